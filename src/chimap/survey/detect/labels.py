@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.survey.detect import cues
-from chimap.survey.detect.ladder import places
+from chimap.survey.detect.ladder import is_aside, places
 from chimap.survey.detect.numeric import numbers_of, read_numbers, sentinels, with_worded_numbers
 from chimap.survey.detect.scales import MOST_STEPS, order_stated, order_words
 from chimap.survey.question import Question
@@ -110,5 +110,9 @@ def _beyond_gap(labelled: list[str], valid: list[str], codes: dict[str, float]) 
         apart = codes[above] - codes[below] > 1 and f"{codes[above]:g}"[0] in "6789"
         if apart and all(a in labelled and not any(map(str.isdigit, a)) for a in ordered[index:]):
             top_of_scale = codes[above] <= 10 and ordered[0] in labelled and below not in labelled
-            return [] if top_of_scale or len(ordered) - index > 4 else ordered[index:]
+            if top_of_scale or len(ordered) - index > 4:
+                return []
+            # A code alone demotes nothing: on a scale coded 1, 3, 5, 7 the last label is graded like the others.
+            graded = dict(zip(ordered, places(ordered), strict=True))
+            return [answer for answer in ordered[index:] if graded[answer] is None or is_aside(answer)]
     return []
