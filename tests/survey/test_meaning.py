@@ -19,3 +19,14 @@ def test_a_graded_label_is_a_step_whatever_its_code(tmp_path, codes):
     question = labelled(tmp_path, {**dict(zip(codes, steps, strict=True)), 8: "Don't know"})
     assert question.valid_options == tuple(steps[::-1])
     assert question.non_answers == ("Don't know",)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ("Not at all unpleasant", "Slightly unpleasant", "Unpleasant", "Extremely unpleasant"),
+        ("Pas du tout mauvais", "Un peu mauvais", "Assez mauvais", "Très mauvais"),
+    ],
+)
+def test_a_one_sided_scale_of_a_bad_thing_rises_with_its_strength(steps):
+    assert read_survey(pd.DataFrame({"q": sorted(steps) * 20}))["q"].options == steps

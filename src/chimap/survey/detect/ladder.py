@@ -166,6 +166,7 @@ def places(answers: Sequence[str]) -> list[float | None]:
     # "No effect" is the bottom of "low, high", and the middle of "negative, positive".
     if any(re.search("negativ|decreas|wors", head) for head in heads):
         heads = ["neutral" if re.fullmatch(r"no \w+", head) else head for head in heads]
+    heads = _without_shared_pole(heads)
     found = [_place(head) if len(head.split()) <= 12 else None for head in heads]
     vocabulary = {word for head, place in zip(heads, found, strict=True) if place is not None for word in head.split()}
     for index, head in enumerate(heads):
@@ -176,6 +177,15 @@ def places(answers: Sequence[str]) -> list[float | None]:
             place = 2.0
         found[index] = -abs(place) if place and opposite and not _NEGATED.search(head) else place
     return _two_sided(heads, found)
+
+
+def _without_shared_pole(heads: list[str]) -> list[str]:
+    """From "Not at all harmful" to "Very harmful", a scale measures how much, and harm is not its low end."""
+    words = [head.split() for head in heads]
+    shared = {word for word in words[0] if _BAD.fullmatch(word) and all(word in other for other in words)} if words else ()
+    if len(heads) < 3 or not shared:
+        return heads
+    return [" ".join("important" if word in shared else word for word in head) for head in words]
 
 
 def _two_sided(heads: Sequence[str], found: list[float | None]) -> list[float | None]:
