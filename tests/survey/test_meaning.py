@@ -30,3 +30,11 @@ def test_a_graded_label_is_a_step_whatever_its_code(tmp_path, codes):
 )
 def test_a_one_sided_scale_of_a_bad_thing_rises_with_its_strength(steps):
     assert read_survey(pd.DataFrame({"q": sorted(steps) * 20}))["q"].options == steps
+
+
+def test_a_reading_follows_its_columns_when_they_move():
+    frame = pd.DataFrame({"Rate [Bed]": ["Good", "Very good"] * 20, "Rate [Food]": ["Poor", "Good"] * 20})
+    frame = frame.assign(Town=["Ayr", "Ely"] * 20, Pet=["Cat"] * 20 + ["Dog"] * 20)
+    first = read_survey(frame)
+    second = read_survey(frame.iloc[:, ::-1], overrides=first.reading())
+    pd.testing.assert_frame_equal(second.answers(), first.answers(), check_like=True)

@@ -57,6 +57,7 @@ def correct(detected: Sequence[Question], edits: Any, columns: Sequence[Column])
     edited, renamed = [], {}
     for key, entry in _entries(edits):
         old = _edited_question(key, entry, detected, columns)
+        entry = _moved(entry, old, columns)
         new = Question.from_dict((old.to_dict() if old else {"name": key, "wording": key, "label": key}) | dict(entry))
         if outside := [number for number in new.columns if not 1 <= number <= len(columns)]:
             raise ChimapError(f"questions.{new.name}.columns: {outside[0]} is not from 1 to {len(columns)}.")
@@ -80,6 +81,17 @@ def correct(detected: Sequence[Question], edits: Any, columns: Sequence[Column])
     by_name = {question.name: question for question in questions}
     as_detected = {question.asked_if for question in detected}
     return sorted((_relinked(q, by_name, renamed, as_detected) for q in questions), key=lambda q: q.columns)
+
+
+def _moved(entry: Mapping[str, Any], old: Question | None, columns: Sequence[Column]) -> Mapping[str, Any]:
+    """An edit whose column numbers are those of another file follows its question's name and items in this one."""
+    if old is None or len(entry.get("columns") or ()) != len(old.columns):
+        return entry
+    items = entry.get("items") or ()
+    if items and sorted(items) == sorted(old.items) and len(set(items)) == len(items):
+        return {**entry, "columns": [old.columns[old.items.index(item)] for item in items]}
+    is_named = len(old.columns) == 1 and columns[old.columns[0] - 1].header == old.name
+    return {**entry, "columns": list(old.columns)} if is_named else entry
 
 
 def _edited_question(
