@@ -8,7 +8,7 @@ import pandas as pd
 from chimap.errors import listing
 from chimap.report.wording import quote
 from chimap.survey import Question, Survey
-from chimap.survey.words import fold, is_non_answer
+from chimap.survey.words import fold, is_stock_non_answer
 
 # An answer that fewer gave could point to a person, and says nothing of a group.
 FEWEST_NAMED = 5
@@ -25,7 +25,8 @@ def own_words(survey: Survey, question: Question) -> set[str]:
     offered = question.is_spread or question.kind in ("scale", "ranking")
     unmatched = [answer for answers in survey.unmatched(question).values() for answer in answers]
     answers = {*(() if offered else question.options), *question.non_answers, *unmatched}
-    answers = {answer for answer in answers if not (is_non_answer(answer) or (answer.isdecimal() and len(answer) < 5))}
+    answers |= {cell for cell, _ in question.recode}
+    answers = {answer for answer in answers if not (is_stock_non_answer(answer) or (answer.isdecimal() and len(answer) < 5))}
     if not answers or question.is_spread:
         return set()
     if question.kind == "single" and not (unmatched or question.recode):
@@ -51,7 +52,7 @@ def quoted(survey: Survey, question: Question, answers: Iterable[str]) -> list[s
 def holds(value: Any, answers: set[str]) -> bool:
     """Whether any of some answers is in a setting, at any depth."""
     if isinstance(value, dict | list):
-        return any(holds(part, answers) for part in (value.values() if isinstance(value, dict) else value))
+        return any(holds(part, answers) for part in ([*value, *value.values()] if isinstance(value, dict) else value))
     return value in answers
 
 

@@ -125,6 +125,11 @@ def is_non_answer(answer: str) -> bool:
     return len(parts) > 1 and known[0] and (known[1] or not re.match(r"[A-Z]{2} - ", answer))
 
 
+def is_stock_non_answer(answer: str) -> bool:
+    """Whether a non-answer is a set phrase, with nothing of the respondent's own after it."""
+    return _core(answer) in _typed_non_answers()
+
+
 def non_answers_among(answers: Collection[str]) -> list[str]:
     """The non-answers among a question's answers. Beside "SE" and "FI", "DK" is a country."""
     initials = [answer for answer in answers if len(answer) <= 3 and answer.isalpha() and answer.isupper()]

@@ -62,7 +62,7 @@ def full_reading(survey: Survey, stated: Mapping[str, Any]) -> dict[str, Any]:
     def entry(question: Question) -> Iterator[tuple[str, Any]]:
         rules = (question.asked_if, *question.asked_if.also) if question.asked_if else ()
         filtering = {answer for rule in rules for answer in rare[rule.question]}
-        private = {"options": rare[question.name], "non_answers": rare[question.name], "asked_if": filtering}
+        private = dict.fromkeys(("options", "non_answers", "recode"), rare[question.name]) | {"asked_if": filtering}
         for key, value in question.to_dict().items():
             is_telling = value and (key == "name" or value != question.name)
             if key == "doubt" and value:

@@ -89,7 +89,7 @@ def read_numbers(base: Question, columns: Sequence[Column], sheet: Sheet) -> Que
         base = replace(
             base, doubt=f"{unclear!r} is read as {numbers.get(unclear, 0):g}; check that its mark means that."
         )
-    return replace(base, kind="number", reason=f"numbers from {low:g} to {high:g}")
+    return replace(base, kind="number", reason="numbers")
 
 
 def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list[int]:
