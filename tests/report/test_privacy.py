@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from chimap import analyze
+
 pytestmark = pytest.mark.usefixtures("undrawn")
 
 
@@ -67,3 +69,14 @@ def test_the_base_names_no_rare_answer(quick):
 def test_rare_answers_are_crossed_on_request(quick):
     (analysis,) = quick(drinkers(300), questions=["Drink", "Gender"], min_share=0).analyses
     assert "secret" in analysis.model.columns_.labels
+
+
+def test_a_typed_non_answer_a_variant_and_an_extreme_stay_out_of_every_file(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({name: rng.choice(["Oak", "Elm", "Ash"], 300) for name in ("first", "second", "third")})
+    frame.loc[0, "first"] = "Don't know, ask Ida Moss"
+    frame.loc[[1, 2], "second"] = ["Peña Girasol", "Pena Girasol"]
+    frame["Savings"] = [765432, *rng.integers(100, 9000, 299)]
+    analyze(frame, output=tmp_path, permutations=0, replicates=0)
+    written = " ".join((tmp_path / name).read_text("utf-8") for name in ("results.json", "study.toml"))
+    assert [secret for secret in ("Ida Moss", "Girasol", "765432") if secret in written] == []

@@ -26,7 +26,9 @@ def own_words(survey: Survey, question: Question) -> set[str]:
     unmatched = [answer for answers in survey.unmatched(question).values() for answer in answers]
     answers = {*(() if offered else question.options), *question.non_answers, *unmatched}
     answers |= {cell for cell, _ in question.recode}
-    answers = {answer for answer in answers if not (is_stock_non_answer(answer) or (answer.isdecimal() and len(answer) < 5))}
+    answers = {
+        answer for answer in answers if not (is_stock_non_answer(answer) or (answer.isdecimal() and len(answer) < 5))
+    }
     if not answers or question.is_spread:
         return set()
     if question.kind == "single" and not (unmatched or question.recode):

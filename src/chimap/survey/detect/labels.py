@@ -114,5 +114,9 @@ def _beyond_gap(labelled: list[str], valid: list[str], codes: dict[str, float]) 
                 return []
             # A code alone demotes nothing: on a scale coded 1, 3, 5, 7 the last label is graded like the others.
             graded = dict(zip(ordered, places(ordered), strict=True))
-            return [answer for answer in ordered[index:] if graded[answer] is None or is_aside(answer)]
+            return [
+                answer
+                for answer in ordered[index:]
+                if below not in labelled or graded[answer] is None or is_aside(answer)
+            ]
     return []

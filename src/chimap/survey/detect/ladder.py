@@ -182,7 +182,9 @@ def places(answers: Sequence[str]) -> list[float | None]:
 def _without_shared_pole(heads: list[str]) -> list[str]:
     """From "Not at all harmful" to "Very harmful", a scale measures how much, and harm is not its low end."""
     words = [head.split() for head in heads]
-    shared = {word for word in words[0] if _BAD.fullmatch(word) and all(word in other for other in words)} if words else ()
+    shared = (
+        {word for word in words[0] if _BAD.fullmatch(word) and all(word in other for other in words)} if words else ()
+    )
     if len(heads) < 3 or not shared:
         return heads
     return [" ".join("important" if word in shared else word for word in head) for head in words]
