@@ -5,9 +5,60 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import StrEnum
+from typing import Self
 
 _NOT_THE_USERS = ("chimap", "contextlib", "functools", "sklearn")
-_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+_notes: "ContextVar[list[Note] | None]" = ContextVar("notes", default=None)
+
+
+class Topic(StrEnum):
+    """What a note is about."""
+
+    CAUTION = "caution"
+    SET_ASIDE = "set aside"
+    ARTEFACT = "artefact"
+    READING = "reading"
+    BARE_CODES = "bare codes"
+    NOT_COMPARED = "not compared"
+
+
+class Audience(StrEnum):
+    """A client reads what was found; an analyst also reads what to check or change."""
+
+    CLIENT = "client"
+    ANALYST = "analyst"
+
+
+class Note(str):
+    """A message, with all that decides where it goes. Nothing is decided from its words.
+
+    Attributes
+    ----------
+    code : Topic
+    subjects : tuple of str
+        The names of the questions that it is about.
+    audience : Audience
+    private : bool
+        Whether it may quote what only a handful answered, and so must stay out of every written file.
+    """
+
+    code: Topic
+    subjects: tuple[str, ...]
+    audience: Audience
+    private: bool
+
+    def __new__(
+        cls,
+        text: str,
+        code: Topic = Topic.CAUTION,
+        subjects: Iterable[str] = (),
+        audience: Audience = Audience.ANALYST,
+        private: bool = False,
+    ) -> Self:
+        note = super().__new__(cls, text)
+        note.code, note.subjects, note.audience, note.private = code, tuple(subjects), audience, private
+        return note
 
 
 class ChimapError(ValueError):
@@ -23,7 +74,7 @@ def warn(message: str) -> None:
     notes = _notes.get()
     if notes is not None:
         if message not in notes:
-            notes.append(message)
+            notes.append(message if isinstance(message, Note) else Note(message))
         return
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in _NOT_THE_USERS:
@@ -31,10 +82,15 @@ def warn(message: str) -> None:
     warnings.warn(message, ChimapWarning, stacklevel=level)
 
 
+def set_aside(what: str, private: bool = False) -> None:
+    """Warn that something is left out of an analysis, and why."""
+    warn(Note(f"Set aside {what}", Topic.SET_ASIDE, private=private))
+
+
 @contextmanager
-def collect_warnings() -> Iterator[list[str]]:
+def collect_warnings() -> Iterator[list[Note]]:
     """Gather this thread's warnings in a list instead of issuing them."""
-    notes: list[str] = []
+    notes: list[Note] = []
     token = _notes.set(notes)
     try:
         yield notes

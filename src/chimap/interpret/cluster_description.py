@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import EPSILON, Floats, Integers, effective_size, ratio
-from chimap.errors import ChimapError, label_text, warn
+from chimap.errors import ChimapError, label_text, set_aside
 from chimap.interpret.words import characteristic_words, words_by_group
 from chimap.plot.ellipses import rows_of
 from chimap.tables.answers import MISSING, is_identifier
@@ -80,7 +80,7 @@ def describe_clusters(
             levels = coded.layout.levels[name]
             counts = np.bincount(codes, minlength=len(levels))[np.array(levels, object) != MISSING]
             if is_identifier(int((counts > 0).sum()), int(counts.sum())):
-                warn(f"Set aside {label_text(name)!r}: nearly every row has its own value, as in an identifier.")
+                set_aside(f"{label_text(name)!r}: nearly every row has its own value, as in an identifier.")
                 continue
             tables["categories"].append(_categories(label_text(name), levels, codes, members, weights))
         for name, values in zip(coded.layout.numbers, coded.block.numbers.T, strict=True):

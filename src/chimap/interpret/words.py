@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse, special
 
 from chimap.algebra.arrays import EPSILON, Floats, Integers, ratio
-from chimap.errors import ChimapError, check_choice, listing, warn
+from chimap.errors import ChimapError, check_choice, listing, set_aside
 from chimap.tables.inputs import as_counts
 from chimap.tables.rows import Rows
 from chimap.tables.table import Table
@@ -181,7 +181,7 @@ def _whole_counts(groups_by_words: Any, n: float | None) -> Table:
         ("words that no group used", table.columns[~columns]),
     ):
         if len(empty):
-            warn(f"Set aside the {what}: {listing(empty)}.")
+            set_aside(f"the {what}: {listing(empty)}.")
     return Table(counts, table.index, table.columns).take(rows, columns)
 
 

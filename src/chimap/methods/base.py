@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from chimap.algebra.arrays import Floats
 from chimap.algebra.decomposition import Eigen
 from chimap.algebra.parallel import serial_blas
-from chimap.errors import ChimapError, check_choice, collect_warnings, listing, warn
+from chimap.errors import ChimapError, Note, Topic, check_choice, collect_warnings, listing, warn
 from chimap.methods.artefacts import Artefact
 from chimap.methods.display import Plots
 from chimap.results.cloud import Cloud
@@ -43,7 +43,7 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
     handle_unknown: str
     eigenvalues_: Floats
     total_inertia_: float
-    warnings_: list[str]
+    warnings_: list[Note]
     artefacts_: list[Artefact]
     _rows: Rows
 
@@ -160,7 +160,7 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
                     error.args = (" ".join([str(error), *notes[:3]]),)
                 raise
             for artefact in self.artefacts_:
-                warn(artefact.message)
+                warn(Note(artefact.message, Topic.ARTEFACT))
         self.warnings_ = notes
         for note in notes:
             warn(note)

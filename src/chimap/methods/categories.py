@@ -10,7 +10,7 @@ import pandas as pd
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.algebra.moments import Moments
-from chimap.errors import ChimapError, label_text, listing, warn
+from chimap.errors import ChimapError, Note, Topic, label_text, listing, warn
 from chimap.methods import artefacts
 from chimap.methods.respondents import Metric, RespondentEstimator
 from chimap.results.cloud import Cloud
@@ -113,7 +113,8 @@ def rare_categories(columns: Columns, shares: Floats, candidates: Booleans, min_
         raise ChimapError(f"min_share is a share of respondents, from 0 to below 1 (0.05 for 5%), not {min_share!r}.")
     rare = candidates & (shares < min_share * (1 - 1e-12))
     if rare.any():
-        warn(f"Made passive, as chosen by under {100 * min_share:g}%: {listing(columns.take(rare).labels())}.")
+        text = f"Made passive, as chosen by under {100 * min_share:g}%: {listing(columns.take(rare).labels())}."
+        warn(Note(text, Topic.SET_ASIDE, private=True))
     return rare
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.algebra.moments import Moments
-from chimap.errors import listing, warn
+from chimap.errors import listing, set_aside
 from chimap.methods import artefacts
 from chimap.methods.respondents import Metric, RespondentEstimator, Solution, centroid_distances
 from chimap.results.cloud import Cloud
@@ -27,7 +27,7 @@ class CentroidEstimator(RespondentEstimator):
         columns = sums.layout.columns
         constant = usable & (columns.sum_by_variable(sums.moments.variance) == 0)[columns.variable]
         if constant.any():
-            warn(f"Set aside {listing(columns.take(constant).names)}: the same for every active respondent.")
+            set_aside(f"{listing(columns.take(constant).names)}: the same for every active respondent.")
         return usable & ~constant
 
     def _metric(self, summed: Moments) -> Metric:

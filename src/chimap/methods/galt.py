@@ -17,7 +17,7 @@ from chimap.algebra.galt import WordSums, minimum_norm, redundant_variables, whi
 from chimap.algebra.moments import Moments
 from chimap.algebra.parallel import row_blocks
 from chimap.algebra.sparse_products import sparse_rows
-from chimap.errors import ChimapError, listing, warn
+from chimap.errors import ChimapError, listing, set_aside
 from chimap.methods import artefacts
 from chimap.methods.summed import SummedEstimator
 from chimap.results.cloud import Cloud
@@ -133,7 +133,7 @@ class GaltEstimator(SummedEstimator):
         if not redundant:
             return chosen
         names = listing(self._active.names[place] for place in redundant)
-        warn(f"Set aside {names}: constant, or a duplicate or combination of the rest of the context.")
+        set_aside(f"{names}: constant, or a duplicate or combination of the rest of the context.")
         kept = np.flatnonzero(~np.isin(self._active.variable, redundant))
         self._active = self._active.take(kept)
         return [sums.take(slice(None), kept) for sums in chosen]

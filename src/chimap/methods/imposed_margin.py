@@ -9,7 +9,7 @@ import pandas as pd
 
 from chimap.algebra.arrays import Booleans
 from chimap.algebra.moments import Moments
-from chimap.errors import listing, warn
+from chimap.errors import listing, set_aside
 from chimap.methods import artefacts
 from chimap.methods.categories import CategoryEstimator, named_categories, rare_categories
 from chimap.results.cloud import Cloud
@@ -73,7 +73,7 @@ class ImposedMarginCA(CategoryEstimator):
         active = usable & given_answers(columns, self._boxes)
         answered = set(columns.take(active).names)
         if empty := [name for name in self._usable.names if name not in answered]:
-            warn(f"Set aside {listing(empty)}: ticked or answered by no active respondent.")
+            set_aside(f"{listing(empty)}: ticked or answered by no active respondent.", private=True)
         columns = as_tick_columns(columns, self._boxes)
         active &= ~named_categories(columns, self.exclude, "exclude")
         return active & ~rare_categories(columns, sums.moments.mean, active, self.min_share)

@@ -9,7 +9,7 @@ import numpy as np
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.algebra.decomposition import eigen
 from chimap.algebra.moments import Moments
-from chimap.errors import ChimapError, check_choice, listing, warn
+from chimap.errors import ChimapError, check_choice, listing, set_aside
 from chimap.methods.categories import CategoryEstimator, between_questions, named_categories, rare_categories
 from chimap.methods.respondents import Solution
 from chimap.tables.answers import MISSING
@@ -81,7 +81,7 @@ class MCA(CategoryEstimator):
         coded = super()._code(X, y, sample_weight, known)
         if self.missing == "drop" and (blank := coded.has_blank()).any():
             questions = [name for name, levels in coded.layout.levels.items() if MISSING in levels]
-            warn(f"Set aside {blank.sum():,} respondent(s) with a blank answer to {listing(questions)}.")
+            set_aside(f"{blank.sum():,} respondent(s) with a blank answer to {listing(questions)}.")
             return coded.take(~blank)
         return coded
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from sklearn.base import clone
 
-from chimap.errors import ChimapError, collect_warnings, listing, warn
+from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.interpret.clusters import cluster
 from chimap.interpret.translations import nearest_words
 from chimap.report.illustration import as_fitted, illustrations, without_blanks
@@ -24,8 +24,6 @@ from chimap.results.cloud import Cloud
 from chimap.survey import Crosstab, Survey
 
 _FEWEST_RESPONDENTS = 3
-# The estimators name every rare or unused answer, which a report must not.
-_UNTOLD = ("Made passive", "by no active respondent")
 
 
 class Job:
@@ -38,7 +36,7 @@ class Job:
     def __init__(self, recipe: Recipe, study: Study) -> None:
         self.recipe, self.study = recipe, study
         self.failure = ""
-        self.said: list[str] = []
+        self.said: list[Note] = []
         self.tally: Counter[str] = Counter()
         self.counts: Any = None
 
@@ -152,11 +150,9 @@ def _by_row(cloud: Cloud, rows: pd.Index) -> Cloud:
     return cloud if cloud.labels.equals(rows) else cloud.take(cloud.labels.get_indexer(rows))
 
 
-def with_warnings(analysis: Analysis, said: list[str]) -> Analysis:
+def with_warnings(analysis: Analysis, said: list[Note]) -> Analysis:
     """Sort what was said into notes and warnings. What is wrong with an axis is among the `meanings` already."""
-    artefacts = {artefact.message for artefact in analysis.model.artefacts_}
-    said = [message for message in dict.fromkeys(said) if message not in artefacts]
-    said = [message for message in said if not any(words in message for words in _UNTOLD)]
-    notes = tuple(message for message in said if message.startswith("Set aside"))
-    warnings = tuple(message for message in said if message not in notes)
+    told = [note for note in dict.fromkeys(said) if not note.private and note.code is not Topic.ARTEFACT]
+    notes = tuple(note for note in told if note.code is Topic.SET_ASIDE)
+    warnings = tuple(note for note in told if note.code is not Topic.SET_ASIDE)
     return replace(analysis, notes=analysis.notes + notes, warnings=analysis.warnings + warnings)

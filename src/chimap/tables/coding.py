@@ -11,7 +11,7 @@ from chimap.algebra.arrays import Booleans, Floats, Integers
 from chimap.algebra.block import Block
 from chimap.algebra.moments import Moments, moments
 from chimap.algebra.parallel import thread_map
-from chimap.errors import ChimapError, label_text, listing, warn
+from chimap.errors import ChimapError, label_text, listing, set_aside
 from chimap.tables.answers import MISSING, factorize, is_identifier
 from chimap.tables.inputs import as_numbers, is_number, refuse_cell
 from chimap.tables.layout import NUMBER, Columns, Layout
@@ -158,7 +158,7 @@ def usable_columns(layout: Layout, shares: Floats, count: Any) -> Booleans:
     _set_aside_identifiers([columns.names[place] for place in np.flatnonzero(identifier)], len(identifier))
     kept = ~identifier[columns.variable]
     if (unused := kept & ~used & ~columns.has_level(MISSING)).any():
-        warn(f"Set aside {listing(columns.take(unused).keys)}: chosen by no active respondent.")
+        set_aside(f"{listing(columns.take(unused).keys)}: chosen by no active respondent.", private=True)
     return kept & used
 
 
@@ -169,7 +169,7 @@ def _set_aside_identifiers(identifiers: list[Hashable], n_variables: int) -> Non
             "measurements, not questions. Cut measurements into classes, or analyse them as numbers."
         )
     if identifiers:
-        warn(f"Set aside {listing(identifiers)}: nearly every row has its own value, as in an identifier.")
+        set_aside(f"{listing(identifiers)}: nearly every row has its own value, as in an identifier.")
 
 
 def select(frame: pd.DataFrame, names: list[Hashable], advice: str) -> pd.DataFrame:

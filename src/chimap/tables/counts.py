@@ -8,7 +8,7 @@ from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.algebra.sparse_products import product
-from chimap.errors import ChimapError, listing, warn
+from chimap.errors import ChimapError, listing, set_aside
 from chimap.tables.table import Table
 
 POLES = ("+", "-")
@@ -30,7 +30,7 @@ def is_doubled(labels: pd.Index) -> bool:
 
 def warn_empty(labels: pd.Index, what: str, reason: str) -> None:
     if len(labels):
-        warn(f"Set aside {len(labels):,} {what}{'s' * (len(labels) > 1)} {reason}: {listing(labels, 5)}.")
+        set_aside(f"{len(labels):,} {what}{'s' * (len(labels) > 1)} {reason}: {listing(labels, 5)}.")
 
 
 def named(labels: pd.Index, names: Any, setting: str) -> Booleans:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chimap.errors import ChimapError, label_text, warn
+from chimap.errors import ChimapError, label_text, set_aside
 from chimap.tables.inputs import as_counts
 
 # The map's error falls as 1/κ while rounding grows as κ. They balance near here, at about 1e-8.
@@ -58,5 +58,5 @@ def classical_coordinates(model: Any, table: pd.DataFrame) -> pd.DataFrame:
     rows, columns = model.rows_.standard_coordinates, model.columns_.standard_coordinates
     real = (rows.to_numpy() * columns.to_numpy()).sum(axis=0) > 0
     if not real.all():
-        warn(f"Set aside axis {', '.join(map(str, rows.columns[~real]))}: the distances are not Euclidean there.")
+        set_aside(f"axis {', '.join(map(str, rows.columns[~real]))}: the distances are not Euclidean there.")
     return (rows * np.sqrt(np.sqrt(model.eigenvalues_) * np.asarray(table).mean() / 2)).loc[:, real]

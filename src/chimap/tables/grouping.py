@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats, ratio
-from chimap.errors import ChimapError, check_choice, listing, warn
+from chimap.errors import ChimapError, check_choice, listing, set_aside
 from chimap.tables.coding import numeric_columns, select
 from chimap.tables.inputs import as_counts
 from chimap.tables.layout import Columns
@@ -45,7 +45,7 @@ class Grouping:
             raise ChimapError(f"{listing(twice)} is in more than one group. Put each column in one.")
         select(frame, list(listed), "Correct groups.")
         if left_out := [name for name in frame.columns if name not in listed]:
-            warn(f"Set aside {listing(left_out)}: in no group.")
+            set_aside(f"{listing(left_out)}: in no group.")
         group_types = group_types or {}
         if not isinstance(group_types, Mapping):
             raise ChimapError(f"group_types is a dict that gives a group's type: {listing(TYPES)}.")
@@ -82,7 +82,7 @@ class Grouping:
             return frame, rows, weights
         totals = as_counts(select(frame, list(self.margins), "")).values.sum(axis=1)
         if (empty := totals == 0).any():
-            warn(f"Set aside the row {listing(frame.index[empty])}: it has no counts.")
+            set_aside(f"the row {listing(frame.index[empty])}: it has no counts.")
         return frame[~empty], rows.take(~empty), (totals if weights is None else totals * weights)[~empty]
 
     def recode(self, frame: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats
-from chimap.errors import listing, warn
+from chimap.errors import listing, set_aside
 from chimap.tables.table import Table
 
 _TOTAL = re.compile(
@@ -36,7 +36,7 @@ def find_totals(table: Table, row_sums: Floats, column_sums: Floats) -> tuple[Bo
     for side, labels in (("row", table.index[rows]), ("column", table.columns[columns])):
         if len(labels):
             what = "it is the total" if len(labels) == 1 else "these are totals or bases"
-            warn(f"Set aside the {side} {listing(labels)}: {what} of the others.")
+            set_aside(f"the {side} {listing(labels)}: {what} of the others.")
     return rows, columns
 
 

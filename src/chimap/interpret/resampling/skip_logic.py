@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
-from chimap.errors import listing, warn
+from chimap.errors import listing, set_aside
 from chimap.tables.answers import MISSING
 from chimap.tables.layout import NUMBER, Columns
 
@@ -104,7 +104,7 @@ def _apply_stated(items: list[Item], asked: pd.DataFrame) -> None:
             item.asked = item.asked & stated[name]
             unused.pop(name, None)
     if unused:
-        warn(f"Set aside {listing(unused)} in asked: the analysis has no such variable.")
+        set_aside(f"{listing(unused)} in asked: the analysis has no such variable.")
 
 
 def _join_dummies(table: Floats, items: list[Item]) -> list[Item]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
 
-from chimap.errors import ChimapError, listing, warn
+from chimap.errors import ChimapError, listing, set_aside
 from chimap.report.model import LeftOut
 from chimap.report.plan.candidates import Candidates
 from chimap.report.privacy import identifies
@@ -191,7 +191,7 @@ def _named(recipe: Recipe, survey: Survey, where: str = "") -> Recipe:
         found = _keyed(where + key, canonical_names, survey, keys)
         private = [name for name in found if identifies(find_variables(survey, [name])[0].question)]
         if private:
-            warn(f"Set aside {listing(private)}, read as identifying respondents. If that is wrong, correct its kind.")
+            set_aside(f"{listing(private)}, read as identifying respondents. If that is wrong, correct its kind.")
         return tuple(name for name in found if name not in private)
 
     if recipe.method not in ("galt", "") and (recipe.text or recipe.context):
