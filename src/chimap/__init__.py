@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from chimap.methods.mfa import MFA as MFA
     from chimap.methods.mfa_galt import MFAGalt as MFAGalt
     from chimap.methods.pca import PCA as PCA
-    from chimap.report import analyze as analyze
     from chimap.results.alignment import align as align
     from chimap.results.cloud import Cloud as Cloud
+    from chimap.run import analyze as analyze
     from chimap.survey import Survey as Survey
     from chimap.survey import read_crosstabs as read_crosstabs
     from chimap.survey import read_survey as read_survey
@@ -73,7 +73,7 @@ _MODULES = {
     "interpret.permutation": ["permutation_test"],
     "interpret.meaning": ["describe_axes"],
     "survey": ["Survey", "read_survey", "read_crosstabs"],
-    "report": ["analyze"],
+    "run": ["analyze"],
     "demo": ["demo_survey"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -1,5 +1,4 @@
 import pytest
-from report.conftest import passengers, trips, undrawn  # noqa: F401
 
 from chimap.cli import main
 

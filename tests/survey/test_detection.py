@@ -200,7 +200,7 @@ def test_filters_chain_leak_and_differ_from_drop_outs(rng):
     counts = survey.status("later").value_counts()
     refused = (frame["later"] == "Refused").sum()
     assert (counts["dropped out"], counts["blank"], counts["non-answer"]) == (30, 10, refused)
-    assert survey.percentages("later").loc["Refused", "later"] == pytest.approx(100 * refused / 270)
+    assert survey.percentages("later").loc["Refused", "later"] == pytest.approx(100 * refused / 260)
     assert survey.percentages("walks").sum().item() == pytest.approx(100)
 
 

@@ -8,7 +8,7 @@ import pytest
 import tomlkit
 
 from chimap.errors import ChimapError
-from chimap.survey import Question, read_survey
+from chimap.survey import read_survey
 
 N = 150
 
@@ -45,7 +45,6 @@ def test_ticks_have_the_right_question_for_every_category(frame):
 
 def test_the_reading_survives_toml(frame):
     survey = read_survey(frame)
-    assert all(Question.from_dict(question.to_dict()) == question for question in survey.questions)
     assert read_survey(frame, overrides=tomllib.loads(tomlkit.dumps(survey.reading()))).to_dict() == survey.to_dict()
 
 
@@ -65,7 +64,7 @@ def test_corrections(frame):
         ({"weight": "nope"}, "weight: there is no column"),
         ({"questions": {"size": {"kind": "ordinal"}}}, "questions.size.kind"),
         ({"questions": {"size": {"optoins": []}}}, "questions.size.optoins"),
-        ({"questions": {"size": {"columns": [40]}}}, "questions.size.columns"),
+        ({"questions": {"size": {"columns": [39, 40]}}}, "questions.size.columns"),
         ({"questions": {"size": {"asked_if": {"question": "owns", "answers": ["Oui"]}}}}, "size.asked_if.answers"),
     ],
 )

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from chimap.analysis.study.model import METHODS
 from chimap.errors import ChimapError
-from chimap.report.study.model import METHODS
 
 app = typer.Typer(
     add_completion=False,

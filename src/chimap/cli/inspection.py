@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from chimap.analysis.source import open_source, split_study
 from chimap.cli.terminal import say
 from chimap.errors import listing
-from chimap.report.source import open_source, split_study
 from chimap.survey import Crosstab, Question, is_crosstab, read_crosstabs
+from chimap.variables.question import Kind
 
 
 def inspect(files: Sequence[Path], overrides: Mapping[str, Any], as_json: bool) -> None:
@@ -28,7 +29,7 @@ def inspect(files: Sequence[Path], overrides: Mapping[str, Any], as_json: bool) 
     for question in survey.select():
         _question(question)
     ignored: dict[str, list[Question]] = {}
-    for question in survey.select("ignored"):
+    for question in survey.select(Kind.IGNORED):
         ignored.setdefault(question.reason, []).append(question)
     for reason, questions in ignored.items():
         say(f"Ignored ({reason}): {listing(question.name for question in questions)}", "dim")

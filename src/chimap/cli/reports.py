@@ -13,8 +13,8 @@ _DEMO_FILE = "synthetic-night-train.csv"
 
 def default_folder(files: Sequence[Path]) -> Path:
     """chimap-report; but a study that lies in a report renews that report."""
-    from chimap.report.output import earlier_files
-    from chimap.report.source import is_study
+    from chimap.analysis.source import is_study
+    from chimap.export.output import earlier_files
 
     folders = [file.parent for file in files if is_study(file) and earlier_files(file.parent)]
     return folders[0] if folders else Path("chimap-report")
@@ -28,8 +28,8 @@ def make_report(
     attachments: Mapping[str, Path] | None = None,
 ) -> None:
     with collect_warnings() as said, progress() as step:
-        from chimap.report.output import PAGE
-        from chimap.report.run import run
+        from chimap.export.output import PAGE
+        from chimap.run import run
 
         report = run(files, options, folder, scheduler, step, attachments)
     summarise(report, folder / PAGE, said)

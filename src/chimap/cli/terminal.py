@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from chimap.report.model import Analysis, Report
+    from chimap.analysis.model import Analysis, Report
 
 _QUIET_SECONDS = 10
 _DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")

@@ -2,15 +2,11 @@
 
 from chimap.survey.batches import Batches, is_large, read_batches
 from chimap.survey.crosstabs import Crosstab, is_crosstab, read_crosstabs
-from chimap.survey.question import KINDS, ROLES, WRITE_IN, Filter, Question
 from chimap.survey.read import read_survey
-from chimap.survey.routing import STATUSES
 from chimap.survey.survey import Survey
+from chimap.variables.question import WRITE_IN, Filter, Question
 
 __all__ = [
-    "KINDS",
-    "ROLES",
-    "STATUSES",
     "WRITE_IN",
     "Batches",
     "Crosstab",

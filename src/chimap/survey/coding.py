@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from chimap.survey.question import WRITE_IN, Question
+from chimap.lexicon.words import fold, is_no, is_non_answer, is_not_asked, leading_number
 from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
-from chimap.survey.words import fold, is_no, is_non_answer, is_not_asked, leading_number
+from chimap.variables.question import WRITE_IN, Kind, Question
 
 # What a respondent gave, in rising order. NOTHING is an entry such as "not applicable", or no box ticked.
 BLANK, NOTHING, NON_ANSWER, ANSWER = range(4)
@@ -81,9 +81,9 @@ def choices(question: Question, columns: Sequence[Column]) -> list[pd.Categorica
     if len(columns) > 1 and not question.is_grid:
         boxes = ticks(question, columns)
         chosen = np.where(boxes.any(axis=1), boxes.to_numpy().argmax(axis=1), -1)
-        return [pd.Categorical.from_codes(chosen, boxes.columns, ordered=question.kind == "scale")]
+        return [pd.Categorical.from_codes(chosen, boxes.columns, ordered=question.kind == Kind.SCALE)]
     codes = [coder.codes(column) for column in columns]
-    dtype = pd.CategoricalDtype(pd.Index(coder.categories, dtype="str"), ordered=question.kind == "scale")
+    dtype = pd.CategoricalDtype(pd.Index(coder.categories, dtype="str"), ordered=question.kind == Kind.SCALE)
     return [pd.Categorical.from_codes(part, dtype=dtype, validate=False) for part in codes]
 
 
@@ -127,33 +127,8 @@ def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
     return pd.DataFrame(boxes, index=pd.RangeIndex(len(columns[0].cells.codes)), dtype=bool)
 
 
-def steps(question: Question) -> dict[str, float]:
-    """The score of each step of a scale: its own number if the steps are numbered, else its place from 1."""
-    options = question.valid_options
-    numbers = [number for option in options if (number := leading_number(option)) is not None]
-    banded = any(re.match(r"[\d.]+\s*(?:-|–|to)\s*\d", option) for option in options)
-    if len(set(numbers)) == len(options) and not banded:
-        return dict(zip(options, numbers, strict=True))
-    return {option: float(place) for place, option in enumerate(options, 1)}
-
-
-def scores(question: Question, columns: Sequence[Column]) -> list[Floats]:
-    """Each respondent's number or step, item by item; NaN for blanks and non-answers."""
-    if question.kind == "number":
-        return [_numbers(question, column) for column in columns]
-    known = steps(question)
-    numbered = all(leading_number(option) == score for option, score in known.items())
-
-    def score(answer: str) -> float | None:
-        return known.get(answer, leading_number(answer) if numbered and answer not in question.non_answers else None)
-
-    return [
-        look_up(np.array([score(answer) for answer in chosen.categories], dtype=float), chosen.codes, np.nan)
-        for chosen in choices(question, columns)
-    ]
-
-
-def _numbers(question: Question, column: Column) -> Floats:
+def numbers(question: Question, column: Column) -> Floats:
+    """Each respondent's quantity; NaN for blanks and non-answers."""
     table = np.where(np.isfinite(column.numbers), column.numbers, np.nan)
     if question.non_answers or question.recode or column.labels:
         coder = Coder(question)
@@ -188,10 +163,15 @@ def ranks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
     return pd.DataFrame(ranked, index=pd.RangeIndex(size))
 
 
-def texts(column: Column) -> pd.Series:
-    """A column's cells as they were typed."""
-    distinct = pd.array([answer or None for answer in column.answers], dtype="str")
-    return pd.Series(distinct.take(column.cells.codes, allow_fill=True))
+def texts(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
+    """The cells as they were typed, one column per box."""
+    blank = {"", *(question.non_answers if question.kind is Kind.TEXT else ())}
+    boxes = []
+    for column in columns:
+        distinct = pd.array([None if answer in blank else answer for answer in column.answers], dtype="str")
+        boxes.append(pd.Series(distinct.take(column.cells.codes, allow_fill=True)))
+    names = question.items if len(boxes) > 1 else [question.name]
+    return pd.concat(boxes, axis=1, keys=names or question.columns)
 
 
 def given(question: Question, columns: Sequence[Column]) -> Codes:

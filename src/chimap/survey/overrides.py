@@ -3,33 +3,83 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StrictBool, StrictInt
 
 from chimap.errors import ChimapError, listing
+from chimap.lexicon.words import fold, is_non_answer
+from chimap.settings import Settings, Several, Words
 from chimap.survey.coding import Coder
 from chimap.survey.detect.columns import pooled
 from chimap.survey.detect.joined import find_joined
 from chimap.survey.detect.naming import distinct
 from chimap.survey.detect.runs import wording_and_items
 from chimap.survey.detect.scales import order_words
-from chimap.survey.question import Filter, Question
 from chimap.survey.sheet import Column
-from chimap.survey.words import fold, is_non_answer
 from chimap.tables.limits import MAX_LEVELS
+from chimap.variables import Role
+from chimap.variables.question import Filter, Kind, Question
 
 FILE_SETTINGS = ("encoding", "separator", "sheet")
-_KEYS = (*FILE_SETTINGS, "weight", "language", "languages", "questions")
+_NoneIfEmpty = BeforeValidator(lambda value: value or None)
+
+
+class StatedFilter(Settings):
+    """A `Filter`, as typed."""
+
+    question: Words
+    answers: Several[Words]
+    also: Several["StatedFilter"] = ()
+
+    def built(self) -> Filter:
+        return Filter(self.question, self.answers, tuple(other.built() for other in self.also))
+
+
+class Correction(Settings):
+    """What is stated of one question, under the names of `Question`'s fields. The rest is detected."""
+
+    name: Words
+    columns: Annotated[Several[StrictInt], Field(min_length=1)] = ()
+    kind: Kind = Kind.IGNORED
+    wording: Words = ""
+    label: Words = ""
+    options: Several[Words] = ()
+    non_answers: Several[Words] = ()
+    items: Several[Words] = ()
+    item_labels: Several[Words] = ()
+    separator: Words = ""
+    recode: Mapping[Words, Words] = {}
+    write_ins: StrictBool = False
+    asked_if: Annotated[StatedFilter | None, _NoneIfEmpty] = None
+    role: Annotated[Role | None, _NoneIfEmpty] = None
+    reason: Words = ""
+    doubt: Annotated[Words | None, _NoneIfEmpty] = None
+    alternative: Annotated[Kind | None, _NoneIfEmpty] = None
+
+    def applied_to(self, question: Question) -> Question:
+        built = {"recode": tuple(self.recode.items()), "asked_if": self.asked_if and self.asked_if.built()}
+        stated: dict[str, Any] = {name: built.get(name, getattr(self, name)) for name in self.model_fields_set}
+        return replace(question, **stated)
+
+
+class Reading(Settings):
+    """What is stated of a survey. None leaves a setting to detection, and "" says that there is no such column."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    weight: Words | None = None
+    language: Words | None = None
+    strata: Words | None = None
+    psu: Words | None = None
+    languages: Several[Words] = ()
+    questions: Any = ()
 
 
 def check_overrides(overrides: Mapping[str, Any]) -> None:
     """Refuse an unknown key, or a setting of the wrong type."""
-    for key, value in overrides.items():
-        if key not in _KEYS:
-            raise ChimapError(f"{key} is not a setting of the reading. The settings are {listing(_KEYS)}.")
-        if key in FILE_SETTINGS and not isinstance(value, str | None):
-            raise ChimapError(f"{key} must be text, not {value!r}.")
-        if key == "languages" and not (isinstance(value, list | tuple) and all(isinstance(v, str) for v in value)):
-            raise ChimapError(f"languages must be a list of one code per file, not {value!r}.")
+    Reading.read(overrides)
 
 
 def find_column(key: str, value: Any, columns: Sequence[Column]) -> Column | None:
@@ -58,17 +108,20 @@ def correct(detected: Sequence[Question], edits: Any, columns: Sequence[Column])
     for key, entry in _entries(edits):
         old = _edited_question(key, entry, detected, columns)
         entry = _moved(entry, old, columns)
-        new = Question.from_dict((old.to_dict() if old else {"name": key, "wording": key, "label": key}) | dict(entry))
+        correction = Correction.read({"name": old.name if old else key, **entry}, f"questions.{key}")
+        if not old and "kind" not in entry:
+            raise ChimapError(f"questions.{key}.columns are no question yet, so it needs 'kind'.")
+        new = correction.applied_to(old or Question(key, (), Kind.IGNORED, key, key))
         if outside := [number for number in new.columns if not 1 <= number <= len(columns)]:
             raise ChimapError(f"questions.{new.name}.columns: {outside[0]} is not from 1 to {len(columns)}.")
         edited.append(_refitted(new, old, [columns[number - 1] for number in new.columns]))
         if old:
             renamed[old.name] = new.name
-    claimed = Counter(number for question in edited if question.kind != "ignored" for number in question.columns)
+    claimed = Counter(number for question in edited if question.kind != Kind.IGNORED for number in question.columns)
     if twice := [number for number, count in claimed.items() if count > 1]:
         names = [question.name for question in edited if twice[0] in question.columns]
         raise ChimapError(f"questions: column {twice[0]} is in {listing(names)}. Keep it in one.")
-    questions = [q for q in edited if q.kind != "ignored" or not claimed.keys() & set(q.columns)]
+    questions = [q for q in edited if q.kind != Kind.IGNORED or not claimed.keys() & set(q.columns)]
     taken = {number for question in questions for number in question.columns}
     questions += [q for q in detected if q.name not in renamed and not taken.intersection(q.columns)]
     if twice_named := [name for name, count in Counter(q.name for q in questions).items() if count > 1]:
@@ -77,7 +130,7 @@ def correct(detected: Sequence[Question], edits: Any, columns: Sequence[Column])
     left = [column for column in columns if column.number not in taken]
     names = distinct([q.name for q in questions] + [c.header or f"Column {c.number}" for c in left])[len(questions) :]
     for column, name in zip(left, names, strict=True):
-        questions.append(Question(name, (column.number,), "ignored", column.title, name, reason="in no question"))
+        questions.append(Question(name, (column.number,), Kind.IGNORED, column.title, name, reason="in no question"))
     by_name = {question.name: question for question in questions}
     as_detected = {question.asked_if for question in detected}
     return sorted((_relinked(q, by_name, renamed, as_detected) for q in questions), key=lambda q: q.columns)
@@ -85,7 +138,8 @@ def correct(detected: Sequence[Question], edits: Any, columns: Sequence[Column])
 
 def _moved(entry: Mapping[str, Any], old: Question | None, columns: Sequence[Column]) -> Mapping[str, Any]:
     """An edit whose column numbers are those of another file follows its question's name and items in this one."""
-    if old is None or len(entry.get("columns") or ()) != len(old.columns):
+    numbers = entry.get("columns")
+    if old is None or not isinstance(numbers, list) or len(numbers) != len(old.columns):
         return entry
     items = entry.get("items") or ()
     if items and sorted(items) == sorted(old.items) and len(set(items)) == len(items):
@@ -110,7 +164,7 @@ def _refitted(new: Question, old: Question | None, columns: Sequence[Column]) ->
     """Fill in what a change of kind or columns leaves stale, unless the edit states it."""
     where = f"questions.{new.name}"
     if old is None or (new.kind, new.columns) != (old.kind, old.columns):
-        stale = old or Question("", (), "ignored")
+        stale = old or Question("", (), Kind.IGNORED)
         if new.reason == stale.reason:
             new = replace(new, reason="as stated", doubt=None)
         if new.items == stale.items and new.columns != stale.columns:
@@ -129,16 +183,16 @@ def _refitted(new: Question, old: Question | None, columns: Sequence[Column]) ->
 
 
 def _with_options(new: Question, old: Question, columns: Sequence[Column]) -> Question:
-    if new.kind in ("text", "number", "ignored"):
+    if new.kind in (Kind.TEXT, Kind.NUMBER, Kind.IGNORED):
         return replace(
             new, options=(), write_ins=False, separator="" if new.separator == old.separator else new.separator
         )
-    if new.items and new.kind != "scale":
+    if new.items and new.kind != Kind.SCALE:
         return replace(new, options=tuple(filter(None, new.items)))
-    if {new.kind, old.kind} <= {"single", "scale"} and new.columns == old.columns:
+    if {new.kind, old.kind} <= {Kind.SINGLE, Kind.SCALE} and new.columns == old.columns:
         return new
     tally = pooled(columns)
-    if new.kind in ("single", "scale") and new.separator == old.separator:
+    if new.kind in (Kind.SINGLE, Kind.SCALE) and new.separator == old.separator:
         new = replace(new, separator="")
     elif not new.separator and (joined := find_joined(tally, write_ins=False, expected=True)):
         return replace(new, separator=joined.separator, options=joined.options, write_ins=False)
@@ -148,7 +202,7 @@ def _with_options(new: Question, old: Question, columns: Sequence[Column]) -> Qu
         raise ChimapError(f"questions.{new.name} would have {len(answers):,} options; the limit is {MAX_LEVELS:,}.")
     non_answers = new.non_answers or tuple(filter(is_non_answer, answers))
     order = order_words([answer for answer in answers if answer not in non_answers])
-    if new.kind == "scale" and not order.reason:
+    if new.kind == Kind.SCALE and not order.reason:
         raise ChimapError(f"questions.{new.name}.options must list the steps from low to high: {listing(answers)}.")
     return replace(new, options=order.options + non_answers, non_answers=non_answers, write_ins=False)
 

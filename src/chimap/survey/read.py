@@ -14,10 +14,10 @@ from chimap.survey.detect.design import choose_language, choose_weight
 from chimap.survey.detect.naming import distinct
 from chimap.survey.layouts import apply_layout, xlsform
 from chimap.survey.overrides import FILE_SETTINGS, check_overrides, correct, find_column
-from chimap.survey.question import Question
 from chimap.survey.samples import stack
 from chimap.survey.sheet import Column, Sheet
 from chimap.survey.survey import Survey
+from chimap.variables.question import Kind, Question, Role
 
 
 def read_survey(
@@ -93,7 +93,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         questions = correct(questions, overrides["questions"], columns)
     chosen: dict[str, Column | None] = {}
     for role, candidates in (("weight", weights), ("language", spoken)):
-        still = [c for c in candidates if any(q.kind == "ignored" and c.number in q.columns for q in questions)]
+        still = [c for c in candidates if any(q.kind == Kind.IGNORED and c.number in q.columns for q in questions)]
         chosen[role] = find_column(role, overrides[role], columns) if role in overrides else next(iter(still), None)
     weight, language = chosen["weight"], chosen["language"]
     settings: dict[str, Any] = dict(whole.settings)
@@ -103,7 +103,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         settings["languages"] = languages * (len(sheets) // len(languages))
     notes = list(whole.notes)
     if weight:
-        questions = [_as_weight(q) if q.columns == (weight.number,) and q.role != "weight" else q for q in questions]
+        questions = [_as_weight(q) if q.columns == (weight.number,) and q.role != Role.WEIGHT else q for q in questions]
         if blank := len(whole) - int(weight.cells.counts[weight.valid].sum()):
             notes.append(
                 f"{blank:,} respondent(s) have no {weight.header!r}, and count for nothing in weighted results."
@@ -119,6 +119,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         tuple(notes),
         whole.platform,
         settings,
+        *((column := find_column(role, overrides.get(role), columns)) and column.header for role in ("strata", "psu")),
     )
     return replace(survey, questions=tuple(_with_match(question, survey) for question in survey.questions))
 
@@ -127,10 +128,10 @@ def _as_weight(question: Question) -> Question:
     return Question(
         question.name,
         question.columns,
-        "ignored",
+        Kind.IGNORED,
         question.wording,
         question.label,
-        role="weight",
+        role=Role.WEIGHT,
         reason="the stated weight",
     )
 

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from chimap.lexicon.words import is_not_asked
 from chimap.survey import coding
-from chimap.survey.question import WRITE_IN, Filter, Question
 from chimap.survey.sheet import Codes, Column, Mask, look_up
+from chimap.variables import Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
+from chimap.variables.question import WRITE_IN, Filter, Key, Kind, Question
 
-STATUSES = ("answered", "non-answer", "blank", "not asked", "dropped out")
-ANSWERED, NON_ANSWER, BLANK, NOT_ASKED, DROPPED_OUT = range(5)
 # Someone dropped out who, after their last answer, missed this many questions that most others answered.
 _MISSED, _MOST = 3, 0.7
 
@@ -44,7 +44,7 @@ class Routing:
     @cached_property
     def _left_after(self) -> Codes:
         """The column after which each respondent left; past the last one for those who stayed."""
-        asked = [q for q in self._questions.values() if q.kind != "ignored"]
+        asked = [q for q in self._questions.values() if q.kind != Kind.IGNORED]
         last = np.zeros(len(self._columns[0].cells.codes), dtype=np.int32)
         for question in asked:
             np.maximum(last, (self.given(question) > coding.NOTHING) * np.int32(min(question.columns)), out=last)
@@ -59,7 +59,7 @@ class Routing:
 
     def _passes(self, rule: Filter, responded: Mask) -> Mask:
         source = self._questions[rule.question]
-        if source.kind == "multiple" or source.is_grid:
+        if source.kind == Kind.MULTIPLE or source.is_grid:
             boxes = self.boxes(source)
             passes = boxes[boxes.columns.intersection(rule.answers)].to_numpy().any(axis=1)
         else:
@@ -74,14 +74,38 @@ class Routing:
         return passes
 
     def status(self, question: Question) -> Codes:
-        """Each respondent's index in STATUSES. Whoever answered was asked, even if a filter leaked."""
+        """Each respondent's Status. Whoever answered was asked, even if a filter leaked."""
         given = self.given(question)
-        nothing = ANSWERED if question.kind == "multiple" and question.items else NON_ANSWER
-        status = np.array([BLANK, nothing, NON_ANSWER, ANSWERED], dtype=np.int8)[given]
+        nothing = Status.ANSWERED if question.kind == Kind.MULTIPLE and question.items else Status.NON_ANSWER
+        status = np.array([Status.BLANK, nothing, Status.NON_ANSWER, Status.ANSWERED], dtype=np.int8)[given]
         if (silent := given < coding.ANSWER).any():
-            status[(given == coding.BLANK) & ~self.present(question)] = DROPPED_OUT
+            status[(given == coding.BLANK) & ~self.present(question)] = Status.DROPPED_OUT
             if rule := question.asked_if:
                 source = self._questions[rule.question]
-                reached = self.status(source) != DROPPED_OUT if source.columns < question.columns else True
-                status[silent & reached & ~self._passes(rule, ~silent)] = NOT_ASKED
+                reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
+                status[silent & reached & ~self._passes(rule, ~silent)] = Status.NOT_ASKED
         return status
+
+    def variable(self, question: Question) -> Variable:
+        """A question's typed answers."""
+        columns, status = self.columns(question), self.status(question)
+        match question.kind:
+            case Kind.SINGLE | Kind.SCALE:
+                choices = dict(zip(question.keys, coding.choices(question, columns), strict=True))
+                for chosen in choices.values() if question.asked_if and question.non_answers else ():
+                    chosen[status == Status.NOT_ASKED] = np.nan
+                inapplicable = frozenset(filter(is_not_asked, question.non_answers))
+                return (Scale if question.kind is Kind.SCALE else Single)(question, status, choices, inapplicable)
+            case Kind.MULTIPLE:
+                boxes = coding.ticks(question, columns)
+                ticks = {Key(question.name, option=str(option)): boxes[option].to_numpy() for option in boxes}
+                return Multiple(question, status, ticks, dict.fromkeys(ticks, status < Status.NOT_ASKED))
+            case Kind.NUMBER:
+                values = (coding.numbers(question, column) for column in columns)
+                return Number(question, status, dict(zip(question.keys, values, strict=True)))
+            case Kind.RANKING:
+                ranks = coding.ranks(question, columns)
+                return Ranking(
+                    question, status, {Key(question.name, option=str(o)): ranks[o].to_numpy() for o in ranks}
+                )
+        return Text(question, status, coding.texts(question, columns))

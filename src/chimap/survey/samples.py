@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from chimap.errors import ChimapError, listing
+from chimap.lexicon.words import fold, leading_number
 from chimap.survey.coding import Coder
-from chimap.survey.question import WRITE_IN, Question
 from chimap.survey.sheet import Cells, Codes, Column, Sheet
-from chimap.survey.words import fold, leading_number
+from chimap.variables.question import WRITE_IN, Kind, Question
 
 # An answer this common in one sample, and absent from another, is not missing by chance.
 _COMMON = 0.05
@@ -35,7 +35,7 @@ def stack(sheets: Sequence[Sheet]) -> tuple[Sheet, Sheet]:
     if len(sheets) == 1:
         return first, first
     keys = _keys(first)
-    asked = {key for key, column in zip(keys, first.columns, strict=True) if column.kind != "ignored"}
+    asked = {key for key, column in zip(keys, first.columns, strict=True) if column.kind != Kind.IGNORED}
     parts: dict[tuple[str, str, int], dict[int, Column]] = {}
     notes, translated = [f"{sheet.name}: {note}" for sheet in sheets for note in sheet.notes], set()
     for sample, sheet in enumerate(sheets):

@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from chimap.errors import ChimapError
+from chimap.lexicon.words import fold
 from chimap.survey.limits import MAX_CELL_LENGTH
-from chimap.survey.words import fold
+from chimap.variables.question import Kind, Role
 
 Codes = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
@@ -181,9 +182,9 @@ class Column:
             return self.cells.codes >= 0
         return look_up(np.array([bool(answer) for answer in self.answers], dtype=bool), self.cells.codes, False)
 
-    def ignored(self, reason: str, role: str | None = "metadata") -> "Column":
+    def ignored(self, reason: str, role: str | None = Role.METADATA) -> "Column":
         """The column, marked as no question."""
-        return replace(self, kind="ignored", role=role, reason=reason)
+        return replace(self, kind=Kind.IGNORED, role=role, reason=reason)
 
     def take(self, rows: Any) -> "Column":
         """The column in some rows."""

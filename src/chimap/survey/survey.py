@@ -10,17 +10,19 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError, listing
+from chimap.lexicon.words import fold
 from chimap.survey import coding
-from chimap.survey.question import Question
-from chimap.survey.routing import BLANK, NON_ANSWER, NOT_ASKED, STATUSES, Routing
+from chimap.survey.routing import Routing
 from chimap.survey.samples import unmatched_answers
-from chimap.survey.sheet import Codes, Column, look_up
-from chimap.survey.words import fold
+from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.text.languages import language_code
+from chimap.variables import Key, Multiple, SampleDesign, Single, Status, Variable
+from chimap.variables.answers import STATUSES
+from chimap.variables.question import Kind, Question
 
-Key = Question | str | int
-Keys = Key | Iterable[Key] | None
-CLOSED = ("single", "multiple", "scale")
+Name = Question | str | int
+Names = Name | Iterable[Name] | None
+CLOSED = (Kind.SINGLE, Kind.MULTIPLE, Kind.SCALE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,6 +55,8 @@ class Survey:
     notes: tuple[str, ...] = ()
     platform: str = ""
     _settings: Mapping[str, Any] = field(default_factory=dict)
+    strata: str | None = None
+    psu: str | None = None
 
     def __repr__(self) -> str:
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
@@ -78,6 +82,12 @@ class Survey:
             raise ChimapError(f"The weight {self.weight!r} holds {listing(cells)}. Weights are numbers from 0 up.")
         return pd.Series(look_up(np.nan_to_num(column.numbers) * column.valid, column.cells.codes, 0), name="weight")
 
+    @cached_property
+    def design(self) -> SampleDesign:
+        """The weights, strata and primary sampling units. A blank stratum or unit counts as one more."""
+        columns = (self._columns[self.headers.index(name)] if name else None for name in (self.strata, self.psu))
+        return SampleDesign(self.weights.to_numpy(), *(column and column.cells.codes + 1 for column in columns))
+
     @property
     def samples(self) -> pd.Series:
         """The source that each respondent comes from, as a categorical."""
@@ -95,7 +105,7 @@ class Survey:
         )
         return pd.Series(known.take(codes, allow_fill=True), name="language").cat.remove_unused_categories()
 
-    def __getitem__(self, key: Key) -> Question:
+    def __getitem__(self, key: Name) -> Question:
         """The question with this name, header, label or column number."""
         if isinstance(key, Question):
             return key
@@ -122,7 +132,7 @@ class Survey:
 
     def select(self, *kinds: str) -> list[Question]:
         """The questions of some kinds; by default, all that are not ignored."""
-        return [q for q in self.questions if (q.kind in kinds if kinds else q.kind != "ignored")]
+        return [q for q in self.questions if (q.kind in kinds if kinds else q.kind != Kind.IGNORED)]
 
     def take(self, rows: Any) -> "Survey":
         """The same reading for some respondents, given as booleans or positions. The index starts again at 0."""
@@ -134,32 +144,36 @@ class Survey:
         """The same reading for another batch of the same file."""
         return replace(self, _columns=columns, _sample_codes=np.zeros(len(columns[0].cells.codes), dtype=np.int8))
 
-    def status(self, question: Key) -> pd.Series:
+    def variable(self, question: Name) -> Variable:
+        """A question's typed answers."""
+        question = self[question]
+        if question not in self._variables:
+            self._variables[question] = self._routing.variable(question)
+        return self._variables[question]
+
+    def key(self, name: str) -> Key | None:
+        """The part of a question that one of `Question.variables` names, or None."""
+        return self._keys.get(name)
+
+    def status(self, question: Name) -> pd.Series:
         """Per respondent: "answered", "non-answer" (don't know, refused), "blank", "not asked" or "dropped out"."""
-        question = self[question]
-        return pd.Series(pd.Categorical.from_codes(self._routing.status(question), STATUSES), name=question.name)
+        variable = self.variable(question)
+        return pd.Series(pd.Categorical.from_codes(variable.status, STATUSES), name=variable.question.name)
 
-    def asked(self, question: Key) -> pd.Series:
+    def asked(self, question: Name) -> pd.Series:
         """Who was asked: neither filtered out, nor gone before the question."""
-        question = self[question]
-        return pd.Series(self._routing.status(question) < NOT_ASKED, name=question.name)
+        return pd.Series(self.variable(question).asked, name=self[question].name)
 
-    def percentages(self, question: Key) -> pd.DataFrame:
-        """Weighted percentages of those asked: answers by variables, with a row "(blank)" if any left it blank."""
-        (question,) = self._pick(question, CLOSED, "percentages")
-        weights = self.weights.to_numpy() * self.asked(question).to_numpy()
-        boxes = self.ticks(question)
-        shares = pd.Series([weights[boxes[key].to_numpy()].sum() for key in boxes], boxes.columns, dtype=float)
-        table = pd.DataFrame({name: shares[name] for name in boxes.columns.unique(0)})
-        if question.kind == "multiple":
-            blank = [weights[self._routing.status(question) == BLANK].sum()]
-        else:
-            blank = [weights[~boxes[name].to_numpy().any(axis=1)].sum() for name in table]
-        if any(blank):
-            table.loc["(blank)"] = blank
-        return (100 * table / weights.sum()).rename_axis(None)
+    def percentages(self, question: Name) -> pd.DataFrame:
+        """Weighted percentages, answers by variables, of those who were asked and replied ("don't know" included)."""
+        (variable,) = self._pick(question, CLOSED, "percentages")
+        table: dict[str, dict[str, float]] = {}
+        for breakdown in variable.breakdowns.values():
+            for key, share in zip(breakdown.keys, breakdown.shares(self.design.weights), strict=True):
+                table.setdefault(str(key._replace(option="")), {})[key.option] = 100 * share
+        return pd.DataFrame(table)
 
-    def answers(self, questions: Keys = None) -> pd.DataFrame:
+    def answers(self, questions: Names = None) -> pd.DataFrame:
         """Closed questions as categoricals in option order, under `Question.variables`.
 
         Non-answers are categories; NaN is blank, not asked or dropped out, which `status` tells apart. A grid
@@ -167,72 +181,58 @@ class Survey:
         single questions and scales whose answers match across samples.
         """
         frame: dict[str, pd.Categorical] = {}
-        for question in self._pick(questions, CLOSED, "answers", default=("single", "scale")):
-            columns = self._routing.columns(question)
-            if question.kind == "multiple":
-                responded = self._routing.status(question) <= NON_ANSWER
-                for option, ticked in coding.ticks(question, columns).items():
-                    codes = np.where(responded, ticked, -1)
-                    frame[f"{question.name}: {option}"] = pd.Categorical.from_codes(codes, ["no", "yes"])
-            else:
-                for variable, chosen in zip(question.variables, coding.choices(question, columns), strict=True):
-                    if question.asked_if and question.non_answers:
-                        chosen[self._routing.status(question) == NOT_ASKED] = np.nan
-                    frame[variable] = chosen
-        return pd.DataFrame(frame, index=pd.RangeIndex(self.respondents), copy=False)
+        for variable in self._pick(questions, CLOSED, "answers", default=(Kind.SINGLE, Kind.SCALE)):
+            if isinstance(variable, Single):
+                frame |= {str(key): chosen for key, chosen in variable.choices.items()}
+            elif isinstance(variable, Multiple):
+                for key, ticked in variable.ticks.items():
+                    codes = np.where(variable.shown[key] & (variable.status <= Status.NON_ANSWER), ticked, -1)
+                    frame[str(key)] = pd.Categorical.from_codes(codes, ["no", "yes"])
+        return pd.DataFrame(frame, index=pd.RangeIndex(self.respondents))
 
-    def scores(self, questions: Keys = None) -> pd.DataFrame:
+    def scores(self, questions: Names = None) -> pd.DataFrame:
         """Scales and numbers as floats, under `Question.variables`; `bounds` gives each one's low and high.
 
         A step in words scores its place from 1, and a numbered step its number. Non-answers are NaN.
         """
-        frame = {
-            variable: values
-            for question in self._pick(questions, ("scale", "number"), "scores")
-            for variable, values in zip(
-                question.variables, coding.scores(question, self._routing.columns(question)), strict=True
-            )
-        }
-        return pd.DataFrame(frame, index=pd.RangeIndex(self.respondents), copy=False)
+        variables = self._pick(questions, (Kind.SCALE, Kind.NUMBER), "scores")
+        frame = {str(key): values for variable in variables for key, values in variable.scores.items()}
+        return pd.DataFrame(frame, index=pd.RangeIndex(self.respondents))
 
-    def bounds(self, question: Key) -> tuple[float, float]:
+    def bounds(self, question: Name) -> tuple[float, float]:
         """The low and high of a scale or ranking, chosen or not; of a number, the least and most given."""
-        (question,) = self._pick(question, ("scale", "number", "ranking"), "bounds")
-        if question.kind == "ranking":
-            return 1.0, float(len(question.options))
-        ends = pd.Series([*self.scores(question).agg(["min", "max"]).stack(), *coding.steps(question).values()])
-        return float(ends.min()), float(ends.max())
+        (variable,) = self._pick(question, (Kind.SCALE, Kind.NUMBER, Kind.RANKING), "bounds")
+        if variable.question.kind is Kind.RANKING:
+            return 1.0, float(len(variable.question.options))
+        scores = pd.Series(np.concatenate([*variable.scores.values(), list(variable.question.steps.values())]))
+        return float(scores.min()), float(scores.max())
 
-    def ticks(self, questions: Keys = None) -> pd.DataFrame:
+    def ticks(self, questions: Names = None) -> pd.DataFrame:
         """The partial disjunctive table: booleans under a (question, category) index, for `ImposedMarginCA`.
 
         Whoever did not answer a question has none of its boxes ticked. Each item of a grid is a question.
         """
-        blocks: dict[str, pd.DataFrame] = {}
-        for question in self._pick(questions, CLOSED, "ticks"):
-            if question.kind == "multiple":
-                blocks[question.name] = self._routing.boxes(question)
-            else:
-                blocks |= {name: pd.get_dummies(chosen) for name, chosen in self.answers(question).items()}
-        boxes = {(name, str(option)): block[option] for name, block in blocks.items() for option in block}
-        frame = pd.DataFrame(boxes, index=pd.RangeIndex(self.respondents), dtype=bool)
-        return frame.set_axis(pd.MultiIndex.from_tuples(list(boxes), names=["question", "category"]), axis=1)
+        boxes: dict[Key, Mask] = {}
+        for variable in self._pick(questions, CLOSED, "ticks"):
+            if isinstance(variable, Multiple):
+                boxes |= variable.ticks
+            elif isinstance(variable, Single):
+                for key, chosen in variable.choices.items():
+                    boxes |= {key._replace(option=o): chosen.codes == n for n, o in enumerate(chosen.categories)}
+        labels = [(str(key._replace(option="")), key.option) for key in boxes]
+        frame = pd.DataFrame(dict(enumerate(boxes.values())), index=pd.RangeIndex(self.respondents), dtype=bool)
+        return frame.set_axis(pd.MultiIndex.from_tuples(labels, names=["question", "category"]), axis=1)
 
-    def ranks(self, question: Key) -> pd.DataFrame:
+    def ranks(self, question: Name) -> pd.DataFrame:
         """A ranking as floats, one column per thing ranked: 1 is first, and NaN is unranked."""
-        (question,) = self._pick(question, ("ranking",), "ranks")
-        return coding.ranks(question, self._routing.columns(question))
+        (variable,) = self._pick(question, (Kind.RANKING,), "ranks")
+        return pd.DataFrame({key.option: ranks for key, ranks in variable.scores.items()})
 
-    def texts(self, question: Key) -> pd.DataFrame:
+    def texts(self, question: Name) -> pd.DataFrame:
         """Any question's cells as text, one column per box; NaN where blank."""
-        question = self[question]
-        boxes = [coding.texts(column) for column in self._routing.columns(question)]
-        if question.kind == "text":
-            boxes = [box.mask(box.isin(question.non_answers)) for box in boxes]
-        names = question.items if len(boxes) > 1 else [question.name]
-        return pd.concat(boxes, axis=1, keys=names or question.columns)
+        return coding.texts(self[question], self._routing.columns(self[question]))
 
-    def unmatched(self, question: Key) -> dict[str, list[str]]:
+    def unmatched(self, question: Name) -> dict[str, list[str]]:
         """The samples whose answers are not this question's options, as when translated, with those answers.
 
         Frames refuse such a question until its `recode` maps those answers to its options. Typed answers that fewer
@@ -240,7 +240,7 @@ class Survey:
         """
         question = self[question]
         spread = question.items and not question.is_grid
-        if len(self.sample_names) < 2 or question.kind not in (*CLOSED, "ranking") or spread:
+        if len(self.sample_names) < 2 or question.kind not in (*CLOSED, Kind.RANKING) or spread:
             return {}
         if question not in self._unmatched:
             found = unmatched_answers(question, self._routing.columns(question), self._sample_codes)
@@ -269,6 +269,14 @@ class Survey:
         return {question.name: question for question in self.questions}
 
     @cached_property
+    def _keys(self) -> dict[str, Key]:
+        return {str(key): key for question in self.questions for key in question.keys}
+
+    @cached_property
+    def _variables(self) -> dict[Question, Variable]:
+        return {}
+
+    @cached_property
     def _routing(self) -> Routing:
         return Routing(self.questions, self._columns)
 
@@ -276,9 +284,11 @@ class Survey:
     def _unmatched(self) -> dict[Question, dict[str, list[str]]]:
         return {}
 
-    def _pick(self, keys: Keys, kinds: tuple[str, ...], what: str, default: tuple[str, ...] = ()) -> list[Question]:
+    def _pick(self, keys: Names, kinds: tuple[Kind, ...], what: str, default: tuple[Kind, ...] = ()) -> list[Variable]:
         if keys is None:
-            return [question for question in self.select(*default or kinds) if not self.unmatched(question)]
+            return [
+                self.variable(question) for question in self.select(*default or kinds) if not self.unmatched(question)
+            ]
         several = [keys] if isinstance(keys, Question | str | int | np.integer) else keys
         questions = list(dict.fromkeys(self[key] for key in several))
         for question in questions:
@@ -292,4 +302,4 @@ class Survey:
                     f"The answers to {question.name!r} in {sample!r} ({listing(answers, 4)}) are not among its "
                     f"options ({listing(question.options, 4)}). Map them in the question's 'recode'."
                 )
-        return questions
+        return [self.variable(question) for question in questions]

@@ -10,8 +10,8 @@ from chimap.survey.detect.filters import add_filters
 from chimap.survey.detect.naming import add_names
 from chimap.survey.detect.roles import add_roles, mark_metadata
 from chimap.survey.detect.scales import complete_steps
-from chimap.survey.question import Question
 from chimap.survey.sheet import Codes, Sheet
+from chimap.variables.question import Question
 
 DETECTION_ROWS = 30_000
 

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from chimap.lexicon.words import fold, leading_number
 from chimap.survey import coding
 from chimap.survey.detect import cues
 from chimap.survey.detect.boxes import are_boxes, block_of, is_box, read_ticks, valid_answers, was_shown
 from chimap.survey.detect.columns import pooled, read_values
 from chimap.survey.detect.runs import KEYS, runs
-from chimap.survey.question import Question
 from chimap.survey.sheet import Column, Sheet
-from chimap.survey.words import fold, leading_number
+from chimap.variables.question import Kind, Question, Role
 
 _MOST_RANKS = 30
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5", "sixth": "6", "seventh": "7"}
@@ -24,11 +24,11 @@ _ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": 
 def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
     """The questions of several columns, given how each column reads alone."""
     readings = {question.columns[0]: question for question in alone}
-    free = [column for column in sheet.columns if column.kind != "ignored" and column.role != "other_specify"]
+    free = [column for column in sheet.columns if column.kind != Kind.IGNORED and column.role != Role.OTHER_SPECIFY]
     blocks: list[Question] = []
     # An "other" box may sit among the tick boxes, and must not part them.
-    closed = [c for c in free if c.kind == "multiple" or (c.kind != "open" and readings[c.number].kind != "text")]
-    typed = [c for c in free if readings[c.number].kind == "text" or not c.tally]
+    closed = [c for c in free if c.kind == Kind.MULTIPLE or (c.kind != "open" and readings[c.number].kind != Kind.TEXT)]
+    typed = [c for c in free if readings[c.number].kind == Kind.TEXT or not c.tally]
     taken: set[int] = set()
     for trust, key in enumerate(KEYS):
         for run in runs(closed, key, taken):
@@ -49,7 +49,7 @@ def _small_numbers(column: Column) -> str | None:
 
 def _read_boxes(run: list[Column]) -> list[Question]:
     """Several boxes of one open question: they differ by a number at most."""
-    base = block_of(run, "text", f"{len(run)} boxes of one open question")
+    base = block_of(run, Kind.TEXT, f"{len(run)} boxes of one open question")
     numbered = len({re.sub(r"\d+|\{.*\}", "", item) for item in base.items} - {""}) <= 1
     together = run[-1].number - run[0].number == len(run) - 1
     return [base] if numbered and together and sum(bool(column.tally) for column in run) > 1 else []
@@ -70,11 +70,11 @@ def _read_run(run: list[Column], readings: dict[int, Question], sheet: Sheet, su
 
 
 def _read_block(run: list[Column], readings: dict[int, Question], sheet: Sheet, sure: bool) -> Question | None:
-    if run[0].kind == "multiple" and not run[0].item and all(column.item for column in run[1:]):
+    if run[0].kind == Kind.MULTIPLE and not run[0].item and all(column.item for column in run[1:]):
         boxes = read_ticks(run[1:], True)
         if (
             boxes
-            and boxes.kind != "ignored"
+            and boxes.kind != Kind.IGNORED
             and (odd := np.count_nonzero(run[0].filled != (coding.given(boxes, run[1:]) > coding.NOTHING)))
         ):
             boxes = replace(
@@ -105,7 +105,7 @@ def _ranking(run: list[Column]) -> Question | None:
     places = [leading_number(worded.get(answer, answer)) or 0 for answer in answers]
     if len(places) < 2 or min(places) != 1 or max(places) > len(run) + 1:
         return None
-    base = block_of(run, "ranking", f"{len(run)} columns that hold each rank once")
+    base = block_of(run, Kind.RANKING, f"{len(run)} columns that hold each rank once")
     non_answers = tuple(sorted(set(pooled(run)) - answers - {a for a in pooled(run) if fold(a) in map(fold, answers)}))
     base = replace(base, options=base.items, non_answers=non_answers, recode=tuple(sorted(worded.items())))
     rows, repeated = _repeats(coding.ranks(base, run).to_numpy())
@@ -117,7 +117,7 @@ def _ranking(run: list[Column]) -> Question | None:
 def _mentions(run: list[Column]) -> Question | None:
     """One column per mention or rank, holding the option."""
     tally = pooled(run)
-    if not 2 < len(tally) <= min(200, tally.total() / 2) and run[0].kind != "multiple":
+    if not 2 < len(tally) <= min(200, tally.total() / 2) and run[0].kind != Kind.MULTIPLE:
         return None
     stated = dict.fromkeys(label for column in run for label in column.labels.values())
     options = [*stated, *sorted(set(tally).difference(stated), key=lambda a: (leading_number(a) or 0, -tally[a], a))]
@@ -129,9 +129,11 @@ def _mentions(run: list[Column]) -> Question | None:
         option for option in options if option not in valid and option in tally and option not in fillers
     )
     options = [option for option in options if option in valid and option not in fillers]
-    base = replace(block_of(run, "multiple", ""), items=(), options=(*options, *non_answers), non_answers=non_answers)
+    base = replace(
+        block_of(run, Kind.MULTIPLE, ""), items=(), options=(*options, *non_answers), non_answers=non_answers
+    )
     base = replace(base, recode=tuple((filler, "") for filler in dict.fromkeys(fillers)))
-    chosen = np.array([part.codes for part in coding.choices(replace(base, kind="number"), run)], dtype=float).T
+    chosen = np.array([part.codes for part in coding.choices(replace(base, kind=Kind.NUMBER), run)], dtype=float).T
     chosen[(chosen < 0) | (chosen >= len(options))] = np.nan
     rows, repeated = _repeats(chosen)
     shared = len(set(run[0].tally) & set(run[1].tally) & set(options)) >= min(2, len(run[1].tally))
@@ -140,12 +142,12 @@ def _mentions(run: list[Column]) -> Question | None:
     shares = np.bincount(chosen[np.isfinite(chosen)].astype(int), minlength=1) / max(np.isfinite(chosen).sum(), 1)
     by_chance = rows * len(run) * (shares @ shares)
     telling = by_chance >= (2 if invited else 8) and repeated <= 0.1 * by_chance
-    if run[0].kind != "multiple" and not (shared and in_turn and telling and repeated <= 0.02 * rows):
+    if run[0].kind != Kind.MULTIPLE and not (shared and in_turn and telling and repeated <= 0.02 * rows):
         return None
-    if run[0].kind != "multiple" and (
+    if run[0].kind != Kind.MULTIPLE and (
         invited or (np.isfinite(chosen).all(axis=1).sum() >= 0.9 * rows and len(run) == len(options))
     ):
-        return replace(base, kind="ranking", options=tuple(options), reason=f"{len(run)} ranks, one column each")
+        return replace(base, kind=Kind.RANKING, options=tuple(options), reason=f"{len(run)} ranks, one column each")
     return replace(base, reason=f"up to {len(run)} mentions, one column each")
 
 
@@ -156,7 +158,7 @@ def _grid(run: list[Column], readings: dict[int, Question], sheet: Sheet, sure: 
         set(valid_answers(column)) <= set(map(str, range(11))) | set(used[0].labels.values()) for column in used
     ):
         return None
-    if any(bool(column.labels) != bool(used[0].labels) or column.kind == "number" for column in used):
+    if any(bool(column.labels) != bool(used[0].labels) or column.kind == Kind.NUMBER for column in used):
         return None
     # Items put to different people have filters of their own.
     asked = [was_shown(column) for column in used]
@@ -167,11 +169,13 @@ def _grid(run: list[Column], readings: dict[int, Question], sheet: Sheet, sure: 
         not sure and sheet.platform == "KoBoToolbox" and not used[0].labels
     ):
         return None
-    base = block_of(run, "scale", "")
-    coded_apart = all(readings[c.number].kind == "single" and c.wording and not c.labels for c in used)
+    base = block_of(run, Kind.SCALE, "")
+    coded_apart = all(readings[c.number].kind == Kind.SINGLE and c.wording and not c.labels for c in used)
     if coded_apart and not sure and len(base.wording) < 15:
         return None  # Q2a and Q2b, each with its own wording, are not made ratings by their names
     question = read_values(base, used, sheet)
-    if question.kind != "scale" or (not sure and len(run) == 2 and {readings[c.number].kind for c in run} != {"scale"}):
+    if question.kind != Kind.SCALE or (
+        not sure and len(run) == 2 and {readings[c.number].kind for c in run} != {Kind.SCALE}
+    ):
         return None
     return replace(question, reason=f"{question.reason}, for {len(run)} items")

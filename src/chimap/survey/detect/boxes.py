@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.errors import listing
+from chimap.lexicon.words import fold, is_no, is_non_answer, is_not_asked, is_yes
 from chimap.survey import coding
 from chimap.survey.detect import cues
 from chimap.survey.detect.naming import distinct
 from chimap.survey.detect.runs import wording_and_items
 from chimap.survey.detect.scales import order_stated
-from chimap.survey.question import Question
 from chimap.survey.sheet import Column, Mask, look_up
-from chimap.survey.words import fold, is_no, is_non_answer, is_not_asked, is_yes
+from chimap.variables.question import Kind, Question
 
 
 def block_of(run: Sequence[Column], kind: str, reason: str) -> Question:
@@ -41,7 +41,7 @@ def is_box(column: Column) -> bool:
     return (
         len(column.tally) < 12
         and sum(not is_no(answer) for answer in valid_answers(column)) <= 1
-        and column.kind != "number"
+        and column.kind != Kind.NUMBER
     )
 
 
@@ -69,15 +69,15 @@ def _unticked(run: Sequence[Column]) -> list[str]:
 
 def read_ticks(run: list[Column], sure: bool) -> Question | None:
     """The multiple question, or the single choice, that some boxes make; None if they are separate questions."""
-    stated = run[0].kind == "multiple"
-    if any(column.kind == "single" for column in run):
+    stated = run[0].kind == Kind.MULTIPLE
+    if any(column.kind == Kind.SINGLE for column in run):
         return None
     if not stated and any(is_no(answer) for column in run for answer in column.tally):
         # Where unticked boxes say so, an empty column is an "other" that nobody filled in.
         run = [column for column in run if column.tally or column.labels]
         if len(run) < 2:
             return None
-    base = block_of(run, "multiple", run[0].reason or f"{len(run)} tick boxes, one column each")
+    base = block_of(run, Kind.MULTIPLE, run[0].reason or f"{len(run)} tick boxes, one column each")
     unticked = _unticked(run)
     marks = [
         max(
@@ -108,7 +108,7 @@ def read_ticks(run: list[Column], sure: bool) -> Question | None:
     if stated:
         offered = [option for option in run[0].order if option in base.items]
         base = replace(base, options=tuple(dict.fromkeys((*offered, *base.items))))
-        return base if any(column.tally for column in run) else replace(base, kind="ignored", reason="empty")
+        return base if any(column.tally for column in run) else replace(base, kind=Kind.IGNORED, reason="empty")
     ticks = coding.ticks(base, run).to_numpy()
     per_row = ticks.sum(axis=1)
     invited = any(cues.says(cues.MULTIPLE, column) for column in run)
@@ -118,7 +118,7 @@ def read_ticks(run: list[Column], sure: bool) -> Question | None:
     shares = ticks[per_row > 0].mean(axis=0)
     if per_row.max() == 1 and not invited and np.count_nonzero(per_row) * (1 - shares @ shares) >= 5:
         order = order_stated(base.valid_options)
-        kind, reason = "scale" if order.is_scale else "single", "one column per option, and nobody ticked two"
+        kind, reason = Kind.SCALE if order.is_scale else Kind.SINGLE, "one column per option, and nobody ticked two"
         non_answers = tuple(option for option in base.options if option not in order.options)
         return replace(base, kind=kind, options=order.options + non_answers, non_answers=non_answers, reason=reason)
     return base

@@ -8,16 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.errors import listing
-from chimap.survey import coding
-from chimap.survey.detect import cues
-from chimap.survey.detect.joined import find_joined
-from chimap.survey.detect.labels import read_labelled
-from chimap.survey.detect.ladder import places
-from chimap.survey.detect.numeric import numbers_of, read_numbers, with_worded_numbers, worded_numbers
-from chimap.survey.detect.scales import order_by_use, order_words
-from chimap.survey.question import Question
-from chimap.survey.sheet import Column, Sheet
-from chimap.survey.words import (
+from chimap.lexicon.words import (
     fold,
     is_missing_code,
     is_no,
@@ -27,7 +18,16 @@ from chimap.survey.words import (
     pattern,
     plain,
 )
+from chimap.survey import coding
+from chimap.survey.detect import cues
+from chimap.survey.detect.joined import find_joined
+from chimap.survey.detect.labels import read_labelled
+from chimap.survey.detect.ladder import places
+from chimap.survey.detect.numeric import numbers_of, read_numbers, with_worded_numbers, worded_numbers
+from chimap.survey.detect.scales import order_by_use, order_words
+from chimap.survey.sheet import Column, Sheet
 from chimap.text.tokens import unaccented
+from chimap.variables.question import Kind, Question, Role
 
 _INITIALLED = (("yes", "no"), ("male", "female"))
 _NOTHING = pattern("none|nothing|nope|nil|nada|ningun[oa]?|rien|nichts|keine|")
@@ -49,8 +49,8 @@ def pooled(columns: Sequence[Column]) -> Counter[str]:
 def read_column(column: Column, sheet: Sheet) -> Question:
     """A column's reading, were it a question by itself."""
     wording = f"{column.title} - {column.item}" if column.item else column.title
-    base = Question("", (column.number,), "ignored", wording, role=column.role, reason=column.reason)
-    if column.kind == "ignored":
+    base = Question("", (column.number,), Kind.IGNORED, wording, role=column.role, reason=column.reason)
+    if column.kind == Kind.IGNORED:
         return base
     tally = column.tally
     if not tally:
@@ -64,7 +64,7 @@ def read_column(column: Column, sheet: Sheet) -> Question:
 def read_values(base: Question, columns: Sequence[Column], sheet: Sheet) -> Question:
     """The kind, options and non-answers of columns that hold the same sort of answer."""
     first, tally = columns[0], pooled(columns)
-    if first.kind in ("multiple", "ranking") and first.labels and not first.item:
+    if first.kind in (Kind.MULTIPLE, Kind.RANKING) and first.labels and not first.item:
         options = tuple(first.labels.values())
         separator = next((mark for mark in ",;" if any(mark in cell for cell in first.cells.values)), " ")
         base = replace(base, options=options, non_answers=tuple(filter(is_non_answer, options)))
@@ -82,15 +82,15 @@ def read_values(base: Question, columns: Sequence[Column], sheet: Sheet) -> Ques
     codes = [answer for answer in common if answer in first.missing or answer in strays]
     base = replace(base, non_answers=tuple(sorted({*codes, *non_answers_among(common)})))
     valid = Counter({answer: count for answer, count in tally.items() if answer not in base.non_answers})
-    if (first.kind == "text" and len(numbers) < len(valid)) or first.role == "other_specify":
+    if (first.kind == Kind.TEXT and len(numbers) < len(valid)) or first.role == Role.OTHER_SPECIFY:
         return _text(base, first, "typed answers")
-    if len(columns) == 1 and first.kind not in ("open", "single", "number") and not _are_decimals(valid, numbers):
-        expected = first.kind == "multiple" or cues.says(cues.MULTIPLE, first)
+    if len(columns) == 1 and first.kind not in ("open", Kind.SINGLE, Kind.NUMBER) and not _are_decimals(valid, numbers):
+        expected = first.kind == Kind.MULTIPLE or cues.says(cues.MULTIPLE, first)
         spaced = sheet.coded and sheet.platform == "KoBoToolbox"
         if joined := find_joined(tally, sheet.write_ins, expected, spaced):
             return replace(
                 base,
-                kind="ranking" if joined.is_ranking else "multiple",
+                kind=Kind.RANKING if joined.is_ranking else Kind.MULTIPLE,
                 options=joined.options,
                 non_answers=tuple(filter(is_non_answer, joined.options)),
                 separator=joined.separator,
@@ -107,11 +107,11 @@ def read_values(base: Question, columns: Sequence[Column], sheet: Sheet) -> Ques
         valid[w] <= max(3, 0.02 * valid.total()) for w in words
     )
     stray = len(numbers) > 2 and len(words) == 1 and valid[words[0]] == 1 and not places(words)[0]
-    if numbers and (not words or first.kind == "number" or (few_words and (len(numbers) > 7 or stray))):
+    if numbers and (not words or first.kind == Kind.NUMBER or (few_words and (len(numbers) > 7 or stray))):
         base = replace(base, non_answers=(*base.non_answers, *words, *worded))
         question = with_worded_numbers(read_numbers(base, columns, sheet), worded)
         return replace(question, doubt=f"Not numbers, and left out: {listing(words, 4)}.") if words else question
-    if first.kind not in ("closed", "single") and (reason := _is_text(valid, first, sheet.write_ins)):
+    if first.kind not in ("closed", Kind.SINGLE) and (reason := _is_text(valid, first, sheet.write_ins)):
         return _text(base, first, reason)
     return _read_words(base, valid, columns, sheet)
 
@@ -120,7 +120,7 @@ def _text(base: Question, column: Column, reason: str) -> Question:
     # "Don't know" is something to say in an open answer; only codes and "N/A" are set aside.
     non_answers = tuple(a for a in base.non_answers if a in column.missing or re.match(r"-|\d+$", a) or is_not_asked(a))
     doubt = "Too few answers to tell open text from options." if column.tally.total() < 10 and not column.kind else None
-    return replace(base, kind="text", non_answers=non_answers, reason=reason, doubt=doubt)
+    return replace(base, kind=Kind.TEXT, non_answers=non_answers, reason=reason, doubt=doubt)
 
 
 def _are_decimals(valid: Counter[str], numbers: dict[str, float]) -> bool:
@@ -194,7 +194,7 @@ def _read_words(base: Question, valid: Counter[str], columns: Sequence[Column], 
         if len(graded) > 3 and (rest := order_words(graded)).is_scale:
             whole = rest
     if not whole.reason and len(columns) > 2 and 3 < len(valid) < 8:
-        listed = replace(base, options=tuple(valid), kind="scale")
+        listed = replace(base, options=tuple(valid), kind=Kind.SCALE)
         counts = sum(part.codes[:, None] == np.arange(len(valid)) for part in coding.choices(listed, columns))
         whole = order_by_use(list(valid), np.asarray(counts, dtype=float)) or whole
     once = sum(valid[answer] == 1 for answer in tail)
@@ -209,12 +209,12 @@ def _read_words(base: Question, valid: Counter[str], columns: Sequence[Column], 
     if order.is_scale:
         non_answers += tuple(answer for answer in (offered if write_ins else valid) if answer not in order.options)
     multiple = len(columns) == 1 and (
-        columns[0].kind == "multiple"
+        columns[0].kind == Kind.MULTIPLE
         or (len(valid) > 2 and not order.is_scale and cues.says(cues.MULTIPLE, columns[0]))
     )
     return replace(
         base,
-        kind="multiple" if multiple else "scale" if order.is_scale else "single",
+        kind=Kind.MULTIPLE if multiple else Kind.SCALE if order.is_scale else Kind.SINGLE,
         options=order.options + non_answers,
         non_answers=non_answers,
         write_ins=write_ins,

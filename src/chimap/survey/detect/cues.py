@@ -2,8 +2,8 @@
 
 import re
 
+from chimap.lexicon.words import pattern, plain
 from chimap.survey.sheet import Column
-from chimap.survey.words import pattern, plain
 
 MULTIPLE = pattern("""
     all (?:that|which|those that) appl\\w+|(?:select|check|tick|choose|mark|pick) (?:all|up to|any|as many|multiple)

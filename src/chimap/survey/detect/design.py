@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chimap.lexicon.words import is_non_answer, pattern
 from chimap.survey.detect import cues
-from chimap.survey.question import Question
 from chimap.survey.sheet import Column
-from chimap.survey.words import is_non_answer, pattern
 from chimap.text.languages import language_code
+from chimap.variables.question import Question, Role
 
 _WEIGHT = re.compile(
     r"weight|wei?ght|wgh?t|(?:\b|_)wt|wt(?:\b|\d)|ponder|\bpond|\bpeso|poids|gewicht|weging|\bfexp|\bfactor\b|\bvikt|\bwaga"
@@ -85,12 +85,12 @@ def choose_weight(questions: Sequence[Question], columns: Sequence[Column]) -> l
         weighted = column.cells.counts[(column.numbers > 0) & column.valid].sum() / len(column.filled)
         return len(column.tally) < 2, weighted < 0.95, bool(partial and not final), not final, unfinished
 
-    return sorted((columns[q.columns[0] - 1] for q in questions if q.role == "weight"), key=rank)
+    return sorted((columns[q.columns[0] - 1] for q in questions if q.role == Role.WEIGHT), key=rank)
 
 
 def choose_language(questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
     """The columns that hold a language, likeliest first: varying, and said to be the interview's."""
-    found = (columns[q.columns[0] - 1] for q in questions if q.role == "language")
+    found = (columns[q.columns[0] - 1] for q in questions if q.role == Role.LANGUAGE)
     return sorted(
         (column for column in found if column.tally),
         key=lambda column: (len(column.tally) < 2, not _INTERVIEW.search(column.title.lower())),

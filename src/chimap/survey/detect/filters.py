@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import xlogy
 
+from chimap.lexicon.words import is_other, leading_number
 from chimap.survey import coding
-from chimap.survey.question import Filter, Question
 from chimap.survey.routing import Routing
 from chimap.survey.sheet import Floats, Mask, Sheet
-from chimap.survey.words import is_other, leading_number
+from chimap.variables.question import Filter, Kind, Question, Role
 
 # The share of a question's answers that may come from people whom its filter should have stopped.
 _LEAK = 0.1
@@ -39,7 +39,7 @@ class _Source:
 def add_filters(questions: Sequence[Question], sheet: Sheet) -> list[Question]:
     """Give each conditioned question its filter."""
     routing = Routing(questions, sheet.columns)
-    asked = [question for question in questions if question.kind != "ignored"]
+    asked = [question for question in questions if question.kind != Kind.IGNORED]
     owners = {number: question for question in asked for number in question.columns}
     finder = _Finder(asked, routing)
     found = {}
@@ -56,13 +56,13 @@ def add_filters(questions: Sequence[Question], sheet: Sheet) -> list[Question]:
 def _levels(question: Question, routing: Routing) -> Iterator[tuple[str, list[str], Mask, Mask]]:
     """For a closed question, or each item of a grid: its name's prefix, its levels, who gave each, and who gave any."""
     columns = routing.columns(question)
-    most = 3 * _MOST_LEVELS if question.role == "demographic" else _MOST_LEVELS
+    most = 3 * _MOST_LEVELS if question.role == Role.DEMOGRAPHIC else _MOST_LEVELS
     few = max(len(column.cells.distinct) for column in columns) <= most
     if question.is_grid and few:
         for item, chosen in zip(question.items, coding.choices(question, columns), strict=True):
             boxes = chosen.codes == np.arange(len(chosen.categories))[:, None]
             yield f"{item}: ", list(chosen.categories), boxes, chosen.codes >= 0
-    elif question.kind == "multiple" or (question.kind in ("single", "scale", "number") and few):
+    elif question.kind == Kind.MULTIPLE or (question.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER) and few):
         ticks = routing.boxes(question)
         yield "", list(ticks), ticks.to_numpy().T, routing.given(question) > coding.BLANK
 
@@ -89,7 +89,7 @@ class _Finder:
         self._owner = np.repeat(np.arange(len(sizes)), sizes)
         self._is_total = np.zeros(len(rows), dtype=bool)
         self._is_total[np.cumsum(sizes, dtype=int) - 1] = True
-        self._is_tick = np.array([s.question.kind == "multiple" for s in self._sources], dtype=bool)[self._owner]
+        self._is_tick = np.array([s.question.kind == Kind.MULTIPLE for s in self._sources], dtype=bool)[self._owner]
 
     def find(self, question: Question, place: int, known: dict[str, Filter | None]) -> Filter | None:
         """The filter that best explains who answered, if any does."""
@@ -145,10 +145,10 @@ class _Finder:
             near = place - source.place <= 2 or (previous is not None and previous.question == source.question.name)
             # Picking several levels out of many can fit by chance; each further pick must earn its place.
             picks = min(len(levels), np.count_nonzero(n[span]) - len(levels))
-            picks = min(picks, 1) if source.question.kind == "number" else picks
+            picks = min(picks, 1) if source.question.kind == Kind.NUMBER else picks
             price = picks * np.log(max(len(passing) - 1, 1))
             needed = _NEAR + 2 * price - 2 * np.log(len(passing)) if near and leak else _FAR + 2 * price
-            needed += 4 * (source.question.kind == "multiple" and not all(map(is_other, levels)))
+            needed += 4 * (source.question.kind == Kind.MULTIPLE and not all(map(is_other, levels)))
             needed += 8 * source.question.is_grid
             if 2 * (inside + outside - both) < needed or (total < 2 and not all(map(is_other, levels))):
                 continue
@@ -164,7 +164,7 @@ class _Finder:
     ) -> tuple[Mask, float, float]:
         """The levels that lead on, how many people gave one of them, and how many of those answered."""
         rate = a / np.maximum(n, 1)
-        if source.question.kind == "multiple":
+        if source.question.kind == Kind.MULTIPLE:
             passing = np.zeros(len(n), dtype=bool)
             fits = _fit(a, n) + _fit(answered.sum() - a, present.sum() - n)
             passing[np.argmax(np.where(rate * present.sum() > answered.sum(), fits, -np.inf))] = True
@@ -176,7 +176,7 @@ class _Finder:
         # A level that few gave, and none of them answered, is not shown to stop anyone when most levels lead on.
         unproven = (n * usual < 1) & (a.sum() > 0.5 * usual * n.sum()) & (usual < 0.9)
         passing = (rate > 0.3 * usual) | unproven & (n > 0)
-        if source.question.kind == "number" and passing.any():
+        if source.question.kind == Kind.NUMBER and passing.any():
             # A number filters by a threshold.
             values = np.array([leading_number(level) for level in source.levels], dtype=float)
             low, high = np.fmin.reduce(values[passing]), np.fmax.reduce(values[passing])

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from chimap.lexicon.words import fold
 from chimap.survey.coding import split
-from chimap.survey.words import fold
 
 _SEPARATORS = (";", "|", "\n", ",", ", ")
 Rows = list[tuple[list[str], int]]

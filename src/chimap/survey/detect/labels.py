@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from chimap.lexicon.words import is_missing_code, is_other, leading_number, non_answers_among
 from chimap.survey.detect import cues
 from chimap.survey.detect.ladder import is_aside, places
 from chimap.survey.detect.numeric import numbers_of, read_numbers, sentinels, with_worded_numbers
 from chimap.survey.detect.scales import MOST_STEPS, order_stated, order_words
-from chimap.survey.question import Question
 from chimap.survey.sheet import Column, Sheet, look_up
-from chimap.survey.words import is_missing_code, is_other, leading_number, non_answers_among
+from chimap.variables.question import Kind, Question
 
 
 def read_labelled(base: Question, columns: Sequence[Column], tally: Counter[str], sheet: Sheet) -> Question:
@@ -39,23 +39,23 @@ def read_labelled(base: Question, columns: Sequence[Column], tally: Counter[str]
     valid = [answer for answer in answers if answer not in off]
     bare = [answer for answer in valid if answer in codes and (answer not in stated or answer == f"{codes[answer]:g}")]
     far = _beyond_gap([answer for answer in valid if answer in stated], valid, codes)
-    if first.kind == "single":
+    if first.kind == Kind.SINGLE:
         # A form's author numbers options freely, so only a code such as 99 sets one apart.
         far = [answer for answer in far if is_missing_code(f"{codes[answer]:g}")]
 
     def finish(kind: str, options: Sequence[str], reason: str, also_off: Sequence[str] = ()) -> Question:
         # Files label every kind of non-answer on every variable; only those that occur are worth listing.
         non_answers = tuple(a for a in answers if (a in off or a in also_off) and a in tally)
-        options = () if kind == "number" else (*options, *non_answers)
+        options = () if kind == Kind.NUMBER else (*options, *non_answers)
         return replace(base, kind=kind, options=options, non_answers=non_answers, reason=first.reason or reason)
 
-    if first.kind != "single" and valid and all(answer in codes for answer in valid):
+    if first.kind != Kind.SINGLE and valid and all(answer in codes for answer in valid):
         up_to_ten = 0 in map(codes.get, valid) or 10 in (codes[answer] for answer in valid if answer not in bare)
         if up_to_ten and 4 < sum(codes[answer] <= 10 for answer in bare) == len(bare):
             # On a scale that ends at 10, a labelled 11 is no step.
             far += [a for a in valid if codes[a] == 11 and a not in far and not any(map(str.isdigit, a))]
         if len(bare) == len(valid) - len(far):
-            return with_worded_numbers(read_numbers(finish("number", (), "", far), columns, sheet), far)
+            return with_worded_numbers(read_numbers(finish(Kind.NUMBER, (), "", far), columns, sheet), far)
         steps = [answer for answer in valid if answer not in far]
         low, high = min(map(codes.__getitem__, steps)), max(map(codes.__getitem__, steps))
         ends = {codes[answer] for answer in steps if answer not in bare}
@@ -63,26 +63,26 @@ def read_labelled(base: Question, columns: Sequence[Column], tally: Counter[str]
             named = {codes[a]: a if leading_number(a) == codes[a] else f"{codes[a]:g} {a}" for a in steps}
             options = [named.get(step, str(step)) for step in range(int(low), int(high) + 1)]
             recode = tuple((answer, named[codes[answer]]) for answer in steps if named[codes[answer]] != answer)
-            return replace(finish("scale", options, "numbered steps between labelled ends", far), recode=recode)
+            return replace(finish(Kind.SCALE, options, "numbered steps between labelled ends", far), recode=recode)
         if len(bare) > max(3, len(steps) - len(bare)):
-            return with_worded_numbers(finish("number", (), "numbers, of which only a few have a label", far), far)
+            return with_worded_numbers(finish(Kind.NUMBER, (), "numbers, of which only a few have a label", far), far)
     if len(valid) > 2 * MOST_STEPS and all(map(str.isdecimal, valid)):
-        return finish("number", (), "numbers, chosen from a list")
+        return finish(Kind.NUMBER, (), "numbers, chosen from a list")
     for also_off in (far, []) if far and not any(map(is_other, far)) else ([],):
         steps = [answer for answer in valid if answer not in also_off]
         order = order_stated(steps, first.kind == "ordinal")
         if not order.is_scale and all(leading_number(step) is not None for step in steps):
             order = order_words(steps)
         if order.is_scale:
-            return finish("scale", order.options, order.reason, [a for a in valid if a not in order.options])
+            return finish(Kind.SCALE, order.options, order.reason, [a for a in valid if a not in order.options])
     steps = [answer for answer in valid if answer not in far]
     if 3 < len(steps) < 8 and not any(map(is_other, valid)):
         asks_degree = cues.says(cues.DEGREE, first) and not any(any(map(str.isdigit, step)) for step in steps)
         if asks_degree or (len(columns) > 2 and _seem_steps(steps, columns)):
             doubt = "The labels are not known to be graded. Check that all are steps, from low to high."
             reason = "labelled answers to a question of degree" if asks_degree else "a grid of labelled steps"
-            return replace(finish("scale", order_stated(steps, True).options, reason, far), doubt=doubt)
-    return finish("single", valid, "labelled options")
+            return replace(finish(Kind.SCALE, order_stated(steps, True).options, reason, far), doubt=doubt)
+    return finish(Kind.SINGLE, valid, "labelled options")
 
 
 def _seem_steps(steps: list[str], columns: Sequence[Column]) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from chimap.survey.words import is_other, pattern, plain
+from chimap.lexicon.words import is_other, pattern, plain
+from chimap.variables.question import Kind
 
 _MIDDLE = pattern("""
     neither|neutr(?:a+l|ale|e|o)|ani .* ani|undecided|uncertain|indifferent\\w*|indiferente
@@ -116,7 +117,16 @@ _LESS = pattern("""
 """)
 _MORE = pattern("more|over|above|older|plus|mas|mayor|mais|ue?ber|mehr|piu|oltre|meer")
 _TIMES = {"once": 1, "one": 1, "twice": 2, "two": 2, "couple": 2, "few": 2.5, "three": 3, "several": 3.5, "varias": 3.5}
-_TIMES |= {"four": 4, "five": 5, "multiple": 3.5, "many": 5, "most": 0.7, "ten": 10, "plusieurs": 3.5, "mehrmals": 3.5}
+_TIMES |= {
+    "four": 4,
+    "five": 5,
+    Kind.MULTIPLE: 3.5,
+    "many": 5,
+    "most": 0.7,
+    "ten": 10,
+    "plusieurs": 3.5,
+    "mehrmals": 3.5,
+}
 _TIMES |= {"qualche": 2.5, "algunas": 2.5, "quelques": 2.5, "diverses": 3.5, "meerdere": 3.5, "paar": 2.5}
 _RATE = pattern("""
     \\w+ly|every\\w*|once|twice|times?|per|a (?:day|week|month|year)|ve(?:z|ces|zes)|fois|\\w*mals?|\\w+mente|\\w+lich

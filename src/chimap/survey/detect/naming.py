@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from chimap.survey.detect.runs import common_start, name_stem
-from chimap.survey.question import Question
 from chimap.survey.sheet import Column
+from chimap.variables.question import Kind, Question
 
 _LONGEST = 40
 _NUMBERING = re.compile(
@@ -98,7 +98,7 @@ def _code(columns: Sequence[Column]) -> str:
     """The name that the file gives a question, if it is short."""
     first = columns[0]
     header = first.header
-    if len(columns) > 1 and first.kind == "multiple" and first.group:
+    if len(columns) > 1 and first.kind == Kind.MULTIPLE and first.group:
         header = first.group
     elif len(columns) > 1 and not first.item:
         header = header.partition("[")[0].strip() if "[" in header else name_stem(header) or ""

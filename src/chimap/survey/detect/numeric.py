@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from chimap.lexicon.words import fold, is_missing_code, pattern, plain
 from chimap.survey.detect import cues
-from chimap.survey.question import Question
 from chimap.survey.sheet import Column, Sheet
 from chimap.survey.spelling import ambiguous_number
-from chimap.survey.words import fold, is_missing_code, pattern, plain
+from chimap.variables.question import Kind, Question
 
 _ZERO = pattern("none|zero|never|ningun[oa]?|nenhuma?|aucune?|keine?|nessun[oa]?|geen")
 _OPEN_END = re.compile(
@@ -54,7 +54,7 @@ def worded_numbers(answers: Iterable[str]) -> dict[str, str]:
 
 def with_worded_numbers(question: Question, answers: Iterable[str]) -> Question:
     """Count some non-answers of a quantity as the numbers that they spell: left out, they would bias its mean."""
-    worded = worded_numbers(answers) if question.kind == "number" else {}
+    worded = worded_numbers(answers) if question.kind == Kind.NUMBER else {}
     if not worded:
         return question
     doubt = ", ".join(f"{answer!r} is read as {number}" for answer, number in sorted(worded.items())) + "."
@@ -70,16 +70,16 @@ def read_numbers(base: Question, columns: Sequence[Column], sheet: Sheet) -> Que
         base = replace(base, non_answers=base.non_answers + tuple(codes), doubt=doubt)
     values = sorted({value for answer, value in numbers.items() if answer not in codes})
     if not values:
-        return replace(base, kind="single", options=base.non_answers, reason="only non-answers")
+        return replace(base, kind=Kind.SINGLE, options=base.non_answers, reason="only non-answers")
     low, high = values[0], values[-1]
-    if columns[0].kind != "number" and all(value.is_integer() for value in values):
+    if columns[0].kind != Kind.NUMBER and all(value.is_integer() for value in values):
         if steps := _steps(values, columns, sheet):
             plain_to_see = (not sheet.coded and " " in columns[0].title) or (low == 0 and high == 10)
             unsure = "The numbers are read as ratings; they could be the codes of options."
-            question = _closed(base, "scale", steps, numbers, f"whole numbers from {steps[0]} to {steps[-1]}")
+            question = _closed(base, Kind.SCALE, steps, numbers, f"whole numbers from {steps[0]} to {steps[-1]}")
             return replace(question, doubt=base.doubt or (None if plain_to_see else unsure))
         if _are_codes(values, columns[0], sheet):
-            question = _closed(base, "single", [int(value) for value in values], numbers, "codes without labels")
+            question = _closed(base, Kind.SINGLE, [int(value) for value in values], numbers, "codes without labels")
             # Among codes, 88 is "other" as often as "don't know".
             kept = [code for code in codes if numbers[code] > 0 and not re.fullmatch("9+[89]", code)]
             unsure = "The codes have no labels. Give the form, or name them in 'recode'."
@@ -89,7 +89,7 @@ def read_numbers(base: Question, columns: Sequence[Column], sheet: Sheet) -> Que
         base = replace(
             base, doubt=f"{unclear!r} is read as {numbers.get(unclear, 0):g}; check that its mark means that."
         )
-    return replace(base, kind="number", reason="numbers")
+    return replace(base, kind=Kind.NUMBER, reason="numbers")
 
 
 def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list[int]:
@@ -101,7 +101,7 @@ def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list
     in_grid = len(columns) > 1
     counted = cues.says(cues.COUNT, first) and not re.search("(?i)how (?:likely|often)", first.title)
     rated = cues.says(cues.RATING, first) and not (sheet.coded and cues.says(cues.CHOICE, first))
-    if not in_grid and first.kind not in ("scale", "ordinal") and cues.says(cues.NOMINAL, first):
+    if not in_grid and first.kind not in (Kind.SCALE, "ordinal") and cues.says(cues.NOMINAL, first):
         return []
     if low < -5 or high > 11:
         # A platform numbers options as they are added, so an edited scale can have codes such as 11 to 15.
@@ -120,7 +120,7 @@ def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list
     else:
         usual = high in (5, 7, 10) and len(values) > 3 and (low > 0 or high == 10)
     graded = rated and high > 2 and (len(values) > 2 or not sheet.coded)
-    if first.kind not in ("scale", "ordinal") and not (
+    if first.kind not in (Kind.SCALE, "ordinal") and not (
         (usual or graded or low < 0 < high) and (not counted or (graded and in_grid))
     ):
         return []
@@ -130,9 +130,9 @@ def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list
 
 
 def _are_codes(values: list[float], column: Column, sheet: Sheet) -> bool:
-    if values == [0, 1] or (column.kind in ("closed", "single") and len(values) <= 300):
+    if values == [0, 1] or (column.kind in ("closed", Kind.SINGLE) and len(values) <= 300):
         return True
-    if column.kind in ("open", "scale") or cues.says(cues.COUNT, column):
+    if column.kind in ("open", Kind.SCALE) or cues.says(cues.COUNT, column):
         return False
     if cues.says(cues.NOMINAL, column) and len(values) <= 300:
         return True

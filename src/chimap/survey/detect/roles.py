@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from chimap.lexicon.words import is_no, is_non_answer, is_other, is_yes, pattern
 from chimap.survey.detect import cues
 from chimap.survey.detect.design import is_language, is_weight
 from chimap.survey.detect.scales import MOST_STEPS, order_words
-from chimap.survey.question import Question
 from chimap.survey.sheet import Column
-from chimap.survey.words import is_no, is_non_answer, is_other, is_yes, pattern
+from chimap.variables.question import Kind, Question, Role
 
 _DAY = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
@@ -19,13 +19,13 @@ _DAY = (
 )
 # What most cells of a column look like: the pattern, its role and the reason.
 _BY_VALUE = [
-    (re.compile(r"[^@\s]+@[^@\s]+\.\w+"), "personal", "e-mail addresses"),
-    (re.compile(r"\d{1,3}(\.(\d{1,3}|[*x]+)){3}|([\da-f]{0,4}:){4,7}[\da-f]{0,4}"), "personal", "IP addresses"),
-    (re.compile(r"-?\d{1,3}\.\d{4,}[ ,;]+-?\d{1,3}\.\d{4,}.*"), "personal", "places on the map"),
-    (re.compile(r"\+\d[\d ()-]{8,}|\(?\d{3}\)?[ -]\d{3}-\d{4}"), "personal", "telephone numbers"),
-    (re.compile(rf"{_DAY}(?:[T ,]+\d\d?[:.]\d\d.*)?|\d\d?:\d\d:\d\d\S*"), "metadata", "dates or times"),
-    (re.compile(r"https?://\S+|Mozilla/.*|\S+\.(?:jpe?g|png|m4a|mp[34])"), "personal", "links, files or browsers"),
-    (re.compile(r"(?:uuid:)?[\da-fA-F]{8}(?:-?[\da-fA-F]{4}){3}-?[\da-fA-F]{12,}"), "identifier", "identifiers"),
+    (re.compile(r"[^@\s]+@[^@\s]+\.\w+"), Role.PERSONAL, "e-mail addresses"),
+    (re.compile(r"\d{1,3}(\.(\d{1,3}|[*x]+)){3}|([\da-f]{0,4}:){4,7}[\da-f]{0,4}"), Role.PERSONAL, "IP addresses"),
+    (re.compile(r"-?\d{1,3}\.\d{4,}[ ,;]+-?\d{1,3}\.\d{4,}.*"), Role.PERSONAL, "places on the map"),
+    (re.compile(r"\+\d[\d ()-]{8,}|\(?\d{3}\)?[ -]\d{3}-\d{4}"), Role.PERSONAL, "telephone numbers"),
+    (re.compile(rf"{_DAY}(?:[T ,]+\d\d?[:.]\d\d.*)?|\d\d?:\d\d:\d\d\S*"), Role.METADATA, "dates or times"),
+    (re.compile(r"https?://\S+|Mozilla/.*|\S+\.(?:jpe?g|png|m4a|mp[34])"), Role.PERSONAL, "links, files or browsers"),
+    (re.compile(r"(?:uuid:)?[\da-fA-F]{8}(?:-?[\da-fA-F]{4}){3}-?[\da-fA-F]{12,}"), Role.IDENTIFIER, "identifiers"),
 ]
 # What a whole name or label says.
 _IDENTIFIER = pattern(r"""
@@ -56,11 +56,11 @@ _RECORD = pattern(r"""
     (?:response|survey|completion) status|loi|length of interview|qtime|network id
 """)
 _BY_NAME = [
-    (_INTERVIEWER, "fieldwork", "the interviewer"),
-    (_FIELDWORK, "fieldwork", "a record of the fieldwork"),
-    (_IDENTIFIER, "identifier", "an identifier"),
-    (_PERSONAL, "personal", "personal data"),
-    (_RECORD, "metadata", "a record of the interview"),
+    (_INTERVIEWER, Role.FIELDWORK, "the interviewer"),
+    (_FIELDWORK, Role.FIELDWORK, "a record of the fieldwork"),
+    (_IDENTIFIER, Role.IDENTIFIER, "an identifier"),
+    (_PERSONAL, Role.PERSONAL, "personal data"),
+    (_RECORD, Role.METADATA, "a record of the interview"),
 ]
 _STATUS = pattern("complete[d]?|partial|incomplete|disqualified|finished|in progress|terminated|screened out|overquota")
 _CONTACT = pattern("e ?mail|phone number|your name|correo|courriel|contact (?:details|information|info)")
@@ -76,7 +76,7 @@ _DEMOGRAPHIC = pattern("""
 
 def mark_metadata(columns: Sequence[Column]) -> list[Column]:
     """Mark weights, the language, identifiers, personal data and records of the fieldwork."""
-    return [column if column.role or column.kind == "multiple" else _marked(column) for column in columns]
+    return [column if column.role or column.kind == Kind.MULTIPLE else _marked(column) for column in columns]
 
 
 def role_by_name(name: str) -> str | None:
@@ -87,25 +87,29 @@ def role_by_name(name: str) -> str | None:
 def holds_interviewers(question: Question) -> bool:
     """Whether a question's answers are the interviewers, and not another record of the fieldwork."""
     names = (cues.words_of(text) for text in (question.name, question.wording))
-    return question.role == "fieldwork" and any(map(_INTERVIEWER.fullmatch, names))
+    return question.role == Role.FIELDWORK and any(map(_INTERVIEWER.fullmatch, names))
 
 
 def _marked(column: Column) -> Column:
     names = [cues.words_of(text) for text in (column.header, re.sub(r"^\w{0,3}\d+\w?[.)]\s*", "", column.wording))]
     tally, size = column.tally, column.tally.total()
     if is_weight(column):
-        return column.ignored("positive numbers under a weight's name", "weight")
+        return column.ignored("positive numbers under a weight's name", Role.WEIGHT)
     if is_language(column, names):
-        return column.ignored("the language of the interview", "language")
+        return column.ignored("the language of the interview", Role.LANGUAGE)
     if column.kind in ("", "open") and _is_other_box(column):
-        return replace(column, kind="open", role="other_specify")
+        return replace(column, kind="open", role=Role.OTHER_SPECIFY)
     varied = len(tally) > 0.5 * size
     for words, role, reason in _BY_NAME:
         named = any(words.fullmatch(name) for name in names) and not column.item
         # "Party ID" is a question; an identifier tells respondents apart.
-        if named and not _is_item(column, role) and (role != "identifier" or len(tally) > max(20, size / 20) or varied):
+        if (
+            named
+            and not _is_item(column, role)
+            and (role != Role.IDENTIFIER or len(tally) > max(20, size / 20) or varied)
+        ):
             return column.ignored(reason, role)
-        if role == "personal" and varied and column.item and words.fullmatch(cues.words_of(column.item)):
+        if role == Role.PERSONAL and varied and column.item and words.fullmatch(cues.words_of(column.item)):
             return column.ignored(reason, role)
     if column.labels or not size:
         return column
@@ -120,8 +124,8 @@ def _marked(column: Column) -> Column:
         return column.ignored("a record of the interview")
     terse = sum(len(value.split()) <= 3 for value in head) > 0.8 * len(head)
     if varied and terse and size > 3 and cues.says(_CONTACT, column) and np.isnan(column.numbers).any():
-        return column.ignored("contact details", "personal")
-    return column.ignored("a different code for everyone", "identifier") if _is_identifier(column) else column
+        return column.ignored("contact details", Role.PERSONAL)
+    return column.ignored("a different code for everyone", Role.IDENTIFIER) if _is_identifier(column) else column
 
 
 def _is_item(column: Column, role: str) -> bool:
@@ -129,7 +133,7 @@ def _is_item(column: Column, role: str) -> bool:
     if len(column.tally) > 2 * MOST_STEPS:
         return False
     answers = [answer for answer in column.tally if not is_non_answer(answer)]
-    if role == "personal" and 0 < len(answers) <= min(2, column.tally.total() / 5):
+    if role == Role.PERSONAL and 0 < len(answers) <= min(2, column.tally.total() / 5):
         return True
     if re.search("(?i)length|duration", column.title) and not any(map(str.isdigit, "".join(answers))):
         return bool(answers)
@@ -153,7 +157,11 @@ def _is_other_box(column: Column) -> bool:
 
 def _is_identifier(column: Column) -> bool:
     size, numbers = column.tally.total(), column.numbers
-    if len(column.tally) < 0.98 * size or size < max(8, 0.9 * len(column.filled)) or column.kind in ("number", "open"):
+    if (
+        len(column.tally) < 0.98 * size
+        or size < max(8, 0.9 * len(column.filled))
+        or column.kind in (Kind.NUMBER, "open")
+    ):
         return False
     if np.isnan(numbers).mean() > 0.5:
         return all(" " not in value and any(map(str.isdigit, value)) for value in column.tally)
@@ -168,18 +176,18 @@ def add_roles(questions: Sequence[Question]) -> list[Question]:
     marked = []
     for question in questions:
         texts = [cues.words_of(text) for text in (question.name, question.wording)]
-        if question.role is None and question.kind == "text":
+        if question.role is None and question.kind == Kind.TEXT:
             lead = cues.words_of(question.wording.partition(":")[0])
             if any(
                 cues.SPECIFY.search(text) and re.search(r"\b(oth|otr|autre|outr|sonst)", text)
                 for text in (*texts, lead)
             ):
-                question = replace(question, role="other_specify")
-        elif question.role is None and question.kind != "ignored" and not question.is_grid:
-            rating = question.kind in ("scale", "ranking") and cues.RATING.search(texts[1])
+                question = replace(question, role=Role.OTHER_SPECIFY)
+        elif question.role is None and question.kind != Kind.IGNORED and not question.is_grid:
+            rating = question.kind in (Kind.SCALE, Kind.RANKING) and cues.RATING.search(texts[1])
             opinion = rating or _OPINION.search(texts[1])
             brief = [text for text in (*texts, cues.words_of(question.label)) if len(text.split()) <= 12]
             if not opinion and any(map(_DEMOGRAPHIC.search, brief)):
-                question = replace(question, role="demographic")
+                question = replace(question, role=Role.DEMOGRAPHIC)
         marked.append(question)
     return marked

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from chimap.lexicon.words import fold, is_missing_code, is_no, is_non_answer, is_yes, pattern, plain
 from chimap.survey.sheet import Column
-from chimap.survey.words import fold, is_missing_code, is_no, is_non_answer, is_yes, pattern, plain
 
 _BRACKETED = re.compile(r"(.*?)\s*\[([^\[\]]*)\](?:\.\d+)?", re.DOTALL)
 _ITEM_FIRST = re.compile(r"(?:\w+[.:]\s*)?\[([^\[\]]+)\]?\s*(.*)", re.DOTALL)

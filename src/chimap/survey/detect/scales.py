@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from chimap.lexicon.words import fold, is_no, is_other, is_yes, leading_number
 from chimap.survey.detect.ladder import amounts, frequencies, is_aside, is_off_scale, places
-from chimap.survey.question import Question
 from chimap.survey.sheet import Column, Floats
-from chimap.survey.words import fold, is_no, is_other, is_yes, leading_number
+from chimap.variables.question import Kind, Question
 
 MOST_STEPS = 11
 
@@ -165,7 +165,7 @@ def order_stated(options: Sequence[str], ordinal: bool = False) -> Order:
 
 def complete_steps(questions: list[Question], columns: Sequence[Column]) -> list[Question]:
     """Give a scale the steps that nobody chose, where another question shows the same scale in full."""
-    scales = {q.valid_options for q in questions if q.kind == "scale" and not q.is_spread}
+    scales = {q.valid_options for q in questions if q.kind == Kind.SCALE and not q.is_spread}
     fullest = sorted((steps for steps in scales if not all(map(str.isdecimal, steps))), key=lambda s: (len(s), s))
 
     def stated(question: Question) -> bool:
@@ -175,14 +175,14 @@ def complete_steps(questions: list[Question], columns: Sequence[Column]) -> list
     completed = []
     for question in questions:
         own = set(map(fold, question.valid_options))
-        guessed = question.kind in ("scale", "single") and not question.is_spread and not stated(question)
+        guessed = question.kind in (Kind.SCALE, Kind.SINGLE) and not question.is_spread and not stated(question)
         if guessed and len(own) > 1 and not any(map(is_yes, own)):
             wider = [steps for steps in fullest if own < set(map(fold, steps))]
             # Four steps with no middle are a scale of their own, not five with one unchosen.
-            balanced = question.kind == "scale" and _is_balanced(question.valid_options)
+            balanced = question.kind == Kind.SCALE and _is_balanced(question.valid_options)
             if wider and not balanced and all(set(steps) <= set(wider[-1]) for steps in wider):
                 reason = "answers from a scale that another question shows in full"
-                question = replace(question, kind="scale", options=wider[-1] + question.non_answers, reason=reason)
+                question = replace(question, kind=Kind.SCALE, options=wider[-1] + question.non_answers, reason=reason)
         completed.append(question)
     return completed
 

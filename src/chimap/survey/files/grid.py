@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.errors import ChimapError, warn
+from chimap.lexicon.words import is_total
 from chimap.survey.sheet import Codes, Sheet
-from chimap.survey.words import is_total
 
 _TITLE_ROWS = 30
 

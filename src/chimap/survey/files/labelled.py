@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from chimap.errors import ChimapError
+from chimap.lexicon.words import is_no, is_other
 from chimap.survey.files.frames import to_arrow
 from chimap.survey.limits import check_width
 from chimap.survey.sheet import Cells, Column, Sheet
-from chimap.survey.words import is_no, is_other
+from chimap.variables.question import Kind
 
 
 def read(path: Path, encoding: str | None) -> Sheet:
@@ -105,7 +106,7 @@ def _column(number: int, name: str, cells: Cells, meta: Any) -> Column:
 def _in_set(column: Column, name: str, members: dict[str, Any]) -> Column:
     """A variable of a multiple-response set: one option if the set counts a value, else one mention."""
     wording = members.get("label") or name
-    column = replace(column, kind="multiple", group=name, sure=True, wording=wording, item=column.title)
+    column = replace(column, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=column.title)
     counted = _code(members["counted_value"])
     if not members["is_dichotomy"] or members["counted_value"] is None:
         return column

@@ -4,18 +4,20 @@ from dataclasses import replace
 
 from chimap.survey.layouts.plain import count_known, mark_known
 from chimap.survey.sheet import Sheet
+from chimap.variables.question import Role
 
 NAME = "Google Forms"
 _OWN = {
-    "metadata": "timestamp|marcatemporal|marcadetiempo|horodateur|horodatage|zeitstempel|carimbodedatahora|tijdstempel"
+    Role.METADATA: "timestamp|marcatemporal|marcadetiempo|horodateur|horodatage"
+    "|zeitstempel|carimbodedatahora|tijdstempel"
     "|informazionicronologiche|sygnaturaczasowa|zamandamgası|tidsstampel|отметкавремени|タイムスタンプ|时间戳记|(total)?score",
-    "personal": "emailaddress|username|direcciondecorreoelectronico|adresseemail|emailadresse|enderecodeemail",
+    Role.PERSONAL: "emailaddress|username|direcciondecorreoelectronico|adresseemail|emailadresse|enderecodeemail",
 }
 
 
 def recognises(sheet: Sheet) -> bool:
     """A timestamp in the first column."""
-    return count_known(replace(sheet, columns=sheet.columns[:1]), {"metadata": _OWN["metadata"]}) == 1
+    return count_known(replace(sheet, columns=sheet.columns[:1]), {Role.METADATA: _OWN[Role.METADATA]}) == 1
 
 
 def read(sheet: Sheet) -> Sheet:

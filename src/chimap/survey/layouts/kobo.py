@@ -7,13 +7,14 @@ import numpy as np
 
 from chimap.survey.layouts.plain import mark_known
 from chimap.survey.sheet import Column, Sheet
+from chimap.variables.question import Kind, Role
 
 NAME = "KoBoToolbox"
 _OWN = {
-    "identifier": "instance(id|name)|meta(instanceid|instancename|rootuuid)|key|uuid",
-    "personal": "phonenumber|simserial|subscriberid|imei",
-    "fieldwork": "deviceid|devicephonenum|username|submitter(id|name)",
-    "metadata": "start|end|today|starttime|endtime|audit(url)?|submissiondate|formversion|formdefversion|reviewstate"
+    Role.IDENTIFIER: "instance(id|name)|meta(instanceid|instancename|rootuuid)|key|uuid",
+    Role.PERSONAL: "phonenumber|simserial|subscriberid|imei",
+    Role.FIELDWORK: "deviceid|devicephonenum|username|submitter(id|name)",
+    Role.METADATA: "start|end|today|starttime|endtime|audit(url)?|submissiondate|formversion|formdefversion|reviewstate"
     "|attachments(present|expected)|edits",
 }
 _TELLING = {"_uuid", "_submission_time", "__version__", "_index", "meta/instanceID", "meta-instanceID", "instanceID"}
@@ -34,8 +35,8 @@ def read(sheet: Sheet) -> Sheet:
         stem = columns[parent].header if parent >= 0 else ""
         option = re.fullmatch(rf"{re.escape(stem)}[/.](.+)", column.header, re.DOTALL) if stem else None
         if option and {value.lower() for value in column.cells.values} <= {"0", "1", "true", "false", "n/a", "na"}:
-            columns[parent] = replace(columns[parent], kind="multiple", group=stem, sure=True)
-            columns.append(replace(column, kind="multiple", group=stem, sure=True, wording=stem, item=option[1]))
+            columns[parent] = replace(columns[parent], kind=Kind.MULTIPLE, group=stem, sure=True)
+            columns.append(replace(column, kind=Kind.MULTIPLE, group=stem, sure=True, wording=stem, item=option[1]))
         else:
             parent = len(columns)
             columns.append(_column(column))
@@ -50,8 +51,13 @@ def read(sheet: Sheet) -> Sheet:
 
 def _column(column: Column) -> Column:
     if re.search(r"[_-](latitude|longitude|altitude|precision|accuracy)$", column.header, re.IGNORECASE):
-        return column.ignored("a place on the map", "personal")
+        return column.ignored("a place on the map", Role.PERSONAL)
     if (column.header.startswith("_") and not re.match(r"_\d", column.header)) or column.header.endswith("_URL"):
-        roles = {"_id": "identifier", "_uuid": "identifier", "_index": "identifier", "_submitted_by": "fieldwork"}
-        return column.ignored(f"{NAME} adds this column", roles.get(column.header, "metadata"))
+        roles = {
+            "_id": Role.IDENTIFIER,
+            "_uuid": Role.IDENTIFIER,
+            "_index": Role.IDENTIFIER,
+            "_submitted_by": Role.FIELDWORK,
+        }
+        return column.ignored(f"{NAME} adds this column", roles.get(column.header, Role.METADATA))
     return mark_known(column, _OWN, NAME)

@@ -3,22 +3,25 @@
 import re
 from dataclasses import replace
 
+from chimap.lexicon.words import is_other
 from chimap.survey.layouts.plain import count_known, mark_known
 from chimap.survey.sheet import Column, Sheet
-from chimap.survey.words import is_other
+from chimap.variables.question import Role
 
 NAME = "LimeSurvey"
 _TELLING = {
-    "language": "startlanguage|startsprache|languededepart|(lenguaje|idioma)inicial|linguainiziale|(begin|start)taal",
-    "metadata": "submitdate|datesubmitted|lastpage|seed|datestamp|datelastaction|datumabgeschickt|letzteseite"
+    Role.LANGUAGE: "startlanguage|startsprache|languededepart|(lenguaje|idioma)inicial"
+    "|linguainiziale|(begin|start)taal",
+    Role.METADATA: "submitdate|datesubmitted|lastpage|seed|datestamp|datelastaction|datumabgeschickt|letzteseite"
     "|zufallsgeneratorstartwert|datumletzteaktivitat|datedesoumission|dernierepage|tetedeserie|datedeladerniereaction"
     "|fechadeenvio|ultimapagina|semilla|fechadelaultimaaccion|datadeenvio|semente|datadaultimaacao|laatstepagina",
 }
 _OWN = {
-    "identifier": "id|responseid|token|accesscode|antwortid|iddelareponse|idderespuesta|iddaresposta",
-    "personal": "ipaddr|ipaddress|ipadresse|adresseip|direccionip",
-    "language": _TELLING["language"],
-    "metadata": _TELLING["metadata"] + "|startdate|datestarted|datumgestartet|datedelancement|fechadeinicio|refurl"
+    Role.IDENTIFIER: "id|responseid|token|accesscode|antwortid|iddelareponse|idderespuesta|iddaresposta",
+    Role.PERSONAL: "ipaddr|ipaddress|ipadresse|adresseip|direccionip",
+    Role.LANGUAGE: _TELLING["language"],
+    Role.METADATA: _TELLING[Role.METADATA]
+    + "|startdate|datestarted|datumgestartet|datedelancement|fechadeinicio|refurl"
     r"|referrerurl|interviewtime|totaltime|gesamtzeit|tempstotal|tiempototal|(group|question)time.*|(gruppen|fragen)zeit.*",
 }
 _CODE_FIRST = re.compile(r"(\w+(?:\[\w+\])*)\. (.+)", re.DOTALL)
@@ -50,7 +53,7 @@ def _column(column: Column) -> Column:
     item = re.search(r"\[([^\[\]]*)\](\.\d+)?$", column.header)
     typed = 2 * len(column.tally) >= column.tally.total()
     if item and typed and ((is_other(item[1]) and " " not in item[1]) or re.search("(?i)[ck]omment(ar)?$", item[1])):
-        return replace(column, kind="open", role="other_specify")
+        return replace(column, kind="open", role=Role.OTHER_SPECIFY)
     return (
         replace(column, labels={"-oth-": "Other"}) if "-oth-" in column.cells.values and not column.labels else column
     )

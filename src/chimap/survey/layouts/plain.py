@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from chimap.lexicon.words import is_non_answer, leading_number, plain
 from chimap.survey.sheet import Column, Sheet
-from chimap.survey.words import is_non_answer, leading_number, plain
 
 
 def key(header: str) -> str:

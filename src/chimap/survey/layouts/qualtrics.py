@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from chimap.survey.layouts.plain import count_known, has_wording_row, key, mark_known
 from chimap.survey.sheet import Column, Sheet
+from chimap.variables.question import Role
 
 NAME = "Qualtrics"
 _OWN = {
-    "identifier": "responseid|external(data)?reference",
-    "personal": "ipaddress|recipient(lastname|firstname|email)|location(latitude|longitude|accuracy)|name|emailaddress",
-    "language": "userlanguage|qlanguage",
-    "metadata": "startdate|enddate|status|responsetype|responseset|progress|durationinseconds|finished|recordeddate"
+    Role.IDENTIFIER: "responseid|external(data)?reference",
+    Role.PERSONAL: "ipaddress|recipient(lastname|firstname|email)|location(latitude|longitude|accuracy)"
+    "|name|emailaddress",
+    Role.LANGUAGE: "userlanguage|qlanguage",
+    Role.METADATA: "startdate|enddate|status|responsetype|responseset|progress|durationinseconds|finished|recordeddate"
     "|distributionchannel|q(recaptcha|relevantid|ballotbox|totalduration|url|terminateflag|datapolicy).*",
 }
 _MEASURED = re.compile(
@@ -55,7 +57,7 @@ def _column(column: Column, wording: str, imported: str) -> Column:
     column = replace(column, blanks=frozenset({"-99"}), labels={c: a for c, a in column.labels.items() if c != "-99"})
     identity = re.search(r"QID\d+(#\d+)?([-_]\w+)?", imported)
     if re.search(r"_\d+_TEXT$", column.header) or re.search(r"- ?Text$", wording, re.IGNORECASE):
-        return replace(column, kind="open", role="other_specify")
+        return replace(column, kind="open", role=Role.OTHER_SPECIFY)
     if identity and identity[0].endswith("TEXT"):
         return replace(column, kind="open")
     if identity and "choiceId" in imported:

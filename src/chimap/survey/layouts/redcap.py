@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from chimap.survey.layouts.plain import mark_known
 from chimap.survey.sheet import Column, Sheet
+from chimap.variables.question import Kind, Role
 
 NAME = "REDCap"
-_OWN = {"identifier": "recordid|(redcap)?surveyidentifier", "metadata": "redcap.*|.*timestamp"}
+_OWN = {Role.IDENTIFIER: "recordid|(redcap)?surveyidentifier", Role.METADATA: "redcap.*|.*timestamp"}
 _BOX = re.compile(r"(\w+?)___(\w+)|(.*) \(choice=(.*)\)", re.DOTALL)
 
 
@@ -27,7 +28,7 @@ def read(sheet: Sheet) -> Sheet:
 def _column(column: Column) -> Column:
     if box := _BOX.fullmatch(column.title) or _BOX.fullmatch(column.header):
         stem, item = box[1] or box[3], box[2] or box[4]
-        return replace(column, kind="multiple", group=stem, sure=True, wording=stem, item=item)
+        return replace(column, kind=Kind.MULTIPLE, group=stem, sure=True, wording=stem, item=item)
     if re.fullmatch(r"\w+_complete|Complete\?(\.\d+)?", column.header):
         return column.ignored("REDCap adds this column")
     return mark_known(column, _OWN, NAME)

@@ -3,15 +3,16 @@
 import re
 from dataclasses import replace
 
+from chimap.lexicon.words import is_other
 from chimap.survey.layouts.plain import count_known, has_wording_row, key, mark_known
 from chimap.survey.sheet import Column, Sheet
-from chimap.survey.words import is_other
+from chimap.variables.question import Role
 
 NAME = "SurveyMonkey"
 _OWN = {
-    "identifier": r"respondentid|collectorid|customdata\d*|custom\d+",
-    "personal": "ipaddress|emailaddress|firstname|lastname",
-    "metadata": "startdate|enddate|datecreated|datemodified|collector(name|typesource)",
+    Role.IDENTIFIER: r"respondentid|collectorid|customdata\d*|custom\d+",
+    Role.PERSONAL: "ipaddress|emailaddress|firstname|lastname",
+    Role.METADATA: "startdate|enddate|datecreated|datemodified|collector(name|typesource)",
 }
 _RESPONSE = re.compile("response|respuesta|reponse|antwort|resposta|risposta|reactie")
 _OPEN = re.compile("openendedresponse|respuestaabierta|reponseouverte|offeneantwort|respostaaberta|openreactie")
@@ -54,7 +55,7 @@ def _column(column: Column, first: Column, item: str) -> Column:
         return replace(column, kind="closed")
     column = replace(column, item=item, group=f"column {first.number}", sure=True)
     if is_other(item) and (len(column.tally) > 1 or (not column.tally and ("(" in item or item.endswith(":")))):
-        return replace(column, kind="open", role="other_specify") if _typed(column) else column
+        return replace(column, kind="open", role=Role.OTHER_SPECIFY) if _typed(column) else column
     row, dash, option = item.rpartition(" - ")
     if dash and set(column.tally) <= {option, item}:
         # A grid exported with one column for each answer to each row.

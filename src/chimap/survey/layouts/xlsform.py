@@ -6,16 +6,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from chimap.errors import ChimapError
+from chimap.lexicon.words import fold, leading_number
 from chimap.survey.files import format_of, reading, workbook
 from chimap.survey.files.labelled import clean_labels
 from chimap.survey.sheet import Column, Sheet
-from chimap.survey.words import fold, leading_number
+from chimap.variables.question import Kind, Role
 
 _KINDS = {
-    **dict.fromkeys(("integer", "decimal"), "number"),
-    **dict.fromkeys(("select_one", "select_one_from_file", "acknowledge"), "single"),
-    **dict.fromkeys(("select_multiple", "select_multiple_from_file"), "multiple"),
-    **{"text": "text", "rank": "ranking", "range": "scale", "calculate": "", "score__row": "", "rank__level": ""},
+    **dict.fromkeys(("integer", "decimal"), Kind.NUMBER),
+    **dict.fromkeys(("select_one", "select_one_from_file", "acknowledge"), Kind.SINGLE),
+    **dict.fromkeys(("select_multiple", "select_multiple_from_file"), Kind.MULTIPLE),
+    **{
+        Kind.TEXT: Kind.TEXT,
+        "rank": Kind.RANKING,
+        "range": Kind.SCALE,
+        "calculate": "",
+        "score__row": "",
+        "rank__level": "",
+    },
 }
 _PERSONAL = ("geopoint", "geotrace", "geoshape", "start-geopoint", "phonenumber", "email", "image", "audio", "video")
 _COMPARE = {
@@ -95,7 +103,7 @@ def apply_form(sheet: Sheet, fields: list[Field]) -> Sheet:
             by_label.setdefault(fold(label), []).append(field)
     matched: dict[int, Field] = {}
     for column in sheet.columns:
-        header = column.group if column.kind == "multiple" else column.header
+        header = column.group if column.kind == Kind.MULTIPLE else column.header
         waiting = by_label.get(fold(header)) or by_label.get(fold(header.partition("/")[2]))
         if column.item and column.number - 1 in matched and sheet.columns[column.number - 2].group == column.group:
             matched[column.number] = matched[column.number - 1]
@@ -120,12 +128,12 @@ def _stated(column: Column, field: Field | None) -> Column:
         return column
     column = replace(column, wording=(*field.labels, field.name)[0])
     if field.type not in _KINDS:
-        role = "personal" if field.type in _PERSONAL else column.role or "metadata"
+        role = Role.PERSONAL if field.type in _PERSONAL else column.role or Role.METADATA
         return column.ignored(f"the form gives it the type {field.type}", role)
     if not _KINDS[field.type]:
         return column
     column = replace(column, kind=_KINDS[field.type], role=None, reason=f"the form gives it the type {field.type}")
-    if column.kind != "multiple":
+    if column.kind != Kind.MULTIPLE:
         return replace(column, labels=field.choices, group="", sure=False)
     code = column.item or (column.header.rpartition("/")[2] if f"{field.name}/" in column.header else "")
     column = replace(column, group=column.group or field.name, sure=True)
@@ -172,7 +180,7 @@ def _test(text: str, sources: dict[str, Column]) -> tuple[int, list[str]] | None
     if not found or found[1] not in sources or "$" in found[3]:
         return None
     source, sign, value = sources[found[1]], found[2].replace(",", "="), found[3].strip()
-    if source.kind == "multiple" and (negated or sign != "="):
+    if source.kind == Kind.MULTIPLE and (negated or sign != "="):
         return None
 
     def holds(code: str) -> bool:

@@ -1,0 +1,1 @@
+"""A study, its plan, and the fitted analyses."""

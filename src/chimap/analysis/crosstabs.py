@@ -1,0 +1,139 @@
+"""The report of a file of tables: crosstabs, or a matrix of distances."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from chimap.analysis.inference import with_inference, with_meanings
+from chimap.analysis.job import with_warnings
+from chimap.analysis.model import Analysis, LeftOut, Report
+from chimap.analysis.streaming import Progress
+from chimap.analysis.study.model import Study
+from chimap.analysis.study.options import Options
+from chimap.errors import ChimapError, collect_warnings, listing
+from chimap.lexicon.words import fold, is_non_answer
+from chimap.methods.artefacts import MOST_OF_AN_AXIS, RARE_CATEGORY
+from chimap.methods.ca import CA
+from chimap.survey import Crosstab, read_crosstabs
+from chimap.tables.distances import distance_table
+
+_MOST_TABLES = 5
+_CROSS_TWO = " With one row per respondent, name two questions: chimap analyze FILE --question Q --question Q"
+_NOT_TESTED = "No test is claimed: "
+
+
+def table_report(path: Path, study: Study, options: Options, progress: Progress) -> Report:
+    """The tables that the options name, or else the first few that make a map."""
+    try:
+        tables = read_crosstabs(path, sheet=options.sheet, encoding=options.encoding)
+    except ChimapError as error:
+        hint = _CROSS_TWO if "no table" in str(error) else ""
+        raise ChimapError(f"{error}{hint}") from None
+    chosen = [_find(tables, key) for key in options.tables]
+    # A table named after one of its banners only sums up the table before it.
+    mappable = [table for table in tables if min(table.counts.shape) > 2 and table.title not in table.banners]
+    chosen = chosen or (mappable or tables)[:_MOST_TABLES]
+    analyses, left_out = [], []
+    for table in chosen:
+        # A lone table's corner names only its rows.
+        title = table.title if " " in table.title or (table.title and len(tables) > 1) else study.title
+        progress(f"Analysing: {title}")
+        try:
+            with collect_warnings() as said:
+                analysis = _distances(table, options) if options.distances else _crosstab(table, study, options)
+            analyses.append(with_warnings(replace(analysis, title=title), said))
+        except ChimapError as error:
+            left_out.append(LeftOut(title, str(error), failed=True))
+    if others := [f"{number}. {table.title}" for number, table in enumerate(tables, 1) if table not in chosen]:
+        left_out.append(LeftOut(listing(others, 40), "Not among the tables chosen. Ask for one by its number."))
+    notes = [f"The file holds {len(tables)} tables."] if len(tables) > 1 else []
+    # The total of a plain table may as well count letters or plants.
+    polled = [own for own in analyses if own.crosstab and (own.crosstab.percentages or len(own.crosstab.banners) > 1)]
+    sizes = [analysis.respondents for analysis in polled if analysis.respondents]
+    return Report(
+        study.title,
+        tuple(analyses),
+        (path.name,),
+        None,
+        max(sizes, default=None),
+        study.synthetic,
+        tuple(left_out),
+        tuple(notes),
+    )
+
+
+def _find(tables: Sequence[Crosstab], key: str) -> Crosstab:
+    if key.isdecimal() and 1 <= int(key) <= len(tables):
+        return tables[int(key) - 1]
+    found = [table for table in tables if fold(key) == fold(table.title)]
+    found = found or [table for table in tables if fold(key) in fold(table.title) and not key.isdecimal()]
+    if len(found) != 1:
+        problem = f"{len(found)} tables match" if found else "There is no table"
+        raise ChimapError(f"{problem} {key!r}. Give a number from 1 to {len(tables)}: `chimap inspect` lists them.")
+    return found[0]
+
+
+def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
+    notes = [f"Set aside what is not an answer. {' '.join(table.set_aside)}"] if table.set_aside else []
+    if options.banners:
+        table = table.select(*options.banners)
+    elif 0 < len(repeats := [name for name in table.banners if _repeats_rows(table, name)]) < len(table.banners):
+        table = table.select(*(name for name in table.banners if name not in repeats))
+        notes.append(f"Set aside the banner {listing(repeats)}, which repeats the question.")
+    if not table.testable:
+        notes.append(_NOT_TESTED + _why_untestable(table))
+    counts = table.counts
+    if counts.index.equals(counts.columns) and counts.equals(counts.T) and not counts.to_numpy().diagonal().any():
+        raise ChimapError("This is symmetric with an empty diagonal, like distances. If it is, ask for distances.")
+    if len(table.banners) > 1 and (distorting := _distorting_non_answers(counts)):
+        table = replace(table, counts=(counts := counts.drop(index=distorting)))
+        notes.append(f"Set aside {listing(distorting)}: a rare non-answer that would make an axis by itself.")
+    size = table.base if table.testable else None
+    model = CA(options.axes or 5, n=size).fit(counts)
+    analysis = Analysis(
+        table.title,
+        "crosstab",
+        model,
+        (counts,),
+        reason="It was asked for." if options.tables else "The file holds this table.",
+        base="Everyone counted in the table",
+        respondents=None if table.base is None else round(table.base),
+        effective_size=size,
+        crosstab=table,
+        notes=tuple(notes),
+    )
+    return with_meanings(with_inference(analysis, study) if table.testable else analysis)
+
+
+def _distorting_non_answers(counts: pd.DataFrame) -> list[str]:
+    with collect_warnings():
+        rows = CA(2).fit(counts).rows_
+    distorting = (rows.mass < RARE_CATEGORY) & (rows.contributions.max(axis=1) > MOST_OF_AN_AXIS)
+    return [label for label in rows.labels[distorting] if is_non_answer(label) and len(rows) > 3]
+
+
+def _why_untestable(table: Crosstab) -> str:
+    if table.base is None:
+        return "the file does not say how many respondents are behind the table."
+    if table.multiple_response:
+        return "a respondent can count in several rows."
+    return "each respondent counts once in every banner. Choose one banner to test it."
+
+
+def _repeats_rows(table: Crosstab, banner: str) -> bool:
+    """Whether a banner's columns share no row, as when it is the question itself or a net of it."""
+    counts = table.counts[list(table.banners[banner])]
+    return bool(counts.max(axis=1).sum() > 0.99 * counts.to_numpy().sum()) and counts.shape[1] > 1
+
+
+def _distances(table: Crosstab, options: Options) -> Analysis:
+    # Distances that are all below 1 were taken for shares.
+    distances = table.counts / 100 if table.percentages else table.counts
+    counts = distance_table(distances, squared=options.distances == "squared")
+    analysis = Analysis(
+        table.title, "distances", CA(options.axes or 5).fit(counts), (counts,), reason="It was asked for."
+    )
+    analysis.clouds  # noqa: B018  (it warns of distances that are not Euclidean)
+    return analysis

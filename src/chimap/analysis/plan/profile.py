@@ -1,0 +1,122 @@
+"""What the plan knows of each question."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from chimap.algebra.arrays import Booleans
+from chimap.analysis.variables import find_variables, translated_in
+from chimap.survey import Question, Survey
+from chimap.variables.question import Kind, Role
+
+_FEWEST_ANSWERS, _COMMON, _MOST_CATEGORIES = 30, 0.03, 15
+_MOST, _NEARLY_ALL = 0.85, 0.95
+_FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER = 300, 3
+# Text piped from an earlier answer, as LimeSurvey and Qualtrics leave it in an export.
+_PIPED = re.compile(r"\{[^{}\s]+\}|\[QID\d+[^\]]*\]")
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """One question, with who answered it and how."""
+
+    question: Question
+    whole: Survey
+    survey: Survey
+    """The respondents whose answers can be read: those of the first file, if the others' are translated."""
+
+    @property
+    def name(self) -> str:
+        return self.question.name
+
+    @property
+    def is_demographic(self) -> bool:
+        return self.question.role == Role.DEMOGRAPHIC
+
+    @property
+    def first_file(self) -> bool:
+        return self.survey is not self.whole
+
+    @cached_property
+    def answered(self) -> Booleans:
+        """Who gave a real answer, in the whole survey."""
+        return (self.whole.status(self.question) == "answered").to_numpy()
+
+    @cached_property
+    def due(self) -> Booleans:
+        """Whom no filter sent past it."""
+        return (self.whole.status(self.question) != "not asked").to_numpy()
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.answered.sum())
+
+    @cached_property
+    def shares(self) -> pd.Series:
+        """The share of each answer among those who answered."""
+        ticks = find_variables(self.survey, [self.name])[0].ticks(self.survey)
+        return ticks.sum() / max(ticks.any(axis=1).sum(), 1)
+
+    @property
+    def common(self) -> int:
+        """How many answers are frequent enough to map."""
+        return int((self.shares >= _COMMON).sum())
+
+    @cached_property
+    def words(self) -> float:
+        """About how many words were written, also in scripts without spaces."""
+        texts = self.whole.texts(self.question).stack().dropna()
+        return float(np.maximum(texts.str.count(r"\S+"), texts.str.count("[\u0e00-\u0e7f\u3040-\u9fff]") / 2).sum())
+
+    @property
+    def is_lopsided(self) -> bool:
+        """Whether few differ from the rest."""
+        return bool(self.shares.max() > _MOST)
+
+    def covers(self, rows: Booleans) -> float:
+        """The share of some respondents who answered."""
+        return float(self.answered[rows].mean()) if rows.any() else 0.0
+
+    @cached_property
+    def unfit(self) -> str:
+        """Why the question cannot shape a map, or ""."""
+        question = self.question
+        if self.size < min(_FEWEST_ANSWERS, max(self.whole.respondents / 2, 5)):
+            return "Too few answered."
+        if any(map(_PIPED.search, (question.label, *question.items))):
+            return "The wording repeats an earlier answer, so it differs between respondents."
+        if question.kind == Kind.TEXT:
+            is_enough = self.words >= max(_FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER * self.size)
+            return "" if is_enough else "The answers hold too few words to map."
+        if question.kind in (Kind.NUMBER, Kind.RANKING) or question.is_grid:
+            return ""
+        if self._is_translated():
+            return "Each language has its own answers. Give the mapping of their translations."
+        if question.kind == Kind.MULTIPLE:
+            return "" if self.common > 1 else "Nearly everyone gave the same answer."
+        if self.shares.max() > _NEARLY_ALL:
+            return "Nearly everyone gave the same answer."
+        if self.common > _MOST_CATEGORIES or self.shares[self.shares >= _COMMON].sum() < 0.6:
+            return "There are too many different answers."
+        return ""
+
+    def _is_translated(self) -> bool:
+        if self.survey.languages.nunique() < 2:
+            return False
+        answers = self.survey.answers(self.question)
+        if self.question.kind == Kind.MULTIPLE:
+            answers = answers.eq("yes").idxmax(axis=1).where(answers.eq("yes").any(axis=1)).to_frame()
+        return translated_in(answers.iloc[:, 0], self.survey.languages)
+
+
+def profiles(survey: Survey) -> list[Profile]:
+    """Every question that respondents were asked, but the boxes to specify "other"."""
+    first = survey.take(survey.samples.cat.codes == 0) if len(survey.sample_names) > 1 else survey
+    return [
+        Profile(question, survey, first if survey.unmatched(question) else survey)
+        for question in survey.select()
+        if question.role != Role.OTHER_SPECIFY
+    ]

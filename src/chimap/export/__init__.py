@@ -1,0 +1,1 @@
+"""The report as files. Nothing here computes or words a result."""

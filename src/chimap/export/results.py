@@ -1,0 +1,128 @@
+"""results.json, and respondents.csv."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from chimap.analysis.model import Analysis, Report
+from chimap.errors import collect_warnings
+from chimap.results.cloud import Cloud
+from chimap.variables.question import Role
+
+FORMAT = 1
+_TABLES = ("mass", "coordinates", "contributions", "cos2")
+_TABLES_IF_DEFINED = ("v_test", "correlations")
+_MEASURES = ("adjusted_inertia", "explained_total", "first_eigenvalues", "lg", "rv")
+
+
+def results_text(report: Report, files: Sequence[str]) -> str:
+    """The report's numbers as strict JSON, with null for what is undefined. `files` are those written with it."""
+    document = {
+        "format": FORMAT,
+        "title": report.title,
+        "synthetic": report.synthetic,
+        "sources": report.sources,
+        "respondents": report.respondents,
+        "weight": report.survey and report.survey.weight,
+        "analyses": [_analysis(analysis) for analysis in report.analyses],
+        "left_out": [asdict(each) for each in report.left_out],
+        "notes": report.notes,
+        "files": files,
+    }
+    return json.dumps(plain(document), ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+
+
+def _analysis(analysis: Analysis) -> dict[str, Any]:
+    model, findings = analysis.model, analysis.meanings.findings if analysis.meanings else []
+    errors = analysis.bootstrap.standard_errors if analysis.bootstrap else {}
+    with collect_warnings():  # the analysis has issued them
+        clouds = {name: _cloud(cloud, errors.get(name)) for name, cloud in analysis.clouds.items()}
+    document = {
+        "title": analysis.title,
+        "method": analysis.method,
+        "kind": analysis.kind,
+        "reason": analysis.reason,
+        "text": analysis.text and analysis.text.question.name,
+        "questions": [question.name for question in analysis.questions],
+        "base": analysis.base,
+        "respondents": analysis.respondents,
+        "effective_size": analysis.effective_size,
+        "subsample": analysis.subsample,
+        "eigenvalues": model.eigenvalues_,
+        "explained_inertia": getattr(model, "explained_inertia_", None),
+        "total_inertia": model.total_inertia_,
+        **{name: getattr(model, f"{name}_") for name in _MEASURES if hasattr(model, f"{name}_")},
+        "warnings": [*analysis.warnings, *(finding.message for finding in findings), *analysis.notes],
+        "test": analysis.test and _test(analysis.test),
+        "clouds": clouds,
+    }
+    if analysis.crosstab and analysis.crosstab.testable:
+        document["chi_squared"] = {"statistic": model.chi2_, "p_value": model.p_value_}
+    if partial := getattr(model, "partial_variables_", None):
+        document["partial_variables"] = {name: _cloud(cloud) for name, cloud in partial.items()}
+    if analysis.text:
+        document["min_count"] = {name: counter.min_count_ for name, counter in analysis.text.counters.items()}
+    if analysis.text and (nearest := analysis.text.nearest) is not None:
+        document["nearest_words"] = nearest.to_dict("records")
+    if clusters := analysis.clusters:
+        document["clusters"] = {"shares": clusters.sizes["share"].to_numpy(), "centres": clusters.centres.to_numpy()}
+    return document
+
+
+def _test(test: Any) -> dict[str, Any]:
+    parts = {name: getattr(test, name)["p_value"] for name in ("variables", "samples") if len(getattr(test, name))}
+    return {
+        "p_value": test.p_value,
+        "axes": test.axes["p_value"].to_numpy(),
+        "permutations": test.n_permutations,
+        **parts,
+    }
+
+
+def _cloud(cloud: Cloud, errors: pd.DataFrame | None = None) -> dict[str, Any]:
+    tables = {name: getattr(cloud, name, None) for name in _TABLES}
+    tables |= {name: getattr(cloud, name) for name in _TABLES_IF_DEFINED if hasattr(cloud, name)}
+    if errors is not None:
+        tables["standard_errors"] = errors.reindex(cloud.labels)
+    return {"labels": list(cloud.labels)} | {
+        name: None if own is None else own.to_numpy() for name, own in tables.items()
+    }
+
+
+def plain(value: Any) -> Any:
+    """Lists, dicts, text and finite numbers. The last digits are dropped, as they vary with the threads of BLAS."""
+    if isinstance(value, pd.Series | pd.DataFrame):
+        return plain({"labels": list(value.index), "values": value.to_numpy()})
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else None
+    return value
+
+
+def write_respondents(report: Report, path: Path) -> None:
+    """Each respondent's identifier, coordinates and cluster in each analysis; blank where they were not analysed."""
+    survey = report.survey
+    assert survey is not None
+    columns = {"file": survey.samples.cat.codes + 1, "row": survey.samples.groupby(survey.samples).cumcount() + 1}
+    for question in [question for question in survey.questions if question.role == Role.IDENTIFIER][:1]:
+        # The apostrophe keeps a spreadsheet from running a cell as a formula.
+        columns["identifier"] = survey.texts(question).iloc[:, 0].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    for number, analysis in enumerate(report.analyses, 1):
+        if analysis.respondent_cloud is not None:
+            columns |= {
+                f"analysis{number}_axis{axis}": own for axis, own in analysis.respondent_cloud.coordinates.items()
+            }
+        if analysis.clusters:
+            columns[f"analysis{number}_cluster"] = analysis.clusters.labels.astype("Int64")
+    pd.DataFrame(columns).to_csv(path, index=False, float_format="%.8g", lineterminator="\n")

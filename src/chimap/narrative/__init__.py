@@ -1,0 +1,1 @@
+"""What the analyses and the tables say, worded once."""

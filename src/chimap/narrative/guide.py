@@ -1,0 +1,167 @@
+"""The words around a map: whether it beats chance, what its axes oppose, and how to read it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chimap.analysis.wording import clip, counted, p_text, percent, quote, series
+from chimap.errors import label_text
+from chimap.interpret.meaning import Finding
+from chimap.narrative.evidence import Evidence
+from chimap.narrative.traits import Trait
+from chimap.text.languages import language_name
+
+_MOST_AT_AN_END, _LEAST_RELATED = 5, 0.05
+# A share of variance times the sample size is a chi-square, which chance seldom takes this far.
+_BEYOND_CHANCE = 12
+_SIDES = "the further from the centre, the more distinctive"
+HOW_TO_READ = {
+    "closed": f"Answers that lie in the same direction tend to be given by the same people; {_SIDES}.",
+    "ticks": "Options that lie in the same direction tend to be ticked by the same people. Those that nearly everyone "
+    "ticks stay near the centre.",
+    "ratings": "Each item is a line from its low end (−) to its high end (+). Items whose lines point the same way are "
+    "rated alike by the same people.",
+    "ranking": "Each item is a line from ranked last (−) to ranked first (+). Items whose lines point the same way are "
+    "preferred by the same people.",
+    "numbers": "Arrows that point the same way rise and fall together, and arrows at a right angle are unrelated. "
+    "A short arrow is poorly shown here.",
+    "mixed": "Answers that lie in the same direction tend to be given by the same people, and an arrow points towards "
+    "those with high values.",
+    "text": "Words lie together when the people who used them answered the other questions alike. An arrow points "
+    "towards the words of those who gave high scores.",
+    "crosstab": "A row and a column in the same direction from the centre go together more than average. The distance "
+    "between the two means nothing.",
+    "distances": "The closer two points are, the more alike they are.",
+}
+_FLAWS = {
+    "metadata": "{subject} accounts for {share} of this axis, so it may show how the survey was run.",
+    "language": "The language of the questionnaire accounts for {share} of this axis.",
+    "filter": "This axis is mostly who was asked which questions ({share} of it), not what they answered.",
+    "ticks": "This axis is mostly how many boxes people ticked ({share} of it), not which ones.",
+    "blanks": "This axis is mostly who gave no real answer ({share} of it).",
+    "rare": "This axis is mostly made by rare answers ({share} of it), so it says little about most people.",
+    "arch": "This axis mostly bends axis 1 into an arch ({share} of it): it sets the middle against both extremes. "
+    "Read the map along the curve.",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a map beats chance: a `tone` ("pass", "fail" or "none"), two or three words, and the detail."""
+
+    tone: str
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class AxisNote:
+    """What one axis opposes. Each end is a list of (context, name), and `sides` says where the two lie."""
+
+    axis: int
+    sides: tuple[str, str]
+    share: str
+    negative: list[tuple[str, str]]
+    positive: list[tuple[str, str]]
+    remarks: list[str]
+    cautions: list[str]
+
+
+def verdict(evidence: Evidence) -> Verdict:
+    """The outcome of the map's test."""
+    if evidence.p_value is None:
+        text = "The map was not tested against chance: it only describes these answers."
+        if evidence.is_table and evidence.comparison is not None and evidence.comparison.z.any():
+            text = "People can count more than once in this table, so only its cells are tested, not the whole map."
+        return Verdict("none", "Not tested", text)
+    p_value, test = p_text(evidence.p_value), evidence.analysis.test
+    if evidence.is_chance:
+        return Verdict("fail", "Does not beat chance", f"Unrelated answers could give the same ({p_value}).")
+    text = f"Unrelated answers would rarely give this ({p_value})."
+    if test is not None:
+        count, all_pass = evidence.n_passing, evidence.n_passing == len(test.axes)
+        text += " " + {
+            0: "No single axis stands out from chance, so none is read.",
+            1: "Its one axis holds." if evidence.n_axes == 1 else "Only axis 1 holds.",
+            2: "Axes 1 and 2 hold.",
+        }.get(
+            count, f"{'All' if all_pass else 'The first'} {counted(count, 'axis', 'axes')}{' tested' * all_pass} hold."
+        )
+        if len(test.samples) > 1:
+            own = [
+                f"{language_name(name)} {p_text(p)}" for name, p in test.samples["p_value"].items() if np.isfinite(p)
+            ]
+            text += f" Each on its own: {', '.join(own)}." if own else ""
+    return Verdict("pass", "Beats chance", text)
+
+
+def how_to_read(evidence: Evidence, has_arrows: bool) -> str:
+    """One line on this kind of map."""
+    line = HOW_TO_READ[evidence.analysis.kind]
+    return line if has_arrows or evidence.analysis.kind != "text" else line.partition(" An arrow")[0]
+
+
+def axis_notes(evidence: Evidence, plane: tuple[int, ...]) -> list[AxisNote]:
+    """A note on each axis that is read. `plane` holds the axes that the map first shows."""
+    sides = dict(zip(plane, [("Left", "Right"), ("Bottom", "Top")], strict=False))
+    model, notes = evidence.analysis.model, []
+    adjusted = getattr(model, "adjusted_inertia_", None)
+    shares = getattr(model, "explained_inertia_", None) if adjusted is None else adjusted
+    for axis in evidence.read_axes:
+        share = "" if shares is None else f"{percent(shares[axis - 1])} of the pattern"
+        share += "" if adjusted is None else " (adjusted)"
+        remarks = []
+        if evidence.is_table:
+            negative, positive = _table_ends(evidence, axis)
+        elif any(flaw.kind in ("ticks", "arch") for flaw in evidence.flaws(axis)):
+            negative, positive = [], []
+        else:
+            ends = evidence.ends(axis)
+            negative, positive = ([_named(trait, evidence) for trait in end[:_MOST_AT_AN_END]] for end in ends)
+            if bool(negative) != bool(positive):
+                scores = all(trait.kind == "high" for end in ends for trait in end)
+                opposite = [("", "Low on the same items" if scores else "Those who do not give these answers")]
+                negative, positive = negative or opposite, positive or opposite
+        if related := _related(evidence, axis):
+            remarks.append(f"Most related to {related}.")
+        cautions = [_flaw(own) for own in evidence.flaws(axis)]
+        notes.append(
+            AxisNote(axis, sides.get(axis, ("Negative", "Positive")), share, negative, positive, remarks, cautions)
+        )
+    return notes
+
+
+def _named(trait: Trait, evidence: Evidence) -> tuple[str, str]:
+    letter = evidence.long_questions.get(trait.long_question, "")
+    if trait.kind == "high":
+        return "Prefer" if trait.heading.startswith("Ranked") else "High on", clip(trait.name, 90)
+    if trait.kind == "answer" or trait.long_question:
+        context = letter or trait.long_question or clip(trait.subject, 90)
+        return context + ("" if context.endswith(("?", ":")) else ":"), trait.name
+    return "", trait.subject
+
+
+def _table_ends(evidence: Evidence, axis: int) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    sides: tuple[list[tuple[str, str]], list[tuple[str, str]]] = [], []
+    clouds = evidence.analysis.model.rows_, evidence.analysis.model.columns_
+    for cloud in clouds[: 1 if evidence.analysis.kind == "distances" else 2]:
+        shares, places = cloud.contributions[axis].to_numpy(), cloud.values[:, axis - 1]
+        for side, own in zip(sides, (np.where(places < 0, shares, 0), np.where(places > 0, shares, 0)), strict=True):
+            leading = [point for point in np.argsort(-own)[:3] if own[point] >= min(1 / len(own), own.max()) > 0]
+            side += [("", clip(label_text(cloud.labels[point]), 90)) for point in leading]
+    return sides
+
+
+def _related(evidence: Evidence, axis: int) -> str:
+    """The variables outside the map's points that explain most of an axis."""
+    names = {group.variable: clip(group.subject, 80) for group in evidence.groups if group not in evidence.traits}
+    related, least = evidence.meanings.related, max(_LEAST_RELATED, _BEYOND_CHANCE / max(len(evidence.weights), 1))
+    related = related[(related["axis"] == axis) & (related["share"] >= least) & related["variable"].isin(names)]
+    return series(
+        f"{quote(names[row.variable])} ({'explains ' * (place == 0)}{percent(row.share)})"
+        for place, row in enumerate(related.head(3).itertuples())
+    )
+
+
+def _flaw(flaw: Finding) -> str:
+    return _FLAWS[flaw.kind].format(subject=quote(flaw.subject), share=percent(flaw.strength))

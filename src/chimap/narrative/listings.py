@@ -1,0 +1,168 @@
+"""The plain tables that the page folds away and the workbook gives in full."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from platform import python_version
+
+import numpy as np
+import pandas as pd
+
+from chimap.analysis.model import Report
+from chimap.analysis.privacy import quoted
+from chimap.analysis.wording import clip, question_name, quote, series
+from chimap.errors import label_text
+from chimap.narrative.evidence import Evidence
+from chimap.results.cloud import Cloud
+from chimap.survey import Question, Survey
+from chimap.text.languages import language_name
+from chimap.variables.question import Kind
+
+_KINDS = {
+    "single": "One answer",
+    "multiple": "Several answers",
+    "scale": "Scale",
+    "ranking": "Ranking",
+    "number": "Number",
+    "text": "Open answer",
+}
+_CLOUDS = {"variables": "Net effects", "category_centroids": "Groups", "supplementary": "Added groups"}
+_MERGES = {"lemma": "Another form of the word", "phrase": "Phrase", "negation": "Negation"}
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """A titled table. The columns named in `shares` are fractions, shown as percentages."""
+
+    title: str
+    frame: pd.DataFrame
+    note: str = ""
+    shares: tuple[str, ...] = ()
+
+
+def axes_listing(evidence: Evidence) -> Listing:
+    """Each axis's eigenvalue, shares and test."""
+    model, test = evidence.analysis.model, evidence.analysis.test
+    frame = pd.DataFrame({"Axis": range(1, evidence.n_axes + 1), "Eigenvalue": model.eigenvalues_})
+    shares = {"Share of inertia": "explained_inertia_", "Adjusted share": "adjusted_inertia_"}
+    frame = frame.assign(**{title: getattr(model, name) for title, name in shares.items() if hasattr(model, name)})
+    if test is not None:
+        frame["p-value"] = test.axes["p_value"].reindex(frame["Axis"]).to_numpy()
+    note = f"The total inertia is {model.total_inertia_:.4g}."
+    if hasattr(model, "explained_total_"):
+        note += f" Together the axes show {model.explained_total_:.1%} of the inertia between questions."
+    if "Adjusted share" in frame:
+        note += " Raw shares are low by construction in this method; the adjusted ones are those to quote."
+    return Listing("Axes", frame, note, tuple(shares))
+
+
+def context_listing(evidence: Evidence) -> list[Listing]:
+    """Which context questions add something of their own to a map of words."""
+    test = evidence.analysis.test
+    if test is None or test.variables.empty:
+        return []
+    names = {group.variable: group.subject for group in evidence.groups}
+    questions = [names.get(label_text(name), label_text(name)) for name in test.variables.index]
+    frame = pd.DataFrame({"Question": questions, "p-value": test.variables["p_value"].to_numpy()})
+    note = "Whether each question goes with the words once the others are allowed for."
+    return [Listing("Tests of the questions", frame, note)]
+
+
+def points_listing(evidence: Evidence) -> Listing:
+    """The coordinates, contributions and cos² of every point but the respondents."""
+    errors = {} if evidence.analysis.bootstrap is None else evidence.analysis.bootstrap.standard_errors
+    named = {trait.point for trait in [*evidence.traits, *evidence.groups]}
+    frames = []
+    for name, cloud in evidence.analysis.clouds.items():
+        frame = _points(cloud, errors.get(name))
+        if name in _CLOUDS and not evidence.is_table:
+            # A group too small to be named in the crosstab is not named here either.
+            is_group = np.array([isinstance(label, tuple) and label[1] != "" for label in cloud.labels], bool)
+            frame = frame[~is_group | frame["Point"].isin(named)]
+        frames.append(frame.assign(Set=_CLOUDS.get(name, name.capitalize())))
+    frame = pd.concat(frames, ignore_index=True)
+    shares = tuple(column for column in frame if column.startswith(("Contribution", "Cos²")))
+    note = "A contribution is a point's share of an axis; cos² is how much of the point that axis shows."
+    return Listing("Points", frame[["Set", *frame.columns.drop("Set")]], note, shares)
+
+
+def _points(cloud: Cloud, errors: pd.DataFrame | None) -> pd.DataFrame:
+    columns = {"Point": [label_text(label) for label in cloud.labels], "Mass": cloud.masses}
+    tables = {"Axis": cloud.coordinates, "Contribution": getattr(cloud, "contributions", None)}
+    tables |= {"Cos²": getattr(cloud, "cos2", None), "Standard error": errors}
+    for title, table in tables.items():
+        if table is not None:
+            aligned = table if table.index.equals(cloud.labels) else table.reindex(cloud.labels)
+            columns |= {f"{title} {axis}": values.to_numpy() for axis, values in aligned.items()}
+    return pd.DataFrame({title: values for title, values in columns.items() if values is not None})
+
+
+def matches_listing(evidence: Evidence) -> Listing | None:
+    """The words that are surely each other's nearest across two languages that both beat chance."""
+    text = evidence.analysis.text
+    if text is None or text.nearest is None or evidence.is_chance:
+        return None
+    order = {sample: place for place, sample in enumerate(text.words) if str(sample) not in evidence.noisy_samples}
+    pairs = text.nearest[text.nearest["sure"]]
+    pairs = pairs[pairs["sample"].map(order) < pairs["other_sample"].map(order)]
+    pairs = pairs.sort_values("confidence", ascending=False, kind="stable")
+    columns = {"Language": pairs["sample"].map(language_name), "Word": pairs["word"]}
+    columns |= {"Other language": pairs["other_sample"].map(language_name), "Match": pairs["nearest"]}
+    note = (
+        "No dictionary was used. Two words match when their users answered the other questions alike, so they are "
+        "often translations, and sometimes two words on one topic."
+    )
+    frame = pd.DataFrame(columns | {"Confidence": pairs["confidence"]})
+    return Listing("Words that match across languages", frame, note, ("Confidence",))
+
+
+def merges_listing(evidence: Evidence) -> list[Listing]:
+    """The spellings that were counted under another word. Dropped words are only counted: a rare one may be a name."""
+    text = evidence.analysis.text
+    if text is None:
+        return []
+    merges = pd.concat([own.merges_.assign(sample=language_name(name)) for name, own in text.counters.items()])
+    kept = merges[merges["term"] != ""].sort_values("count", ascending=False, kind="stable")
+    columns = {"Language": kept["sample"]} if len(text.counters) > 1 else {}
+    columns |= {"Written": kept["form"], "Counted as": kept["term"]}
+    columns |= {"Why": kept["action"].map(lambda why: _MERGES.get(why, why.capitalize())), "Times": kept["count"]}
+    dropped = merges[merges["term"] == ""].groupby("action")["count"].sum().sort_values(ascending=False)
+    note = "Not counted: " + series(f"{count:,} as {quote(why)}" for why, count in dropped.items()) + "."
+    return [Listing("Spellings counted together", pd.DataFrame(columns), note if len(dropped) else "")]
+
+
+def questions_listing(survey: Survey) -> Listing:
+    """How each question was read. Of the columns that were not used, only the number is given."""
+    rows = [
+        (_columns(question), question_name(question), _KINDS[question.kind], _asked(question, survey))
+        for question in survey.select()
+    ]
+    ignored = sum(len(question.columns) for question in survey.select(Kind.IGNORED))
+    note = (
+        f"Not analysed: {ignored:,} of the columns, which are empty, or hold identifiers, dates, weights and the like."
+    )
+    frame = pd.DataFrame(rows, columns=["Columns", "Question", "Read as", "Asked of"])
+    return Listing("Questions", frame, note if ignored else "")
+
+
+def _columns(question: Question) -> str:
+    first, last = min(question.columns), max(question.columns)
+    return str(first) if first == last else f"{first}–{last}"
+
+
+def _asked(question: Question, survey: Survey) -> str:
+    if (rule := question.asked_if) is None:
+        return "Everyone"
+    answers = clip(series(quoted(survey, survey[rule.question], rule.answers), "or"), 80)
+    return f"{answers} at {quote(clip(question_name(survey[rule.question]), 60))}"
+
+
+def left_out_listing(report: Report) -> Listing:
+    """What the report does not show, analyses that could not be done first."""
+    rows = [(own.what, own.reason) for own in sorted(report.left_out, key=lambda own: not own.failed)]
+    return Listing("What was set aside", pd.DataFrame(rows, columns=["What", "Why"]))
+
+
+def versions() -> str:
+    """The software that made the numbers."""
+    libraries = [f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "matplotlib", "plotly")]
+    return f"chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}."

@@ -1,5 +1,0 @@
-"""The report as its reader sees it: one page, and its maps as files."""
-
-from chimap.report.page.render import render_page, save_maps
-
-__all__ = ["render_page", "save_maps"]

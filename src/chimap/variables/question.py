@@ -1,0 +1,196 @@
+"""How one question is read: plain data that goes to and from dicts."""
+
+import re
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from chimap.lexicon.words import leading_number
+
+WRITE_IN = "(write-in)"
+
+
+class _Word(StrEnum):
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Kind(_Word):
+    """What sort of answer a question takes."""
+
+    SINGLE = "single"
+    MULTIPLE = "multiple"
+    SCALE = "scale"
+    RANKING = "ranking"
+    NUMBER = "number"
+    TEXT = "text"
+    IGNORED = "ignored"
+
+
+class Role(_Word):
+    """The part that a column plays, other than being a question on the survey's subject."""
+
+    IDENTIFIER = "identifier"
+    PERSONAL = "personal"
+    FIELDWORK = "fieldwork"
+    METADATA = "metadata"
+    WEIGHT = "weight"
+    LANGUAGE = "language"
+    OTHER_SPECIFY = "other_specify"
+    DEMOGRAPHIC = "demographic"
+
+
+class Key(NamedTuple):
+    """A question, one of its items, or an answer. It goes unchanged from the file to the map and the table."""
+
+    variable: str
+    item: str = ""
+    option: str = ""
+
+    def __str__(self) -> str:
+        """Its name in frames, and as users type it. Nothing takes this apart again."""
+        return ": ".join(filter(None, self))
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Who was asked a question.
+
+    Attributes
+    ----------
+    question : str
+        The name of the filter question.
+    answers : tuple of str
+        Giving, or ticking, any of these leads to the question. In a grid, they are "item: answer".
+    also : tuple of Filter
+        Further conditions that must hold too.
+    """
+
+    question: str
+    answers: tuple[str, ...]
+    also: tuple["Filter", ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The filter as plain data."""
+        plain: dict[str, Any] = {"question": self.question, "answers": list(self.answers)}
+        return plain | {"also": [other.to_dict() for other in self.also]} if self.also else plain
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question, and all that is needed to turn its columns into answers.
+
+    Attributes
+    ----------
+    name : str
+        Unique in the survey; it labels the question in every frame.
+    columns : tuple of int
+        Its columns in the file, from 1.
+    kind : {"single", "multiple", "scale", "ranking", "number", "text", "ignored"}
+    wording, label : str
+        The question in full, and a short form fit for a map.
+    options : tuple of str
+        The answers offered, in order, non-answers included. A scale's run from low to high; a ranking's are
+        the things ranked.
+    non_answers : tuple of str
+        Answers such as "Don't know". They never enter a mean.
+    items : tuple of str
+        What each column stands for: a row of a grid, a box of an open question, an option that has a column
+        of its own. "" marks a column that only repeats the others. Empty when the cells name the options.
+    separator : str
+        What joins several options in one cell.
+    recode : tuple of (str, str)
+        Pairs of a cell's content and the answer it stands for: codes and their labels, or translations.
+        Recoding to "" makes a cell blank. It is a mapping in `to_dict`.
+    write_ins : bool
+        Whether answers outside `options` are pooled as "(write-in)". Otherwise each is kept as it is.
+    asked_if : Filter or None
+    role : str or None
+        "identifier", "personal" (names, e-mail, IP, GPS), "fieldwork" (interviewer, device), "metadata",
+        "weight", "language", "other_specify" or "demographic".
+    reason : str
+        Why it is read so.
+    doubt : str or None
+        What deserves a look, if the reading is unsure.
+    alternative : str or None
+        The kind that came second, if the reading is unsure.
+    item_labels : tuple of str
+        The short name of each of `items`.
+    """
+
+    name: str
+    columns: tuple[int, ...]
+    kind: Kind
+    wording: str = ""
+    label: str = ""
+    options: tuple[str, ...] = ()
+    non_answers: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    separator: str = ""
+    recode: tuple[tuple[str, str], ...] = ()
+    write_ins: bool = False
+    asked_if: Filter | None = None
+    role: Role | None = None
+    reason: str = ""
+    doubt: str | None = None
+    alternative: Kind | None = None
+    item_labels: tuple[str, ...] = ()
+
+    @property
+    def valid_options(self) -> tuple[str, ...]:
+        """The options without the non-answers: for a scale, its steps."""
+        return tuple(option for option in self.options if option not in self.non_answers)
+
+    @property
+    def is_grid(self) -> bool:
+        """Whether several items are rated on one scale, or each given a number."""
+        return self.kind in (Kind.SCALE, Kind.NUMBER) and len(self.columns) > 1 and not self.is_spread
+
+    @property
+    def is_spread(self) -> bool:
+        """Whether each option has a column of its own."""
+        if self.kind == Kind.SCALE:
+            return bool(self.items) and set(self.items) == set(self.options)
+        return bool(self.items) and self.kind in (Kind.SINGLE, Kind.MULTIPLE)
+
+    @cached_property
+    def keys(self) -> tuple[Key, ...]:
+        """Its parts: each item of a grid, each box or thing ranked, or else the question alone."""
+        if self.kind in (Kind.MULTIPLE, Kind.RANKING) and self.options:
+            return tuple(Key(self.name, option=option) for option in self.options)
+        return tuple(Key(self.name, item) for item in self.items) if self.is_grid else (Key(self.name),)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """Its columns' names in `Survey.answers` and `Survey.scores`: the name, or "name: item" for each part."""
+        return tuple(map(str, self.keys))
+
+    @cached_property
+    def steps(self) -> dict[str, float]:
+        """The score of each step of a scale: its own number if the steps are numbered, else its place from 1."""
+        options = self.valid_options
+        numbers = [number for option in options if (number := leading_number(option)) is not None]
+        banded = any(re.match(r"[\d.]+\s*(?:-|–|to)\s*\d", option) for option in options)
+        if len(set(numbers)) == len(options) and not banded:
+            return dict(zip(options, numbers, strict=True))
+        return {option: float(place) for place, option in enumerate(options, 1)}
+
+    def score(self, answer: str) -> float | None:
+        """An answer's score on a scale. Among numbered steps, a number that the reading did not meet is its own."""
+        if answer in self.steps or answer in self.non_answers:
+            return self.steps.get(answer)
+        is_numbered = all(leading_number(option) == score for option, score in self.steps.items())
+        return leading_number(answer) if is_numbered else None
+
+    def short_name(self, key: Key) -> str:
+        """What to call the question, or the item or box of it that a key names."""
+        part = key.item or (key.option if self.kind in (Kind.MULTIPLE, Kind.RANKING) else "")
+        return dict(zip(self.items, self.item_labels, strict=False)).get(part) or part or self.label or self.name
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field as lists, dicts, text, numbers and None."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        plain = {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
+        plain |= {key: value.value for key, value in values.items() if isinstance(value, StrEnum)}
+        return plain | {"recode": dict(self.recode), "asked_if": self.asked_if and self.asked_if.to_dict()}

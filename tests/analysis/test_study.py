@@ -1,0 +1,147 @@
+import json
+import random
+import tomllib
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import tomlkit
+from numpy.testing import assert_allclose
+
+from chimap import MCA, ChimapError, ChimapWarning
+from chimap.errors import collect_warnings
+
+pytestmark = pytest.mark.usefixtures("undrawn")
+
+
+@pytest.fixture
+def study(quick, trips, tmp_path):
+    quick(trips, output=tmp_path / "out")
+    return tmp_path / "out" / "study.toml"
+
+
+def edit(study, old, new):
+    text = study.read_text(encoding="utf-8")
+    assert old in text
+    study.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def test_a_study_gives_the_same_results_from_anywhere(quick, passengers, tmp_path, monkeypatch):
+    passengers[:400].to_csv(tmp_path / "train.csv", index=False)
+    monkeypatch.chdir(tmp_path)
+    quick("train.csv", output="a/first", by=5, min_count=4, clusters=0, replicates=20)
+    monkeypatch.chdir(tmp_path / "a")
+    quick("first/study.toml", output="second", replicates=None)
+    for name in ("results.json", "study.toml"):
+        assert (tmp_path / "a/first" / name).read_bytes() == (tmp_path / "a/second" / name).read_bytes()
+
+
+def test_a_stored_study_of_format_1_still_runs(quick):
+    """The files are synthetic. Never rewrite them: they stand for the studies that users have kept."""
+    folder = Path(__file__).with_name("format1")
+    report = quick(folder / "study.toml")
+    closed, ticks, ratings, text = report.analyses
+    assert [own.method for own in report.analyses] == ["MCA", "ImposedMarginCA", "CA", "CAGalt"]
+    assert (report.title, report.synthetic, ticks.groups.name) == ("Stored study", True, "Gender")
+    frame = pd.read_csv(folder / "synthetic.csv")
+    direct = MCA(3).fit(frame[["Age", "Purpose", "Class"]], sample_weight=frame["Weight"])
+    assert_allclose(closed.model.eigenvalues_, direct.eigenvalues_)
+    assert ratings.respondents == (frame["Ate on board"] == "Yes").sum()
+    assert "bedding" in text.model.words_.labels
+
+
+def test_any_text_survives_the_study(quick, tmp_path):
+    answers = ['say "hi"', "back\\slash", "\x1b[31mred", "né # ]]"]
+    rng = random.Random(0)
+    frame = pd.DataFrame({name: rng.choices(answers, k=80) for name in ("a.b", "x\x1b'\"y", "[z]")})
+    frame.to_csv(tmp_path / "odd.csv", index=False)
+    first = quick(tmp_path / "odd.csv", output=tmp_path / "out", title="line\nbreak\x7f")
+    second = quick(tmp_path / "out/study.toml")
+    assert (first.title, first.survey.questions) == (second.title, second.survey.questions)
+
+
+def test_edits_are_obeyed_and_never_overwritten(quick, study, trips):
+    edit(study, 'method = "mca"', 'method = "jca"')
+    edited = study.read_bytes()
+    assert quick(study, output=study.parent, permutations=None, replicates=None).analyses[0].method == "JCA"
+    with pytest.warns(ChimapWarning, match="study-2.toml"):
+        quick(trips, output=study.parent)
+    assert study.read_bytes() == edited
+    assert 'method = "mca"' in study.with_name("study-2.toml").read_text(encoding="utf-8")
+
+
+def test_a_removed_filter_stays_removed(quick, passengers, tmp_path):
+    passengers.filter(regex="Ate|Meal").to_csv(tmp_path / "meals.csv", index=False)
+    quick(tmp_path / "meals.csv", output=tmp_path / "a")
+    edit(tmp_path / "a/study.toml", 'asked_if = {"question" = "Ate on board", "answers" = ["Yes"]}', 'asked_if = ""')
+    quick(tmp_path / "a/study.toml", output=tmp_path / "b")
+    assert quick(tmp_path / "b/study.toml").survey["Meal"].asked_if is None
+
+
+def test_a_method_alone_takes_the_questions_that_suit_it(quick, study):
+    edit(study, "[[analyses]]", '[[analyses]]\nmethod = "jca"\ntitle = "Mine"\n[[analyses]]')
+    first, second = quick(study).analyses
+    assert (first.method, first.title, first.questions) == ("JCA", "Mine", second.questions)
+
+
+def test_an_analysis_that_fails_stops_no_other(quick, study):
+    edit(study, "[[analyses]]", '[[analyses]]\nmethod = "pca"\nquestions = ["Purpose", "Class"]\n[[analyses]]')
+    with pytest.warns(ChimapWarning, match="could not be analysed"):
+        quick(study, output=study.parent.with_name("again"))
+    results = json.loads((study.parent.with_name("again") / "results.json").read_bytes())
+    assert [own["method"] for own in results["analyses"]] == ["MCA"]
+    assert results["left_out"][0]["failed"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "format = 2", "format is 2"),
+        ("format = 1", "format = ", "not valid TOML.*line"),
+        ("synthetic =", "syntetic =", "syntetic is not a setting. Did you mean 'synthetic'"),
+        ('method = "mca"', 'method = "mac"', r"analyses\[1\].method must be one of"),
+        ('method = "mca"', "", r"analyses\[1\].method is missing"),
+        ('questions = ["Purpose"', 'questions = ["Nope"', r"analyses\[1\].questions: There is no question 'Nope'"),
+        ('kind = "single"', 'kind = "singel"', "questions.Age.kind must be 'single', 'multiple'"),
+        ("trips.csv", "gone.csv", "gone.csv. There is no such file"),
+    ],
+)
+def test_a_mistake_is_named_with_its_key(quick, study, old, new, message):
+    edit(study, old, new)
+    with pytest.raises(ChimapError, match=message):
+        quick(study)
+
+
+VALUES = [0, -1, 3, 10**12, 0.5, float("nan"), True, "", "Age", "\n", "mca", "text", [], [[]], [3, 4], ["Age"], {}]
+VALUES += [{"Age": "18-29"}, {"a": {"b": 1}}, [{}], [{"name": []}], {"question": "Age", "answers": []}]
+KEYS = ["among", "asked", "axes", "clusters", "context", "groups", "text", "words", "recode", "asked_if", "languages"]
+
+
+def mutate(document, rng):
+    """Change, add or remove one value, anywhere."""
+    holder = document
+    while True:
+        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.85):
+            break
+        holder = holder[key]
+    if (draw := rng.random()) < 0.15:
+        del holder[key]
+    else:
+        holder[rng.choice(KEYS) if draw < 0.4 and isinstance(holder, dict) else key] = rng.choice(VALUES)
+
+
+def test_any_study_runs_or_is_refused_clearly(quick, study):
+    text, outcomes = study.read_text(encoding="utf-8"), []
+    for seed in range(80):
+        document, rng = tomllib.loads(text), random.Random(seed)
+        mutate(document[rng.choice(["reading", "analyses"])] if seed % 3 else document, rng)
+        study.write_text(tomlkit.dumps(document), encoding="utf-8")
+        try:
+            with collect_warnings() as said:
+                quick(study)
+            outcomes.append(" ".join(said))
+        except ChimapError as error:
+            outcomes.append(f"refused: {error}")
+    assert not [outcome for outcome in outcomes if "fault" in outcome]
+    assert 20 < sum(outcome.startswith("refused") for outcome in outcomes) < 75

@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import chimap
+from chimap.export.html import render_page
+
+HOSTILE = [
+    "</script><script>window.hacked=1</script>",
+    '<img src=x onerror="window.hacked=1">',
+    "=HYPERLINK(1) $5 to $10",
+    "{{ 7*7 }} %{x} & <b>bold</b>",
+]
+
+
+@pytest.fixture(scope="session")
+def passengers():
+    return chimap.demo_survey()
+
+
+@pytest.fixture
+def quick():
+    """`analyze` without resampling and, unless a folder is given, without output."""
+    return lambda *sources, **options: chimap.analyze(
+        *sources, **{"output": None, "permutations": 0, "replicates": 0} | options
+    )
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Stand in for the page, the maps and the workbook, which are slow to make and have their own tests."""
+
+    def present(report, folder):
+        names = ["report.html", "tables.xlsx", *(f"maps/{own.method}.svg" for own in report.analyses)]
+        for name in names:
+            (folder / name).write_text(report.title, encoding="utf-8")
+
+    monkeypatch.setattr("chimap.export.output.present", present)
+
+
+@pytest.fixture
+def trips(tmp_path, passengers):
+    """A small survey file of closed questions."""
+    path = tmp_path / "trips.csv"
+    passengers[["Respondent ID", "Age", "Purpose", "Class", "Ate on board"]][:200].to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    return HOSTILE
+
+
+@pytest.fixture(scope="session")
+def demo_report():
+    return chimap.analyze(chimap.demo_survey(), output=None, synthetic=True, permutations=99, replicates=50)
+
+
+@pytest.fixture(scope="session")
+def hostile_report():
+    """Markup and formulas in the title, the questions and the answers."""
+    rng = np.random.default_rng(0)
+    camp = rng.integers(4, size=400)
+    names = ["<i>First</i>", "=Second", "../Third"]
+    answers = {
+        name: np.take(HOSTILE, np.where(rng.random(400) < 0.7, camp, rng.integers(4, size=400))) for name in names
+    }
+    options = {"method": "mca", "questions": names, "title": HOSTILE[0], "permutations": 99, "replicates": 50}
+    return chimap.analyze(pd.DataFrame(answers), output=None, **options)
+
+
+@pytest.fixture(scope="session")
+def hostile_page(hostile_report):
+    return render_page(hostile_report)
