@@ -12,7 +12,7 @@ import pyarrow as pa
 from chimap.errors import ChimapError
 from chimap.survey import files
 from chimap.survey.detect import DETECTION_ROWS
-from chimap.survey.files import delimited, frames
+from chimap.survey.files import Format, delimited, frames
 from chimap.survey.files.grid import respondent_rows, under_header
 from chimap.survey.limits import LARGE_CSV_BYTES, LARGE_PARQUET_CELLS
 from chimap.survey.overrides import check_overrides
@@ -28,8 +28,8 @@ def is_large(path: str | Path) -> bool:
     """Whether a CSV or Parquet file should be read in batches. Only its size or footer is looked at."""
     path = Path(path)
     with files.reading(path):
-        if files.format_of(path) != "Parquet":
-            return files.format_of(path) == "text" and path.stat().st_size > LARGE_CSV_BYTES
+        if files.format_of(path) is not Format.PARQUET:
+            return files.format_of(path) is Format.TEXT and path.stat().st_size > LARGE_CSV_BYTES
         with frames.parquet_file(path) as file:
             return bool(file.metadata.num_rows * file.metadata.num_columns > LARGE_PARQUET_CELLS)
 
@@ -50,9 +50,9 @@ class Batches:
     def __init__(self, path: Path, rows: int | None, form: str | Path | None, overrides: Mapping[str, Any]) -> None:
         self._path, self.n_groups = path, 0
         with files.reading(path):
-            if files.format_of(path) not in ("text", "Parquet"):
+            if files.format_of(path) not in (Format.TEXT, Format.PARQUET):
                 raise ChimapError("Only CSV and Parquet files are read in batches.")
-            self._is_text = files.format_of(path) == "text"
+            self._is_text = files.format_of(path) is Format.TEXT
             sample, size = self._sample_text(overrides) if self._is_text else self._sample_parquet()
         self._sheet = interpret(sample, form)
         self._rows = rows or max(1_000, _BATCH_CELLS // len(sample.columns) // (4 if self._is_text else 1))

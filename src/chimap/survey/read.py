@@ -117,7 +117,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         weight.header if weight else None,
         language.header if language else None,
         tuple(notes),
-        whole.platform,
+        whole.platform.value,
         settings,
         *((column := find_column(role, overrides.get(role), columns)) and column.header for role in ("strata", "psu")),
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from chimap.errors import ChimapError
+from chimap.errors import ChimapError, Note, Topic
 from chimap.lexicon.words import fold
 from chimap.survey.limits import MAX_CELL_LENGTH
 from chimap.variables.question import Kind, Role
@@ -22,6 +23,28 @@ Floats = NDArray[np.float64]
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?$"
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}([{group} '’\x{{a0}}\x{{202f}}]\d{{3}})+([{point}]\d+)?$"
+
+
+class Hint(StrEnum):
+    """What a file states of a column when it does not state its Kind."""
+
+    OPEN = "open"  # typed in
+    CLOSED = "closed"  # chosen from options
+    ORDINAL = "ordinal"
+
+
+class Platform(StrEnum):
+    """The program whose conventions a sheet follows."""
+
+    NONE = ""
+    SPSS = "SPSS"
+    STATA = "Stata"
+    QUALTRICS = "Qualtrics"
+    SURVEYMONKEY = "SurveyMonkey"
+    KOBO = "KoBoToolbox"
+    LIMESURVEY = "LimeSurvey"
+    REDCAP = "REDCap"
+    GOOGLE_FORMS = "Google Forms"
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,9 +152,8 @@ class Column:
     # Neighbours with the same group may be one question. A group that is `sure` is stated, not guessed.
     group: str = ""
     sure: bool = False
-    # A question's kind, or just "open" (typed in), "closed" (chosen) or "ordinal".
-    kind: str = ""
-    role: str | None = None
+    kind: Kind | Hint | None = None
+    role: Role | None = None
     reason: str = ""
     # Codes and their labels in the stated order; codes declared missing; and the order of a categorical.
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -182,7 +204,7 @@ class Column:
             return self.cells.codes >= 0
         return look_up(np.array([bool(answer) for answer in self.answers], dtype=bool), self.cells.codes, False)
 
-    def ignored(self, reason: str, role: str | None = Role.METADATA) -> "Column":
+    def ignored(self, reason: str, role: Role | None = Role.METADATA) -> "Column":
         """The column, marked as no question."""
         return replace(self, kind=Kind.IGNORED, role=role, reason=reason)
 
@@ -197,14 +219,14 @@ class Sheet:
 
     name: str
     columns: list[Column]
-    platform: str = ""
+    platform: Platform = Platform.NONE
     # Whether small whole numbers are the codes of options, and whether a cell may hold a write-in.
     coded: bool = False
     write_ins: bool = True
     # Whether the layout marks every multiple question, so that other yes/no columns are questions of their own.
     marks_lists: bool = False
     settings: Mapping[str, str] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     # Non-empty rows of the source above the first respondent.
     skipped: int = 0
 
@@ -235,4 +257,4 @@ class Sheet:
 
     def noting(self, note: str) -> "Sheet":
         """The sheet with one more note on how it was read."""
-        return replace(self, notes=(*self.notes, note))
+        return replace(self, notes=(*self.notes, Note(note, Topic.READING)))

@@ -14,7 +14,7 @@ from chimap.survey.detect import cues
 from chimap.survey.detect.boxes import are_boxes, block_of, is_box, read_ticks, valid_answers, was_shown
 from chimap.survey.detect.columns import pooled, read_values
 from chimap.survey.detect.runs import KEYS, runs
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Kind, Question, Role
 
 _MOST_RANKS = 30
@@ -27,7 +27,9 @@ def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
     free = [column for column in sheet.columns if column.kind != Kind.IGNORED and column.role != Role.OTHER_SPECIFY]
     blocks: list[Question] = []
     # An "other" box may sit among the tick boxes, and must not part them.
-    closed = [c for c in free if c.kind == Kind.MULTIPLE or (c.kind != "open" and readings[c.number].kind != Kind.TEXT)]
+    closed = [
+        c for c in free if c.kind == Kind.MULTIPLE or (c.kind is not Hint.OPEN and readings[c.number].kind != Kind.TEXT)
+    ]
     typed = [c for c in free if readings[c.number].kind == Kind.TEXT or not c.tally]
     taken: set[int] = set()
     for trust, key in enumerate(KEYS):
@@ -166,7 +168,7 @@ def _grid(run: list[Column], readings: dict[int, Question], sheet: Sheet, sure: 
         return None
     widest = max(len(column.tally) for column in used)
     if len(pooled(used)) > (widest + 3 if sure else widest + 1) or (
-        not sure and sheet.platform == "KoBoToolbox" and not used[0].labels
+        not sure and sheet.platform is Platform.KOBO and not used[0].labels
     ):
         return None
     base = block_of(run, Kind.SCALE, "")

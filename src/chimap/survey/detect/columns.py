@@ -25,7 +25,7 @@ from chimap.survey.detect.labels import read_labelled
 from chimap.survey.detect.ladder import places
 from chimap.survey.detect.numeric import numbers_of, read_numbers, with_worded_numbers, worded_numbers
 from chimap.survey.detect.scales import order_by_use, order_words
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.text.tokens import unaccented
 from chimap.variables.question import Kind, Question, Role
 
@@ -84,9 +84,13 @@ def read_values(base: Question, columns: Sequence[Column], sheet: Sheet) -> Ques
     valid = Counter({answer: count for answer, count in tally.items() if answer not in base.non_answers})
     if (first.kind == Kind.TEXT and len(numbers) < len(valid)) or first.role == Role.OTHER_SPECIFY:
         return _text(base, first, "typed answers")
-    if len(columns) == 1 and first.kind not in ("open", Kind.SINGLE, Kind.NUMBER) and not _are_decimals(valid, numbers):
+    if (
+        len(columns) == 1
+        and first.kind not in (Hint.OPEN, Kind.SINGLE, Kind.NUMBER)
+        and not _are_decimals(valid, numbers)
+    ):
         expected = first.kind == Kind.MULTIPLE or cues.says(cues.MULTIPLE, first)
-        spaced = sheet.coded and sheet.platform == "KoBoToolbox"
+        spaced = sheet.coded and sheet.platform is Platform.KOBO
         if joined := find_joined(tally, sheet.write_ins, expected, spaced):
             return replace(
                 base,
@@ -111,7 +115,7 @@ def read_values(base: Question, columns: Sequence[Column], sheet: Sheet) -> Ques
         base = replace(base, non_answers=(*base.non_answers, *words, *worded))
         question = with_worded_numbers(read_numbers(base, columns, sheet), worded)
         return replace(question, doubt=f"Not numbers, and left out: {listing(words, 4)}.") if words else question
-    if first.kind not in ("closed", Kind.SINGLE) and (reason := _is_text(valid, first, sheet.write_ins)):
+    if first.kind not in (Hint.CLOSED, Kind.SINGLE) and (reason := _is_text(valid, first, sheet.write_ins)):
         return _text(base, first, reason)
     return _read_words(base, valid, columns, sheet)
 
@@ -141,14 +145,14 @@ def _is_text(valid: Counter[str], column: Column, write_ins: bool) -> str | None
         return None
     once = sum(count == 1 for count in said.values()) / size
     common = sum(count for count in said.values() if count >= max(3, 0.02 * size)) / size
-    invited = column.kind == "open" or cues.says(cues.OPEN, column) or cues.says(cues.SPECIFY, column)
+    invited = column.kind is Hint.OPEN or cues.says(cues.OPEN, column) or cues.says(cues.SPECIFY, column)
     wordy = sum(len(answer.split()) for answer in said) >= 3 * len(said)
     if size < 10:
         varied = once > 0.7 and (invited or (wordy and size > 1 and (once == 1 or len(valid) > 3)) or size > 5)
     else:
         varied = once >= 0.45 or (once >= 0.2 and common < 0.45 and (wordy or invited or len(said) > 40))
     # Many people give the same word or two to "What is the main problem?".
-    if column.kind == "open" and len(said) > 15:
+    if column.kind is Hint.OPEN and len(said) > 15:
         varied = True
     elif once * size >= 10 and not write_ins:
         varied = varied or once >= (0.05 if wordy or invited else 0.15)
@@ -199,7 +203,7 @@ def _read_words(base: Question, valid: Counter[str], columns: Sequence[Column], 
         whole = order_by_use(list(valid), np.asarray(counts, dtype=float)) or whole
     once = sum(valid[answer] == 1 for answer in tail)
     write_ins = (
-        (sheet.write_ins or columns[0].kind == "open")
+        (sheet.write_ins or columns[0].kind is Hint.OPEN)
         and not whole.reason
         and once >= max(4, 0.6 * len(tail))
         and sum(map(valid.__getitem__, tail)) <= 0.2 * size

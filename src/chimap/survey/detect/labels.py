@@ -12,7 +12,7 @@ from chimap.survey.detect import cues
 from chimap.survey.detect.ladder import is_aside, places
 from chimap.survey.detect.numeric import numbers_of, read_numbers, sentinels, with_worded_numbers
 from chimap.survey.detect.scales import MOST_STEPS, order_stated, order_words
-from chimap.survey.sheet import Column, Sheet, look_up
+from chimap.survey.sheet import Column, Hint, Sheet, look_up
 from chimap.variables.question import Kind, Question
 
 
@@ -70,7 +70,7 @@ def read_labelled(base: Question, columns: Sequence[Column], tally: Counter[str]
         return finish(Kind.NUMBER, (), "numbers, chosen from a list")
     for also_off in (far, []) if far and not any(map(is_other, far)) else ([],):
         steps = [answer for answer in valid if answer not in also_off]
-        order = order_stated(steps, first.kind == "ordinal")
+        order = order_stated(steps, first.kind is Hint.ORDINAL)
         if not order.is_scale and all(leading_number(step) is not None for step in steps):
             order = order_words(steps)
         if order.is_scale:

@@ -8,7 +8,7 @@ import numpy as np
 
 from chimap.lexicon.words import fold, is_missing_code, pattern, plain
 from chimap.survey.detect import cues
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.survey.spelling import ambiguous_number
 from chimap.variables.question import Kind, Question
 
@@ -101,11 +101,16 @@ def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list
     in_grid = len(columns) > 1
     counted = cues.says(cues.COUNT, first) and not re.search("(?i)how (?:likely|often)", first.title)
     rated = cues.says(cues.RATING, first) and not (sheet.coded and cues.says(cues.CHOICE, first))
-    if not in_grid and first.kind not in (Kind.SCALE, "ordinal") and cues.says(cues.NOMINAL, first):
+    if not in_grid and first.kind not in (Kind.SCALE, Hint.ORDINAL) and cues.says(cues.NOMINAL, first):
         return []
     if low < -5 or high > 11:
         # A platform numbers options as they are added, so an edited scale can have codes such as 11 to 15.
-        edited = sheet.platform == "Qualtrics" and first.kind != "open" and 3 < len(values) < 8 and high - low < 12
+        edited = (
+            sheet.platform is Platform.QUALTRICS
+            and first.kind is not Hint.OPEN
+            and 3 < len(values) < 8
+            and high - low < 12
+        )
         return [int(value) for value in values] if edited and (rated or len(columns) > 2) and not counted else []
     named_ends = re.search(r"\b([01]) ?(?:-|–|to|a|al|à|bis) ?(4|5|6|7|9|10)\b", first.title)
     if named_ends and int(named_ends[1]) <= low and high <= int(named_ends[2]):
@@ -115,12 +120,12 @@ def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list
     elif sheet.coded:
         # Where a file labels its codes, bare numbers are none.
         usual = ((low, high) == (0, 10) and len(values) > 7) or (sheet.labelled and low == 1 and high in (5, 7, 10))
-    elif " " in first.title or sheet.platform == "Google Forms":
-        usual = high in (3, 4, 5, 6, 7, 10) and first.kind != "open" and (low > 0 or high == 10)
+    elif " " in first.title or sheet.platform is Platform.GOOGLE_FORMS:
+        usual = high in (3, 4, 5, 6, 7, 10) and first.kind is not Hint.OPEN and (low > 0 or high == 10)
     else:
         usual = high in (5, 7, 10) and len(values) > 3 and (low > 0 or high == 10)
     graded = rated and high > 2 and (len(values) > 2 or not sheet.coded)
-    if first.kind not in (Kind.SCALE, "ordinal") and not (
+    if first.kind not in (Kind.SCALE, Hint.ORDINAL) and not (
         (usual or graded or low < 0 < high) and (not counted or (graded and in_grid))
     ):
         return []
@@ -130,9 +135,9 @@ def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list
 
 
 def _are_codes(values: list[float], column: Column, sheet: Sheet) -> bool:
-    if values == [0, 1] or (column.kind in ("closed", Kind.SINGLE) and len(values) <= 300):
+    if values == [0, 1] or (column.kind in (Hint.CLOSED, Kind.SINGLE) and len(values) <= 300):
         return True
-    if column.kind in ("open", Kind.SCALE) or cues.says(cues.COUNT, column):
+    if column.kind in (Hint.OPEN, Kind.SCALE) or cues.says(cues.COUNT, column):
         return False
     if cues.says(cues.NOMINAL, column) and len(values) <= 300:
         return True

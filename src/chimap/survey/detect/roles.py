@@ -10,7 +10,7 @@ from chimap.lexicon.words import is_no, is_non_answer, is_other, is_yes, pattern
 from chimap.survey.detect import cues
 from chimap.survey.detect.design import is_language, is_weight
 from chimap.survey.detect.scales import MOST_STEPS, order_words
-from chimap.survey.sheet import Column
+from chimap.survey.sheet import Column, Hint
 from chimap.variables.question import Kind, Question, Role
 
 _DAY = (
@@ -97,8 +97,8 @@ def _marked(column: Column) -> Column:
         return column.ignored("positive numbers under a weight's name", Role.WEIGHT)
     if is_language(column, names):
         return column.ignored("the language of the interview", Role.LANGUAGE)
-    if column.kind in ("", "open") and _is_other_box(column):
-        return replace(column, kind="open", role=Role.OTHER_SPECIFY)
+    if column.kind in (None, Hint.OPEN) and _is_other_box(column):
+        return replace(column, kind=Hint.OPEN, role=Role.OTHER_SPECIFY)
     varied = len(tally) > 0.5 * size
     for words, role, reason in _BY_NAME:
         named = any(words.fullmatch(name) for name in names) and not column.item
@@ -160,7 +160,7 @@ def _is_identifier(column: Column) -> bool:
     if (
         len(column.tally) < 0.98 * size
         or size < max(8, 0.9 * len(column.filled))
-        or column.kind in (Kind.NUMBER, "open")
+        or column.kind in (Kind.NUMBER, Hint.OPEN)
     ):
         return False
     if np.isnan(numbers).mean() > 0.5:

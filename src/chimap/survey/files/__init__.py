@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,14 @@ from chimap.survey.files import delimited, frames, labelled, workbook
 from chimap.survey.files.grid import under_header
 from chimap.survey.sheet import Sheet
 
-_FORMATS = {
-    "text": (".csv", ".tsv", ".tab", ".txt", ".dat", ""),
-    "workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    "SPSS": (".sav", ".zsav", ".por"),
-    "Stata": (".dta",),
-    "Parquet": (".parquet", ".pq"),
-}
+
+class Format(Enum):
+    """A kind of file, and the endings of its name."""
+
+    TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", "")
+    WORKBOOK = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+    LABELLED = (".sav", ".zsav", ".por", ".dta")
+    PARQUET = (".parquet", ".pq")
 
 
 def is_path(source: Any) -> bool:
@@ -25,13 +27,13 @@ def is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def format_of(path: Path) -> str:
+def format_of(path: Path) -> Format:
     """The format that a file's name announces."""
-    for name, suffixes in _FORMATS.items():
-        if path.suffix.lower() in suffixes:
-            return name
-    known = [suffix for suffixes in _FORMATS.values() for suffix in suffixes if suffix]
-    raise ChimapError(f"{path.suffix} is not a format that chimap reads. Use one of {listing(known, len(known))}.")
+    for known in Format:
+        if path.suffix.lower() in known.value:
+            return known
+    endings = [suffix for known in Format for suffix in known.value if suffix]
+    raise ChimapError(f"{path.suffix} is not a format that chimap reads. Use one of {listing(endings, 99)}.")
 
 
 @contextmanager
@@ -54,11 +56,11 @@ def load(source: Any, settings: Mapping[str, str]) -> Sheet:
     path = Path(source)
     with reading(path):
         match format_of(path):
-            case "text":
+            case Format.TEXT:
                 return under_header(delimited.read(path, settings))
-            case "workbook":
+            case Format.WORKBOOK:
                 return under_header(workbook.read_largest(path, settings.get("sheet")))
-            case "Parquet":
+            case Format.PARQUET:
                 return frames.read_parquet(path)
-            case _:
+            case Format.LABELLED:
                 return labelled.read(path, settings.get("encoding"))

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from chimap.errors import ChimapError
 from chimap.survey.limits import check_width
-from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.survey.sheet import Cells, Column, Hint, Sheet
 
 
 def from_frame(frame: Any, name: str = "data") -> Sheet:
@@ -34,7 +34,7 @@ def from_frame(frame: Any, name: str = "data") -> Sheet:
         except pa.ArrowException as error:
             raise ChimapError(f"Column {header!r} holds {array.type}, which is neither text nor numbers.") from error
         if pa.types.is_dictionary(array.type):
-            order, kind = tuple(cells.values), "ordinal" if array.type.ordered else ""
+            order, kind = tuple(cells.values), Hint.ORDINAL if array.type.ordered else None
             # Unordered categories are in alphabetical order, or in order of appearance, as often as not.
             columns.append(Column(number, header.strip(), cells, kind=kind, order=order if kind else ()))
         else:

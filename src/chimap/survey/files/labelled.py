@@ -10,7 +10,7 @@ from chimap.errors import ChimapError
 from chimap.lexicon.words import is_no, is_other
 from chimap.survey.files.frames import to_arrow
 from chimap.survey.limits import check_width
-from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.survey.sheet import Cells, Column, Hint, Platform, Sheet
 from chimap.variables.question import Kind
 
 
@@ -19,7 +19,7 @@ def read(path: Path, encoding: str | None) -> Sheet:
     import pyreadstat
 
     suffix = path.suffix.lower()
-    platform = "Stata" if suffix == ".dta" else "SPSS"
+    platform = Platform.STATA if suffix == ".dta" else Platform.SPSS
     reader: Any = {".dta": pyreadstat.read_dta, ".por": pyreadstat.read_por}.get(suffix, pyreadstat.read_sav)
     options = {} if suffix == ".por" else {"user_missing": True, "encoding": encoding or _stata_encoding(path)}
     try:
@@ -42,7 +42,7 @@ def read(path: Path, encoding: str | None) -> Sheet:
     levels = {name.lower(): level for name, level in meta.variable_measure.items() if columns[name.lower()].labels}
     two_way = [level for name, level in levels.items() if len(columns[name].tally) == 2]
     if "nominal" in levels.values() and 2 * two_way.count("ordinal") <= len(two_way):
-        columns |= {name: replace(columns[name], kind="ordinal") for name in levels if levels[name] == "ordinal"}
+        columns |= {name: replace(columns[name], kind=Hint.ORDINAL) for name in levels if levels[name] == "ordinal"}
     for name, members in (meta.mr_sets or {}).items():
         for variable in filter(columns.__contains__, map(str.lower, members["variable_list"])):
             columns[variable] = _in_set(columns[variable], name.lstrip("$"), members)
@@ -99,7 +99,7 @@ def _column(number: int, name: str, cells: Cells, meta: Any) -> Column:
     wording = (meta.column_names_to_labels.get(name) or "").strip()
     column = Column(number, name, cells, wording, labels=labels, missing=frozenset(labels.get(c, c) for c in missing))
     if meta.readstat_variable_types.get(name) == "string" and not labels and not len(cells.distinct):
-        return replace(column, kind="open")
+        return replace(column, kind=Hint.OPEN)
     return column
 
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from chimap.survey.layouts.plain import count_known, mark_known
-from chimap.survey.sheet import Sheet
+from chimap.survey.sheet import Platform, Sheet
 from chimap.variables.question import Role
 
-NAME = "Google Forms"
+NAME = Platform.GOOGLE_FORMS
 _OWN = {
     Role.METADATA: "timestamp|marcatemporal|marcadetiempo|horodateur|horodatage"
     "|zeitstempel|carimbodedatahora|tijdstempel"

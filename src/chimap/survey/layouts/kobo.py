@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.survey.layouts.plain import mark_known
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
-NAME = "KoBoToolbox"
+NAME = Platform.KOBO
 _OWN = {
     Role.IDENTIFIER: "instance(id|name)|meta(instanceid|instancename|rootuuid)|key|uuid",
     Role.PERSONAL: "phonenumber|simserial|subscriberid|imei",
@@ -43,7 +43,7 @@ def read(sheet: Sheet) -> Sheet:
     named = sum(" " not in header for header in sheet.headers) > 0.8 * len(columns)
     if not named:
         # Options are exported as labels along with the headers, so any number was typed.
-        columns = [replace(c, kind="open") if not c.kind and np.isfinite(c.numbers).all() else c for c in columns]
+        columns = [replace(c, kind=Hint.OPEN) if not c.kind and np.isfinite(c.numbers).all() else c for c in columns]
     # An export can leave out the joined columns, and then only the 0s and 1s tell options from questions.
     marked = any(column.sure for column in columns) or not any(set(c.cells.values) == {"0", "1"} for c in columns)
     return replace(sheet, columns=columns, coded=named, write_ins=False, marks_lists=marked)

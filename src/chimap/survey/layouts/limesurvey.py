@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from chimap.lexicon.words import is_other
 from chimap.survey.layouts.plain import count_known, mark_known
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Role
 
-NAME = "LimeSurvey"
+NAME = Platform.LIMESURVEY
 _TELLING = {
     Role.LANGUAGE: "startlanguage|startsprache|languededepart|(lenguaje|idioma)inicial"
     "|linguainiziale|(begin|start)taal",
@@ -19,7 +19,7 @@ _TELLING = {
 _OWN = {
     Role.IDENTIFIER: "id|responseid|token|accesscode|antwortid|iddelareponse|idderespuesta|iddaresposta",
     Role.PERSONAL: "ipaddr|ipaddress|ipadresse|adresseip|direccionip",
-    Role.LANGUAGE: _TELLING["language"],
+    Role.LANGUAGE: _TELLING[Role.LANGUAGE],
     Role.METADATA: _TELLING[Role.METADATA]
     + "|startdate|datestarted|datumgestartet|datedelancement|fechadeinicio|refurl"
     r"|referrerurl|interviewtime|totaltime|gesamtzeit|tempstotal|tiempototal|(group|question)time.*|(gruppen|fragen)zeit.*",
@@ -53,7 +53,7 @@ def _column(column: Column) -> Column:
     item = re.search(r"\[([^\[\]]*)\](\.\d+)?$", column.header)
     typed = 2 * len(column.tally) >= column.tally.total()
     if item and typed and ((is_other(item[1]) and " " not in item[1]) or re.search("(?i)[ck]omment(ar)?$", item[1])):
-        return replace(column, kind="open", role=Role.OTHER_SPECIFY)
+        return replace(column, kind=Hint.OPEN, role=Role.OTHER_SPECIFY)
     return (
         replace(column, labels={"-oth-": "Other"}) if "-oth-" in column.cells.values and not column.labels else column
     )

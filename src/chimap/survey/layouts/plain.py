@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.lexicon.words import is_non_answer, leading_number, plain
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Platform, Sheet
+from chimap.variables.question import Role
 
 
 def key(header: str) -> str:
@@ -15,16 +16,16 @@ def key(header: str) -> str:
     return plain(header).replace(" ", "")
 
 
-def count_known(sheet: Sheet, roles: Mapping[str, str]) -> int:
+def count_known(sheet: Sheet, roles: Mapping[Role, str]) -> int:
     """How many of a platform's own columns a sheet has."""
     return sum(bool(_role(header, roles)) for header in sheet.headers)
 
 
-def _role(header: str, roles: Mapping[str, str]) -> str | None:
+def _role(header: str, roles: Mapping[Role, str]) -> Role | None:
     return next((role for role, names in roles.items() if re.fullmatch(names, key(header))), None)
 
 
-def mark_known(column: Column, roles: Mapping[str, str], platform: str) -> Column:
+def mark_known(column: Column, roles: Mapping[Role, str], platform: Platform) -> Column:
     """Mark a column if it is one of the platform's own. `roles` gives the pattern of each role's headers."""
     role = _role(column.header, roles) or _role(column.wording, roles)
     return column.ignored(f"{platform} adds this column", role) if role else column

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from chimap.survey.layouts.plain import count_known, has_wording_row, key, mark_known
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Role
 
-NAME = "Qualtrics"
+NAME = Platform.QUALTRICS
 _OWN = {
     Role.IDENTIFIER: "responseid|external(data)?reference",
     Role.PERSONAL: "ipaddress|recipient(lastname|firstname|email)|location(latitude|longitude|accuracy)"
@@ -57,12 +57,12 @@ def _column(column: Column, wording: str, imported: str) -> Column:
     column = replace(column, blanks=frozenset({"-99"}), labels={c: a for c, a in column.labels.items() if c != "-99"})
     identity = re.search(r"QID\d+(#\d+)?([-_]\w+)?", imported)
     if re.search(r"_\d+_TEXT$", column.header) or re.search(r"- ?Text$", wording, re.IGNORECASE):
-        return replace(column, kind="open", role=Role.OTHER_SPECIFY)
+        return replace(column, kind=Hint.OPEN, role=Role.OTHER_SPECIFY)
     if identity and identity[0].endswith("TEXT"):
-        return replace(column, kind="open")
+        return replace(column, kind=Hint.OPEN)
     if identity and "choiceId" in imported:
         return replace(column, group=identity[0], sure=True)
     if identity and identity[2]:
         return replace(column, group=identity[0].removesuffix(identity[2]), sure=True)
     chosen = (identity and "QID" in imported and imported.startswith('{"')) or "Selected Choice" in wording
-    return replace(column, kind="closed") if chosen and not column.kind else column
+    return replace(column, kind=Hint.CLOSED) if chosen and not column.kind else column

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from chimap.survey.layouts.plain import mark_known
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
-NAME = "REDCap"
+NAME = Platform.REDCAP
 _OWN = {Role.IDENTIFIER: "recordid|(redcap)?surveyidentifier", Role.METADATA: "redcap.*|.*timestamp"}
 _BOX = re.compile(r"(\w+?)___(\w+)|(.*) \(choice=(.*)\)", re.DOTALL)
 

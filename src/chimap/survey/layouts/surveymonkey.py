@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from chimap.lexicon.words import is_other
 from chimap.survey.layouts.plain import count_known, has_wording_row, key, mark_known
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Role
 
-NAME = "SurveyMonkey"
+NAME = Platform.SURVEYMONKEY
 _OWN = {
     Role.IDENTIFIER: r"respondentid|collectorid|customdata\d*|custom\d+",
     Role.PERSONAL: "ipaddress|emailaddress|firstname|lastname",
@@ -50,12 +50,12 @@ def read(sheet: Sheet) -> Sheet:
 def _column(column: Column, first: Column, item: str) -> Column:
     column = replace(column, wording=first.header)
     if _OPEN.fullmatch(key(item)):
-        return replace(column, kind="open")
+        return replace(column, kind=Hint.OPEN)
     if _RESPONSE.fullmatch(key(item)):
-        return replace(column, kind="closed")
+        return replace(column, kind=Hint.CLOSED)
     column = replace(column, item=item, group=f"column {first.number}", sure=True)
     if is_other(item) and (len(column.tally) > 1 or (not column.tally and ("(" in item or item.endswith(":")))):
-        return replace(column, kind="open", role=Role.OTHER_SPECIFY) if _typed(column) else column
+        return replace(column, kind=Hint.OPEN, role=Role.OTHER_SPECIFY) if _typed(column) else column
     row, dash, option = item.rpartition(" - ")
     if dash and set(column.tally) <= {option, item}:
         # A grid exported with one column for each answer to each row.

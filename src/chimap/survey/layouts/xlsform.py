@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chimap.errors import ChimapError
 from chimap.lexicon.words import fold, leading_number
-from chimap.survey.files import format_of, reading, workbook
+from chimap.survey.files import Format, format_of, reading, workbook
 from chimap.survey.files.labelled import clean_labels
 from chimap.survey.sheet import Column, Sheet
 from chimap.variables.question import Kind, Role
@@ -17,12 +17,12 @@ _KINDS = {
     **dict.fromkeys(("select_one", "select_one_from_file", "acknowledge"), Kind.SINGLE),
     **dict.fromkeys(("select_multiple", "select_multiple_from_file"), Kind.MULTIPLE),
     **{
-        Kind.TEXT: Kind.TEXT,
+        "text": Kind.TEXT,
         "rank": Kind.RANKING,
         "range": Kind.SCALE,
-        "calculate": "",
-        "score__row": "",
-        "rank__level": "",
+        "calculate": None,
+        "score__row": None,
+        "rank__level": None,
     },
 }
 _PERSONAL = ("geopoint", "geotrace", "geoshape", "start-geopoint", "phonenumber", "email", "image", "audio", "video")
@@ -53,7 +53,7 @@ class Field:
 def is_form(path: Path) -> bool:
     """Whether a file is an XLSForm."""
     with reading(path):
-        if format_of(path) != "workbook" or "survey" not in workbook.sheet_names(path):
+        if format_of(path) is not Format.WORKBOOK or "survey" not in workbook.sheet_names(path):
             return False
         return {"type", "name"} <= set(map(fold, workbook.read(path, "survey")[0].row(0)))
 
