@@ -39,6 +39,13 @@ def undrawn(monkeypatch):
 
 
 @pytest.fixture
+def unplaced(monkeypatch):
+    """Describe a page's maps without drawing them, which is slow and is tested apart."""
+    monkeypatch.setattr("chimap.narrative.maps.Figure.svg", property(lambda figure: repr(figure.picture).encode()))
+    monkeypatch.setattr("chimap.plot.Map.plotly_json", lambda *_: {})
+
+
+@pytest.fixture
 def trips(tmp_path, passengers):
     """A small survey file of closed questions."""
     path = tmp_path / "trips.csv"

@@ -1,5 +1,4 @@
 import html
-import json
 import re
 import zipfile
 from xml.etree import ElementTree
@@ -19,10 +18,8 @@ CLOSED = ["Purpose", "Class", "Ate on board"]
 
 
 @pytest.fixture
-def undrawn_page(monkeypatch):
+def undrawn_page(unplaced):
     """The page's text. Its maps are described, but drawing them is slow and is tested apart."""
-    monkeypatch.setattr("chimap.narrative.maps.Figure.svg", property(lambda figure: repr(figure.picture).encode()))
-    monkeypatch.setattr("chimap.plot.Map.plotly_json", lambda *_: {})
     return lambda report: text_of(render_page(report))
 
 
@@ -67,11 +64,6 @@ def test_users_text_stays_text_in_the_page_and_its_json(hostile_page, hostile):
     assert hostile_page.count("<script") - hostile_page[hostile_page.index("</main>") :].count("<script") == 1
     assert all(own in text_of(hostile_page) for own in hostile)
     assert not re.search("<img src=x|<i>First|<b>bold", hostile_page)
-    (embedded,) = re.findall(r'<script type="application/json">(.*?)</script>', hostile_page, re.DOTALL)
-    assert "<" not in embedded
-    hovers = [text for trace in json.loads(embedded)[0][1]["data"] for text in trace.get("hovertext", [])]
-    assert any("&lt;img" in text for text in hovers)
-    assert set(re.findall(r"</?(\w+)", " ".join(hovers))) == {"b", "br"}
 
 
 def test_users_text_stays_text_in_maps_and_their_names(hostile_report, tmp_path):

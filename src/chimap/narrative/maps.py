@@ -1,6 +1,7 @@
 """The maps of an analysis, chosen and worded for a client."""
 
 import copy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -37,7 +38,7 @@ _LEGEND = {
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """A map.
+    """A map. `main_figure`, `more_figures` and `cluster_figure` make one; a Document adds the last four attributes.
 
     Attributes
     ----------
@@ -46,10 +47,11 @@ class Figure:
     caption : str
     views : list of Map
         On each pair of axes that is offered. The first is shown first.
-    key : tuple of (str, str)
-        The letters on the map, and their questions.
-    title, notice : str
-        Above and below the picture, which may travel without the page.
+    title, base, notice : str
+        What a picture needs when it travels without the page: what it is about, who was analysed, and any warning
+        that holds on every plane, such as that the data are synthetic.
+    quotes : callable
+        From a sample's name and a word to a few answers that use it, already screened for privacy.
     """
 
     name: str
@@ -58,7 +60,19 @@ class Figure:
     width: int = WIDE
     key: tuple[tuple[str, str], ...] = ()
     title: str = ""
+    base: str = ""
     notice: str = ""
+    quotes: Callable[[str, str], Sequence[str]] = lambda sample, word: ()
+
+    @property
+    def planes(self) -> list[tuple[int, ...]]:
+        """The axes of each view: the horizontal one, then the vertical one unless the map is a line."""
+        return [view.shown_axes for view in self.views]
+
+    @property
+    def has_arrows(self) -> bool:
+        """Whether numbers are drawn as arrows."""
+        return any(layer.kind == "arrows" for layer in self.views[0].layers)
 
     @property
     def picture(self) -> Map:

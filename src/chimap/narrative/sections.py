@@ -72,7 +72,7 @@ class Section:
     @property
     def how_to_read(self) -> str:
         """One line under the map."""
-        return guide.how_to_read(self.evidence, any(layer.kind == "arrows" for layer in self.figure.views[0].layers))
+        return guide.how_to_read(self.evidence, self.figure.has_arrows)
 
     @property
     def wordings(self) -> list[str]:

@@ -1,6 +1,5 @@
 """Fill the page's template, and write the maps as files."""
 
-import base64
 import math
 import re
 import unicodedata
@@ -16,9 +15,9 @@ import pandas as pd
 from chimap.analysis import wording
 from chimap.analysis.model import Report
 from chimap.errors import collect_warnings
+from chimap.export.html.viewer import install_viewer, save_figures
 from chimap.narrative import listings
 from chimap.narrative.comparisons import SMALL_BASE
-from chimap.narrative.maps import NARROW, WIDE, Figure
 from chimap.narrative.methods import METHODS
 from chimap.narrative.sections import notice, sections_of
 
@@ -26,7 +25,6 @@ from chimap.narrative.sections import notice, sections_of
 def render_page(report: Report) -> str:
     """The whole report as one HTML document, which needs no other file and no network."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
-    from plotly.offline import get_plotlyjs
 
     environment = Environment(
         loader=PackageLoader(__package__, "templates"),
@@ -39,7 +37,8 @@ def render_page(report: Report) -> str:
     environment.filters |= {
         name: getattr(wording, name) for name in ("percent", "counted", "sentence", "clip", "series")
     }
-    environment.filters |= {"cell": _cell, "runs": _runs, "image": _image, "layouts": _layouts}
+    environment.filters |= {"cell": _cell, "runs": _runs}
+    install_viewer(environment)
     environment.tests |= {"finite": math.isfinite, "numeric": pd.api.types.is_numeric_dtype}
     assets = files(__package__) / "templates"
     # The readers of a page cannot act on what its tests or its fonts set aside.
@@ -56,7 +55,6 @@ def render_page(report: Report) -> str:
             small_base=SMALL_BASE,
             style=(assets / "report.css").read_text("utf-8"),
             script=(assets / "report.js").read_text("utf-8"),
-            plotly=get_plotlyjs(),
         )
 
 
@@ -64,25 +62,13 @@ def save_maps(report: Report, folder: str | PathLike[str]) -> None:
     """Write each analysis's map as SVG and PNG, under its title, and its further maps as SVG."""
     Path(folder).mkdir(parents=True, exist_ok=True)
     for section in sections_of(report):
-        stem = f"{section.number:02}-{file_stem(section.analysis.title)}"
-        for figure in section.figures:
-            (Path(folder) / f"{stem}{'-' * bool(figure.name)}{figure.name}.svg").write_bytes(figure.svg)
-        section.figure.picture.save(Path(folder) / f"{stem}.png", section.figure.width)
+        save_figures(section.figures, Path(folder), f"{section.number:02}-{file_stem(section.analysis.title)}")
 
 
 def file_stem(title: str) -> str:
     """Only the letters and digits of a title, in any script, joined by hyphens."""
     kept = "".join(own if unicodedata.category(own)[0] in "LMN" else "-" for own in title.casefold())
     return re.sub("-+", "-", kept).strip("-")[:48].rstrip("-") or "map"
-
-
-def _image(figure: Figure) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(figure.svg).decode()
-
-
-def _layouts(figure: Figure) -> list[list[dict[str, Any]]]:
-    """Labels are placed here, so the page holds each view at a phone's width and at a desktop's."""
-    return [[view.plotly_json(width) for width in (NARROW, WIDE)] for view in figure.views]
 
 
 def _runs(labels: list[tuple[str, str]]) -> list[tuple[str, list[int]]]:
