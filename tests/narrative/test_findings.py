@@ -6,8 +6,9 @@ import pytest
 from scipy import stats
 
 import chimap
-from chimap.analysis.wording import brief, percent
+from chimap.analysis.wording import percent
 from chimap.demo import FACTORS, SCORES, TRANSLATIONS
+from chimap.lexicon.shortening import brief
 from chimap.narrative.comparisons import compare
 from chimap.narrative.sections import sections_of
 from chimap.narrative.traits import Trait

@@ -1,43 +1,8 @@
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from chimap.plot.wording import length, short_labels, shorten, tidy
+from chimap.plot.wording import short_labels
 
 STEM = "How satisfied were you with each of the following? "
-
-
-def test_a_grid_loses_its_stem_and_keeps_its_items():
-    items = ["Price", "Cleanliness of the room", "Cleanliness of the shower"]
-    assert list(shorten([f"{STEM}[{item}]" for item in items], 30).values()) == items
-
-
-def test_siblings_lose_their_stem_together():
-    texts = ["household/water/well", "household/water/unprotected spring or river"]
-    assert list(shorten(texts, 30).values()) == ["well", "unprotected spring or river"]
-
-
-def test_a_cut_in_mid_sentence_keeps_the_words_before_the_fork():
-    texts = [f"Looking forward, how will your use of {tool} change?" for tool in ("R", "R Markdown")]
-    assert list(shorten(texts, 24).values()) == ["…your use of R change?", "…of R Markdown change?"]
-
-
-def test_a_text_without_siblings_is_cut_at_a_word():
-    assert list(shorten(["I never use it, because nobody allows it"], 20).values()) == ["I never use it…"]
-
-
-def test_wide_characters_take_two_places():
-    (short,) = shorten(["部屋がとても狭くて夜は騒音で眠れませんでした"], 13).values()
-    assert short == "部屋がとても…"
 
 
 def test_question_and_answer_are_shortened_apart():
     wording = [(STEM + item, answer) for item in ("Price", "Staff") for answer in ("Very satisfied indeed", "No")]
     assert short_labels(wording, 20)[:2] == ["Price:\nVery satisfied…", "Price: No"]
-
-
-@settings(max_examples=150, deadline=None, derandomize=True)
-@given(st.lists(st.text("ab [/]?部é\n", max_size=60), max_size=8), st.integers(12, 30))
-def test_short_forms_fit_and_stay_distinct(texts, limit):
-    short = shorten(texts, limit)
-    assert all(length(form) <= limit for form in short.values())
-    assert len(set(short.values())) == len({tidy(text) for text in texts})

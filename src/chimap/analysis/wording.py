@@ -1,42 +1,11 @@
 """How the report spells names, shares and lists."""
 
-import re
 from collections.abc import Iterable
 
-from chimap.plot.wording import tidy
+from chimap.lexicon.shortening import asking, clip, tidy, unnumbered
 from chimap.survey import Question
 
-_LONGEST_QUESTION, _LONGEST_ANSWER = 200, 70
-_ASIDE = re.compile(r"\s*\([^()]{12,}\)|\s+(?:--|—)\s.*")
-_NUMBERING = re.compile(r"^[A-Z]{0,2}\d{1,3}[a-z]?[.)](?:\s+|(?=[A-Z]))")
-_INSTRUCTION = re.compile(r"(?<=\?)\s+(?:\(|Please |Select |Check |Choose |Tick ).*", re.IGNORECASE)
-
-
-def clip(text: str, limit: int) -> str:
-    """A text on one line, cut at a word if it is too long."""
-    text = tidy(text)
-    if len(text) <= limit:
-        return text
-    head = text[: limit - 1]
-    return (head.rpartition(" ")[0] if " " in head[limit // 2 :] else head).rstrip(" ,;:.") + "…"
-
-
-def brief(answers: Iterable[str]) -> dict[str, str]:
-    """Answers as a sentence quotes them: without a heading that all share, and long ones without their asides."""
-    full = {answer: tidy(answer) for answer in answers}
-    stems, _, rests = zip(*(text.partition(": ") for text in full.values()), strict=True) if full else ((), (), ())
-    if len(full) > 2 and len(set(stems)) == 1 and all(rests):
-        full = dict(zip(full, rests, strict=True))
-    short = {
-        answer: clip(_ASIDE.sub("", text) or text, _LONGEST_ANSWER) if len(text) > 40 else text
-        for answer, text in full.items()
-    }
-    return short if len(set(short.values())) == len(short) else full
-
-
-def unnumbered(wording: str) -> str:
-    """A question without its number in the questionnaire."""
-    return _NUMBERING.sub("", tidy(wording))
+_LONGEST_QUESTION = 200
 
 
 def is_long(question: Question | None) -> bool:
@@ -49,7 +18,7 @@ def question_name(question: Question) -> str:
     label = question.label or question.name
     if not is_long(question):
         return tidy(label)
-    return clip(_INSTRUCTION.sub("", unnumbered(question.wording)), _LONGEST_QUESTION)
+    return clip(asking(unnumbered(question.wording)), _LONGEST_QUESTION)
 
 
 def quote(text: object) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.model import Report
-from chimap.analysis.wording import clip
 from chimap.errors import collect_warnings
+from chimap.lexicon.shortening import clip
 from chimap.narrative import listings
 from chimap.narrative.comparisons import SMALL_BASE, Comparison
 from chimap.narrative.listings import Listing

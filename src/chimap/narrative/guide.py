@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chimap.analysis.wording import clip, counted, p_text, percent, quote, series
+from chimap.analysis.wording import counted, p_text, percent, quote, series
 from chimap.errors import label_text
 from chimap.interpret.meaning import Finding
+from chimap.lexicon.shortening import clip
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Trait
 from chimap.text.languages import language_name

@@ -9,8 +9,9 @@ import pandas as pd
 
 from chimap.analysis.model import Report
 from chimap.analysis.privacy import quoted
-from chimap.analysis.wording import clip, question_name, quote, series
+from chimap.analysis.wording import question_name, quote, series
 from chimap.errors import label_text
+from chimap.lexicon.shortening import clip
 from chimap.narrative.evidence import Evidence
 from chimap.results.cloud import Cloud
 from chimap.survey import Question, Survey

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from chimap.analysis.wording import brief, question_name, series
+from chimap.analysis.wording import question_name, series
 from chimap.errors import label_text
+from chimap.lexicon.shortening import brief
 from chimap.narrative.comparisons import SMALL_BASE, banners_of
 from chimap.narrative.evidence import Evidence
 from chimap.plot import Ellipses, Layer, Map, cloud_layers

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.model import Analysis, Report
-from chimap.analysis.wording import clip, percent, sentence, series, unnumbered
+from chimap.analysis.wording import percent, sentence, series
+from chimap.lexicon.shortening import clip, unnumbered
 from chimap.narrative import guide, listings, maps
 from chimap.narrative.comparisons import Comparison, compare
 from chimap.narrative.evidence import Evidence

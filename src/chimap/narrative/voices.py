@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.wording import clip
 from chimap.errors import ChimapError
 from chimap.interpret.words import characteristic_words, typical_answers, words_by_group
+from chimap.lexicon.shortening import clip
 from chimap.narrative.comparisons import LEVEL, SMALL_BASE
 from chimap.narrative.evidence import Evidence
 from chimap.survey import Survey

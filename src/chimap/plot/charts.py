@@ -13,10 +13,11 @@ from matplotlib.ticker import PercentFormatter
 
 from chimap.algebra.arrays import Floats, Integers
 from chimap.errors import ChimapError, label_text
+from chimap.lexicon.shortening import shorten
 from chimap.plot.canvas import check_fonts, dress, font, new_axes, save_figure
 from chimap.plot.description import MOST_NAMED_ROWS, Layer, Map
 from chimap.plot.style import COLOURS, GREY, GRID, MUTED, POINTS_PER_PIXEL, SMALL_TEXT, nth_look
-from chimap.plot.wording import label_pairs, short_labels, shorten
+from chimap.plot.wording import label_pairs, short_labels
 from chimap.results.cloud import Cloud
 
 _MOST_BARS, _MOST_LEAVES = 20, 30

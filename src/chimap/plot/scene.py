@@ -7,13 +7,14 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.errors import ChimapError, label_text
+from chimap.lexicon.shortening import shorten, tidy
 from chimap.plot.description import Map
 from chimap.plot.fonts import fill, has_italics, text_size
 from chimap.plot.marks import Dots, Stroke, dots, star_note, strokes
 from chimap.plot.placement import leader_tip, place_labels
 from chimap.plot.plane import Plane, project
 from chimap.plot.style import SMALL_TEXT, TITLE_TEXT, Look
-from chimap.plot.wording import short_labels, shorten, tidy
+from chimap.plot.wording import short_labels
 
 LEGEND_ROW, LEGEND_KEY, AXIS_FOOT = 19, 22, 48
 _SMALLEST, NARROW, _MOST_LEGEND_ROWS = 200, 480, 8

@@ -1,6 +1,5 @@
 """The recipes to run: a study's own, those that the options ask for, or a handful from the plan."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
@@ -13,8 +12,9 @@ from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.analysis.study.settings import non_empty
 from chimap.analysis.variables import canonical_names, find_variables, gave
-from chimap.analysis.wording import question_name, unnumbered
+from chimap.analysis.wording import question_name
 from chimap.errors import ChimapError, listing, set_aside
+from chimap.lexicon.shortening import asking, clip, unnumbered
 from chimap.survey import Survey
 from chimap.variables.question import Kind
 
@@ -233,10 +233,7 @@ def _title(recipe: Recipe, survey: Survey) -> str:
     questions = [survey[name] for name in ([recipe.text] if recipe.text else _active(recipe, survey))]
     labels = [question.label for question in questions]
     if len(questions) == 1:
-        wording = re.sub(r"\s*\([^()]*\)", "", unnumbered(questions[0].wording))
-        sentences = re.split(r"(?<=[.?!])\s+(?=[A-Z¿])", wording or labels[0])
-        asking = next((sentence for sentence in sentences if sentence.endswith("?")), sentences[0])
-        return asking if len(asking) <= _LONGEST_TITLE else asking[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+        return clip(asking(unnumbered(questions[0].wording)) or labels[0], _LONGEST_TITLE)
     if len(labels) < 4 or len(", ".join(labels)) <= _LONGEST_TITLE // 2:
         last = " by " if recipe.method == "ca" and len(labels) == 2 else " and "
         return last.join(filter(None, [", ".join(labels[:-1]), *labels[-1:]])) or recipe.method
