@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 
 import chimap
 from chimap.demo import REASONS, SCORES
+from chimap.variables import Key
 
 CLOSED, TEXT = ["Purpose", "Class", "Age"], "What should we improve?"
 
@@ -150,3 +151,25 @@ def test_a_supplementary_number_is_related_among_those_who_gave_it(quick, comple
     expected = analysis.model.rows_.coordinates[1].corr(frame["Fare"])
     assert analysis.supplementary_cloud.coordinates.iloc[0, 0] == pytest.approx(expected)
     assert np.isfinite(analysis.bootstrap.standard_errors["supplementary"]).all(axis=None)
+
+
+@pytest.mark.parametrize("method", [None, "jca", "ca", "pca", "famd", "mfa"])
+def test_every_point_has_its_key(quick, passengers, method):
+    report = quick(passengers[:600], method=method, by="Gender")
+    for analysis in report.analyses:
+        assert analysis.by == (Key("Gender"),) or method == "ca"
+        assert analysis.among.tolist() == [True] * 600
+        for cloud in (cloud for name, cloud in analysis.clouds.items() if name not in ("words", "samples")):
+            for label in cloud.labels:
+                key = analysis.keys[label]
+                question = report.survey[key.variable]
+                assert key.item in ("", *question.items)
+                assert key.option in ("", "(other or blank)", *question.options)
+
+
+def test_answers_that_two_crossed_questions_share_keep_their_keys(quick):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({name: rng.choice(["Tea", "Coffee", "Water"], 200) for name in ("Morning", "Evening")})
+    (analysis,) = quick(frame, method="ca", questions=["Morning", "Evening"]).analyses
+    for cloud, name in zip(("rows", "columns"), frame, strict=True):
+        assert {analysis.keys[label].variable for label in analysis.clouds[cloud].labels} == {name}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from chimap.analysis.inference import with_inference, with_meanings
 from chimap.analysis.job import with_warnings
-from chimap.analysis.model import Analysis, LeftOut, Report
+from chimap.analysis.model import Analysis, LeftOut, MapKind, Report
 from chimap.analysis.streaming import Progress
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
@@ -94,7 +94,7 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
     model = CA(options.axes or 5, n=size).fit(counts)
     analysis = Analysis(
         table.title,
-        "crosstab",
+        MapKind.CROSSTAB,
         model,
         (counts,),
         reason="It was asked for." if options.tables else "The file holds this table.",
@@ -133,7 +133,7 @@ def _distances(table: Crosstab, options: Options) -> Analysis:
     distances = table.counts / 100 if table.percentages else table.counts
     counts = distance_table(distances, squared=options.distances == "squared")
     analysis = Analysis(
-        table.title, "distances", CA(options.axes or 5).fit(counts), (counts,), reason="It was asked for."
+        table.title, MapKind.DISTANCES, CA(options.axes or 5).fit(counts), (counts,), reason="It was asked for."
     )
     analysis.clouds  # noqa: B018  (it warns of distances that are not Euclidean)
     return analysis

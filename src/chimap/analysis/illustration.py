@@ -1,19 +1,22 @@
 """What is placed on a map without shaping it: supplementary questions, groups to compare, and the fieldwork."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from chimap.analysis.kinds.base import Preparation
+from chimap.analysis.model import MapKind
 from chimap.analysis.plan.choose import BY_FILE
 from chimap.analysis.privacy import FEWEST_NAMED
-from chimap.analysis.variables import Variables, find_variables, untranslated, without
+from chimap.analysis.variables import OTHER, Variables, find_variables, untranslated, without
 from chimap.errors import warn
 from chimap.results.cloud import Cloud
 from chimap.survey import Question, Survey
 from chimap.tables.answers import MISSING
-from chimap.variables.question import Kind, Role
+from chimap.variables import Breakdown, Key, Kind, Role
 
 _MOST_INTERVIEWERS = 200
 _FILE = Question(BY_FILE, (), "single", "The file that a respondent is in", "File")
@@ -42,7 +45,29 @@ def illustrations(preparation: Preparation, whole: Survey, rows: pd.Index) -> di
     columns = {name: column for name, column in columns.items() if column.nunique() > 1}
     active = {name for own in preparation.active for name in own.names}
     shown = [column for name, column in columns.items() if name not in active]
+    parts = {str(key): key for part in chosen for key in part.keys} | {BY_FILE: Key(BY_FILE)}
+    keys = {label: key for part in chosen for label, key in part.points(survey).items()} | preparation.keys(survey)
+    recoded = {key: found for part in (*chosen, *preparation.active) for key, found in part.breakdowns(survey).items()}
+    beyond = (0, whole.respondents - survey.respondents)
+    recoded = {
+        key: replace(found, codes=np.pad(found.codes, beyond, constant_values=-1)) for key, found in recoded.items()
+    }
+    if by == BY_FILE:
+        files = {(_FILE.label, name): Key(BY_FILE, option=name) for name in whole.sample_names}
+        recoded[Key(BY_FILE)] = Breakdown(tuple(files.values()), whole.samples.cat.codes.to_numpy())
+        keys |= files
+    is_doubled = preparation.kind in (MapKind.RATINGS, MapKind.RANKING)
+    opposites = [(label, "-") for part in preparation.active for label in part.labels if is_doubled]
+    boxes = (part for part in (*chosen, *preparation.active) if part.question.kind is Kind.MULTIPLE)
+    opposites += [(label, state) for part in boxes for label in part.labels for state in ("no", OTHER)]
     return {
+        "active": tuple(key for part in preparation.active for key in part.keys),
+        "profiled": tuple(parts[name] for name in columns if name not in active),
+        "by": (parts[by],) if by in columns else (),
+        "keys": keys,
+        "opposites": frozenset(opposites),
+        "recoded": recoded,
+        "among": np.pad(preparation.among(survey), beyond),
         "origins": {_FILE.label: (_FILE, "")} | _origins([*chosen, *preparation.active]),
         "ordered": {
             label: tuple(step for step in column.cat.categories if step not in own.off_topic)

@@ -2,18 +2,36 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
+from chimap.algebra.arrays import Booleans
 from chimap.results.cloud import Cloud
 from chimap.tables.distances import classical_coordinates
+from chimap.variables import Breakdown, Key
 
 if TYPE_CHECKING:
     from chimap.interpret.clusters import Clusters
     from chimap.interpret.meaning import AxisMeanings
     from chimap.survey import Crosstab, Question, Survey
     from chimap.text import WordCounter
+
+
+class MapKind(StrEnum):
+    """What a map's points are."""
+
+    CLOSED = "closed"
+    TICKS = "ticks"
+    RATINGS = "ratings"
+    RANKING = "ranking"
+    NUMBERS = "numbers"
+    MIXED = "mixed"
+    TEXT = "text"
+    CROSSTAB = "crosstab"
+    DISTANCES = "distances"
 
 
 @dataclass(frozen=True)
@@ -63,7 +81,7 @@ class Analysis:
     Attributes
     ----------
     title : str
-    kind : str
+    kind : MapKind
         What is mapped: "closed" questions (MCA, JCA, ClassSpecificMCA), "ticks" (ImposedMarginCA), doubled
         "ratings" or a doubled "ranking" (CA), "numbers" (PCA), "mixed" (FAMD, MFA), "text" (CAGalt, MFAGalt),
         a "crosstab" (CA of a table, or of two questions) or "distances" (CA).
@@ -76,6 +94,19 @@ class Analysis:
         Why it was chosen.
     questions : tuple of Question
         The active ones; for text, the context. Empty for a table.
+    active, profiled, by : tuple of Key
+        The questions, items and boxes that make the axes (for text, the context); those that are only placed on
+        them, `by` first; and those whose groups are to be compared. `Key("(file)")` stands for the files.
+    keys : dict of Key
+        What each label of `clouds` stands for, but for words, samples, stated groups and the labels of a table file.
+        A score has its item's key, and a category has an `option` too.
+    opposites : set
+        The labels that stand for the opposite of their key: a box that is not ticked, and an item's "-" pole.
+    recoded : dict of Breakdown
+        Over the whole survey, the parts of `active` and `profiled` that have categories only here: a number's bands,
+        and the files.
+    among : array of bool
+        Who, in the whole survey, is in the subgroup that was chosen; everyone if none was.
     base : str
         Who was analysed, in words.
     respondents : int or None
@@ -117,12 +148,19 @@ class Analysis:
     """
 
     title: str
-    kind: str
+    kind: MapKind
     model: Any
     data: tuple[Any, ...]
     sample_weight: Any = None
     reason: str = ""
     questions: tuple["Question", ...] = ()
+    active: tuple[Key, ...] = ()
+    profiled: tuple[Key, ...] = ()
+    by: tuple[Key, ...] = ()
+    keys: Mapping[Hashable, Key] = field(default_factory=dict)
+    opposites: frozenset[Hashable] = frozenset()
+    recoded: Mapping[Key, Breakdown] = field(default_factory=dict)
+    among: Booleans = field(default_factory=lambda: np.ones(0, dtype=bool))
     base: str = ""
     respondents: int | None = None
     effective_size: float | None = None
@@ -157,10 +195,10 @@ class Analysis:
     @property
     def clouds(self) -> dict[str, Cloud]:
         """The clouds that may be published: all but the respondents', and "supplementary" if there is one."""
-        if self.kind == "distances":
+        if self.kind is MapKind.DISTANCES:
             points, masses = classical_coordinates(self.model, self.data[0]), self.model.rows_.masses
             return {"points": Cloud(points.index, points.to_numpy(), masses @ points.to_numpy() ** 2, masses)}
-        private = None if self.kind == "crosstab" else self.model.row_cloud
+        private = None if self.kind is MapKind.CROSSTAB else self.model.row_cloud
         clouds = {name: cloud for name, cloud in self.model.clouds_.items() if name != private}
         return clouds if self.supplementary_cloud is None else clouds | {"supplementary": self.supplementary_cloud}
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,10 +13,12 @@ from chimap.errors import ChimapError, listing
 from chimap.lexicon.words import fold, is_other
 from chimap.survey import WRITE_IN, Question, Survey
 from chimap.survey.survey import CLOSED
+from chimap.tables.answers import MISSING
 from chimap.tables.limits import MAX_LEVELS
 from chimap.tables.ratings import classes
-from chimap.variables.question import Kind
+from chimap.variables import Breakdown, Key, Kind
 
+OTHER = "(other or blank)"
 _MOST_UNBANDED = 7
 # "Other (please specify)" stands for a different answer each time.
 _TO_FILL = re.compile(r":\W*$|specify|write.in|especifi|précis", re.IGNORECASE)
@@ -42,8 +44,12 @@ class Variables:
     bands: dict[str, pd.Series] | None = None
 
     @property
+    def keys(self) -> list[Key]:
+        return [self.question.keys[place] for place in self.places]
+
+    @property
     def names(self) -> list[str]:
-        return [self.question.variables[place] for place in self.places]
+        return list(map(str, self.keys))
 
     @property
     def named(self) -> list[tuple[str, str]]:
@@ -53,7 +59,7 @@ class Variables:
     @property
     def items(self) -> list[str]:
         """The item or option that each column stands for."""
-        return [name.removeprefix(self.question.name).removeprefix(": ") for name in self.names]
+        return [key.item or key.option for key in self.keys]
 
     @property
     def is_numeric(self) -> bool:
@@ -64,6 +70,35 @@ class Variables:
         """The answers that say nothing of the question's subject."""
         boxes = [option for option in self.question.valid_options if is_other(option) and _TO_FILL.search(option)]
         return [*self.question.non_answers, *boxes, WRITE_IN]
+
+    def points(self, survey: Survey) -> dict[Hashable, Key]:
+        """The key of each label under which these can be on a map: as scores, categories or boxes."""
+        keys = dict(zip(self.labels, self.keys, strict=True))
+        points: dict[Hashable, Key] = {self.question.label: Key(self.question.name)}
+        points |= {point: key for label, key in keys.items() for point in (label, (label, ""))}
+        if self.question.kind is Kind.MULTIPLE:
+            points |= {(self.question.label, key.option): key for key in self.keys}
+            return points | {(label, state): key for label, key in keys.items() for state in ("yes", "no", OTHER)}
+        if self.bands is None and self.question.kind in (Kind.NUMBER, Kind.RANKING):
+            return points
+        for label, answers in self.categories(survey).items():
+            options = (*answers.cat.categories, OTHER, MISSING)
+            points |= {(label, option): self.answer_key(keys[label], option) for option in options}
+        return points
+
+    def answer_key(self, part: Key, answer: str) -> Key:
+        """A thing ranked is the item of its ranks."""
+        return Key(part.variable, part.item or part.option, answer)
+
+    def breakdowns(self, survey: Survey) -> dict[Key, Breakdown]:
+        """The categories that the survey's own variable lacks."""
+        if self.question.kind in CLOSED or (self.bands is None and self.is_numeric):
+            return {}
+        columns = (answers.cat for _, answers in self.categories(survey).items())
+        return {
+            key: Breakdown(tuple(self.answer_key(key, name) for name in column.categories), column.codes.to_numpy())
+            for key, column in zip(self.keys, columns, strict=True)
+        }
 
     def banded(self, survey: Survey) -> "Variables":
         """The same, ready to give numbers as categories: the thirds of this survey, unless they have few values."""

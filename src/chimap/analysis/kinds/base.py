@@ -1,7 +1,7 @@
 """What every method's preparation shares: who is analysed, and what is said of it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
+from chimap.analysis.model import MapKind
 from chimap.analysis.privacy import masked, own_words, quoted
 from chimap.analysis.study.model import Recipe, Study
-from chimap.analysis.variables import Variables, find_variables, gave, translated_in, untranslated
+from chimap.analysis.variables import OTHER, Variables, find_variables, gave, translated_in, untranslated
 from chimap.analysis.wording import question_name, quote
 from chimap.errors import ChimapError, listing, warn
 from chimap.survey import WRITE_IN, Filter, Survey
 from chimap.tables.imputation import impute
 from chimap.text.languages import language_name
-from chimap.variables.question import Kind, Role
+from chimap.variables.question import Key, Kind, Role
 
-OTHER = "(other or blank)"
 _LONGEST_BASE = 220
 # How each count of a tally is told.
 _TALLIED = {
@@ -79,7 +79,7 @@ class Base:
 class Preparation:
     """Learns from the survey, or from a large file's subsample, how to prepare any batch in the same way."""
 
-    kind: str
+    kind: MapKind
     fewest_columns = 2
 
     def __init__(self, recipe: Recipe, study: Study, survey: Survey) -> None:
@@ -102,6 +102,10 @@ class Preparation:
 
     def prepare(self, base: Base) -> Inputs:
         raise NotImplementedError
+
+    def keys(self, survey: Survey) -> dict[Hashable, Key]:
+        """What each label of the map stands for."""
+        return {label: key for part in self.active for label, key in part.points(survey).items()}
 
     def inputs(self, survey: Survey) -> Inputs:
         """What to fit, from a batch."""

@@ -1,5 +1,6 @@
 """Closed questions: as categories, as ticks, or two of them crossed."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from math import ceil
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.kinds.base import Base, Inputs, Pooling, Preparation, side_by_side
+from chimap.analysis.model import MapKind
 from chimap.analysis.privacy import FEWEST_NAMED
 from chimap.analysis.variables import Variables
 from chimap.errors import ChimapError, label_text, listing
@@ -19,7 +21,7 @@ from chimap.methods.mca import MCA
 from chimap.survey import Survey
 from chimap.tables.answers import MISSING
 from chimap.tables.ticks import TICKED, UNTICKED
-from chimap.variables.question import Kind
+from chimap.variables.question import Key, Kind
 
 _TO_KEEP = "With --min-share 0, rare answers are mapped too."
 
@@ -40,7 +42,7 @@ def passive_note(answers: pd.DataFrame, mapped: pd.Index, min_share: float) -> l
 class Closed(Preparation):
     """MCA with passive non-answers and rare categories; JCA, which has none, with those pooled."""
 
-    kind = "closed"
+    kind = MapKind.CLOSED
 
     def learn(self, survey: Survey) -> None:
         self.active = self.as_categories(survey, self.active)
@@ -99,7 +101,7 @@ class ClassSpecific(Closed):
 class Ticks(Preparation):
     """Multiple-response and conditioned questions, among those who were asked any of them."""
 
-    kind = "ticks"
+    kind = MapKind.TICKS
 
     def learn(self, survey: Survey) -> None:
         self.active = self.as_categories(survey, self.active)
@@ -122,6 +124,12 @@ class Ticks(Preparation):
         shown = [block.astype("boolean").where(base.of(own), axis=0) for block, own in zip(blocks, asked, strict=True)]
         return base.inputs((ticks,), pd.concat(shown, axis=1))
 
+    def keys(self, survey: Survey) -> dict[Hashable, Key]:
+        keys = super().keys(survey)
+        return keys | {
+            (label, ""): keys[label, TICKED] for part in self.active if _is_box(part) for label in part.labels
+        }
+
     def _stayed(self, survey: Survey) -> Any:
         """Who went on. No tick is an answer from them, while the others may never have seen the question."""
         first = min(own.question.columns for own in self.active)
@@ -131,17 +139,20 @@ class Ticks(Preparation):
         return np.any([survey.status(question).isin(["answered", "non-answer"]) for question in onward], axis=0)
 
 
-def _boxes(variables: Variables, survey: Survey) -> pd.DataFrame:
+def _is_box(variables: Variables) -> bool:
     """A column of 0 and 1 is one tick box, as it is for the estimator."""
-    ticks = variables.ticks(survey)
-    is_box = variables.question.kind != Kind.MULTIPLE and set(variables.question.valid_options) == {UNTICKED, TICKED}
+    return variables.question.kind != Kind.MULTIPLE and set(variables.question.valid_options) == {UNTICKED, TICKED}
+
+
+def _boxes(variables: Variables, survey: Survey) -> pd.DataFrame:
+    ticks, is_box = variables.ticks(survey), _is_box(variables)
     return ticks.drop(columns=UNTICKED, level=1).rename(columns={TICKED: ""}, level=1) if is_box else ticks
 
 
 class Crossed(Preparation):
     """The weighted crosstab of the first question by the others."""
 
-    kind = "crosstab"
+    kind = MapKind.CROSSTAB
 
     def learn(self, survey: Survey) -> None:
         if len(self.active) < 2:
@@ -152,6 +163,7 @@ class Crossed(Preparation):
         counts = base.of(side_by_side((own.ticks(survey) for own in self.active), survey)).sum()
         fewest = FEWEST_NAMED if self.recipe.min_share is None else self.recipe.min_share * base.rows.sum()
         self.rare = counts.index[(counts > 0) & (counts < fewest)]
+        self.is_named = counts.index.unique(0).size == 2 and any(counts.index.get_level_values(1).duplicated())
         if len(self.rare):
             self.notes.append(f"Set aside {len(self.rare):,} answer(s) that under {ceil(fewest):,} gave. {_TO_KEEP}")
 
@@ -165,6 +177,13 @@ class Crossed(Preparation):
     def model(self) -> Any:
         return CA(self.axes)
 
+    def keys(self, survey: Survey) -> dict[Hashable, Key]:
+        keys = super().keys(survey)
+        lone = self.active if len(self.active) == 2 else self.active[:1]
+        sides = [side.columns for part in lone if (side := part.ticks(survey)).columns.unique(0).size == 1]
+        boxes = (box for side in sides for box in side)
+        return keys if self.is_named else keys | {option: keys[label, option] for label, option in boxes}
+
     def prepare(self, base: Base) -> Inputs:
         first, *others = (own.ticks(base.survey).drop(columns=self.rare, errors="ignore") for own in self.active)
         sides = [first, pd.concat(others, axis=1)]
@@ -172,7 +191,8 @@ class Crossed(Preparation):
             raise ChimapError(f"One of these questions has only rare answers. {_TO_KEEP}")
         base.keep(sides[0].any(axis=1) & sides[1].any(axis=1))
         rows, columns = (
-            base.of(side if len(side.columns.unique(0)) > 1 else side.droplevel(0, axis=1)) for side in sides
+            base.of(side if self.is_named or len(side.columns.unique(0)) > 1 else side.droplevel(0, axis=1))
+            for side in sides
         )
         counts = rows.mul(base.of(base.survey.weights), axis=0).T @ columns.astype(float)
         answers = side_by_side((own.categories(base.survey) for own in self.active), base.survey)

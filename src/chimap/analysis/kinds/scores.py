@@ -1,10 +1,12 @@
 """Scores: doubled for CA, or beside categories in PCA, FAMD, MFA and the context of an open question."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import pandas as pd
 
 from chimap.analysis.kinds.base import Base, Inputs, Pooling, Preparation, filled, side_by_side
+from chimap.analysis.model import MapKind
 from chimap.analysis.variables import find_variables
 from chimap.errors import ChimapError
 from chimap.methods.ca import CA
@@ -12,8 +14,9 @@ from chimap.methods.famd import FAMD
 from chimap.methods.mfa import MFA
 from chimap.methods.pca import PCA
 from chimap.survey import Survey
+from chimap.tables.counts import POLES
 from chimap.tables.ratings import double
-from chimap.variables.question import Kind
+from chimap.variables.question import Key, Kind
 
 
 class Mixed(Preparation):
@@ -23,7 +26,7 @@ class Mixed(Preparation):
 
     def learn(self, survey: Survey) -> None:
         only_scores = self.recipe.method in ("pca", "doubling")
-        self.kind = "numbers" if only_scores else "mixed"
+        self.kind = MapKind.NUMBERS if only_scores else MapKind.MIXED
         self.numeric = [own for own in self.active if own.is_numeric or only_scores]
         closed = self.as_categories(survey, [own for own in self.active if own not in self.numeric])
         self.note_off_topic(survey, self.numeric, "count as missing scores")
@@ -91,7 +94,7 @@ class Doubled(Mixed):
         ranked = {own.question.kind == Kind.RANKING for own in self.active}
         if len(ranked) > 1:
             raise ChimapError("Rankings and ratings run opposite ways. Double them in separate analyses.")
-        self.kind = "ranking" if ranked.pop() else "ratings"
+        self.kind = MapKind.RANKING if ranked.pop() else MapKind.RATINGS
         ends = {
             label: survey.bounds(own.question) if own.is_numeric else self.known[label].agg(["min", "max"]).tolist()
             for own in self.active
@@ -102,10 +105,14 @@ class Doubled(Mixed):
     def model(self) -> Any:
         return CA(self.axes)
 
+    def keys(self, survey: Survey) -> dict[Hashable, Key]:
+        parts = (pair for part in self.active for pair in zip(part.labels, part.keys, strict=True))
+        return {(label, pole): key for label, key in parts for pole in POLES}
+
     def prepare(self, base: Base) -> Inputs:
         answers = base.of(self.variables(base))
         scores = self.completed(answers, base)
         high = self.high.combine(scores.max(), max)
         return base.inputs(
-            (double(scores, self.low, high, best="low" if self.kind == Kind.RANKING else "high"),), answers
+            (double(scores, self.low, high, best="low" if self.kind is MapKind.RANKING else "high"),), answers
         )

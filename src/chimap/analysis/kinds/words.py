@@ -10,7 +10,7 @@ import pandas as pd
 
 from chimap.analysis.kinds.base import Base, Inputs
 from chimap.analysis.kinds.scores import Mixed
-from chimap.analysis.model import OpenAnswers
+from chimap.analysis.model import MapKind, OpenAnswers
 from chimap.analysis.study.model import ANY_LANGUAGE, Words
 from chimap.errors import ChimapError
 from chimap.methods.ca_galt import CAGalt
@@ -45,7 +45,7 @@ class OpenQuestion(Mixed):
             raise ChimapError("galt needs an open question. Name it as text.")
         self.question = survey[self.recipe.text]
         super().learn(survey)
-        self.kind = "text"
+        self.kind = MapKind.TEXT
         self.guessed = self._guess_languages(survey)
         base = self.base(survey)
         self.variables(base)
