@@ -10,12 +10,12 @@ import pandas as pd
 from chimap.analysis.kinds.base import Preparation
 from chimap.analysis.model import MapKind
 from chimap.analysis.plan.choose import BY_FILE
-from chimap.analysis.privacy import FEWEST_NAMED
 from chimap.analysis.variables import OTHER, Variables, find_variables, untranslated, without
 from chimap.errors import warn
 from chimap.results.cloud import Cloud
 from chimap.survey import Question, Survey
 from chimap.tables.answers import MISSING
+from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.variables import Breakdown, Key, Kind, Role
 
 _MOST_INTERVIEWERS = 200

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.privacy import masked, own_words
 from chimap.errors import ChimapError, listing
 from chimap.lexicon.words import fold, is_other
 from chimap.survey import WRITE_IN, Question, Survey
@@ -16,6 +15,7 @@ from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING
 from chimap.tables.limits import MAX_LEVELS
 from chimap.tables.ratings import classes
+from chimap.tabulation.disclosure import masked, own_words
 from chimap.variables import Breakdown, Key, Kind
 
 OTHER = "(other or blank)"

@@ -11,10 +11,10 @@ from scipy import special, stats
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.algebra.parallel import row_blocks
 from chimap.analysis.model import Analysis
-from chimap.analysis.privacy import FEWEST_NAMED
 from chimap.errors import label_text
 from chimap.narrative.traits import Trait
 from chimap.tables.inputs import as_counts
+from chimap.tabulation.disclosure import FEWEST_NAMED
 
 SMALL_BASE = 30
 LEVEL = 0.05

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.model import Report
-from chimap.analysis.privacy import quoted
 from chimap.analysis.wording import question_name, quote, series
 from chimap.errors import label_text
 from chimap.lexicon.shortening import clip
 from chimap.narrative.evidence import Evidence
 from chimap.results.cloud import Cloud
 from chimap.survey import Question, Survey
+from chimap.tabulation.disclosure import quoted
 from chimap.text.languages import language_name
 from chimap.variables.question import Kind
 

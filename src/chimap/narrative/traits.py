@@ -12,12 +12,12 @@ from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.analysis.model import Analysis
-from chimap.analysis.privacy import FEWEST_NAMED
 from chimap.analysis.wording import is_long, question_name, quote
 from chimap.errors import label_text
 from chimap.lexicon.shortening import brief
 from chimap.survey import WRITE_IN, Question
 from chimap.tables.answers import MISSING, spell
+from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.text.languages import language_name
 from chimap.variables.question import Kind
 

@@ -10,13 +10,13 @@ import pandas as pd
 
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.model import MapKind
-from chimap.analysis.privacy import masked, own_words, quoted
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.variables import OTHER, Variables, find_variables, gave, translated_in, untranslated
 from chimap.analysis.wording import question_name, quote
 from chimap.errors import ChimapError, listing, warn
 from chimap.survey import WRITE_IN, Filter, Survey
 from chimap.tables.imputation import impute
+from chimap.tabulation.disclosure import masked, own_words, quoted
 from chimap.text.languages import language_name
 from chimap.variables.question import Key, Kind, Role
 

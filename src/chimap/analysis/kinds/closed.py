@@ -10,7 +10,6 @@ import pandas as pd
 
 from chimap.analysis.kinds.base import Base, Inputs, Pooling, Preparation, side_by_side
 from chimap.analysis.model import MapKind
-from chimap.analysis.privacy import FEWEST_NAMED
 from chimap.analysis.variables import Variables
 from chimap.errors import ChimapError, label_text, listing
 from chimap.methods.ca import CA
@@ -21,6 +20,7 @@ from chimap.methods.mca import MCA
 from chimap.survey import Survey
 from chimap.tables.answers import MISSING
 from chimap.tables.ticks import TICKED, UNTICKED
+from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.variables.question import Key, Kind
 
 _TO_KEEP = "With --min-share 0, rare answers are mapped too."

@@ -7,7 +7,6 @@ from typing import Any
 
 from chimap.analysis.model import LeftOut
 from chimap.analysis.plan.candidates import Candidates
-from chimap.analysis.privacy import identifies
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.analysis.study.settings import non_empty
@@ -16,6 +15,7 @@ from chimap.analysis.wording import question_name
 from chimap.errors import ChimapError, listing, set_aside
 from chimap.lexicon.shortening import asking, clip, unnumbered
 from chimap.survey import Survey
+from chimap.tabulation.disclosure import identifies
 from chimap.variables.question import Kind
 
 BY_FILE = "(file)"

@@ -12,12 +12,12 @@ from typing import Any
 import tomlkit
 
 from chimap.analysis.model import LeftOut
-from chimap.analysis.privacy import holds, masked, own_words
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.settings import build, non_empty
 from chimap.errors import ChimapError
 from chimap.survey import Question, Survey
 from chimap.survey.files import reading
+from chimap.tabulation.disclosure import holds, masked, own_words
 
 FORMAT = 1
 _SEAL = "# chimap never overwrites this file once it is edited, which it tells by this checksum: "

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from chimap.analysis.privacy import own_words
 from chimap.analysis.study.file import full_reading
 from chimap.analysis.study.model import ANY_LANGUAGE, METHODS, Study, Words
 from chimap.analysis.study.settings import flag, list_of, one_of, setting, share, string, table_of, texts, whole
 from chimap.errors import ChimapError, listing
 from chimap.lexicon.words import fold
 from chimap.survey import Survey
+from chimap.tabulation.disclosure import own_words
 from chimap.text import language_code
 
 _SHARED = ("title", "synthetic", "by", "respondents", "clusters", "permutations", "replicates")

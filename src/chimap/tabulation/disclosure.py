@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from chimap.analysis.wording import quote
 from chimap.errors import listing
 from chimap.lexicon.words import fold, is_stock_non_answer
 from chimap.survey import Question, Survey
@@ -13,7 +12,7 @@ from chimap.variables.question import Kind, Role
 
 # An answer that fewer gave could point to a person, and says nothing of a group.
 FEWEST_NAMED = 5
-RARE = "a rare answer"
+_UNQUOTED = "a rare answer"
 
 
 def identifies(question: Question) -> bool:
@@ -49,7 +48,7 @@ def own_words(survey: Survey, question: Question) -> set[str]:
 def quoted(survey: Survey, question: Question, answers: Iterable[str]) -> list[str]:
     """Some of a question's answers in quotation marks, but for those that only a handful gave."""
     rare = own_words(survey, question)
-    return list(dict.fromkeys(RARE if answer in rare else quote(answer) for answer in answers))
+    return list(dict.fromkeys(_UNQUOTED if answer in rare else f"“{answer}”" for answer in answers))
 
 
 def holds(value: Any, answers: set[str]) -> bool:
@@ -62,5 +61,5 @@ def holds(value: Any, answers: set[str]) -> bool:
 def masked(message: str, answers: set[str]) -> str:
     """A message without the answers that it quotes."""
     for answer in sorted(answers):
-        message = message.replace(listing([answer]), RARE)
+        message = message.replace(listing([answer]), _UNQUOTED)
     return message

@@ -1,0 +1,86 @@
+"""The rows and columns of a table: answers to count, and scores to average."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from chimap.algebra.arrays import Booleans, Floats
+from chimap.survey import Survey
+from chimap.tabulation.disclosure import own_words
+from chimap.variables import WRITE_IN, Breakdown, Key, Question
+
+RARE = "(rare answers)"
+_WIDEST_BOX = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """Who gave an answer, and who is in its base. It is a row's percentage, or a column's group."""
+
+    key: Key
+    has: Booleans
+    base: Booleans
+
+    @classmethod
+    def of(cls, breakdown: Breakdown, *keys: Key) -> Self:
+        """Any of some answers, under the key of the first."""
+        return cls(keys[0], breakdown.gave(*keys), breakdown.base)
+
+    @property
+    def values(self) -> Booleans:
+        return self.has
+
+    def among(self, rows: Booleans) -> Self:
+        """The same answer in a subgroup."""
+        return replace(self, has=self.has & rows, base=self.base & rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """A number to average. `values` are 0 outside the base."""
+
+    key: Key
+    values: Floats
+    base: Booleans
+
+    def among(self, rows: Booleans) -> Self:
+        """The same score in a subgroup."""
+        return replace(self, values=self.values * rows, base=self.base & rows)
+
+
+def answers_of(survey: Survey, question: Question) -> dict[Key, list[Answer]]:
+    """The publishable answers under each of a question's keys, in the questionnaire's order.
+
+    What a handful typed themselves is pooled as `RARE`, and a non-answer that nobody gave is left out.
+    """
+    private, found = own_words(survey, question), {}
+    for part, breakdown in survey.variable(question).breakdowns.items():
+        base = breakdown.base
+        answers = [Answer(key, breakdown.codes == place, base) for place, key in enumerate(breakdown.keys)]
+        optional = (WRITE_IN, *question.non_answers)
+        found[part] = [
+            answer
+            for answer in answers
+            if answer.key.option not in private and (answer.key.option not in optional or answer.has.any())
+        ]
+        if not part.option and (rare := [key for key in breakdown.keys if key.option in private]):
+            found[part].append(Answer(part._replace(option=RARE), breakdown.gave(*rare), base))
+    return {part: answers for part, answers in found.items() if answers}
+
+
+def scores_of(survey: Survey, question: Question) -> list[Score]:
+    """The steps, numbers or ranks under each of a question's keys."""
+    scores = survey.variable(question).scores
+    return [Score(key, np.nan_to_num(values), np.isfinite(values)) for key, values in scores.items()]
+
+
+def top_steps(question: Question) -> tuple[str, ...]:
+    """The high steps that one percentage may sum, highest first. They never reach the middle of the scale."""
+    steps = question.valid_options
+    return steps[::-1][: min(len(steps) // 2, _WIDEST_BOX)]
+
+
+def bottom_steps(question: Question) -> tuple[str, ...]:
+    """As many low steps, lowest first."""
+    return question.valid_options[: len(top_steps(question))]

@@ -1,0 +1,80 @@
+"""Design-based variances, from the totals of linearised values in each sampling unit.
+
+They are those of sampling with replacement within strata. A stratum with one unit is taken about the grand mean.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from chimap.algebra.arrays import Floats, Integers
+from chimap.variables import SampleDesign
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """The independent units of a sample: its clusters or, without them, its respondents.
+
+    Attributes
+    ----------
+    of_row : each respondent's unit, from 0
+    strata : each unit's stratum, from 0
+    sizes : the number of units in each stratum
+    """
+
+    of_row: Integers
+    strata: Integers
+    sizes: Integers
+
+    @classmethod
+    def of(cls, design: SampleDesign) -> Self:
+        size = len(design.weights)
+        strata = np.zeros(size, np.intp) if design.strata is None else np.unique(design.strata, return_inverse=True)[1]
+        if design.psu is None:
+            return cls(np.arange(size), strata, np.bincount(strata))
+        nested = strata * (int(design.psu.max()) + 1) + design.psu
+        _, first, of_row = np.unique(nested, return_index=True, return_inverse=True)
+        return cls(of_row, strata[first], np.bincount(strata[first]))
+
+    @property
+    def are_clusters(self) -> bool:
+        return len(self.strata) < len(self.of_row)
+
+    @property
+    def degrees(self) -> int:
+        """The design's degrees of freedom."""
+        return max(len(self.strata) - len(self.sizes), 1)
+
+    @property
+    def square_factors(self) -> Floats:
+        """What each unit's squared total is multiplied by."""
+        return (self.sizes / np.maximum(self.sizes - 1, 1))[self.strata]
+
+    @property
+    def centre_factors(self) -> Floats:
+        """What each stratum's squared total is multiplied by, before it is taken away."""
+        return (self.sizes > 1) / np.maximum(self.sizes - 1, 1)
+
+    def variance(self, totals: Floats) -> Floats:
+        """From the units' totals, of shape (n_units, ...)."""
+        flat = totals.reshape(len(totals), -1)
+        by_stratum = summing(self.strata, np.ones(len(flat))) @ flat
+        return (self.square_factors @ flat**2 - self.centre_factors @ by_stratum**2).reshape(totals.shape[1:])
+
+    def covariance(self, totals: sparse.csr_array, offset: Floats, masses: Floats) -> Floats:
+        """Of the columns of `totals` - outer(`masses`, `offset`), which is never built."""
+        whole = sparse.hstack([totals, sparse.csr_array(masses[:, None])], format="csr")
+        by_stratum = summing(self.strata, np.ones(len(masses))) @ whole
+        products = whole.T @ (whole * self.square_factors[:, None])
+        products -= by_stratum.T @ (by_stratum * self.centre_factors[:, None])
+        centring = np.vstack([np.eye(len(offset)), -offset])
+        return centring.T @ products.toarray() @ centring
+
+
+def summing(cells: Integers, weights: Floats, n_cells: int = 0) -> sparse.csr_array:
+    """The matrix whose product with a table gives the weighted totals of its rows in each cell."""
+    rows = np.flatnonzero(weights)
+    shape = n_cells or int(cells.max()) + 1, len(cells)
+    return sparse.csr_array((weights[rows], (cells[rows], rows)), shape=shape)
