@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import fields, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,6 @@ from chimap.analysis.streaming import Progress, can_stream, connected, distribut
 from chimap.analysis.study.file import full_reading, study_text
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options, translated_reading
-from chimap.analysis.study.settings import build
 from chimap.errors import ChimapError, collect_warnings, listing, warn
 from chimap.export.output import staging, write_report
 from chimap.survey import is_crosstab
@@ -80,11 +78,11 @@ def run(
     attachments: Mapping[str, Path] | None = None,
 ) -> Report:
     """`analyze`, which can also copy data files into the folder, under the names of `attachments`."""
-    options = build(Options, {key: value for key, value in given.items() if value is not None})
+    options = Options.read({key: value for key, value in given.items() if value is not None})
     study_path, stated, data = split_study(sources)
     paths = [Path(source) for source in data if is_path(source)]
     title = stated.title or _title(paths)
-    study = options.applied_to(replace(stated, title=title, files=tuple(map(str, paths))))
+    study = options.applied_to(stated.replace(title=title, files=tuple(map(str, paths))))
     with ExitStack() as stack:
         stage = stack.enter_context(staging(folder)) if folder else None
         progress(f"Reading {', '.join(path.name for path in paths) or 'the frame'}")
@@ -97,8 +95,8 @@ def run(
         if folder and stage:
             progress("Drawing the maps and writing the report")
             attachments = attachments or {}
-            study = replace(study, files=tuple(str(folder / name) for name in attachments) or study.files)
-            is_rerun = study_path and len(sources) == 1 and options == Options()
+            study = study.replace(files=tuple(str(folder / name) for name in attachments) or study.files)
+            is_rerun = study_path and len(sources) == 1 and not options.stated
             in_place = study_path and is_rerun and study_path.resolve().parent == folder.resolve()
             text = None if is_table or in_place else study_text(study, folder, report.left_out)
             write_report(report, stage, text, [*paths, *filter(None, [study_path])], attachments)
@@ -114,7 +112,7 @@ def _title(paths: Sequence[Path]) -> str:
 
 
 def _is_table(path: Path, options: Options) -> bool:
-    given = {each.name for each in fields(options) if getattr(options, each.name) != getattr(Options(), each.name)}
+    given = set(options.stated)
     for_surveys = given - _TABLE_OPTIONS - _ANY_FILE_OPTIONS
     if given & _TABLE_OPTIONS and for_surveys:
         raise ChimapError(f"{listing(sorted(for_surveys))} need one row per respondent, not a table.")
@@ -129,7 +127,7 @@ def _survey_report(
     with collect_warnings() as said:
         source = open_source(data, study.reading, client is not None)
         if options.translate:
-            study = replace(study, reading=translated_reading(source.survey, study.reading, options.translate))
+            study = study.replace(reading=translated_reading(source.survey, study.reading, options.translate))
             source = open_source(data, study.reading, client is not None)
         survey = source.survey
         if study.respondents and source.respondents > survey.respondents:
@@ -138,7 +136,7 @@ def _survey_report(
             )
     progress("Choosing the analyses")
     with collect_warnings() as unmet:
-        study, left_out = plan(replace(study, reading=full_reading(survey, study.reading)), options, survey)
+        study, left_out = plan(study.replace(reading=full_reading(survey, study.reading)), options, survey)
     for message in unmet:
         warn(message)
     jobs = [Job(recipe, study) for recipe in study.analyses]

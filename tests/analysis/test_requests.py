@@ -65,3 +65,9 @@ def test_one_cause_is_told_once(quick, english):
 
 def test_the_number_of_clusters_can_be_left_open(quick, trips):
     assert quick(trips, clusters="auto").analyses[0].clusters.labels.nunique() > 1
+
+
+def test_several_questions_can_make_groups(quick, passengers):
+    (analysis,) = quick(passengers, questions=["Purpose", "Class", "Ate on board"], by=["Gender", "Age"]).analyses
+    assert [key.variable for key in analysis.by] == ["Gender", "Age"]
+    assert list(analysis.supplementary_cloud.labels.unique(0)) == ["Gender", "Age"]

@@ -111,7 +111,7 @@ def test_users_text_stays_text_in_the_terminal(chimap, trips, undrawn):
         ("inspect binary.xlsx", "Cannot read binary.xlsx"),
         ("ca trips.csv", "chimap analyze"),
         ("analyze trips.csv --among Class", "joined by '='"),
-        ("analyze trips.csv --by Age --by Class", "only once"),
+        ("analyze trips.csv --weight Age --weight Class", "only once"),
         ("analyze trips.csv --by 1", "identifies respondents"),
         ("analyze trips.csv --question 2-9", "columns run from 1 to 5"),
         ("analyze trips.csv --method galt", "an open question by scores or closed answers. See"),

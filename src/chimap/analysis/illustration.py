@@ -9,7 +9,7 @@ import pandas as pd
 
 from chimap.analysis.kinds.base import Preparation
 from chimap.analysis.model import MapKind
-from chimap.analysis.plan.choose import BY_FILE
+from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.variables import OTHER, Variables, find_variables, untranslated, without
 from chimap.errors import warn
 from chimap.results.cloud import Cloud
@@ -25,14 +25,14 @@ _FILE = Question(BY_FILE, (), "single", "The file that a respondent is in", "Fil
 def illustrations(preparation: Preparation, whole: Survey, rows: pd.Index) -> dict[str, Any]:
     """The fields of an Analysis that describe its respondents, who are the survey's `rows`."""
     survey, by = preparation.sample_of(whole), preparation.study.by
-    names = [*([by] if by not in ("", BY_FILE) else []), *preparation.recipe.supplementary]
-    columns = {BY_FILE: whole.samples[rows].rename(_FILE.label)} if by == BY_FILE else {}
+    names = [*(name for name in by if name != BY_FILE), *preparation.recipe.supplementary]
+    columns = {BY_FILE: whole.samples[rows].rename(_FILE.label)} if BY_FILE in by else {}
     chosen = []
     taken = [label for own in preparation.active for label in own.labels]
     for own in find_variables(survey, names, taken):
         if problem := untranslated(survey, own.question):
             warn(f"{own.question.label!r} is not shown. {problem}")
-        elif own.question.kind == "number" and preparation.kind in ("numbers", "mixed") and by not in own.names:
+        elif own.question.kind == "number" and preparation.kind in ("numbers", "mixed") and not {*by} & {*own.names}:
             scores = own.scores(survey).loc[rows]
             columns |= {name: scores[label] for name, label in own.named}
             chosen.append(own)
@@ -40,8 +40,8 @@ def illustrations(preparation: Preparation, whole: Survey, rows: pd.Index) -> di
             chosen += preparation.as_categories(survey, [own])
             answers = own.opinions(chosen[-1].categories(survey)).loc[rows]
             columns |= {name: _without_tiny_groups(answers[label]) for name, label in own.named}
-    if by in columns and columns[by].nunique() < 2:
-        warn(f"There are no two groups of {columns[by].name!r} to compare among these respondents.")
+    for groups in (columns[name] for name in by if name in columns and columns[name].nunique() < 2):
+        warn(f"There are no two groups of {groups.name!r} to compare among these respondents.")
     columns = {name: column for name, column in columns.items() if column.nunique() > 1}
     active = {name for own in preparation.active for name in own.names}
     shown = [column for name, column in columns.items() if name not in active]
@@ -52,7 +52,7 @@ def illustrations(preparation: Preparation, whole: Survey, rows: pd.Index) -> di
     recoded = {
         key: replace(found, codes=np.pad(found.codes, beyond, constant_values=-1)) for key, found in recoded.items()
     }
-    if by == BY_FILE:
+    if BY_FILE in by:
         files = {(_FILE.label, name): Key(BY_FILE, option=name) for name in whole.sample_names}
         recoded[Key(BY_FILE)] = Breakdown(tuple(files.values()), whole.samples.cat.codes.to_numpy())
         keys |= files
@@ -63,7 +63,7 @@ def illustrations(preparation: Preparation, whole: Survey, rows: pd.Index) -> di
     return {
         "active": tuple(key for part in preparation.active for key in part.keys),
         "profiled": tuple(parts[name] for name in columns if name not in active),
-        "by": (parts[by],) if by in columns else (),
+        "by": tuple(parts[name] for name in by if name in columns),
         "keys": keys,
         "opposites": frozenset(opposites),
         "recoded": recoded,
@@ -76,7 +76,7 @@ def illustrations(preparation: Preparation, whole: Survey, rows: pd.Index) -> di
             for label, column in own.categories(survey).items()
         },
         "supplementary": pd.concat(shown, axis=1) if shown else None,
-        "groups": columns.get(by),
+        "groups": next((columns[name] for name in by if name in columns), None),
         "metadata": _metadata(whole, rows),
     }
 

@@ -11,9 +11,9 @@ from sklearn.base import clone
 
 from chimap.analysis.illustration import as_fitted, illustrations, without_blanks
 from chimap.analysis.inference import with_inference, with_meanings
-from chimap.analysis.kinds import PREPARATIONS
 from chimap.analysis.kinds.base import Inputs
-from chimap.analysis.kinds.closed import Closed, Crossed, Ticks, passive_note
+from chimap.analysis.kinds.closed import ClassSpecific, Closed, Crossed, Ticks, passive_note
+from chimap.analysis.kinds.scores import Doubled, Mixed
 from chimap.analysis.kinds.words import OpenQuestion
 from chimap.analysis.model import Analysis
 from chimap.analysis.study.model import Recipe, Study
@@ -24,6 +24,18 @@ from chimap.results.cloud import Cloud
 from chimap.survey import Crosstab, Survey
 
 _FEWEST_RESPONDENTS = 3
+PREPARATIONS = {
+    "mca": Closed,
+    "jca": Closed,
+    "class-specific": ClassSpecific,
+    "imposed-margin": Ticks,
+    "ca": Crossed,
+    "doubling": Doubled,
+    "pca": Mixed,
+    "famd": Mixed,
+    "mfa": Mixed,
+    "galt": OpenQuestion,
+}
 
 
 class Job:

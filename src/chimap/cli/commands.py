@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from chimap.analysis.study.model import METHODS
+from chimap.analysis.kinds import METHODS
 from chimap.errors import ChimapError
 
 app = typer.Typer(
@@ -98,7 +98,7 @@ def analyze(
         "context": context,
         "groups": _pairs("--group", group),
         "supplementary": supplementary,
-        "by": _one("--by", by, "Give the others as --supplementary."),
+        "by": by,
         "among": _pairs("--among", among),
         "weight": _one("--weight", weight, "Choose one."),
         "language": language,

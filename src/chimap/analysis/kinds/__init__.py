@@ -1,19 +1,3 @@
-"""From a recipe and a batch of respondents to what an estimator is fitted on."""
+"""One file for each method of analysis. Nothing heavy is imported here, so that `chimap --help` is instant."""
 
-from chimap.analysis.kinds.base import Preparation
-from chimap.analysis.kinds.closed import ClassSpecific, Closed, Crossed, Ticks
-from chimap.analysis.kinds.scores import Doubled, Mixed
-from chimap.analysis.kinds.words import OpenQuestion
-
-PREPARATIONS: dict[str, type[Preparation]] = {
-    "mca": Closed,
-    "jca": Closed,
-    "class-specific": ClassSpecific,
-    "imposed-margin": Ticks,
-    "ca": Crossed,
-    "doubling": Doubled,
-    "pca": Mixed,
-    "famd": Mixed,
-    "mfa": Mixed,
-    "galt": OpenQuestion,
-}
+METHODS = ("mca", "jca", "imposed-margin", "galt", "ca", "doubling", "class-specific", "pca", "famd", "mfa")

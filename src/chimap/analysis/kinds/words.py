@@ -11,7 +11,7 @@ import pandas as pd
 from chimap.analysis.kinds.base import Base, Inputs
 from chimap.analysis.kinds.scores import Mixed
 from chimap.analysis.model import MapKind, OpenAnswers
-from chimap.analysis.study.model import ANY_LANGUAGE, Words
+from chimap.analysis.study.model import ANY_LANGUAGE, WordRules
 from chimap.errors import ChimapError
 from chimap.methods.ca_galt import CAGalt
 from chimap.methods.mfa_galt import MFAGalt
@@ -149,7 +149,7 @@ class OpenQuestion(Mixed):
         return survey.languages.astype("str").fillna(pd.Series(guessed)).rename("language")
 
     def _counter(self, language: str, names: list[str]) -> WordCounter:
-        shared, own = (self.study.words.get(name, Words()) for name in (ANY_LANGUAGE, language))
+        shared, own = (self.study.words.get(name, WordRules()) for name in (ANY_LANGUAGE, language))
         return WordCounter(
             None if language == UNKNOWN else language,
             own.min_count or shared.min_count,

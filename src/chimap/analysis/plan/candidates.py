@@ -164,7 +164,7 @@ class Candidates:
             if context := self.context(own.answered):
                 against = "scores" if all(each.question.kind != Kind.SINGLE for each in context) else "closed answers"
                 reason = f"An open question with {own.size:,} answers, mapped by the {against} of those who wrote them."
-                recipes.append(Recipe("galt", "", reason, text=own.name, context=_names(context)))
+                recipes.append(Recipe(method="galt", reason=reason, text=own.name, context=_names(context)))
         return recipes
 
     def context(self, rows: Booleans) -> list[Profile]:
@@ -218,7 +218,9 @@ class Candidates:
     def _recipe(self, method: str, chosen: Sequence[Profile], reason: str, title: str = "", asked: str = "") -> Recipe:
         first_file = any(own.first_file for own in chosen)
         reason += _FIRST_FILE if first_file else ""
-        return Recipe(method, title, reason, _names(chosen), asked=asked, first_file=first_file)
+        return Recipe(
+            method=method, title=title, reason=reason, questions=_names(chosen), asked=asked, first_file=first_file
+        )
 
 
 def _names(chosen: Iterable[Profile]) -> tuple[str, ...]:

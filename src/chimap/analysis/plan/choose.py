@@ -1,15 +1,13 @@
 """The recipes to run: a study's own, those that the options ask for, or a handful from the plan."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
 
 from chimap.analysis.model import LeftOut
 from chimap.analysis.plan.candidates import Candidates
-from chimap.analysis.study.model import Recipe, Study
+from chimap.analysis.study.model import BY_FILE, Recipe, Study
 from chimap.analysis.study.options import Options
-from chimap.analysis.study.settings import non_empty
 from chimap.analysis.variables import canonical_names, find_variables, gave
 from chimap.analysis.wording import question_name
 from chimap.errors import ChimapError, listing, set_aside
@@ -18,7 +16,6 @@ from chimap.survey import Survey
 from chimap.tabulation.disclosure import identifies
 from chimap.variables.question import Kind
 
-BY_FILE = "(file)"
 _MOST_ANALYSES, _MOST_OF_A_FAMILY, _MOST_TEXTS = 7, 4, 3
 _LONGEST_TITLE = 110
 _REQUESTED = "It was asked for."
@@ -27,9 +24,9 @@ _UNCHOSEN = "It is not in the analyses that were chosen."
 
 def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[LeftOut]]:
     """The study with its analyses in full, and the questions that are in none."""
-    by = study.by if study.by in ("", BY_FILE) else _keyed("by", _grouping, survey, study.by)
+    by = tuple(dict.fromkeys(key if key == BY_FILE else _keyed("by", _grouping, survey, key) for key in study.by))
     extra = _keyed("supplementary", canonical_names, survey, options.supplementary)
-    candidates = Candidates(survey, [by, *extra])
+    candidates = Candidates(survey, [*by, *extra])
     if study.analyses and not (options.method or options.names_questions):
         recipes = [_named(recipe, survey, f"analyses[{place}].") for place, recipe in enumerate(study.analyses, 1)]
         recipes = [each for recipe in recipes for each in _completed(recipe, candidates)]
@@ -40,7 +37,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
             recipes = _for_method(options.method, candidates) if options.method else _handful(candidates)
         if not options.supplementary and not options.names_questions:
             recipes = [
-                replace(own, supplementary=candidates.supplementary(own, _active(own, survey)))
+                own.replace(supplementary=candidates.supplementary(own, _active(own, survey)))
                 if own.method != "ca"
                 else own
                 for own in recipes
@@ -49,15 +46,15 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
         key: value for key in ("min_share", "axes") if (value := getattr(options, key)) is not None
     }
     stated |= {"among": options.among} if options.among else {}
-    recipes = [_named(replace(own, supplementary=own.supplementary + extra, **stated), survey) for own in recipes]
-    recipes = [replace(recipe, title=recipe.title or _title(recipe, survey)) for recipe in recipes]
+    recipes = [_named(own.replace(supplementary=own.supplementary + extra, **stated), survey) for own in recipes]
+    recipes = [recipe.replace(title=recipe.title or _title(recipe, survey)) for recipe in recipes]
     left_out = list(_left_out(recipes, candidates, by))
     if not recipes:
         reasons = "".join([f" {each.what}: {each.reason}" for each in left_out if each.reason != _UNCHOSEN][:3])
         wanted = "can be mapped" if not options.method else f"suits {options.method}"
         wanted += ", which maps an open question by scores or closed answers" * (options.method == "galt")
         raise ChimapError(f"No set of questions {wanted}.{reasons} See `chimap inspect`, and name the questions.")
-    return replace(study, analyses=tuple(recipes), by=by), left_out
+    return study.replace(analyses=tuple(recipes), by=by), left_out
 
 
 def _grouping(survey: Survey, key: str) -> str:
@@ -113,14 +110,25 @@ def _for_method(method: str, candidates: Candidates) -> list[Recipe]:
     chosen, asked = (chosen, "") if method == "imposed-margin" else candidates.main_questions(chosen)
     chosen = [own for own in chosen if not own.first_file]
     reason = "The method was asked for, and these are the questions that suit it."
-    return [Recipe(method, "", reason, tuple(own.name for own in chosen), asked=asked)] if chosen else []
+    return (
+        [Recipe(method=method, reason=reason, questions=tuple(own.name for own in chosen), asked=asked)]
+        if chosen
+        else []
+    )
 
 
-def _requested(options: Options, candidates: Candidates, by: str) -> list[Recipe]:
+def _requested(options: Options, candidates: Candidates, by: Sequence[str]) -> list[Recipe]:
     """The analysis that the options name, or one for each open question and ranking."""
     survey = candidates.survey
     recipe = _named(
-        Recipe(options.method, "", _REQUESTED, options.questions, options.groups, "", options.context), survey
+        Recipe.model_construct(
+            method=options.method,
+            reason=_REQUESTED,
+            questions=options.questions,
+            groups=options.groups,
+            context=options.context,
+        ),
+        survey,
     )
     texts = [_keyed("text", survey.__getitem__, key).name for key in options.text]
     if recipe.method in ("", "galt"):
@@ -133,11 +141,11 @@ def _requested(options: Options, candidates: Candidates, by: str) -> list[Recipe
             raise ChimapError("There is no open question to map against the context. Name one as text.")
     if texts:
         context = tuple(name for name in recipe.context + recipe.questions if name not in texts)
-        recipe = replace(recipe, method=recipe.method or "galt", questions=())
+        recipe = recipe.replace(method=recipe.method or "galt", questions=())
         return [
             each
             for own in dict.fromkeys(texts)
-            for each in _completed(replace(recipe, text=own, context=context), candidates)
+            for each in _completed(recipe.replace(text=own, context=context), candidates)
         ]
     found = find_variables(survey, recipe.questions)
     kinds = {own.question.kind for own in found}
@@ -150,13 +158,13 @@ def _requested(options: Options, candidates: Candidates, by: str) -> list[Recipe
         # Ranks compare only within their own question.
         parts: list[tuple[str, ...]] = [(own.question.name,) for own in found if own.question.kind == Kind.RANKING]
         parts.append(tuple(name for name in recipe.questions if (name,) not in parts))
-        return [replace(recipe, method="doubling", questions=part) for part in parts if part]
+        return [recipe.replace(method="doubling", questions=part) for part in parts if part]
     is_alone = sum(len(own.labels) for own in found) == 1 and not recipe.groups
-    if by not in ("", BY_FILE) and (
+    if (banner := [name for name in by if name != BY_FILE]) and (
         (recipe.method == "ca" and len(recipe.questions) == 1) or (is_alone and not recipe.method)
     ):
-        return [replace(recipe, method="ca", questions=(*recipe.questions, by))]
-    return [replace(recipe, method=recipe.method or _method_for(recipe, survey, bool(by or options.supplementary)))]
+        return [recipe.replace(method="ca", questions=(*recipe.questions, *banner))]
+    return [recipe.replace(method=recipe.method or _method_for(recipe, survey, bool(by or options.supplementary)))]
 
 
 def _completed(recipe: Recipe, candidates: Candidates) -> list[Recipe]:
@@ -166,9 +174,9 @@ def _completed(recipe: Recipe, candidates: Candidates) -> list[Recipe]:
     if recipe.text:
         writers = candidates.survey.texts(recipe.text).notna().any(axis=1).to_numpy()
         return [
-            replace(recipe, context=tuple(own.name for own in candidates.context(writers) if own.name != recipe.text))
+            recipe.replace(context=tuple(own.name for own in candidates.context(writers) if own.name != recipe.text))
         ]
-    return [replace(own, **non_empty(vars(recipe))) for own in _for_method(recipe.method, candidates)] or [recipe]
+    return [own.replace(**recipe.stated) for own in _for_method(recipe.method, candidates)] or [recipe]
 
 
 def _method_for(recipe: Recipe, survey: Survey, has_groups: bool) -> str:
@@ -222,7 +230,7 @@ def _named(recipe: Recipe, survey: Survey, where: str = "") -> Recipe:
         if (own := getattr(recipe, key))
     }
     groups = {group: names(f"groups.{group}", keys) for group, keys in recipe.groups.items()}
-    return replace(recipe, groups=groups, among=among, **lists)
+    return recipe.replace(groups=groups, among=among, **lists)
 
 
 def _active(recipe: Recipe, survey: Survey) -> list[str]:
@@ -241,10 +249,10 @@ def _title(recipe: Recipe, survey: Survey) -> str:
     return f"{question_name(questions[0])}, and {len(labels) - 1} more {others}"
 
 
-def _left_out(recipes: Sequence[Recipe], candidates: Candidates, by: str) -> Iterator[LeftOut]:
+def _left_out(recipes: Sequence[Recipe], candidates: Candidates, by: Sequence[str]) -> Iterator[LeftOut]:
     """The questions in no analysis, grouped by the reason."""
     names = [name for own in recipes for name in (*own.active, *own.supplementary, *filter(None, [own.text]))]
-    used = {by, *(own.question.name for own in find_variables(candidates.survey, names))}
+    used = {*by, *(own.question.name for own in find_variables(candidates.survey, names))}
     labels: dict[str, list[str]] = {}
     for name, own in candidates.profiles.items():
         if name not in used:

@@ -4,7 +4,6 @@ import hashlib
 import os
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
@@ -13,7 +12,6 @@ import tomlkit
 
 from chimap.analysis.model import LeftOut
 from chimap.analysis.study.model import Study
-from chimap.analysis.study.settings import build, non_empty
 from chimap.errors import ChimapError
 from chimap.survey import Question, Survey
 from chimap.survey.files import reading
@@ -39,8 +37,8 @@ def read_study(path: Path) -> Study:
         if type(version := plain.pop("format", None)) is not int or version != FORMAT:
             found = "is missing" if version is None else f"is {version!r}"
             raise ChimapError(f"format {found}. This version of chimap reads studies that start with format = 1.")
-        study = build(Study, plain)
-    return replace(study, files=tuple(str(path.resolve().parent / name) for name in study.files))
+        study = Study.read(plain)
+    return study.replace(files=tuple(str(path.resolve().parent / name) for name in study.files))
 
 
 def is_edited(path: Path) -> bool:
@@ -75,7 +73,7 @@ def full_reading(survey: Survey, stated: Mapping[str, Any]) -> dict[str, Any]:
 
 def study_text(study: Study, folder: Path, left_out: Sequence[LeftOut]) -> str:
     """The study as TOML, for a file in `folder`."""
-    settings = asdict(replace(study, reading={}, files=tuple(_relative(name, folder) for name in study.files)))
+    settings = dict(study.replace(reading={}, files=tuple(_relative(name, folder) for name in study.files)))
     analyses, words = settings.pop("analyses"), settings.pop("words")
     questions = sorted(study.reading["questions"], key=lambda q: (not q.get("doubt"), q["kind"] == "ignored"))
     doubts = [
@@ -84,11 +82,11 @@ def study_text(study: Study, folder: Path, left_out: Sequence[LeftOut]) -> str:
     lines = [*_comments([_INTRODUCTION, "", "Doubts, to check first:" if doubts else "No doubts.", *doubts])]
     lines += _pairs({"format": FORMAT} | {key: value for key, value in settings.items() if value not in (None, {})})
     for recipe in analyses:
-        lines += ["", "[[analyses]]", *_pairs(non_empty(recipe))]
+        lines += ["", "[[analyses]]", *_pairs(recipe.stated)]
     if unchosen := [f"- {each.what}: {each.reason}" for each in left_out if not each.failed]:
         lines += ["", *_comments(["Left out:", *unchosen])]
     for language, rules in words.items():
-        lines += ["", f"[words.{_toml(language)}]", *_pairs(non_empty(rules))]
+        lines += ["", f"[words.{_toml(language)}]", *_pairs(rules.stated)]
     lines += ["", *_comments(_READING.splitlines()), "[reading]"]
     lines += _pairs({key: value for key, value in study.reading.items() if key != "questions"})
     for question in questions:

@@ -1,44 +1,76 @@
 """A study and its analyses as plain data. The manual's page on files describes each setting."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Self
 
-from chimap.analysis.study.settings import (
-    flag,
-    list_of,
-    one_of,
-    section,
-    setting,
-    share,
-    string,
-    table,
-    table_of,
-    texts,
-    whole,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, field_validator
 
-METHODS = ("mca", "jca", "imposed-margin", "galt", "ca", "doubling", "class-specific", "pca", "famd", "mfa")
+from chimap.analysis.kinds import METHODS
+from chimap.errors import listing
+from chimap.settings import Settings, Several, Words
+
 ANY_LANGUAGE = "all"
+BY_FILE = "(file)"
 
 
-@dataclass(frozen=True)
-class Recipe:
+def _known_method(name: str) -> str:
+    if name.lower() not in METHODS:
+        raise ValueError(f"must be one of {listing(METHODS, len(METHODS))}, not {name!r}.")
+    return name.lower()
+
+
+def _not_true_or_false(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"must be a number, not {value!r}.")
+    return value
+
+
+def _share(value: float) -> float:
+    if not 0 <= value < 1:
+        raise ValueError(f"must be a share from 0 to below 1 (0.05 for 5%), not {value!r}.")
+    return value
+
+
+MethodName = Annotated[str, AfterValidator(_known_method)]
+Names = Several[Words]
+Share = Annotated[float, BeforeValidator(_not_true_or_false), AfterValidator(_share)]
+_Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
+Axes = Annotated[_Whole, Field(ge=1, le=100)]
+Clusters = Annotated[_Whole, Field(ge=0, le=100), BeforeValidator(lambda value: 0 if value == "auto" else value)]
+Draws = Annotated[_Whole, Field(ge=0, le=100_000)]
+MinCount = Annotated[_Whole, Field(ge=1, le=10**9)]
+
+
+class Section(Settings):
+    """Settings that the program also builds and changes."""
+
+    def replace(self, **changes: object) -> Self:
+        """A copy with some values changed. They are not checked again."""
+        return self.model_copy(update=changes)
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        """The settings that differ from their defaults."""
+        fields = type(self).model_fields
+        return {name: value for name, value in self if value != fields[name].default}
+
+
+class Recipe(Section):
     """One analysis to run. Questions are given by name."""
 
-    method: str = setting(one_of(*METHODS))
-    title: str = setting(string, "")
-    reason: str = setting(string, "")
-    questions: tuple[str, ...] = setting(texts, ())
-    groups: Mapping[str, tuple[str, ...]] = setting(table_of(texts), {})
-    text: str = setting(string, "")
-    context: tuple[str, ...] = setting(texts, ())
-    supplementary: tuple[str, ...] = setting(texts, ())
-    asked: str = setting(string, "")
-    among: Mapping[str, tuple[str, ...]] = setting(table_of(texts), {})
-    first_file: bool = setting(flag, False)
-    min_share: float | None = setting(share, None)
-    axes: int | None = setting(whole(1, 100), None)
+    method: MethodName
+    title: Words = ""
+    reason: Words = ""
+    questions: Names = ()
+    groups: Mapping[Words, Names] = {}
+    text: Words = ""
+    context: Names = ()
+    supplementary: Names = ()
+    asked: Words = ""
+    among: Mapping[Words, Names] = {}
+    first_file: StrictBool = False
+    min_share: Share | None = None
+    axes: Axes | None = None
 
     @property
     def active(self) -> tuple[str, ...]:
@@ -46,28 +78,31 @@ class Recipe:
         return self.questions + self.context + sum(self.groups.values(), ())
 
 
-@dataclass(frozen=True)
-class Words:
+class WordRules(Section):
     """How the words of one language are counted."""
 
-    min_count: int | None = setting(whole(1, 10**9), None)
-    stop_words: tuple[str, ...] = setting(texts, ())
-    corrections: Mapping[str, str] = setting(table_of(string), {})
-    synonyms: Mapping[str, tuple[str, ...]] = setting(table_of(texts), {})
+    min_count: MinCount | None = None
+    stop_words: Names = ()
+    corrections: Mapping[Words, Words] = {}
+    synonyms: Mapping[Words, Names] = {}
 
 
-@dataclass(frozen=True)
-class Study:
+class Study(Section):
     """All that a report follows from, but the data."""
 
-    title: str = setting(string, "")
-    files: tuple[str, ...] = setting(texts, ())
-    synthetic: bool = setting(flag, False)
-    by: str = setting(string, "")
-    respondents: bool = setting(flag, False)
-    clusters: int | None = setting(whole(0, 100), None)
-    permutations: int = setting(whole(0, 100_000), 999)
-    replicates: int = setting(whole(0, 100_000), 1000)
-    analyses: tuple[Recipe, ...] = setting(list_of(section(Recipe)), ())
-    words: Mapping[str, Words] = setting(table_of(section(Words)), {})
-    reading: Mapping[str, Any] = setting(table, {})
+    title: Words = ""
+    files: Names = ()
+    synthetic: StrictBool = False
+    by: Names = ()
+    respondents: StrictBool = False
+    clusters: Clusters | None = None
+    permutations: Draws = 999
+    replicates: Draws = 1000
+    analyses: Several[Recipe] = ()
+    words: Mapping[Words, WordRules] = {}
+    reading: Mapping[Words, Any] = {}
+
+    @field_validator("by")
+    @classmethod
+    def _named(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(filter(None, names))

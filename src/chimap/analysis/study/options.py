@@ -1,59 +1,72 @@
 """The options of `analyze`, and what they change in a study."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from pydantic import StrictBool, ValidationInfo, field_validator
 
 from chimap.analysis.study.file import full_reading
-from chimap.analysis.study.model import ANY_LANGUAGE, METHODS, Study, Words
-from chimap.analysis.study.settings import flag, list_of, one_of, setting, share, string, table_of, texts, whole
+from chimap.analysis.study.model import (
+    ANY_LANGUAGE,
+    Axes,
+    Clusters,
+    Draws,
+    MethodName,
+    MinCount,
+    Names,
+    Section,
+    Share,
+    Study,
+    WordRules,
+)
 from chimap.errors import ChimapError, listing
 from chimap.lexicon.words import fold
+from chimap.settings import Words
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import own_words
 from chimap.text import language_code
 
-_SHARED = ("title", "synthetic", "by", "respondents", "clusters", "permutations", "replicates")
 
-
-def _min_counts(value: Any, key: str) -> Any:
-    return (table_of if isinstance(value, Mapping) else list_of)(whole(1, 10**9))(value, key)
-
-
-def _clusters(value: Any, key: str) -> Any:
-    return 0 if value == "auto" else whole(0, 100)(value, key)
-
-
-@dataclass(frozen=True)
-class Options:
+class Options(Section):
     """What the caller asked for. None or empty leaves it to the study or the plan."""
 
-    method: str = setting(one_of(*METHODS), "")
-    questions: tuple[str, ...] = setting(texts, ())
-    groups: Mapping[str, tuple[str, ...]] = setting(table_of(texts), {})
-    text: tuple[str, ...] = setting(texts, ())
-    context: tuple[str, ...] = setting(texts, ())
-    supplementary: tuple[str, ...] = setting(texts, ())
-    among: Mapping[str, tuple[str, ...]] = setting(table_of(texts), {})
-    min_share: float | None = setting(share, None)
-    axes: int | None = setting(whole(1, 100), None)
-    by: str | None = setting(string, None)
-    weight: str | None = setting(string, None)
-    language: tuple[str, ...] = setting(texts, ())
-    sheet: str | None = setting(string, None)
-    encoding: str | None = setting(string, None)
-    translate: Mapping[str, str] = setting(table_of(string), {})
-    min_count: Mapping[str, int] | tuple[int, ...] = setting(_min_counts, ())
-    title: str | None = setting(string, None)
-    synthetic: bool | None = setting(flag, None)
-    respondents: bool | None = setting(flag, None)
-    clusters: int | None = setting(_clusters, None)
-    permutations: int | None = setting(whole(0, 100_000), None)
-    replicates: int | None = setting(whole(0, 100_000), None)
-    tables: tuple[str, ...] = setting(texts, ())
-    banners: tuple[str, ...] = setting(texts, ())
-    distances: str = setting(one_of("plain", "squared"), "")
+    method: MethodName = ""
+    questions: Names = ()
+    groups: Mapping[Words, Names] = {}
+    text: Names = ()
+    context: Names = ()
+    supplementary: Names = ()
+    among: Mapping[Words, Names] = {}
+    min_share: Share | None = None
+    axes: Axes | None = None
+    by: Names | None = None
+    weight: Words | None = None
+    language: Names = ()
+    sheet: Words | None = None
+    encoding: Words | None = None
+    translate: Mapping[Words, Words] = {}
+    min_count: Mapping[Words, MinCount] = {}
+    title: Words | None = None
+    synthetic: StrictBool | None = None
+    respondents: StrictBool | None = None
+    clusters: Clusters | None = None
+    permutations: Draws | None = None
+    replicates: Draws | None = None
+    tables: Names = ()
+    banners: Names = ()
+    distances: Literal["plain", "squared"] | None = None
+
+    @field_validator("min_count", mode="before")
+    @classmethod
+    def _by_language(cls, given: object, info: ValidationInfo) -> object:
+        if isinstance(given, Mapping):
+            return given
+        counts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        languages = info.data.get("language", ()) if len(counts) > 1 else [ANY_LANGUAGE] * len(counts)
+        if len(counts) != len(languages):
+            raise ValueError("needs one for all, one for each language given, or each by name: en=10.")
+        return dict(zip(languages, counts, strict=True))
 
     @property
     def names_questions(self) -> bool:
@@ -67,19 +80,10 @@ class Options:
         if "language" in language_settings(self.language):
             reading.pop("languages", None)
         words = {_language(name): rules for name, rules in study.words.items()}
-        for language, count in self._min_count_by_language().items():
-            words[language] = replace(words.get(language, Words()), min_count=count)
-        shared = {key: value for key in _SHARED if (value := getattr(self, key)) is not None}
-        return replace(study, reading=reading, words=words, **shared)
-
-    def _min_count_by_language(self) -> dict[str, int]:
-        if isinstance(self.min_count, Mapping):
-            return {_language(name): count for name, count in self.min_count.items()}
-        if len(self.min_count) < 2:
-            return dict(zip([ANY_LANGUAGE], self.min_count, strict=False))
-        if len(self.min_count) != len(self.language):
-            raise ChimapError("min_count: give one for all, one for each language given, or name each: en=10.")
-        return dict(zip(map(_language, self.language), self.min_count, strict=True))
+        for name, count in self.min_count.items():
+            words[_language(name)] = words.get(_language(name), WordRules()).replace(min_count=count)
+        shared = {key: value for key, value in self.stated.items() if key in Study.model_fields}
+        return Study.read(study.stated | shared | {"reading": reading, "words": words})
 
 
 def _language(name: str) -> str:
