@@ -179,3 +179,11 @@ def test_any_crosstab_has_finite_counts_or_is_refused(save, columns):
         assert not is_crosstab(path)
         return
     assert all(np.isfinite(table.counts).all(axis=None) and (table.counts >= 0).all(axis=None) for table in found)
+
+
+def test_the_sample_of_a_sorted_parquet_file_is_drawn_from_every_row_group(tmp_path):
+    towns = np.repeat([f"Town {number}" for number in range(80)], 500)
+    pd.DataFrame({"town": towns, "pet": ["Cat", "Dog"] * 20_000}).to_parquet(tmp_path / "a.pq", row_group_size=500)
+    drawn = read_batches(tmp_path / "a.pq").sample.texts("town")["town"].value_counts()
+    assert len(drawn) == 80
+    assert drawn.between(330, 420).all()

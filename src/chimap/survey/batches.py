@@ -1,6 +1,5 @@
 """Files larger than memory: the questions from a sample, then the respondents in batches."""
 
-import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +20,6 @@ from chimap.survey.sheet import Cells, Sheet
 from chimap.survey.survey import Survey
 
 _BATCH_CELLS = 8_000_000
-_SAMPLED_GROUPS = 30
 
 
 def is_large(path: str | Path) -> bool:
@@ -79,37 +77,30 @@ class Batches:
         skip = like.skipped
         if not self._is_text:
             with frames.parquet_file(self._path) as file:
-                # One reader for each row group: a single one would keep what it has read.
-                for group in range(file.num_row_groups):
-                    for batch in file.iter_batches(rows, [group]):
-                        part, skip = batch.slice(skip), max(0, skip - len(batch))
-                        yield from [frames.from_frame(part)] if len(part) else []
+                for batch in frames.record_batches(file, rows):
+                    part, skip = batch.slice(skip), max(0, skip - len(batch))
+                    yield from [frames.from_frame(part)] if len(part) else []
             return
-        parts = itertools.pairwise(
-            itertools.chain(delimited.read_parts(self._path, like.settings, max(rows, 100)), [None])
-        )
-        for grid, following in parts:
-            assert grid is not None
+        parts = delimited.read(self._path, like.settings, max(rows, 100))
+        following = next(parts, None)
+        while (grid := following) is not None:
+            following = next(parts, None)
             kept, skip = respondent_rows(grid, like.headers, skip, ends=following is None), 0
             yield from [grid if len(kept) == len(grid) else grid.take(kept)] if len(kept) else []
 
     def _sample_parquet(self) -> tuple[Sheet, int]:
         with frames.parquet_file(self._path) as file:
             size, self.n_groups = file.metadata.num_rows, file.num_row_groups
-            groups = np.unique(np.linspace(0, file.num_row_groups - 1, _SAMPLED_GROUPS).astype(int)).tolist()
-            if size <= DETECTION_ROWS:
-                return frames.from_frame(file.read(), self._path.stem), size
-            share = DETECTION_ROWS / max(sum(file.metadata.row_group(group).num_rows for group in groups), 1)
-            draw, drawn = np.random.default_rng(0), list[pa.RecordBatch]()
-            for group in groups:
-                for batch in file.iter_batches(_BATCH_CELLS // len(file.schema_arrow), [group]):
-                    # The top rows may be further headers.
-                    chosen = (draw.random(len(batch)) < share) | (np.arange(len(batch)) < 3) & (not drawn)
-                    drawn.append(batch.filter(chosen))
-            return frames.from_frame(pa.Table.from_batches(drawn), self._path.stem), size
+            # The top rows may be further headers.
+            chosen = np.union1d(range(3), np.random.default_rng(0).choice(size, DETECTION_ROWS - 3, replace=False))
+            start, drawn = 0, []
+            for batch in frames.record_batches(file, _BATCH_CELLS // len(file.schema_arrow)):
+                drawn.append(batch.take(chosen[(chosen >= start) & (chosen < start + len(batch))] - start))
+                start += len(batch)
+            return frames.from_frame(pa.Table.from_batches(drawn, file.schema_arrow), self._path.stem), size
 
     def _sample_text(self, settings: Mapping[str, Any]) -> tuple[Sheet, int]:
-        top = under_header(next(delimited.read_parts(self._path, settings, 1_000)))
+        top = under_header(next(delimited.read(self._path, settings, 1_000)))
         draw, size = np.random.default_rng(0), 0
         # Each row draws a lot, and the lowest lots so far are kept.
         lots, kept = np.empty(0), [column.cells.take(slice(0)) for column in top.columns]

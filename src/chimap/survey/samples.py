@@ -35,23 +35,23 @@ def stack(sheets: Sequence[Sheet]) -> tuple[Sheet, Sheet]:
     if len(sheets) == 1:
         return first, first
     keys = _keys(first)
-    asked = {key for key, column in zip(keys, first.columns, strict=True) if column.kind != Kind.IGNORED}
+    asked = {key for key, column in zip(keys, first.columns, strict=True) if column.kind is not Kind.IGNORED}
     parts: dict[tuple[str, str, int], dict[int, Column]] = {}
     notes, translated = [f"{sheet.name}: {note}" for sheet in sheets for note in sheet.notes], set()
     for sample, sheet in enumerate(sheets):
-        own = _keys(sheet)
-        if 2 * len(asked.intersection(own)) < min(len(asked), len(own)):
-            if len(own) != len(keys):
+        names = _keys(sheet)
+        if 2 * len(asked.intersection(names)) < min(len(asked), len(names)):
+            if len(names) != len(keys):
                 raise ChimapError(
                     f"{first.name!r} and {sheet.name!r} are not samples of one questionnaire: their headers differ, "
-                    f"and they have {len(keys)} and {len(own)} columns. Give them the same headers, or the same order."
+                    f"and they have {len(keys)} and {len(names)} columns. Give them the same headers or order."
                 )
-            own = keys
+            names = keys
             translated.add(sample)
             notes.append(f"{sheet.name}: The headers differ from those of {first.name}; matched by position.")
-        elif odd := sorted(set(keys).symmetric_difference(own)):
+        elif odd := sorted(set(keys).symmetric_difference(names)):
             notes.append(f"{sheet.name}: {listing(key[0] for key in odd)} are not in both this and {first.name}.")
-        for key, column in zip(own, sheet.columns, strict=True):
+        for key, column in zip(names, sheet.columns, strict=True):
             parts.setdefault(key, {})[sample] = column
     sizes = [len(sheet) for sheet in sheets]
     columns = [_joined(number, part, sizes) for number, part in enumerate(parts.values(), 1)]
@@ -60,7 +60,7 @@ def stack(sheets: Sequence[Sheet]) -> tuple[Sheet, Sheet]:
         for number, part in enumerate(parts.values(), 1)
     ]
     shared = {key: value for key, value in first.settings.items() if all(s.settings.get(key) == value for s in sheets)}
-    whole = replace(first, columns=columns, notes=tuple(notes), settings=shared)
+    whole = replace(first, columns=columns, notes=(), settings=shared).noting(*notes)
     return whole, replace(whole, columns=comparable)
 
 

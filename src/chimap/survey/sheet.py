@@ -20,6 +20,7 @@ from chimap.variables.question import Kind, Role
 Codes = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
+Rows = Codes | Mask | slice
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?$"
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}([{group} '’\x{{a0}}\x{{202f}}]\d{{3}})+([{point}]\d+)?$"
@@ -86,7 +87,7 @@ class Cells:
             return Cells(self.codes, values)
         return Cells(look_up(encoded.indices.fill_null(-1).to_numpy(), self.codes, -1), encoded.dictionary)
 
-    def take(self, rows: Any) -> "Cells":
+    def take(self, rows: Rows) -> "Cells":
         """Some rows, without the values that only other rows hold."""
         part = Cells(self.codes[rows], self.distinct)
         return part.renamed(pc.if_else(pa.array(part.counts > 0), self.distinct, None))
@@ -101,13 +102,22 @@ class Cells:
         """How many cells hold each value."""
         return np.bincount(self.codes.astype(np.intp) + 1, minlength=len(self.distinct) + 1)[1:]
 
+    @property
+    def is_text(self) -> bool:
+        """Whether the values are stored as text, and not as numbers."""
+        return bool(pa.types.is_large_string(self.distinct.type))
+
+    def matches(self, pattern: str) -> bool:
+        """Whether any text matches a pattern."""
+        return self.is_text and bool(pc.any(pc.match_substring_regex(self.distinct, pattern)).as_py())
+
     def text(self, row: int) -> str:
         """One cell."""
         return "" if self.codes[row] < 0 else str(self.distinct[self.codes[row]].cast(pa.large_string()))
 
     def numbers(self, decimal_comma: bool) -> Floats:
         """Each distinct value as a number, or NaN."""
-        if _is_numeric(self.distinct):
+        if not self.is_text:
             return np.asarray(self.distinct.to_numpy(zero_copy_only=False), dtype=float)
         group, point = ".," if decimal_comma else ",."
         text = pc.replace_substring_regex(pc.utf8_normalize(self.distinct, "NFKC"), r"^[$€£¥]\s?|\s?[%$€£]$", "")
@@ -123,12 +133,8 @@ def look_up(table: NDArray[Any], codes: Codes, blank: Any) -> NDArray[Any]:
     return np.append(table, np.array(blank, dtype=table.dtype))[codes]
 
 
-def _is_numeric(values: pa.Array) -> bool:
-    return bool(pa.types.is_integer(values.type) or pa.types.is_floating(values.type))
-
-
 def _tidy(values: pa.Array) -> pa.Array:
-    if _is_numeric(values):
+    if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
         return pc.if_else(pc.is_nan(values), None, values)
     text = pc.utf8_trim_whitespace(values.cast(pa.large_string()))
     longest = pc.max(pc.utf8_length(text)).as_py() or 0
@@ -208,7 +214,7 @@ class Column:
         """The column, marked as no question."""
         return replace(self, kind=Kind.IGNORED, role=role, reason=reason)
 
-    def take(self, rows: Any) -> "Column":
+    def take(self, rows: Rows) -> "Column":
         """The column in some rows."""
         return replace(self, cells=self.cells.take(rows))
 
@@ -238,7 +244,7 @@ class Sheet:
         """Whether the file or its form labels codes. Such a file has no header row among its data."""
         return any(column.labels for column in self.columns)
 
-    def take(self, rows: Any) -> "Sheet":
+    def take(self, rows: Rows) -> "Sheet":
         """The sheet in some rows."""
         return replace(self, columns=[column.take(rows) for column in self.columns])
 
@@ -255,6 +261,8 @@ class Sheet:
         """The sheet without its first rows, which turned out to be headers."""
         return replace(self.take(slice(count, None)), skipped=self.skipped + count) if count else self
 
-    def noting(self, note: str) -> "Sheet":
-        """The sheet with one more note on how it was read."""
-        return replace(self, notes=(*self.notes, Note(note, Topic.READING)))
+    def noting(self, *notes: str) -> "Sheet":
+        """The sheet with more notes on how it was read."""
+        return replace(
+            self, notes=(*self.notes, *(n if isinstance(n, Note) else Note(n, Topic.READING) for n in notes))
+        )

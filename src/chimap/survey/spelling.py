@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from chimap.survey.sheet import Column, Sheet
 
@@ -15,21 +13,17 @@ _BLANKS = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#NULL!", "__NA__
 
 
 def _count(column: Column, value: str) -> int:
-    if not pa.types.is_large_string(column.cells.distinct.type) or column.labels:
+    if not column.cells.is_text or column.labels:
         return 0
     index = column.cells.distinct.index(value).as_py()
     return int(column.cells.counts[index]) if index >= 0 else 0
-
-
-def _matches(column: Column, pattern: str) -> int:
-    return pc.sum(pc.match_substring_regex(column.cells.distinct, pattern)).as_py() or 0
 
 
 def points_mark_thousands(columns: Sequence[Column]) -> bool:
     """Whether "1.204" is a thousand: all points come before three digits, beside whole numbers in the hundreds."""
 
     def some(pattern: str) -> bool:
-        return any(_matches(column, pattern) for column in columns)
+        return any(column.cells.matches(pattern) for column in columns)
 
     return (
         some(r"^[1-9]\d{0,2}\.\d{3}$")
@@ -40,20 +34,18 @@ def points_mark_thousands(columns: Sequence[Column]) -> bool:
 
 def _with_commas(column: Column, separator: str) -> Column:
     """Whether "1,5" and "1.234" are written with a decimal comma."""
-    if not pa.types.is_large_string(column.cells.distinct.type):
-        return column
-    proofs = _matches(
-        column, r"^\D{0,2}[\d. ]*\d,(\d{1,2}|\d{4,})\D{0,2}$|^-?0,\d+$|^\d+(\.\d{3})+,\d+$|^\d+(\.\d{3}){2,}$"
+    proofs = column.cells.matches(
+        r"^\D{0,2}[\d. ]*\d,(\d{1,2}|\d{4,})\D{0,2}$|^-?0,\d+$|^\d+(\.\d{3})+,\d+$|^\d+(\.\d{3}){2,}$"
     )
-    against = _matches(column, r"^-?[\d,]*\.(\d{1,2}|\d{4,})$|^-?0\.\d+$|^\d+(,\d{3}){2,}$")
-    unproven = separator == ";" and _matches(column, r"^-?\d+,\d{3}$")
+    against = column.cells.matches(r"^-?[\d,]*\.(\d{1,2}|\d{4,})$|^-?0\.\d+$|^\d+(,\d{3}){2,}$")
+    unproven = separator == ";" and column.cells.matches(r"^-?\d+,\d{3}$")
     grouped = bool(separator) and not against and points_mark_thousands([column])
     return replace(column, decimal_comma=True) if (proofs or unproven or grouped) and not against else column
 
 
 def ambiguous_number(column: Column) -> str | None:
     """A cell such as "1,234", if nothing in its column tells thousands from decimals."""
-    if not pa.types.is_large_string(column.cells.distinct.type):
+    if not column.cells.is_text:
         return None
     marked = [value for value in column.tally if re.search(r"\d[.,]\d", value)]
     return marked[0] if marked and all(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value) for value in marked) else None

@@ -49,7 +49,7 @@ def read_crosstabs(
 def _pages(path: Path, sheet: str | None, settings: dict[str, str]) -> list[Page]:
     match files.format_of(path):
         case files.Format.TEXT:
-            return [Page(delimited.read(path, settings))]
+            return [Page(grid) for grid in delimited.read(path, settings)]
         case files.Format.WORKBOOK:
             return [Page(grid) for grid in workbook.read(path, sheet)]
     raise ChimapError("A crosstab is read from CSV or a workbook. For one row per respondent, use `analyze`.")

@@ -67,17 +67,19 @@ class Page:
             self._columns = [replace(column, decimal_comma=True) for column in self._columns]
         self.filled = np.array([column.cells.codes >= 0 for column in self._columns]).T
         self._numbers = np.array([_values(column) for column in self._columns]).T
-        counted = self._numbers[np.isfinite(self._numbers[:, -1])]
+        counted = np.isfinite(self._numbers[np.isfinite(self._numbers[:, -1])])
         # The leading columns that hold labels. The first always does, even if its labels are years.
         self._stub = 1
-        while self._stub < min(3, len(self._columns) - 1) and 2 * np.isfinite(counted[:, self._stub]).sum() < len(
-            counted
-        ):
+        while self._stub < min(3, len(self._columns) - 1) and 2 * counted[:, self._stub].sum() < len(counted):
             self._stub += 1
 
     def _text(self, row: int, column: int) -> str:
         cells = self._columns[column].cells
         return " ".join(cells.values[cells.codes[row]].split()) if cells.codes[row] >= 0 else ""
+
+    def _cells(self, row: int) -> list[str]:
+        """A row's texts, labels aside."""
+        return [self._text(row, j) for j in range(self._stub, len(self._columns))]
 
     def numeric_share(self) -> float:
         """The share of numbers in the rows that hold any, labels aside."""
@@ -154,15 +156,14 @@ class Page:
 
     def _repeated(self, row: int) -> str:
         """The unit, such as "%" or "persons", that a row repeats under every column; or ""."""
-        texts = [self._text(row, j) for j in range(self._stub, len(self._columns))]
+        texts = self._cells(row)
         return texts[0] if len(texts) > 1 and len(set(texts)) == 1 and not _STATED_BASE.search(texts[0]) else ""
 
     def _is_statistic(self, stub: list[str]) -> bool:
         return len(stub) == 2 and bool(_COUNT.fullmatch(fold(stub[1]))) and not is_total(stub[1]) and stub[1] != "N"
 
     def _are_letters(self, row: int) -> bool:
-        texts = filter(None, (self._text(row, j) for j in range(self._stub, len(self._columns))))
-        return all(map(_LETTERS.fullmatch, texts))
+        return all(map(_LETTERS.fullmatch, filter(None, self._cells(row))))
 
     def _label(self, row: int) -> str:
         stub = [text for j in range(self._stub) if (text := self._text(row, j))]

@@ -1,8 +1,8 @@
 """One crosstab: its counts, apart from its bases, totals and nets."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from chimap.errors import ChimapError, listing
 from chimap.lexicon.words import fold, is_total, pattern, plain
 from chimap.survey.detect.naming import distinct
+from chimap.survey.sheet import Floats
 
 _BASE = pattern("""
     (?:total |column )?(?:(?:un)?weighted |effective )?(?:base .*|base|basis|n|sample(?: size)?|respondents)(?: n)?
@@ -18,6 +19,16 @@ _BASE = pattern("""
 _NET = pattern("nett|nets|sub ?total|(?:top|bottom) ?(?:\\d|two|three)(?: box(?:es)?)?|[tb]\\db")
 _STATISTIC = pattern("(?:mean|average|median|std|standard) ?(?:score|rating|dev\\w*|err\\w*)?|sd|sigma|variance")
 _ALL = pattern("all(?: adults| respondents)?|overall|total sample|everyone")
+
+
+class _Part(StrEnum):
+    """What a row or column is, if it is no answer."""
+
+    BASE = "a base"
+    TOTAL = "a total"
+    STATISTIC = "a statistic"
+    NET = "a net"
+    SUM = "a sum of other rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +101,7 @@ def _may_be_sum(labels: list[str], row: int) -> bool:
     )
 
 
-def _is_sum_of_neighbours(values: np.ndarray, row: int, slack: float) -> bool:
+def _is_sum_of_neighbours(values: Floats, row: int, slack: float) -> bool:
     for run in (values[row + 1 : row + 12], values[:row][::-1][:11]):
         sums = run.cumsum(axis=0)[1:]
         if (np.abs(sums - values[row]) <= slack).all(axis=1).any():
@@ -98,7 +109,7 @@ def _is_sum_of_neighbours(values: np.ndarray, row: int, slack: float) -> bool:
     return False
 
 
-def _row_parts(table: pd.DataFrame) -> dict[str, str]:
+def _row_parts(table: pd.DataFrame) -> dict[str, _Part]:
     """The rows that are not answers, with what each is."""
     parts, values = {}, table.fillna(0).to_numpy()
     slack = 0.016 if np.median(values.max(axis=1)) <= 1 else 1.6
@@ -107,18 +118,18 @@ def _row_parts(table: pd.DataFrame) -> dict[str, str]:
         is_last_mean = row == len(labels) - 1 and slack > 1 and (values[row] % 1).any()
         # In a table of letters, "n" is a row like any other.
         if is_base(label) and (len(text) > 1 or ((values[row] >= values.max(axis=0)).all() and "m" not in labels)):
-            parts[label] = "a base"
+            parts[label] = _Part.BASE
         elif is_total(label) or (_ALL.fullmatch(text) and (values[row] >= values.max(axis=0)).all()):
-            parts[label] = "a total"
+            parts[label] = _Part.TOTAL
         elif _STATISTIC.fullmatch(text) and (text not in ("average", "standard") or is_last_mean):
-            parts[label] = "a statistic"
+            parts[label] = _Part.STATISTIC
         elif _NET.search(text) or re.search(r"\bNET\b|^Net:|\([Nn]et\)", label):
-            parts[label] = "a net"
+            parts[label] = _Part.NET
         elif _may_be_sum(labels, row) and _is_sum_of_neighbours(values, row, slack):
-            parts[label] = "a sum of other rows"
+            parts[label] = _Part.SUM
     answers = len(labels) - len(parts)
     # A summary table has nets for its only rows.
-    return parts if answers > 1 else {label: part for label, part in parts.items() if part != "a net"}
+    return parts if answers > 1 else {label: part for label, part in parts.items() if part is not _Part.NET}
 
 
 def _best(bases: pd.DataFrame, *preferences: str) -> pd.Series | None:
@@ -127,72 +138,73 @@ def _best(bases: pd.DataFrame, *preferences: str) -> pd.Series | None:
     return bases.iloc[ranked[0]].rename("base") if ranked else None
 
 
-def tidy_table(title: str, table: pd.DataFrame, groups: list[str], signed: bool) -> Crosstab:
-    """Set aside what is not a count, and turn percentages into counts. `signed` tells that cells end in "%"."""
-    repeats = Counter(table.columns)
-    labels, grouped = list(table.columns), len(set(groups) - {""}) > 1
-    names = [f"{g}: {c}" if grouped and g not in ("", c) else c for g, c in zip(groups, labels, strict=True)]
-    table = table.set_axis(distinct(names if grouped or max(repeats.values()) > 1 else labels), axis=1)
-    rows = _row_parts(table)
+def _column_parts(table: pd.DataFrame, labels: list[str], groups: list[str]) -> dict[str, _Part]:
+    """The columns that are bases or totals."""
     largest = table.ge(table.max(axis=1), axis=0).all()
-    columns = {
-        name: "a base" if is_base(label) else "a total"
-        for name, label, group in zip(table, labels, groups, strict=True)
+    return {
+        name: _Part.BASE if is_base(label) else _Part.TOTAL
+        for name, label, group in zip(table.columns, labels, groups, strict=True)
         if is_total(label)
         or (is_total(group) and name == table.columns[groups.index(group)] and largest[name])
         or ((is_base(label) or _ALL.fullmatch(plain(label))) and largest[name] and "m" not in labels)
     }
+
+
+def _check_counts(title: str, cells: pd.DataFrame) -> None:
+    values = cells.to_numpy()
+    for row, column in np.argwhere(~(values >= 0))[:1]:
+        where = f"In table {title!r}, {cells.index[row]!r} by {cells.columns[column]!r}"
+        if np.isnan(values[row, column]):
+            raise ChimapError(f"{where} is blank, which is no count. Write 0, or remove that row or column.")
+        raise ChimapError(f"{where} holds {values[row, column]:g}. Counts are 0 or more.")
+    if min(cells.shape) < 2:
+        raise ChimapError(f"{title!r} has fewer than two rows or columns, once bases and totals are set aside.")
+
+
+def _counted(
+    cells: pd.DataFrame, margins: pd.DataFrame, whole: int, signed: bool
+) -> tuple[pd.DataFrame, pd.Series | None, bool, bool]:
+    """The counts and the columns' bases; whether the cells were percentages; whether one can be in several rows."""
+    stated = margins[
+        [
+            is_base(str(label)) or not (_add_up(line, 100, 1) or (line.max() < 20 and whole == 1))
+            for label, line in margins.iterrows()
+        ]
+    ]
+    sums = cells.sum()
+    counted = any(np.allclose(line, sums, rtol=0.01, atol=1) for _, line in stated.iterrows())
+    weighted, bases = _best(stated, "weighted", "total"), _best(stated, "effective", "unweighted")
+    if signed or whole == 1 or (_add_up(sums, whole, len(cells)) and not counted):
+        counts = cells / whole * (100 if weighted is None else weighted.fillna(0))
+        return counts, bases, True, bool((sums / whole).median() > 1.05)
+    if weighted is None or bases is None:
+        return cells, None if (cells % 1).any(axis=None) else sums.rename("base"), False, False
+    covered = sums / weighted
+    # Only those who are in the table count in a test.
+    bases = (bases * covered.clip(upper=1)).rename("base") if covered.median() < 0.95 else bases
+    return cells, bases, False, bool(covered.median() > 1.05)
+
+
+def tidy_table(title: str, table: pd.DataFrame, groups: list[str], signed: bool) -> Crosstab:
+    """Set aside what is not a count, and turn percentages into counts. `signed` tells that cells end in "%"."""
+    labels, grouped = list(table.columns), len(set(groups) - {""}) > 1
+    names = [f"{g}: {c}" if grouped and g not in ("", c) else c for g, c in zip(groups, labels, strict=True)]
+    table = table.set_axis(distinct(names), axis=1).rename_axis(index=None)
+    rows, columns = _row_parts(table), _column_parts(table, labels, groups)
     set_aside = [f"Row {label!r} is {part}." for label, part in rows.items()]
     set_aside += [f"Column {label!r} is {part}." for label, part in columns.items()]
     cells = table.drop(index=list(rows), columns=list(columns))
-    for row, column in np.argwhere(~(cells.to_numpy() >= 0))[:1]:
-        where, value = f"In table {title!r}, {cells.index[row]!r} by {cells.columns[column]!r}", cells.iat[row, column]
-        raise ChimapError(
-            f"{where} is blank, which is no count. Write 0, or remove that row or column."
-            if np.isnan(value)
-            else f"{where} holds {value:g}. Counts are 0 or more."
-        )
-    if min(cells.shape) < 2:
-        raise ChimapError(f"{title!r} has fewer than two rows or columns, once bases and totals are set aside.")
+    _check_counts(title, cells)
     banners: dict[str, tuple[str, ...]] = {}
-    for name, group in zip(table, groups, strict=True):
+    for name, group in zip(table.columns, groups, strict=True):
         if name not in columns:
             banners[group] = (*banners.get(group, ()), name)
-    margins = table.loc[[label for label, part in rows.items() if part in ("a base", "a total")], cells.columns]
-    row_margins = table.loc[cells.index, list(columns)].T
-    whole = 1 if cells.max(axis=None) <= 1 and (cells % 1).any(axis=None) else 100
+    whole = 1 if cells.to_numpy().max() <= 1 and (cells % 1).any(axis=None) else 100
     by_row = _add_up(cells.sum(axis=1), whole, cells.shape[1]) and not _add_up(cells.sum(), whole, len(cells))
-    stated = row_margins if by_row else margins
-    stated = stated[
-        [
-            (not _add_up(line, 100, 1) and not (line.max() < 20 and whole == 1)) or is_base(label)
-            for label, line in stated.iterrows()
-        ]
-    ]
-    sums = cells.sum(axis=int(by_row))
-    counted = any(np.allclose(line, sums, rtol=0.01, atol=1) for _, line in stated.iterrows())
-    adds_up = _add_up(sums, whole, cells.shape[by_row])
-    percentages = signed or whole == 1 or (adds_up and not counted)
-    weighted, bases = _best(stated, "weighted", "total"), _best(stated, "effective", "unweighted")
-    if percentages:
-        scale = 100 if weighted is None else weighted.fillna(0)
-        counts = (cells / whole).mul(scale, axis=int(not by_row))
-        multiple = bool((sums / whole).median() > 1.05)
-    else:
-        counts, multiple = cells, weighted is not None and bool((sums / weighted).median() > 1.05)
-        if bases is not None and (sums / weighted).median() < 0.95:
-            # Only those who are in the table count in a test.
-            bases = (bases * (sums / weighted).clip(upper=1)).rename("base")
-        bases = sums.rename("base") if bases is None and not (cells % 1).any(axis=None) else bases
-    return Crosstab(
-        title,
-        counts.rename_axis(index=None, columns=None),
-        banners,
-        bases,
-        bool(percentages),
-        multiple,
-        tuple(set_aside),
-    )
+    base_rows = [label for label, part in rows.items() if part in (_Part.BASE, _Part.TOTAL)]
+    margins = table.loc[cells.index, list(columns)].T if by_row else table.loc[base_rows, cells.columns]
+    counts, bases, percentages, multiple = _counted(cells.T if by_row else cells, margins, whole, signed)
+    return Crosstab(title, counts.T if by_row else counts, banners, bases, percentages, multiple, tuple(set_aside))
 
 
 def _add_up(sums: pd.Series, whole: int, terms: int) -> bool:

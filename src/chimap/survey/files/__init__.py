@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import TypeGuard
 
 from chimap.errors import ChimapError, listing
 from chimap.survey.files import delimited, frames, labelled, workbook
@@ -22,7 +22,7 @@ class Format(Enum):
     PARQUET = (".parquet", ".pq")
 
 
-def is_path(source: Any) -> bool:
+def is_path(source: object) -> TypeGuard[str | Path]:
     """Whether a source is a file's name, not a frame."""
     return isinstance(source, str | os.PathLike)
 
@@ -49,7 +49,7 @@ def reading(path: Path) -> Iterator[None]:
         raise ChimapError(f"Cannot read {path}. {error}") from error
 
 
-def load(source: Any, settings: Mapping[str, str]) -> Sheet:
+def load(source: object, settings: Mapping[str, str]) -> Sheet:
     """A file or frame as a Sheet. The settings may state its "encoding", "separator" and "sheet"."""
     if not is_path(source):
         return frames.from_frame(source)
@@ -57,10 +57,11 @@ def load(source: Any, settings: Mapping[str, str]) -> Sheet:
     with reading(path):
         match format_of(path):
             case Format.TEXT:
-                return under_header(delimited.read(path, settings))
+                return under_header(*delimited.read(path, settings))
             case Format.WORKBOOK:
                 return under_header(workbook.read_largest(path, settings.get("sheet")))
             case Format.PARQUET:
-                return frames.read_parquet(path)
+                with frames.parquet_file(path) as file:
+                    return frames.from_frame(file.read(), path.stem)
             case Format.LABELLED:
                 return labelled.read(path, settings.get("encoding"))

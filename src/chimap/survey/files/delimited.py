@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from chimap.errors import ChimapError, listing, warn
 from chimap.survey.limits import LARGE_CSV_BYTES, MAX_CELL_LENGTH, check_width
@@ -19,18 +18,13 @@ from chimap.survey.sheet import Cells, Column, Sheet
 # What survey platforms and spreadsheets write. Rarer code pages, if allowed, win by chance on short files.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1250", "cp1251")
 _ENCODINGS_BEYOND_EUROPE = ("cp1253", "cp1254", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5")
+_TEXT = pd.ArrowDtype(pa.large_string())
 _HEAD = 1_000_000
 _DIALECT_SAMPLE = 60_000
 
 
-def read(path: Path, settings: Mapping[str, str]) -> Sheet:
-    """Every row of the file, headers and titles included."""
-    (sheet,) = read_parts(path, settings, None)
-    return sheet
-
-
-def read_parts(path: Path, settings: Mapping[str, str], rows: int | None) -> Iterator[Sheet]:
-    """The file in parts of so many rows."""
+def read(path: Path, settings: Mapping[str, str], rows: int | None = None) -> Iterator[Sheet]:
+    """Every row of the file, headers and titles included: in one part, or in parts of so many rows."""
     encoding = settings.get("encoding") or _encoding(path)
     errors = "replace" if settings.get("encoding") else "strict"
     try:
@@ -48,23 +42,16 @@ def read_parts(path: Path, settings: Mapping[str, str], rows: int | None) -> Ite
                 if not settings.get("encoding"):
                     warn(notes[-1])
             file.seek(0)
-            options = {
-                "header": None,
-                "dtype": pd.ArrowDtype(pa.large_string()),
-                "na_filter": False,
-                "index_col": False,
-                "skip_blank_lines": False,
-                "skipinitialspace": True,
-            }
             frames = pd.read_csv(
-                file, sep=separator, names=range(max(widths)), iterator=True, chunksize=rows, **options
-            )
+                file, sep=separator, header=None, names=range(max(widths)), index_col=False, iterator=True,
+                chunksize=rows, dtype=_TEXT, na_filter=False, skip_blank_lines=False, skipinitialspace=True,
+            )  # fmt: skip
             for frame in frames:
-                columns = [Column(j + 1, "", Cells.of(pa.array(frame[j]))) for j in frame]
-                if errors == "replace" and any(map(_has_lost_bytes, columns)):
+                columns = [Column(j, "", Cells.of(pa.array(frame[key]))) for j, key in enumerate(frame, 1)]
+                if errors == "replace" and any(column.cells.matches("\ufffd") for column in columns):
                     warn(f"{path.name} holds bytes that are not {encoding} text. Each is read as '\ufffd'.")
                 used = {"encoding": encoding, "separator": separator}
-                yield Sheet(path.stem, columns, settings=used, notes=tuple(notes))
+                yield Sheet(path.stem, columns, settings=used).noting(*notes)
         _check_end(path, encoding, separator, widths)
     except UnicodeError as error:
         raise ChimapError(f"It is not {encoding} text throughout. Save it as UTF-8, or state its encoding.") from error
@@ -92,10 +79,6 @@ def _specimen(path: Path, encoding: str, head: str) -> str:
         f"{path.name} is read as {encoding}{shown}. If that is garbled, state its encoding: "
         "--encoding utf-8 mends a UTF-8 file that holds stray bytes."
     )
-
-
-def _has_lost_bytes(column: Column) -> bool:
-    return bool(pc.any(pc.match_substring(column.cells.distinct, "\ufffd")).as_py())
 
 
 def _without_mark(encoding: str) -> str:

@@ -33,12 +33,9 @@ def from_frame(frame: Any, name: str = "data") -> Sheet:
             cells = Cells.of(array)
         except pa.ArrowException as error:
             raise ChimapError(f"Column {header!r} holds {array.type}, which is neither text nor numbers.") from error
-        if pa.types.is_dictionary(array.type):
-            order, kind = tuple(cells.values), Hint.ORDINAL if array.type.ordered else None
-            # Unordered categories are in alphabetical order, or in order of appearance, as often as not.
-            columns.append(Column(number, header.strip(), cells, kind=kind, order=order if kind else ()))
-        else:
-            columns.append(Column(number, header.strip(), cells))
+        # Unordered categories are in alphabetical order, or in order of appearance, as often as not.
+        order = tuple(cells.values) if pa.types.is_dictionary(array.type) and array.type.ordered else ()
+        columns.append(Column(number, header.strip(), cells, kind=Hint.ORDINAL if order else None, order=order))
     return Sheet(name, columns)
 
 
@@ -67,7 +64,7 @@ def parquet_file(path: Path) -> Iterator[pq.ParquetFile]:
         raise ChimapError(f"It is damaged, or is not a Parquet file ({error}).") from error
 
 
-def read_parquet(path: Path) -> Sheet:
-    """A whole Parquet file."""
-    with parquet_file(path) as file:
-        return from_frame(file.read(), path.stem)
+def record_batches(file: pq.ParquetFile, rows: int) -> Iterator[pa.RecordBatch]:
+    """A Parquet file's rows, with one reader for each row group: a single one would keep what it has read."""
+    for group in range(file.num_row_groups):
+        yield from file.iter_batches(rows, [group])

@@ -11,8 +11,7 @@ from chimap.survey.sheet import Codes, Sheet
 _TITLE_ROWS = 30
 
 
-def filled_per_row(sheet: Sheet) -> Codes:
-    """How many cells of each row hold something."""
+def _filled_per_row(sheet: Sheet) -> Codes:
     filled = np.zeros(len(sheet), dtype=np.int32)
     for column in sheet.columns:
         filled += column.cells.codes >= 0
@@ -21,7 +20,7 @@ def filled_per_row(sheet: Sheet) -> Codes:
 
 def under_header(grid: Sheet) -> Sheet:
     """Name the columns from the header row, and keep only the respondents' rows."""
-    filled = filled_per_row(grid)
+    filled = _filled_per_row(grid)
     rows = np.flatnonzero(filled)
     if not len(rows):
         raise ChimapError("It is empty.")
@@ -49,12 +48,12 @@ def under_header(grid: Sheet) -> Sheet:
                 "If an answer holds the separator, quote it: the answers after it are in the wrong columns."
             )
             warn(notes[-1])
-    return replace(sheet, columns=columns, notes=(*grid.notes, *notes), skipped=start + 1)
+    return replace(sheet, columns=columns, skipped=start + 1).noting(*notes)
 
 
 def respondent_rows(grid: Sheet, headers: list[str], skipped: int, ends: bool = True) -> Codes:
     """The rows after the first `skipped` non-empty ones, less repeated headers and, if the file `ends`, its foot."""
-    filled = filled_per_row(grid)
+    filled = _filled_per_row(grid)
     rows = np.flatnonzero(filled)[skipped:]
     first = next((column for column in grid.columns if len(column.cells.distinct)), grid.columns[0])
     if len(headers) > 2 and first.number <= len(headers):

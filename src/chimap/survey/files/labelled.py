@@ -64,8 +64,8 @@ def clean_labels(labels: dict[str, str]) -> dict[str, str]:
     """Drop the code that a label repeats, as in "(1) Very satisfied", and keep two codes' labels apart."""
     cleaned = {}
     for code, label in labels.items():
-        own = re.escape(code)
-        repeated = rf"^(?:[(\[]0*{own}[)\]]\s*|0*{own}(?:[.):=]|\s[-–=:])\s*(?![\d\s]))|\s*\({own}\)$"
+        escaped = re.escape(code)
+        repeated = rf"^(?:[(\[]0*{escaped}[)\]]\s*|0*{escaped}(?:[.):=]|\s[-–=:])\s*(?![\d\s]))|\s*\({escaped}\)$"
         cleaned[code] = re.sub(repeated, "", label.strip()) or code
     # "1 Yes" repeats its code, but "1 year" beside "Never" does not.
     bare = {code: label.removeprefix(f"{code} ") for code, label in cleaned.items()}

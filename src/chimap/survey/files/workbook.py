@@ -3,7 +3,6 @@
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +65,7 @@ def read_largest(path: Path, name: str | None) -> Sheet:
     chosen = next(sheet for sheet, size in zip(sheets, sizes, strict=True) if 5 * size >= max(sizes))
     others = [title for title in sheet_names(path) if title != chosen.settings["sheet"]]
     note = f"Read sheet {chosen.settings['sheet']!r}" + (f", and not {listing(others)}." if others else ".")
-    return replace(chosen, notes=(note,))
+    return chosen.noting(note)
 
 
 def _cells(column: Sequence[Any]) -> Cells:

@@ -10,5 +10,7 @@ def apply_layout(sheet: Sheet) -> Sheet:
     """Take further header rows off a sheet, and mark its columns as its platform has them."""
     for layout in (qualtrics, surveymonkey, kobo, limesurvey, redcap, google_forms):
         if layout.recognises(sheet):
-            return replace(layout.read(sheet), platform=layout.NAME).noting(f"The layout is that of {layout.NAME}.")
+            return replace(layout.read(sheet), platform=layout.PLATFORM).noting(
+                f"The layout is that of {layout.PLATFORM}."
+            )
     return plain.read(sheet)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from chimap.survey.layouts.plain import count_known, mark_known
+from chimap.survey.layouts.plain import added_role, mark_added
 from chimap.survey.sheet import Platform, Sheet
 from chimap.variables.question import Role
 
-NAME = Platform.GOOGLE_FORMS
-_OWN = {
+PLATFORM = Platform.GOOGLE_FORMS
+_ADDED = {
     Role.METADATA: "timestamp|marcatemporal|marcadetiempo|horodateur|horodatage"
     "|zeitstempel|carimbodedatahora|tijdstempel"
     "|informazionicronologiche|sygnaturaczasowa|zamandamgası|tidsstampel|отметкавремени|タイムスタンプ|时间戳记|(total)?score",
@@ -17,10 +17,10 @@ _OWN = {
 
 def recognises(sheet: Sheet) -> bool:
     """A timestamp in the first column."""
-    return count_known(replace(sheet, columns=sheet.columns[:1]), {Role.METADATA: _OWN[Role.METADATA]}) == 1
+    return added_role(sheet.headers[0], _ADDED) is Role.METADATA
 
 
 def read(sheet: Sheet) -> Sheet:
     """Mark the columns that come before the questions."""
-    own = [mark_known(column, _OWN, NAME) for column in sheet.columns[:3]]
-    return replace(sheet, columns=own + sheet.columns[3:], marks_lists=not sheet.labelled)
+    leading = [mark_added(column, _ADDED, PLATFORM) for column in sheet.columns[:3]]
+    return replace(sheet, columns=leading + sheet.columns[3:], marks_lists=not sheet.labelled)

@@ -5,18 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from chimap.survey.layouts.plain import mark_known
+from chimap.survey.layouts.plain import mark_added
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
-NAME = Platform.KOBO
-_OWN = {
+PLATFORM = Platform.KOBO
+_ADDED = {
     Role.IDENTIFIER: "instance(id|name)|meta(instanceid|instancename|rootuuid)|key|uuid",
     Role.PERSONAL: "phonenumber|simserial|subscriberid|imei",
     Role.FIELDWORK: "deviceid|devicephonenum|username|submitter(id|name)",
     Role.METADATA: "start|end|today|starttime|endtime|audit(url)?|submissiondate|formversion|formdefversion|reviewstate"
     "|attachments(present|expected)|edits",
 }
+_UNDERSCORED = {**dict.fromkeys(("_id", "_uuid", "_index"), Role.IDENTIFIER), "_submitted_by": Role.FIELDWORK}
 _TELLING = {"_uuid", "_submission_time", "__version__", "_index", "meta/instanceID", "meta-instanceID", "instanceID"}
 
 
@@ -53,11 +54,5 @@ def _column(column: Column) -> Column:
     if re.search(r"[_-](latitude|longitude|altitude|precision|accuracy)$", column.header, re.IGNORECASE):
         return column.ignored("a place on the map", Role.PERSONAL)
     if (column.header.startswith("_") and not re.match(r"_\d", column.header)) or column.header.endswith("_URL"):
-        roles = {
-            "_id": Role.IDENTIFIER,
-            "_uuid": Role.IDENTIFIER,
-            "_index": Role.IDENTIFIER,
-            "_submitted_by": Role.FIELDWORK,
-        }
-        return column.ignored(f"{NAME} adds this column", roles.get(column.header, Role.METADATA))
-    return mark_known(column, _OWN, NAME)
+        return column.ignored(f"{PLATFORM} adds this column", _UNDERSCORED.get(column.header, Role.METADATA))
+    return mark_added(column, _ADDED, PLATFORM)

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from chimap.lexicon.words import is_other
-from chimap.survey.layouts.plain import count_known, mark_known
+from chimap.survey.layouts.plain import count_added, mark_added
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Role
 
-NAME = Platform.LIMESURVEY
+PLATFORM = Platform.LIMESURVEY
 _TELLING = {
     Role.LANGUAGE: "startlanguage|startsprache|languededepart|(lenguaje|idioma)inicial"
     "|linguainiziale|(begin|start)taal",
@@ -16,7 +16,7 @@ _TELLING = {
     "|zufallsgeneratorstartwert|datumletzteaktivitat|datedesoumission|dernierepage|tetedeserie|datedeladerniereaction"
     "|fechadeenvio|ultimapagina|semilla|fechadelaultimaaccion|datadeenvio|semente|datadaultimaacao|laatstepagina",
 }
-_OWN = {
+_ADDED = {
     Role.IDENTIFIER: "id|responseid|token|accesscode|antwortid|iddelareponse|idderespuesta|iddaresposta",
     Role.PERSONAL: "ipaddr|ipaddress|ipadresse|adresseip|direccionip",
     Role.LANGUAGE: _TELLING[Role.LANGUAGE],
@@ -29,7 +29,7 @@ _CODE_FIRST = re.compile(r"(\w+(?:\[\w+\])*)\. (.+)", re.DOTALL)
 
 def recognises(sheet: Sheet) -> bool:
     """Two of its own columns."""
-    return count_known(replace(sheet, columns=[_named(column) for column in sheet.columns[:12]]), _TELLING) >= 2
+    return count_added((_named(column).header for column in sheet.columns[:12]), _TELLING) >= 2
 
 
 def _named(column: Column) -> Column:
@@ -45,7 +45,7 @@ def read(sheet: Sheet) -> Sheet:
 
 
 def _column(column: Column) -> Column:
-    column = mark_known(column, _OWN, NAME)
+    column = mark_added(column, _ADDED, PLATFORM)
     if column.role:
         return column
     if re.fullmatch(r"\{.*\}(\.\d+)?", column.title, re.DOTALL) or re.fullmatch(r"\w*\dTime", column.header):

@@ -1,7 +1,7 @@
 """A table of no known platform, and what several platforms' layouts share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -16,18 +16,19 @@ def key(header: str) -> str:
     return plain(header).replace(" ", "")
 
 
-def count_known(sheet: Sheet, roles: Mapping[Role, str]) -> int:
-    """How many of a platform's own columns a sheet has."""
-    return sum(bool(_role(header, roles)) for header in sheet.headers)
-
-
-def _role(header: str, roles: Mapping[Role, str]) -> Role | None:
+def added_role(header: str, roles: Mapping[Role, str]) -> Role | None:
+    """The role of a column that a platform adds. `roles` gives the pattern of each role's headers."""
     return next((role for role, names in roles.items() if re.fullmatch(names, key(header))), None)
 
 
-def mark_known(column: Column, roles: Mapping[Role, str], platform: Platform) -> Column:
-    """Mark a column if it is one of the platform's own. `roles` gives the pattern of each role's headers."""
-    role = _role(column.header, roles) or _role(column.wording, roles)
+def count_added(headers: Iterable[str], roles: Mapping[Role, str]) -> int:
+    """How many of some headers a platform adds."""
+    return sum(bool(added_role(header, roles)) for header in headers)
+
+
+def mark_added(column: Column, roles: Mapping[Role, str], platform: Platform) -> Column:
+    """The column, marked as no question if the platform adds it."""
+    role = added_role(column.header, roles) or added_role(column.wording, roles)
     return column.ignored(f"{platform} adds this column", role) if role else column
 
 

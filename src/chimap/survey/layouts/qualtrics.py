@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from chimap.survey.layouts.plain import count_known, has_wording_row, key, mark_known
+from chimap.survey.layouts.plain import count_added, has_wording_row, key, mark_added
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Role
 
-NAME = Platform.QUALTRICS
-_OWN = {
+PLATFORM = Platform.QUALTRICS
+_ADDED = {
     Role.IDENTIFIER: "responseid|external(data)?reference",
     Role.PERSONAL: "ipaddress|recipient(lastname|firstname|email)|location(latitude|longitude|accuracy)"
     "|name|emailaddress",
@@ -28,7 +28,9 @@ def recognises(sheet: Sheet) -> bool:
         return True
     names = {key(cell) for cell in sheet.headers + sheet.row(0)}
     telling = {"responseset", "recordeddate", "distributionchannel", "durationinseconds", "userlanguage"}
-    return _import_row(sheet) is not None or (bool(names & telling) and (count_known(sheet, _OWN) > 2 or "v1" in names))
+    return _import_row(sheet) is not None or (
+        bool(names & telling) and (count_added(sheet.headers, _ADDED) > 2 or "v1" in names)
+    )
 
 
 def _import_row(sheet: Sheet) -> int | None:
@@ -48,7 +50,7 @@ def read(sheet: Sheet) -> Sheet:
 
 def _column(column: Column, wording: str, imported: str) -> Column:
     wording = wording or column.title
-    column = mark_known(replace(column, wording=re.sub(r" - Selected Choice\b", "", wording)), _OWN, NAME)
+    column = mark_added(replace(column, wording=re.sub(r" - Selected Choice\b", "", wording)), _ADDED, PLATFORM)
     if column.role:
         return column
     if _MEASURED.search(wording) or re.search(r"_DO(_|$)|_NPS_GROUP$|^SC\d+$|_(First|Last)_Click$", column.header):

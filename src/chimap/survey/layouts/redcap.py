@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from chimap.survey.layouts.plain import mark_known
+from chimap.survey.layouts.plain import mark_added
 from chimap.survey.sheet import Column, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
-NAME = Platform.REDCAP
-_OWN = {Role.IDENTIFIER: "recordid|(redcap)?surveyidentifier", Role.METADATA: "redcap.*|.*timestamp"}
+PLATFORM = Platform.REDCAP
+_ADDED = {Role.IDENTIFIER: "recordid|(redcap)?surveyidentifier", Role.METADATA: "redcap.*|.*timestamp"}
 _BOX = re.compile(r"(\w+?)___(\w+)|(.*) \(choice=(.*)\)", re.DOTALL)
 
 
@@ -31,4 +31,4 @@ def _column(column: Column) -> Column:
         return replace(column, kind=Kind.MULTIPLE, group=stem, sure=True, wording=stem, item=item)
     if re.fullmatch(r"\w+_complete|Complete\?(\.\d+)?", column.header):
         return column.ignored("REDCap adds this column")
-    return mark_known(column, _OWN, NAME)
+    return mark_added(column, _ADDED, PLATFORM)

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 
 from chimap.lexicon.words import is_other
-from chimap.survey.layouts.plain import count_known, has_wording_row, key, mark_known
+from chimap.survey.layouts.plain import count_added, has_wording_row, key, mark_added
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Role
 
-NAME = Platform.SURVEYMONKEY
-_OWN = {
+PLATFORM = Platform.SURVEYMONKEY
+_ADDED = {
     Role.IDENTIFIER: r"respondentid|collectorid|customdata\d*|custom\d+",
     Role.PERSONAL: "ipaddress|emailaddress|firstname|lastname",
     Role.METADATA: "startdate|enddate|datecreated|datemodified|collector(name|typesource)",
@@ -30,7 +30,9 @@ def _has_second_row(sheet: Sheet) -> bool:
 
 def recognises(sheet: Sheet) -> bool:
     """Its second header row, or its own columns."""
-    return _has_second_row(sheet) or ("collectorid" in map(key, sheet.headers) and count_known(sheet, _OWN) > 1)
+    return _has_second_row(sheet) or (
+        "collectorid" in map(key, sheet.headers) and count_added(sheet.headers, _ADDED) > 1
+    )
 
 
 def read(sheet: Sheet) -> Sheet:
@@ -42,7 +44,7 @@ def read(sheet: Sheet) -> Sheet:
     for column, item in zip(sheet.columns, second, strict=True):
         if not _UNNAMED.fullmatch(column.header) and column.header != first.header:
             first = column
-        column = mark_known(column, _OWN, NAME)
+        column = mark_added(column, _ADDED, PLATFORM)
         columns.append(column if column.role or not two_rows else _column(column, first, item))
     return replace(sheet, columns=columns, coded=True, write_ins=False)
 

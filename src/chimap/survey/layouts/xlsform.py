@@ -16,14 +16,8 @@ _KINDS = {
     **dict.fromkeys(("integer", "decimal"), Kind.NUMBER),
     **dict.fromkeys(("select_one", "select_one_from_file", "acknowledge"), Kind.SINGLE),
     **dict.fromkeys(("select_multiple", "select_multiple_from_file"), Kind.MULTIPLE),
-    **{
-        "text": Kind.TEXT,
-        "rank": Kind.RANKING,
-        "range": Kind.SCALE,
-        "calculate": None,
-        "score__row": None,
-        "rank__level": None,
-    },
+    **dict.fromkeys(("calculate", "score__row", "rank__level")),
+    **{"text": Kind.TEXT, "rank": Kind.RANKING, "range": Kind.SCALE},
 }
 _PERSONAL = ("geopoint", "geotrace", "geoshape", "start-geopoint", "phonenumber", "email", "image", "audio", "video")
 _COMPARE = {
@@ -58,12 +52,9 @@ def is_form(path: Path) -> bool:
         return {"type", "name"} <= set(map(fold, workbook.read(path, "survey")[0].row(0)))
 
 
-def _records(path: Path, name: str) -> list[dict[str, str]]:
-    if name not in workbook.sheet_names(path):
-        return []
-    (sheet,) = workbook.read(path, name)
-    keys = [fold(cell).replace("list name", "list_name") for cell in sheet.row(0)]
-    return [dict(zip(keys, sheet.row(row), strict=True)) for row in range(1, len(sheet))]
+def _records(sheet: Sheet | None) -> list[dict[str, str]]:
+    keys = [fold(cell).replace("list name", "list_name") for cell in sheet.row(0)] if sheet else []
+    return [dict(zip(keys, sheet.row(row), strict=True)) for row in range(1, len(sheet))] if sheet else []
 
 
 def _labels(record: dict[str, str]) -> tuple[str, ...]:
@@ -75,7 +66,8 @@ def read_form(path: Path) -> list[Field]:
     if not is_form(path):
         raise ChimapError(f"{path} is not an XLSForm: it has no sheet 'survey' with the columns 'type' and 'name'.")
     with reading(path):
-        rows, choices = _records(path, "survey"), _records(path, "choices")
+        sheets = {sheet.settings["sheet"]: sheet for sheet in workbook.read(path)}
+    rows, choices = _records(sheets["survey"]), _records(sheets.get("choices"))
     lists: dict[str, dict[str, str]] = {}
     for choice in choices:
         if code := choice.get("name"):
@@ -103,7 +95,7 @@ def apply_form(sheet: Sheet, fields: list[Field]) -> Sheet:
             by_label.setdefault(fold(label), []).append(field)
     matched: dict[int, Field] = {}
     for column in sheet.columns:
-        header = column.group if column.kind == Kind.MULTIPLE else column.header
+        header = column.group if column.kind is Kind.MULTIPLE else column.header
         waiting = by_label.get(fold(header)) or by_label.get(fold(header.partition("/")[2]))
         if column.item and column.number - 1 in matched and sheet.columns[column.number - 2].group == column.group:
             matched[column.number] = matched[column.number - 1]
@@ -133,7 +125,7 @@ def _stated(column: Column, field: Field | None) -> Column:
     if not _KINDS[field.type]:
         return column
     column = replace(column, kind=_KINDS[field.type], role=None, reason=f"the form gives it the type {field.type}")
-    if column.kind != Kind.MULTIPLE:
+    if column.kind is not Kind.MULTIPLE:
         return replace(column, labels=field.choices, group="", sure=False)
     code = column.item or (column.header.rpartition("/")[2] if f"{field.name}/" in column.header else "")
     column = replace(column, group=column.group or field.name, sure=True)
@@ -180,7 +172,7 @@ def _test(text: str, sources: dict[str, Column]) -> tuple[int, list[str]] | None
     if not found or found[1] not in sources or "$" in found[3]:
         return None
     source, sign, value = sources[found[1]], found[2].replace(",", "="), found[3].strip()
-    if source.kind == Kind.MULTIPLE and (negated or sign != "="):
+    if source.kind is Kind.MULTIPLE and (negated or sign != "="):
         return None
 
     def holds(code: str) -> bool:
