@@ -33,7 +33,7 @@ def has_mark(rng: np.random.Generator, n_clusters: int, size: int, n_strata: int
 
     rows: list[Answer | Score] = [Score(Key(f"score {number}"), latent(), everyone) for number in range(4)]
     for number in range(8):
-        rows += answers(f"question {number}", np.digitize(latent(), [-1.4, -0.3, 0.8]))
+        rows += answers(f"question {number}", np.digitize(latent(), [-2.2, -1.2, -0.3, 0.8]))
     groups = answers("age", np.digitize(latent(), [-0.5, 0.5])) + answers(
         "region", rng.integers(4, size=n_clusters)[psu]
     )

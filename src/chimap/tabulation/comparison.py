@@ -18,7 +18,7 @@ from chimap.variables import Key, SampleDesign
 
 SMALL_BASE = 30
 LEVEL = 0.05
-_FEWEST_DEGREES = 1
+_FEWEST_DEGREES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +71,7 @@ def compare(rows: Sequence[Answer | Score], groups: Sequence[Answer], design: Sa
     everyone = np.ones(len(design.weights), bool)
     found = Estimates.of(rows, [Answer(Key(""), everyone, everyone), *groups], design)
     value, rest = found.mean[:, 0], found.mean[:, 1]
-    effect = found.design_effect
-    size, rest_size = (ratio(found.effective[:, side], effect, 0.0) for side in (0, 1))
+    size, rest_size = (ratio(found.effective[:, side], found.design_effect, 0.0) for side in (0, 1))
     spread = ratio(found.spread[:, 0] * size + found.spread[:, 1] * rest_size, size + rest_size)
     mean_z = ratio(value - rest, np.sqrt(spread * (ratio(1.0, size) + ratio(1.0, rest_size))), 0.0)
     is_share = np.array([isinstance(row, Answer) for row in rows], bool)[:, None]
@@ -107,12 +106,11 @@ def _same_part(row: Answer | Score, group: Answer) -> bool:
 
 
 def share_test(share: Floats, size: Floats, rest: Floats, rest_size: Floats) -> Floats:
-    """The signed root of the likelihood-ratio statistic of a 2 x 2 table, with half of Yates's correction."""
+    """The signed root of the likelihood-ratio statistic of a 2 x 2 table."""
     pooled = ratio(share * size + rest * rest_size, size + rest_size)
     excess = (share - pooled) * size
-    shift = np.sign(excess) * np.maximum(np.abs(excess) - 0.25, 0)
     expected = np.array([size * pooled, size * (1 - pooled), rest_size * pooled, rest_size * (1 - pooled)])
-    observed = np.maximum(expected + np.array([shift, -shift, -shift, shift]), 0)
+    observed = np.maximum(expected + np.array([excess, -excess, -excess, excess]), 0)
     statistic = 2 * special.kl_div(observed, expected).sum(axis=0).clip(0)
     return np.nan_to_num(np.sign(excess) * np.sqrt(statistic), posinf=0, neginf=0)
 

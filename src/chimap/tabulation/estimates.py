@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 
 from chimap.algebra.arrays import Floats, ratio
 from chimap.algebra.parallel import row_blocks
@@ -91,8 +91,8 @@ class _Sides:
                 variance, difference = self.units.variance(totals), self.units.variance(gaps)
                 # A group that lies in a few clusters has the degrees of freedom of those few.
                 leverage = np.square(masses).sum(axis=2)
-                degrees = ratio(leverage.sum(axis=0) ** 2, np.square(leverage).sum(axis=0), 0.0) - 1
-                degrees = degrees.clip(0, self.units.degrees)
+                entropy = special.entr(ratio(leverage, leverage.sum(axis=0), 0.0)).sum(axis=0)
+                degrees = np.minimum(np.exp(entropy), self.units.degrees)
             else:
                 variance = variance - np.tensordot(self.units.centre_factors, totals**2, 1)
                 difference = difference - np.tensordot(self.units.centre_factors, gaps**2, 1)
