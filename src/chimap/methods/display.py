@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from chimap.errors import ChimapError, check_choice, label_text, listing
+from chimap.plot import Ellipses, Layer, LayerKind, Map, axis_titles, cloud_layers, concentration_ellipses
+from chimap.plot.description import MOST_NAMED_ROWS
+from chimap.plot.ellipses import group_codes
+from chimap.plot.layers import ColourBy, Join, are_numbers, are_poles
+from chimap.plot.wording import label_pairs
 from chimap.results.cloud import Cloud
 from chimap.results.scalings import SCALINGS, scale_cloud
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from chimap.plot import Ellipses, Layer, Map
-    from chimap.plot.layers import ColourBy, Join
 
 
 class Plots:
@@ -27,14 +29,14 @@ class Plots:
         show: str | Sequence[str] | None = None,
         supplementary: Cloud | Sequence[Cloud] | Mapping[str, Cloud] = (),
         scaling: str | None = None,
-        color_by: "ColourBy" = "auto",
-        join: "Join" = False,
-        ellipses: "Ellipses | Sequence[Ellipses]" = (),
+        color_by: ColourBy = "auto",
+        join: Join = False,
+        ellipses: Ellipses | Sequence[Ellipses] = (),
         groups: Any = None,
         partial: bool = False,
         circle: bool = False,
         **settings: Any,
-    ) -> "Map":
+    ) -> Map:
         """Describe a map, which can then be drawn, saved or turned to other axes.
 
         Parameters
@@ -69,8 +71,6 @@ class Plots:
         -------
         Map
         """
-        from chimap.plot import Ellipses, Map, axis_titles, cloud_layers
-        from chimap.plot.layers import are_numbers
 
         clouds = self.clouds_
         respondents = self.row_cloud
@@ -99,14 +99,14 @@ class Plots:
         for name, cloud in _named(supplementary).items():
             at = _positions(self, name, cloud, scaling, supplementary=True)
             title = f"supplementary {name}" if name in clouds else name
-            layers += cloud_layers(title, cloud, "supplementary", positions=at, color_by=color_by, join=join)
+            layers += cloud_layers(title, cloud, LayerKind.SUPPLEMENTARY, positions=at, color_by=color_by, join=join)
         _check_joins(join, layers)
 
         if circle:
-            layers = [layer for layer in layers if layer.kind == "arrows"]
+            layers = [layer for layer in layers if layer.kind is LayerKind.ARROWS]
             if not layers:
                 raise ChimapError("A correlation circle shows numbers, and this map has none.")
-        circle = bool(layers) and not scaling and all(layer.kind == "arrows" for layer in layers)
+        circle = bool(layers) and not scaling and all(layer.kind is LayerKind.ARROWS for layer in layers)
         shares = [getattr(self, name, None) for name in ("explained_inertia_", "adjusted_inertia_")]
         notes = settings.pop("notes", [])
         notes = [notes] if isinstance(notes, str) else list(notes)
@@ -160,7 +160,7 @@ class Plots:
         return _render(eta2_map(relations.eta2, relations.correlations, axes), ax, interactive)
 
 
-def _render(description: "Map", ax: "Axes | None", interactive: bool) -> Any:
+def _render(description: Map, ax: "Axes | None", interactive: bool) -> Any:
     if interactive and ax is not None:
         raise ChimapError("An interactive map cannot be drawn in matplotlib's Axes. Give ax or interactive=True.")
     return description.interactive() if interactive else description.draw(ax)
@@ -206,9 +206,6 @@ def _positions(model: Any, name: str, cloud: Cloud, scaling: str | None, supplem
 
 def _are_respondents(model: Any, cloud: Cloud) -> bool:
     """Whether the rows are many people. Those of a CA have names that matter, unless numbered or doubled."""
-    from chimap.plot.description import MOST_NAMED_ROWS
-    from chimap.plot.layers import are_poles
-    from chimap.plot.wording import label_pairs
 
     if model.row_cloud == "respondents" or len(cloud) <= MOST_NAMED_ROWS:
         return model.row_cloud == "respondents"
@@ -216,19 +213,17 @@ def _are_respondents(model: Any, cloud: Cloud) -> bool:
     return "rows" not in model.default_clouds or numbered or are_poles(label_pairs(model.columns_.labels))
 
 
-def _crowd(name: str, cloud: Cloud, positions: Any, groups: Any) -> "tuple[Layer, list[Ellipses]]":
-    from chimap.plot import Layer, concentration_ellipses
-    from chimap.plot.ellipses import group_codes
+def _crowd(name: str, cloud: Cloud, positions: Any, groups: Any) -> tuple[Layer, list[Ellipses]]:
 
     if groups is None:
-        return Layer(name, cloud, "crowd", positions, ["Respondents"] * len(cloud)), []
+        return Layer(name, cloud, LayerKind.CROWD, positions, ["Respondents"] * len(cloud)), []
     codes, names = group_codes(cloud, groups)
     members = np.array([*names, "No group"], object)[codes].tolist()
     drawn = cloud if positions is None else replace(cloud, values=positions)
-    return Layer(name, cloud, "crowd", positions, members), [concentration_ellipses(drawn, groups)]
+    return Layer(name, cloud, LayerKind.CROWD, positions, members), [concentration_ellipses(drawn, groups)]
 
 
-def _check_joins(join: "Join", layers: "list[Layer]") -> None:
+def _check_joins(join: Join, layers: list[Layer]) -> None:
     if isinstance(join, bool):
         return
     indexes = [layer.cloud.labels for layer in layers if layer.cloud.labels.nlevels == 2]

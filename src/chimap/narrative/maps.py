@@ -16,7 +16,7 @@ from chimap.errors import label_text
 from chimap.lexicon.shortening import brief
 from chimap.narrative.comparisons import SMALL_BASE, banners_of
 from chimap.narrative.evidence import Evidence
-from chimap.plot import Ellipses, Layer, Map, cloud_layers
+from chimap.plot import Ellipses, Layer, LayerKind, Map, cloud_layers
 from chimap.plot.layers import are_numbers, are_poles
 from chimap.plot.wording import label_pairs
 from chimap.results.cloud import Cloud
@@ -73,7 +73,7 @@ class Figure:
     @property
     def has_arrows(self) -> bool:
         """Whether numbers are drawn as arrows."""
-        return any(layer.kind == "arrows" for layer in self.views[0].layers)
+        return any(layer.kind is LayerKind.ARROWS for layer in self.views[0].layers)
 
     @property
     def picture(self) -> Map:
@@ -193,7 +193,7 @@ def _worded(layer: Layer, evidence: Evidence, letters: dict[str, str]) -> Layer:
     banners = banners_of(evidence.analysis)
     poles = are_poles(pairs)
     items = brief(question if poles else answer for question, answer in pairs)
-    one_question = not poles and layer.kind == "points" and len({question for question, _ in pairs}) == 1
+    one_question = not poles and layer.kind is LayerKind.POINTS and len({question for question, _ in pairs}) == 1
     for (question, answer), given in zip(pairs, layer.wording or pairs, strict=True):
         if layer.name not in ("words", "noise") and (letter := letters.get(question or answer)):
             pole = {"+": " +", "-": " −"}.get(answer, f": {brief([answer])[answer]}")
@@ -220,7 +220,7 @@ def _ellipses(evidence: Evidence, whole: Map) -> list[Ellipses]:
     span = _span(whole.layers[0].cloud, [0, 1])
     for layer in whole.layers:
         name = "supplementary" if layer.name == _GROUPS else layer.name
-        if layer.kind != "arrows" and not layer.paths and name in analysis.bootstrap.covariances:
+        if layer.kind is not LayerKind.ARROWS and not layer.paths and name in analysis.bootstrap.covariances:
             every, cloud = analysis.bootstrap.ellipses(name, test=analysis.test), layer.cloud
             inertia = np.square(cloud.values[:, :2]).sum(axis=1) * (1 if cloud.masses is None else cloud.masses)
             # A few vast ellipses would hide the map.

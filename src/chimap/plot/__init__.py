@@ -1,12 +1,14 @@
 """Maps and charts, described as data and drawn by matplotlib or plotly. Neither is imported until it draws."""
 
-from chimap.plot.description import Layer, Map
+from chimap.plot.description import Layer, LayerKind
 from chimap.plot.ellipses import Ellipses, concentration_ellipses, confidence_ellipses
 from chimap.plot.layers import axis_titles, cloud_layers
+from chimap.plot.map import Map
 
 __all__ = [
     "Ellipses",
     "Layer",
+    "LayerKind",
     "Map",
     "axis_titles",
     "cloud_layers",

@@ -15,7 +15,8 @@ from chimap.algebra.arrays import Floats, Integers
 from chimap.errors import ChimapError, label_text
 from chimap.lexicon.shortening import shorten
 from chimap.plot.canvas import check_fonts, dress, font, new_axes, save_figure
-from chimap.plot.description import MOST_NAMED_ROWS, Layer, Map
+from chimap.plot.description import MOST_NAMED_ROWS, Layer
+from chimap.plot.map import Map
 from chimap.plot.style import COLOURS, GREY, GRID, MUTED, POINTS_PER_PIXEL, SMALL_TEXT, nth_look
 from chimap.plot.wording import label_pairs, short_labels
 from chimap.results.cloud import Cloud

@@ -2,22 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from enum import StrEnum
+from typing import Self
 
 from chimap.algebra.arrays import Floats
 from chimap.errors import ChimapError, check_choice
 from chimap.plot.ellipses import Ellipses
 from chimap.results.cloud import Cloud
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from plotly.graph_objects import Figure
-
-Kind = Literal["points", "supplementary", "arrows", "crowd"]
 DEFAULT_WIDTH = 800
 # Past this many, rows are taken for respondents, whose names say nothing.
 MOST_NAMED_ROWS = 60
+
+
+class LayerKind(StrEnum):
+    """How the points of a layer are drawn."""
+
+    POINTS = "points"
+    SUPPLEMENTARY = "supplementary"
+    ARROWS = "arrows"
+    CROWD = "crowd"
+
+
+class Measure(StrEnum):
+    """What makes a point matter on a plane."""
+
+    CONTRIBUTION = "contribution"
+    COS2 = "cos2"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +61,7 @@ class Layer:
 
     name: str
     cloud: Cloud
-    kind: Kind = "points"
+    kind: LayerKind = LayerKind.POINTS
     positions: Floats | None = None
     groups: Sequence[str] | None = None
     wording: Sequence[tuple[str, str]] | None = None
@@ -58,38 +69,14 @@ class Layer:
     partials: Mapping[str, Floats] = field(default_factory=dict)
     faint: bool = False
 
+    def __post_init__(self) -> None:
+        check_choice("kind", self.kind, LayerKind)
+        object.__setattr__(self, "kind", LayerKind(self.kind))
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Map:
-    """What a map shows. A fitted model's `map()` builds one, and `dataclasses.replace` changes it.
-
-    Sizes are in CSS pixels, 96 to the inch, and include the legend and the notes. Without a height, the map takes
-    the shape of its points. Both axes always have the same scale.
-
-    Parameters
-    ----------
-    layers : sequence of Layer
-    axis_titles : sequence of str
-        One for each axis kept.
-    axes : (int, int)
-        The horizontal and the vertical axis, counted from 1. A map with a single axis is drawn along a line.
-    ellipses : sequence of Ellipses
-    circle : bool
-        Draw the unit circle, and leave arrows at their true length.
-    title : str
-    notes : sequence of str
-        Sentences for the foot of the map, before those that the drawing adds.
-    key : sequence of str
-        Lines below those sentences, such as what the labels' abbreviations stand for.
-    select : {"contribution", "cos2"}
-        What makes a point matter on the plane shown. Points that have neither are ranked by distance to the origin.
-    n_labels : int, optional
-        The most labels. By default about 40 at 800 pixels, and fewer on a smaller map.
-    n_points : int
-        The most points drawn in a layer: those that matter most or, in a crowd, a seeded sample.
-    threshold : float
-        Leave out the points whose contribution to the plane, or cos2 on it, is below this fraction.
-    """
+class Description:
+    """The data of a `Map`, where they are documented. Whatever lays a map out or draws it needs only these."""
 
     layers: Sequence[Layer]
     axis_titles: Sequence[str]
@@ -98,14 +85,15 @@ class Map:
     circle: bool = False
     title: str = ""
     notes: Sequence[str] = ()
-    select: str = "contribution"
+    select: Measure = Measure.CONTRIBUTION
     n_labels: int | None = None
     n_points: int = 2000
     threshold: float = 0.0
     key: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        check_choice("select", self.select, ["contribution", "cos2"])
+        check_choice("select", self.select, Measure)
+        object.__setattr__(self, "select", Measure(self.select))
         if not self.layers:
             raise ChimapError("A map needs at least one cloud of points.")
         if not isinstance(self.axes, tuple | list) or len(self.axes) != 2 or self.axes[0] == self.axes[1]:
@@ -127,36 +115,9 @@ class Map:
         """`axes`, or axis 1 alone when there is no other."""
         return (1,) if self.n_axes == 1 and tuple(self.axes) == (1, 2) else tuple(self.axes)
 
-    def on(self, horizontal: int, vertical: int) -> "Map":
+    def on(self, horizontal: int, vertical: int) -> Self:
         """The same map on another pair of axes."""
         return replace(self, axes=(horizontal, vertical))
-
-    def draw(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw with matplotlib, in `ax` or in a new pyplot figure. Labels are placed for the size that it has now."""
-        from chimap.plot.static import draw_map
-
-        return draw_map(self, ax)
-
-    def save(self, path: str | PathLike[str], width: int = DEFAULT_WIDTH, height: int | None = None) -> None:
-        """Write an SVG, PDF or PNG file, by its suffix. The same map gives the same bytes; pyplot is not used."""
-        from chimap.plot.static import save_map
-
-        save_map(self, path, width, height)
-
-    def plotly_json(self, width: int = DEFAULT_WIDTH, height: int | None = None) -> dict[str, Any]:
-        """The plotly figure as `{"data": [...], "layout": {...}}`, in types that `json.dumps` takes.
-
-        Labels are placed for this size, which the layout states: ask again for another, and do not resize it.
-        """
-        from chimap.plot.interactive import figure_json
-
-        return figure_json(self, width, height)
-
-    def interactive(self, width: int = DEFAULT_WIDTH, height: int | None = None) -> "Figure":
-        """A plotly Figure, with hover and zoom."""
-        from plotly.graph_objects import Figure
-
-        return Figure(self.plotly_json(width, height))
 
     def __repr__(self) -> str:
         layers = ", ".join(f"{len(layer.cloud):,} {layer.name}" for layer in self.layers)

@@ -122,7 +122,11 @@ def rows_of(points: pd.Index, data: Any, n_rows: int, name: str) -> Integers:
     labels = getattr(data, "index", None)
     if isinstance(labels, pd.Index) and labels.is_unique and not labels.equals(points):
         # MFAGalt's respondents are (sample, label); one frame of all the samples has the label alone.
-        own = points.get_level_values(-1) if points.nlevels > labels.nlevels else points
-        if own.is_unique and own.nlevels == labels.nlevels and ((positions := labels.get_indexer(own)) >= 0).all():
+        names = points.get_level_values(-1) if points.nlevels > labels.nlevels else points
+        if (
+            names.is_unique
+            and names.nlevels == labels.nlevels
+            and ((positions := labels.get_indexer(names)) >= 0).all()
+        ):
             return positions
     return np.arange(n_rows)[Rows(points, labelled=True).positions(data, n_rows, name)]

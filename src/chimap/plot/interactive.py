@@ -8,11 +8,11 @@ import numpy as np
 
 from chimap.algebra.arrays import Floats
 from chimap.errors import label_text
-from chimap.plot.description import Map
+from chimap.plot.description import Description, LayerKind, Measure
 from chimap.plot.fonts import SANS
 from chimap.plot.marks import Dots
 from chimap.plot.plane import Plane, plane_share
-from chimap.plot.scene import LEGEND_KEY, NARROW, Scene, lay_out
+from chimap.plot.scene import NARROW, Caption, Scene, lay_out
 from chimap.plot.style import (
     AXIS_TEXT,
     GREY,
@@ -20,15 +20,17 @@ from chimap.plot.style import (
     INK,
     MUTED,
     RULE,
-    SHAPES,
     SMALL_TEXT,
-    TITLE_TEXT,
     VEIL_OPACITY,
     Look,
+    Shape,
 )
 from chimap.plot.wording import hover_lines
 
 Json = dict[str, Any]
+_MEASURES = {Measure.CONTRIBUTION: "contribution to this map", Measure.COS2: "quality on this map (cos²)"}
+# Factors that make the shapes look equally large.
+_ENLARGED = dict(zip(Shape, (1, 1.15, 0.88, 0.9, 1.15, 1, 1, 1.1, 1.05, 1), strict=True))
 _FONT = ", ".join([*(f"'{name}'" for name in SANS), "sans-serif"])
 
 
@@ -37,7 +39,7 @@ def escape(text: str) -> str:
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "&#37;{").replace("\n", "<br>")
 
 
-def figure_json(description: Map, width: int, height: int | None) -> Json:
+def figure_json(description: Description, width: int, height: int | None) -> Json:
     """The traces and layout of a map at one size."""
     scene = lay_out(description, width, height)
     # A hundredth of a pixel is enough for any zoom that is of use, and keeps a page of many maps small.
@@ -73,18 +75,18 @@ def _lines(scene: Scene, digits: int) -> list[Json]:
 
 
 def _marker(look: Look, size: float) -> Json:
-    size = round(size * SHAPES.get(look.shape, SHAPES["circle"])[1] * (0.85 if look.hollow else 1), 1)
+    size = round(size * _ENLARGED.get(look.shape, 1) * (0.85 if look.hollow else 1), 1)
     paint = {"color": "white", "line": {"color": look.colour, "width": 1.3}} if look.hollow else {"color": look.colour}
-    return {"symbol": look.shape, "size": size, **paint}
+    return {"symbol": look.shape.value, "size": size, **paint}
 
 
 def _markers(mark: Dots, scene: Scene, digits: int) -> Json:
     trace: Json = {"mode": "markers", "marker": _marker(mark.look, mark.size), "opacity": mark.opacity}
-    if mark.shown.layer.kind == "crowd":
+    if mark.shown.layer.kind is LayerKind.CROWD:
         return _xy([mark.xy], digits) | trace | {"hoverinfo": "skip"}
     hover = _hover(mark, scene.plane, 30 if scene.size[0] < NARROW else 50)
     trace |= {"hoverinfo": "text", "hovertext": hover, "hoverlabel": {"bordercolor": mark.look.colour}}
-    if mark.look.shape != "arrow":
+    if mark.look.shape is not Shape.ARROW:
         return _xy([mark.xy], digits) | trace
     # Each arrow is a line from the origin, whose second vertex bears the head.
     trace["marker"] |= {"angleref": "previous", "size": [0, 9, 0] * len(hover), "line": {"width": 0}, "opacity": 1}
@@ -107,12 +109,14 @@ def _hover(mark: Dots, plane: Plane, columns: int) -> list[str]:
     names = [label_text(label) + (f" ({mark.part})" if mark.part else "") for label in cloud.labels]
     lines = [[f"<b>{escape(hover_lines(name, columns))}</b>"] for name in names]
     # Arrows may have been stretched: give their true values.
-    values = plane.flat(layer.positions[rows]) if layer.kind == "arrows" and layer.positions is not None else mark.xy
+    values = (
+        plane.flat(layer.positions[rows]) if layer.kind is LayerKind.ARROWS and layer.positions is not None else mark.xy
+    )
     for line, xy in zip(lines, values.tolist(), strict=True):
         line.append(
             ", ".join(f"axis {column + 1}: {value:.3g}" for column, value in zip(plane.columns, xy, strict=False))
         )
-    for measure, wording in [("contribution", "contribution to this map"), ("cos2", "quality on this map (cos²)")]:
+    for measure, wording in _MEASURES.items():
         if not mark.part and (shares := plane_share(cloud, plane.columns, measure)) is not None:
             for line, share in zip(lines, shares.tolist(), strict=True):
                 line += [f"{wording}: {share:.1%}"] if share == share else []
@@ -123,9 +127,9 @@ def _keys(scene: Scene) -> list[Json]:
     """The legend's markers, on fixed axes in pixels. Plotly's own legend would take an unknown share of the room."""
     traces = []
     for key in scene.legend:
-        look = Look(key.look.colour, "arrow-right") if key.look.shape == "arrow" else key.look
-        at = {"x": [key.x + (11 if look is not key.look else 7)], "y": [-key.y], "xaxis": "x2", "yaxis": "y2"}
-        traces.append({"type": "scatter", "mode": "markers", "marker": _marker(look, 8), "hoverinfo": "skip"} | at)
+        marker = _marker(key.look, 8) | ({"angle": 90} if key.look.shape is Shape.ARROW else {})
+        at = {"x": [key.x + 4 * ("angle" in marker)], "y": [-key.y], "xaxis": "x2", "yaxis": "y2"}
+        traces.append({"type": "scatter", "mode": "markers", "marker": marker, "hoverinfo": "skip"} | at)
     return traces
 
 
@@ -170,7 +174,7 @@ def _layout(scene: Scene, digits: int) -> Json:
         "yaxis": axes[1] | {"scaleanchor": "x", "domain": [foot, 1]},
         "xaxis2": fixed | {"range": [0, width - left - right], "anchor": "y2"},
         "yaxis2": fixed | {"range": [-bottom, 0], "domain": [0, foot], "anchor": "x2"},
-        "annotations": [*_labels(scene, digits), *_captions(scene, foot)],
+        "annotations": [*_labels(scene, digits), *(_caption(caption, foot) for caption in scene.captions)],
     }
 
 
@@ -194,19 +198,8 @@ def _labels(scene: Scene, digits: int) -> list[Json]:
     return leaders + texts
 
 
-def _captions(scene: Scene, foot: float) -> list[Json]:
-    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": foot, "xanchor": "left", "align": "left"}
-    captions = [
-        corner
-        | _text(escape(key.text), SMALL_TEXT, INK)
-        | {"xshift": key.x + LEGEND_KEY - 5, "yshift": -key.y, "yanchor": "middle"}
-        for key in scene.legend
-    ]
-    if scene.note:
-        captions.append(
-            corner | _text(escape(scene.note), SMALL_TEXT, MUTED) | {"yshift": -scene.note_y, "yanchor": "top"}
-        )
-    if scene.title:
-        title = _text(f"<b>{escape(scene.title)}</b>", TITLE_TEXT, INK)
-        captions.append(corner | title | {"y": 1, "yshift": 6, "yanchor": "bottom"})
-    return captions
+def _caption(caption: Caption, foot: float) -> Json:
+    text = f"<b>{escape(caption.text)}</b>" if caption.bold else escape(caption.text)
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": foot, "xanchor": "left", "yanchor": "middle"}
+    place = {"xshift": caption.x, "yshift": -caption.y, "align": "left"}
+    return corner | place | _text(text, caption.size, caption.colour)

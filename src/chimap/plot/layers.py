@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Floats
+from chimap.algebra.arrays import Booleans, Floats
 from chimap.errors import ChimapError, check_choice, listing
-from chimap.plot.description import Kind, Layer
+from chimap.plot.description import Layer, LayerKind
 from chimap.plot.style import COLOURS, OTHERS
 from chimap.plot.wording import label_pairs
 from chimap.results.cloud import Cloud
@@ -37,7 +37,7 @@ def axis_titles(n_axes: int, explained: Floats | None = None, adjusted: Floats |
 def cloud_layers(
     name: str,
     cloud: Cloud,
-    kind: Kind = "points",
+    kind: LayerKind | str = LayerKind.POINTS,
     *,
     positions: Floats | None = None,
     color_by: ColourBy = "auto",
@@ -59,6 +59,8 @@ def cloud_layers(
     partials : dict of arrays of shape (n_points, n_axes), optional
         Partial points. With them, numbers are drawn as points too.
     """
+    check_choice("kind", kind, LayerKind)
+    kind = LayerKind(kind)
     numbers = np.zeros(len(cloud), bool) if partials else are_numbers(cloud)
     layers = []
     if not numbers.all():
@@ -72,15 +74,15 @@ def cloud_layers(
     if numbers.any():
         arrows = cloud.take(numbers)
         at = (cloud.given["correlations"] if positions is None else positions)[numbers]
-        title = f"{name} numbers" if kind == "supplementary" else name if numbers.all() else "numbers"
-        layer = Layer(name, arrows, "arrows", at, [legend_name(title)] * len(arrows))
+        title = f"{name} numbers" if kind is LayerKind.SUPPLEMENTARY else name if numbers.all() else "numbers"
+        layer = Layer(name, arrows, LayerKind.ARROWS, at, [legend_name(title)] * len(arrows))
         if not isinstance(color_by, str):
             layer = replace(layer, groups=_groups(name, arrows, label_pairs(arrows.labels), color_by, kind))
         layers.append(layer)
     return layers
 
 
-def are_numbers(cloud: Cloud) -> Any:
+def are_numbers(cloud: Cloud) -> Booleans:
     """Which points are quantities: those that have a correlation with the axes."""
     if "correlations" not in cloud.given:
         return np.zeros(len(cloud), bool)
@@ -97,7 +99,7 @@ def are_poles(pairs: list[tuple[str, str]]) -> bool:
     return all(question and answer in _POLES for question, answer in pairs)
 
 
-def _groups(name: str, cloud: Cloud, pairs: list[tuple[str, str]], color_by: ColourBy, kind: Kind) -> list[str]:
+def _groups(name: str, cloud: Cloud, pairs: list[tuple[str, str]], color_by: ColourBy, kind: LayerKind) -> list[str]:
     # A crosstab's margins are named after their questions.
     whole = cloud.labels.name if name in ("rows", "columns") and isinstance(cloud.labels.name, str) else ""
     whole = whole or legend_name(name)
@@ -108,7 +110,7 @@ def _groups(name: str, cloud: Cloud, pairs: list[tuple[str, str]], color_by: Col
         ]
     check_choice("color_by", color_by, ["auto", "question", "sample", "cloud"])
     questions = [question or whole for question, _ in pairs]
-    if color_by == "cloud" or (color_by == "auto" and kind == "supplementary"):
+    if color_by == "cloud" or (color_by == "auto" and kind is LayerKind.SUPPLEMENTARY):
         return [whole] * len(pairs)
     if color_by != "auto":
         return questions

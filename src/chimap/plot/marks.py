@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, Integers
+from chimap.plot.description import LayerKind
 from chimap.plot.plane import Plane, Shown
-from chimap.plot.style import GREY, MUTED, Look
+from chimap.plot.style import GREY, MUTED, Look, Shape
 
 _MOST_STARS = 20
 
@@ -43,7 +44,9 @@ def dots(plane: Plane, labelled: list[Booleans]) -> list[Dots]:
         groups, kind, count = np.array(shown.groups, object), shown.layer.kind, len(shown.rows)
         for group in dict.fromkeys(shown.groups):
             look = plane.looks[group]
-            look = Look(look.colour, "arrow" if kind == "arrows" else look.shape, kind == "supplementary")
+            look = Look(
+                look.colour, Shape.ARROW if kind is LayerKind.ARROWS else look.shape, kind is LayerKind.SUPPLEMENTARY
+            )
             faint = (5.5, 0.5) if count < 300 else (4.5, 0.4) if count < 1000 else (3.5, 0.35)
             for chosen, (size, opacity) in [(~has_label, faint), (has_label, (8.0, 1.0))]:
                 if len(points := np.flatnonzero(chosen & (groups == group))):
@@ -98,3 +101,12 @@ def star_note(plane: Plane, labelled: list[Booleans]) -> list[str]:
 def _partial(plane: Plane, shown: Shown, points: Integers, values: Floats) -> Floats:
     xy = plane.flat(values[shown.rows[points]])
     return np.array([plane.moved(shown, point, end) for point, end in zip(points, xy, strict=True)]).reshape(-1, 2)
+
+
+def bounds(plane: Plane, lines: list[Stroke]) -> tuple[Floats, Floats]:
+    """The box of the origin, the points and the lines. One vast ellipse is cut rather than let to shrink the rest."""
+    points = np.vstack([np.zeros((1, 2)), *(shown.xy for shown in plane.layers), *(s.xy for s in lines if not s.fill)])
+    low, high = points.min(axis=0), points.max(axis=0)
+    span = float((high - low).max()) or 1.0
+    outlines = np.vstack([points, *(line.xy for line in lines if line.fill)]).clip(low - span / 4, high + span / 4)
+    return outlines.min(axis=0) - span / 1000, outlines.max(axis=0) + span / 1000

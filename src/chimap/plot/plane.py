@@ -7,10 +7,10 @@ import pandas as pd
 
 from chimap.algebra.arrays import Floats, Integers, ratio
 from chimap.errors import ChimapError
-from chimap.plot.description import Layer, Map
+from chimap.plot.description import Description, Layer, LayerKind, Measure
 from chimap.plot.ellipses import Ellipses
 from chimap.plot.layers import legend_name
-from chimap.plot.style import GREY, INK, MUTED, OTHERS, Look, nth_look
+from chimap.plot.style import GREY, INK, MUTED, OTHERS, Look, Shape, nth_look
 from chimap.results.cloud import Cloud
 
 _ARROW_REACH, _OUTLIER_RANK = 0.85, 10
@@ -46,7 +46,7 @@ class Plane:
         return xy * ratio(np.abs(shown.xy[point]), np.abs(principal), 1.0)
 
 
-def project(description: Map) -> Plane:
+def project(description: Description) -> Plane:
     """Select and place the points of a map on its axes."""
     columns = [axis - 1 for axis in description.shown_axes]
     layers = list(description.layers)
@@ -77,9 +77,9 @@ def _flat(values: Floats, columns: list[int]) -> Floats:
     return xy
 
 
-def plane_share(cloud: Cloud, columns: list[int], measure: str) -> Floats | None:
+def plane_share(cloud: Cloud, columns: list[int], measure: Measure) -> Floats | None:
     """Each point's contribution to a plane, or its cos2 on it; None for points that have no such measure."""
-    if measure == "cos2":
+    if measure is Measure.COS2:
         known = cloud.squared_distances is not None or "cos2" in cloud.given
         return cloud.cos2.to_numpy()[:, columns].sum(axis=1) if known else None
     if cloud.masses is None and "contributions" not in cloud.given:
@@ -88,11 +88,11 @@ def plane_share(cloud: Cloud, columns: list[int], measure: str) -> Floats | None
     return cloud.contributions.to_numpy()[:, columns] @ inertias / inertias.sum()
 
 
-def _select(layer: Layer, columns: list[int], description: Map, notes: list[str]) -> Shown:
+def _select(layer: Layer, columns: list[int], description: Description, notes: list[str]) -> Shown:
     xy = _flat(layer.cloud.values if layer.positions is None else layer.positions, columns)
     rows: Integers = np.flatnonzero(np.isfinite(xy).all(axis=1))
     total, most = len(rows), description.n_points
-    if layer.kind == "crowd":
+    if layer.kind is LayerKind.CROWD:
         if total > most:
             rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
             notes.append(f"The dots are a random sample of {most:,} of the {total:,} respondents.")
@@ -100,7 +100,7 @@ def _select(layer: Layer, columns: list[int], description: Map, notes: list[str]
         share = plane_share(layer.cloud, columns, description.select)
         if share is not None and description.threshold:
             rows = rows[share[rows] >= description.threshold]
-        if share is None and "v_test" in layer.cloud.given and layer.kind != "arrows":
+        if share is None and "v_test" in layer.cloud.given and layer.kind is not LayerKind.ARROWS:
             share = (layer.cloud.given["v_test"][:, columns] ** 2).sum(axis=1)
         importance = (xy**2).sum(axis=1) if share is None else np.nan_to_num(share)
         rows = rows[np.argsort(-importance[rows], kind="stable")][:most]
@@ -125,8 +125,8 @@ def _with_outliers_early(rows: Integers, xy: Floats) -> Integers:
 
 def _stretch_arrows(layers: list[Shown]) -> bool:
     """Bring the longest arrow out among the outer points."""
-    arrows = [layer for layer in layers if layer.layer.kind == "arrows" and len(layer.rows)]
-    points = [layer.xy for layer in layers if layer.layer.kind != "arrows" and len(layer.rows)]
+    arrows = [layer for layer in layers if layer.layer.kind is LayerKind.ARROWS and len(layer.rows)]
+    points = [layer.xy for layer in layers if layer.layer.kind is not LayerKind.ARROWS and len(layer.rows)]
     if not arrows or not points:
         return False
     longest = max(np.hypot(*layer.xy.T).max() for layer in arrows)
@@ -143,19 +143,19 @@ def _looks(layers: list[Layer]) -> dict[str, Look]:
     coloured = 0
     for layer in layers:
         names = [legend_name(layer.name)] if layer.groups is None else pd.unique(np.asarray(layer.groups, object))
-        if layer.kind == "crowd" and len(names) > 1:
+        if layer.kind is LayerKind.CROWD and len(names) > 1:
             ordered = [name for other in layers if other.name.startswith("centres ") for name in other.groups or []]
             names = [*ordered, *names]
         for name in [*names, *layer.partials]:
             if name in looks:
                 continue
-            hollow = layer.kind == "supplementary"
-            if layer.faint or (layer.kind == "crowd" and name in ("Respondents", "No group")):
+            hollow = layer.kind is LayerKind.SUPPLEMENTARY
+            if layer.faint or (layer.kind is LayerKind.CROWD and name in ("Respondents", "No group")):
                 looks[name] = Look(GREY)
             elif name == OTHERS:
                 looks[name] = Look(MUTED, hollow=hollow)
             elif len(names) == 1 and name not in layer.partials and _is_backdrop(layer, layers):
-                looks[name] = Look(INK, "square" if hollow else "circle", hollow)
+                looks[name] = Look(INK, Shape.SQUARE if hollow else Shape.CIRCLE, hollow)
             else:
                 looks[name] = nth_look(coloured, hollow)
                 coloured += 1
@@ -166,5 +166,5 @@ def _is_backdrop(layer: Layer, layers: list[Layer]) -> bool:
     """Black goes to the centres of stars, and to the first arrows or supplementary points beside others."""
     first = next(other for other in layers if other.kind == layer.kind)
     return bool(layer.partials) or (
-        layer is first and layer is not layers[0] and layer.kind in ("arrows", "supplementary")
+        layer is first and layer is not layers[0] and layer.kind in (LayerKind.ARROWS, LayerKind.SUPPLEMENTARY)
     )

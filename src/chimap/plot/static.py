@@ -12,13 +12,25 @@ from matplotlib.ticker import MultipleLocator
 from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform
 
 from chimap.plot.canvas import PIXELS_PER_INCH, check_fonts, dress, font, new_axes, save_figure
-from chimap.plot.description import DEFAULT_WIDTH, Map
+from chimap.plot.description import DEFAULT_WIDTH, Description
 from chimap.plot.marks import Dots
-from chimap.plot.scene import LEGEND_KEY, Scene, lay_out
-from chimap.plot.style import GREY, GRID, MUTED, POINTS_PER_PIXEL, SHAPES, SMALL_TEXT, TITLE_TEXT, VEIL_OPACITY, Look
+from chimap.plot.scene import Scene, lay_out
+from chimap.plot.style import (
+    GREY,
+    GRID,
+    POINTS_PER_PIXEL,
+    VEIL_OPACITY,
+    Look,
+    Shape,
+)
+
+_ARROW = [(-1, -0.1), (0.2, -0.1), (0.2, -0.45), (1, 0), (0.2, 0.45), (0.2, 0.1), (-1, 0.1), (-1, -0.1)]
+_MARKERS = dict(zip(Shape, [*"o^sDvPX*p", _ARROW], strict=True))
+# Factors that make the shapes look equally large.
+_ENLARGED = dict(zip(Shape, (1, 1.12, 0.9, 0.85, 1.12, 1.15, 1.15, 1.45, 1.15, 1.5), strict=True))
 
 
-def draw_map(description: Map, ax: Axes | None) -> Axes:
+def draw_map(description: Description, ax: Axes | None) -> Axes:
     """Draw in the user's Axes, or in a new figure of the map's own shape."""
     if ax is None:
         scene = lay_out(description, DEFAULT_WIDTH, None)
@@ -37,7 +49,7 @@ def draw_map(description: Map, ax: Axes | None) -> Axes:
     return _paint(lay_out(description, width, height), ax, room)
 
 
-def save_map(description: Map, path: str | PathLike[str], width: int, height: int | None) -> None:
+def save_map(description: Description, path: str | PathLike[str], width: int, height: int | None) -> None:
     """Write a map to a file."""
     scene = lay_out(description, width, height)
     save_figure(path, scene.size, lambda ax: _paint(scene, ax, Bbox.unit()))
@@ -63,7 +75,7 @@ def _paint(scene: Scene, ax: Axes, room: Bbox) -> Axes:
         )
     )
     for mark in scene.dots:
-        if mark.look.shape == "arrow":
+        if mark.look.shape is Shape.ARROW:
             _arrows(ax, mark, scene.units_per_pixel)
         else:
             ax.plot(*mark.xy.T, alpha=mark.opacity, zorder=3, **_marker(mark.look, mark.size))
@@ -78,7 +90,7 @@ def _paint(scene: Scene, ax: Axes, room: Bbox) -> Axes:
         settings["bbox"] = {"facecolor": "white", "alpha": VEIL_OPACITY, "linewidth": 0, "pad": 0}
         ax.text(x, y, label.text, transform=around, ha="center", va="center", **settings)
     _surround(scene, ax)
-    check_fonts([scene.title, scene.note, *(label.text for label in scene.labels), *(key.text for key in scene.legend)])
+    check_fonts([*(label.text for label in scene.labels), *(caption.text for caption in scene.captions)])
     return ax
 
 
@@ -101,14 +113,13 @@ def _frame(scene: Scene, ax: Axes) -> None:
 
 def _surround(scene: Scene, ax: Axes) -> None:
     """The title above the frame; the legend and the note below it."""
-    if scene.title:
-        ax.set_title(scene.title, loc="left", weight="bold", **font(scene.title, TITLE_TEXT))
     foot = _pixels_from(ax, (0, 0), ax.transAxes)
     for key in scene.legend:
-        ax.add_artist(Line2D([key.x + 7], [-key.y], transform=foot, clip_on=False, **_marker(key.look, 8)))
-        ax.text(key.x + LEGEND_KEY - 5, -key.y, key.text, transform=foot, va="center", **font(key.text, SMALL_TEXT))
-    if scene.note:
-        ax.text(0, -scene.note_y, scene.note, transform=foot, va="top", **font(scene.note, SMALL_TEXT, MUTED))
+        ax.add_artist(Line2D([key.x], [-key.y], transform=foot, clip_on=False, **_marker(key.look, 8)))
+    for caption in scene.captions:
+        settings = font(caption.text, caption.size, caption.colour)
+        settings["weight"] = "bold" if caption.bold else "normal"
+        ax.text(caption.x, -caption.y, caption.text, transform=foot, va="center", **settings)
 
 
 def _pixels_from(ax: Axes, origin: Any, coordinates: Transform) -> Transform:
@@ -118,14 +129,14 @@ def _pixels_from(ax: Axes, origin: Any, coordinates: Transform) -> Transform:
 
 
 def _marker(look: Look, size: float) -> dict[str, Any]:
-    marker, _, factor = SHAPES.get(look.shape, (r"$\rightarrow$", 1, 1.5))
+    marker, factor = _MARKERS[look.shape], _ENLARGED[look.shape]
     return {
         "linestyle": "none",
         "marker": marker,
         "markersize": size * factor * POINTS_PER_PIXEL * (0.85 if look.hollow else 1),
         "markerfacecolor": "white" if look.hollow else look.colour,
         "markeredgecolor": look.colour if look.hollow else "white",
-        "markeredgewidth": 1.0 if look.hollow else 0.4 if size >= 8 and look.shape in SHAPES else 0,
+        "markeredgewidth": 1.0 if look.hollow else 0.4 if size >= 8 and look.shape is not Shape.ARROW else 0,
     }
 
 

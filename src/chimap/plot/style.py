@@ -1,22 +1,10 @@
 """The look that both renderers share. Sizes are in CSS pixels."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 # From Okabe and Ito's and Paul Tol's palettes, which stay distinct under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#aa4499", "#e69f00", "#332288", "#882255", "#56b4e9")
-# Plotly's name for each shape, matplotlib's, and the factors that make them look equally large in each.
-# There is one more shape than colours, so that 72 groups pass before a pair comes round again.
-SHAPES = {
-    "circle": ("o", 1.0, 1.0),
-    "triangle-up": ("^", 1.15, 1.12),
-    "square": ("s", 0.88, 0.9),
-    "diamond": ("D", 0.9, 0.85),
-    "triangle-down": ("v", 1.15, 1.12),
-    "cross": ("P", 1.0, 1.15),
-    "x": ("X", 1.0, 1.15),
-    "star": ("*", 1.1, 1.45),
-    "pentagon": ("p", 1.05, 1.15),
-}
 INK, MUTED, GREY, RULE, GRID = "#24292f", "#59636e", "#8c959f", "#c4cad1", "#eff1f4"
 OTHERS = "Other questions"
 
@@ -27,12 +15,27 @@ LINE_HEIGHT = 1.3
 POINTS_PER_PIXEL = 0.75
 
 
+class Shape(StrEnum):
+    """Markers, by plotly's names. All but the arrow tell groups apart."""
+
+    CIRCLE = "circle"
+    TRIANGLE_UP = "triangle-up"
+    SQUARE = "square"
+    DIAMOND = "diamond"
+    TRIANGLE_DOWN = "triangle-down"
+    CROSS = "cross"
+    X = "x"
+    STAR = "star"
+    PENTAGON = "pentagon"
+    ARROW = "arrow"
+
+
 @dataclass(frozen=True)
 class Look:
     """How the points of one group are drawn."""
 
     colour: str
-    shape: str = "circle"
+    shape: Shape = Shape.CIRCLE
     hollow: bool = False
 
     @property
@@ -48,4 +51,5 @@ class Look:
 
 def nth_look(position: int, hollow: bool = False) -> Look:
     """The colour and shape of the group at some position in the legend."""
-    return Look(COLOURS[position % len(COLOURS)], list(SHAPES)[position % len(SHAPES)], hollow)
+    # There is one more shape than colours, so that 72 groups pass before a pair comes round again.
+    return Look(COLOURS[position % len(COLOURS)], list(Shape)[position % (len(COLOURS) + 1)], hollow)

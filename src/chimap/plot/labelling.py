@@ -1,0 +1,108 @@
+"""Which points of a plane are labelled, in what words, and where."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chimap.algebra.arrays import Booleans, Floats, ratio
+from chimap.errors import label_text
+from chimap.plot.description import LayerKind
+from chimap.plot.fonts import has_italics, text_size
+from chimap.plot.marks import Stroke, bounds, dots, strokes
+from chimap.plot.placement import leader_tip, place_labels
+from chimap.plot.plane import Plane
+from chimap.plot.style import Shape
+from chimap.plot.wording import short_labels
+
+_FAINT_TURN = 1.5
+_LABEL_PADDING = np.array([5.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Label:
+    """A text whose centre is `offset` pixels from a point, with a leader line to the offset `tip`, if any."""
+
+    text: str
+    xy: Floats
+    offset: Floats
+    tip: Floats | None
+    colour: str
+    italic: bool
+
+    @property
+    def alignment(self) -> str:
+        """Two lines are flush on the side of their point."""
+        return "center" if abs(self.offset[0]) < 1 else "left" if self.offset[0] > 0 else "right"
+
+
+def to_label(plane: Plane, most: int | None, area: float) -> list[Booleans]:
+    """Share the labels among the layers, each taking its next most important point in turn."""
+    counts = [0 if shown.layer.kind is LayerKind.CROWD else len(shown.rows) for shown in plane.layers]
+    if most is None:
+        most = round(42 * (area / 420_000) ** 0.5)
+        # Arrows and supplementary points come partly on top of the main cloud's share.
+        most += min(sum(counts) - max(counts), most // 3)
+        # A few labels more are better than a few points left nameless.
+        most = sum(counts) if sum(counts) <= 1.3 * most else most
+    turns = [
+        np.arange(len(shown.rows)) * (_FAINT_TURN if shown.layer.faint else 1) + turn / len(counts)
+        for turn, shown in enumerate(plane.layers)
+    ]
+    queue = np.sort(np.concatenate([ranks[:count] for ranks, count in zip(turns, counts, strict=True)]))
+    cutoff = queue[most] if most < len(queue) else np.inf
+    return [(ranks < cutoff) & (count > 0) for ranks, count in zip(turns, counts, strict=True)]
+
+
+def placed_labels(
+    plane: Plane, wanted: list[Booleans], circle: bool, corner: Floats, scale: float, frame: Floats, size: float
+) -> tuple[list[Label], list[Booleans]]:
+    line = int(np.clip(frame[0] / 22 + 5, 17, 28))
+    entries = []
+    for turn, (shown, chosen) in enumerate(zip(plane.layers, wanted, strict=True)):
+        points, layer = np.flatnonzero(chosen), shown.layer
+        # Wording is shortened against that of the unlabelled points too, which hover reveals.
+        rows = shown.rows[: max(300, len(points)) if len(points) else 0]
+        if layer.wording is None:
+            wording = [("", label_text(label)) for label in layer.cloud.labels[rows]]
+        else:
+            wording = [layer.wording[row] for row in rows]
+        texts = short_labels(wording, line)
+        entries += [(int(point), turn, texts[point]) for point in points]
+    entries.sort()
+    xy = np.array([plane.layers[turn].xy[point] for point, turn, _ in entries]).reshape(-1, 2)
+    sizes = np.array([text_size(text, size) for *_, text in entries]).reshape(-1, 2) + _LABEL_PADDING
+    anchors = (xy - corner) * scale
+    obstacles, costs = _obstacles(plane, wanted, circle, scale)
+    arrows = np.array([plane.layers[turn].layer.kind is LayerKind.ARROWS for _, turn, _ in entries], bool)
+    headings = ratio(xy, np.hypot(*xy.T)[:, None], 0.0) * arrows[:, None]
+    offsets = (
+        place_labels(anchors, sizes, headings, (frame[0], frame[1]), (obstacles - corner) * scale, costs) - anchors
+    )
+
+    labels, labelled = [], [np.zeros_like(chosen) for chosen in wanted]
+    for (point, turn, text), at, offset, box in zip(entries, xy, offsets, sizes, strict=True):
+        if np.isfinite(offset).all():
+            shown = plane.layers[turn]
+            colour, italic = plane.looks[shown.groups[point]].text_colour, shown.layer.kind is LayerKind.SUPPLEMENTARY
+            labels.append(Label(text, at, offset, leader_tip(offset, box), colour, italic and has_italics(text)))
+            labelled[turn][point] = True
+    return labels, labelled
+
+
+def _obstacles(plane: Plane, wanted: list[Booleans], circle: bool, scale: float) -> tuple[Floats, Floats]:
+    """Points and sampled lines that labels should keep off, with the cost of covering each."""
+    parts, lines = [], strokes(plane, wanted, circle)
+    # The two axes, and a little beyond the points.
+    ends = np.array(bounds(plane, [])) + np.outer([-1, 1], [60 / scale] * 2)
+    lines += [Stroke(ends * along, "", cost=0.15) for along in np.eye(2)]
+    for mark in dots(plane, wanted):
+        count = len(mark.shown.rows)
+        cost = 0.2 if mark.shown.layer.kind is LayerKind.CROWD else 40.0 if mark.part else min(30.0, 2500 / count)
+        parts.append((mark.xy[np.isfinite(mark.xy).all(axis=1)], cost))
+        if mark.look.shape is Shape.ARROW:
+            lines += [Stroke(np.array([[0, 0], tip]), "", cost=1.0 * mark.opacity**3) for tip in mark.xy[:100]]
+    for line in lines:
+        run = np.concatenate([[0], np.hypot(*np.diff(line.xy, axis=0).T).cumsum()]) * scale
+        steps = np.linspace(0, run[-1], int(min(run[-1] / 3, 1000)))
+        parts.append((np.column_stack([np.interp(steps, run, side) for side in line.xy.T]), 3 * line.cost))
+    return np.vstack([xy for xy, _ in parts]), np.concatenate([np.full(len(xy), cost) for xy, cost in parts])
