@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Booleans = NDArray[np.bool_]
+Selection = Integers | Booleans | slice
 
 EPSILON = float(np.finfo(float).eps)
 

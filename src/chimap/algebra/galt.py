@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from chimap.algebra.arrays import Floats, Integers, ratio
+from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.algebra.block import Block
 from chimap.algebra.moments import Moments, moments, provisional_mean
 from chimap.algebra.parallel import row_blocks
@@ -76,6 +76,48 @@ def word_sums(words: Any, context: Block, weights: Floats, lengths: Floats | Non
     centre = summed.mean - np.append(np.zeros(context.n_indicators), shift)
     deviations = ratio(sums - occurrences[..., None] * centre[..., None, :], occurrences[..., None], 0.0)
     return WordSums(summed, occurrences, deviations * (summed.variance > 0)[..., None, :])
+
+
+@dataclass(frozen=True, eq=False)
+class GaltTable:
+    """Words by context, sample by sample, in a space where the metric C is the identity. It may be a batch.
+
+    Parameters
+    ----------
+    profiles : one array of shape (n_words, n_variables) per sample
+    masses : one array of shape (n_words,) per sample, which sums to 1
+    to_variables : array of shape (n_variables, n_variables)
+        `profiles @ to_variables` is Z, the words' regression coefficients on the context.
+    """
+
+    profiles: list[Floats]
+    masses: list[Floats]
+    to_variables: Floats
+
+    @classmethod
+    def of(cls, samples: list[WordSums], scaled: Booleans) -> "GaltTable":
+        """From sums on the active words and variables."""
+        deviations, covariance = standardise(samples, scaled)
+        whitener = whitening(covariance)
+        masses = [ratio(sums.occurrences, sums.occurrences.sum(axis=-1, keepdims=True), 0.0) for sums in samples]
+        return cls([words @ whitener for words in deviations], masses, minimum_norm(covariance, whitener).mT)
+
+    def cross_products(self) -> list[Floats]:
+        """Each sample's own inertia matrix."""
+        return [(words * mass[..., None]).mT @ words for words, mass in zip(self.profiles, self.masses, strict=True)]
+
+
+def standardise(samples: list[WordSums], scaled: Booleans) -> tuple[list[Floats], Floats]:
+    """The words' deviations, and the pooled covariance C, with some variables `scaled` within each sample."""
+    total = sum(sums.context.total for sums in samples)
+    deviations, covariance = [], []
+    for sums in samples:
+        context = sums.context
+        scale = np.sqrt(ratio(1.0, np.where(scaled, context.variance, 1), 0.0))
+        deviations.append(sums.deviations * scale[..., None, :])
+        share = np.asarray(context.total / total)[..., None, None]
+        covariance.append(share * context.covariance * scale[..., None, :] * scale[..., :, None])
+    return deviations, np.sum(covariance, axis=0)
 
 
 def whitening(covariance: Floats) -> Floats:

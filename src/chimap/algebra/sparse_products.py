@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from chimap.algebra.arrays import Floats
+from chimap.algebra.arrays import Floats, Integers
 from chimap.algebra.parallel import row_blocks, thread_map
 
 NONZEROS_PER_BLOCK = 1_000_000
@@ -60,3 +60,10 @@ def to_sparse(values: Floats) -> Any:
     places, data = map(np.concatenate, zip(*found, strict=True))
     pointers = np.searchsorted(places, np.arange(len(values) + 1) * width)
     return sparse.csr_array((data, places % max(1, width), pointers), values.shape)
+
+
+def membership(codes: Integers, weights: Floats | None = None, n_codes: int | None = None) -> sparse.csc_array:
+    """The matrix, codes by rows, whose product with a table sums its rows by code."""
+    values = np.ones(len(codes)) if weights is None else weights
+    shape = n_codes or int(codes.max()) + 1, len(codes)
+    return sparse.csc_array((values, codes, np.arange(len(codes) + 1)), shape=shape)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -16,23 +17,26 @@ from chimap.interpret.resampling import inputs
 from chimap.interpret.resampling.design import Design, crossed
 from chimap.interpret.resampling.flips import CELLS_PER_BATCH
 from chimap.interpret.resampling.progress import Progress, reporting
-from chimap.interpret.resampling.replicate_answers import AnswersMap
-from chimap.interpret.resampling.replicate_counts import CountsMap
-from chimap.interpret.resampling.replicate_map import ReplicateMap
-from chimap.interpret.resampling.replicate_words import WordsMap
 from chimap.interpret.resampling.replicates import Replicates, given_replicates, multinomial, rescaled_bootstrap
-from chimap.methods.ca import CA
-from chimap.methods.galt import GaltEstimator
+from chimap.methods.base import Estimator
+from chimap.methods.fits.base import Fit
 from chimap.plot.ellipses import Ellipses, confidence_ellipses
 from chimap.results.alignment import procrustes_rotation
 from chimap.results.cloud import Cloud, axis_labels
-from chimap.tables.counts import is_doubled
+
+
+class BootstrapKind(StrEnum):
+    """Whether a replicate is placed on the fitted axes, or finds its own."""
+
+    PARTIAL = "partial"
+    TOTAL = "total"
+
 
 FEWEST_DEGREES = 2.3
 # A replicate's own axes take in the sample's noise and then its own, which a whole step would count twice.
 TOTAL_STEP = 1 / 3
 # The share of a squared bias that an ellipse adds. Half about covers a known bias; the partial one is a rough estimate.
-BIAS_SHARE = {"partial": 1.0, "total": 0.5}
+BIAS_SHARE = {BootstrapKind.PARTIAL: 1.0, BootstrapKind.TOTAL: 0.5}
 
 
 class NoSuchCloud(ChimapError, KeyError):
@@ -75,7 +79,7 @@ class Bootstrap:
     covariances: dict[str, Floats]
     biases: dict[str, Floats]
     degrees_of_freedom: dict[str, Floats]
-    kind: str
+    kind: BootstrapKind
     n_replicates: int
     notes: tuple[str, ...] = ()
 
@@ -120,7 +124,7 @@ class Bootstrap:
 
 
 def bootstrap(
-    model: Any,
+    model: Estimator,
     *data: Any,
     sample_weight: Any = None,
     strata: Any = None,
@@ -167,63 +171,51 @@ def bootstrap(
     >>> bootstrap(CA(), [[30, 10], [10, 30]]).standard_errors["rows"][1].round(1).tolist()
     [0.1, 0.1]
     """
-    check_choice("kind", kind, ("partial", "total"))
+    check_choice("kind", kind, BootstrapKind)
     inputs.check_count("n_replicates", n_replicates, 2)
     if replicate_weights is None and replicate_scale is not None:
         raise ChimapError("replicate_scale is the scale of replicate_weights. Give those too, or leave it out.")
     if replicate_weights is not None and not (strata is None and clusters is None):
         raise ChimapError("Replicate weights already hold the design. Give them, or strata and clusters, not both.")
-    fitted, rng = inputs.refit(model, data, sample_weight), np.random.default_rng(random_state)
-    rows = inputs.rows_by_sample(fitted)
-
-    def of_respondents(weights: Floats) -> Replicates:
-        if replicate_weights is not None:
-            main = np.ones(len(weights)) if sample_weight is None else inputs.weights_of(rows, sample_weight)
-            return given_replicates(inputs.matched(rows, replicate_weights, "replicate_weights"), main, replicate_scale)
-        return rescaled_bootstrap(_design(fitted, rows, strata, clusters), weights, n_replicates, rng)
-
-    replicated: ReplicateMap
-    if isinstance(fitted, GaltEstimator):
-        replicated = WordsMap(fitted, data, sample_weight, supplementary)
-        replicates = of_respondents(replicated.weights)
-    elif not isinstance(fitted, CA):
-        replicated = AnswersMap(fitted, data, sample_weight, supplementary)
-        rows = {None: replicated.coded.rows}
-        replicates = of_respondents(replicated.weights)
-    elif inputs.rows_are_respondents(fitted, strata, clusters, replicate_weights):
-        replicated = CountsMap(fitted, supplementary, by_row=True)
-        replicates = of_respondents(replicated.weights)
+    by_row = any(design is not None for design in (strata, clusters, replicate_weights))
+    fit = inputs.refit(model, data, sample_weight).as_fit(supplementary, by_row=by_row)
+    rng = np.random.default_rng(random_state)
+    if (counts := fit.respondents_in_cells) is not None:
+        replicates = multinomial(counts, n_replicates, rng)
+    elif replicate_weights is None:
+        replicates = rescaled_bootstrap(_design(fit, strata, clusters), fit.weights, n_replicates, rng)
     else:
-        replicated = CountsMap(fitted, supplementary, by_row=False)
-        replicates = multinomial(replicated.counts * inputs.respondents_per_count(fitted), n_replicates, rng)
+        main = np.ones(len(fit.weights)) if sample_weight is None else inputs.weights_of(fit.rows, sample_weight)
+        given = inputs.matched(fit.rows, replicate_weights, "replicate_weights")
+        replicates = given_replicates(given, main, replicate_scale)
     with serial_blas(), reporting(progress, "Bootstrap") as report:
-        return _summarise(replicated, replicates, kind, replicate_weights is None, report)
+        return _summarise(fit, replicates, BootstrapKind(kind), replicate_weights is None, report)
 
 
-def _design(model: Any, rows: inputs.RowsBySample, strata: Any, clusters: Any) -> Design:
-    design = Design.read(rows, strata, clusters)
+def _design(fit: Fit, strata: Any, clusters: Any) -> Design:
+    design = Design.read(fit.rows, strata, clusters)
     if clusters is not None:
         return design
-    if isinstance(model, CA) and is_doubled(model._table.counts.index):
-        return replace(design, units=crossed(design.strata, pd.factorize(rows[None].index.get_level_values(0))[0]))
-    sample = np.repeat(np.arange(len(rows)), [len(own.index) for own in rows.values()])
+    if (respondents := fit.respondent_of_row) is not None:
+        return replace(design, units=crossed(design.strata, respondents))
+    sample = np.repeat(np.arange(len(fit.rows)), [len(rows.index) for rows in fit.rows.values()])
     return replace(design, strata=crossed(sample, design.strata))
 
 
-def _summarise(replicated: ReplicateMap, replicates: Replicates, kind: str, drawn: bool, report: Progress) -> Bootstrap:
+def _summarise(fit: Fit, replicates: Replicates, kind: BootstrapKind, drawn: bool, report: Progress) -> Bootstrap:
     """Replicates `drawn` here vary about their own mean; a survey's, by convention, about the estimate."""
-    clouds, n_replicates = replicated.clouds, len(replicates.scales)
-    move = _on_fitted_axes(replicated) if kind == "partial" else _on_own_axes(replicated)
+    clouds, n_replicates = fit.clouds, len(replicates.scales)
+    move = _on_fitted_axes(fit) if kind is BootstrapKind.PARTIAL else _on_own_axes(fit)
     sums: dict[str, Any] = dict.fromkeys(clouds, 0.0)
-    mean_factors = np.zeros((1, len(replicated.weights)))
-    for batch in row_blocks(n_replicates, CELLS_PER_BATCH // replicated.cells_per_replicate):
+    mean_factors = np.zeros((1, len(fit.weights)))
+    for batch in row_blocks(n_replicates, CELLS_PER_BATCH // fit.cells_per_replicate):
         factors = replicates.factors(batch)
         mean_factors += factors.sum(axis=0) / n_replicates
         for name, moves in move(factors).items():
             sums[name] += _products(moves, replicates.scales[batch])
         report(batch.stop, n_replicates)
 
-    degrees, covariances, biases = replicated.measure(replicates.degrees_of), {}, {}
+    degrees, covariances, biases = fit.measure(replicates.degrees_of), {}, {}
     by_chance = {name: np.nan_to_num(own) for name, own in move(mean_factors).items()}
     for name, products in sums.items():
         present = products[:, :1, :1] * (degrees[name] > 1e-9)[:, None, None]
@@ -231,8 +223,8 @@ def _summarise(replicated: ReplicateMap, replicates: Replicates, kind: str, draw
         covariance = (ratio(products[:, 1:, 1:], present) - mean * mean.swapaxes(1, 2)) * replicates.scales.sum()
         covariances[name] = np.where(np.eye(mean.shape[1], dtype=bool), np.abs(covariance), covariance)
         # Efron's estimate leaves out the move of the mean weights, which is chance. It grows as the step squared.
-        biases[name] = (mean[..., 0] - by_chance[name][0]) / TOTAL_STEP * (drawn and kind == "total")
-    for name, other in replicated.placed_by.items() if kind == "partial" else ():
+        biases[name] = (mean[..., 0] - by_chance[name][0]) / TOTAL_STEP * (drawn and kind is BootstrapKind.TOTAL)
+    for name, other in fit.placed_by.items() if kind is BootstrapKind.PARTIAL else ():
         # An axis is stretched by the share of its inertia that is noise.
         per_square = ratio(clouds[other].contributions.to_numpy(), clouds[other].values ** 2, 0.0)
         noise = np.nansum(per_square * covariances[other].diagonal(0, 1, 2), axis=0)
@@ -244,20 +236,20 @@ def _summarise(replicated: ReplicateMap, replicates: Replicates, kind: str, draw
     return Bootstrap(clouds, covariances, biases, degrees, kind, n_replicates, replicates.notes)
 
 
-def _on_fitted_axes(replicated: ReplicateMap) -> Callable[[Floats], dict[str, Floats]]:
+def _on_fitted_axes(fit: Fit) -> Callable[[Floats], dict[str, Floats]]:
     """From factors on the weights, how far each cloud's points move."""
-    origins = replicated.place(np.ones((1, len(replicated.weights))), refit=False)
-    return lambda factors: {name: own - origins[name] for name, own in replicated.place(factors, refit=False).items()}
+    origins = fit.place(np.ones((1, len(fit.weights))), refit=False)
+    return lambda factors: {name: own - origins[name] for name, own in fit.place(factors, refit=False).items()}
 
 
-def _on_own_axes(replicated: ReplicateMap) -> Callable[[Floats], dict[str, Floats]]:
+def _on_own_axes(fit: Fit) -> Callable[[Floats], dict[str, Floats]]:
     """Likewise, refitting part of the way to each replicate (as Fay does) and turning the first cloud onto the fit."""
-    first, anchor = next(iter(replicated.clouds.items()))
+    first, anchor = next(iter(fit.clouds.items()))
 
     def move(factors: Floats) -> dict[str, Floats]:
-        placed = replicated.place(1 + TOTAL_STEP * (factors - 1), refit=True)
+        placed = fit.place(1 + TOTAL_STEP * (factors - 1), refit=True)
         turn = procrustes_rotation(np.nan_to_num(placed[first]), anchor.values, anchor.mass.to_numpy())
-        return {name: (own @ turn - replicated.clouds[name].values) / TOTAL_STEP for name, own in placed.items()}
+        return {name: (own @ turn - fit.clouds[name].values) / TOTAL_STEP for name, own in placed.items()}
 
     return move
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from chimap.algebra.arrays import Floats, effective_size, ratio
 from chimap.errors import ChimapError, collect_warnings, label_text
-from chimap.methods.artefacts import MOST_OF_AN_AXIS, NEARLY_THE_SAME
+from chimap.methods.artefacts import MOST_OF_AN_AXIS, NEARLY_THE_SAME, Cause
 from chimap.methods.base import Estimator
 from chimap.plot.ellipses import rows_of
 from chimap.results.cloud import Cloud
@@ -23,11 +23,11 @@ _MUCH_OF_AN_AXIS = 0.3
 _ALONE = 0.75
 _ARCH_OF_ROWS, _ARCH_OF_POINTS, _FEWEST_POINTS, _LOWER_THAN_WIDE = 0.35, 0.8, 5, 0.8
 _CAUSES = {
-    "metadata": "{subject!r} explains {strength:.0%} of axis {axis}, which may show how the survey was run.",
-    "language": "The language explains {strength:.0%} of axis {axis}.",
-    "filter": "Axis {axis} is mostly who was asked {subject!r}, which explains {strength:.0%} of it.",
-    "ticks": "Axis {axis} is mostly the number of boxes ticked, which explains {strength:.0%} of it.",
-    "blanks": "Axis {axis} is mostly the number of non-answers, which explains {strength:.0%} of it.",
+    Cause.METADATA: "{subject!r} explains {strength:.0%} of axis {axis}, which may show how the survey was run.",
+    Cause.LANGUAGE: "The language explains {strength:.0%} of axis {axis}.",
+    Cause.FILTER: "Axis {axis} is mostly who was asked {subject!r}, which explains {strength:.0%} of it.",
+    Cause.TICKS: "Axis {axis} is mostly the number of boxes ticked, which explains {strength:.0%} of it.",
+    Cause.BLANKS: "Axis {axis} is mostly the number of non-answers, which explains {strength:.0%} of it.",
 }
 
 
@@ -47,7 +47,7 @@ class Finding:
     """
 
     axis: int
-    kind: str
+    kind: Cause
     strength: float
     subject: str
     message: str
@@ -141,28 +141,23 @@ def describe_axes(
     if n_points < 1:
         raise ChimapError(f"n_points must be at least 1, not {n_points!r}.")
     points = model.clouds_[model.anchor_cloud]
-    findings = [
-        Finding(
-            own.axis, own.kind, float(own.strength) ** (2 if own.kind in ("filter", "ticks") else 1), "", own.message
-        )
-        for own in model.artefacts_
-    ]
+    findings = [Finding(found.axis, found.kind, found.share, "", found.message) for found in model.artefacts_]
     suspects = [
-        ("metadata", _on_rows(model, metadata), _MUCH_OF_AN_AXIS),
-        ("language", _on_rows(model, language).astype("category"), _MUCH_OF_AN_AXIS),
-        ("filter", _on_rows(model, filters), NEARLY_THE_SAME**2),
-        ("ticks", _counted(_on_rows(model, ticks)), NEARLY_THE_SAME**2),
-        ("blanks", _counted(_on_rows(model, non_answers)), MOST_OF_AN_AXIS),
+        (Cause.METADATA, _on_rows(model, metadata), _MUCH_OF_AN_AXIS),
+        (Cause.LANGUAGE, _on_rows(model, language).astype("category"), _MUCH_OF_AN_AXIS),
+        (Cause.FILTER, _on_rows(model, filters), NEARLY_THE_SAME**2),
+        (Cause.TICKS, _counted(_on_rows(model, ticks)), NEARLY_THE_SAME**2),
+        (Cause.BLANKS, _counted(_on_rows(model, non_answers)), MOST_OF_AN_AXIS),
     ]
     for kind, frame, least in suspects:
-        known = {finding.axis for finding in findings if finding.kind == kind}
+        known = {finding.axis for finding in findings if finding.kind is kind}
         for row in _related(model, frame).drop_duplicates("axis").itertuples():
             if row.share > least and row.axis not in known:
-                subject = row.variable if kind in ("metadata", "filter") else ""
+                subject = row.variable if kind in (Cause.METADATA, Cause.FILTER) else ""
                 message = _CAUSES[kind].format(axis=row.axis, subject=subject, strength=row.share)
                 findings.append(Finding(int(row.axis), kind, float(row.share), subject, message))
     findings += [
-        own for own in _lone_points(points) if not any(f.axis == own.axis and f.kind == "rare" for f in findings)
+        own for own in _lone_points(points) if not any(f.axis == own.axis and f.kind is Cause.RARE for f in findings)
     ]
     findings += _arch(points, model.clouds_.get(model.row_cloud))
     findings.sort(key=lambda finding: (finding.axis, -finding.strength))
@@ -186,10 +181,10 @@ def _on_rows(model: Estimator, data: Any) -> pd.DataFrame:
     if data is None:
         return pd.DataFrame()
     if isinstance(data, pd.DataFrame | pd.Series) and model.row_cloud == "respondents":
-        return as_frame(data).iloc[rows_of(model._row_points().labels, data, len(data), "The columns")]
+        return as_frame(data).iloc[rows_of(model.row_points().labels, data, len(data), "The columns")]
     if isinstance(data, Mapping) and not data:
         return pd.DataFrame()
-    return pd.DataFrame() if 0 in np.shape(data)[1:] else model._more_columns(data)
+    return pd.DataFrame() if 0 in np.shape(data)[1:] else model.on_rows(data)
 
 
 def _counted(marks: pd.DataFrame) -> pd.DataFrame:
@@ -205,7 +200,7 @@ def _related(model: Estimator, frame: pd.DataFrame) -> pd.DataFrame:
     frame = frame.loc[:, (distinct > 1) & (is_number | (distinct <= min(MAX_LEVELS, len(frame) / 2)))]
     if frame.empty:
         return tables[0]
-    rows = model._row_points()
+    rows = model.row_points()
     with collect_warnings():  # an unused level is of no interest here
         association = associate(code(frame, [name for name in numbers if name in frame]), rows)
     relations, size = association.relations(), association.size
@@ -232,7 +227,7 @@ def _lone_points(points: Cloud) -> Iterator[Finding]:
         point = int(shares.argmax())
         if shares[point] > _ALONE and masses[point] < masses.mean() / 2 and len(points) >= _FEWEST_POINTS:
             message = f"One rare point, {label_text(points.labels[point])!r}, makes {shares[point]:.0%} of axis {axis}."
-            yield Finding(axis, "rare", float(shares[point]), "", message)
+            yield Finding(axis, Cause.RARE, float(shares[point]), "", message)
 
 
 def _arch(points: Cloud, rows: Cloud | None) -> list[Finding]:
@@ -247,7 +242,7 @@ def _arch(points: Cloud, rows: Cloud | None) -> list[Finding]:
         f"Axis 2 is mostly the arch of axis 1, which explains {strength:.0%} of it: it opposes the middle of axis 1 "
         "to both of its ends. Read the map along the curve."
     )
-    return [Finding(2, "arch", strength, "", message)]
+    return [Finding(2, Cause.ARCH, strength, "", message)]
 
 
 def _parabola(cloud: Cloud, weights: Floats) -> float:

@@ -7,22 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Floats, Integers
+from chimap.algebra.arrays import Integers
 from chimap.algebra.parallel import serial_blas
-from chimap.errors import ChimapError, label_text, listing, warn
+from chimap.errors import label_text, warn
 from chimap.interpret.resampling import inputs
-from chimap.interpret.resampling.chance import Chance
-from chimap.interpret.resampling.chance_answers import Answers, AnswersByChance
+from chimap.interpret.resampling.chance import Chance, Draws
+from chimap.interpret.resampling.chance_answers import AnswersByChance
 from chimap.interpret.resampling.chance_counts import CountsByChance
 from chimap.interpret.resampling.chance_words import WordsByChance
 from chimap.interpret.resampling.design import Design
-from chimap.interpret.resampling.flips import check_size
 from chimap.interpret.resampling.progress import Progress, reporting
-from chimap.methods.ca import CA
-from chimap.methods.galt import GaltEstimator
+from chimap.interpret.resampling.skip_logic import Stated, TickLists
+from chimap.methods.base import Estimator
+from chimap.methods.fits.base import NullModel, UnrelatedAnswers, UnrelatedCounts, UnrelatedWords
 from chimap.results.cloud import axis_labels
-from chimap.tables.coding import code
-from chimap.tables.counts import is_doubled
 
 LEVEL = 0.05
 MOST_AXES = 10
@@ -70,12 +68,13 @@ class PermutationTest:
 
 
 def permutation_test(
-    model: Any,
+    model: Estimator,
     *data: Any,
     sample_weight: Any = None,
     strata: Any = None,
     clusters: Any = None,
     asked: Any = None,
+    tick_lists: TickLists | None = None,
     n_axes: int | None = None,
     n_permutations: int = 999,
     random_state: Any = 0,
@@ -98,6 +97,8 @@ def permutation_test(
     asked : DataFrame of booleans, optional
         Who was shown each closed question, under the name of its column or of its group of tick boxes. Filters
         that are not stated are read from the pattern of the answers. The GALT methods and CA need none.
+    tick_lists : dict, optional
+        The columns that are the boxes of each multiple-response question. By default they are read from their names.
     n_axes : int, optional
         The most axes to test. By default those of the model, up to 10.
     n_permutations : int
@@ -121,9 +122,11 @@ def permutation_test(
     if n_axes is not None:
         inputs.check_count("n_axes", n_axes, 1)
     fitted = inputs.refit(model, data, sample_weight)
-    eigenvalues, rng = fitted.eigenvalues_[: n_axes or MOST_AXES], np.random.default_rng(random_state)
+    eigenvalues = fitted.eigenvalues_[: n_axes or MOST_AXES]
+    null = fitted.as_fit(by_row=strata is not None or clusters is not None).null_model()
+    draws = Draws(n_permutations, np.random.default_rng(random_state))
     with serial_blas(), reporting(progress, "Permutation test") as report:
-        chance = _chance(fitted, data, sample_weight, strata, clusters, asked, n_permutations, rng)
+        chance = _chance(null, strata, clusters, Stated(asked, tick_lists), draws)
         # An axis that skips or strata make uses up no dimension of the association that is tested.
         is_free = ~chance.forced_axes(len(eigenvalues))
         dimension: Integers = np.cumsum(is_free) - is_free
@@ -161,51 +164,12 @@ def permutation_test(
     )
 
 
-def _chance(
-    model: Any,
-    data: tuple[Any, ...],
-    sample_weight: Any,
-    strata: Any,
-    clusters: Any,
-    asked: Any,
-    n_draws: int,
-    rng: np.random.Generator,
-) -> Chance:
-    rows = inputs.rows_by_sample(model)
-    design = Design.read(rows, strata, clusters)
-    if isinstance(model, GaltEstimator):
-        return WordsByChance(inputs.lexical_samples(model, data, sample_weight), model._active, design, n_draws, rng)
-    if not isinstance(model, CA):
-        return AnswersByChance(_answers(model, asked), design, n_draws, rng)
-    if not inputs.rows_are_respondents(model, strata, clusters):
-        return CountsByChance(model, n_draws, rng)
-    answers, kept = _profiles(model)
-    return AnswersByChance(answers, design.take(kept), n_draws, rng)
-
-
-def _answers(model: Any, asked: Any) -> Answers:
-    coded = model._coded
-    places = coded.layout.columns.find(model._active)
-    loadings: Floats = np.zeros((coded.block.width, len(model.eigenvalues_)))
-    loadings[places] = model._fitted_metric.root[:, None] * model._basis.values
-    if asked is not None and np.shape(asked)[1:] != (0,):
-        asked = coded.rows.frame(asked, "asked")
-        if odd := [name for name, column in asked.items() if not column.isin((True, False)).all()]:
-            raise ChimapError(f"asked must be True or False for every respondent, but {listing(odd)} is not.")
-    else:
-        asked = None
-    return Answers(coded, np.isin(np.arange(coded.block.width), places), loadings, asked, model._ticks)
-
-
-def _profiles(model: CA) -> tuple[Answers, Any]:
-    """The rows of a CA as respondents, whose numbers are their profiles. Of two poles, one says all."""
-    table = model._table
-    rows, columns = (
-        shown & (labels.get_level_values(-1) == "+" if is_doubled(labels) else True)
-        for shown, labels in ((model._shown_rows, table.counts.index), (model._shown_columns, table.counts.columns))
-    )
-    check_size(int(columns.sum()) ** 2)
-    frame, weights = table.counts.take(rows, columns).to_frame(), table.weights[rows]
-    if not is_doubled(table.counts.index):
-        frame, weights = frame.div(table.row_sums[rows], axis=0), table.row_masses[rows]
-    return Answers(code(frame, list(frame.columns), weights=weights), np.ones(columns.sum(), dtype=bool)), rows
+def _chance(null: NullModel, strata: Any, clusters: Any, stated: Stated, draws: Draws) -> Chance:
+    match null:
+        case UnrelatedCounts():
+            return CountsByChance(null, draws)
+        case UnrelatedAnswers():
+            return AnswersByChance(null, Design.read({None: null.coded.rows}, strata, clusters), stated, draws)
+        case UnrelatedWords():
+            rows = {name: sample.context.rows for name, sample in null.samples.items()}
+            return WordsByChance(null, Design.read(rows, strata, clusters), draws)

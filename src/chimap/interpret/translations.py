@@ -1,8 +1,8 @@
 """Each word's nearest words in the other languages of an MFAGalt, and how sure that is."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import copy
+from collections.abc import Hashable, Iterator
 from itertools import permutations
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,11 @@ from scipy import special
 from sklearn.utils.validation import check_is_fitted
 
 from chimap.algebra.arrays import Booleans, Floats, Integers
-from chimap.algebra.galt import whitening, word_sums
+from chimap.algebra.galt import standardise, whitening
 from chimap.algebra.parallel import row_blocks, serial_blas
 from chimap.errors import ChimapError, collect_warnings
+from chimap.interpret.resampling.inputs import check_count
 from chimap.methods.mfa_galt import MFAGalt
-from chimap.tables.lexical import Sample
 
 _SURE = 0.8
 _OFF_CENTRE = 0.01
@@ -61,9 +61,8 @@ def nearest_words(
     if not isinstance(model, MFAGalt):
         raise ChimapError(f"Nearest words come from an MFAGalt, not from a {type(model).__name__}.")
     check_is_fitted(model)
-    for name, value in (("n_nearest", n_nearest), ("n_replicates", n_replicates)):
-        if not isinstance(value, Integral) or value < 1:
-            raise ChimapError(f"{name} must be a whole number from 1, not {value!r}.")
+    check_count("n_nearest", n_nearest, 1)
+    check_count("n_replicates", n_replicates, 1)
     if len(model.samples_) < 2:
         raise ChimapError("Nearest words need two samples or more.")
 
@@ -102,50 +101,36 @@ class _WordSpace:
     """The words of a fit, where its metric is Euclidean. That metric stays fixed when respondents are reweighted."""
 
     def __init__(self, model: MFAGalt, words: Any, contexts: Any, sample_weight: Any) -> None:
-        self._model, self.vocabulary = model, model._vocabulary
         with collect_warnings():  # the fit has issued them
-            coded = model._code(words, contexts, sample_weight, model._sums.layout).samples
-        self._samples: dict[Hashable, Sample] = {}
-        for name, vocabulary in self.vocabulary.items():
-            if name not in coded or not vocabulary.isin(coded[name].words.columns).all():
-                raise ChimapError(f"The words of {name!r} are not those of the fit. Pass the data that was fitted.")
-            self._samples[name] = coded[name].on(vocabulary)
-        deviations = self._deviations([own.context.weights_or_ones() for own in self._samples.values()])
-        layout = model._sums.layout
-        active = layout.columns.find(model._active)
-        fitted = [own.spread(own.words, layout).take(slice(None), active) for own in model._sums.samples.values()]
-        whitener = whitening(model._standardise(fitted)[1])
+            self._fit = fit = copy.copy(model).hold(words, contexts, sample_weight=sample_weight).as_fit()
+        self.vocabulary = {name: sample.words.columns for name, sample in fit.samples.items()}
+        deviations, covariance = standardise(fit.sums(fit.weights), fit.method.scaled)
+        whitener = whitening(covariance)
         self._whitener = whitener[:, whitener.any(axis=0)]
-        self.points = {name: own @ self._whitener for name, own in zip(self._samples, deviations, strict=True)}
-        distances = np.concatenate([np.square(own).sum(axis=1) for own in self.points.values()])
+        self.points = {name: words @ self._whitener for name, words in zip(fit.samples, deviations, strict=True)}
+        distances = np.concatenate([np.square(points).sum(axis=1) for points in self.points.values()])
         if not np.allclose(distances, np.asarray(model.words_.squared_distances), rtol=1e-5):
             raise ChimapError("These are not the words, contexts and weights of the fit. Pass the same ones.")
 
     def replicates(self, n_replicates: int, rng: np.random.Generator) -> Iterator[dict[Hashable, Floats]]:
         """The points under random weights. None is zero, so that no word vanishes."""
-        weights = [own.context.weights_or_ones() for own in self._samples.values()]
-        cells = max(sum(map(len, weights)), sum(points.size for points in self.points.values()))
+        fit = self._fit
+        cells = max(len(fit.weights), sum(points.size for points in self.points.values()))
         for batch in row_blocks(n_replicates, _CELLS_AT_ONCE // cells):
-            drawn = [own * rng.standard_exponential((batch.stop - batch.start, len(own))) for own in weights]
-            for replicate in zip(*(own @ self._whitener for own in self._deviations(drawn)), strict=True):
-                yield dict(zip(self._samples, replicate, strict=True))
+            drawn = [
+                rng.standard_exponential((batch.stop - batch.start, len(rows.index))) for rows in fit.rows.values()
+            ]
+            deviations, _ = standardise(fit.sums(fit.weights * np.hstack(drawn)), fit.method.scaled)
+            for replicate in zip(*(words @ self._whitener for words in deviations), strict=True):
+                yield dict(zip(fit.samples, replicate, strict=True))
 
     def distinctive(self, name: Hashable) -> Booleans:
         """With users drawn by chance, a word's squared distance times their number would be a chi-square."""
-        sample, points = self._samples[name], self.points[name]
+        sample, points = self._fit.samples[name], self.points[name]
         counts, weights = sample.words.values.T, sample.context.weights_or_ones()
         users = (counts @ weights) ** 2 / (counts.power(2) @ weights**2)
         p_values = special.chdtrc(points.shape[1], users * np.square(points).sum(axis=1))
         return (users >= _LEAST_USERS) & (p_values < _OFF_CENTRE)
-
-    def _deviations(self, weights: Sequence[Floats]) -> list[Floats]:
-        deviations = []
-        for sample, own in zip(self._samples.values(), weights, strict=True):
-            columns = sample.context.layout.columns.find(self._model._active)
-            sums = word_sums(sample.words.values, sample.context.block, own, sample.lengths).take(slice(None), columns)
-            # A category that this sample lacks is at -1, and none of its words deviates on it.
-            deviations.append(self._model._standardise([sums])[0][0] * (columns >= 0))
-        return deviations
 
 
 def _nearest(points: Floats, others: Floats, count: int) -> Integers:

@@ -1,7 +1,7 @@
 """Axes that are made by the form of the data, not by what respondents think."""
 
 from dataclasses import dataclass
-from typing import Literal
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
@@ -20,21 +20,38 @@ RARE_CATEGORY = 0.05  # of respondents
 RARE_POINT = 0.01  # of the mass
 
 
+class Cause(StrEnum):
+    """What makes an axis, other than what respondents think. A fit notices the first four itself."""
+
+    BLANKS = "blanks"
+    RARE = "rare"
+    FILTER = "filter"
+    TICKS = "ticks"
+    METADATA = "metadata"
+    LANGUAGE = "language"
+    ARCH = "arch"
+
+
 @dataclass(frozen=True)
 class Artefact:
     """A reason to distrust an axis. `strength` is a share of the axis, or a correlation for filters and ticks."""
 
     axis: int
-    kind: Literal["blanks", "rare", "filter", "ticks"]
+    kind: Cause
     strength: float
     message: str
+
+    @property
+    def share(self) -> float:
+        """The share of the axis that the cause accounts for."""
+        return float(self.strength) ** (2 if self.kind in (Cause.FILTER, Cause.TICKS) else 1)
 
 
 def made_by_blanks(contributions: Floats, blank: Booleans) -> list[Artefact]:
     """Axes that the "(missing)" categories make."""
     advice = "Make them passive with missing='passive', or use ImposedMarginCA if the questions were not asked of all."
     return [
-        Artefact(axis, "blanks", share, f"Blank answers, {MISSING}, make {share:.0%} of axis {axis}. {advice}")
+        Artefact(axis, Cause.BLANKS, share, f"Blank answers, {MISSING}, make {share:.0%} of axis {axis}. {advice}")
         for axis, share in enumerate(contributions[blank, :AXES_CHECKED].sum(axis=0), 1)
         if share > MOST_OF_AN_AXIS
     ]
@@ -48,7 +65,7 @@ def made_by_rare_points(contributions: Floats, rare: Booleans, labels: pd.Index)
         if (share := shares[leading].sum()) > MOST_OF_AN_AXIS:
             points = listing(labels[leading[np.argsort(-shares[leading])]])
             message = f"Rare points make {share:.0%} of axis {axis}: {points}. Merge them, or make them passive."
-            found.append(Artefact(axis, "rare", share, message))
+            found.append(Artefact(axis, Cause.RARE, share, message))
     return found
 
 
@@ -65,7 +82,7 @@ def made_by_ticks(summed: Moments, covariance: Floats) -> list[Artefact]:
         return []
     advice = "It shows how much people ticked, not what: read the next axes."
     return [
-        Artefact(axis, "ticks", r, f"Axis {axis} is mostly the number of boxes ticked (r = {r:.2f}). {advice}")
+        Artefact(axis, Cause.TICKS, r, f"Axis {axis} is mostly the number of boxes ticked (r = {r:.2f}). {advice}")
         for axis, r in enumerate(np.abs(covariance[:, :AXES_CHECKED].sum(axis=0)) / np.sqrt(variance), 1)
         if r > NEARLY_THE_SAME
     ]
@@ -89,6 +106,6 @@ def made_by_filter(columns: Columns, summed: Moments, covariance: Floats, labels
                     f"Axis {axis} is mostly the filter {label_text(labels[gate])!r} (r = {own[gate]:.2f}), which "
                     "decides who was asked. Map the questions that follow it among those asked."
                 )
-                found.append(Artefact(axis, "filter", own[gate], message))
+                found.append(Artefact(axis, Cause.FILTER, own[gate], message))
                 break
     return found

@@ -17,6 +17,7 @@ from chimap.algebra.parallel import serial_blas
 from chimap.errors import ChimapError, Note, Topic, check_choice, collect_warnings, listing, warn
 from chimap.methods.artefacts import Artefact
 from chimap.methods.display import Plots
+from chimap.methods.fits.base import Fit
 from chimap.results.cloud import Cloud
 from chimap.results.relations import Relations, associate
 from chimap.results.scalings import scale_cloud
@@ -57,6 +58,17 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
         """Place new rows on the axes, as a Cloud of supplementary points. `X` is laid out as it was for `fit`."""
         raise NotImplementedError
 
+    def project_columns(self, X: Any) -> Cloud:
+        """Place more columns, on the rows given to `fit`, as a Cloud of supplementary points."""
+        raise NotImplementedError
+
+    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> Fit:
+        """All that `permutation_test` and `bootstrap` know of a method.
+
+        `supplementary` is as for `project_columns`. With `by_row`, the rows of a table of counts are its respondents.
+        """
+        raise NotImplementedError
+
     def transform(self, X: Any) -> Any:
         """The principal coordinates of new rows: an array of shape (n_rows, n_axes), or lazy for a Dask input."""
         check_is_fitted(self)
@@ -93,7 +105,7 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
 
         Returns `.eta2` of the questions and `.correlations` of the numeric columns, each variables by axes.
         """
-        return associate(self._code_more(X), self._row_points()).relations()
+        return associate(self._code_more(X), self.row_points()).relations()
 
     def scaled(self, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The rows' and the columns' positions under a map scaling; in the GALT methods, words' and variables'.
@@ -215,18 +227,26 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
                 "place the rows by their other answers."
             )
 
-    def _row_points(self) -> Cloud:
+    def row_points(self) -> Cloud:
+        """The cloud of the rows or respondents. A model that holds none says why."""
         check_is_fitted(self)
         try:
             return getattr(self, f"{self.row_cloud}_")
         except AttributeError as error:
             raise ChimapError(str(error)) from None
 
-    def _more_columns(self, X: Any) -> pd.DataFrame:
+    def on_rows(self, X: Any) -> pd.DataFrame:
         """Supplementary columns, on the rows of the row cloud."""
-        self._row_points()
+        self.row_points()
         return self._rows.frame(X, "X")
 
     def _code_more(self, X: Any) -> Coded:
-        frame = self._more_columns(X)
+        frame = self.on_rows(X)
         return code(frame, numeric_columns(frame))
+
+    def _supplement(self, X: Any) -> tuple[Cloud, Coded] | None:
+        if X is None:
+            return None
+        cloud = self.project_columns(X)
+        with collect_warnings():  # placing them has issued these
+            return cloud, self._code_more(X)

@@ -14,6 +14,7 @@ from chimap.algebra.decomposition import WeightedTable, decompose
 from chimap.errors import ChimapError, check_choice, warn
 from chimap.methods import artefacts
 from chimap.methods.base import Estimator
+from chimap.methods.fits.counts import CountsFit, Side
 from chimap.results.cloud import Cloud, concatenate, pairwise_distances
 from chimap.results.relations import associate
 from chimap.results.signs import orientation
@@ -147,14 +148,28 @@ class CA(Estimator):
         Numeric columns are counts. Any other groups the rows, and each group lies at the centroid of its rows.
         """
         check_is_fitted(self)
-        whole = self._table
+        counts, groups = self._counts_and_groups(X)
+        clouds = [] if counts is None else [self._place_counts(counts)]
+        return concatenate(clouds + ([] if groups is None else [self._place_groups(groups)]))
+
+    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> CountsFit:
+        fit = CountsFit(
+            self._table, Side(self.rows_, self._shown_rows), Side(self.columns_, self._shown_columns), by_row
+        )
+        if supplementary is not None:
+            fit.supplement(self.project_columns(supplementary), *self._counts_and_groups(supplementary))
+        return fit
+
+    def _counts_and_groups(self, X: Any) -> tuple[Table | None, pd.DataFrame | None]:
+        rows = self._table.rows
         if isinstance(X, Table) or sparse.issparse(X):
             counts = as_counts(X)
-            return self._place_counts(counts.take(np.arange(len(counts))[whole.rows.positions(X, len(counts), "X")]))
-        frame = whole.rows.frame(X, "X")
+            return counts.take(np.arange(len(counts))[rows.positions(X, len(counts), "X")]), None
+        frame = rows.frame(X, "X")
         counted = frame.columns.isin(numeric_columns(frame))
-        clouds = [self._place_counts(as_counts(frame.loc[:, counted]))] if counted.any() else []
-        return concatenate(clouds + ([] if counted.all() else [self._place_groups(frame.loc[:, ~counted])]))
+        return as_counts(frame.loc[:, counted]) if counted.any() else None, None if counted.all() else frame.loc[
+            :, ~counted
+        ]
 
     def _place_counts(self, counts: Table) -> Cloud:
         weighted = Table(sparse.diags_array(self._table.weights) @ counts.values, None, counts.columns)

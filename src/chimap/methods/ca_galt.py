@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats
-from chimap.algebra.galt import WordSums
-from chimap.methods.galt import GaltEstimator, GaltTable
+from chimap.algebra.galt import GaltTable, WordSums
+from chimap.methods.galt import GaltEstimator
 from chimap.tables.blocks import warn_if_disconnected
 from chimap.tables.inputs import has_column_names
 from chimap.tables.layout import Layout

@@ -42,6 +42,10 @@ class CategoryEstimator(RespondentEstimator):
         """In an analysis of the Burt table, a category's coordinates over the centroid of its respondents."""
         return None
 
+    def _row_scores(self, coded: Coded) -> Floats:
+        factor = self._burt_factor()
+        return super()._row_scores(coded) * (self._basis.eigenvalues**-0.5 if factor is None else factor)
+
     def _place_categories(self, association: Association, shares: Floats) -> Cloud:
         """A category lies at its respondents' mean standard coordinate, and a number at its correlation."""
         spread = np.where(association.columns.is_number, np.sqrt(association.variance), shares)

@@ -1,6 +1,8 @@
 """Class-specific MCA."""
 
+import copy
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,13 +11,13 @@ from chimap.algebra.arrays import Booleans, Floats
 from chimap.algebra.moments import Moments
 from chimap.errors import ChimapError
 from chimap.methods.categories import CategoryEstimator, named_categories
+from chimap.methods.fits.answers import AnswersFit
 from chimap.methods.respondents import Metric
 from chimap.methods.summed import whole_tables_only
 from chimap.results.cloud import Cloud
 from chimap.results.relations import associate
 from chimap.tables.coding import Coded, Sums, code, numeric_columns
 from chimap.tables.layout import Layout
-from chimap.tables.rows import Rows
 
 
 class ClassSpecificMCA(CategoryEstimator):
@@ -63,8 +65,8 @@ class ClassSpecificMCA(CategoryEstimator):
                 "ClassSpecificMCA requires y to be passed: members, True or False for every respondent. "
                 "Write a condition, such as answers['age'] == '18-24'."
             )
-        self._whole, self._whole_weights = whole.sums(), whole.weights_or_ones()
-        return whole.take(members == 1)
+        self._sample, self._members, self._whole = whole, members == 1, whole.sums()
+        return whole.take(self._members)
 
     def _usable_columns(self, sums: Sums) -> Booleans:
         return super()._usable_columns(self._whole)
@@ -78,13 +80,24 @@ class ClassSpecificMCA(CategoryEstimator):
     def _may_be_disconnected(self) -> bool:
         return True
 
+    def _reweighted(self, weights: Floats) -> Self:
+        twin = copy.copy(self)
+        twin._whole = replace(self._sample, weights=weights).sums()
+        return super(ClassSpecificMCA, twin)._reweighted(weights[self._members])
+
+    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> AnswersFit:
+        more = None if supplementary is None else (self.project_columns(supplementary), self._code_whole(supplementary))
+        return AnswersFit(self, self._sample, self._members, more)
+
+    def _code_whole(self, X: Any) -> Coded:
+        frame = self._sample.rows.frame(X, "X")
+        return code(frame, numeric_columns(frame))
+
     def project_columns(self, X: Any) -> Cloud:
         """Place more columns, given for the whole sample, as a Cloud of supplementary points."""
-        members = self._row_points()
-        frame = Rows(self._rows.given, self._rows.labelled).frame(X, "X")
-        whole = code(frame, numeric_columns(frame))
-        association = associate(whole.take(self._rows.kept), members)
-        weights: Floats = self._whole_weights / self._whole_weights.sum()
+        members, whole, weights = self.row_points(), self._code_whole(X), self._sample.weights_or_ones()
+        association = associate(whole.take(self._members), members)
         shares = np.zeros(whole.block.width)
-        shares[: whole.block.n_indicators] = whole.block.category_sums(np.ones((len(weights), 1)), weights)[:, 0]
+        sums = whole.block.category_sums(np.ones((len(weights), 1)), weights / weights.sum())
+        shares[: whole.block.n_indicators] = sums[:, 0]
         return self._place_categories(association, shares[whole.layout.columns.find(association.columns)])

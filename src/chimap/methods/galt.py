@@ -1,7 +1,7 @@
 """What CAGalt and MFAGalt share: the analysis of words through their users' context, in one or more samples."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -10,15 +10,17 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from chimap.algebra.arrays import Floats, effective_size, ratio
+from chimap.algebra.arrays import Booleans, Floats, effective_size, ratio
 from chimap.algebra.block import CELLS_IN_CACHE
 from chimap.algebra.decomposition import WeightedTable, decompose
-from chimap.algebra.galt import WordSums, minimum_norm, redundant_variables, whitening
+from chimap.algebra.galt import GaltTable, WordSums, redundant_variables, standardise
 from chimap.algebra.moments import Moments
 from chimap.algebra.parallel import row_blocks
 from chimap.algebra.sparse_products import sparse_rows
 from chimap.errors import ChimapError, listing, set_aside
 from chimap.methods import artefacts
+from chimap.methods.fits.base import UnrelatedWords
+from chimap.methods.fits.words import WordMethod, WordsFit
 from chimap.methods.summed import SummedEstimator
 from chimap.results.cloud import Cloud
 from chimap.results.groups import NO_INERTIA
@@ -30,27 +32,6 @@ from chimap.tables.inputs import as_counts, check_enough_rows
 from chimap.tables.layout import Columns
 from chimap.tables.lexical import LexicalSums, Samples, check_shared_answers
 from chimap.tables.table import Table
-
-
-@dataclass(frozen=True, eq=False)
-class GaltTable:
-    """Words by context, sample by sample, in a space where the metric C is the identity. It may be a batch.
-
-    Parameters
-    ----------
-    profiles : one array of shape (n_words, n_variables) per sample
-    masses : one array of shape (n_words,) per sample, which sums to 1
-    to_variables : array of shape (n_variables, n_variables)
-        `profiles @ to_variables` is Z, the words' regression coefficients on the context.
-    """
-
-    profiles: list[Floats]
-    masses: list[Floats]
-    to_variables: Floats
-
-    def cross_products(self) -> list[Floats]:
-        """Each sample's own inertia matrix."""
-        return [(own * m[..., None]).swapaxes(-1, -2) @ own for own, m in zip(self.profiles, self.masses, strict=True)]
 
 
 class GaltEstimator(SummedEstimator):
@@ -89,25 +70,9 @@ class GaltEstimator(SummedEstimator):
     def _compare_samples(self, table: GaltTable, coefficients: Floats) -> None:
         """Set what only several samples have."""
 
-    def _standardise(self, samples: list[WordSums]) -> tuple[list[Floats], Floats]:
-        """The words' deviations, and the pooled covariance C, with numbers scaled within each sample."""
-        total = sum(sums.context.total for sums in samples)
-        deviations, covariance = [], []
-        for sums in samples:
-            context = sums.context
-            scale = np.sqrt(ratio(1.0, np.where(self._active.is_number & self.scale, context.variance, 1), 0.0))
-            deviations.append(sums.deviations * scale[..., None, :])
-            share = np.asarray(context.total / total)[..., None, None]
-            covariance.append(share * context.covariance * scale[..., None, :] * scale[..., :, None])
-        return deviations, np.sum(covariance, axis=0)
-
-    def _tabulate(self, samples: list[WordSums]) -> GaltTable:
-        """The table to decompose, from sums on the active words and variables."""
-        deviations, covariance = self._standardise(samples)
-        whitener = whitening(covariance)
-        masses = [ratio(sums.occurrences, sums.occurrences.sum(axis=-1, keepdims=True), 0.0) for sums in samples]
-        to_variables = minimum_norm(covariance, whitener).swapaxes(-1, -2)
-        return GaltTable([own @ whitener for own in deviations], masses, to_variables)
+    @property
+    def _scaled(self) -> Booleans:
+        return self._active.is_number & self.scale
 
     def _choose(self, summed: LexicalSums) -> list[WordSums]:
         """Set aside unused words and levels, and variables that add nothing."""
@@ -125,7 +90,7 @@ class GaltEstimator(SummedEstimator):
         active = layout.input_order(usable_columns(layout, pooled.mean, summed.count))
         self._active = layout.columns.take(active)
         chosen = [sums.take(sums.occurrences > 0, active) for sums in samples.values()]
-        redundant = redundant_variables(self._standardise(chosen)[1], self._active.variable)
+        redundant = redundant_variables(standardise(chosen, self._scaled)[1], self._active.variable)
         if len(redundant) == len(self._active.names):
             raise ChimapError(f"There is no axis: the context ({listing(self._active.names)}) does not vary. Add some.")
         if len(samples) > 1:
@@ -140,7 +105,7 @@ class GaltEstimator(SummedEstimator):
 
     def _solve(self, sums: LexicalSums) -> None:
         samples = self._choose(sums)
-        table = self._tabulate(samples)
+        table = GaltTable.of(samples, self._scaled)
         weights = np.concatenate([m * b for m, b in zip(table.masses, self._balance(table), strict=True)])
         stacked = WeightedTable(np.vstack(table.profiles), weights + (weights == 0), np.ones(len(self._active.keys)))
         found = decompose(stacked, None)
@@ -206,6 +171,9 @@ class GaltEstimator(SummedEstimator):
 
     def _place(self, coded: Samples) -> None:
         samples = coded.samples
+        if odd := samples.keys() ^ self._vocabulary.keys():
+            raise ChimapError(f"The samples are not those of the fit: {listing(odd)}. Give the same ones.")
+        samples = {name: samples[name] for name in self._vocabulary}
         self._rows = next(iter(samples.values())).context.rows
         # The caller may change the counts after the fit.
         self._held = {name: replace(own, words=own.words.copy()) for name, own in samples.items()}
@@ -241,8 +209,8 @@ class GaltEstimator(SummedEstimator):
             tables[name] = Table(values, given.index), lengths
         return self._project(tables)
 
-    def _more_columns(self, X: Any) -> pd.DataFrame:
-        self._row_points()
+    def on_rows(self, X: Any) -> pd.DataFrame:
+        self.row_points()
         by_sample = self._by_sample(X)
         if absent := [name for name in self._held if name not in by_sample]:
             raise ChimapError(f"X lacks the sample {listing(absent)}. Give the columns for every sample.")
@@ -254,7 +222,7 @@ class GaltEstimator(SummedEstimator):
         A category lies at the centroid of its respondents, as in `category_centroids_`, and a number at its
         correlations with the respondents' coordinates.
         """
-        more, respondents = self._code_more(X), self._row_points()
+        more, respondents = self._code_more(X), self.row_points()
         association = associate(more, respondents)
         is_number = association.columns.is_number
         held = self._held.items()
@@ -264,6 +232,11 @@ class GaltEstimator(SummedEstimator):
         categories = more.layout.columns.find(association.columns.take(~is_number))
         values[~is_number], distances[~is_number] = self._centroids(counts[categories])
         return Cloud(association.columns.labels(), values, self.eigenvalues_, None, distances, association.tests())
+
+    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> WordsFit:
+        samples = {name: self._held[name].on(words) for name, words in self._vocabulary.items()}
+        method = WordMethod(self._scaled, self._balance, self._coefficients)
+        return WordsFit(UnrelatedWords(samples, self._active), method, self.clouds_, self._supplement(supplementary))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

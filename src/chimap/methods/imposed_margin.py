@@ -14,10 +14,10 @@ from chimap.methods import artefacts
 from chimap.methods.categories import CategoryEstimator, named_categories, rare_categories
 from chimap.results.cloud import Cloud
 from chimap.results.relations import Association, associate
-from chimap.tables.answers import MISSING
+from chimap.tables.answers import MISSING, spell
 from chimap.tables.coding import Coded, Sums, code, numeric_columns
 from chimap.tables.layout import Columns, Key
-from chimap.tables.ticks import UNTICKED, as_tick_columns, given_answers, is_tick_column, tick_boxes
+from chimap.tables.ticks import UNTICKED, as_tick_columns, given_answers, tick_boxes, tick_of
 
 
 class ImposedMarginCA(CategoryEstimator):
@@ -95,8 +95,9 @@ class ImposedMarginCA(CategoryEstimator):
         self.artefacts_ += artefacts.made_by_ticks(self._moments, association.covariance)
 
     def _code_more(self, X: Any) -> Coded:
-        frame = self._more_columns(X)
-        return code(frame, [name for name in numeric_columns(frame) if not is_tick_column(frame[name])], ticks=True)
+        frame = self.on_rows(X)
+        numbers = [name for name in numeric_columns(frame) if not tick_of(map(spell, frame[name].unique()))]
+        return code(frame, numbers, ticks=True)
 
     def project_columns(self, X: Any) -> Cloud:
         """Place more tick boxes, questions or numbers, on the rows given to `fit`, as a supplementary Cloud."""

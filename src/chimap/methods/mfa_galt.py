@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats
+from chimap.algebra.galt import GaltTable
 from chimap.errors import ChimapError, listing
-from chimap.methods.galt import GaltEstimator, GaltTable
+from chimap.methods.galt import GaltEstimator
 from chimap.results.cloud import Cloud
 from chimap.results.groups import balance, compare_groups, first_eigenvalues, name_first_eigenvalues
 from chimap.tables.coding import numeric_columns

@@ -1,8 +1,9 @@
 """Methods that are the weighted PCA of one table of respondents. Each says only which columns, and their metric."""
 
+import copy
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.algebra.decomposition import Eigen, eigen_of_covariance
-from chimap.algebra.moments import Moments
+from chimap.algebra.moments import Moments, moments
+from chimap.errors import collect_warnings
+from chimap.methods.fits.answers import AnswersFit
+from chimap.methods.fits.base import UnrelatedAnswers
 from chimap.methods.summed import SummedEstimator
 from chimap.results.cloud import Cloud
 from chimap.results.relations import Association, associate
@@ -136,27 +140,54 @@ class RespondentEstimator(SummedEstimator):
         usable = self._usable_columns(sums)
         self._usable = sums.layout.columns.take(usable)
         active = sums.layout.input_order(self._choose(sums, usable))
-        self._active, self._moments = sums.layout.columns.take(active), sums.moments.take(active)
-        if not self._moments.variance.any():
+        self._active, summed = sums.layout.columns.take(active), sums.moments.take(active)
+        if not summed.variance.any():
             self._set_axes(Eigen(np.empty(0), np.empty((0, 0))), 0)
-        self._fitted_metric = self._metric(self._moments)
-        matrix = self._fitted_metric.standardise(self._moments.covariance)
-        solution = self._decompose(matrix)
+        solution, labels = self._find_axes(summed), self._labels(self._active)
         self._set_axes(solution.axes, solution.total, self._has_shares)
-
-        labels = self._labels(self._active)
-        vectors = solution.axes.vectors * orientation(solution.axes.vectors, labels)
-        covariance = self._moments.covariance @ (self._fitted_metric.root[:, None] * vectors)
-        row_variances = np.einsum("j,js,js->s", self._fitted_metric.root, covariance, vectors)
-        self._basis = Cloud(labels, vectors, row_variances)
-        self.effective_size_ = float(sums.moments.effective_size)
-        mean, variance = self._moments.mean, self._moments.variance
-        association = Association(
-            self._active, mean, variance, covariance / np.sqrt(row_variances), self.effective_size_
-        )
-        self.columns_ = self._column_cloud(replace(solution, axes=replace(solution.axes, vectors=vectors)), association)
+        self.effective_size_ = float(summed.effective_size)
+        axes = replace(solution.axes, vectors=solution.axes.vectors * orientation(solution.axes.vectors, labels))
+        association = self._set_columns(replace(solution, axes=axes), labels)
         self._add_results()
         self._check(association)
+
+    def _find_axes(self, summed: Moments) -> Solution:
+        self._moments, self._fitted_metric = summed, self._metric(summed)
+        return self._decompose(self._fitted_metric.standardise(summed.covariance))
+
+    def _set_columns(self, solution: Solution, labels: pd.Index) -> Association:
+        summed, root, vectors = self._moments, self._fitted_metric.root, solution.axes.vectors
+        covariance = summed.covariance @ (root[:, None] * vectors)
+        row_variances = np.einsum("j,js,js->s", root, covariance, vectors)
+        self._basis = Cloud(labels, vectors, row_variances)
+        association = Association(
+            self._active, summed.mean, summed.variance, covariance / np.sqrt(row_variances), self.effective_size_
+        )
+        self.columns_ = self._column_cloud(solution, association)
+        return association
+
+    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> AnswersFit:
+        return AnswersFit(self, self._coded, None, self._supplement(supplementary))
+
+    def _null_model(self) -> UnrelatedAnswers:
+        width, places = self._coded.block.width, self._coded.layout.columns.find(self._active)
+        loadings = np.zeros((width, len(self.eigenvalues_)))
+        loadings[places] = self._fitted_metric.root[:, None] * self._basis.values
+        return UnrelatedAnswers(self._coded, np.isin(np.arange(width), places), loadings, self._ticks)
+
+    def _reweighted(self, weights: Floats) -> Self:
+        """A copy with the axes and the columns that other weights give. The same columns are active."""
+        twin, places = copy.copy(self), self._coded.layout.columns.find(self._active)
+        with collect_warnings(), np.errstate(divide="ignore", invalid="ignore"):
+            solution = twin._find_axes(moments(self._coded.block, weights).take(places))
+            twin.eigenvalues_ = solution.axes.values
+            twin._set_columns(solution, self._basis.labels)
+        twin.columns_.values[twin._fitted_metric.scale == 0] = np.nan
+        return twin
+
+    def _row_scores(self, coded: Coded) -> Floats:
+        """The rows, scaled so that a category lies at their mean."""
+        return self._project(coded).values
 
     def _place(self, coded: Coded) -> None:
         self._coded, self._rows = coded, coded.rows

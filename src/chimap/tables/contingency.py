@@ -87,6 +87,14 @@ class Contingency:
             return np.nan
         return float((self.weights @ self.row_sums) ** 2 / (self.weights**2 @ self.row_sums))
 
+    def respondents_per_count(self) -> float:
+        """What one count is worth: 1, unless the cells are weighted counts or percentages."""
+        if np.isnan(self.size()):
+            raise ChimapError(
+                "The cells are not whole counts of respondents. Give their effective number, as in CA(n=1000)."
+            )
+        return 1.0 if self.n is None else float(self.n / self.row_sums[self.weights > 0].sum())
+
     def inertia(self) -> float:
         r, c = self.row_masses, self.column_masses
         return float(r @ WeightedTable(self.counts.values, r, c, 1 / self.row_sums, 1 / c, 1.0).squared_distances()[0])

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,12 @@ from chimap.tables.inputs import as_counts
 from chimap.tables.layout import Columns
 from chimap.tables.rows import Rows
 
-TYPES = ("scaled", "centred", "categorical", "frequency")
+
+class GroupType(StrEnum):
+    SCALED = "scaled"
+    CENTRED = "centred"
+    CATEGORICAL = "categorical"
+    FREQUENCY = "frequency"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +29,7 @@ class Grouping:
     """Each column's group, each group's type (None: as the columns' own types say), and the frequencies' margins."""
 
     group_of: dict[Hashable, Hashable]
-    types: dict[Hashable, str | None]
+    types: dict[Hashable, GroupType | None]
     numbers: list[Hashable]
     margins: dict[Hashable, float]
 
@@ -48,24 +54,26 @@ class Grouping:
             set_aside(f"{listing(left_out)}: in no group.")
         group_types = group_types or {}
         if not isinstance(group_types, Mapping):
-            raise ChimapError(f"group_types is a dict that gives a group's type: {listing(TYPES)}.")
+            raise ChimapError(f"group_types is a dict that gives a group's type: {listing(GroupType)}.")
         for group, kind in group_types.items():
             check_choice("A key of group_types", group, groups)
-            check_choice(f"The type of the group {group!r}", kind, TYPES)
+            check_choice(f"The type of the group {group!r}", kind, GroupType)
 
-        types = {group: group_types.get(group) for group in groups}
+        types = {group: GroupType(group_types[group]) if group in group_types else None for group in groups}
         group_of = {name: group for group, own in groups.items() for name in own}
         type_of, numeric = {name: types[group] for name, group in group_of.items()}, set(numeric_columns(frame))
-        numbers = [name for name, kind in type_of.items() if kind != "categorical" and (kind or name in numeric)]
+        numbers = [
+            name for name, kind in type_of.items() if kind is not GroupType.CATEGORICAL and (kind or name in numeric)
+        ]
         margins = {}
-        if counted := [name for name, kind in type_of.items() if kind == "frequency"]:
+        if counted := [name for name, kind in type_of.items() if kind is GroupType.FREQUENCY]:
             counts = as_counts(select(frame, counted, "")).values
             totals = (np.ones(len(frame)) if weights is None else weights) @ counts
             margins = dict(zip(counted, ratio(totals, totals.sum(), 0.0), strict=True))
         return cls(group_of, types, numbers, margins)
 
     def is_scaled(self, name: Hashable) -> bool:
-        return self.types[self.group_of[name]] in ("scaled", None)
+        return self.types[self.group_of[name]] in (GroupType.SCALED, None)
 
     def weights(self, columns: Columns) -> Floats:
         """A frequency has its margin; the categories of a group of Q questions have 1/Q."""

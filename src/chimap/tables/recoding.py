@@ -12,9 +12,7 @@ from chimap.tables.coding import Sums, code, select
 from chimap.tables.inputs import as_frame
 from chimap.tables.partitions import is_partitioned, partitions, sum_partitions
 from chimap.tables.rows import Rows
-from chimap.tables.ticks import TICKED, UNTICKED, tick_boxes
-
-NO, NOT_ASKED = "no", "not asked"
+from chimap.tables.ticks import NO, NOT_ASKED, TICKED, UNTICKED, YES, tick_boxes
 
 
 def interact(answers: Any, questions: Sequence[Any], separator: str = " & ") -> pd.Series:
@@ -58,7 +56,7 @@ def complete(answers: Any) -> pd.DataFrame:
     coded = code(frame, ticks=True)
     boxes, recoded = tick_boxes(coded.layout), {}
     for (name, levels), codes in zip(coded.layout.levels.items(), coded.block.codes, strict=True):
-        words = {MISSING: NOT_ASKED} | ({TICKED: "yes", UNTICKED: NO} if name in boxes else {})
+        words = {MISSING: NOT_ASKED} | ({TICKED: YES, UNTICKED: NO} if name in boxes else {})
         labels = [words.get(level, level) for level in levels]
         recoded[label_text(name)] = pd.Categorical(labels, list(dict.fromkeys(labels))).take(codes.astype(np.intp))
     return pd.DataFrame(recoded, frame.index)

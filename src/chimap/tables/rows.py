@@ -1,6 +1,6 @@
 """The rows of a first input, and how further inputs (weights, context, more columns) are matched to them."""
 
-from collections.abc import Sized
+from collections.abc import Hashable, Mapping, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -95,3 +95,7 @@ class Rows:
                 f"{listing(self.given.symmetric_difference(theirs, sort=False), 5)}. Give both the same rows."
             )
         return positions if self.kept is None else positions[self.kept]
+
+
+RowsBySample = Mapping[Hashable, Rows]
+"""A single sample is named None."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +14,21 @@ MOST_RESPONDENTS = 20_000
 FEW_CLUSTERS = 15
 
 
+class Draws(NamedTuple):
+    """How many times to permute or flip, and the source of chance."""
+
+    n_draws: int
+    rng: np.random.Generator
+
+
 class Chance:
     """The data as chance alone would have them. A subclass gives `dimensions`, and may permute for the first."""
 
     n_groups: int
     n_respondents: int
 
-    def __init__(self, n_draws: int, rng: np.random.Generator) -> None:
-        self.n_draws, self.rng = n_draws, rng
+    def __init__(self, draws: Draws) -> None:
+        self.n_draws, self.rng = draws
         self.notes: list[str] = []
         self.was_permuted = False
 

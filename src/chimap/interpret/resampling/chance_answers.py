@@ -1,16 +1,15 @@
 """Chance in one table of respondents: among those asked, different questions are unrelated."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.algebra.parallel import row_blocks
+from chimap.algebra.sparse_products import membership
 from chimap.errors import listing
-from chimap.interpret.resampling.chance import Chance
-from chimap.interpret.resampling.design import Design, by_size, membership
+from chimap.interpret.resampling.chance import Chance, Draws
+from chimap.interpret.resampling.design import Design, by_size
 from chimap.interpret.resampling.flips import (
     CELLS_PER_BATCH,
     check_size,
@@ -22,7 +21,8 @@ from chimap.interpret.resampling.flips import (
 )
 from chimap.interpret.resampling.low_rank import beyond_each_rank
 from chimap.interpret.resampling.rankings import forced_products, is_ranking
-from chimap.interpret.resampling.skip_logic import Item, Questionnaire, read_questionnaire, unseen_totals
+from chimap.interpret.resampling.skip_logic import Item, Questionnaire, Stated, read_questionnaire, unseen_totals
+from chimap.methods.fits.base import UnrelatedAnswers
 from chimap.tables.coding import Coded
 
 CELLS_TO_PERMUTE = 30_000
@@ -33,22 +33,11 @@ UNEQUAL = 0.6  # standard deviations between the most and the least popular
 CLEARLY_POSITIVE = 3  # standard errors
 
 
-@dataclass(frozen=True, eq=False)
-class Answers:
-    """Coded respondents, which columns are active, and the columns' loadings on the map's axes, if it has them."""
-
-    coded: Coded
-    active: Booleans
-    loadings: Floats | None = None
-    asked: pd.DataFrame | None = None
-    ticks: bool = False
-
-
 class AnswersByChance(Chance):
     """Each pair of columns is compared among those who were asked both, within strata."""
 
-    def __init__(self, answers: Answers, design: Design, n_draws: int, rng: np.random.Generator) -> None:
-        super().__init__(n_draws, rng)
+    def __init__(self, answers: UnrelatedAnswers, design: Design, stated: Stated, draws: Draws) -> None:
+        super().__init__(draws)
         rows = self.subsample(answers.coded.weights_or_ones())
         coded, self.design, self.n_respondents = answers.coded.take(rows), design.take(rows), len(rows)
         if self.design.is_clustered:
@@ -56,8 +45,9 @@ class AnswersByChance(Chance):
         check_size(int(answers.active.sum() // 2) ** 2)
         self.weights = coded.weights_or_ones() / coded.weights_or_ones().sum()
         table = coded.block.dense(shift=coded.block.numbers[0])
-        stated = None if answers.asked is None else answers.asked.iloc[rows]
-        form = read_questionnaire(table, coded.layout.columns, stated, answers.ticks)
+        # A CA's numbers are shares of their row, which no filter leaves out.
+        stated = Stated() if answers.loadings is None else stated
+        form = read_questionnaire(table, coded, stated, answers.ticks)
 
         asked = np.zeros(table.shape, dtype=bool)
         for item in form.items:

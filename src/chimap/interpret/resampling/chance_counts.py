@@ -8,10 +8,9 @@ from scipy import sparse
 from chimap.algebra.arrays import Floats, Integers, ratio
 from chimap.algebra.parallel import row_blocks
 from chimap.errors import ChimapError
-from chimap.interpret.resampling.chance import Chance
+from chimap.interpret.resampling.chance import Chance, Draws
 from chimap.interpret.resampling.flips import CELLS_PER_BATCH, Evidence, group_count, tail
-from chimap.interpret.resampling.inputs import respondents_per_count
-from chimap.methods.ca import CA
+from chimap.methods.fits.base import UnrelatedCounts
 
 CELLS_TO_PERMUTE = 10_000
 # SciPy's generator holds a table of log-factorials as long as the total.
@@ -19,18 +18,17 @@ RESPONDENTS_TO_PERMUTE = 5_000_000
 
 
 class CountsByChance(Chance):
-    """Row weights do not change whether rows have the same profile, so the counts are tested as they are."""
+    """A small table is permuted for the overall test."""
 
-    def __init__(self, model: CA, n_draws: int, rng: np.random.Generator) -> None:
-        super().__init__(n_draws, rng)
-        active = model._table.weights > 0
-        counts = model._table.counts.values[active] * respondents_per_count(model)
+    def __init__(self, null: UnrelatedCounts, draws: Draws) -> None:
+        super().__init__(draws)
+        counts = null.counts
         self.n_respondents = round(counts.sum())
         if self.n_respondents < 2:
-            raise ChimapError(f"n={model.n!r} is too few respondents to test. Give their effective number.")
+            raise ChimapError(f"n={counts.sum():.3g} is too few respondents to test. Give their effective number.")
         self.n_groups = group_count(self.n_respondents, counts.shape[0] * counts.shape[1])
         self.counts = counts.toarray() if sparse.issparse(counts) else counts
-        self.shown = np.outer(model._shown_rows[active], model._shown_columns)
+        self.shown = np.outer(null.shown_rows, null.shown_columns)
         self.was_permuted = self.counts.size <= CELLS_TO_PERMUTE and self.n_respondents <= RESPONDENTS_TO_PERMUTE
 
     def dimensions(self) -> Iterator[float]:

@@ -11,8 +11,9 @@ from scipy import sparse
 from chimap.algebra.arrays import Floats, Integers
 from chimap.algebra.galt import COLLINEAR, whitening
 from chimap.algebra.parallel import row_blocks
-from chimap.interpret.resampling.chance import Chance
-from chimap.interpret.resampling.design import Design, by_size, membership
+from chimap.algebra.sparse_products import membership
+from chimap.interpret.resampling.chance import Chance, Draws
+from chimap.interpret.resampling.design import Design, by_size
 from chimap.interpret.resampling.flips import (
     CELLS_PER_BATCH,
     Evidence,
@@ -22,6 +23,7 @@ from chimap.interpret.resampling.flips import (
     shuffles,
     tail,
 )
+from chimap.methods.fits.base import UnrelatedWords
 from chimap.tables.counts import row_sums
 from chimap.tables.layout import Columns
 from chimap.tables.lexical import Sample
@@ -142,10 +144,9 @@ class Regression:
 class WordsByChance(Chance):
     """Every sample counts by its evidence, not by its weight in the map: balancing inflates noise."""
 
-    def __init__(
-        self, samples: dict[Hashable, Sample], active: Columns, design: Design, n_draws: int, rng: np.random.Generator
-    ) -> None:
-        super().__init__(n_draws, rng)
+    def __init__(self, null: UnrelatedWords, design: Design, draws: Draws) -> None:
+        super().__init__(draws)
+        samples, active = null.samples, null.active
         chosen = [self.subsample(own.context.weights_or_ones()) for own in samples.values()]
         starts = np.cumsum([0, *(len(own.words) for own in samples.values())])
         design = design.take(np.concatenate([start + rows for start, rows in zip(starts, chosen, strict=False)]))
@@ -155,7 +156,7 @@ class WordsByChance(Chance):
         self.n_groups = group_count(
             design.n_units, max(own.words.shape[1] for own in samples.values()) * len(active.keys)
         )
-        groups = design.pieces(self.n_groups, rng) % self.n_groups
+        groups = design.pieces(self.n_groups, self.rng) % self.n_groups
         places = np.split(np.arange(self.n_respondents), np.cumsum([len(rows) for rows in chosen[:-1]], dtype=int))
         self.regressions = {
             name: Regression.of(sample, rows, active, design.take(own), groups[own])

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from chimap.algebra.arrays import Floats, Integers
 from chimap.errors import ChimapError, listing
-from chimap.interpret.resampling.inputs import RowsBySample, matched
+from chimap.interpret.resampling.inputs import matched
+from chimap.tables.rows import RowsBySample
 
 PIECES_PER_STRATUM = 8
 
@@ -74,13 +74,6 @@ class Design:
 def crossed(first: Integers, second: Integers) -> Integers:
     """One code for each pair of codes."""
     return pd.factorize(first.astype(np.int64) * (int(second.max()) + 1) + second)[0]
-
-
-def membership(codes: Integers, weights: Floats | None = None, n_codes: int | None = None) -> Any:
-    """The sparse matrix, codes by rows, whose product with a table sums its rows by code."""
-    values = np.ones(len(codes)) if weights is None else weights
-    shape = n_codes or int(codes.max()) + 1, len(codes)
-    return sparse.csc_array((values, codes, np.arange(len(codes) + 1)), shape=shape)
 
 
 def by_size(codes: Integers) -> Iterator[tuple[Integers, Integers]]:

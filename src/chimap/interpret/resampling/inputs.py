@@ -1,6 +1,6 @@
 """A model fitted afresh, and further inputs matched to its respondents."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
@@ -11,14 +11,8 @@ from sklearn.base import clone
 from chimap.algebra.arrays import Floats
 from chimap.errors import ChimapError, collect_warnings, listing, warn
 from chimap.methods.base import Estimator
-from chimap.methods.ca import CA
-from chimap.methods.galt import GaltEstimator
-from chimap.tables.counts import is_doubled
-from chimap.tables.lexical import Sample
 from chimap.tables.partitions import is_partitioned
-from chimap.tables.rows import Rows
-
-RowsBySample = Mapping[Hashable, Rows]
+from chimap.tables.rows import RowsBySample
 
 
 def check_count(name: str, value: Any, least: int) -> None:
@@ -26,7 +20,7 @@ def check_count(name: str, value: Any, least: int) -> None:
         raise ChimapError(f"{name} must be a whole number from {least}, not {value!r}.")
 
 
-def refit(model: Any, data: tuple[Any, ...], sample_weight: Any) -> Any:
+def refit(model: Estimator, data: tuple[Any, ...], sample_weight: Any) -> Estimator:
     """A copy of the model fitted to the data. If the model is fitted, the copy's axes point the same way."""
     if not isinstance(model, Estimator):
         raise ChimapError(f"The first argument is a chimap estimator, such as MCA(), not a {type(model).__name__}.")
@@ -48,13 +42,6 @@ def refit(model: Any, data: tuple[Any, ...], sample_weight: Any) -> Any:
     return twin.flip(*(np.flatnonzero(agreement < 0) + 1))
 
 
-def rows_by_sample(model: Any) -> RowsBySample:
-    """The rows that a fit kept. A single sample is named None."""
-    if isinstance(model, GaltEstimator):
-        return {name: sample.context.rows for name, sample in model._held.items()}
-    return {None: model._table.rows if isinstance(model, CA) else model._rows}
-
-
 def matched(rows: RowsBySample, given: Any, name: str) -> pd.DataFrame:
     """Another input on the rows kept, with the samples one after the other."""
     if isinstance(given, str):
@@ -73,27 +60,3 @@ def weights_of(rows: RowsBySample, sample_weight: Any) -> Floats:
     """The survey weights of the rows kept."""
     given = {None: sample_weight} if list(rows) == [None] else sample_weight
     return np.concatenate([own.vector(given[sample], "sample_weight") for sample, own in rows.items()])
-
-
-def lexical_samples(model: GaltEstimator, data: tuple[Any, ...], sample_weight: Any) -> dict[Hashable, Sample]:
-    """The coded samples of a GALT fit, on its active words."""
-    with collect_warnings():
-        samples = model._code(data[0], data[1], sample_weight).samples
-    return {name: own.on(model._vocabulary[name]) for name, own in samples.items()}
-
-
-def rows_are_respondents(model: CA, *design: Any) -> bool:
-    """Whether a CA's respondents are its rows, rather than the counts in its cells."""
-    counts = model._table.counts
-    return is_doubled(counts.columns) or is_doubled(counts.index) or any(part is not None for part in design)
-
-
-def respondents_per_count(model: CA) -> float:
-    """What one count of a crosstab is worth: 1, unless the cells are weighted counts or percentages."""
-    table = model._table
-    if np.isnan(table.size()):
-        raise ChimapError(
-            "The cells are not whole counts of respondents. Give their effective number, as in CA(n=1000)."
-        )
-    active: Floats = table.row_sums[table.weights > 0]
-    return 1.0 if table.n is None else float(table.n / active.sum())

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats, Integers, ratio
+from chimap.algebra.sparse_products import membership
 from chimap.errors import ChimapError, check_choice, label_text, warn
-from chimap.interpret.resampling.design import Design, membership
+from chimap.interpret.resampling.design import Design
 from chimap.tables.inputs import as_numbers
 
 SAME_SCALE = 1.2  # as a ratio

@@ -1,24 +1,38 @@
-"""What the questionnaire forces on the answers, read from their pattern: filters, exclusive ticks, fixed sums."""
+"""What the questionnaire forces on the answers: filters, exclusive ticks, fixed sums.
 
-from collections.abc import Hashable
+What the caller states is taken as it is. Only the rest is read from the columns' names and the answers' pattern.
+"""
+
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
-from chimap.errors import listing, set_aside
+from chimap.errors import ChimapError, listing, set_aside
 from chimap.tables.answers import MISSING
+from chimap.tables.coding import Coded
 from chimap.tables.layout import NUMBER, Columns
+from chimap.tables.ticks import NOT_ASKED, tick_of
 
-BLANKS = {MISSING, "not asked", "(not asked)"}
-TICKS = {"1": "0", "true": "false", "yes": "no"}
+BLANKS = {MISSING, NOT_ASKED, f"({NOT_ASKED})"}
 # A combination that nobody gave is a rule of the questionnaire if chance would have brought this many.
 EXPECTED_IF_FREE = 8
 EXPECTED_BEHIND_A_FILTER = 2
+
+TickLists = Mapping[Any, Collection[Hashable]]
+
+
+class Stated(NamedTuple):
+    """Who was `asked` some questions, and the boxes of each multiple-response question, if the caller knows."""
+
+    asked: Any = None
+    tick_lists: TickLists | None = None
 
 
 @dataclass(eq=False)
@@ -31,6 +45,8 @@ class Item:
     members : every column of the table that codes it
     answers : the columns that are its answers, with their levels. A box has only its tick.
     asked : who could answer it
+    family : the question that a box belongs to
+    is_stated : whether the caller said who was asked
     """
 
     name: Hashable
@@ -39,17 +55,12 @@ class Item:
     asked: Booleans
     is_box: bool = False
     is_number: bool = False
+    family: Hashable = None
+    is_stated: bool = False
 
     @property
     def column(self) -> int:
         return next(iter(self.answers))
-
-    @property
-    def family(self) -> Hashable:
-        """The question of a box named (question, option) or "question: option"."""
-        if isinstance(self.name, tuple):
-            return self.name[0]
-        return self.name.partition(": ")[0] if isinstance(self.name, str) and ": " in self.name else None
 
 
 @dataclass(eq=False)
@@ -61,14 +72,16 @@ class Questionnaire:
     exclusive: list[tuple[Item, Item]] = field(default_factory=list)
 
 
-def read_questionnaire(table: Floats, columns: Columns, asked: pd.DataFrame | None, ticks: bool) -> Questionnaire:
+def read_questionnaire(table: Floats, coded: Coded, stated: Stated, ticks: bool) -> Questionnaire:
     """Find the rules behind a coded table. With `ticks`, boxes that name no question are taken to share one."""
-    items = []
+    columns, items = coded.layout.columns, []
+    families = _families(columns.names, stated.tick_lists)
     for place, name in enumerate(columns.names):
         members = np.flatnonzero(columns.variable == place).tolist()
         items.append(_item(table, name, members, {member: columns.keys[member][1] for member in members}))
-    if asked is not None:
-        _apply_stated(items, asked)
+        items[-1].family = families.get(name)
+    if stated.asked is not None and np.shape(stated.asked)[1:] != (0,):
+        _apply_stated(items, coded.rows.frame(stated.asked, "asked"))
     items = _join_dummies(table, [item for item in items if item.answers])
     if not columns.is_number.all():
         _drop_filler_levels(table, columns, items)
@@ -85,23 +98,30 @@ def _item(table: Floats, name: Hashable, members: list[int], levels: dict[int, s
         return Item(name, members, levels, everyone, is_number=True)
     folded = {column: level.casefold() for column, level in levels.items() if table[:, column].any()}
     answers = {column: level for column, level in folded.items() if level not in BLANKS}
+    tick = tick_of(answers.values())
+    ticked = {column: level for column, level in answers.items() if tick in (level, None)}
     if len(answers) == 1:
         # A lone answer beside blanks is how many exports write a tick.
-        is_tick = not set(answers.values()) & set(TICKS.values())
-        return Item(name, members, answers if is_tick else {}, everyone, is_box=True)
-    asked = table[:, list(answers)].sum(axis=1) > 0
-    for column, level in answers.items():
-        if set(answers.values()) == {level, TICKS.get(level)}:
-            return Item(name, members, {column: level}, asked, is_box=True)
-    return Item(name, members, answers, asked)
+        return Item(name, members, ticked, everyone, is_box=True)
+    return Item(name, members, ticked, table[:, list(answers)].sum(axis=1) > 0, is_box=tick is not None)
+
+
+def _families(names: list[Hashable], tick_lists: TickLists | None) -> dict[Hashable, Hashable]:
+    """The question of each box: as stated, or else from the names (question, option) and "question: option"."""
+    if tick_lists is not None:
+        return {box: question for question, boxes in tick_lists.items() for box in boxes}
+    pairs = {name: name[0] for name in names if isinstance(name, tuple)}
+    return {name: name.partition(": ")[0] for name in names if isinstance(name, str) and ": " in name} | pairs
 
 
 def _apply_stated(items: list[Item], asked: pd.DataFrame) -> None:
+    if odd := [name for name, column in asked.items() if not column.isin((True, False)).all()]:
+        raise ChimapError(f"asked must be True or False for every respondent, but {listing(odd)} is not.")
     unused = dict.fromkeys(asked.columns)
     stated = dict(zip(asked.columns, asked.to_numpy(bool).T, strict=True))
     for item in items:
         for name in {item.name, item.family} & stated.keys():
-            item.asked = item.asked & stated[name]
+            item.asked, item.is_stated = item.asked & stated[name], True
             unused.pop(name, None)
     if unused:
         set_aside(f"{listing(unused)} in asked: the analysis has no such variable.")
@@ -121,7 +141,7 @@ def _join_dummies(table: Floats, items: list[Item]) -> list[Item]:
     for run in runs:
         levels = {box.column: str(box.name[-1] if isinstance(box.name, tuple) else box.name) for box in run}
         joined = _item(table, run[0].family or run[0].name, [own for box in run for own in box.members], levels)
-        joined.asked = joined.asked & run[0].asked
+        joined.asked, joined.is_stated = joined.asked & run[0].asked, run[0].is_stated
         replaced |= dict.fromkeys(run) | {run[0]: joined}
     return [kept for item in items if (kept := replaced.get(item, item)) and kept.answers]
 
@@ -153,7 +173,7 @@ def _drop_filler_levels(table: Floats, columns: Columns, items: list[Item]) -> N
     decides &= counts * (1 - counts / len(table)) >= EXPECTED_IF_FREE
     is_binary = columns.sum_by_variable(counts > 0) == 2
     for item in items:
-        if len(item.answers) > 2:
+        if len(item.answers) > 2 and not item.is_stated:
             own, places = np.array(list(item.answers)), columns.variable[item.members]
             # A filter comes first, or else "never" in a filter would pass for "not asked".
             filters = (np.arange(len(decides)) < places.min()) | is_binary
@@ -182,11 +202,11 @@ def _apply_gates(table: Floats, columns: Columns, items: list[Item]) -> None:
     expected *= np.array([[own is not box for box in boxes] for own in owners], dtype=bool).reshape(expected.shape)
     # Two yes-or-no questions that always agree are a finding, not a filter.
     stands_alone = np.array([not box.family and table[:, box.members].any(axis=0).sum() > 1 for box in boxes])
-    stands_alone &= [box.answers[box.column] in TICKS for box in boxes]
+    stands_alone &= [tick_of(box.answers.values()) is not None for box in boxes]
     expected *= ~(stands_alone & (asked.sum(axis=0) - behind == ticked.sum(axis=0)))
     closes = (expected >= EXPECTED_BEHIND_A_FILTER) & (expected >= EXPECTED_IF_FREE).any(axis=1, keepdims=True)
     for box, closed in zip(boxes, (gates @ closes).T, strict=True):
-        box.asked = box.asked & (closed == 0)
+        box.asked = box.asked & ((closed == 0) | box.is_stated)
 
 
 def _constant_sums(table: Floats, items: list[Item]) -> list[dict[Item, float]]:

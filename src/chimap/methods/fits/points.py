@@ -1,44 +1,19 @@
-"""What the bootstrap needs of a method: where its points lie under other weights."""
+"""Where categories and numbers lie on the rows' scores, under a batch of weights."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.algebra.block import Block
-from chimap.interpret.resampling.design import membership
+from chimap.algebra.sparse_products import membership
+from chimap.methods.fits.base import Measure
 from chimap.results.cloud import Cloud
 from chimap.tables.coding import Coded
 from chimap.tables.layout import NUMBER, text_pair
 from chimap.tables.ticks import TICKED
-
-SUPPLEMENTARY = "supplementary"
-
-
-class ReplicateMap:
-    """A fitted map that can be weighted anew."""
-
-    clouds: dict[str, Cloud]
-    weights: Floats
-    """The weight in the fit of each row that is resampled."""
-    cells_per_replicate: int
-    placed_by: dict[str, str]
-    """For some clouds, the cloud of many points whose noise the axes have taken in."""
-
-    def place(self, factors: Floats, refit: bool) -> dict[str, Floats]:
-        """Each cloud as (n_replicates, n_points, n_axes), NaN where a point is absent.
-
-        The axes are the fitted ones, up to a shift of each point that is the same in all replicates. With `refit`
-        they are each replicate's own.
-        """
-        raise NotImplementedError
-
-    def measure(self, summary: Callable[[Any], Floats]) -> dict[str, Floats]:
-        """For each cloud, a summary by column of the sparse table of the rows' weights in its points."""
-        raise NotImplementedError
 
 
 def centroids(add_up: Callable[[Floats], Floats], weights: Floats, scores: Floats) -> tuple[Floats, Floats]:
@@ -60,7 +35,7 @@ def on_axes(values: Floats, n_axes: int) -> Floats:
     return padded
 
 
-def column_supports(block: Block, weights: Floats) -> Iterator[Any]:
+def column_supports(block: Block, weights: Floats) -> Iterator[sparse.sparray]:
     """The weight of each row in each column of a block, a variable at a time."""
     for codes, n_levels in zip(block.codes, block.levels, strict=True):
         yield membership(codes, weights, n_levels).T
@@ -118,5 +93,5 @@ class ColumnPoints:
         variance = np.where(unscaled[:, None], 1, (square - mean**2) * (square - mean**2 > 1e-12 * square))
         return ratio(crossed, np.sqrt(variance * np.maximum(score_square - score_mean**2, 0)))
 
-    def measure(self, summary: Callable[[Any], Floats], weights: Floats) -> Floats:
+    def measure(self, summary: Measure, weights: Floats) -> Floats:
         return np.concatenate([summary(support) for support in column_supports(self.block, weights)])[self.places]
