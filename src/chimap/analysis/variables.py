@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError, listing
-from chimap.lexicon.words import fold, is_other
+from chimap.lexicon.words import fold, is_catch_all
 from chimap.survey import WRITE_IN, Question, Survey
 from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING
@@ -20,8 +20,6 @@ from chimap.variables import Breakdown, Key, Kind
 
 OTHER = "(other or blank)"
 _MOST_UNBANDED = 7
-# "Other (please specify)" stands for a different answer each time.
-_TO_FILL = re.compile(r":\W*$|specify|write.in|especifi|précis", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +66,7 @@ class Variables:
     @property
     def off_topic(self) -> list[str]:
         """The answers that say nothing of the question's subject."""
-        boxes = [option for option in self.question.valid_options if is_other(option) and _TO_FILL.search(option)]
-        return [*self.question.non_answers, *boxes, WRITE_IN]
+        return [*self.question.non_answers, *filter(is_catch_all, self.question.valid_options), WRITE_IN]
 
     def points(self, survey: Survey) -> dict[Hashable, Key]:
         """The key of each label under which these can be on a map: as scores, categories or boxes."""

@@ -1,16 +1,25 @@
-"""What answers mean, in the languages that surveys most often use: yes, no and non-answers."""
+"""What one label says: yes, no, other, total, or that there is no answer."""
 
 import re
 import unicodedata
 from collections.abc import Collection
 from functools import cache, lru_cache
+from itertools import product
 
-from chimap.text.non_answers import spellings
-from chimap.text.tokens import unaccented
+from chimap.lexicon.vocabulary import entries, words
 
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _SAME = str.maketrans("’‘´`–—", "''''--", "\u200b\u200e\u200f\ufeff\u00ad")
 _LEADING = re.compile(r"^\(?([-+]?\d+(?:\.\d+)?)(?![\d,])")
 _CODE = re.compile(r"^[(\[]?-?\d+\s*[)\].:=-]?\s+|^[(\[]-?\d+[)\]]")
+
+
+def unaccented(form: str) -> str:
+    """The form as it is typed without accents. Vowel marks of Indic scripts are not accents."""
+    if form.isascii():
+        return form
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", form))
+    return unicodedata.normalize("NFC", bare).replace("ß", "ss").replace("œ", "oe").replace("·", "")
 
 
 @lru_cache(maxsize=65_536)
@@ -26,14 +35,24 @@ def plain(text: str) -> str:
     return " ".join(re.sub(r"[\W_]+", " ", unaccented(fold(text)).replace("'", "")).split())
 
 
-def pattern(words: str) -> re.Pattern[str]:
+def head(answer: str) -> str:
+    """An answer as plain text, without the explanation that follows it."""
+    return plain(re.split(r"\s[-–—/]+\s|\s\(|: ", answer)[0]) or plain(answer)
+
+
+def pattern(alternatives: str) -> re.Pattern[str]:
     """Match any of some alternatives as whole words of plain text. Line breaks part them as "|" does."""
-    return re.compile(r"\b(?:" + "|".join(line.strip() for line in words.strip().splitlines()) + r")\b")
+    return re.compile(r"\b(?:" + "|".join(line.strip() for line in alternatives.strip().splitlines()) + r")\b")
 
 
 def is_missing_code(answer: str) -> bool:
     """Whether a number is written as missing-value codes are: -9, 77, 98, 999."""
     return bool(re.fullmatch(r"-(?:[1-9]|([6-9])\1+|9+[6-8])|([789])\2+|9+[6-8]", answer))
+
+
+def is_reserved_code(answer: str) -> bool:
+    """Whether a number is 98, 99, 998 or the like, which even among codes means "don't know" and no option."""
+    return bool(re.fullmatch("9+[89]", answer))
 
 
 def leading_number(text: str) -> float | None:
@@ -42,74 +61,48 @@ def leading_number(text: str) -> float | None:
     return float(found[1]) if found else None
 
 
-_YES = pattern("""
-    1|y|yes|true|t|x|checked|selected|ticked|mentioned|marked|chosen|quoted|on|si|sim|oui|ja|tak|da|evet|ya|kylla|ano
-    igen|vrai|wahr|verdadero|verdadeiro|vero|genannt|ausgewahlt|gewahlt|(?:men|selec)cionad[oa]|menciona|cite|да|はい|是
-    genoemd|geselecteerd|selezionato|menzionato|ho esmenta
-    نعم
-""")
-_NO = pattern("""
-    0|n|no|false|f|unchecked|unselected|unticked|off|non|nao|nein|nee|nej|nei|nie|ne|nem|ei|hayir|hayır|tidak|faux
-    falsch|falso|not (?:checked|selected|ticked|mentioned|marked|chosen|quoted)|nicht (?:genannt|ausgewahlt|gewahlt)
-    (?:no|nao) (?:men|selec)cionad[oa]|no menciona|non (?:cite|selectionne)|нет|いいえ|否|لا
-    niet (?:genoemd|geselecteerd)|non (?:selezionato|menzionato)|no ho esmenta
-""")
-_NOT_ASKED = pattern(r"""
-    n a|n v|n ap|iap|inap(?:plicable)?(?: .*)?|not applicable(?: .*)?|does(?: not|nt) apply(?: .*)?|not asked(?: .*)?
-    not shown|not displayed|(?:legitimate|valid|logical|appropriate) skip\w*|(?:item|question) not \w+|not in universe
-    niu|filtered(?: out)?|filter|missing by design|no (?:aplica|procede|corresponde|aplicable)|nao se aplica
-    non applicable|sans objet|non concerne\w*|nicht zutreffend|tnz(?: .*)?|niet van toepassing|nvt|n v t|non applicabile
-    не применимо|n p|no escau|not on route|nicht (?:erhoben|gefragt)|question not asked|no (?:further|second|third) .*
-""")
-# What questionnaires offer and codebooks say, beyond what people type.
-_NON_ANSWER = pattern(r"""
-    (?:i )?(?:really )?(?:do not|dont|did not|didnt) (?:know|remember|recall)(?: enough.*| yet| what .* (?:is|are))?
-    dk(?:na|rf|ref)?|(?:i am |im )unsure
-    (?:cant|cannot|can not|hard to|unable to) (?:say|choose|tell|judge|answer|rate)
-    (?:i |id )?(?:would )?(?:prefer|rather|choose|wish) not(?: to)?(?: (?:ans|say|dis|res|sta|spe|sha|ide|rep).*)?
-    (?:i )?(?:do not|dont) (?:wish|want) to (?:ans|say|dis).*|(?:i )?(?:declined|declined? to .*)
-    refus(?:ed?|al)?(?: to .*)?|ref|no (?:reply|data)|(?:\w+ )?skipped(?: .*)?
-    not (?:answered|stated|ascertained|reported|specified|available)|(?:system |user )?missing(?: data| values?)?
-    unknown|web blank|(?:item )?non ?response|unanswered|undisclosed|(?:i )?dont understand.*|never heard of.*
-    havent (?:heard enough|thought much).*|seen but (?:not |un)answered|prefereixo no .*
-    non (?:indica|ricordo)|wil (?:ik |het )*niet zeggen|zeg ik liever niet|manquant|not ranked
-    no (?:respondi[do]+|recuerda|opina)|nr|n s|n c|nsnc
-    prefiero no .*|no estoy segur\w+(?: a)?|sin dato|nao respondeu
-    prefiro nao .*|ne se prononce pas|non reponse
-    pas de reponse|(?:je )?(?:ne )?(?:prefere|souhaite) (?:ne )?pas .*
-    verweigert|kann ich nicht .*|preferisco non .*
-    vet ej|ingen uppfattning|en osaa sanoa|nevi|trudno powiedziec|нет ответа|отказ.*
-""")
-_ASIDE = re.compile(r"\((?:vol\w*\.?|do not read\w*|spont\w*\.?|no leer)\)", re.IGNORECASE)
-
-
+@lru_cache(maxsize=65_536)
 def _core(answer: str) -> str:
-    return plain(_CODE.sub("", _ASIDE.sub("", answer)))
+    return plain(_CODE.sub("", _without_instruction(answer)))
+
+
+def _without_instruction(answer: str) -> str:
+    return re.sub(r"\([^()]*\)", lambda aside: "" if _is("instruction", plain(aside[0])) else aside[0], answer)
+
+
+def _is(kind: str, text: str) -> bool:
+    return bool(words(f"answers.{kind}").fullmatch(text))
+
+
+def typed_phrases() -> list[str]:
+    """The non-answers that people type, with optional words in brackets. "Nothing" is none: it can be an answer."""
+    return [phrase for line in entries("answers.typed") for phrase in line.split(", ")]
 
 
 @cache
 def _typed_non_answers() -> frozenset[str]:
+    choices = ([(word, "") if word[0] == "(" else (word,) for word in phrase.split()] for phrase in typed_phrases())
     # As an option, "trifft nicht zu" is the bottom of a scale.
-    return frozenset(map(plain, spellings())) - {"trifft nicht zu"}
+    return frozenset(plain(" ".join(chosen)) for phrase in choices for chosen in product(*phrase)) - {"trifft nicht zu"}
 
 
 def _is_silent(core: str) -> bool:
-    return core in _typed_non_answers() or bool(_NON_ANSWER.fullmatch(core) or _NOT_ASKED.fullmatch(core))
+    return core in _typed_non_answers() or _is("withheld", core) or _is("not_asked", core)
 
 
 def is_yes(answer: str) -> bool:
     """Whether an answer is a plain yes or a tick."""
-    return answer in ("✓", "✔", "☑") or bool(_YES.fullmatch(_core(answer)))
+    return answer in ("✓", "✔", "☑") or _is("yes", _core(answer))
 
 
 def is_no(answer: str) -> bool:
     """Whether an answer is a plain no or an unticked box."""
-    return bool(_NO.fullmatch(_core(answer))) or answer.startswith("NO TO")
+    return _is("no", _core(answer)) or answer.startswith("NO TO")
 
 
 def is_not_asked(answer: str) -> bool:
     """Whether an answer says that the question did not apply."""
-    return len(answer) < 120 and bool(_NOT_ASKED.fullmatch(_core(answer)))
+    return len(answer) < 120 and _is("not_asked", _core(answer))
 
 
 @lru_cache(maxsize=65_536)
@@ -119,7 +112,7 @@ def is_non_answer(answer: str) -> bool:
         return False
     if _is_silent(_core(answer)) or re.search(r"^N/A\b|\(N/A\)", answer):
         return True
-    parts = [part for part in map(_core, re.split(r"[/,;(]| or | - ", _ASIDE.sub("", answer))) if part]
+    parts = [part for part in map(_core, re.split(r"[/,;(]| or | - ", _without_instruction(answer))) if part]
     known = list(map(_is_silent, parts))
     # "DK - Denmark" spells out its initials.
     return len(parts) > 1 and known[0] and (known[1] or not re.match(r"[A-Z]{2} - ", answer))
@@ -142,15 +135,22 @@ def non_answers_among(answers: Collection[str]) -> list[str]:
     return [answer for answer in answers if answer not in real and is_non_answer(answer)]
 
 
-_TOTAL = pattern("(?:grand |row |column )?totals?|totale|totaal|gesamt|insgesamt|summe|sum|ensemble|всего|итого|合計")
-_OTHER = pattern("others?|otr[oa]s?|autres?|outr[oa]s?|sonstiges?|anderes?|anders|altr[oae]s?|другое|その他|其他")
+def is_nothing(answer: str) -> bool:
+    """Whether an answer is a bare "None" or "Never"."""
+    return _is("nothing", _core(answer))
 
 
 def is_total(label: str) -> bool:
     """Whether a row or column is labelled as the total."""
-    return bool(_TOTAL.fullmatch(plain(label)))
+    return _is("total", plain(label))
 
 
 def is_other(label: str) -> bool:
     """Whether an option starts as "Other" does."""
-    return bool(_OTHER.match(plain(label)))
+    return bool(words("answers.other").match(_core(label)))
+
+
+def is_catch_all(label: str) -> bool:
+    """Whether an option is a bare "Other", or one with a box to fill: it stands for a different answer each time."""
+    to_fill = re.search(r":\W*$", label) or words("answers.specify").search(plain(label))
+    return _is("other", _core(label)) or (is_other(label) and bool(to_fill))

@@ -1,6 +1,5 @@
 """Any answer as something that a respondent has or has not, so that all findings are percentages of one kind."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from chimap.algebra.arrays import Booleans, Floats
 from chimap.analysis.model import Analysis
 from chimap.analysis.wording import is_long, question_name, quote
 from chimap.errors import label_text
+from chimap.lexicon import is_catch_all
 from chimap.lexicon.shortening import brief
 from chimap.survey import WRITE_IN, Question
 from chimap.tables.answers import MISSING, spell
@@ -21,7 +21,6 @@ from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.text.languages import language_name
 from chimap.variables.question import Kind
 
-_CATCH_ALL = re.compile(r"\(?(?:others?|otr[oa]s?|autres?)(?:\W*|\b.*(?::|specify|write.in|blank)\W*)", re.IGNORECASE)
 _POOLED = "Other answers"
 _FREQUENT_WORDS, _LEADING_WORDS = 15, 45
 
@@ -133,7 +132,7 @@ def _tick(
 
 
 def _tells(answer: str) -> bool:
-    return answer != WRITE_IN and not _CATCH_ALL.fullmatch(answer.strip())
+    return answer != WRITE_IN and not is_catch_all(answer)
 
 
 def _answers(column: Hashable, values: Any, question: Question | None, heading: str, item: str) -> Iterator[Trait]:

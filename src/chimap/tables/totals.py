@@ -10,14 +10,10 @@ from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.errors import listing, set_aside
+from chimap.lexicon import plain
+from chimap.lexicon.vocabulary import words
 from chimap.tables.table import Table
 
-_TOTAL = re.compile(
-    r"\b(?:(?:sub)?tota[al]\w*|totaux|tot|sums?|suma|soma|somma|somme|summe|gesamt\w*|insgesamt|razem|ogółem|yhteensä"
-    r"|celkem|összesen|toplam|итого|всего|σύνολο)\b|[σ∑]$|合計|合计|总计|總計|全体|합계|المجموع"
-)
-# These may name a total, or an answer such as "All of them".
-_PERHAPS_TOTAL = re.compile(r"\b(?:all|overall|base|n|net|margin\w*|som|ensemble|todos|tous|tutti|alle)\b")
 # Weighted counts and percentages are rounded, so a row called "Total" need not be the exact sum.
 ROUNDED, EXACT = 0.02, 1e-9
 # A total holds half of the table, or less beside subtotals, bases and copies of itself.
@@ -42,14 +38,16 @@ def find_totals(table: Table, row_sums: Floats, column_sums: Floats) -> tuple[Bo
 
 def _tolerance(label: Hashable) -> float:
     """How far a row of this name may be from the sum of the others and be their total; 0 for an ordinary name."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", str(label)).lower()
-    return ROUNDED if _TOTAL.search(words) else EXACT if _PERHAPS_TOTAL.search(words) else 0
+    text = plain(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[Ss]ub)(?=total)", " ", str(label)))
+    if words("answers.total").search(text) or "tot" in text.split() or str(label).endswith(("Σ", "σ", "∑")):
+        return ROUNDED
+    return EXACT if words("answers.perhaps_total").search(text) else 0
 
 
-def _sums_of_others(values: Any, labels: pd.Index, own_sums: Floats, other_sums: Floats) -> tuple[Booleans, Booleans]:
+def _sums_of_others(values: Any, labels: pd.Index, sums: Floats, other_sums: Floats) -> tuple[Booleans, Booleans]:
     """The rows that are labelled totals, and the row that is the exact sum of the others, whatever its label."""
     labelled, exact = np.zeros((2, len(labels)), dtype=bool)
-    for position in np.flatnonzero(own_sums > LEAST_SHARE * own_sums.sum()) if len(labels) > 2 else ():
+    for position in np.flatnonzero(sums > LEAST_SHARE * sums.sum()) if len(labels) > 2 else ():
         row = values[[position]].toarray()[0] if sparse.issparse(values) else values[position]
         gap = np.abs(other_sums - 2 * row).sum() / row.sum()
         exact[position] = gap <= EXACT

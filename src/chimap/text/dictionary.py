@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from simplemma.strategies import DefaultDictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from chimap.text.tokens import unaccented
+from chimap.lexicon import unaccented
 
 #: Longer forms are never respelled.
 LONGEST_WORD = 40

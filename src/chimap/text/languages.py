@@ -8,8 +8,9 @@ from itertools import islice
 
 import regex
 
+from chimap.lexicon import unaccented
 from chimap.text.grammars import GRAMMARS
-from chimap.text.tokens import normalise, tokenise, unaccented
+from chimap.text.tokens import normalise, tokenise
 
 _NAMES = """
     en eng english inglés anglais englisch inglese engels anglès

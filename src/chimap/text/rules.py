@@ -5,8 +5,9 @@ from enum import IntEnum
 from typing import Any
 
 from chimap.errors import ChimapError
+from chimap.lexicon import unaccented
 from chimap.text.grammars import GRAMMARS, Grammar
-from chimap.text.tokens import NUMBER, tokenise, unaccented
+from chimap.text.tokens import NUMBER, tokenise
 
 
 class Role(IntEnum):

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from chimap.lexicon import unaccented
 from chimap.text.dictionary import LONGEST_WORD, Dictionary
-from chimap.text.tokens import unaccented
 
 _MOST_USES_OF_A_SLIP = 2
 _LEAST_USES_OF_A_TARGET = 5

@@ -18,7 +18,6 @@ _LOOK_ALIKES = {
 # Full NFKC would take Thai vowels apart, so it is kept for wide letters and ligatures.
 _WIDE = regex.compile("[\uff01-\uffef\ufb00-\ufb06]+")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
-_ACCENTS = regex.compile("[\u0300-\u036f]")
 _LOOSE = regex.compile(r"[.-](?:(?!\w)|(?<!\w.))")
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*+"
 _PREFIX = r"(?:\p{L}|re|co|un|pre|multi|semi|anti|inter)"
@@ -44,14 +43,6 @@ def normalise(text: str) -> str:
         for mark in marks:
             text = text.replace(mark, plain)
     return unicodedata.normalize("NFC", text)
-
-
-def unaccented(form: str) -> str:
-    """The form as it is typed without accents. Vowel marks of Indic scripts are not accents."""
-    if form.isascii():
-        return form
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", form))
-    return unicodedata.normalize("NFC", bare).replace("ß", "ss").replace("œ", "oe").replace("·", "")
 
 
 def tokenise(text: str) -> list[str]:

@@ -8,29 +8,27 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.errors import listing
+from chimap.lexicon import places, unaccented
 from chimap.lexicon.words import (
     fold,
     is_missing_code,
     is_no,
     is_non_answer,
     is_not_asked,
+    is_nothing,
     non_answers_among,
-    pattern,
     plain,
 )
 from chimap.survey import coding
 from chimap.survey.detect import cues
 from chimap.survey.detect.joined import find_joined
 from chimap.survey.detect.labels import read_labelled
-from chimap.survey.detect.ladder import places
 from chimap.survey.detect.numeric import numbers_of, read_numbers, with_worded_numbers, worded_numbers
 from chimap.survey.detect.scales import order_by_use, order_words
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
-from chimap.text.tokens import unaccented
 from chimap.variables.question import Kind, Question, Role
 
 _INITIALLED = (("yes", "no"), ("male", "female"))
-_NOTHING = pattern("none|nothing|nope|nil|nada|ningun[oa]?|rien|nichts|keine|")
 _MOST_OPTIONS = 1_000
 
 
@@ -139,7 +137,9 @@ def _are_decimals(valid: Counter[str], numbers: dict[str, float]) -> bool:
 
 def _is_text(valid: Counter[str], column: Column, write_ins: bool) -> str | None:
     """Why a column is open text, if it is. Without `write_ins`, a list of options leaves no tail of lone answers."""
-    said = Counter({a: n for a, n in valid.items() if not (len(a) < 12 and (is_no(a) or _NOTHING.fullmatch(plain(a))))})
+    said = Counter(
+        {a: n for a, n in valid.items() if not (len(a) < 12 and (is_no(a) or is_nothing(a) or not plain(a)))}
+    )
     size = said.total()
     if not size:
         return None

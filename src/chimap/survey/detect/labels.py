@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from chimap.lexicon import is_aside, places
 from chimap.lexicon.words import is_missing_code, is_other, leading_number, non_answers_among
 from chimap.survey.detect import cues
-from chimap.survey.detect.ladder import is_aside, places
 from chimap.survey.detect.numeric import numbers_of, read_numbers, sentinels, with_worded_numbers
 from chimap.survey.detect.scales import MOST_STEPS, order_stated, order_words
 from chimap.survey.sheet import Column, Hint, Sheet, look_up

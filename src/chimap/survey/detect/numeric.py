@@ -6,16 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from chimap.lexicon.words import fold, is_missing_code, pattern, plain
+from chimap.lexicon import is_missing_code, is_reserved_code, spelled_number
 from chimap.survey.detect import cues
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.survey.spelling import ambiguous_number
 from chimap.variables.question import Kind, Question
-
-_ZERO = pattern("none|zero|never|ningun[oa]?|nenhuma?|aucune?|keine?|nessun[oa]?|geen")
-_OPEN_END = re.compile(
-    r"(?:less than|more than|under|over|[<>]=?) ?(\d+)(?: [a-z]+)?|(\d+)(?: ?\+| (?:or|and) [a-z]+)(?: [a-z]+)?"
-)
 
 
 def numbers_of(columns: Sequence[Column]) -> dict[str, float]:
@@ -47,9 +42,7 @@ def sentinels(numbers: dict[str, float]) -> list[str]:
 
 def worded_numbers(answers: Iterable[str]) -> dict[str, str]:
     """The number that each answer such as "None" or "More than 50 years" stands for among numbers."""
-    found = {answer: _OPEN_END.fullmatch(fold(answer)) for answer in answers}
-    ends = {answer: end[1] or end[2] for answer, end in found.items() if end}
-    return ends | {answer: "0" for answer in found if _ZERO.fullmatch(plain(answer))}
+    return {answer: number for answer in answers if (number := spelled_number(answer))}
 
 
 def with_worded_numbers(question: Question, answers: Iterable[str]) -> Question:
@@ -81,7 +74,7 @@ def read_numbers(base: Question, columns: Sequence[Column], sheet: Sheet) -> Que
         if _are_codes(values, columns[0], sheet):
             question = _closed(base, Kind.SINGLE, [int(value) for value in values], numbers, "codes without labels")
             # Among codes, 88 is "other" as often as "don't know".
-            kept = [code for code in codes if numbers[code] > 0 and not re.fullmatch("9+[89]", code)]
+            kept = [code for code in codes if numbers[code] > 0 and not is_reserved_code(code)]
             unsure = "The codes have no labels. Give the form, or name them in 'recode'."
             non_answers = tuple(answer for answer in base.non_answers if answer not in kept)
             return replace(question, non_answers=non_answers, doubt=unsure if len(values) > 2 else base.doubt)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from chimap.lexicon import amounts, frequencies, is_aside, is_off_scale, places
 from chimap.lexicon.words import fold, is_no, is_other, is_yes, leading_number
-from chimap.survey.detect.ladder import amounts, frequencies, is_aside, is_off_scale, places
 from chimap.survey.sheet import Column, Floats
 from chimap.variables.question import Kind, Question
 
