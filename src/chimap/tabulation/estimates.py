@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 
 from chimap.algebra.arrays import Floats, ratio
 from chimap.algebra.parallel import row_blocks
@@ -89,10 +89,7 @@ class _Sides:
             gaps = totals[:, :, 0] - totals[:, :, 1]
             if self.units.are_clusters:
                 variance, difference = self.units.variance(totals), self.units.variance(gaps)
-                # A group that lies in a few clusters has the degrees of freedom of those few.
-                leverage = np.square(masses).sum(axis=2)
-                entropy = special.entr(ratio(leverage, leverage.sum(axis=0), 0.0)).sum(axis=0)
-                degrees = np.minimum(np.exp(entropy), self.units.degrees)
+                degrees = self.units.degrees_of(np.square(masses).sum(axis=2))
             else:
                 variance = variance - np.tensordot(self.units.centre_factors, totals**2, 1)
                 difference = difference - np.tensordot(self.units.centre_factors, gaps**2, 1)

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from chimap.algebra.arrays import Floats, Integers
+from chimap.algebra.arrays import Floats, Integers, ratio
 from chimap.variables import SampleDesign
 
 
@@ -43,11 +43,6 @@ class Units:
         return len(self.strata) < len(self.of_row)
 
     @property
-    def degrees(self) -> int:
-        """The design's degrees of freedom."""
-        return max(len(self.strata) - len(self.sizes), 1)
-
-    @property
     def square_factors(self) -> Floats:
         """What each unit's squared total is multiplied by."""
         return (self.sizes / np.maximum(self.sizes - 1, 1))[self.strata]
@@ -62,6 +57,18 @@ class Units:
         flat = totals.reshape(len(totals), -1)
         by_stratum = summing(self.strata, np.ones(len(flat))) @ flat
         return (self.square_factors @ flat**2 - self.centre_factors @ by_stratum**2).reshape(totals.shape[1:])
+
+    def degrees_of(self, leverage: Floats) -> Floats:
+        """The degrees of freedom of a variance, from each unit's part in it: (n_units, ...).
+
+        A group that lies in a few clusters has those few, and a stratum has fewer than its units. This is
+        Satterthwaite's count with the power 3/2 for his 2, which is too cautious in the far tail where marks lie.
+        """
+        parts = ratio(leverage, leverage.sum(axis=0), 0.0).reshape(len(leverage), -1)
+        by_stratum = summing(self.strata, np.ones(len(parts)))
+        evenest = (by_stratum @ parts) ** 1.5 / np.sqrt(np.maximum(self.sizes - 1, 1))[:, None]
+        concentration = np.maximum(by_stratum @ parts**1.5, evenest).sum(axis=0)
+        return ratio(1.0, concentration**2, 0.0).reshape(leverage.shape[1:])
 
     def covariance(self, totals: sparse.csr_array, offset: Floats, masses: Floats) -> Floats:
         """Of the columns of `totals` - outer(`masses`, `offset`), which is never built."""
