@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from chimap.analysis.plan.profile import Profile, profiles
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.wording import question_name, quote
 from chimap.survey import Survey
-from chimap.variables.question import Kind
+from chimap.variables.question import Filter, Kind
 
 _MOST_QUESTIONS, _MOST_STEPS, _FEWEST_QUESTIONS, _FEWEST_BOXES = 12, 7, 3, 4
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
@@ -25,42 +24,48 @@ class Candidates:
     """Recipes without titles or supplementary questions."""
 
     def __init__(self, survey: Survey, reserved: Iterable[str] = ()) -> None:
-        self.survey, self.profiles = survey, {own.name: own for own in profiles(survey)}
+        self.survey, self.profiles = survey, {profile.name: profile for profile in profiles(survey)}
         reserved = set(reserved)
-        self._open = [own for own in self.profiles.values() if own.name not in reserved]
+        self._open = [profile for profile in self.profiles.values() if profile.name not in reserved]
 
     @cached_property
     def usable(self) -> list[Profile]:
-        return [own for own in self._open if not own.unfit]
+        return [profile for profile in self._open if not profile.unfit]
 
-    def of_kind(self, *kinds: str) -> list[Profile]:
+    def of_kind(self, *kinds: Kind) -> list[Profile]:
         """The questions that may shape a map: demographics only describe it."""
-        return [own for own in self.usable if own.question.kind in kinds and not own.is_demographic]
+        return [profile for profile in self.usable if profile.kind in kinds and not profile.is_demographic]
 
     @cached_property
     def batteries(self) -> list[list[Profile]]:
         """Grids, and runs of questions on one scale under one filter."""
 
-        def scale(own: Profile) -> Any:
-            question = own.question
-            if question.kind != Kind.SCALE or question.is_grid or own not in self.usable or own.is_demographic:
-                return own.name
+        def scale(profile: Profile) -> object:
+            question = profile.question
+            if (
+                question.kind is not Kind.SCALE
+                or question.is_grid
+                or profile not in self.usable
+                or profile.is_demographic
+            ):
+                return profile.name
             numbered = all(option.isdecimal() for option in question.valid_options)
-            steps = self.survey.bounds(question)[1] if numbered and not own.first_file else question.valid_options
+            steps = self.survey.bounds(question)[1] if numbered and not profile.first_file else question.valid_options
             return steps, question.asked_if
 
         runs = [list(run) for _, run in groupby(self._open, scale)]
-        grids = [[own] for own in self.of_kind(Kind.SCALE) if len(own.question.variables) >= _FEWEST_QUESTIONS]
+        grids = [[profile] for profile in self.of_kind(Kind.SCALE) if profile.width >= _FEWEST_QUESTIONS]
         return _by_size([run for run in runs if len(run) > _FEWEST_QUESTIONS] + grids)
 
     @cached_property
     def closed(self) -> list[Profile]:
         """The single questions and short scales that are in no battery."""
-        rated = {own for battery in self.batteries for own in battery}
+        rated = {profile for battery in self.batteries for profile in battery}
         return [
-            own
-            for own in self.of_kind(Kind.SINGLE, Kind.SCALE)
-            if own not in rated and (own.question.kind == Kind.SINGLE or len(own.question.valid_options) <= _MOST_STEPS)
+            profile
+            for profile in self.of_kind(Kind.SINGLE, Kind.SCALE)
+            if profile not in rated
+            and (profile.kind is Kind.SINGLE or len(profile.question.valid_options) <= _MOST_STEPS)
         ]
 
     def main_questions(self, among: Sequence[Profile]) -> tuple[list[Profile], str]:
@@ -70,14 +75,14 @@ class Candidates:
         """
         if not among:
             return [], ""
-        started = np.any([own.answered for own in among], axis=0)
-        gates = {own.question.asked_if: own for own in reversed(among) if own.question.asked_if}
+        started = np.any([profile.answered for profile in among], axis=0)
+        gates = {profile.question.asked_if: profile for profile in reversed(among) if profile.question.asked_if}
         choices = []
         for gate in [None, *gates.values()]:
             rows = started if gate is None else started & gate.due
-            chosen = [own for own in among if own.due[rows].mean() > 0.9 and own.covers(rows) >= 0.5]
+            chosen = [profile for profile in among if profile.due[rows].mean() > 0.9 and profile.covers(rows) >= 0.5]
             if gate and (rule := gate.question.asked_if) and len(rule.answers) == 1:
-                chosen = [own for own in chosen if own.name != rule.question]
+                chosen = [profile for profile in chosen if profile.name != rule.question]
             if 2 * rows.sum() >= started.sum():
                 choices.append((len(chosen) ** 2 * rows.sum(), chosen, gate.name if gate else ""))
         return max(choices, key=lambda choice: choice[0])[1:]
@@ -87,13 +92,19 @@ class Candidates:
         chosen, asked = self.main_questions(self.closed)
         if len(chosen) < _FEWEST_QUESTIONS and self.survey.respondents >= _FEWEST_FOR_STEPS:
             # With little else, short scales are worth seeing step by step too.
-            steps = [own for own in self.of_kind(Kind.SCALE) if len(own.question.valid_options) <= _MOST_STEPS]
-            chosen, asked = self.main_questions([own for own in self.usable if own in self.closed or own in steps])
-        fullest = sorted(chosen, key=lambda own: (own.is_lopsided, -round(own.size / self.survey.respondents, 1)))
-        chosen = [own for own in chosen if own in fullest[:_MOST_QUESTIONS]]
-        columns = sum(len(own.question.variables) for own in chosen)
+            steps = [
+                profile for profile in self.of_kind(Kind.SCALE) if len(profile.question.valid_options) <= _MOST_STEPS
+            ]
+            chosen, asked = self.main_questions(
+                [profile for profile in self.usable if profile in self.closed or profile in steps]
+            )
+        fullest = sorted(
+            chosen, key=lambda profile: (profile.is_lopsided, -round(profile.size / self.survey.respondents, 1))
+        )
+        chosen = [profile for profile in chosen if profile in fullest[:_MOST_QUESTIONS]]
+        columns = sum(profile.width for profile in chosen)
         reason = f"These {columns} closed questions were answered by most respondents."
-        is_short = sum(len(own.question.label) for own in chosen) <= 36 and len(chosen) < 4
+        is_short = sum(len(profile.question.label) for profile in chosen) <= 36 and len(chosen) < 4
         title = "" if is_short else "The main closed questions"
         recipe = self._recipe("mca", chosen, reason, title, asked)
         return [recipe] if columns >= _FEWEST_QUESTIONS else []
@@ -106,20 +117,22 @@ class Candidates:
     @property
     def rankings(self) -> list[Recipe]:
         reason = "A ranking: each item is mapped by its two ends, ranked first and ranked last."
-        ranked = [[own] for own in self.of_kind(Kind.RANKING) if len(own.question.options) >= _FEWEST_QUESTIONS]
-        return [self._recipe("doubling", own, reason) for own in _by_size(ranked)]
+        ranked = [
+            [profile] for profile in self.of_kind(Kind.RANKING) if len(profile.question.options) >= _FEWEST_QUESTIONS
+        ]
+        return [self._recipe("doubling", ranking, reason) for ranking in _by_size(ranked)]
 
     @property
     def numbers(self) -> list[Recipe]:
         numbers = self.of_kind(Kind.NUMBER)
-        blocks = [[own] for own in numbers if len(own.question.variables) >= _FEWEST_QUESTIONS]
-        apart = self.main_questions([own for own in numbers if [own] not in blocks])[0]
+        blocks = [[profile] for profile in numbers if profile.width >= _FEWEST_QUESTIONS]
+        apart = self.main_questions([profile for profile in numbers if [profile] not in blocks])[0]
         # A few counts and years among closed questions describe respondents, and are no battery of measures.
         if len(apart) > max(_FEWEST_QUESTIONS, len(self.closed)):
             blocks.append(
-                self.main_questions([own for own in self.of_kind(Kind.NUMBER, Kind.SCALE) if not own.question.is_grid])[
-                    0
-                ]
+                self.main_questions(
+                    [profile for profile in self.of_kind(Kind.NUMBER, Kind.SCALE) if not profile.question.is_grid]
+                )[0]
             )
         return [
             self._recipe("pca", block, "These questions are all answered by a number.") for block in _by_size(blocks)
@@ -129,28 +142,32 @@ class Candidates:
     def _blocks(self) -> list[tuple[bool, Recipe]]:
         """Multiple-response questions and what follows a filter, each marked True if it is conditioned."""
         main = {name for recipe in self.main for name in recipe.questions}
-        by_filter: dict[Any, list[Profile]] = {}
-        for own in self.usable:
-            if own in self.of_kind(Kind.MULTIPLE) or (own in self.closed and own.name not in main):
+        by_filter: dict[Filter | None, list[Profile]] = {}
+        for profile in self.usable:
+            if profile in self.of_kind(Kind.MULTIPLE) or (profile in self.closed and profile.name not in main):
                 # A filter that nearly everyone passes makes no block.
-                by_filter.setdefault(own.question.asked_if if own.due.mean() < 0.95 else None, []).append(own)
+                by_filter.setdefault(profile.question.asked_if if profile.due.mean() < 0.95 else None, []).append(
+                    profile
+                )
         found: list[tuple[bool, list[Profile]]] = []
         for rule, block in by_filter.items():
-            ticked = [own for own in block if own.question.kind == Kind.MULTIPLE]
+            ticked = [profile for profile in block if profile.kind is Kind.MULTIPLE]
             together = rule and len(block) > 1 and len(ticked) <= 3 and (ticked or len(block) >= _FEWEST_QUESTIONS)
-            if together and sum(own.common for own in block) <= 40:
+            if together and sum(profile.common for profile in block) <= 40:
                 found.append((True, block))
             else:
-                sizeable = [own for own in ticked if own.common >= _FEWEST_BOXES and own.shares.sum() > 1.1]
-                found += [(bool(rule), [own]) for own in sizeable]
+                sizeable = [
+                    profile for profile in ticked if profile.common >= _FEWEST_BOXES and profile.shares.sum() > 1.1
+                ]
+                found += [(bool(rule), [profile]) for profile in sizeable]
         found.sort(key=lambda each: -_richness(each[1]))
         return [(conditioned, self._block(block, conditioned)) for conditioned, block in found]
 
     def blocks(self, conditioned: bool) -> list[Recipe]:
-        return [recipe for own, recipe in self._blocks if own == conditioned]
+        return [recipe for is_filtered, recipe in self._blocks if is_filtered == conditioned]
 
     def _block(self, block: list[Profile], conditioned: bool) -> Recipe:
-        method = "imposed-margin" if any(own.question.kind == Kind.MULTIPLE for own in block) else "mca"
+        method = "imposed-margin" if any(profile.kind is Kind.MULTIPLE for profile in block) else "mca"
         if len(block) > 1 and (rule := block[0].question.asked_if):
             title = f"The questions that follow {quote(question_name(self.survey[rule.question]))}"
             return self._recipe(method, block, "These follow one filter, and are mapped among those asked.", title)
@@ -160,34 +177,39 @@ class Candidates:
     @property
     def texts(self) -> list[Recipe]:
         recipes = []
-        for own in sorted(self.of_kind(Kind.TEXT), key=lambda own: -own.words):
-            if context := self.context(own.answered):
-                against = "scores" if all(each.question.kind != Kind.SINGLE for each in context) else "closed answers"
-                reason = f"An open question with {own.size:,} answers, mapped by the {against} of those who wrote them."
-                recipes.append(Recipe(method="galt", reason=reason, text=own.name, context=_names(context)))
+        for profile in sorted(self.of_kind(Kind.TEXT), key=lambda profile: -profile.words):
+            if context := self.context(profile.answered):
+                against = "scores" if all(each.kind is not Kind.SINGLE for each in context) else "closed answers"
+                reason = (
+                    f"An open question with {profile.size:,} answers, mapped by the {against} of those who wrote them."
+                )
+                recipes.append(Recipe(method="galt", reason=reason, text=profile.name, context=_names(context)))
         return recipes
 
     def context(self, rows: Booleans) -> list[Profile]:
         """What to map an open question by: its writers' scores or, with too few, closed answers too."""
-        known = [own for own in self.usable if not own.first_file and own.covers(rows) >= _NEARLY_ALL_OF_THEM]
+        known = [
+            profile for profile in self.usable if not profile.first_file and profile.covers(rows) >= _NEARLY_ALL_OF_THEM
+        ]
         room = max(int(rows.sum()) // _ANSWERS_A_TERM, 2)
-        scales = [own for own in known if own.question.kind == Kind.SCALE and not own.is_demographic]
-        chosen = _within(scales, [len(own.question.variables) for own in scales], min(room, _MOST_SCORES))
-        scores = sum(len(own.question.variables) for own in chosen)
+        scales = [profile for profile in known if profile.kind is Kind.SCALE and not profile.is_demographic]
+        chosen = _within(scales, [profile.width for profile in scales], min(room, _MOST_SCORES))
+        scores = sum(profile.width for profile in chosen)
         if scores < _FEWEST_QUESTIONS:
             singles = sorted(
-                (own for own in known if own.question.kind == Kind.SINGLE), key=lambda own: own.is_demographic
+                (profile for profile in known if profile.kind is Kind.SINGLE),
+                key=lambda profile: profile.is_demographic,
             )
-            chosen += _within(singles, [own.common - 1 for own in singles], room - scores)[
+            chosen += _within(singles, [profile.common - 1 for profile in singles], room - scores)[
                 : _MOST_CONTEXT - len(chosen)
             ]
         return chosen or scales[:1]
 
     def fallback(self) -> list[Recipe]:
         """For a survey too small for any family: whatever it has, demographics included."""
-        chosen = self.main_questions([own for own in self.usable if own.question.kind != Kind.TEXT])[0]
-        kinds = {own.question.kind == Kind.NUMBER for own in chosen}
-        if sum(len(own.question.variables) for own in chosen) < 2:
+        chosen = self.main_questions([profile for profile in self.usable if profile.kind is not Kind.TEXT])[0]
+        kinds = {profile.kind is Kind.NUMBER for profile in chosen}
+        if sum(profile.width for profile in chosen) < 2:
             return []
         closed = "imposed-margin" if len(chosen) == 1 else "ca" if len(chosen) == 2 else "mca"
         method = "famd" if len(kinds) > 1 else "pca" if True in kinds else closed
@@ -200,23 +222,30 @@ class Candidates:
         ]
         rows = np.any(asked, axis=0) if asked else np.ones(self.survey.respondents, dtype=bool)
         known = [
-            own
-            for own in self.usable
-            if own.name not in active
-            and own.question.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER)
-            and not own.question.is_grid
-            and (recipe.first_file or not own.first_file)
-            and own.covers(rows) >= _MOST_OF_THEM
+            profile
+            for profile in self.usable
+            if profile.name not in active
+            and profile.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER)
+            and not profile.question.is_grid
+            and (recipe.first_file or not profile.first_file)
+            and profile.covers(rows) >= _MOST_OF_THEM
         ]
         gates = {rule.question for name in (*active, recipe.text) if name and (rule := self.survey[name].asked_if)}
-        others = [own for own in known if own in self.closed and own.common <= _MOST_STEPS and own.name not in gates]
+        others = [
+            profile
+            for profile in known
+            if profile in self.closed and profile.common <= _MOST_STEPS and profile.name not in gates
+        ]
         others = sorted(
-            (own for own in others if not own.is_lopsided), key=lambda own: own.question.kind != Kind.SINGLE
+            (profile for profile in others if not profile.is_lopsided),
+            key=lambda profile: profile.kind is not Kind.SINGLE,
         )
-        return _names([own for own in known if own.is_demographic][:_MOST_DEMOGRAPHICS] + others[:_MOST_PROFILING])
+        return _names(
+            [profile for profile in known if profile.is_demographic][:_MOST_DEMOGRAPHICS] + others[:_MOST_PROFILING]
+        )
 
     def _recipe(self, method: str, chosen: Sequence[Profile], reason: str, title: str = "", asked: str = "") -> Recipe:
-        first_file = any(own.first_file for own in chosen)
+        first_file = any(profile.first_file for profile in chosen)
         reason += _FIRST_FILE if first_file else ""
         return Recipe(
             method=method, title=title, reason=reason, questions=_names(chosen), asked=asked, first_file=first_file
@@ -224,24 +253,24 @@ class Candidates:
 
 
 def _names(chosen: Iterable[Profile]) -> tuple[str, ...]:
-    return tuple(own.name for own in chosen)
+    return tuple(profile.name for profile in chosen)
 
 
 def _by_size(blocks: list[list[Profile]]) -> list[list[Profile]]:
-    return sorted(blocks, key=lambda block: -sum(own.size * len(own.question.variables) for own in block))
+    return sorted(blocks, key=lambda block: -sum(profile.size * profile.width for profile in block))
 
 
 def _richness(block: Sequence[Profile]) -> float:
     """Respondents, common answers and ticks per respondent all give a map more to show, up to a point."""
-    answers, ticks = sum(own.common for own in block), sum(own.shares.sum() for own in block)
-    return float(max(own.size for own in block) * min(answers, 8) * min(ticks, 2))
+    answers, ticks = sum(profile.common for profile in block), sum(profile.shares.sum() for profile in block)
+    return float(max(profile.size for profile in block) * min(answers, 8) * min(ticks, 2))
 
 
 def _within(chosen: Sequence[Profile], costs: Sequence[int], room: int) -> list[Profile]:
     """In order, those that still fit."""
     kept = []
-    for own, cost in zip(chosen, costs, strict=True):
+    for profile, cost in zip(chosen, costs, strict=True):
         if cost <= room:
-            kept.append(own)
+            kept.append(profile)
             room -= cost
     return kept

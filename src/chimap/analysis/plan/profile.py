@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Booleans
+from chimap.algebra.arrays import Booleans, Floats
 from chimap.analysis.variables import find_variables, translated_in
 from chimap.survey import Question, Survey
-from chimap.variables.question import Kind, Role
+from chimap.variables import Kind, Role, Status
 
 _FEWEST_ANSWERS, _COMMON, _MOST_CATEGORIES = 30, 0.03, 15
 _MOST, _NEARLY_ALL = 0.85, 0.95
@@ -33,8 +33,17 @@ class Profile:
         return self.question.name
 
     @property
+    def kind(self) -> Kind:
+        return self.question.kind
+
+    @property
+    def width(self) -> int:
+        """How many items, boxes or things ranked it has."""
+        return len(self.question.keys)
+
+    @property
     def is_demographic(self) -> bool:
-        return self.question.role == Role.DEMOGRAPHIC
+        return self.question.role is Role.DEMOGRAPHIC
 
     @property
     def first_file(self) -> bool:
@@ -43,22 +52,24 @@ class Profile:
     @cached_property
     def answered(self) -> Booleans:
         """Who gave a real answer, in the whole survey."""
-        return (self.whole.status(self.question) == "answered").to_numpy()
+        return self.whole.variable(self.question).answered
 
     @cached_property
     def due(self) -> Booleans:
         """Whom no filter sent past it."""
-        return (self.whole.status(self.question) != "not asked").to_numpy()
+        return self.whole.variable(self.question).status != Status.NOT_ASKED
 
     @cached_property
     def size(self) -> int:
         return int(self.answered.sum())
 
     @cached_property
-    def shares(self) -> pd.Series:
-        """The share of each answer among those who answered."""
-        ticks = find_variables(self.survey, [self.name])[0].ticks(self.survey)
-        return ticks.sum() / max(ticks.any(axis=1).sum(), 1)
+    def shares(self) -> Floats:
+        """The share of each answer on the subject, among those who gave one."""
+        silent = find_variables(self.survey, [self.name])[0].off_topic
+        parts = self.survey.variable(self.question).breakdowns.values()
+        given = [part.codes == n for part in parts for n, key in enumerate(part.keys) if key.option not in silent]
+        return np.sum(given, axis=1) / max(np.any(given, axis=0).sum(), 1) if given else np.zeros(1)
 
     @property
     def common(self) -> int:
@@ -68,7 +79,7 @@ class Profile:
     @cached_property
     def words(self) -> float:
         """About how many words were written, also in scripts without spaces."""
-        texts = self.whole.texts(self.question).stack().dropna()
+        texts = pd.Series(self.whole.texts(self.question).to_numpy().ravel(), dtype="str").dropna()
         return float(np.maximum(texts.str.count(r"\S+"), texts.str.count("[\u0e00-\u0e7f\u3040-\u9fff]") / 2).sum())
 
     @property
@@ -88,14 +99,14 @@ class Profile:
             return "Too few answered."
         if any(map(_PIPED.search, (question.label, *question.items))):
             return "The wording repeats an earlier answer, so it differs between respondents."
-        if question.kind == Kind.TEXT:
+        if self.kind is Kind.TEXT:
             is_enough = self.words >= max(_FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER * self.size)
             return "" if is_enough else "The answers hold too few words to map."
         if question.kind in (Kind.NUMBER, Kind.RANKING) or question.is_grid:
             return ""
         if self._is_translated():
             return "Each language has its own answers. Give the mapping of their translations."
-        if question.kind == Kind.MULTIPLE:
+        if self.kind is Kind.MULTIPLE:
             return "" if self.common > 1 else "Nearly everyone gave the same answer."
         if self.shares.max() > _NEARLY_ALL:
             return "Nearly everyone gave the same answer."
@@ -107,7 +118,7 @@ class Profile:
         if self.survey.languages.nunique() < 2:
             return False
         answers = self.survey.answers(self.question)
-        if self.question.kind == Kind.MULTIPLE:
+        if self.kind is Kind.MULTIPLE:
             answers = answers.eq("yes").idxmax(axis=1).where(answers.eq("yes").any(axis=1)).to_frame()
         return translated_in(answers.iloc[:, 0], self.survey.languages)
 
@@ -118,5 +129,5 @@ def profiles(survey: Survey) -> list[Profile]:
     return [
         Profile(question, survey, first if survey.unmatched(question) else survey)
         for question in survey.select()
-        if question.role != Role.OTHER_SPECIFY
+        if question.role is not Role.OTHER_SPECIFY
     ]

@@ -1,0 +1,179 @@
+"""The recipes that a study or the options ask for, checked and completed."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from chimap.analysis.plan.candidates import Candidates
+from chimap.analysis.study.model import BY_FILE, Recipe
+from chimap.analysis.study.options import Options
+from chimap.analysis.variables import canonical_names, find_variables, gave
+from chimap.errors import ChimapError, listing, set_aside
+from chimap.survey import Survey
+from chimap.tabulation.disclosure import identifies
+from chimap.variables.question import Kind
+
+Found = TypeVar("Found")
+_MOST_OF_A_METHOD = 14
+_REQUESTED = "It was asked for."
+
+
+def requested(options: Options, candidates: Candidates, by: Sequence[str]) -> list[Recipe]:
+    """The analysis that the options name, or one for each open question and ranking."""
+    survey = candidates.survey
+    recipe = checked(
+        Recipe.model_construct(
+            method=options.method,
+            reason=_REQUESTED,
+            questions=options.questions,
+            groups=options.groups,
+            context=options.context,
+        ),
+        survey,
+    )
+    texts = [keyed("text", survey.__getitem__, key).name for key in options.text]
+    if recipe.method in ("", "galt"):
+        texts += [
+            variables.question.name
+            for variables in find_variables(survey, recipe.questions)
+            if variables.question.kind is Kind.TEXT
+        ]
+    if not texts and (recipe.context or recipe.method == "galt"):
+        texts = ([found.text for found in candidates.texts] or [text.name for text in survey.select(Kind.TEXT)])[:1]
+        if not texts:
+            raise ChimapError("There is no open question to map against the context. Name one as text.")
+    if texts:
+        context = tuple(name for name in recipe.context + recipe.questions if name not in texts)
+        recipe = recipe.replace(method=recipe.method or "galt", questions=())
+        return [
+            each
+            for text in dict.fromkeys(texts)
+            for each in completed(recipe.replace(text=text, context=context), candidates)
+        ]
+    found = find_variables(survey, recipe.questions)
+    kinds = {variables.question.kind for variables in found}
+    if (
+        recipe.method in ("", "doubling")
+        and Kind.RANKING in kinds
+        and kinds <= {Kind.RANKING, Kind.SCALE}
+        and not recipe.groups
+    ):
+        # Ranks compare only within their own question.
+        parts: list[tuple[str, ...]] = [
+            (variables.question.name,) for variables in found if variables.question.kind is Kind.RANKING
+        ]
+        parts.append(tuple(name for name in recipe.questions if (name,) not in parts))
+        return [recipe.replace(method="doubling", questions=part) for part in parts if part]
+    is_alone = sum(len(variables.labels) for variables in found) == 1 and not recipe.groups
+    if (banner := [name for name in by if name != BY_FILE]) and (
+        (recipe.method == "ca" and len(recipe.questions) == 1) or (is_alone and not recipe.method)
+    ):
+        return [recipe.replace(method="ca", questions=(*recipe.questions, *banner))]
+    return [recipe.replace(method=recipe.method or _method_for(recipe, survey, bool(by or options.supplementary)))]
+
+
+def completed(recipe: Recipe, candidates: Candidates) -> list[Recipe]:
+    """A recipe that names no closed question, with those that suit it."""
+    if recipe.active:
+        return [recipe]
+    if recipe.text:
+        writers = candidates.survey.variable(recipe.text).answered
+        return [
+            recipe.replace(
+                context=tuple(profile.name for profile in candidates.context(writers) if profile.name != recipe.text)
+            )
+        ]
+    return [found.replace(**recipe.stated) for found in for_method(recipe.method, candidates)] or [recipe]
+
+
+def for_method(method: str, candidates: Candidates) -> list[Recipe]:
+    """What a method suits, when no question is named."""
+    blocks = candidates.blocks(conditioned=False) + candidates.blocks(conditioned=True)
+    families = {
+        "galt": lambda: candidates.texts,
+        "doubling": lambda: candidates.rankings + candidates.ratings,
+        "imposed-margin": lambda: [recipe for recipe in blocks if recipe.method == method],
+    }
+    if method in families and ((found := families[method]()) or method == "galt"):
+        return found[:_MOST_OF_A_METHOD]
+    kinds = {
+        "pca": (Kind.SCALE, Kind.NUMBER),
+        "doubling": (Kind.SCALE,),
+        "famd": (Kind.SINGLE, Kind.SCALE, Kind.NUMBER),
+        "mfa": (Kind.SCALE, Kind.NUMBER, Kind.MULTIPLE),
+    }
+    suited = [profile for profile in candidates.usable if profile.kind in kinds.get(method, (Kind.SINGLE, Kind.SCALE))]
+    opinions = [profile for profile in suited if not profile.is_demographic]
+    anything = [profile for profile in candidates.usable if profile.kind is not Kind.TEXT]
+    chosen = next((some for some in (opinions, suited) if sum(profile.width for profile in some) > 1), anything)
+    chosen, asked = (chosen, "") if method == "imposed-margin" else candidates.main_questions(chosen)
+    chosen = [profile for profile in chosen if not profile.first_file]
+    reason = "The method was asked for, and these are the questions that suit it."
+    return (
+        [Recipe(method=method, reason=reason, questions=tuple(profile.name for profile in chosen), asked=asked)]
+        if chosen
+        else []
+    )
+
+
+def _method_for(recipe: Recipe, survey: Survey, has_groups: bool) -> str:
+    found = find_variables(survey, recipe.active)
+    kinds, columns = {variables.question.kind for variables in found}, sum(len(variables.labels) for variables in found)
+    if recipe.groups:
+        return "mfa"
+    if Kind.MULTIPLE in kinds or (
+        len({variables.question.asked_if for variables in found}) > 1 and kinds <= {Kind.SINGLE, Kind.SCALE}
+    ):
+        return "imposed-margin"
+    if kinds == {Kind.SCALE} and len(found) == 1:
+        return "doubling"
+    if Kind.NUMBER in kinds:
+        return "famd" if Kind.SINGLE in kinds else "pca"
+    return "ca" if columns == 2 and not has_groups else "mca"
+
+
+def grouping(survey: Survey, key: str) -> str:
+    """The name of the question whose answers are the groups to compare."""
+    found = find_variables(survey, canonical_names(survey, [key]))
+    if sum(len(variables.labels) for variables in found) != 1:
+        raise ChimapError(f"{key!r} has several answers per respondent. Give it as supplementary instead.")
+    if identifies(found[0].question):
+        raise ChimapError(f"{key!r} identifies respondents, so it makes no groups. Choose a closed question.")
+    return found[0].names[0]
+
+
+def keyed(key: str, find: Callable[..., Found], *arguments: object) -> Found:
+    try:
+        return find(*arguments)
+    except ChimapError as error:
+        raise ChimapError(f"{key}: {error}") from None
+
+
+def checked(recipe: Recipe, survey: Survey, where: str = "") -> Recipe:
+    """The recipe with every question under its own name. A mistake is named with its key."""
+
+    def names(key: str, keys: Sequence[str]) -> tuple[str, ...]:
+        found = keyed(where + key, canonical_names, survey, keys)
+        private = [name for name in found if identifies(find_variables(survey, [name])[0].question)]
+        if private:
+            set_aside(f"{listing(private)}, read as identifying respondents. If that is wrong, correct its kind.")
+        return tuple(name for name in found if name not in private)
+
+    if recipe.method not in ("galt", "") and (recipe.text or recipe.context):
+        raise ChimapError(f"{where}text and context go with the method 'galt', not with {recipe.method!r}.")
+    if recipe.method not in ("mfa", "") and recipe.groups:
+        raise ChimapError(f"{where}groups go with the method 'mfa', not with {recipe.method!r}.")
+    among = {
+        name: answers
+        for key, answers in recipe.among.items()
+        for name in keyed(f"{where}among", canonical_names, survey, [key])
+    }
+    for name, answers in among.items():
+        keyed(f"{where}among", gave, survey, name, answers)
+    lists: dict[str, Any] = {key: names(key, getattr(recipe, key)) for key in ("questions", "context", "supplementary")}
+    lists |= {
+        key: keyed(where + key, survey.__getitem__, typed).name
+        for key in ("text", "asked")
+        if (typed := getattr(recipe, key))
+    }
+    groups = {group: names(f"groups.{group}", keys) for group, keys in recipe.groups.items()}
+    return recipe.replace(groups=groups, among=among, **lists)
