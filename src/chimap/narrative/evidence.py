@@ -15,6 +15,7 @@ from chimap.errors import collect_warnings, label_text
 from chimap.interpret.meaning import AxisMeanings, Finding, describe_axes
 from chimap.narrative.comparisons import LEVEL, Comparison, compare, compare_table
 from chimap.narrative.traits import Trait, traits_of, word_traits
+from chimap.survey import Survey
 
 _MOST_READ, _MOST_AT_AN_END, _LONGEST_ON_A_MAP, _LONGEST_IN_A_SENTENCE = 3, 7, 22, 60
 # An axis of these kinds says nothing of what people think. Fieldwork and language only cast doubt on one.
@@ -26,6 +27,7 @@ class Evidence:
     """The numbers behind the section of one analysis."""
 
     analysis: Analysis
+    survey: Survey | None
 
     @property
     def is_table(self) -> bool:

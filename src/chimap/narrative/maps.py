@@ -1,40 +1,54 @@
 """The maps of an analysis, chosen and worded for a client."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Protocol
 
 import numpy as np
+import pandas as pd
 
-from chimap.analysis.wording import question_name, series
-from chimap.errors import label_text
-from chimap.lexicon.shortening import brief
-from chimap.narrative.comparisons import SMALL_BASE, banners_of
-from chimap.narrative.evidence import Evidence
-from chimap.plot import Ellipses, Layer, LayerKind, Map, cloud_layers
+from chimap.analysis.model import Analysis, MapKind
+from chimap.analysis.wording import series
+from chimap.narrative.map_points import Points
+from chimap.plot import Ellipses, Layer, LayerKind, Map, axis_titles, cloud_layers
 from chimap.plot.layers import are_numbers, are_poles
 from chimap.plot.wording import label_pairs
 from chimap.results.cloud import Cloud
+from chimap.survey import Survey
 from chimap.text.languages import language_name
 
 WIDE, NARROW = 780, 358
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
-_FEW_POINTS = 20
 # As fractions of the width of the map.
 _WIDEST_ELLIPSE, _LEAST_OFF_CENTRE = 0.2, 0.06
 _ELLIPSES = "Ellipses are 95% confidence regions, drawn for the main points where they are small enough."
 _GROUPS = "respondent groups"
-_LEGEND = {
-    "Variables": "Scores",
-    "Category centroids": "Other answers",
-    "Numbers": "Scores",
-    "Respondent groups numbers": "Other scores",
-}
+
+
+class Reading(Protocol):
+    """What the maps need to know of an analysis: its survey, and what its tests allow to be read."""
+
+    @property
+    def analysis(self) -> Analysis: ...
+    @property
+    def survey(self) -> Survey | None: ...
+    @property
+    def is_chance(self) -> bool: ...
+    @property
+    def is_readable(self) -> bool: ...
+    @property
+    def n_passing(self) -> int: ...
+    @property
+    def read_axes(self) -> list[int]: ...
+    @property
+    def sound_axes(self) -> list[int]: ...
+    @property
+    def noisy_samples(self) -> Collection[str]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +73,6 @@ class Figure:
     caption: str
     views: list[Map]
     width: int = WIDE
-    key: tuple[tuple[str, str], ...] = ()
     title: str = ""
     base: str = ""
     notice: str = ""
@@ -78,8 +91,8 @@ class Figure:
     @property
     def picture(self) -> Map:
         """The first view, with all that is needed to read it alone."""
-        notes = [*self.views[0].notes, *filter(None, [self.notice])]
-        return replace(self.views[0], title=self.title, notes=notes, key=[": ".join(entry) for entry in self.key])
+        notes = [*self.views[0].notes, *filter(None, [self.base, self.notice])]
+        return replace(self.views[0], title=self.title, notes=notes)
 
     @cached_property
     def svg(self) -> bytes:
@@ -89,212 +102,182 @@ class Figure:
             return path.read_bytes()
 
 
-def main_figure(evidence: Evidence) -> Figure:
+def main_figure(reading: Reading) -> Figure:
     """The map of an analysis."""
-    analysis, model = evidence.analysis, copy.copy(evidence.analysis.model)
-    show = ["rows", "columns"] if analysis.kind == "crosstab" else ["columns"]
-    if analysis.kind == "distances":
-        model.columns_ = analysis.clouds["points"]
-    if analysis.text:
-        model.variables_ = model.variables_.take(are_numbers(model.variables_))
-        model.category_centroids_ = model.category_centroids_.take(_sizeable(evidence, model.category_centroids_))
-        show = [name for name in ("words", "variables", "category_centroids") if name in model.clouds_]
-    groups = _groups_shown(evidence)
-    join = _joins(evidence, [model.clouds_[name] for name in show if name != "words"] + list(groups.values()))
-    whole = model.map(show=show, supplementary=groups, join=join, n_points=_MOST_POINTS)
-    whole = _with_noise_faint(whole, evidence)
-    return _figure("", "", replace(whole, ellipses=_ellipses(evidence, whole)), evidence, axis_pairs(evidence), WIDE)
+    analysis, points = reading.analysis, Points(reading.analysis, reading.survey)
+    clouds = _clouds(reading, points)
+    joins = _joins(points, [cloud for name, cloud in clouds.items() if name != "words"])
+    span = _span(next(iter(clouds.values())), slice(2))
+    layers, ellipses = [], []
+    for name, cloud in clouds.items():
+        named = points.named_words(cloud) if name == "words" else points.named(cloud)
+        found = _word_layers(reading, named) if name == "words" else _layers(analysis, name, named, joins)
+        ellipses += _ellipses(reading, name, cloud, named.labels, found[0], span)
+        layers += found
+    whole = _map(analysis, sorted(layers, key=lambda layer: layer.faint), ellipses)
+    return Figure("", "", [_view(whole, axes, reading) for axes in axis_pairs(reading)])
 
 
-def _figure(
-    name: str, caption: str, whole: Map, evidence: Evidence, pairs: list[tuple[int, int]], width: int
-) -> Figure:
-    letters = {
-        label_text(column): question_name(question)
-        for column, (question, item) in evidence.analysis.origins.items()
-        if not item and question_name(question) in evidence.letters
+def _map(analysis: Analysis, layers: list[Layer], ellipses: Sequence[Ellipses] = ()) -> Map:
+    model = analysis.model
+    shares = [getattr(model, name, None) for name in ("explained_inertia_", "adjusted_inertia_")]
+    titles = axis_titles(len(model.eigenvalues_), *shares)
+    circle = all(layer.kind is LayerKind.ARROWS for layer in layers)
+    return Map(layers, titles, ellipses=ellipses, circle=circle, n_points=_MOST_POINTS)
+
+
+def _clouds(reading: Reading, points: Points) -> dict[str, Cloud]:
+    """The clouds of the main map, under the names that the bootstrap gives them."""
+    every = reading.analysis.clouds
+    clouds = {name: cloud for name, cloud in every.items() if name in ("words", "points", "rows", "columns")}
+    if "words" in every:
+        clouds["variables"] = every["variables"].take(are_numbers(every["variables"]))
+        if (centroids := every.get("category_centroids")) is not None:
+            clouds["category_centroids"] = centroids.take(points.sizeable(centroids))
+    if (added := every.get("supplementary")) is not None:
+        is_table = reading.analysis.kind is MapKind.CROSSTAB
+        anchor = next(iter(clouds.values()))
+        clouds["supplementary"] = added if is_table else _groups_shown(reading, points, added, anchor)
+    return {name: cloud for name, cloud in clouds.items() if len(cloud)}
+
+
+def _layers(analysis: Analysis, name: str, cloud: Cloud, joins: dict[str, list[str]]) -> list[Layer]:
+    """The layers of a named cloud, with the legend's entries as the reader would call them."""
+    is_table = analysis.kind is MapKind.CROSSTAB
+    legend = {
+        "Variables": "Scores",
+        "Category centroids": "Other answers",
+        "Numbers": "Scores",
+        "Respondent groups numbers": "Other scores",
     }
-    # A question that can be spelt out needs no letter if its colour names it, or if the map has room to spare.
-    drawn = {question or label for layer in whole.layers for question, label in label_pairs(layer.cloud.labels)}
-    spelt = {question for layer in whole.layers for question, _ in layer.wording or ()}
-    if sum(len(layer.cloud) for layer in whole.layers) <= _FEW_POINTS:
-        spelt = set()
-    letters = {label: wording for label, wording in letters.items() if label in (drawn if "…" in label else spelt)}
-    key = tuple((letter, wording) for wording, letter in evidence.letters.items() if wording in letters.values())
-    short = {label: evidence.letters[wording] for label, wording in letters.items()}
-    whole = replace(whole, layers=[_worded(layer, evidence, short) for layer in whole.layers])
-    return Figure(name, caption, [_view(whole, axes, evidence) for axes in pairs], width, key)
+    legend |= {} if is_table else {"Columns": "Answers"}
+    if analysis.kind is MapKind.RANKING:
+        legend |= {"High end (+)": "Ranked first (+)", "Low end (−)": "Ranked last (−)"}
+    kind = LayerKind.SUPPLEMENTARY if name == "supplementary" else LayerKind.POINTS
+    name = {"supplementary": "added points" if is_table else _GROUPS}.get(name, name)
+    layers = []
+    for layer in cloud_layers(name, cloud, kind, join=joins):
+        pairs, wording = label_pairs(layer.cloud.labels), layer.wording
+        if layer.kind is LayerKind.POINTS and not are_poles(pairs) and len({subject for subject, _ in pairs}) == 1:
+            wording = [("" if any(map(str.isalpha, answer)) else subject, answer) for subject, answer in pairs]
+        groups = [legend.get(group, group) for group in layer.groups or ()]
+        layers.append(replace(layer, groups=groups, wording=wording))
+    return layers
 
 
-def _joins(evidence: Evidence, clouds: list[Cloud]) -> dict[str, tuple[str, ...]]:
-    """The ordered questions whose steps spread furthest. More than a few lines make a tangle."""
-    reach = {
-        label: float(np.square(values[:2]).sum() * (0.01 if cloud.masses is None else cloud.masses[place]))
-        for cloud in clouds
-        for place, (label, values) in enumerate(zip(cloud.labels, cloud.values, strict=True))
-    }
-    ordered = evidence.analysis.ordered
-    drawn = {name: [reach[name, step] for step in steps if (name, step) in reach] for name, steps in ordered.items()}
-    names = sorted((name for name in ordered if len(drawn[name]) > 2), key=lambda name: -sum(drawn[name]))
-    return {name: ordered[name] for name in names[:_MOST_JOINED]}
-
-
-def _with_noise_faint(whole: Map, evidence: Evidence) -> Map:
+def _word_layers(reading: Reading, words: Cloud) -> list[Layer]:
     """Balancing gives a sample that is noise as much room as the others, so its words must not look like findings."""
-    words, *others = whole.layers
-    if not evidence.noisy_samples or evidence.is_chance:
-        return whole
-    noisy = words.cloud.labels.get_level_values(0).astype(str).isin(evidence.noisy_samples)
-    names = series(map(language_name, evidence.noisy_samples))
-    sound = [] if noisy.all() else cloud_layers("words", words.cloud.take(~noisy))
-    (faint,) = cloud_layers("words", words.cloud.take(noisy))
-    faint = replace(faint, name="noise", groups=[f"{names} (no pattern)"] * noisy.sum(), faint=True)
-    note = f"The {names} words, in grey, do not beat chance: do not read their places."
-    return replace(whole, layers=[*sound, *others, faint], notes=[*whole.notes, note])
+    names = [] if reading.is_chance else [language_name(sample) for sample in reading.noisy_samples]
+    noisy = words.labels.get_level_values(0).isin(names) if names else np.zeros(len(words), bool)
+    layers = [] if noisy.all() else cloud_layers("words", words.take(~noisy))
+    for faint in cloud_layers("words", words.take(noisy)) if names else ():
+        layers.append(replace(faint, name="noise", groups=[f"{series(names)} (no pattern)"] * noisy.sum(), faint=True))
+    return layers
 
 
-def _sizeable(evidence: Evidence, cloud: Cloud) -> Any:
-    """Which points are numbers, or groups with enough respondents to be placed."""
-    sizeable = {group.point for group in evidence.groups if group.has.sum() >= SMALL_BASE / 2}
-    return are_numbers(cloud) | np.array([label_text(label) in sizeable for label in cloud.labels], bool)
+def _joins(points: Points, clouds: list[Cloud]) -> dict[str, list[str]]:
+    """The ordered questions whose steps spread furthest. More than a few lines make a tangle."""
+    steps: dict[str, list[str]] = {}
+    reach: dict[Hashable, float] = {}
+    for cloud in clouds:
+        inertia = np.square(cloud.values[:, :2]).sum(axis=1) * (0.01 if cloud.masses is None else cloud.masses)
+        steps |= {name: answers for name, answers in points.steps(cloud).items() if len(answers) > 2}
+        reach |= pd.Series(inertia, points.named(cloud).labels).groupby(level=0).sum().to_dict()
+    return {name: steps[name] for name in sorted(steps, key=lambda name: -reach[name])[:_MOST_JOINED]}
 
 
-def _groups_shown(evidence: Evidence) -> dict[str, Cloud]:
+def _groups_shown(reading: Reading, points: Points, cloud: Cloud, anchor: Cloud) -> Cloud:
     """The groups asked for, and the other supplementary points that lie clearly off centre."""
-    cloud = evidence.analysis.supplementary_cloud
-    if cloud is None or evidence.is_table:
-        return {} if cloud is None else {"added points": cloud}
-    axes = [axis - 1 for axis in evidence.read_axes]
+    analysis, axes, sizeable = reading.analysis, [axis - 1 for axis in reading.read_axes], points.sizeable(cloud)
     v_tests = cloud.given.get("v_test", np.zeros(cloud.values.shape))
-    if "correlations" in cloud.given:
-        v_tests = np.where(np.isnan(v_tests), cloud.given["correlations"] * len(evidence.weights) ** 0.5, v_tests)
-    strength = np.abs(np.nan_to_num(v_tests[:, axes])).max(axis=1, initial=0) * _sizeable(evidence, cloud)
-    anchor = evidence.analysis.model.clouds_[evidence.analysis.model.anchor_cloud]
+    if "correlations" in cloud.given and analysis.weights is not None:
+        v_tests = np.where(np.isnan(v_tests), cloud.given["correlations"] * len(analysis.weights) ** 0.5, v_tests)
+    strength = np.abs(np.nan_to_num(v_tests[:, axes])).max(axis=1, initial=0) * sizeable
     off_centre = np.abs(cloud.values[:, axes]).max(axis=1, initial=0) > _LEAST_OFF_CENTRE * _span(anchor, axes)
     strength *= off_centre | are_numbers(cloud)
     most = _MOST_GROUPS if len(anchor) < 40 else _MOST_GROUPS // 2
-    asked = np.array([isinstance(label, tuple) and label[0] == evidence.by for label in cloud.labels], bool)
-    chosen = asked & _sizeable(evidence, cloud)
+    compared = {key[:2] for key in analysis.by}
+    asked = np.array([label in analysis.keys and analysis.keys[label][:2] in compared for label in cloud.labels], bool)
+    chosen = asked & sizeable
     chosen[[point for point in np.argsort(-strength * ~asked)[:most] if strength[point] > _CLEAR_V_TEST]] = True
-    return {_GROUPS: cloud.take(chosen)} if chosen.any() else {}
+    return cloud.take(chosen)
 
 
-def _worded(layer: Layer, evidence: Evidence, letters: dict[str, str]) -> Layer:
-    """Name the legend's entries as the reader would, and long questions by their letters."""
-    names = _LEGEND | {label: f"Question {letter}" for label, letter in letters.items()}
-    names |= {} if evidence.analysis.kind == "crosstab" else {"Columns": "Answers"}
-    if evidence.analysis.text:
-        names |= {str(sample): language_name(sample) for sample in evidence.analysis.text.words}
-    if evidence.analysis.kind == "ranking":
-        names |= {"High end (+)": "Ranked first (+)", "Low end (−)": "Ranked last (−)"}
-    groups = None if layer.groups is None else [names.get(group, group) for group in layer.groups]
-    partials = {names.get(part, part): values for part, values in layer.partials.items()}
-    wording, pairs = [], label_pairs(layer.cloud.labels)
-    banners = banners_of(evidence.analysis)
-    poles = are_poles(pairs)
-    items = brief(question if poles else answer for question, answer in pairs)
-    one_question = not poles and layer.kind is LayerKind.POINTS and len({question for question, _ in pairs}) == 1
-    for (question, answer), given in zip(pairs, layer.wording or pairs, strict=True):
-        if layer.name not in ("words", "noise") and (letter := letters.get(question or answer)):
-            pole = {"+": " +", "-": " −"}.get(answer, f": {brief([answer])[answer]}")
-            given = "", letter + pole if question else f"{letter}: {answer}"
-        elif layer.name == "columns" and banners.get(answer):
-            given = banners[answer], answer.removeprefix(f"{banners[answer]}: ")
-        elif one_question and question and any(map(str.isalpha, answer)):
-            given = "", items[answer]
-        elif poles:
-            given = items[question], answer
-        wording.append(given)
-    return replace(layer, groups=groups, partials=partials, wording=wording)
-
-
-def _span(cloud: Cloud, columns: list[int]) -> float:
+def _span(cloud: Cloud, columns: list[int] | slice) -> float:
     return float(np.ptp(np.nan_to_num(cloud.values[:, columns]), axis=0).max(initial=0))
 
 
-def _ellipses(evidence: Evidence, whole: Map) -> list[Ellipses]:
-    """Around the points that matter most, and only on axes that beat chance."""
-    analysis, found = evidence.analysis, []
-    if analysis.bootstrap is None or evidence.n_passing < 2:
+def _ellipses(reading: Reading, name: str, cloud: Cloud, names: pd.Index, layer: Layer, span: float) -> list[Ellipses]:
+    """Around the points of a cloud that matter most, and only on axes that beat chance."""
+    bootstrap = reading.analysis.bootstrap
+    if bootstrap is None or reading.n_passing < 2 or name not in bootstrap.covariances:
         return []
-    span = _span(whole.layers[0].cloud, [0, 1])
-    for layer in whole.layers:
-        name = "supplementary" if layer.name == _GROUPS else layer.name
-        if layer.kind is not LayerKind.ARROWS and not layer.paths and name in analysis.bootstrap.covariances:
-            every, cloud = analysis.bootstrap.ellipses(name, test=analysis.test), layer.cloud
-            inertia = np.square(cloud.values[:, :2]).sum(axis=1) * (1 if cloud.masses is None else cloud.masses)
-            # A few vast ellipses would hide the map.
-            radii = every.scale * np.sqrt(every.covariances[:, [0, 1], [0, 1]].max(axis=1))
-            leading = cloud.labels[np.argsort(-inertia)]
-            leading = leading[
-                leading.isin(every.labels[radii < _WIDEST_ELLIPSE * span / (1 + (layer.name in (_GROUPS, "words")))])
-            ]
-            kept = every.labels.isin(leading[: _MOST_ELLIPSES // (2 if layer.name == "words" else 1)])
-            if not kept.any():
-                continue
-            found.append(
-                replace(
-                    every,
-                    labels=every.labels[kept],
-                    centres=every.centres[kept],
-                    covariances=every.covariances[kept],
-                    scale=np.broadcast_to(every.scale, len(kept))[kept],
-                    layer=layer.name,
-                    note=_ELLIPSES,
-                )
-            )
-    return found
+    if layer.kind is LayerKind.ARROWS or layer.paths:
+        return []
+    every = bootstrap.ellipses(name, test=reading.analysis.test)
+    rows, scales = every.labels.get_indexer(cloud.labels), np.broadcast_to(every.scale, len(every.labels))
+    radii = scales * np.sqrt(every.covariances[:, [0, 1], [0, 1]].max(axis=1))
+    # A few vast ellipses would hide the map.
+    small = (rows >= 0) & (radii[rows] < _WIDEST_ELLIPSE * span / (1 + (name in ("supplementary", "words"))))
+    inertia = np.square(cloud.values[:, :2]).sum(axis=1) * (1 if cloud.masses is None else cloud.masses)
+    kept = [point for point in np.argsort(-inertia) if small[point]][: _MOST_ELLIPSES // (1 + (name == "words"))]
+    rows = rows[kept]
+    shapes = every.centres[rows], every.covariances[rows], scales[rows]
+    return [Ellipses(names[kept], *shapes, layer.name, _ELLIPSES, every.axes)] if kept else []
 
 
-def axis_pairs(evidence: Evidence) -> list[tuple[int, int]]:
+def axis_pairs(reading: Reading) -> list[tuple[int, int]]:
     """The planes on offer. The first starts at the first axis that is not an artefact."""
-    pairs = list(combinations(range(1, min(evidence.n_axes, 3) + 1), 2)) or [(1, 2)]
-    if not evidence.is_readable:
+    n_axes = len(reading.analysis.model.eigenvalues_)
+    pairs = list(combinations(range(1, min(n_axes, 3) + 1), 2)) or [(1, 2)]
+    if not reading.is_readable:
         return pairs[:1]
-    first = min([*evidence.sound_axes, max(evidence.n_axes - 1, 1)]) if evidence.sound_axes else 1
-    return list(
-        dict.fromkeys([(first, first + 1), *pairs, *[(3, 4)] * (min(evidence.n_passing, evidence.n_axes) >= 4)])
-    )
+    first = min([*reading.sound_axes, max(n_axes - 1, 1)]) if reading.sound_axes else 1
+    return list(dict.fromkeys([(first, first + 1), *pairs, *[(3, 4)] * (min(reading.n_passing, n_axes) >= 4)]))
 
 
-def _view(whole: Map, axes: tuple[int, int], evidence: Evidence) -> Map:
-    failing = [str(axis) for axis in axes if evidence.n_passing < axis <= evidence.n_axes]
-    notes = list(whole.notes)
-    if evidence.is_chance:
-        notes.insert(0, "This map does not beat chance: do not read a pattern into it.")
-    elif failing and evidence.analysis.test is not None:
+def _view(whole: Map, axes: tuple[int, int], reading: Reading) -> Map:
+    failing, notes = [str(axis) for axis in axes if reading.n_passing < axis <= whole.n_axes], []
+    if reading.is_chance:
+        notes.append("This map does not beat chance: do not read a pattern into it.")
+    elif failing and reading.analysis.test is not None:
         subject = f"Axes {series(failing)} do" if len(failing) > 1 else f"Axis {failing[0]} does"
-        notes.insert(0, f"{subject} not beat chance{': read only left and right' * (failing == [str(axes[1])])}.")
-    if axes[0] > 1 and evidence.sound_axes[:1] == [axes[0]]:
+        notes.append(f"{subject} not beat chance{': read only left and right' * (failing == [str(axes[1])])}.")
+    if any(layer.faint for layer in whole.layers):
+        names = series(map(language_name, reading.noisy_samples))
+        notes.append(f"The {names} words, in grey, do not beat chance: do not read their places.")
+    if axes[0] > 1 and reading.sound_axes[:1] == [axes[0]]:
         notes.append(f"The map starts at axis {axes[0]}, since what comes before says little of most people's answers.")
     return replace(whole, axes=axes, notes=notes)
 
 
-def more_figures(evidence: Evidence) -> list[Figure]:
+def more_figures(reading: Reading) -> list[Figure]:
     """For the specialist: the correlation circle, partial points, and the map of samples or blocks."""
-    model, figures = evidence.analysis.model, []
-    if not evidence.is_readable or evidence.n_axes < 2:
+    analysis, points, figures = reading.analysis, Points(reading.analysis, reading.survey), []
+    if not reading.is_readable or len(analysis.model.eigenvalues_) < 2:
         return []
 
-    def add(name: str, caption: str, description: Map, width: int = 620) -> None:
-        figures.append(_figure(name, caption, description, evidence, [(1, 2)], width))
+    def add(name: str, caption: str, layers: list[Layer], width: int) -> None:
+        figures.append(Figure(name, caption, [_view(_map(analysis, layers), (1, 2), reading)], width))
 
-    if evidence.analysis.kind in ("text", "mixed") and sum(are_numbers(c).sum() for c in model.clouds_.values()) > 1:
+    clouds = analysis.clouds
+    variables = clouds.get("variables" if analysis.kind is MapKind.TEXT else "columns")
+    if analysis.kind in (MapKind.TEXT, MapKind.MIXED) and variables and are_numbers(variables).sum() > 1:
         caption = "The correlation circle. Scores whose arrows point the same way go with the same answers."
-        add("circle", caption, model.map(circle=True))
-    if hasattr(model, "partial_variables_"):
+        add("circle", caption, cloud_layers("scores", points.named(variables.take(are_numbers(variables)))), 620)
+    if variables and (partials := getattr(analysis.model, "partial_variables_", None)):
         caption = "Each question as each language sees it. Short branches mean that the languages agree."
-        add("stars", caption, model.map(partial=True), WIDE)
+        stars = {language_name(str(sample)): cloud.values for sample, cloud in partials.items()}
+        add("stars", caption, cloud_layers("scores", points.named(variables), partials=stars), WIDE)
     for name, noun in (("samples", "language"), ("groups", "block of questions")):
-        if (cloud := model.clouds_.get(name)) is not None:
-            named = copy.copy(model)
-            setattr(named, f"{name}_", replace(cloud, labels=cloud.labels.map(language_name)))
-            add(name, f"How strongly each {noun} shows each axis, from 0 to 1.", named.map(show=name), 440)
+        if (cloud := clouds.get(name)) is not None:
+            layers = cloud_layers(name, replace(cloud, labels=cloud.labels.map(language_name)))
+            add(name, f"How strongly each {noun} shows each axis, from 0 to 1.", layers, 440)
     return figures
 
 
-def cluster_figure(evidence: Evidence, groups: Any) -> Figure:
+def cluster_figure(reading: Reading, groups: pd.Series) -> Figure:
     """The respondents by cluster."""
-    model = copy.copy(evidence.analysis.model)
-    setattr(model, f"{model.row_cloud}_", evidence.analysis.respondent_cloud)
+    model = copy.copy(reading.analysis.model)
+    setattr(model, f"{model.row_cloud}_", reading.analysis.respondent_cloud)
     return Figure("clusters", "Each dot is a respondent.", [model.map(groups=groups, n_points=1000)])

@@ -37,7 +37,7 @@ class Section:
 
     def __init__(self, number: int, analysis: Analysis, survey: Survey | None, notice: str) -> None:
         self.number, self.analysis, self._survey, self._notice = number, analysis, survey, notice
-        self.evidence = evidence = Evidence(analysis)
+        self.evidence = evidence = Evidence(analysis, survey)
         self.findings = find(evidence)
         self.verdict = guide.verdict(evidence)
         self.axes = guide.axis_notes(evidence, maps.axis_pairs(evidence)[0])
