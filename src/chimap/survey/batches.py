@@ -14,9 +14,9 @@ from chimap.survey.detect import DETECTION_ROWS
 from chimap.survey.files import Format, delimited, frames
 from chimap.survey.files.grid import respondent_rows, under_header
 from chimap.survey.limits import LARGE_CSV_BYTES, LARGE_PARQUET_CELLS
-from chimap.survey.overrides import check_overrides
 from chimap.survey.read import assemble, interpret
 from chimap.survey.sheet import Cells, Sheet
+from chimap.survey.stated import Reading
 from chimap.survey.survey import Survey
 
 _BATCH_CELLS = 8_000_000
@@ -140,7 +140,7 @@ def read_batches(
     Batches
         An iterable of Surveys, with `sample` and `respondents`.
     """
-    check_overrides(overrides or {})
+    Reading.read(overrides or {})
     if rows is not None and rows < 1:
         raise ChimapError(f"rows must be 1 or more, not {rows}.")
     return Batches(Path(path), rows, form, overrides or {})

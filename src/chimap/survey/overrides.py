@@ -1,15 +1,11 @@
-"""Corrections to a reading, as from an edited study.toml."""
+"""The user's corrections, applied to the detected questions before any filter is inferred."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any
-
-from pydantic import BeforeValidator, Field, StrictBool, StrictInt
 
 from chimap.errors import ChimapError, listing
-from chimap.lexicon.words import fold, is_non_answer
-from chimap.settings import Settings, Several, Words
+from chimap.lexicon import fold, non_answers_among
 from chimap.survey.coding import Coder
 from chimap.survey.detect.columns import pooled
 from chimap.survey.detect.joined import find_joined
@@ -17,164 +13,112 @@ from chimap.survey.detect.naming import distinct
 from chimap.survey.detect.runs import wording_and_items
 from chimap.survey.detect.scales import order_words
 from chimap.survey.sheet import Column
+from chimap.survey.stated import Correction
 from chimap.tables.limits import MAX_LEVELS
-from chimap.variables import Role
-from chimap.variables.question import Filter, Kind, Question
-
-FILE_SETTINGS = ("encoding", "separator", "sheet")
-_NoneIfEmpty = BeforeValidator(lambda value: value or None)
+from chimap.variables import Filter, Key, Kind, Question
 
 
-class StatedFilter(Settings):
-    """A `Filter`, as typed."""
-
-    question: Words
-    answers: Several[Words]
-    also: Several["StatedFilter"] = ()
-
-    def built(self) -> Filter:
-        return Filter(self.question, self.answers, tuple(other.built() for other in self.also))
-
-
-class Correction(Settings):
-    """What is stated of one question, under the names of `Question`'s fields. The rest is detected."""
-
-    name: Words
-    columns: Annotated[Several[StrictInt], Field(min_length=1)] = ()
-    kind: Kind = Kind.IGNORED
-    wording: Words = ""
-    label: Words = ""
-    options: Several[Words] = ()
-    non_answers: Several[Words] = ()
-    items: Several[Words] = ()
-    item_labels: Several[Words] = ()
-    separator: Words = ""
-    recode: Mapping[Words, Words] = {}
-    write_ins: StrictBool = False
-    asked_if: Annotated[StatedFilter | None, _NoneIfEmpty] = None
-    role: Annotated[Role | None, _NoneIfEmpty] = None
-    reason: Words = ""
-    doubt: Annotated[Words | None, _NoneIfEmpty] = None
-    alternative: Annotated[Kind | None, _NoneIfEmpty] = None
-
-    def applied_to(self, question: Question) -> Question:
-        built = {"recode": tuple(self.recode.items()), "asked_if": self.asked_if and self.asked_if.built()}
-        stated: dict[str, Any] = {name: built.get(name, getattr(self, name)) for name in self.model_fields_set}
-        return replace(question, **stated)
-
-
-class Reading(Settings):
-    """What is stated of a survey. None leaves a setting to detection, and "" says that there is no such column."""
-
-    encoding: str | None = None
-    separator: str | None = None
-    sheet: str | None = None
-    weight: Words | None = None
-    language: Words | None = None
-    strata: Words | None = None
-    psu: Words | None = None
-    languages: Several[Words] = ()
-    questions: Any = ()
-
-
-def check_overrides(overrides: Mapping[str, Any]) -> None:
-    """Refuse an unknown key, or a setting of the wrong type."""
-    Reading.read(overrides)
-
-
-def find_column(key: str, value: Any, columns: Sequence[Column]) -> Column | None:
+def find_column(key: str, value: str | int | None, columns: Sequence[Column]) -> Column | None:
     """The column that a setting names by header or number; None for an empty value."""
     if value is None or value == "":
         return None
     found = [column for column in columns if column.header == value]
-    found = found or [c for c in columns if fold(c.header) == fold(str(value)) or str(c.number) == str(value)]
+    found = found or [c for c in columns if isinstance(value, str) and fold(c.header) == fold(value)]
+    found = found or [column for column in columns if str(column.number) == str(value)]
     if not found:
         raise ChimapError(f"{key}: there is no column {value!r}. Give its header, or its number from 1.")
     return found[0]
 
 
-def _entries(edits: Any) -> list[tuple[Any, Mapping[str, Any]]]:
-    """Each edit, after what names its question."""
-    if isinstance(edits, Mapping) and all(isinstance(entry, Mapping) for entry in edits.values()):
-        return list(edits.items())
-    if isinstance(edits, list | tuple) and all(isinstance(entry, Mapping) and "name" in entry for entry in edits):
-        return [(entry["name"], entry) for entry in edits]
-    raise ChimapError("questions must be a list of tables that each have a name, or a table of tables.")
-
-
-def correct(detected: Sequence[Question], edits: Any, columns: Sequence[Column]) -> list[Question]:
-    """The detected questions with the edits applied. A column that an edit gives up is ignored."""
-    edited, renamed = [], {}
-    for key, entry in _entries(edits):
-        old = _edited_question(key, entry, detected, columns)
-        entry = _moved(entry, old, columns)
-        correction = Correction.read({"name": old.name if old else key, **entry}, f"questions.{key}")
-        if not old and "kind" not in entry:
-            raise ChimapError(f"questions.{key}.columns are no question yet, so it needs 'kind'.")
-        new = correction.applied_to(old or Question(key, (), Kind.IGNORED, key, key))
-        if outside := [number for number in new.columns if not 1 <= number <= len(columns)]:
-            raise ChimapError(f"questions.{new.name}.columns: {outside[0]} is not from 1 to {len(columns)}.")
-        edited.append(_refitted(new, old, [columns[number - 1] for number in new.columns]))
-        if old:
+def correct(
+    detected: Sequence[Question], corrections: Sequence[tuple[str, Correction]], columns: Sequence[Column]
+) -> tuple[list[Question], set[str]]:
+    """The corrected questions, and the names of those whose filter is stated. A column that is given up is ignored."""
+    untouched = {question.name: question for question in detected}
+    edited, renamed, filtered = [], {}, set()
+    for key, correction in corrections:
+        old = _edited_question(key, correction, untouched, columns)
+        is_renamed = old is None or correction.name != key or (correction.states("columns") and key != old.name)
+        new = _corrected(old, correction, correction.name if is_renamed or not old else old.name, columns)
+        edited.append(new)
+        filtered |= {new.name} if correction.states("asked_if") else set()
+        if old and untouched.pop(old.name, None):
             renamed[old.name] = new.name
-    claimed = Counter(number for question in edited if question.kind != Kind.IGNORED for number in question.columns)
+    claimed = Counter(number for question in edited if question.kind is not Kind.IGNORED for number in question.columns)
     if twice := [number for number, count in claimed.items() if count > 1]:
         names = [question.name for question in edited if twice[0] in question.columns]
         raise ChimapError(f"questions: column {twice[0]} is in {listing(names)}. Keep it in one.")
-    questions = [q for q in edited if q.kind != Kind.IGNORED or not claimed.keys() & set(q.columns)]
+    questions = [q for q in edited if q.kind is not Kind.IGNORED or claimed.keys().isdisjoint(q.columns)]
     taken = {number for question in questions for number in question.columns}
-    questions += [q for q in detected if q.name not in renamed and not taken.intersection(q.columns)]
+    questions += filter(None, (_without(question, taken) for question in untouched.values()))
     if twice_named := [name for name, count in Counter(q.name for q in questions).items() if count > 1]:
         raise ChimapError(f"questions.{twice_named[0]}: two questions have this name.")
-    taken = {number for question in questions for number in question.columns}
-    left = [column for column in columns if column.number not in taken]
-    names = distinct([q.name for q in questions] + [c.header or f"Column {c.number}" for c in left])[len(questions) :]
-    for column, name in zip(left, names, strict=True):
-        questions.append(Question(name, (column.number,), Kind.IGNORED, column.title, name, reason="in no question"))
-    by_name = {question.name: question for question in questions}
-    as_detected = {question.asked_if for question in detected}
-    return sorted((_relinked(q, by_name, renamed, as_detected) for q in questions), key=lambda q: q.columns)
-
-
-def _moved(entry: Mapping[str, Any], old: Question | None, columns: Sequence[Column]) -> Mapping[str, Any]:
-    """An edit whose column numbers are those of another file follows its question's name and items in this one."""
-    numbers = entry.get("columns")
-    if old is None or not isinstance(numbers, list) or len(numbers) != len(old.columns):
-        return entry
-    items = entry.get("items") or ()
-    if items and sorted(items) == sorted(old.items) and len(set(items)) == len(items):
-        return {**entry, "columns": [old.columns[old.items.index(item)] for item in items]}
-    is_named = len(old.columns) == 1 and columns[old.columns[0] - 1].header == old.name
-    return {**entry, "columns": list(old.columns)} if is_named else entry
+    questions += _left_over(questions, columns)
+    links = _Links(questions, detected, renamed)
+    linked = [links.checked(question) for question in sorted(questions, key=lambda question: question.columns)]
+    return linked, filtered - links.stale
 
 
 def _edited_question(
-    key: Any, entry: Mapping[str, Any], detected: Sequence[Question], columns: Sequence[Column]
+    key: str, correction: Correction, untouched: dict[str, Question], columns: Sequence[Column]
 ) -> Question | None:
     """The detected question that an edit changes, found by name, columns, header or number; None for a new one."""
-    if found := next((question for question in detected if question.name == key), None):
-        return found
-    if "columns" in entry:
-        return next((question for question in detected if list(question.columns) == entry["columns"]), None)
+    if key in untouched:
+        return untouched[key]
+    if correction.columns:
+        numbers = _numbers(correction, None, columns)
+        return next((question for question in untouched.values() if question.columns == numbers), None)
     column = find_column(f"questions.{key}", key, columns)
-    return next((question for question in detected if column and column.number in question.columns), None)
+    found = next((q for q in untouched.values() if column and column.number in q.columns), None)
+    if found is None:
+        raise ChimapError(f"questions.{key}: its question is corrected twice. Keep one entry for it.")
+    if column and found.is_grid and column.number != found.columns[0]:
+        # As on the command line, a grid's first column stands for the grid, and any other for its own item.
+        label = found.short_name(found.keys[place := found.columns.index(column.number)])
+        wording = f"{found.wording} - {found.items[place]}"
+        return replace(
+            found, name=key, columns=(column.number,), wording=wording, label=label, items=(), item_labels=()
+        )
+    return found
 
 
-def _refitted(new: Question, old: Question | None, columns: Sequence[Column]) -> Question:
-    """Fill in what a change of kind or columns leaves stale, unless the edit states it."""
-    where = f"questions.{new.name}"
-    if old is None or (new.kind, new.columns) != (old.kind, old.columns):
-        stale = old or Question("", (), Kind.IGNORED)
-        if new.reason == stale.reason:
-            new = replace(new, reason="as stated", doubt=None)
-        if new.items == stale.items and new.columns != stale.columns:
-            kept = dict(zip(stale.columns, stale.items, strict=False))
-            items = [kept.get(c.number, item) for c, item in zip(columns, wording_and_items(columns)[1], strict=True)]
-            new = replace(new, items=tuple(distinct(items, fold)) if len(columns) > 1 else ())
-        if new.options == stale.options:
-            new = _with_options(new, stale, columns)
-    if (new.items and len(new.items) != len(new.columns)) or (new.is_grid and not new.items):
-        raise ChimapError(f"{where}.items must have one entry for each of its {len(new.columns)} columns.")
+def _numbers(correction: Correction, old: Question | None, columns: Sequence[Column]) -> tuple[int, ...]:
+    """The stated columns. Numbers that were those of another file follow the question's name and items in this one."""
+    stated, items = correction.columns, correction.items
+    if old and len(stated) == len(old.columns) and all(isinstance(number, int) for number in stated):
+        if items and sorted(items) == sorted(old.items) and len(set(items)) == len(items):
+            return tuple(old.columns[old.items.index(item)] for item in items)
+        if len(stated) == 1 and columns[old.columns[0] - 1].header == old.name:
+            return old.columns
+    found = (find_column(f"questions.{correction.name}.columns", value, columns) for value in stated)
+    return tuple(column.number for column in found if column)
+
+
+def _corrected(old: Question | None, correction: Correction, name: str, columns: Sequence[Column]) -> Question:
+    """Apply a correction, and fill in what it leaves stale."""
+    where = f"questions.{name}"
+    numbers = _numbers(correction, old, columns) or (old.columns if old else ())
+    if not numbers or not (old or correction.states("kind")):
+        raise ChimapError(f"{where} is a new question, so it needs 'columns' and 'kind'.")
+    old = old or Question(name, (), Kind.IGNORED, name, name)
+    new = replace(correction.applied_to(old), name=name, columns=numbers)
+    own_columns = [columns[number - 1] for number in numbers]
+    if correction.states("kind", "options", "non_answers", "recode") and not correction.states("doubt"):
+        new = replace(new, doubt=None, alternative=None)
+    if new.items == old.items and numbers != old.columns and not correction.states("items"):
+        kept = dict(zip(old.columns, old.items, strict=False))
+        items = [kept.get(n, item) for n, item in zip(numbers, wording_and_items(own_columns)[1], strict=True)]
+        new = replace(new, items=tuple(distinct(items, fold)) if len(numbers) > 1 else ())
+    if new.items != old.items and not correction.states("item_labels"):
+        labels = dict(zip(old.items, old.item_labels, strict=False))
+        new = replace(new, item_labels=tuple(labels.get(item, item) for item in new.items))
+    if (new.kind, sorted(numbers)) != (old.kind, sorted(old.columns)):
+        new = replace(new, reason="as stated", doubt=None) if new.reason == old.reason else new
+        new = _with_options(new, old, own_columns) if new.options == old.options else new
+    if correction.recode and not new.is_spread:
+        new = _recoded(new, () if correction.states("options") else old.recode)
+    if (new.items and len(new.items) != len(numbers)) or (new.is_grid and not new.items):
+        raise ChimapError(f"{where}.items must have one entry for each of its {len(numbers)} columns.")
     if len(set(new.options)) < len(new.options) or "" in new.options:
         raise ChimapError(f"{where}.options must be different from one another, and none empty.")
     if new.is_grid and len(set(new.items)) < len(new.items):
@@ -182,51 +126,108 @@ def _refitted(new: Question, old: Question | None, columns: Sequence[Column]) ->
     return new
 
 
+def _recoded(question: Question, detected: tuple[tuple[str, str], ...]) -> Question:
+    """Let the options follow a recode that renames or merges them. It applies after the `detected` one."""
+    recode = {fold(cell): answer for cell, answer in question.recode}
+    targets = set(recode.values())
+
+    def renamed(answers: Sequence[str]) -> tuple[str, ...]:
+        # An option that another is recoded to keeps its own place, even if it is recoded in turn.
+        found = ((answer, answer if answer in targets else recode.get(fold(answer), answer)) for answer in answers)
+        return tuple(dict.fromkeys(new for old, new in found if new and (new == old or new not in question.options)))
+
+    steps = renamed(question.valid_options)
+    earlier = {cell: recode.get(fold(answer), answer) for cell, answer in detected}
+    return replace(
+        question,
+        options=renamed(question.options),
+        non_answers=tuple(answer for answer in renamed(question.non_answers) if answer not in steps),
+        recode=tuple((earlier | dict(question.recode)).items()),
+    )
+
+
 def _with_options(new: Question, old: Question, columns: Sequence[Column]) -> Question:
+    """The options that a new kind, or new columns, call for."""
+    separator = "" if new.separator == old.separator else new.separator
     if new.kind in (Kind.TEXT, Kind.NUMBER, Kind.IGNORED):
-        return replace(
-            new, options=(), write_ins=False, separator="" if new.separator == old.separator else new.separator
-        )
-    if new.items and new.kind != Kind.SCALE:
+        return replace(new, options=(), write_ins=False, separator=separator)
+    if new.items and new.kind is not Kind.SCALE:
         return replace(new, options=tuple(filter(None, new.items)))
     if {new.kind, old.kind} <= {Kind.SINGLE, Kind.SCALE} and new.columns == old.columns:
         return new
     tally = pooled(columns)
-    if new.kind in (Kind.SINGLE, Kind.SCALE) and new.separator == old.separator:
-        new = replace(new, separator="")
+    if new.kind in (Kind.SINGLE, Kind.SCALE):
+        new = replace(new, separator=separator)
     elif not new.separator and (joined := find_joined(tally, write_ins=False, expected=True)):
         return replace(new, separator=joined.separator, options=joined.options, write_ins=False)
     coder = Coder(replace(new, options=(), write_ins=False))
     answers = list(dict.fromkeys(name for cell in tally for name in coder.names(cell)))
     if len(answers) > MAX_LEVELS:
         raise ChimapError(f"questions.{new.name} would have {len(answers):,} options; the limit is {MAX_LEVELS:,}.")
-    non_answers = new.non_answers or tuple(filter(is_non_answer, answers))
+    non_answers = new.non_answers or tuple(non_answers_among(answers))
     order = order_words([answer for answer in answers if answer not in non_answers])
-    if new.kind == Kind.SCALE and not order.reason:
+    if new.kind is Kind.SCALE and not order.reason:
         raise ChimapError(f"questions.{new.name}.options must list the steps from low to high: {listing(answers)}.")
     return replace(new, options=order.options + non_answers, non_answers=non_answers, write_ins=False)
 
 
-def _relinked(
-    question: Question, by_name: Mapping[str, Question], renamed: Mapping[str, str], as_detected: set[Filter | None]
-) -> Question:
-    """Follow a filter to its renamed question, and check it."""
+def _without(question: Question, taken: set[int]) -> Question | None:
+    """What is left of a detected question when corrections take some of its columns. Only a grid survives that."""
+    places = [place for place, number in enumerate(question.columns) if number not in taken]
+    if len(places) == len(question.columns):
+        return question
+    if not places or not question.is_grid:
+        return None
+    items, labels = (
+        tuple(names[place] for place in places if names) for names in (question.items, question.item_labels)
+    )
+    rest = replace(
+        question, columns=tuple(question.columns[place] for place in places), items=items, item_labels=labels
+    )
+    return rest if len(places) > 1 else replace(rest, label=(labels or items)[0], items=(), item_labels=())
 
-    def linked(rule: Filter) -> Filter | None:
-        where = f"questions.{question.name}.asked_if"
-        source = by_name.get(rule.question) or by_name.get(renamed.get(rule.question, ""))
-        if source is None and question.asked_if in as_detected:
-            return None
-        if source is None or source is question:
-            raise ChimapError(f"{where}.question: there is no other question {rule.question!r}.")
-        recode = dict(source.recode)
-        answers = tuple(a if a in source.options else recode.get(a, a) for a in rule.answers)
-        offered = (
-            [f"{item}: {o}" for item in source.items for o in source.options] if source.is_grid else source.options
-        )
-        unknown = set(answers).difference(offered, source.non_answers)
-        if unknown and source.options and question.asked_if not in as_detected:
-            raise ChimapError(f"{where}.answers: {listing(sorted(unknown))} not among {listing(offered)}.")
-        return Filter(source.name, answers, tuple(filter(None, map(linked, rule.also))))
 
-    return replace(question, asked_if=linked(question.asked_if)) if question.asked_if else question
+def _left_over(questions: Sequence[Question], columns: Sequence[Column]) -> list[Question]:
+    taken = {number for question in questions for number in question.columns}
+    left = [column for column in columns if column.number not in taken]
+    names = distinct([q.name for q in questions] + [c.header or f"Column {c.number}" for c in left])[len(questions) :]
+    return [
+        Question(name, (column.number,), Kind.IGNORED, column.title, name, reason="in no question")
+        for column, name in zip(left, names, strict=True)
+    ]
+
+
+class _Links:
+    """Follows stated filters to their corrected questions. One that only fits the detected question is `stale`."""
+
+    def __init__(self, questions: Sequence[Question], detected: Sequence[Question], renamed: Mapping[str, str]) -> None:
+        self._corrected = {question.name: question for question in questions}
+        self._corrected = {
+            old: self._corrected[new] for old, new in renamed.items() if new in self._corrected
+        } | self._corrected
+        self._detected = {question.name: question for question in detected}
+        self.stale: set[str] = set()
+
+    def checked(self, question: Question) -> Question:
+        if question.asked_if is None:
+            return question
+        try:
+            return replace(question, asked_if=_linked(question, question.asked_if, self._corrected))
+        except ChimapError:
+            _linked(question, question.asked_if, self._detected)
+            self.stale.add(question.name)
+            return question
+
+
+def _linked(question: Question, rule: Filter, sources: Mapping[str, Question]) -> Filter:
+    where, source = f"questions.{question.name}.asked_if", sources.get(rule.question)
+    if source is None or source.name == question.name:
+        raise ChimapError(f"{where}.question: there is no other question {rule.question!r}.")
+    recode = dict(source.recode)
+    answers = tuple(answer if answer in source.options else recode.get(answer, answer) for answer in rule.answers)
+    offered = [
+        str(Key("", key.item, option)) for key in source.keys for option in (*source.options, *source.non_answers)
+    ]
+    if source.options and (unknown := set(answers).difference(offered)):
+        raise ChimapError(f"{where}.answers: {listing(sorted(unknown))} not among {listing(dict.fromkeys(offered))}.")
+    return Filter(source.name, answers, tuple(_linked(question, other, sources) for other in rule.also))

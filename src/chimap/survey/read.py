@@ -7,15 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from chimap.errors import ChimapError, listing, warn
+from chimap.errors import ChimapError, Note, Topic, listing, warn
 from chimap.survey import files, spelling
-from chimap.survey.detect import detect
+from chimap.survey.derived import with_derived
+from chimap.survey.detect import detect, detection_sample
 from chimap.survey.detect.design import choose_language, choose_weight
+from chimap.survey.detect.filters import add_filters
 from chimap.survey.detect.naming import distinct
 from chimap.survey.layouts import apply_layout, xlsform
-from chimap.survey.overrides import FILE_SETTINGS, check_overrides, correct, find_column
+from chimap.survey.overrides import correct, find_column
 from chimap.survey.samples import stack
 from chimap.survey.sheet import Column, Sheet
+from chimap.survey.stated import FILE_SETTINGS, Reading
 from chimap.survey.survey import Survey
 from chimap.variables.question import Kind, Question, Role
 
@@ -37,6 +40,7 @@ def read_survey(
     overrides : mapping, optional
         Corrections, in the shape of `Survey.reading()` or any part of it: "encoding", "separator", "sheet";
         "weight" and "language" (a header or column number, or "" for none); "languages" (one code per file);
+        "strata" and "psu" (likewise); "derived", the questions to make from others;
         and "questions", a list of dicts with a "name", or a dict by name, that hold the fields of `Question`
         to change.
 
@@ -53,7 +57,7 @@ def read_survey(
     ('scale', ('Poor', 'Good', 'Very good', "Don't know"))
     """
     overrides = {**(overrides or {}), **({"sheet": sheet} if sheet else {})}
-    check_overrides(overrides)
+    Reading.read(overrides)
     data = []
     for source in sources:
         if files.is_path(source) and xlsform.is_form(Path(source)):
@@ -79,66 +83,66 @@ def interpret(sheet: Sheet, form: str | Path | None) -> Sheet:
 
 def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     """Detect the questions of one or more samples, and apply the corrections."""
+    stated = Reading.read(overrides)
     whole, comparable = stack(sheets)
     columns = whole.columns
+    questions, filtered = correct(detect(detection_sample(comparable)), stated.corrections(), columns)
     # A question that some sample lacks, or words differently, would seem filtered by whatever tells samples apart.
-    questions = detect(comparable, len(sheets[0]))
-    weights, spoken = choose_weight(questions, columns), choose_language(questions, columns)
-    if len(weights) > 1:
-        doubt = (
-            f"There are several weights: {listing(c.header for c in weights)}. The first is used unless one is stated."
-        )
-        questions = [replace(q, doubt=doubt) if q.columns == (weights[0].number,) else q for q in questions]
-    if overrides.get("questions"):
-        questions = correct(questions, overrides["questions"], columns)
-    chosen: dict[str, Column | None] = {}
-    for role, candidates in (("weight", weights), ("language", spoken)):
-        still = [c for c in candidates if any(q.kind == Kind.IGNORED and c.number in q.columns for q in questions)]
-        chosen[role] = find_column(role, overrides[role], columns) if role in overrides else next(iter(still), None)
-    weight, language = chosen["weight"], chosen["language"]
-    settings: dict[str, Any] = dict(whole.settings)
-    if languages := list(overrides.get("languages", ())):
-        if len(languages) not in (1, len(sheets)):
-            raise ChimapError(f"languages: give one for each of the {len(sheets)} file(s), not {len(languages)}.")
-        settings["languages"] = languages * (len(sheets) // len(languages))
+    first = comparable if len(sheets) == 1 else comparable.take(slice(len(sheets[0])))
+    questions = add_filters(questions, detection_sample(first), filtered)
+
+    ignored = [question for question in questions if question.kind is Kind.IGNORED]
+    weights = choose_weight(ignored, columns)
+    weight = _chosen("weight", stated.weight, weights, columns)
+    language = _chosen("language", stated.language, choose_language(ignored, columns), columns)
+    strata, psu = _chosen("strata", stated.strata, [], columns), _chosen("psu", stated.psu, [], columns)
     notes = list(whole.notes)
     if weight:
-        questions = [_as_weight(q) if q.columns == (weight.number,) and q.role != Role.WEIGHT else q for q in questions]
+        rivals = weights if stated.weight is None else []
+        questions = [_as_weight(q, rivals) if q.columns == (weight.number,) else q for q in questions]
         if blank := len(whole) - int(weight.cells.counts[weight.valid].sum()):
-            notes.append(
-                f"{blank:,} respondent(s) have no {weight.header!r}, and count for nothing in weighted results."
-            )
+            text = f"{blank:,} respondent(s) have no {weight.header!r}, and count for nothing in weighted results."
+            notes.append(Note(text, Topic.READING))
             warn(notes[-1])
+    if len(stated.languages) not in (0, 1, len(sheets)):
+        raise ChimapError(f"languages: give one for each of the {len(sheets)} file(s), not {len(stated.languages)}.")
+    languages = list(stated.languages) * (len(sheets) // max(len(stated.languages), 1))
     survey = Survey(
         tuple(questions),
         columns,
         np.repeat(np.arange(len(sheets), dtype=np.int16), [len(sheet) for sheet in sheets]),
         tuple(distinct([sheet.name for sheet in sheets])),
-        weight.header if weight else None,
-        language.header if language else None,
-        tuple(notes),
-        whole.platform.value,
-        settings,
-        *((column := find_column(role, overrides.get(role), columns)) and column.header for role in ("strata", "psu")),
+        weight=weight.header if weight else None,
+        language=language.header if language else None,
+        strata=strata.header if strata else None,
+        psu=psu.header if psu else None,
+        notes=tuple(notes),
+        platform=whole.platform.value,
+        stated=overrides,
+        _settings={**whole.settings, **({"languages": languages} if languages else {})},
     )
-    return replace(survey, questions=tuple(_with_match(question, survey) for question in survey.questions))
+    survey = replace(survey, questions=tuple(_with_match(question, survey) for question in survey.questions))
+    return with_derived(survey, stated.derivations())
 
 
-def _as_weight(question: Question) -> Question:
-    return Question(
-        question.name,
-        question.columns,
-        Kind.IGNORED,
-        question.wording,
-        question.label,
-        role=Role.WEIGHT,
-        reason="the stated weight",
+def _chosen(setting: str, stated: str | None, found: Sequence[Column], columns: Sequence[Column]) -> Column | None:
+    """The column that the user states, or else the likeliest of those found."""
+    return next(iter(found), None) if stated is None else find_column(setting, stated, columns)
+
+
+def _as_weight(question: Question, candidates: Sequence[Column]) -> Question:
+    if question.role is not Role.WEIGHT:
+        names = question.name, question.columns, Kind.IGNORED, question.wording, question.label
+        return Question(*names, role=Role.WEIGHT, reason="the stated weight")
+    several = (
+        f"There are several weights: {listing(c.header for c in candidates)}. The first is used unless one is stated."
     )
+    return replace(question, doubt=several) if len(candidates) > 1 else question
 
 
 def _with_match(question: Question, survey: Survey) -> Question:
-    """Say in a question's doubt whether its answers match across samples."""
-    ending = "are not among the options. Map them in 'recode'."
+    """Say in a question's doubt if its answers do not match across samples."""
     for sample, answers in survey.unmatched(question).items():
-        return replace(question, doubt=f"In {sample}, {listing(answers, 12)} {ending}")
-    return replace(question, doubt=None) if (question.doubt or "").endswith(ending) else question
+        doubt = f"In {sample}, {listing(answers, 12)} are not among the options. Map them in 'recode'."
+        return replace(question, doubt=doubt)
+    return question

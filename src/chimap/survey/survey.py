@@ -1,6 +1,7 @@
 """A survey: its questions, and their answers as frames ready for the estimators."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,6 +20,7 @@ from chimap.text.languages import language_code
 from chimap.variables import Key, Multiple, SampleDesign, Single, Status, Variable
 from chimap.variables.answers import STATUSES
 from chimap.variables.question import Kind, Question
+from chimap.variables.recipes import Recipe
 
 Name = Question | str | int
 Names = Name | Iterable[Name] | None
@@ -35,9 +37,12 @@ class Survey:
     Attributes
     ----------
     questions : tuple of Question
-        In the file's order. Every column belongs to exactly one.
-    weight, language : str or None
-        The headers of the columns that hold the weight and the language of the interview.
+        In the file's order. Every column belongs to exactly one. Derived questions come last.
+    weight, language, strata, psu : str or None
+        The headers of the columns that hold the weight, the language of the interview, the strata and the
+        primary sampling units.
+    stated : mapping
+        The `overrides` that it was read with.
     notes : tuple of str
         How the file was read, and what was set aside.
     platform : str
@@ -57,6 +62,7 @@ class Survey:
     _settings: Mapping[str, Any] = field(default_factory=dict)
     strata: str | None = None
     psu: str | None = None
+    stated: Mapping[str, Any] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
@@ -147,7 +153,9 @@ class Survey:
     def variable(self, question: Name) -> Variable:
         """A question's typed answers."""
         question = self[question]
-        if question not in self._variables:
+        if question not in self._variables and isinstance(recipe := question.recipe, Recipe):
+            self._variables[question] = recipe.apply(question, *(self.variable(key.variable) for key in recipe.sources))
+        elif question not in self._variables:
             self._variables[question] = self._routing.variable(question)
         return self._variables[question]
 
@@ -230,6 +238,8 @@ class Survey:
 
     def texts(self, question: Name) -> pd.DataFrame:
         """Any question's cells as text, one column per box; NaN where blank."""
+        if self[question].recipe:
+            return self.answers(question).astype("str")
         return coding.texts(self[question], self._routing.columns(self[question]))
 
     def unmatched(self, question: Name) -> dict[str, list[str]]:
@@ -240,7 +250,7 @@ class Survey:
         """
         question = self[question]
         spread = question.items and not question.is_grid
-        if len(self.sample_names) < 2 or question.kind not in (*CLOSED, Kind.RANKING) or spread:
+        if len(self.sample_names) < 2 or question.kind not in (*CLOSED, Kind.RANKING) or spread or question.recipe:
             return {}
         if question not in self._unmatched:
             found = unmatched_answers(question, self._routing.columns(question), self._sample_codes)
@@ -249,8 +259,17 @@ class Survey:
 
     def reading(self) -> dict[str, Any]:
         """The whole reading as plain data without None, fit for TOML and to pass back as `overrides`."""
-        questions = [{k: v for k, v in q.to_dict().items() if v is not None} for q in self.questions]
-        return {**self._settings, "weight": self.weight or "", "language": self.language or "", "questions": questions}
+        headers = Counter(self.headers)
+        names = [name if name and headers[name] == 1 else number for number, name in enumerate(self.headers, 1)]
+        questions = [
+            {key: value for key, value in question.to_dict().items() if value is not None}
+            | {"columns": [names[number - 1] for number in question.columns]}
+            for question in self.questions
+            if question.columns
+        ]
+        design = {role: getattr(self, role) or "" for role in ("weight", "language", "strata", "psu")}
+        derived = {"derived": self.stated["derived"]} if self.stated.get("derived") else {}
+        return {**self._settings, **design, "questions": questions, **derived}
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `chimap inspect --json` prints."""
@@ -258,6 +277,8 @@ class Survey:
             "respondents": self.respondents,
             "weight": self.weight,
             "language": self.language,
+            "strata": self.strata,
+            "psu": self.psu,
             "platform": self.platform or None,
             "samples": list(self.sample_names),
             "notes": list(self.notes),
@@ -278,7 +299,7 @@ class Survey:
 
     @cached_property
     def _routing(self) -> Routing:
-        return Routing(self.questions, self._columns)
+        return Routing([question for question in self.questions if question.columns], self._columns)
 
     @cached_property
     def _unmatched(self) -> dict[Question, dict[str, list[str]]]:

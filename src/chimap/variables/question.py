@@ -78,6 +78,13 @@ class Filter:
 
 
 @dataclass(frozen=True)
+class Derivation:
+    """What a derived question is made from: whole questions, or items of a grid."""
+
+    sources: tuple[Key, ...]
+
+
+@dataclass(frozen=True)
 class Question:
     """One question, and all that is needed to turn its columns into answers.
 
@@ -117,6 +124,8 @@ class Question:
         The kind that came second, if the reading is unsure.
     item_labels : tuple of str
         The short name of each of `items`.
+    recipe : Recipe or None
+        How it is derived from other questions. It then has no columns.
     """
 
     name: str
@@ -136,6 +145,7 @@ class Question:
     doubt: str | None = None
     alternative: Kind | None = None
     item_labels: tuple[str, ...] = ()
+    recipe: Derivation | None = None
 
     @property
     def valid_options(self) -> tuple[str, ...]:
@@ -190,7 +200,7 @@ class Question:
 
     def to_dict(self) -> dict[str, Any]:
         """Every field as lists, dicts, text, numbers and None."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "recipe"}
         plain = {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
         plain |= {key: value.value for key, value in values.items() if isinstance(value, StrEnum)}
         return plain | {"recode": dict(self.recode), "asked_if": self.asked_if and self.asked_if.to_dict()}

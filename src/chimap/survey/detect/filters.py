@@ -2,7 +2,7 @@
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,8 +36,8 @@ class _Source:
     place: int
 
 
-def add_filters(questions: Sequence[Question], sheet: Sheet) -> list[Question]:
-    """Give each conditioned question its filter."""
+def add_filters(questions: Sequence[Question], sheet: Sheet, stated: Collection[str]) -> list[Question]:
+    """Give each conditioned question its filter, but those whose filter the user has `stated`."""
     routing = Routing(questions, sheet.columns)
     asked = [question for question in questions if question.kind != Kind.IGNORED]
     owners = {number: question for question in asked for number in question.columns}
@@ -45,8 +45,13 @@ def add_filters(questions: Sequence[Question], sheet: Sheet) -> list[Question]:
     found = {}
     for place, question in enumerate(asked):
         rule = sheet.columns[question.columns[0] - 1].rule
-        if rule is not None and all(number in owners and number < question.columns[0] for number, _ in rule):
-            filters = [Filter(owners[number].name, answers) for number, answers in rule]
+        if question.name in stated:
+            found[question.name] = question.asked_if
+        elif rule is not None and all(number in owners and number < question.columns[0] for number, _ in rule):
+            filters = [
+                Filter(owners[number].name, tuple(map(coding.Coder(owners[number]).name, answers)))
+                for number, answers in rule
+            ]
             found[question.name] = replace(filters[0], also=tuple(filters[1:])) if filters else None
         else:
             found[question.name] = finder.find(question, place, found)
