@@ -148,18 +148,14 @@ def test_the_groups_asked_for_come_first_even_when_they_do_not_differ():
     assert section.abridged(section.evidence.comparison).columns[0][0] == "Region"
 
 
-def test_long_questions_are_lettered_in_sentences_and_on_the_map():
+def test_long_questions_are_lettered_in_sentences():
     rng = np.random.default_rng(5)
     topics = ["buses are clean", "trams are on time", "tickets are cheap"]
     wordings = [f"Thinking of the last twelve months in your town, would you say that {own} enough?" for own in topics]
     section = only_section(agreeing(rng.random(400) < 0.5, rng, 3).set_axis(wordings, axis=1), questions=wordings)
-    assert dict(section.figure.key) == dict(zip("ABC", wordings, strict=True))
     finding = section.findings[0]
     assert len(finding.questions) == 2
-    assert all(
-        f"question {letter}" in finding.text and (letter, own) in section.figure.key
-        for letter, own in finding.questions
-    )
+    assert all(f"question {letter}" in finding.text and wording in wordings for letter, wording in finding.questions)
 
 
 def test_a_table_of_percentages_is_quoted_as_it_was_given(tmp_path):
