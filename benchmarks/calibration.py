@@ -78,9 +78,12 @@ def draw(rng, design, classes, population=None):
     if population is None:
         crowd = people(rng, n, classes, design == "clustered")
     elif design == "clustered":
-        chosen = [np.flatnonzero(population["cluster"] == own) for own in rng.integers(POPULATION // 20, size=CLUSTERS)]
+        chosen = [
+            np.flatnonzero(population["cluster"] == cluster)
+            for cluster in rng.integers(POPULATION // 20, size=CLUSTERS)
+        ]
         crowd = take(population, np.concatenate(chosen))
-        crowd["cluster"] = np.repeat(np.arange(CLUSTERS), [len(own) for own in chosen])
+        crowd["cluster"] = np.repeat(np.arange(CLUSTERS), [len(rows) for rows in chosen])
     else:
         crowd = take(population, rng.integers(POPULATION, size=n))
     return take(crowd, rng.random(len(crowd["weight"])) < 1 / crowd["weight"]) if is_weighted else crowd
@@ -98,8 +101,8 @@ def inputs(method, design, crowd, n_axes):
     numbers = {f"x{place}": values for place, values in enumerate(crowd["numbers"].T)}
 
     def questions(*places):
-        own = {f"q{place}": pd.Categorical.from_codes(codes[:, place], dtype=ANSWERS) for place in places}
-        return own | ({"filter": pd.Categorical.from_codes(1 - skipped, dtype=FILTER)} if skipped.any() else {})
+        asked = {f"q{place}": pd.Categorical.from_codes(codes[:, place], dtype=ANSWERS) for place in places}
+        return asked | ({"filter": pd.Categorical.from_codes(1 - skipped, dtype=FILTER)} if skipped.any() else {})
 
     options = {"sample_weight": crowd["weight"]} if design in ("weighted", "clustered") else {}
     if design == "clustered":
@@ -116,7 +119,7 @@ def inputs(method, design, crowd, n_axes):
         data = (pd.DataFrame(questions(0, 1, 3) | boxes),)
     elif method.endswith("Galt"):
         context = {name: numbers[name] for name in ("x0", "x1", "x5")} | {"copy": crowd["copy"]}
-        context |= {name: own for name, own in questions(3).items() if name != "filter"}
+        context |= {name: answers for name, answers in questions(3).items() if name != "filter"}
         data = (sparse.csr_array(crowd["words"].astype(float)), pd.DataFrame(context))
     elif method == "PCA":
         data = (pd.DataFrame(numbers),)
@@ -131,7 +134,7 @@ def inputs(method, design, crowd, n_axes):
         def by_language(values):
             return {name: values[crowd["language"] == place] for place, name in enumerate(("es", "en"))}
 
-        data, options = tuple(map(by_language, data)), {name: by_language(own) for name, own in options.items()}
+        data, options = tuple(map(by_language, data)), {name: by_language(values) for name, values in options.items()}
     return getattr(chimap, method)(n_axes, handle_unknown="ignore", **settings), data, options
 
 
@@ -158,18 +161,18 @@ def alarms(method, design, n_surveys, classes=1):
 def as_columns(frame):
     """A frame of answers as one column for each point of a map."""
     columns = {}
-    for name, own in frame.items():
-        if isinstance(own.dtype, pd.CategoricalDtype):
-            levels = enumerate(["(missing)", *own.cat.categories], -1)
-            columns |= {(name, level): own.array.codes == code for code, level in levels}
+    for name, column in frame.items():
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            levels = enumerate(["(missing)", *column.cat.categories], -1)
+            columns |= {(name, level): column.array.codes == code for code, level in levels}
         else:
-            columns[name, ""] = own.to_numpy()
+            columns[name, ""] = column.to_numpy()
     return columns
 
 
 def pick(columns, cloud):
     chosen = [columns[label if isinstance(label, tuple) else (label, "")] for label in cloud.labels]
-    return np.column_stack(chosen).astype(float), np.array([own.dtype.kind == "f" for own in chosen])
+    return np.column_stack(chosen).astype(float), np.array([column.dtype.kind == "f" for column in chosen])
 
 
 def centred(values, weights):
@@ -224,7 +227,7 @@ def true_words(model, population, data, weights):
         sums, sizes = sums + (context.T * lengths)[~is_number] @ scores, sizes + lengths @ context[:, ~is_number]
         context = centred(context, lengths)
         context /= np.where(is_number, np.sqrt(lengths @ context**2 / lengths.sum()), 1)
-        covariance += (context.T * lengths) @ context / sum(own.sum() for own in as_list(population[0]))
+        covariance += (context.T * lengths) @ context / sum(table.sum() for table in as_list(population[0]))
         slopes += (context.T * lengths) @ scores / lengths.sum() / (1 if is_one else model.first_eigenvalues_[name])
     variables = np.linalg.pinv(covariance, 1e-10) @ slopes
     return {"words": np.vstack(words), "variables": variables, "category_centroids": sums / sizes[:, None]}
@@ -236,11 +239,11 @@ def as_list(samples):
 
 def turned(whole, model):
     """The population's own map, turned onto a sample's."""
-    clouds = {name: own for name, own in whole.clouds_.items() if name not in ("respondents", "samples", "groups")}
+    clouds = {name: cloud for name, cloud in whole.clouds_.items() if name not in ("respondents", "samples", "groups")}
     anchor = model.clouds_[model.anchor_cloud]
     root = np.sqrt(anchor.mass.to_numpy())[:, None]
-    own = clouds[model.anchor_cloud].coordinates.loc[anchor.labels].to_numpy()
-    rotation = orthogonal_procrustes(own * root, anchor.values * root)[0]
+    points = clouds[model.anchor_cloud].coordinates.loc[anchor.labels].to_numpy()
+    rotation = orthogonal_procrustes(points * root, anchor.values * root)[0]
     return lambda name: clouds[name].coordinates.loc[model.clouds_[name].labels].to_numpy() @ rotation
 
 
@@ -248,7 +251,7 @@ def respondents_behind(name, cloud, data):
     """How many respondents each point has."""
     tables, frames = as_list(data[0]), as_list(data[-1])
     if name == "words":
-        users = np.concatenate([(own > 0).sum(axis=0) for own in tables])
+        users = np.concatenate([(table > 0).sum(axis=0) for table in tables])
         return users[users > 0]
     if isinstance(data[0], np.ndarray):
         return data[0].sum(axis=int(name == "rows"))

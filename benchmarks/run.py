@@ -53,13 +53,13 @@ def in_new_process(name: str, peer: str | None) -> Timed:
         return pool.submit(measure, name, peer).result()
 
 
-def largest_gap(own: Any, theirs: Any) -> float:
-    return float(np.abs(np.asarray(theirs) / own - 1).max())
+def largest_gap(ours: Any, theirs: Any) -> float:
+    return float(np.abs(np.asarray(theirs) / ours - 1).max())
 
 
-def agree(name: str, peer: str, own: Timed, theirs: Timed) -> bool:
+def agree(name: str, peer: str, ours: Timed, theirs: Timed) -> bool:
     if peer != "prince":
-        return largest_gap(own.eigenvalues, theirs.eigenvalues) <= TOLERANCE
+        return largest_gap(ours.eigenvalues, theirs.eigenvalues) <= TOLERANCE
     job = JOBS[name]
     data = job.make()[:ROWS_CHECKED]
     return largest_gap(job.ours(data), job.peers[peer](data, engine="scipy")) <= TOLERANCE
@@ -75,24 +75,24 @@ def main() -> int:
     print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     agreed = True
     for name in names:
-        job, own = JOBS[name], in_new_process(name, None)
+        job, ours = JOBS[name], in_new_process(name, None)
         for peer in job.peers:
             theirs = in_new_process(name, peer)
-            ratio, gap = theirs.seconds / own.seconds, ""
+            ratio, gap = theirs.seconds / ours.seconds, ""
             if job.comparable:
-                gap = f"{largest_gap(own.eigenvalues, theirs.eigenvalues):.0e}"
-                if not agree(name, peer, own, theirs):
+                gap = f"{largest_gap(ours.eigenvalues, theirs.eigenvalues):.0e}"
+                if not agree(name, peer, ours, theirs):
                     agreed, gap = False, f"{gap} DISAGREE"
             target = f"{job.target:.3g}x" + ("" if ratio >= job.target else ", missed")
             cells = [
                 job.title,
                 peer,
-                f"{own.seconds:.3g}",
+                f"{ours.seconds:.3g}",
                 f"{theirs.seconds:.3g}",
                 f"{ratio:,.{int(ratio < 50) + int(ratio < 2)}f}x",
                 target,
             ]
-            print("|", " | ".join([*cells, f"{own.megabytes:,.0f}", f"{theirs.megabytes:,.0f}", gap]), "|", flush=True)
+            print("|", " | ".join([*cells, f"{ours.megabytes:,.0f}", f"{theirs.megabytes:,.0f}", gap]), "|", flush=True)
     return 0 if agreed else 1
 
 

@@ -16,12 +16,15 @@ from chimap import (
     ChimapWarning,
     ImposedMarginCA,
     MFAGalt,
+    bootstrap,
     complete,
     double,
     permutation_test,
 )
 from chimap.interpret.resampling import chance
 from chimap.interpret.resampling.rankings import forced_products
+from chimap.methods.centroids import CentroidEstimator
+from chimap.methods.respondents import Metric
 
 pytestmark = pytest.mark.filterwarnings("ignore::chimap.ChimapWarning", "error::RuntimeWarning")
 
@@ -255,3 +258,37 @@ def test_a_subsample_is_stated(monkeypatch):
 def test_refusals(options, message):
     with pytest.raises(ChimapError, match=message):
         permutation_test(MCA(), questions(np.random.default_rng(0).integers(4, size=(50, 3))), **options)
+
+
+def test_a_stated_filter_is_not_guessed_again():
+    rng = np.random.default_rng(0)
+    boxes = gated(rng, 400)
+    everyone = pd.DataFrame(True, boxes.index, boxes.columns)
+    assert permutation_test(ImposedMarginCA(), boxes).p_value > 0.05
+    assert permutation_test(ImposedMarginCA(), boxes, asked=everyone).p_value == 0.001
+
+
+def test_stated_tick_lists_take_the_place_of_names():
+    boxes = tick_lists(np.random.default_rng(0), 400)
+    plain = boxes.set_axis(list("abcdefghij"), axis=1)
+    lists = {"why": list("abcde"), "when": list("fghij")}
+    assert permutation_test(MCA(), plain, tick_lists=lists).p_value == permutation_test(MCA(), boxes).p_value > 0.05
+    assert permutation_test(MCA(), boxes, tick_lists={}).p_value == 0.001
+
+
+class Unscaled(CentroidEstimator):
+    """A method that the tests and the bootstrap have never heard of: PCA without scaling, times three."""
+
+    def __init__(self, n_components=2, handle_unknown="error"):
+        self.n_components, self.handle_unknown = n_components, handle_unknown
+
+    def _metric(self, summed):
+        return Metric(np.full(summed.mean.shape, 3.0), np.ones(summed.mean.shape))
+
+
+def test_a_new_method_has_a_test_and_ellipses():
+    rng = np.random.default_rng(0)
+    numbers = rng.standard_normal((300, 5)) + rng.standard_normal((300, 1))
+    assert permutation_test(Unscaled(), numbers).n_axes == 1
+    new, known = (bootstrap(m, numbers, kind="total", n_replicates=50) for m in (Unscaled(), PCA(2, scale=False)))
+    np.testing.assert_allclose(new.standard_errors["columns"], 3 * known.standard_errors["columns"])

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
@@ -13,7 +13,7 @@ Selection = Integers | Booleans | slice
 EPSILON = float(np.finfo(float).eps)
 
 
-def ratio(numerator: Any, denominator: Any, undefined: float = np.nan) -> Floats:
+def ratio(numerator: ArrayLike, denominator: ArrayLike, undefined: float = np.nan) -> Floats:
     """Divide, giving `undefined` where the denominator is not positive."""
     out = np.full(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)), undefined)
     return np.divide(numerator, denominator, out=out, where=np.greater(denominator, 0))

@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
-from chimap.algebra.arrays import Floats, Integers
+from chimap.algebra.arrays import Floats, Integers, Selection
 from chimap.algebra.parallel import row_blocks, thread_map
+from chimap.algebra.sparse_products import Matrix
 
 JOINT_LEVELS = 256
 CELLS_IN_CACHE = 100_000
@@ -86,7 +87,7 @@ class Block:
             start += n_levels
         return packs
 
-    def take(self, rows: Any) -> "Block":
+    def take(self, rows: Selection) -> "Block":
         """Keep some respondents, given as a slice, positions or booleans."""
         return Block(tuple(codes[rows] for codes in self.codes), self.levels, self.numbers[rows])
 
@@ -101,7 +102,7 @@ class Block:
         table[:, self.n_indicators :] = numbers
         return table
 
-    def category_sums(self, values: Any, weights: Floats) -> Floats:
+    def category_sums(self, values: Matrix, weights: Floats) -> Floats:
         """Weighted sums of the columns of `values` (n_rows, k) in each category: (n_indicators, k)."""
         values = values if sparse.issparse(values) else np.ascontiguousarray(values)
         pointers = np.arange(self.n_rows + 1)

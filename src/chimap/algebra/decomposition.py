@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from scipy import linalg, sparse
@@ -11,7 +11,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 
 from chimap.algebra.arrays import EPSILON, Floats, ratio
 from chimap.algebra.parallel import serial_blas
-from chimap.algebra.sparse_products import cross_product_operator, product
+from chimap.algebra.sparse_products import Matrix, cross_product_operator, product
 
 Solver = Literal["svd", "gram", "lanczos"]
 
@@ -109,7 +109,7 @@ class WeightedTable:
     `values` may be sparse: T is then never formed. The decomposition is that of √row_weights T √column_weights.
     """
 
-    values: Any
+    values: Matrix
     row_weights: Floats
     column_weights: Floats
     row_scale: Floats | float = 1.0
@@ -142,7 +142,7 @@ class WeightedTable:
             noise = (_noise(0) * self.offset) ** 2
         return rows * (rows > noise), columns * (columns > noise)
 
-    def _expanded_distances(self, squares: Any) -> Floats:
+    def _expanded_distances(self, squares: sparse.sparray) -> Floats:
         weighted = self.column_weights * self.column_scale
         crossed = self.offset * self.column_weights.sum() - 2 * self.row_scale * product(self.values, weighted)
         return np.square(self.row_scale) * product(squares, weighted * self.column_scale) + self.offset * crossed
@@ -220,7 +220,7 @@ def _svd(table: WeightedTable) -> Eigen:
     return Eigen(singular**2, right.T).leading(None, noise**2)
 
 
-def _sparse_parts(table: WeightedTable) -> tuple[Any, Floats, Floats, Floats, float]:
+def _sparse_parts(table: WeightedTable) -> tuple[sparse.csr_array, Floats, Floats, Floats, float]:
     """With S = diag(a) X diag(b) - u vᵀ, SᵀS = b Xᵀ a² X b - m vᵀ - v mᵀ + uᵀu v vᵀ. Give X, a², b, m and uᵀu."""
     values = sparse.csr_array(table.values)
     scale = np.sqrt(table.column_weights) * table.column_scale

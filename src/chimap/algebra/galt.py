@@ -1,11 +1,11 @@
 """The sums and the metric of the GALT methods, which see words through the context of those who used them."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
+from chimap.algebra.arrays import Booleans, Floats, Integers, Selection, ratio
 from chimap.algebra.block import Block
 from chimap.algebra.moments import Moments, moments, provisional_mean
 from chimap.algebra.parallel import row_blocks
@@ -40,7 +40,7 @@ class WordSums:
         deviations[np.ix_(words, columns)] = self.deviations
         return WordSums(self.context.spread(columns, width), occurrences, deviations)
 
-    def take(self, words: Any, columns: Integers) -> "WordSums":
+    def take(self, words: Selection, columns: Integers) -> "WordSums":
         """Keep some words and some variables."""
         deviations = self.deviations[..., words, :][..., columns]
         return WordSums(self.context.take(columns), self.occurrences[..., words], deviations)
@@ -54,7 +54,7 @@ class WordSums:
         return WordSums(context, occurrences, ratio(sums, occurrences[:, None], 0.0))
 
 
-def word_sums(words: Any, context: Block, weights: Floats, lengths: Floats | None = None) -> WordSums:
+def word_sums(words: sparse.csr_array, context: Block, weights: Floats, lengths: Floats | None = None) -> WordSums:
     """Sum a CSR table of words and its context under weights (n_rows,), or a batch (n_replicates, n_rows).
 
     `lengths` are the table's row sums, if they are at hand.

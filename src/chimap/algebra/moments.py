@@ -28,9 +28,9 @@ class Moments:
         Exactly zero for a constant column.
     """
 
-    count: Any
-    total: Any
-    total_of_squares: Any
+    count: Floats
+    total: Floats
+    total_of_squares: Floats
     mean: Floats
     covariance: Floats
 
@@ -39,7 +39,7 @@ class Moments:
         return np.diagonal(self.covariance, axis1=-2, axis2=-1)
 
     @property
-    def effective_size(self) -> Any:
+    def effective_size(self) -> Floats:
         return self.total**2 / self.total_of_squares
 
     def take(self, columns: Integers) -> "Moments":
@@ -81,7 +81,7 @@ def moments(block: Block, weights: Floats | None = None) -> Moments:
         sums, products = map(np.array, zip(*(_sum_packed(block, row, shift) for row in weights), strict=True))
 
     if weights is None:
-        count = total = squares = np.float64(block.n_rows)
+        count = total = squares = np.array(block.n_rows, float)
     else:
         count, total, squares = (weights > 0).sum(axis=-1), weights.sum(axis=-1), np.square(weights).sum(axis=-1)
     per_weight = ratio(1.0, total, 0.0)[..., None]

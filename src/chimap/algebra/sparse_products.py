@@ -1,7 +1,7 @@
 """Products with a large sparse table, on threads: SciPy's kernels release the GIL but use one core."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -10,9 +10,11 @@ from chimap.algebra.arrays import Floats, Integers
 from chimap.algebra.parallel import row_blocks, thread_map
 
 NONZEROS_PER_BLOCK = 1_000_000
+Matrix: TypeAlias = Any
+"""A dense array, or a CSR or CSC one. SciPy ships no types by which `issparse` could tell them apart."""
 
 
-def sparse_rows(values: Any, rows: slice, transposed: bool = False) -> Any:
+def sparse_rows(values: sparse.csr_array, rows: slice, transposed: bool = False) -> sparse.sparray:
     """Consecutive rows of a CSR array, or their transpose, sharing its memory. Slicing would copy them."""
     pointers = values.indptr[rows.start : rows.stop + 1]
     stored, shape = slice(pointers[0], pointers[-1]), (len(pointers) - 1, values.shape[1])
@@ -21,13 +23,13 @@ def sparse_rows(values: Any, rows: slice, transposed: bool = False) -> Any:
     return view
 
 
-def _blocks(values: Any) -> list[slice]:
+def _blocks(values: sparse.csr_array) -> list[slice]:
     # An even number, so that two threads finish together.
     n_blocks = 2 * round(values.nnz / NONZEROS_PER_BLOCK / 2 + 0.3) or 1
     return row_blocks(values.shape[0], -(-values.shape[0] // n_blocks))
 
 
-def product(values: Any, factor: Floats) -> Floats:
+def product(values: Matrix, factor: Floats) -> Floats:
     """`values @ factor`, for a dense, CSR or CSC table."""
     if not sparse.issparse(values) or values.nnz < NONZEROS_PER_BLOCK:
         return values @ factor
@@ -38,7 +40,7 @@ def product(values: Any, factor: Floats) -> Floats:
     return np.add.reduce(thread_map(lambda rows: sparse_rows(by_row, rows, True) @ factor[rows], _blocks(by_row)))
 
 
-def cross_product_operator(values: Any, row_weights: Floats) -> Callable[[Floats], Floats]:
+def cross_product_operator(values: sparse.csr_array, row_weights: Floats) -> Callable[[Floats], Floats]:
     """v -> Xᵀ diag(row_weights) X v for a CSR table, with both products done while a block is in the cache."""
     blocks = [
         (sparse_rows(values, rows), sparse_rows(values, rows, True), row_weights[rows]) for rows in _blocks(values)
@@ -46,13 +48,13 @@ def cross_product_operator(values: Any, row_weights: Floats) -> Callable[[Floats
     return lambda vector: np.add.reduce(thread_map(lambda block: block[1] @ (block[2] * (block[0] @ vector)), blocks))
 
 
-def to_sparse(values: Floats) -> Any:
+def to_sparse(values: Floats) -> sparse.csr_array:
     """A dense table as CSR, reading it once, in its own memory order: several times faster than SciPy does."""
     if values.flags.f_contiguous and not values.flags.c_contiguous:
         return to_sparse(values.T).T.tocsr()
     width = values.shape[1]
 
-    def nonzeros(rows: slice) -> tuple[Any, Floats]:
+    def nonzeros(rows: slice) -> tuple[Integers, Floats]:
         places = np.flatnonzero(values[rows] != 0)
         return places + rows.start * width, values[rows].take(places)
 

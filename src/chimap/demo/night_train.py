@@ -117,7 +117,7 @@ def _score_and_complain(satisfaction: Floats, languages: Any, rng: np.random.Gen
     marked_down, answers = np.zeros(satisfaction.shape), []
     for marks, order, length, language in zip(marked_down, np.argsort(-urge), lengths, languages, strict=True):
         voiced = [complain(COMPLAINTS[number], language, rng) for number in order[:length]]
-        for score, points in (mark for _, own in voiced for mark in own):
+        for score, points in (mark for _, marks in voiced for mark in marks):
             marks[SCORES.index(score)] += points
         answers.append(write_answer([wording for wording, _ in voiced], language, rng))
     mood = rng.normal(0, 0.5, (size, 1))

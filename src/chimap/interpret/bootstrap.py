@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from chimap.algebra.arrays import Floats, ratio
 from chimap.algebra.parallel import row_blocks, serial_blas
@@ -23,6 +24,7 @@ from chimap.methods.fits.base import Fit
 from chimap.plot.ellipses import Ellipses, confidence_ellipses
 from chimap.results.alignment import procrustes_rotation
 from chimap.results.cloud import Cloud, axis_labels
+from chimap.tables.inputs import Data
 
 
 class BootstrapKind(StrEnum):
@@ -86,8 +88,11 @@ class Bootstrap:
     @cached_property
     def standard_errors(self) -> dict[str, pd.DataFrame]:
         return ByCloud(
-            (name, pd.DataFrame(np.sqrt(own.diagonal(0, 1, 2)), self.clouds[name].labels, axis_labels(own.shape[1])))
-            for name, own in self.covariances.items()
+            (
+                name,
+                pd.DataFrame(np.sqrt(matrix.diagonal(0, 1, 2)), self.clouds[name].labels, axis_labels(matrix.shape[1])),
+            )
+            for name, matrix in self.covariances.items()
         )
 
     def ellipses(
@@ -125,16 +130,16 @@ class Bootstrap:
 
 def bootstrap(
     model: Estimator,
-    *data: Any,
-    sample_weight: Any = None,
-    strata: Any = None,
-    clusters: Any = None,
-    replicate_weights: Any = None,
-    replicate_scale: Any = None,
-    supplementary: Any = None,
+    *data: Data,
+    sample_weight: Data = None,
+    strata: Data = None,
+    clusters: Data = None,
+    replicate_weights: Data = None,
+    replicate_scale: ArrayLike | None = None,
+    supplementary: Data = None,
     kind: str = "partial",
     n_replicates: int = 1000,
-    random_state: Any = 0,
+    random_state: int | np.random.Generator | None = 0,
     progress: Progress | None = None,
 ) -> Bootstrap:
     """Standard errors and confidence ellipses of a map's points, under the sample's design.
@@ -185,14 +190,16 @@ def bootstrap(
     elif replicate_weights is None:
         replicates = rescaled_bootstrap(_design(fit, strata, clusters), fit.weights, n_replicates, rng)
     else:
-        main = np.ones(len(fit.weights)) if sample_weight is None else inputs.weights_of(fit.rows, sample_weight)
+        main = np.ones(len(fit.weights))
+        if sample_weight is not None:
+            main = inputs.matched(fit.rows, sample_weight, "sample_weight").to_numpy(float)[:, 0]
         given = inputs.matched(fit.rows, replicate_weights, "replicate_weights")
         replicates = given_replicates(given, main, replicate_scale)
     with serial_blas(), reporting(progress, "Bootstrap") as report:
         return _summarise(fit, replicates, BootstrapKind(kind), replicate_weights is None, report)
 
 
-def _design(fit: Fit, strata: Any, clusters: Any) -> Design:
+def _design(fit: Fit, strata: Data, clusters: Data) -> Design:
     design = Design.read(fit.rows, strata, clusters)
     if clusters is not None:
         return design
@@ -206,17 +213,17 @@ def _summarise(fit: Fit, replicates: Replicates, kind: BootstrapKind, drawn: boo
     """Replicates `drawn` here vary about their own mean; a survey's, by convention, about the estimate."""
     clouds, n_replicates = fit.clouds, len(replicates.scales)
     move = _on_fitted_axes(fit) if kind is BootstrapKind.PARTIAL else _on_own_axes(fit)
-    sums: dict[str, Any] = dict.fromkeys(clouds, 0.0)
+    sums: dict[str, Floats] = dict.fromkeys(clouds, np.zeros(1))
     mean_factors = np.zeros((1, len(fit.weights)))
     for batch in row_blocks(n_replicates, CELLS_PER_BATCH // fit.cells_per_replicate):
         factors = replicates.factors(batch)
         mean_factors += factors.sum(axis=0) / n_replicates
         for name, moves in move(factors).items():
-            sums[name] += _products(moves, replicates.scales[batch])
+            sums[name] = sums[name] + _products(moves, replicates.scales[batch])
         report(batch.stop, n_replicates)
 
     degrees, covariances, biases = fit.measure(replicates.degrees_of), {}, {}
-    by_chance = {name: np.nan_to_num(own) for name, own in move(mean_factors).items()}
+    by_chance = {name: np.nan_to_num(moves) for name, moves in move(mean_factors).items()}
     for name, products in sums.items():
         present = products[:, :1, :1] * (degrees[name] > 1e-9)[:, None, None]
         mean = ratio(products[:, 1:, :1], present) * drawn
@@ -239,7 +246,7 @@ def _summarise(fit: Fit, replicates: Replicates, kind: BootstrapKind, drawn: boo
 def _on_fitted_axes(fit: Fit) -> Callable[[Floats], dict[str, Floats]]:
     """From factors on the weights, how far each cloud's points move."""
     origins = fit.place(np.ones((1, len(fit.weights))), refit=False)
-    return lambda factors: {name: own - origins[name] for name, own in fit.place(factors, refit=False).items()}
+    return lambda factors: {name: points - origins[name] for name, points in fit.place(factors, refit=False).items()}
 
 
 def _on_own_axes(fit: Fit) -> Callable[[Floats], dict[str, Floats]]:
@@ -249,7 +256,7 @@ def _on_own_axes(fit: Fit) -> Callable[[Floats], dict[str, Floats]]:
     def move(factors: Floats) -> dict[str, Floats]:
         placed = fit.place(1 + TOTAL_STEP * (factors - 1), refit=True)
         turn = procrustes_rotation(np.nan_to_num(placed[first]), anchor.values, anchor.mass.to_numpy())
-        return {name: (own @ turn - fit.clouds[name].values) / TOTAL_STEP for name, own in placed.items()}
+        return {name: (points @ turn - fit.clouds[name].values) / TOTAL_STEP for name, points in placed.items()}
 
     return move
 

@@ -1,7 +1,6 @@
 """What is typical of each cluster: categories, numbers and words."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ from chimap.interpret.words import characteristic_words, words_by_group
 from chimap.plot.ellipses import rows_of
 from chimap.tables.answers import MISSING, is_identifier
 from chimap.tables.coding import code, numeric_columns
-from chimap.tables.inputs import as_counts, as_frame
+from chimap.tables.inputs import Data, as_counts, as_frame
 from chimap.tables.rows import Rows
 from chimap.tables.table import Table
 
@@ -59,14 +58,16 @@ class ClusterDescription:
 
 
 def describe_clusters(
-    labels: pd.Series, mass: pd.Series, answers: Any, words: Any, sample_weight: Any, min_v_test: float
+    labels: pd.Series, mass: pd.Series, answers: Data, words: Data, sample_weight: Data, min_v_test: float
 ) -> ClusterDescription:
     """See `Clusters.describe`."""
     if answers is None and words is None:
         raise ChimapError("Give the answers, the words or both by which to describe the clusters.")
     members, points = labels.to_numpy() - 1, labels.index
     weights = mass.to_numpy()
-    if (given := Rows(pd.RangeIndex(np.size(sample_weight)), labelled=False).weights(sample_weight)) is not None:
+    if (
+        given := Rows(pd.RangeIndex(np.asarray(sample_weight).size), labelled=False).weights(sample_weight)
+    ) is not None:
         weights = given[rows_of(points, sample_weight, len(given), "sample_weight")]
     if not weights.any():
         raise ChimapError("Every weight is zero. Give some respondents a positive weight.")
@@ -98,7 +99,7 @@ def describe_clusters(
     return ClusterDescription(**{kind: _ranked(parts, min_v_test) for kind, parts in tables.items()})
 
 
-def _v_tests(differences: Floats, variances: Any, shares: Floats, size: float) -> Floats:
+def _v_tests(differences: Floats, variances: Floats | float, shares: Floats, size: float) -> Floats:
     """A cluster's mean less the overall mean, over its standard error in a draw without replacement."""
     return ratio(differences, np.sqrt(ratio(variances * (1 - shares).clip(0), (size - 1) * shares)))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from chimap.algebra.arrays import Floats, Integers, ratio
 from chimap.errors import ChimapError
 from chimap.interpret.cluster_tree import centroids, cut, k_means, nearest_centres, reduce, ward
 from chimap.results.cloud import Cloud, axis_labels
+from chimap.tables.inputs import Data
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -77,7 +78,7 @@ class Clusters:
         return self.dendrogram().draw(ax)
 
     def describe(
-        self, answers: Any = None, words: Any = None, *, sample_weight: Any = None, min_v_test: float = 2.0
+        self, answers: Data = None, words: Data = None, *, sample_weight: Data = None, min_v_test: float = 2.0
     ) -> "ClusterDescription":
         """Find the categories, numbers and words that are typical of each cluster.
 

@@ -1,6 +1,6 @@
 """What each axis opposes, what goes with it, and whether it only reflects how the survey was run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from chimap.plot.ellipses import rows_of
 from chimap.results.cloud import Cloud
 from chimap.results.relations import associate
 from chimap.tables.coding import code, numeric_columns
-from chimap.tables.inputs import as_frame
+from chimap.tables.inputs import Data, as_frame, is_given
 from chimap.tables.limits import MAX_LEVELS
 
 # Fieldwork and language should explain nothing, so less than half of an axis is already worth saying.
@@ -72,14 +72,16 @@ class AxisMeanings:
     related: pd.DataFrame
     findings: list[Finding]
 
-    def end(self, axis: int, end: str) -> list[Any]:
+    def end(self, axis: int, end: str) -> list[Hashable]:
         """The labels of the points that make the "negative" or the "positive" end of an axis."""
         return list(self.ends["label"][(self.ends["axis"] == axis) & (self.ends["end"] == end)])
 
     def to_dict(self) -> dict[str, Any]:
         """The same as lists of records, with None for NaN."""
         tables = {"ends": self.ends, "related": self.related}
-        plain = {name: own.astype(object).where(own.notna(), None).to_dict("records") for name, own in tables.items()}
+        plain = {
+            name: table.astype(object).where(table.notna(), None).to_dict("records") for name, table in tables.items()
+        }
         return plain | {"findings": [asdict(finding) for finding in self.findings]}
 
     def __repr__(self) -> str:
@@ -96,13 +98,13 @@ class AxisMeanings:
 
 def describe_axes(
     model: Estimator,
-    variables: Any = None,
-    metadata: Any = None,
+    variables: Data = None,
+    metadata: Data = None,
     *,
-    language: Any = None,
-    filters: Any = None,
-    ticks: Any = None,
-    non_answers: Any = None,
+    language: Data = None,
+    filters: Data = None,
+    ticks: Data = None,
+    non_answers: Data = None,
     n_points: int = 6,
 ) -> AxisMeanings:
     """Say what each axis of a fitted model opposes, and when it shows the survey's form and not its answers.
@@ -151,13 +153,13 @@ def describe_axes(
     ]
     for kind, frame, least in suspects:
         known = {finding.axis for finding in findings if finding.kind is kind}
-        for row in _related(model, frame).drop_duplicates("axis").itertuples():
-            if row.share > least and row.axis not in known:
-                subject = row.variable if kind in (Cause.METADATA, Cause.FILTER) else ""
-                message = _CAUSES[kind].format(axis=row.axis, subject=subject, strength=row.share)
-                findings.append(Finding(int(row.axis), kind, float(row.share), subject, message))
+        for axis, variable, share, _ in _related(model, frame).drop_duplicates("axis").to_numpy():
+            if share > least and axis not in known:
+                subject = variable if kind in (Cause.METADATA, Cause.FILTER) else ""
+                message = _CAUSES[kind].format(axis=axis, subject=subject, strength=share)
+                findings.append(Finding(int(axis), kind, float(share), subject, message))
     findings += [
-        own for own in _lone_points(points) if not any(f.axis == own.axis and f.kind is Cause.RARE for f in findings)
+        lone for lone in _lone_points(points) if not any(f.axis == lone.axis and f.kind is Cause.RARE for f in findings)
     ]
     findings += _arch(points, model.clouds_.get(model.row_cloud))
     findings.sort(key=lambda finding: (finding.axis, -finding.strength))
@@ -165,7 +167,7 @@ def describe_axes(
     return AxisMeanings(ends, _related(model, _on_rows(model, variables)), findings)
 
 
-def _ends(points: Cloud, most: int) -> Iterator[tuple[int, str, Any, float, float]]:
+def _ends(points: Cloud, most: int) -> Iterator[tuple[int, str, Hashable, float, float]]:
     for axis, (shares, places) in enumerate(zip(points.contributions.to_numpy().T, points.values.T, strict=True), 1):
         order = np.argsort(-shares, kind="stable")
         for end, sign in (("negative", -1), ("positive", 1)):
@@ -176,15 +178,13 @@ def _ends(points: Cloud, most: int) -> Iterator[tuple[int, str, Any, float, floa
                 yield axis, end, points.labels[point], places[point], shares[point]
 
 
-def _on_rows(model: Estimator, data: Any) -> pd.DataFrame:
+def _on_rows(model: Estimator, data: Data) -> pd.DataFrame:
     """Some columns, on the rows of the model's row cloud."""
-    if data is None:
+    if not is_given(data):
         return pd.DataFrame()
     if isinstance(data, pd.DataFrame | pd.Series) and model.row_cloud == "respondents":
         return as_frame(data).iloc[rows_of(model.row_points().labels, data, len(data), "The columns")]
-    if isinstance(data, Mapping) and not data:
-        return pd.DataFrame()
-    return pd.DataFrame() if 0 in np.shape(data)[1:] else model.on_rows(data)
+    return model.on_rows(data)
 
 
 def _counted(marks: pd.DataFrame) -> pd.DataFrame:
@@ -216,7 +216,7 @@ def _related(model: Estimator, frame: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(tables).sort_values(["axis", "share"], ascending=[True, False], kind="stable", ignore_index=True)
 
 
-def _adjusted(share: Any, size: float, terms: Any) -> Floats:
+def _adjusted(share: Floats, size: float, terms: Floats | int) -> Floats:
     return np.clip(1 - ratio((1 - share) * (size - 1), np.maximum(size - terms, 0), 1.0), 0, 1)
 
 

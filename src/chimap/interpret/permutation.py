@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import chain, repeat
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +20,7 @@ from chimap.interpret.resampling.skip_logic import Stated, TickLists
 from chimap.methods.base import Estimator
 from chimap.methods.fits.base import NullModel, UnrelatedAnswers, UnrelatedCounts, UnrelatedWords
 from chimap.results.cloud import axis_labels
+from chimap.tables.inputs import Data
 
 LEVEL = 0.05
 MOST_AXES = 10
@@ -69,15 +69,15 @@ class PermutationTest:
 
 def permutation_test(
     model: Estimator,
-    *data: Any,
-    sample_weight: Any = None,
-    strata: Any = None,
-    clusters: Any = None,
-    asked: Any = None,
+    *data: Data,
+    sample_weight: Data = None,
+    strata: Data = None,
+    clusters: Data = None,
+    asked: Data = None,
     tick_lists: TickLists | None = None,
     n_axes: int | None = None,
     n_permutations: int = 999,
-    random_state: Any = 0,
+    random_state: int | np.random.Generator | None = 0,
     progress: Progress | None = None,
 ) -> PermutationTest:
     """Test whether a map shows more than chance, and on how many axes.
@@ -164,7 +164,7 @@ def permutation_test(
     )
 
 
-def _chance(null: NullModel, strata: Any, clusters: Any, stated: Stated, draws: Draws) -> Chance:
+def _chance(null: NullModel, strata: Data, clusters: Data, stated: Stated, draws: Draws) -> Chance:
     match null:
         case UnrelatedCounts():
             return CountsByChance(null, draws)

@@ -3,19 +3,18 @@
 import copy
 from collections.abc import Hashable, Iterator
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import special
-from sklearn.utils.validation import check_is_fitted
 
 from chimap.algebra.arrays import Booleans, Floats, Integers
 from chimap.algebra.galt import standardise, whitening
 from chimap.algebra.parallel import row_blocks, serial_blas
 from chimap.errors import ChimapError, collect_warnings
 from chimap.interpret.resampling.inputs import check_count
-from chimap.methods.mfa_galt import MFAGalt
+from chimap.methods.galt import GaltEstimator
+from chimap.tables.inputs import Data
 
 _SURE = 0.8
 _OFF_CENTRE = 0.01
@@ -24,11 +23,11 @@ _CELLS_AT_ONCE = 2_000_000
 
 
 def nearest_words(
-    model: MFAGalt,
-    words: Any,
-    contexts: Any,
+    model: GaltEstimator,
+    words: Data,
+    contexts: Data,
     *,
-    sample_weight: Any = None,
+    sample_weight: Data = None,
     n_nearest: int = 1,
     n_replicates: int = 200,
     random_state: int | None = 0,
@@ -58,9 +57,8 @@ def nearest_words(
         - ``sure``, whether they are so with a confidence of 0.8 both ways, while each has three users or more
           and lies away from the centre (p < 0.01), where words that mean nothing in particular gather.
     """
-    if not isinstance(model, MFAGalt):
+    if not isinstance(model, GaltEstimator) or "samples" not in model.clouds_:
         raise ChimapError(f"Nearest words come from an MFAGalt, not from a {type(model).__name__}.")
-    check_is_fitted(model)
     check_count("n_nearest", n_nearest, 1)
     check_count("n_replicates", n_replicates, 1)
     if len(model.samples_) < 2:
@@ -78,20 +76,20 @@ def nearest_words(
     tables = []
     distinctive = {name: space.distinctive(name) for name in space.points}
     for a, b in pairs:
-        own, rank = np.indices(neighbours[a, b].shape).reshape(2, -1)
+        word, rank = np.indices(neighbours[a, b].shape).reshape(2, -1)
         other, confidence = neighbours[a, b].ravel(), wins[a, b].ravel() / n_replicates
-        mutual = (rank == 0) & (neighbours[b, a][other, 0] == own)
+        mutual = (rank == 0) & (neighbours[b, a][other, 0] == word)
         stable = np.minimum(confidence, wins[b, a][other, 0] / n_replicates) >= _SURE
         columns = {
-            "sample": [a] * len(own),
-            "word": space.vocabulary[a][own],
-            "other_sample": [b] * len(own),
+            "sample": [a] * len(word),
+            "word": space.vocabulary[a][word],
+            "other_sample": [b] * len(word),
             "rank": rank + 1,
             "nearest": space.vocabulary[b][other],
-            "distance": np.linalg.norm(space.points[a][own] - space.points[b][other], axis=1),
+            "distance": np.linalg.norm(space.points[a][word] - space.points[b][other], axis=1),
             "confidence": confidence,
             "mutual": mutual,
-            "sure": mutual & stable & distinctive[a][own] & distinctive[b][other],
+            "sure": mutual & stable & distinctive[a][word] & distinctive[b][other],
         }
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True)
@@ -100,7 +98,7 @@ def nearest_words(
 class _WordSpace:
     """The words of a fit, where its metric is Euclidean. That metric stays fixed when respondents are reweighted."""
 
-    def __init__(self, model: MFAGalt, words: Any, contexts: Any, sample_weight: Any) -> None:
+    def __init__(self, model: GaltEstimator, words: Data, contexts: Data, sample_weight: Data) -> None:
         with collect_warnings():  # the fit has issued them
             self._fit = fit = copy.copy(model).hold(words, contexts, sample_weight=sample_weight).as_fit()
         self.vocabulary = {name: sample.words.columns for name, sample in fit.samples.items()}

@@ -1,14 +1,12 @@
 """The words that mark each group of respondents, and the answers that say them best."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
 from chimap.algebra.arrays import EPSILON, Floats, Integers, ratio
 from chimap.errors import ChimapError, check_choice, listing, set_aside
-from chimap.tables.inputs import as_counts
+from chimap.tables.inputs import Data, as_counts
 from chimap.tables.rows import Rows
 from chimap.tables.table import Table
 from chimap.tables.totals import find_totals
@@ -16,7 +14,7 @@ from chimap.text.answers import read_boxes
 from chimap.text.masks import mask
 
 
-def words_by_group(words: Any, groups: Any, *, sample_weight: Any = None) -> Table:
+def words_by_group(words: Data, groups: Data, *, sample_weight: Data = None) -> Table:
     """Sum a table of respondents by words within groups, ready for `characteristic_words`.
 
     Parameters
@@ -35,7 +33,7 @@ def words_by_group(words: Any, groups: Any, *, sample_weight: Any = None) -> Tab
     return _grouped(words, groups, sample_weight)[0]
 
 
-def characteristic_words(groups_by_words: Any, p_value: str = "doubled", *, n: float | None = None) -> pd.DataFrame:
+def characteristic_words(groups_by_words: Data, p_value: str = "doubled", *, n: float | None = None) -> pd.DataFrame:
     """Test whether each group uses each word more or less than the others do.
 
     A count x is compared with H, the hypergeometric count of that word among as many occurrences as the group has,
@@ -93,7 +91,7 @@ def characteristic_words(groups_by_words: Any, p_value: str = "doubled", *, n: f
 
 
 def typical_answers(
-    answers: Any, words: Any, groups: Any, *, sample_weight: Any = None, n_answers: int = 3
+    answers: Data, words: Data, groups: Data, *, sample_weight: Data = None, n_answers: int = 3
 ) -> pd.DataFrame:
     """The answers of each group that best say what sets it apart, with contact details masked.
 
@@ -125,13 +123,13 @@ def typical_answers(
     chosen = []
     for code, group in enumerate(sums.index):
         members = np.flatnonzero(codes == code)
-        own = used[members]
-        scores = ratio(own @ v_tests[code], np.sqrt(np.diff(own.indptr)), 0.0)
+        written = used[members]
+        scores = ratio(written @ v_tests[code], np.sqrt(np.diff(written.indptr)), 0.0)
         best: dict[bytes, int] = {}
         for member in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > 0)]:
             if len(best) >= n_answers:
                 break
-            best.setdefault(own.indices[own.indptr[member] : own.indptr[member + 1]].tobytes(), member)
+            best.setdefault(written.indices[written.indptr[member] : written.indptr[member + 1]].tobytes(), member)
         for member in best.values():
             place = places[members[member]]
             text = " / ".join(filter(None, (box[place].as_py().strip() for box in boxes)))
@@ -140,7 +138,7 @@ def typical_answers(
     return quoted.set_index(table.index[quoted.pop("row").to_numpy(int)])
 
 
-def _grouped(words: Any, groups: Any, sample_weight: Any) -> tuple[Table, Table, Integers]:
+def _grouped(words: Data, groups: Data, sample_weight: Data) -> tuple[Table, Table, Integers]:
     """The sums by group, the checked table, and each respondent's group: -1 for those left out."""
     table = as_counts(words)
     respondents = Rows.of(words, table.index)
@@ -158,7 +156,7 @@ def _grouped(words: Any, groups: Any, sample_weight: Any) -> tuple[Table, Table,
     return Table(sums.rint().astype(np.int64), pd.Index(list(names), name="group"), table.columns), table, codes
 
 
-def _whole_counts(groups_by_words: Any, n: float | None) -> Table:
+def _whole_counts(groups_by_words: Data, n: float | None) -> Table:
     """A dense table of whole numbers, with no total and no empty row or column."""
     table = as_counts(groups_by_words)
     totals = find_totals(table, table.values.sum(axis=1), table.values.sum(axis=0))
@@ -173,7 +171,7 @@ def _whole_counts(groups_by_words: Any, n: float | None) -> Table:
             "The counts are not whole numbers. For weighted counts give n=, their effective total, or make the table "
             "with words_by_group."
         )
-    rows, columns = counts.any(axis=1), counts.any(axis=0)
+    rows, columns = counts.sum(axis=1) > 0, counts.sum(axis=0) > 0
     if rows.sum() < 2 or columns.sum() < 2:
         raise ChimapError("Characteristic words need two groups and two words or more whose counts are not all zero.")
     for what, empty in (
@@ -200,7 +198,7 @@ def _upper_tail(hits: Floats, marked: Floats, drawn: Floats, total: float) -> tu
     return log_point, tail
 
 
-def _log_choose(size: Any, chosen: Floats) -> Floats:
+def _log_choose(size: Floats | float, chosen: Floats) -> Floats:
     return -np.log1p(size) - special.betaln(size - chosen + 1, chosen + 1)
 
 

@@ -95,17 +95,17 @@ def made_by_filter(columns: Columns, summed: Moments, covariance: Floats, labels
     """
     correlations = np.abs(ratio(covariance[:, :AXES_CHECKED], np.sqrt(summed.variance)[:, None], 0.0))
     found = []
-    for axis, own in enumerate(correlations.T, 1):
-        for gate in sorted(np.flatnonzero(own > NEARLY_THE_SAME), key=lambda column: -own[column]):
+    for axis, r in enumerate(correlations.T, 1):
+        for gate in sorted(np.flatnonzero(r > NEARLY_THE_SAME).tolist(), key=lambda column: -r[column]):
             joint = summed.covariance[gate] + summed.mean[gate] * summed.mean
             inside, answered = columns.sum_by_variable(np.column_stack([joint, summed.mean])).T
             conditioned = (inside > 0.99 * answered) & (answered < 0.99)
             conditioned[columns.variable[gate]] = False
             if conditioned.sum() >= 2:
                 message = (
-                    f"Axis {axis} is mostly the filter {label_text(labels[gate])!r} (r = {own[gate]:.2f}), which "
+                    f"Axis {axis} is mostly the filter {label_text(labels[gate])!r} (r = {r[gate]:.2f}), which "
                     "decides who was asked. Map the questions that follow it among those asked."
                 )
-                found.append(Artefact(axis, Cause.FILTER, own[gate], message))
+                found.append(Artefact(axis, Cause.FILTER, r[gate], message))
                 break
     return found

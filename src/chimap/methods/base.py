@@ -1,14 +1,16 @@
 """What every estimator does once it is fitted."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Collection, Hashable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from chimap.algebra.arrays import Floats
@@ -23,7 +25,7 @@ from chimap.results.relations import Relations, associate
 from chimap.results.scalings import scale_cloud
 from chimap.results.summary import Summary, summarise
 from chimap.tables.coding import Coded, code, numeric_columns
-from chimap.tables.inputs import has_column_names
+from chimap.tables.inputs import Data, has_column_names
 from chimap.tables.partitions import is_partitioned, map_rows
 from chimap.tables.rows import Rows
 
@@ -54,22 +56,22 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return {name: cloud for name in CLOUDS if len(cloud := getattr(self, f"{name}_", ()))}  # type: ignore[misc]
 
-    def project_rows(self, X: Any) -> Cloud:
+    def project_rows(self, X: Data) -> Cloud:
         """Place new rows on the axes, as a Cloud of supplementary points. `X` is laid out as it was for `fit`."""
         raise NotImplementedError
 
-    def project_columns(self, X: Any) -> Cloud:
+    def project_columns(self, X: Data) -> Cloud:
         """Place more columns, on the rows given to `fit`, as a Cloud of supplementary points."""
         raise NotImplementedError
 
-    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> Fit:
+    def as_fit(self, supplementary: Data = None, *, by_row: bool = False) -> Fit:
         """All that `permutation_test` and `bootstrap` know of a method.
 
         `supplementary` is as for `project_columns`. With `by_row`, the rows of a table of counts are its respondents.
         """
         raise NotImplementedError
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Data) -> Any:
         """The principal coordinates of new rows: an array of shape (n_rows, n_axes), or lazy for a Dask input."""
         check_is_fitted(self)
         if not is_partitioned(X):
@@ -77,14 +79,14 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
                 return self.project_rows(X).values
         empty = pd.DataFrame(columns=self.get_feature_names_out(), dtype=float)
         if isinstance(X, dict):
-            return {name: map_rows(partial(self._transform_part, name), own, empty) for name, own in X.items()}
+            return {name: map_rows(partial(self._transform_part, name), rows, empty) for name, rows in X.items()}
         return map_rows(partial(self._transform_part, None), X, empty)
 
-    def _transform_part(self, sample: Any, part: pd.DataFrame) -> pd.DataFrame:
+    def _transform_part(self, sample: Hashable, part: pd.DataFrame) -> pd.DataFrame:
         cloud = self.project_rows(part if sample is None else {sample: part})
         return pd.DataFrame(cloud.values, part.index, self.get_feature_names_out())
 
-    def fit_transform(self, X: Any, y: Any = None, *, sample_weight: Any = None, **fit_options: Any) -> Any:
+    def fit_transform(self, X: Data, y: Data = None, *, sample_weight: Data = None, **fit_options: Any) -> Any:
         """Fit, and give the coordinates of every row of `X`."""
         self.fit(X, y, sample_weight=sample_weight, **fit_options)
         rows = getattr(self, f"{self.row_cloud}_", None)
@@ -95,12 +97,12 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
         with collect_warnings():
             return lenient.transform(X)
 
-    def get_feature_names_out(self, input_features: Any = None) -> Any:
+    def get_feature_names_out(self, input_features: Data = None) -> NDArray[np.object_]:
         """The names of the columns of `transform`: "axis1", "axis2", ..."""
         check_is_fitted(self)
         return np.array([f"axis{axis + 1}" for axis in range(len(self.eigenvalues_))], dtype=object)
 
-    def relate(self, X: Any) -> Relations:
+    def relate(self, X: Data) -> Relations:
         """Relate more columns, on the rows given to `fit`, to the axes.
 
         Returns `.eta2` of the questions and `.correlations` of the numeric columns, each variables by axes.
@@ -138,13 +140,13 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_() if self.__sklearn_is_fitted__() else super()._repr_html_()
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "eigenvalues_")
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64"]
         return tags
@@ -202,7 +204,7 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
         if columns.inferred_type == "string":
             self.feature_names_in_ = columns.to_numpy(object)
 
-    def _feature_names(self, X: Any, columns: pd.Index, fitted: pd.Index | None = None) -> pd.Index:
+    def _feature_names(self, X: Data, columns: pd.Index, fitted: pd.Index | None = None) -> pd.Index:
         """The names of new data's columns. Those of an array are the fitted ones, in order."""
         fitted = self._features if fitted is None else fitted
         if has_column_names(X) and not (isinstance(fitted, pd.RangeIndex) and columns.dtype.kind != "i"):
@@ -214,12 +216,13 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
             )
         return fitted
 
-    def _as_rows(self, X: Any) -> Any:
+    def _as_rows(self, X: Data) -> Data:
         """A Series that is indexed by the fitted columns is one row."""
-        is_row = isinstance(X, pd.Series) and len(self._features) > 1 and self._features.isin(X.index).all()
-        return X.to_frame().T.infer_objects() if is_row else X
+        if isinstance(X, pd.Series) and len(self._features) > 1 and self._features.isin(X.index).all():
+            return X.to_frame().T.infer_objects()
+        return X
 
-    def _unknown(self, what: str, labels: Any) -> None:
+    def _unknown(self, what: str, labels: Collection[Hashable] | pd.Index) -> None:
         """Refuse what new data have or lack against the fit, unless the caller asked to ignore it."""
         if len(labels) and self.handle_unknown != "ignore":
             raise ChimapError(
@@ -235,16 +238,16 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
         except AttributeError as error:
             raise ChimapError(str(error)) from None
 
-    def on_rows(self, X: Any) -> pd.DataFrame:
+    def on_rows(self, X: Data) -> pd.DataFrame:
         """Supplementary columns, on the rows of the row cloud."""
         self.row_points()
         return self._rows.frame(X, "X")
 
-    def _code_more(self, X: Any) -> Coded:
+    def _code_more(self, X: Data) -> Coded:
         frame = self.on_rows(X)
         return code(frame, numeric_columns(frame))
 
-    def _supplement(self, X: Any) -> tuple[Cloud, Coded] | None:
+    def _supplement(self, X: Data) -> tuple[Cloud, Coded] | None:
         if X is None:
             return None
         cloud = self.project_columns(X)

@@ -1,12 +1,13 @@
 """Correspondence analysis of a table of counts."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
@@ -22,7 +23,7 @@ from chimap.tables.blocks import warn_if_disconnected
 from chimap.tables.coding import code, numeric_columns
 from chimap.tables.contingency import Contingency
 from chimap.tables.counts import keep, named, on_columns, row_sums, warn_empty
-from chimap.tables.inputs import as_counts
+from chimap.tables.inputs import Data, as_counts
 from chimap.tables.limits import check_dense
 from chimap.tables.table import Table
 
@@ -66,8 +67,8 @@ class CA(Estimator):
     def __init__(
         self,
         n_components: int | None = 5,
-        subset_rows: Sequence[Any] | None = None,
-        subset_columns: Sequence[Any] | None = None,
+        subset_rows: Sequence[Hashable] | None = None,
+        subset_columns: Sequence[Hashable] | None = None,
         *,
         n: float | None = None,
         handle_unknown: str = "error",
@@ -78,7 +79,7 @@ class CA(Estimator):
         self.n = n
         self.handle_unknown = handle_unknown
 
-    def fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
+    def fit(self, X: Data, y: Data = None, *, sample_weight: Data = None) -> Self:
         """Fit the model.
 
         Parameters
@@ -132,7 +133,7 @@ class CA(Estimator):
     def _place_rows(self, counts: Table) -> Cloud:
         return self._place(counts, self.columns_, self._shown_columns, "row")
 
-    def project_rows(self, X: Any) -> Cloud:
+    def project_rows(self, X: Data) -> Cloud:
         """Place new rows of counts, on the columns of the fit, as a Cloud of supplementary points."""
         check_is_fitted(self)
         X = self._as_rows(X)
@@ -142,7 +143,7 @@ class CA(Estimator):
         self._unknown("have counts in a column that the fit did not see", unseen.difference(self._table.set_aside))
         return self._place_rows(Table(values, given.index, columns))
 
-    def project_columns(self, X: Any) -> Cloud:
+    def project_columns(self, X: Data) -> Cloud:
         """Place more columns, on the rows given to `fit`, as a Cloud of supplementary points.
 
         Numeric columns are counts. Any other groups the rows, and each group lies at the centroid of its rows.
@@ -152,7 +153,7 @@ class CA(Estimator):
         clouds = [] if counts is None else [self._place_counts(counts)]
         return concatenate(clouds + ([] if groups is None else [self._place_groups(groups)]))
 
-    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> CountsFit:
+    def as_fit(self, supplementary: Data = None, *, by_row: bool = False) -> CountsFit:
         fit = CountsFit(
             self._table, Side(self.rows_, self._shown_rows), Side(self.columns_, self._shown_columns), by_row
         )
@@ -160,7 +161,7 @@ class CA(Estimator):
             fit.supplement(self.project_columns(supplementary), *self._counts_and_groups(supplementary))
         return fit
 
-    def _counts_and_groups(self, X: Any) -> tuple[Table | None, pd.DataFrame | None]:
+    def _counts_and_groups(self, X: Data) -> tuple[Table | None, pd.DataFrame | None]:
         rows = self._table.rows
         if isinstance(X, Table) or sparse.issparse(X):
             counts = as_counts(X)
@@ -191,7 +192,7 @@ class CA(Estimator):
     @property
     def column_profiles_(self) -> pd.DataFrame:
         """Each column as shares of its total."""
-        return self.row_profiles_.mul(self._table.row_masses, axis=0) / self._table.column_masses
+        return self.row_profiles_.mul(self._table.row_masses, axis=0).div(self._table.column_masses)
 
     def profile_distances(self, side: str = "rows", squared: bool = False) -> pd.DataFrame:
         """The chi-squared distances between the profiles of the "rows" or the "columns", whatever axes are kept."""
@@ -233,7 +234,7 @@ class CA(Estimator):
         expected = np.outer(self._table.row_sums[self._shown_rows], columns.mass)
         return pd.DataFrame(expected * (1 + rows.values[:, :n_axes] @ standard.T), rows.labels, columns.labels)
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags

@@ -1,7 +1,6 @@
 """Correspondence analysis on a generalised aggregated lexical table."""
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,9 +9,9 @@ from chimap.algebra.arrays import Floats
 from chimap.algebra.galt import GaltTable, WordSums
 from chimap.methods.galt import GaltEstimator
 from chimap.tables.blocks import warn_if_disconnected
-from chimap.tables.inputs import has_column_names
+from chimap.tables.inputs import Data, has_column_names
 from chimap.tables.layout import Layout
-from chimap.tables.lexical import Samples, code_sample
+from chimap.tables.lexical import LexicalSums, Samples, code_sample
 from chimap.tables.partitions import partitions
 
 
@@ -48,7 +47,7 @@ class CAGalt(GaltEstimator):
     array([0.5625])
     """
 
-    def _code(self, X: Any, y: Any, sample_weight: Any, known: Layout | None = None) -> Samples:
+    def _code(self, X: Data, y: Data, sample_weight: Data, known: Layout | None = None) -> Samples:
         sample = code_sample(X, y, sample_weight, known)
         if known is None:
             self._set_features(sample.words.columns)
@@ -56,10 +55,10 @@ class CAGalt(GaltEstimator):
             sample.words.columns = self._feature_names(X, sample.words.columns)
         return Samples({None: sample})
 
-    def _partitions(self, X: Any, y: Any, sample_weight: Any) -> list[tuple[Any, ...]]:
+    def _partitions(self, X: Data, y: Data, sample_weight: Data) -> list[tuple[Data, ...]]:
         return partitions(X, y, sample_weight)
 
-    def _by_sample(self, X: Any) -> dict[Hashable, Any]:
+    def _by_sample(self, X: Data) -> dict[Hashable, Data]:
         return {None: X}
 
     def _stack_labels(self, labels: dict[Hashable, pd.Index]) -> pd.Index:
@@ -75,10 +74,10 @@ class CAGalt(GaltEstimator):
         # With one question, effects are measured from the average respondent: the result is then exactly a CA.
         return coefficients - coefficients @ samples[0].context.mean[..., None]
 
-    def _solve(self, sums: Any) -> None:
+    def _solve(self, sums: LexicalSums) -> None:
         super()._solve(sums)
         if self.eigenvalues_[0] > 1 - 1e-9 and not self._active.is_number.any():
-            own = sums.samples[None]
-            used = own.sums.take(own.sums.occurrences > 0, own.layout.columns.find(self._active))
+            sample = sums.samples[None]
+            used = sample.sums.take(sample.sums.occurrences > 0, sample.layout.columns.find(self._active))
             together = used.deviations + used.context.mean > 1e-9
             warn_if_disconnected(together, self._active.labels(), self.words_.labels)

@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import Tags
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.algebra.moments import Moments
@@ -20,6 +20,9 @@ from chimap.tables.blocks import warn_if_disconnected
 from chimap.tables.coding import Coded
 from chimap.tables.layout import Columns, text_pair
 
+Category = tuple[Hashable, Hashable]
+"""A question and one of its answers, as a user names them."""
+
 
 class CategoryEstimator(RespondentEstimator):
     """The PCA of z/f - 1, where z marks a category and f is its share, with column masses in proportion to f."""
@@ -27,7 +30,7 @@ class CategoryEstimator(RespondentEstimator):
     def _numbers(self, frame: pd.DataFrame) -> list[Hashable]:
         return []
 
-    def _question_shares(self, summed: Moments) -> Any:
+    def _question_shares(self, summed: Moments) -> Floats | float:
         """A category's mass over its share f: 1/Q when every question counts alike."""
         return 1 / self._n_questions
 
@@ -86,13 +89,13 @@ class CategoryEstimator(RespondentEstimator):
         varying = self._active.sum_by_variable(self._moments.variance) > 0
         return bool(self._basis.eigenvalues[0] > (1 - 1e-6) * varying.sum() / self._n_questions)
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.categorical = tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
 
-def named_categories(columns: Columns, pairs: Iterable[Any] | None, setting: str) -> Booleans:
+def named_categories(columns: Columns, pairs: Iterable[Category] | None, setting: str) -> Booleans:
     """Mark (question, category) pairs. A question that does not exist is refused."""
     pairs = [] if pairs is None else list(pairs)
     if malformed := [pair for pair in pairs if not isinstance(pair, tuple | list) or len(pair) != 2]:

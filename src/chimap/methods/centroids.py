@@ -1,7 +1,6 @@
 """What PCA, FAMD and MFA share: numbers lie at their covariances, and categories at their centroids."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from chimap.tables.coding import Coded, Sums
 class CentroidEstimator(RespondentEstimator):
     """The PCA of numbers, scaled or not, beside categories coded as (z - f)/√f."""
 
-    def _scales_numbers(self) -> Any:
+    def _scales_numbers(self) -> Booleans | bool:
         """Whether numbers are brought to unit variance: for all, or for each active column."""
         return True
 

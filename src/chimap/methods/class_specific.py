@@ -3,20 +3,21 @@
 import copy
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.algebra.moments import Moments
 from chimap.errors import ChimapError
-from chimap.methods.categories import CategoryEstimator, named_categories
+from chimap.methods.categories import Category, CategoryEstimator, named_categories
 from chimap.methods.fits.answers import AnswersFit
 from chimap.methods.respondents import Metric
 from chimap.methods.summed import whole_tables_only
 from chimap.results.cloud import Cloud
 from chimap.results.relations import associate
 from chimap.tables.coding import Coded, Sums, code, numeric_columns
+from chimap.tables.inputs import Data
 from chimap.tables.layout import Layout
 
 
@@ -45,7 +46,7 @@ class ClassSpecificMCA(CategoryEstimator):
     def __init__(
         self,
         n_components: int | None = 5,
-        exclude: Iterable[tuple[Any, Any]] | None = None,
+        exclude: Iterable[Category] | None = None,
         *,
         handle_unknown: str = "error",
     ) -> None:
@@ -53,11 +54,11 @@ class ClassSpecificMCA(CategoryEstimator):
         self.exclude = exclude
         self.handle_unknown = handle_unknown
 
-    def fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
+    def fit(self, X: Data, y: Data = None, *, sample_weight: Data = None) -> Self:
         """Fit on the whole sample's answers `X`; `y` is True for the members of the class."""
         return super().fit(X, y, sample_weight=sample_weight)
 
-    def _code(self, X: Any, y: Any, sample_weight: Any, known: Layout | None = None) -> Coded:
+    def _code(self, X: Data, y: Data, sample_weight: Data, known: Layout | None = None) -> Coded:
         whole = super()._code(X, y, sample_weight, known)
         members = np.array([np.nan]) if y is None else whole.rows.vector(y, "members")
         if not np.isin(members, (0, 1)).all():
@@ -85,15 +86,15 @@ class ClassSpecificMCA(CategoryEstimator):
         twin._whole = replace(self._sample, weights=weights).sums()
         return super(ClassSpecificMCA, twin)._reweighted(weights[self._members])
 
-    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> AnswersFit:
+    def as_fit(self, supplementary: Data = None, *, by_row: bool = False) -> AnswersFit:
         more = None if supplementary is None else (self.project_columns(supplementary), self._code_whole(supplementary))
         return AnswersFit(self, self._sample, self._members, more)
 
-    def _code_whole(self, X: Any) -> Coded:
+    def _code_whole(self, X: Data) -> Coded:
         frame = self._sample.rows.frame(X, "X")
         return code(frame, numeric_columns(frame))
 
-    def project_columns(self, X: Any) -> Cloud:
+    def project_columns(self, X: Data) -> Cloud:
         """Place more columns, given for the whole sample, as a Cloud of supplementary points."""
         members, whole, weights = self.row_points(), self._code_whole(X), self._sample.weights_or_ones()
         association = associate(whole.take(self._members), members)

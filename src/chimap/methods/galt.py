@@ -3,11 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import reduce
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from chimap.algebra.arrays import Booleans, Floats, effective_size, ratio
@@ -28,13 +28,13 @@ from chimap.results.relations import associate
 from chimap.results.signs import orientation
 from chimap.tables.coding import usable_columns
 from chimap.tables.counts import on_columns, row_sums, warn_empty
-from chimap.tables.inputs import as_counts, check_enough_rows
+from chimap.tables.inputs import Data, as_counts, check_enough_rows
 from chimap.tables.layout import Columns
 from chimap.tables.lexical import LexicalSums, Samples, check_shared_answers
 from chimap.tables.table import Table
 
 
-class GaltEstimator(SummedEstimator):
+class GaltEstimator(SummedEstimator[Samples, LexicalSums]):
     """The PCA of Z = M⁻¹PᵀXC⁺ with the metric C, stacked over samples. A method gives each sample's weight."""
 
     default_clouds = ("words", "variables")
@@ -59,7 +59,7 @@ class GaltEstimator(SummedEstimator):
         """The labels of all samples' words or respondents."""
         raise NotImplementedError
 
-    def _by_sample(self, X: Any) -> dict[Hashable, Any]:
+    def _by_sample(self, X: Data) -> dict[Hashable, Data]:
         """An input, by sample."""
         raise NotImplementedError
 
@@ -143,7 +143,7 @@ class GaltEstimator(SummedEstimator):
     def _place_centroids(self, samples: list[WordSums]) -> Cloud:
         """A category's respondents, weighted by word count, are centred on the profile of its words."""
         categories = ~self._active.is_number
-        counts = np.vstack([own.occurrences[:, None] * (own.deviations + own.context.mean) for own in samples])
+        counts = np.vstack([sums.occurrences[:, None] * (sums.deviations + sums.context.mean) for sums in samples])
         values, distances = self._centroids(counts[:, categories].T)
         return Cloud(self._active.take(categories).labels(), values, self.eigenvalues_, None, distances)
 
@@ -176,17 +176,17 @@ class GaltEstimator(SummedEstimator):
         samples = {name: samples[name] for name in self._vocabulary}
         self._rows = next(iter(samples.values())).context.rows
         # The caller may change the counts after the fit.
-        self._held = {name: replace(own, words=own.words.copy()) for name, own in samples.items()}
-        active = {name: own.on(self._vocabulary[name]) for name, own in samples.items()}
-        cloud = self._project({name: (own.words, own.lengths) for name, own in active.items()})
+        self._held = {name: replace(sample, words=sample.words.copy()) for name, sample in samples.items()}
+        active = {name: sample.on(self._vocabulary[name]) for name, sample in samples.items()}
+        cloud = self._project({name: (sample.words, sample.lengths) for name, sample in active.items()})
         masses = np.concatenate([sample.occurrences() for sample in samples.values()])
         masses /= masses.sum()
         variances = np.where(masses > 0, cloud.values.T, 0) ** 2 @ masses
         self.respondents_ = replace(cloud, masses=masses, eigenvalues=variances)
-        weights = np.concatenate([own.context.weights_or_ones() for own in samples.values()])
+        weights = np.concatenate([sample.context.weights_or_ones() for sample in samples.values()])
         self.effective_size_ = effective_size(weights)
 
-    def project_rows(self, X: Any) -> Cloud:
+    def project_rows(self, X: Data) -> Cloud:
         """Place new answers by their words, as a Cloud. One with no words has undefined coordinates.
 
         `X` is laid out as the words were for `fit`. A word that the fit did not see is refused unless
@@ -209,14 +209,14 @@ class GaltEstimator(SummedEstimator):
             tables[name] = Table(values, given.index), lengths
         return self._project(tables)
 
-    def on_rows(self, X: Any) -> pd.DataFrame:
+    def on_rows(self, X: Data) -> pd.DataFrame:
         self.row_points()
         by_sample = self._by_sample(X)
         if absent := [name for name in self._held if name not in by_sample]:
             raise ChimapError(f"X lacks the sample {listing(absent)}. Give the columns for every sample.")
-        return pd.concat([own.context.rows.frame(by_sample[name], "X") for name, own in self._held.items()])
+        return pd.concat([sample.context.rows.frame(by_sample[name], "X") for name, sample in self._held.items()])
 
-    def project_columns(self, X: Any) -> Cloud:
+    def project_columns(self, X: Data) -> Cloud:
         """Place more context, on the rows given to `fit`, as a Cloud of supplementary points.
 
         A category lies at the centroid of its respondents, as in `category_centroids_`, and a number at its
@@ -226,19 +226,21 @@ class GaltEstimator(SummedEstimator):
         association = associate(more, respondents)
         is_number = association.columns.is_number
         held = self._held.items()
-        words = sparse.block_diag([own.on(self._vocabulary[name]).words.values for name, own in held], "csr")
-        counts = more.block.category_sums(words, np.concatenate([own.context.weights_or_ones() for _, own in held]))
+        words = sparse.block_diag([sample.on(self._vocabulary[name]).words.values for name, sample in held], "csr")
+        counts = more.block.category_sums(
+            words, np.concatenate([sample.context.weights_or_ones() for _, sample in held])
+        )
         values, distances = association.correlation, np.ones(len(is_number))
         categories = more.layout.columns.find(association.columns.take(~is_number))
         values[~is_number], distances[~is_number] = self._centroids(counts[categories])
         return Cloud(association.columns.labels(), values, self.eigenvalues_, None, distances, association.tests())
 
-    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> WordsFit:
+    def as_fit(self, supplementary: Data = None, *, by_row: bool = False) -> WordsFit:
         samples = {name: self._held[name].on(words) for name, words in self._vocabulary.items()}
         method = WordMethod(self._scaled, self._balance, self._coefficients)
         return WordsFit(UnrelatedWords(samples, self._active), method, self.clouds_, self._supplement(supplementary))
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = tags.target_tags.required = True
         return tags

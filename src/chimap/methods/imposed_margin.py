@@ -2,20 +2,20 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Booleans
+from chimap.algebra.arrays import Booleans, Floats
 from chimap.algebra.moments import Moments
 from chimap.errors import listing, set_aside
 from chimap.methods import artefacts
-from chimap.methods.categories import CategoryEstimator, named_categories, rare_categories
+from chimap.methods.categories import Category, CategoryEstimator, named_categories, rare_categories
 from chimap.results.cloud import Cloud
 from chimap.results.relations import Association, associate
 from chimap.tables.answers import MISSING, spell
 from chimap.tables.coding import Coded, Sums, code, numeric_columns
+from chimap.tables.inputs import Data
 from chimap.tables.layout import Columns, Key
 from chimap.tables.ticks import UNTICKED, as_tick_columns, given_answers, tick_boxes, tick_of
 
@@ -58,7 +58,7 @@ class ImposedMarginCA(CategoryEstimator):
         self,
         n_components: int | None = 5,
         *,
-        exclude: Iterable[tuple[Any, Any]] | None = None,
+        exclude: Iterable[Category] | None = None,
         min_share: float = 0.0,
         handle_unknown: str = "error",
     ) -> None:
@@ -78,7 +78,7 @@ class ImposedMarginCA(CategoryEstimator):
         active &= ~named_categories(columns, self.exclude, "exclude")
         return active & ~rare_categories(columns, sums.moments.mean, active, self.min_share)
 
-    def _question_shares(self, summed: Moments) -> Any:
+    def _question_shares(self, summed: Moments) -> Floats | float:
         return 1 / summed.mean.sum(axis=-1, keepdims=True)
 
     def _labels(self, columns: Columns) -> pd.Index:
@@ -94,12 +94,12 @@ class ImposedMarginCA(CategoryEstimator):
         super()._check(association)
         self.artefacts_ += artefacts.made_by_ticks(self._moments, association.covariance)
 
-    def _code_more(self, X: Any) -> Coded:
+    def _code_more(self, X: Data) -> Coded:
         frame = self.on_rows(X)
         numbers = [name for name in numeric_columns(frame) if not tick_of(map(spell, frame[name].unique()))]
         return code(frame, numbers, ticks=True)
 
-    def project_columns(self, X: Any) -> Cloud:
+    def project_columns(self, X: Data) -> Cloud:
         """Place more tick boxes, questions or numbers, on the rows given to `fit`, as a supplementary Cloud."""
         more = self._code_more(X)
         association, boxes = associate(more, self.rows_), tick_boxes(more.layout)

@@ -1,7 +1,5 @@
 """Joint correspondence analysis."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -52,22 +50,22 @@ class JCA(CategoryEstimator):
         q = self._n_questions
         if q < 2:
             raise ChimapError("JCA needs two questions or more, but there is 1 feature(s). Add questions.")
-        own = self._active.same_variable
-        completed = matrix * ~own
+        within = self._active.same_variable
+        completed = matrix * ~within
         n_axes, related = self.n_components, len(eigen(completed, self.n_components, 1 / q).values)
         # Unrelated questions have no axis, and two questions have only those of their crosstab.
         if q == 2 or not related:
             n_axes = related
 
         def axes_of(diagonal: Floats) -> Eigen:
-            completed[own] = diagonal
+            completed[within] = diagonal
             return eigen(completed, n_axes, 1 / q)
 
         def refit(diagonal: Floats) -> Floats:
             axes = axes_of(diagonal)
-            return ((axes.vectors * axes.values) @ axes.vectors.T)[own]
+            return ((axes.vectors * axes.values) @ axes.vectors.T)[within]
 
-        diagonal, settled = fixed_point(refit, matrix[own])
+        diagonal, settled = fixed_point(refit, matrix[within])
         if not settled:
             warn(f"JCA did not converge on {n_axes} axes: the data hold fewer. Lower n_components.")
         axes = axes_of(diagonal).leading(None, NO_AXIS)
@@ -83,5 +81,5 @@ class JCA(CategoryEstimator):
         self.quality_ = pd.Series(ratio(fitted, self._between), self._basis.labels, name="quality")
         self.contribution_total_ = pd.Series(fitted / fitted.sum(), self._basis.labels, name="contribution")
 
-    def _burt_factor(self) -> Any:
+    def _burt_factor(self) -> Floats:
         return np.ones(len(self.eigenvalues_))

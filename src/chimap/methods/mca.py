@@ -10,10 +10,11 @@ from chimap.algebra.arrays import Booleans, Floats
 from chimap.algebra.decomposition import eigen
 from chimap.algebra.moments import Moments
 from chimap.errors import ChimapError, check_choice, listing, set_aside
-from chimap.methods.categories import CategoryEstimator, between_questions, named_categories, rare_categories
+from chimap.methods.categories import Category, CategoryEstimator, between_questions, named_categories, rare_categories
 from chimap.methods.respondents import Solution
 from chimap.tables.answers import MISSING
 from chimap.tables.coding import Coded, Sums
+from chimap.tables.inputs import Data
 from chimap.tables.layout import Key, Layout
 
 
@@ -60,7 +61,7 @@ class MCA(CategoryEstimator):
         self,
         n_components: int | None = 5,
         inertia: str = "indicator",
-        exclude: Iterable[tuple[Any, Any]] | None = None,
+        exclude: Iterable[Category] | None = None,
         missing: str = "category",
         *,
         min_share: float = 0.0,
@@ -75,7 +76,7 @@ class MCA(CategoryEstimator):
         self.question_weights = question_weights
         self.handle_unknown = handle_unknown
 
-    def _code(self, X: Any, y: Any, sample_weight: Any, known: Layout | None = None) -> Coded:
+    def _code(self, X: Data, y: Data, sample_weight: Data, known: Layout | None = None) -> Coded:
         check_choice("inertia", self.inertia, ("indicator", "burt", "benzecri", "greenacre"))
         check_choice("missing", self.missing, ("category", "passive", "drop"))
         coded = super()._code(X, y, sample_weight, known)
@@ -97,7 +98,7 @@ class MCA(CategoryEstimator):
     def _is_passive(self, key: Key) -> bool:
         return key[1] == MISSING and self.missing != "category"
 
-    def _question_shares(self, summed: Moments) -> Any:
+    def _question_shares(self, summed: Moments) -> Floats | float:
         if not self.question_weights:
             return super()._question_shares(summed)
         weights = dict.fromkeys(self._usable.names, 1.0)

@@ -52,7 +52,7 @@ class MFA(CentroidEstimator):
     def __init__(
         self,
         n_components: int | None = 5,
-        groups: Mapping[Any, Sequence[Any]] | None = None,
+        groups: Mapping[Any, Sequence[Hashable]] | None = None,
         group_types: Mapping[Any, str] | None = None,
         *,
         handle_unknown: str = "error",
@@ -80,14 +80,14 @@ class MFA(CentroidEstimator):
     def _members(self) -> Floats:
         """Groups by active columns: 1 where the column is in the group."""
         group_of = [self._grouping.group_of[name] for name, _ in self._active.keys]
-        return np.array([[own == group for own in group_of] for group in self._grouping.types], dtype=float)
+        return np.array([[of_column == group for of_column in group_of] for group in self._grouping.types], dtype=float)
 
     def _unbalanced(self, summed: Moments) -> tuple[Metric, Floats]:
         """Each group's metric in its own analysis, and its first eigenvalue there."""
         metric = super()._metric(summed)
         metric = replace(metric, weights=metric.weights * self._grouping.weights(self._active))
         matrix = metric.standardise(summed.covariance)
-        return metric, first_eigenvalues([matrix[..., own, :][..., own] for own in self._members() > 0])
+        return metric, first_eigenvalues([matrix[..., members, :][..., members] for members in self._members() > 0])
 
     def _metric(self, summed: Moments) -> Metric:
         metric, first = self._unbalanced(summed)
@@ -104,7 +104,9 @@ class MFA(CentroidEstimator):
     def partial_rows_(self) -> dict[Hashable, Cloud]:
         """The rows as each group sees them, computed when read."""
         names = self.groups_.labels
-        parts = {name: self._project(self._coded, own) for name, own in zip(names, self._members() > 0, strict=True)}
+        parts = {
+            name: self._project(self._coded, members) for name, members in zip(names, self._members() > 0, strict=True)
+        }
         return {
             name: replace(part, values=part.values * len(parts), squared_distances=None) for name, part in parts.items()
         }

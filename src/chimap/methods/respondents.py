@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from chimap.results.cloud import Cloud
 from chimap.results.relations import Association, associate
 from chimap.results.signs import orientation
 from chimap.tables.coding import Coded, Sums, code, numeric_columns, select, usable_columns
-from chimap.tables.inputs import as_frame, check_enough_rows
+from chimap.tables.inputs import Data, as_frame, check_enough_rows
 from chimap.tables.layout import Columns, Key, Layout
 from chimap.tables.limits import check_dense
 from chimap.tables.rows import Rows
@@ -54,7 +54,7 @@ class Solution:
     column_inertia: Floats
 
 
-class RespondentEstimator(SummedEstimator):
+class RespondentEstimator(SummedEstimator[Coded, Sums]):
     """The duality diagram of a coded table, solved from its means and covariances.
 
     A method defines `_metric`, and may define `_numbers`, `_choose` and `_decompose`. `_metric` also takes a
@@ -117,7 +117,7 @@ class RespondentEstimator(SummedEstimator):
         """Whether a category that the fit did not meet is nevertheless known to add nothing."""
         return False
 
-    def _code(self, X: Any, y: Any, sample_weight: Any, known: Layout | None = None) -> Coded:
+    def _code(self, X: Data, y: Data, sample_weight: Data, known: Layout | None = None) -> Coded:
         frame = as_frame(X)
         if known is None:
             self._set_features(frame.columns)
@@ -166,7 +166,7 @@ class RespondentEstimator(SummedEstimator):
         self.columns_ = self._column_cloud(solution, association)
         return association
 
-    def as_fit(self, supplementary: Any = None, *, by_row: bool = False) -> AnswersFit:
+    def as_fit(self, supplementary: Data = None, *, by_row: bool = False) -> AnswersFit:
         return AnswersFit(self, self._coded, None, self._supplement(supplementary))
 
     def _null_model(self) -> UnrelatedAnswers:
@@ -215,7 +215,7 @@ class RespondentEstimator(SummedEstimator):
             distances += np.square(root * mean)[~found].sum()
         return Cloud(coded.rows.index, values, self._basis.eigenvalues, None, distances)
 
-    def project_rows(self, X: Any) -> Cloud:
+    def project_rows(self, X: Data) -> Cloud:
         """Place new respondents on the axes, as a Cloud of supplementary points.
 
         Columns are matched by name, and others are left alone. An unseen category or an absent question is
@@ -242,7 +242,7 @@ class RespondentEstimator(SummedEstimator):
     def _needed_variables(self) -> list[Hashable]:
         return self._active.names
 
-    def project_columns(self, X: Any) -> Cloud:
+    def project_columns(self, X: Data) -> Cloud:
         """Place more columns, on the rows given to `fit`, as a Cloud of supplementary points.
 
         Numeric columns are numbers, with `correlations`; the others are questions, whose categories have `v_test`.
@@ -252,13 +252,13 @@ class RespondentEstimator(SummedEstimator):
 
     def _centroid_distances(self, more: Coded, columns: Columns) -> Floats:
         """For supplementary categories, the squared distance of their respondents' centroid in the full space."""
-        own = self._coded
-        levels = {("active", name): levels for name, levels in own.layout.levels.items()}
+        fitted = self._coded
+        levels = {("active", name): levels for name, levels in fitted.layout.levels.items()}
         layout = Layout(levels | {("more", name): more.layout.levels[name] for name in more.layout.questions})
         block = replace(
-            own.block, codes=own.block.codes + more.block.codes, levels=own.block.levels + more.block.levels
+            fitted.block, codes=fitted.block.codes + more.block.codes, levels=fitted.block.levels + more.block.levels
         )
-        summed = Coded(own.rows, layout, block, own.weights).sums().moments
+        summed = Coded(fitted.rows, layout, block, fitted.weights).sums().moments
         active, extra = (
             layout.columns.find(Columns(tuple(((side, name), level) for name, level in part.keys)))
             for side, part in (("active", self._active), ("more", columns))

@@ -1,41 +1,47 @@
 """Estimators that need only sums over respondents, so that a table, batches and Dask partitions are one fit."""
 
 from functools import partial
-from typing import Any, Self
+from typing import Any, Generic, NoReturn, Self, TypeVar, cast
 
 from sklearn.utils.validation import check_is_fitted
 
 from chimap.algebra.parallel import serial_blas
 from chimap.errors import ChimapError, collect_warnings, warn
 from chimap.methods.base import Estimator
+from chimap.tables.coding import Coded, Sums
+from chimap.tables.inputs import Data
 from chimap.tables.layout import Layout
+from chimap.tables.lexical import LexicalSums, Samples
 from chimap.tables.partitions import is_partitioned, partitions, sum_partitions
+
+CodedT = TypeVar("CodedT", bound=Coded | Samples)
+SumsT = TypeVar("SumsT", bound=Sums | LexicalSums)
 
 
 @property  # type: ignore[misc]
-def whole_tables_only(model: Any) -> Any:
+def whole_tables_only(model: Estimator) -> NoReturn:
     """Takes the place of `partial_fit` in a method that needs more than one pass over the respondents."""
     raise AttributeError("partial_fit")
 
 
-class SummedEstimator(Estimator):
+class SummedEstimator(Estimator, Generic[CodedT, SumsT]):
     """A fit in four steps: code the input, sum it, solve from the sums alone, and place the rows."""
 
-    _sums: Any
+    _sums: SumsT
 
-    def _code(self, X: Any, y: Any, sample_weight: Any, known: Layout | None = None) -> Any:
+    def _code(self, X: Data, y: Data, sample_weight: Data, known: Layout | None = None) -> CodedT:
         """Check and code the input; the result has `.sums()`. `known` holds the variables of an earlier batch."""
         raise NotImplementedError
 
-    def _solve(self, sums: Any) -> None:
+    def _solve(self, sums: SumsT) -> None:
         """Set the axes and every cloud but the respondents'."""
         raise NotImplementedError
 
-    def _place(self, coded: Any) -> None:
+    def _place(self, coded: CodedT) -> None:
         """Set the respondents' cloud."""
         raise NotImplementedError
 
-    def fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
+    def fit(self, X: Data, y: Data = None, *, sample_weight: Data = None) -> Self:
         """Fit the model.
 
         Parameters
@@ -47,13 +53,13 @@ class SummedEstimator(Estimator):
         """
         with self._fitting():
             coded = None if is_partitioned(X) else self._code(X, y, sample_weight)
-            self._sums = self._sum_partitions(X, y, sample_weight) if coded is None else coded.sums()
+            self._sums = self._sum_partitions(X, y, sample_weight) if coded is None else cast(SumsT, coded.sums())
             self._solve(self._sums)
             if coded is not None:
                 self._place(coded)
         return self
 
-    def partial_fit(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
+    def partial_fit(self, X: Data, y: Data = None, *, sample_weight: Data = None) -> Self:
         """Add a batch of respondents, which may lack some categories or words, or bring new ones.
 
         The model is solved when a result is first read, and equals `fit` on all the batches. It holds no
@@ -70,7 +76,7 @@ class SummedEstimator(Estimator):
         self.__dict__.update(features, _sums=sums, _batch_notes=list(dict.fromkeys(notes)), _unsolved=True)
         return self
 
-    def hold(self, X: Any, y: Any = None, *, sample_weight: Any = None) -> Self:
+    def hold(self, X: Data, y: Data = None, *, sample_weight: Data = None) -> Self:
         """Give a model fitted in batches some respondents, such as a subsample, without moving its axes.
 
         They become its `rows_` or `respondents_`, on which `project_columns` and `relate` work.
@@ -105,10 +111,10 @@ class SummedEstimator(Estimator):
         for name in ("_sums", "_unsolved", "_batch_notes", "_coded", "_held"):
             self.__dict__.pop(name, None)
 
-    def _sum_batch(self, known: Layout | None, X: Any, y: Any, sample_weight: Any) -> Any:
+    def _sum_batch(self, known: Layout | None, X: Data, y: Data, sample_weight: Data) -> Any:
         return self._code(X, y, sample_weight, known).sums()
 
-    def _sum_partitions(self, X: Any, y: Any, sample_weight: Any) -> Any:
+    def _sum_partitions(self, X: Data, y: Data, sample_weight: Data) -> Any:
         from dask.base import compute
 
         if not hasattr(self, "partial_fit"):
@@ -120,5 +126,5 @@ class SummedEstimator(Estimator):
             sums = self._sum_batch(None, *compute(*parts.pop(0)))
         return sums + sum_partitions(partial(self._sum_batch, sums.layout), parts) if parts else sums
 
-    def _partitions(self, X: Any, y: Any, sample_weight: Any) -> list[tuple[Any, ...]]:
+    def _partitions(self, X: Data, y: Data, sample_weight: Data) -> list[tuple[Data, ...]]:
         return partitions(X, None, sample_weight)

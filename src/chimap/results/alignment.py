@@ -1,14 +1,13 @@
 """One map laid over another, such as two waves of a study."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats
 from chimap.errors import ChimapError
-from chimap.results.cloud import SIGNED_TABLES, Cloud, axis_labels
+from chimap.results.cloud import SIGNED_TABLES, Cloud, Fitted, axis_labels
 
 
 def procrustes_rotation(points: Floats, target: Floats, masses: Floats) -> Floats:
@@ -36,7 +35,7 @@ class Alignment:
     congruence: pd.Series
 
 
-def align(model: Any, reference: Any, *, rotate: bool = True) -> Alignment:
+def align(model: Fitted, reference: Fitted, *, rotate: bool = True) -> Alignment:
     """Turn a fitted model's map to match another's, on the columns or words that they share.
 
     Parameters
@@ -51,17 +50,17 @@ def align(model: Any, reference: Any, *, rotate: bool = True) -> Alignment:
     -------
     Alignment
     """
-    own, theirs = (each.clouds_[each.anchor_cloud] for each in (model, reference))
-    n_axes = min(len(own.eigenvalues), len(theirs.eigenvalues))
-    places = theirs.labels.get_indexer(own.labels) if own.labels.nlevels == theirs.labels.nlevels else np.array([-1])
+    ours, theirs = (each.clouds_[each.anchor_cloud] for each in (model, reference))
+    n_axes = min(len(ours.eigenvalues), len(theirs.eigenvalues))
+    places = theirs.labels.get_indexer(ours.labels) if ours.labels.nlevels == theirs.labels.nlevels else np.array([-1])
     shared = places >= 0
     if shared.sum() < max(2, n_axes if rotate else 0):
         raise ChimapError(
             f"The two maps share {shared.sum()} point(s), too few to align {n_axes} axes. "
             "Give the same columns and categories the same labels in both."
         )
-    points, target = own.values[shared, :n_axes], theirs.values[places[shared], :n_axes]
-    masses = theirs.masses[places[shared]]
+    points, target = ours.values[shared, :n_axes], theirs.values[places[shared], :n_axes]
+    masses = theirs.mass.to_numpy()[places[shared]]
     if rotate:
         rotation = procrustes_rotation(points, target, masses)
     else:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from chimap.algebra.arrays import Floats, ratio
-from chimap.errors import ChimapError, listing
+from chimap.errors import ChimapError, Note, listing
 from chimap.tables.limits import check_dense
 
 SIGNED_TABLES = ("v_test", "correlations")
@@ -48,7 +49,7 @@ class Cloud:
     eigenvalues: Floats
     masses: Floats | None = None
     squared_distances: Floats | None = None
-    given: dict[str, Any] = field(default_factory=dict)
+    given: dict[str, Floats] = field(default_factory=dict)
     signed: bool = True
 
     @property
@@ -100,7 +101,7 @@ class Cloud:
         """Distances between the points, over the axes kept. With all axes they are those of the full space."""
         return pairwise_distances(self.values, self.labels, squared)
 
-    def take(self, points: Any) -> "Cloud":
+    def take(self, points: ArrayLike) -> "Cloud":
         """Keep some points, given as positions or as booleans."""
         points = np.asarray(points)
         return replace(
@@ -137,6 +138,19 @@ class Cloud:
 
     def _frame(self, values: Floats) -> pd.DataFrame:
         return pd.DataFrame(values, self.labels, axis_labels(values.shape[1]), copy=True)
+
+
+class Fitted(Protocol):
+    """A fitted model, as far as its results are read."""
+
+    default_clouds: ClassVar[tuple[str, ...]]
+    anchor_cloud: ClassVar[str]
+    eigenvalues_: Floats
+    total_inertia_: float
+    warnings_: list[Note]
+
+    @property
+    def clouds_(self) -> dict[str, Cloud]: ...
 
 
 def pairwise_distances(points: Floats, labels: pd.Index, squared: bool) -> pd.DataFrame:

@@ -38,7 +38,7 @@ def compare_groups(
     `links` holds Lg between the balanced groups, and `inertias` each group's inertia along each axis.
     """
     labels = pd.Index(names, tupleize_cols=False)
-    given = {"contributions": inertias / eigenvalues}
+    given: dict[str, Floats] = {"contributions": inertias / eigenvalues}
     cloud = Cloud(labels, inertias, eigenvalues, None, links.diagonal().copy(), given, signed=False)
     with_global = np.vstack([np.eye(len(names)), np.full(len(names), 1 / eigenvalues[0])])
     lg = with_global @ links @ with_global.T

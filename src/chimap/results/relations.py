@@ -1,7 +1,6 @@
 """How questions and numbers go with the axes."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -83,7 +82,7 @@ def associate(coded: Coded, rows: Cloud, size: float | None = None) -> Associati
     return Association(coded.layout.columns.take(kept), mean, variance, covariance, size or effective_size(weights))
 
 
-def _number_summary(number: Floats, scores: Floats, weights: Floats) -> Any:
+def _number_summary(number: Floats, scores: Floats, weights: Floats) -> Floats:
     known = np.isfinite(number)
     summed = moments(Block((), (), np.column_stack([np.where(known, number, 0), scores])), weights * known)
     return np.concatenate(

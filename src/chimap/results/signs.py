@@ -1,6 +1,6 @@
 """Which way an axis points."""
 
-from typing import Any
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
@@ -19,10 +19,10 @@ def orientation(loadings: Floats, labels: pd.Index) -> Floats:
     leading = sizes >= sizes.max(axis=0) * (1 - TIE)
     chosen = leading.argmax(axis=0)
     for axis in np.flatnonzero(leading.sum(axis=0) > 1):
-        chosen[axis] = min(np.flatnonzero(leading[:, axis]), key=lambda point: _sort_key(labels[point]))
+        chosen[axis] = min(np.flatnonzero(leading[:, axis]).tolist(), key=lambda point: _sort_key(labels[point]))
     return np.where(loadings[chosen, np.arange(len(chosen))] < 0, -1.0, 1.0)
 
 
-def _sort_key(label: Any) -> list[tuple[float, str]]:
+def _sort_key(label: Hashable) -> list[tuple[float, str]]:
     parts = label if isinstance(label, tuple) else (label,)
     return [(float(part), "") if isinstance(part, int | float | np.number) else (np.inf, str(part)) for part in parts]

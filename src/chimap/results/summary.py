@@ -1,13 +1,12 @@
 """A fitted model in a few readable tables."""
 
 from html import escape
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from chimap.errors import label_text
-from chimap.results.cloud import Cloud, axis_labels
+from chimap.results.cloud import Cloud, Fitted, axis_labels
 
 MOST_POINTS = 12
 AXES_SHOWN = 2
@@ -30,7 +29,7 @@ class Summary(str):
         return "".join(parts + [f"<p>{escape(note)}</p>" for note in self.notes])
 
 
-def inertia_table(model: Any) -> pd.DataFrame:
+def inertia_table(model: Fitted) -> pd.DataFrame:
     """Each axis's eigenvalue and percentages, the adjusted ones too where the method has them."""
     table = pd.DataFrame({"eigenvalue": model.eigenvalues_}, axis_labels(len(model.eigenvalues_)))
     for prefix, name in (("", "explained_inertia_"), ("adjusted ", "adjusted_inertia_")):
@@ -54,7 +53,7 @@ def points_table(cloud: Cloud, most: int = MOST_POINTS) -> pd.DataFrame:
     return pd.DataFrame(columns, [label_text(label) for label in cloud.labels])
 
 
-def summarise(model: Any) -> Summary:
+def summarise(model: Fitted) -> Summary:
     """The inertias, the leading points and the warnings of a fitted model."""
     heading = f"{model!r}: total inertia {model.total_inertia_:.5g}"
     if hasattr(model, "explained_total_"):
@@ -73,7 +72,7 @@ def summarise(model: Any) -> Summary:
 
 def _formatted(table: pd.DataFrame) -> pd.DataFrame:
     def format_column(column: pd.Series) -> pd.Series:
-        digits = ".1f" if column.name.endswith("%") else ".5g" if column.name == "eigenvalue" else ".3f"
+        digits = ".1f" if str(column.name).endswith("%") else ".5g" if column.name == "eigenvalue" else ".3f"
         return column.map(lambda value: "" if np.isnan(value) else format(value, digits))
 
     return table.apply(format_column)

@@ -105,13 +105,12 @@ def factorize(column: pd.Series) -> Answers:
     if column.dtype.kind == "c":
         raise ChimapError(f"Complex data not supported: {label_text(column.name)!r} must hold answers.")
     try:
-        codes, values = pd.factorize(column)
+        return Answers(*pd.factorize(column), declared=False)
     except TypeError as error:
         raise ChimapError(
             f"{label_text(column.name)!r} holds more than one answer in a cell ({error}). "
             "Give each option a column of its own."
         ) from None
-    return Answers(codes, values, declared=False)
 
 
 def _is_binary(values: np.ndarray[Any, Any]) -> bool:

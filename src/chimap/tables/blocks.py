@@ -1,15 +1,14 @@
 """Tables that fall into blocks with no answer in common."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from chimap.algebra.sparse_products import Matrix
 from chimap.errors import listing, warn
 
 
-def warn_if_disconnected(links: Any, columns: pd.Index, rows: pd.Index | None = None) -> None:
+def warn_if_disconnected(links: Matrix, columns: pd.Index, rows: pd.Index | None = None) -> None:
     """Name the blocks of a table of counts; without `rows`, of a square table that links columns to columns."""
     from scipy.sparse.csgraph import connected_components
 

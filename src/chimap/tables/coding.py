@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Booleans, Floats, Integers
+from chimap.algebra.arrays import Booleans, Floats, Integers, Selection
 from chimap.algebra.block import Block
 from chimap.algebra.moments import Moments, moments
 from chimap.algebra.parallel import thread_map
@@ -61,7 +60,7 @@ class Coded:
     def weights_or_ones(self) -> Floats:
         return np.ones(self.block.n_rows) if self.weights is None else self.weights
 
-    def take(self, rows: Any) -> "Coded":
+    def take(self, rows: Selection) -> "Coded":
         """Keep some respondents."""
         weights = None if self.weights is None else self.weights[rows]
         return Coded(self.rows.take(rows), self.layout, self.block.take(rows), weights, self.source)
@@ -135,6 +134,7 @@ def code(
     identifiers = [name for name, _ in columns if name not in questions]
     _set_aside_identifiers(identifiers, len(names))
 
+    levels: dict[Hashable, tuple[str, ...]]
     levels = {name: (NUMBER,) if name in numeric else questions[name][1] for name in names if name not in identifiers}
     values: Floats = np.empty((len(frame), 0))
     source = None
@@ -143,12 +143,14 @@ def code(
         advice = "Correct it, or use a method that takes questions, such as MCA or FAMD."
         values = as_numbers(source, advice)
     block = Block(
-        tuple(codes for codes, _ in questions.values()), tuple(len(own) for _, own in questions.values()), values
+        tuple(codes for codes, _ in questions.values()),
+        tuple(len(spelled) for _, spelled in questions.values()),
+        values,
     )
     return Coded(rows or Rows(frame.index, True), Layout(levels), block, weights, source)
 
 
-def usable_columns(layout: Layout, shares: Floats, count: Any) -> Booleans:
+def usable_columns(layout: Layout, shares: Floats, count: int | np.integer) -> Booleans:
     """All columns but identifiers and levels that nobody chose, which are named. `shares` are the columns' means."""
     columns = layout.columns
     used = columns.is_number | (shares > 0)
@@ -176,7 +178,7 @@ def select(frame: pd.DataFrame, names: list[Hashable], advice: str) -> pd.DataFr
     """Some columns of a frame, in the order given. One that is absent is refused."""
     if frame.columns.tolist() == names:
         return frame
-    place = {name: position for position, name in enumerate(frame.columns)}
+    place: dict[Hashable, int] = {name: position for position, name in enumerate(frame.columns)}
     if absent := [name for name in names if name not in place]:
         raise ChimapError(f"The data have no column {listing(absent)}. {advice}")
     return frame.iloc[:, [place[name] for name in names]]

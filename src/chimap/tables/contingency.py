@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ from chimap.algebra.arrays import Floats, Integers
 from chimap.algebra.decomposition import WeightedTable
 from chimap.errors import ChimapError
 from chimap.tables.counts import is_doubled, keep, row_sums, warn_empty
-from chimap.tables.inputs import check_enough_rows
+from chimap.tables.inputs import Data, check_enough_rows
 from chimap.tables.rows import Rows
 from chimap.tables.table import Table
 from chimap.tables.totals import find_totals
@@ -34,7 +33,7 @@ class Contingency:
     n: float | None
 
     @classmethod
-    def read(cls, data: Any, table: Table, sample_weight: Any, n: float | None = None) -> "Contingency":
+    def read(cls, data: Data, table: Table, sample_weight: Data, n: float | None = None) -> "Contingency":
         """Set aside what cannot be analysed in `table`, the checked counts of the user's `data`."""
         if n is not None and not (isinstance(n, Real) and 0 < float(n) < np.inf):
             raise ChimapError(f"n is the effective number of respondents, above 0, not {n!r}.")

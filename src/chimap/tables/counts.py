@@ -1,20 +1,20 @@
 """Tables of counts: their active part, and new counts on the columns of a fit."""
 
-from typing import Any
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats
-from chimap.algebra.sparse_products import product
+from chimap.algebra.sparse_products import Matrix, product
 from chimap.errors import ChimapError, listing, set_aside
 from chimap.tables.table import Table
 
 POLES = ("+", "-")
 
 
-def row_sums(values: Any) -> Floats:
+def row_sums(values: Matrix) -> Floats:
     return product(values, np.ones(values.shape[1]))
 
 
@@ -33,7 +33,7 @@ def warn_empty(labels: pd.Index, what: str, reason: str) -> None:
         set_aside(f"{len(labels):,} {what}{'s' * (len(labels) > 1)} {reason}: {listing(labels, 5)}.")
 
 
-def named(labels: pd.Index, names: Any, setting: str) -> Booleans:
+def named(labels: pd.Index, names: Iterable[Hashable] | None, setting: str) -> Booleans:
     """Mark the labels that a setting names; None names all."""
     if names is None:
         return np.ones(len(labels), dtype=bool)
@@ -43,7 +43,7 @@ def named(labels: pd.Index, names: Any, setting: str) -> Booleans:
     return labels.isin(names)
 
 
-def on_columns(table: Table, columns: pd.Index) -> tuple[Any, pd.Index, pd.Index]:
+def on_columns(table: Table, columns: pd.Index) -> tuple[Matrix, pd.Index, pd.Index]:
     """A table's counts on other columns, with the labels that it lacks and those of its counts that are left out."""
     if table.columns.equals(columns):
         return table.values, columns[:0], columns[:0]

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError, label_text, set_aside
-from chimap.tables.inputs import as_counts
+from chimap.tables.inputs import Data, as_counts
 
 # The map's error falls as 1/κ while rounding grows as κ. They balance near here, at about 1e-8.
 CONSTANT_OVER_LARGEST = 1e7
 
 
-def distance_table(distances: Any, *, squared: bool = False, constant: float | None = None) -> pd.DataFrame:
+def distance_table(distances: Data, *, squared: bool = False, constant: float | None = None) -> pd.DataFrame:
     """The table κ - d², whose CA is the classical scaling of the distances d (Carroll, Kumbasar and Romney).
 
     Parameters

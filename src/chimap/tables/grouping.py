@@ -37,16 +37,20 @@ class Grouping:
     def read(
         cls,
         frame: pd.DataFrame,
-        groups: Mapping[Any, Sequence[Any]] | None,
+        groups: Mapping[Any, Sequence[Hashable]] | None,
         group_types: Mapping[Any, str] | None,
         weights: Floats | None,
     ) -> "Grouping":
         """Check the groups against a frame."""
         if groups is None and frame.columns.nlevels == 2:
             groups = {group: [name for name in frame.columns if name[0] == group] for group in frame.columns.unique(0)}
-        if not isinstance(groups, Mapping) or not groups or any(isinstance(own, str) for own in groups.values()):
+        if (
+            not isinstance(groups, Mapping)
+            or not groups
+            or any(isinstance(members, str) for members in groups.values())
+        ):
             raise ChimapError("MFA needs groups: a dict that gives the list of columns of each group.")
-        listed = Counter(name for own in groups.values() for name in own)
+        listed = Counter(name for members in groups.values() for name in members)
         if twice := [name for name, count in listed.items() if count > 1]:
             raise ChimapError(f"{listing(twice)} is in more than one group. Put each column in one.")
         select(frame, list(listed), "Correct groups.")
@@ -60,7 +64,7 @@ class Grouping:
             check_choice(f"The type of the group {group!r}", kind, GroupType)
 
         types = {group: GroupType(group_types[group]) if group in group_types else None for group in groups}
-        group_of = {name: group for group, own in groups.items() for name in own}
+        group_of = {name: group for group, members in groups.items() for name in members}
         type_of, numeric = {name: types[group] for name, group in group_of.items()}, set(numeric_columns(frame))
         numbers = [
             name for name, kind in type_of.items() if kind is not GroupType.CATEGORICAL and (kind or name in numeric)

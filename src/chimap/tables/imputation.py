@@ -14,7 +14,7 @@ from chimap.algebra.parallel import serial_blas
 from chimap.errors import ChimapError, label_text, listing, warn
 from chimap.tables.answers import MISSING
 from chimap.tables.coding import code, numeric_columns, usable_columns
-from chimap.tables.inputs import as_frame, check_enough_rows, refuse_cell
+from chimap.tables.inputs import Data, as_frame, check_enough_rows, refuse_cell
 from chimap.tables.layout import Columns
 from chimap.tables.limits import check_dense
 from chimap.tables.rows import Rows
@@ -24,7 +24,7 @@ Bounds = tuple[float, float] | Mapping[Any, tuple[float, float]]
 
 
 def impute(
-    frame: Any, n_components: int = 2, scale: bool = True, sample_weight: Any = None, *, bounds: Bounds | None = None
+    frame: Data, n_components: int = 2, scale: bool = True, sample_weight: Data = None, *, bounds: Bounds | None = None
 ) -> pd.DataFrame:
     """Fill blanks with the values that the first axes predict, shrunk to allow for noise (Josse and Husson).
 
@@ -82,9 +82,9 @@ def _with_blanks(frame: pd.DataFrame, weights: Floats) -> tuple[Columns, Floats]
     usable = usable_columns(coded.layout, weights @ table / weights.sum(), np.count_nonzero(weights))
     is_blank = columns.has_level(MISSING)
     for column in np.flatnonzero(is_blank):
-        own = columns.variable == columns.variable[column]
-        table[np.ix_(table[:, column] == 1, own)] = np.nan
-        is_blank[column] = own.sum() > 1
+        question = columns.variable == columns.variable[column]
+        table[np.ix_(table[:, column] == 1, question)] = np.nan
+        is_blank[column] = question.sum() > 1
     kept = coded.layout.input_order(usable & ~is_blank)
     return columns.take(kept), table[:, kept]
 

@@ -1,6 +1,6 @@
 """Whatever a user passes, as a frame or as a table of counts."""
 
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,21 @@ from chimap.algebra.sparse_products import to_sparse
 from chimap.errors import ChimapError, label_text, listing
 from chimap.tables.table import Table
 
+Data = object
+"""A table or a column as a user passes it: pandas, Polars, Arrow, NumPy, SciPy or plain Python. Reading checks it."""
 
-def has_column_names(data: Any) -> bool:
+
+def has_column_names(data: Data) -> bool:
     """Whether an input names its columns."""
     return isinstance(data, pd.DataFrame | pd.Series | Table | dict) or hasattr(data, "__arrow_c_stream__")
 
 
-def as_frame(data: Any) -> pd.DataFrame:
+def is_given(data: Data) -> bool:
+    """Whether an optional input holds any column."""
+    return data is not None and getattr(data, "shape", ())[1:] != (0,) and not (isinstance(data, dict) and not data)
+
+
+def as_frame(data: Data) -> pd.DataFrame:
     """A pandas, Polars or Arrow frame, a column, a dict of columns or a 2-D array, as a DataFrame."""
     if isinstance(data, pd.DataFrame):
         frame = data
@@ -40,7 +48,7 @@ def as_frame(data: Any) -> pd.DataFrame:
     return frame
 
 
-def _as_array(data: Any) -> np.ndarray[Any, Any]:
+def _as_array(data: Data) -> np.ndarray[Any, Any]:
     array = np.array(data, dtype=object) if isinstance(data, list | tuple) else np.asarray(data)
     if array.ndim != 2:
         raise ChimapError(
@@ -57,7 +65,7 @@ def _check_columns(shape: tuple[int, ...], columns: pd.Index) -> None:
         raise ChimapError(f"The columns {listing(columns[columns.duplicated()].unique())} occur twice. Rename them.")
 
 
-def is_number(dtype: Any) -> bool:
+def is_number(dtype: np.dtype[Any] | pd.api.extensions.ExtensionDtype) -> bool:
     """Whether a column holds quantities. Booleans and categoricals are answers."""
     return dtype.kind in "iufc"
 
@@ -90,7 +98,7 @@ def refuse_cell(table: Table, row: int, column: int, advice: str) -> ChimapError
     )
 
 
-def as_counts(data: Any, as_sparse: bool = False) -> Table:
+def as_counts(data: Data, as_sparse: bool = False) -> Table:
     """A table of finite floats, none negative. Sparse input stays sparse."""
     if sparse.issparse(data):
         data = Table(data)
@@ -100,7 +108,7 @@ def as_counts(data: Any, as_sparse: bool = False) -> Table:
         frame = as_frame(data)
         dtypes = set(frame.dtypes.to_numpy())
         if all(isinstance(dtype, pd.SparseDtype) and dtype.fill_value == 0 for dtype in dtypes):
-            data = Table(frame.sparse.to_coo(), frame.index, frame.columns)
+            data = Table(frame.sparse.to_coo(), frame.index, frame.columns)  # type: ignore[attr-defined]
         elif all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in dtypes):
             data = Table(frame.to_numpy(), frame.index, frame.columns)
         else:
@@ -125,10 +133,10 @@ def as_counts(data: Any, as_sparse: bool = False) -> Table:
     return table
 
 
-def check_enough_rows(count: Any, what: str = "rows") -> None:
+def check_enough_rows(count: SupportsFloat, what: str = "rows") -> None:
     """Refuse a table with fewer than two active rows."""
-    if count < 2:
+    if float(count) < 2:
         raise ChimapError(
-            f"A map needs two {what} or more whose weight is not zero, but n_samples = {count:.0f}. "
+            f"A map needs two {what} or more whose weight is not zero, but n_samples = {float(count):.0f}. "
             "A single row has no axis: add data, or check the weights."
         )

@@ -3,12 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Booleans, Floats, Integers
+from chimap.algebra.arrays import Booleans, Floats, Integers, Selection
 from chimap.errors import ChimapError, label_text, listing
 from chimap.tables.answers import natural_order
 from chimap.tables.limits import MAX_CODED_COLUMNS
@@ -44,9 +43,9 @@ class Columns:
         return self.variable[:, None] == self.variable
 
     def has_level(self, level: str) -> Booleans:
-        return np.array([own == level for _, own in self.keys], dtype=bool)
+        return np.array([spelled == level for _, spelled in self.keys], dtype=bool)
 
-    def take(self, columns: Any) -> "Columns":
+    def take(self, columns: Selection) -> "Columns":
         """Keep some columns, given as positions or as booleans."""
         return Columns(tuple(self.keys[position] for position in np.arange(len(self.keys))[columns]))
 
@@ -71,7 +70,7 @@ class Columns:
         places = [{text: code for code, text in enumerate(level)} for level in levels]
         codes = [[places[side][pair[side]] for pair in pairs] for side in (0, 1)]
         indexes = [pd.Index(level, dtype=object) for level in levels]
-        return pd.MultiIndex(indexes, codes, names=["question", "category"], verify_integrity=False)
+        return pd.MultiIndex(indexes, codes, names=["question", "category"], verify_integrity=False)  # type: ignore[arg-type]
 
 
 def text_pair(name: Hashable, level: str) -> tuple[str, str]:

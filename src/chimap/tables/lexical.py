@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from chimap.errors import ChimapError, listing
 from chimap.tables.answers import MISSING
 from chimap.tables.coding import Coded, code, numeric_columns, select
 from chimap.tables.counts import on_columns, row_sums, warn_empty
-from chimap.tables.inputs import as_counts
+from chimap.tables.inputs import Data, as_counts
 from chimap.tables.layout import Columns, Layout
 from chimap.tables.rows import Rows
 from chimap.tables.table import Table
@@ -55,7 +54,7 @@ class LexicalSums:
         return int(sum(sample.sums.context.count for sample in self.samples.values()))
 
     def __add__(self, other: "LexicalSums") -> "LexicalSums":
-        both = {name: own + other.samples[name] for name, own in self.samples.items() if name in other.samples}
+        both = {name: sums + other.samples[name] for name, sums in self.samples.items() if name in other.samples}
         return LexicalSums(self.samples | other.samples | both)
 
 
@@ -92,7 +91,7 @@ class Samples:
         return LexicalSums({name: sample.sums() for name, sample in self.samples.items()})
 
 
-def code_sample(words: Any, context: Any, sample_weight: Any, known: Layout | None, where: str = "") -> Sample:
+def code_sample(words: Data, context: Data, sample_weight: Data, known: Layout | None, where: str = "") -> Sample:
     """Match a sample's words, context and weights by row, and set aside the answers with no words."""
     if context is None:
         raise ChimapError("This method requires y to be passed, but the target y is None: give the context there.")
@@ -123,8 +122,10 @@ def check_shared_answers(columns: Columns, samples: dict[Hashable, WordSums]) ->
     in_question = columns.sum_by_variable(np.moveaxis(only, -1, 0)) > 0
     names = list(samples)
     for question, a, b in np.argwhere(in_question & in_question.swapaxes(1, 2))[:1]:
-        own = columns.variable == question
-        first, second = ([level for _, level in columns.take(own & marks).keys] for marks in (only[a, b], only[b, a]))
+        levels = columns.variable == question
+        first, second = (
+            [level for _, level in columns.take(levels & marks).keys] for marks in (only[a, b], only[b, a])
+        )
         raise ChimapError(
             f"The answers to {listing([columns.names[question]])} differ between samples: only {names[a]!r} has "
             f"{listing(first, 3)}, and only {names[b]!r} has {listing(second, 3)}. If they are translations, recode "

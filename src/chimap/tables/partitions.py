@@ -7,19 +7,20 @@ from typing import Any
 
 import pandas as pd
 
-from chimap.errors import ChimapError, collect_warnings, warn
+from chimap.errors import ChimapError, Note, collect_warnings, warn
+from chimap.tables.inputs import Data
 
 BRANCHES = 8
 
 
-def is_partitioned(data: Any) -> bool:
+def is_partitioned(data: Data) -> bool:
     """Whether an input, or a dict of inputs by sample, is a Dask collection."""
     if isinstance(data, Mapping):
         return any(map(is_partitioned, data.values()))
     return hasattr(data, "__dask_graph__")
 
 
-def partitions(*collections: Any) -> list[tuple[Any, ...]]:
+def partitions(*collections: Any) -> list[tuple[Data, ...]]:
     """The delayed partitions of collections that are cut alike, side by side. None stays None."""
     given = [collection for collection in collections if collection is not None]
     if not all(map(is_partitioned, given)) or len({collection.npartitions for collection in given}) > 1:
@@ -31,7 +32,7 @@ def partitions(*collections: Any) -> list[tuple[Any, ...]]:
     return list(zip(*([None] * n_parts if each is None else each.to_delayed() for each in collections), strict=True))
 
 
-def sum_partitions(function: Callable[..., Any], parts: list[tuple[Any, ...]]) -> Any:
+def sum_partitions(function: Callable[..., Any], parts: list[tuple[Data, ...]]) -> Any:
     """Add up `function(*part)` over the parts, on the current scheduler. The workers' warnings are issued here."""
     from dask.delayed import delayed
 
@@ -67,11 +68,11 @@ class _Opaque:
         self.function = function
 
 
-def _with_notes(opaque: _Opaque, *part: Any) -> tuple[Any, list[str]]:
+def _with_notes(opaque: _Opaque, *part: Any) -> tuple[Any, list[Note]]:
     with collect_warnings() as notes:
         return opaque.function(*part), notes
 
 
-def _add(*parts: tuple[Any, list[str]]) -> tuple[Any, list[str]]:
-    notes = dict.fromkeys(note for _, own in parts for note in own)
+def _add(*parts: tuple[Any, list[Note]]) -> tuple[Any, list[Note]]:
+    notes = dict.fromkeys(note for _, issued in parts for note in issued)
     return reduce(operator.add, (total for total, _ in parts)), list(notes)

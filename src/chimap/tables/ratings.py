@@ -1,18 +1,23 @@
 """Ratings, rankings and paired comparisons, recoded so that correspondence analysis suits them."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from chimap.algebra.arrays import Floats
 from chimap.errors import ChimapError, check_choice, label_text, listing
 from chimap.tables.counts import POLES
-from chimap.tables.inputs import as_frame, as_numbers
+from chimap.tables.inputs import Data, as_frame, as_numbers
 from chimap.tables.limits import check_dense
 
+End = ArrayLike | pd.Series | dict[Hashable, float]
+"""An end of a scale: one number, or one for each column."""
 
-def double(ratings: Any, low: Any, high: Any, axis: str = "columns", *, best: str = "high") -> pd.DataFrame:
+
+def double(ratings: Data, low: End, high: End, axis: str = "columns", *, best: str = "high") -> pd.DataFrame:
     """Give each rating two poles, "+" and "-", whose sum is constant. Analyse the result with CA.
 
     Parameters
@@ -56,18 +61,20 @@ def _poles(labels: pd.Index) -> pd.MultiIndex:
     return pd.MultiIndex.from_product([labels.map(label_text), POLES], names=["name", "pole"])
 
 
-def reverse(ratings: Any, low: Any, high: Any) -> Any:
+def reverse(ratings: Data, low: End, high: End) -> Any:
     """Turn a scale round, so that `low` becomes `high`. Blanks stay blank, and a Series stays a Series."""
     frame, values, low, high = _on_scale(ratings, low, high)
     turned = pd.DataFrame(low + high - values, frame.index, frame.columns)
-    return turned.iloc[:, 0].rename(ratings.name) if isinstance(ratings, pd.Series) else turned
+    return (
+        pd.Series(turned.to_numpy()[:, 0], frame.index, name=ratings.name) if isinstance(ratings, pd.Series) else turned
+    )
 
 
-def _on_scale(ratings: Any, low: Any, high: Any) -> tuple[pd.DataFrame, Floats, Floats, Floats]:
+def _on_scale(ratings: Data, low: End, high: End) -> tuple[pd.DataFrame, Floats, Floats, Floats]:
     frame = as_frame(ratings)
     values = as_numbers(frame, "Give each step of the scale its number.")
 
-    def per_column(end: Any) -> Floats:
+    def per_column(end: End) -> Floats:
         ends = np.asarray(pd.Series(end).reindex(frame.columns) if isinstance(end, dict | pd.Series) else end, float)
         if ends.shape not in ((), (frame.shape[1],)) or not np.isfinite(ends).all():
             raise ChimapError("low and high must each be one number, or one number for each column.")
@@ -86,7 +93,7 @@ def _on_scale(ratings: Any, low: Any, high: Any) -> tuple[pd.DataFrame, Floats, 
     return frame, values, low, high
 
 
-def paired_wins(choices: Any) -> pd.DataFrame:
+def paired_wins(choices: Data) -> pd.DataFrame:
     """Count each subject's wins for each object in paired comparisons; then `double(wins, 0, n_objects - 1)`.
 
     Parameters
@@ -95,7 +102,7 @@ def paired_wins(choices: Any) -> pd.DataFrame:
         A column for every pair, named (first, second), that holds the object preferred. A blank is a tie.
     """
     frame = as_frame(choices)
-    pairs = list(frame.columns)
+    pairs: list[Any] = list(frame.columns)
     if odd := [pair for pair in pairs if not isinstance(pair, tuple) or len(set(pair)) != 2]:
         raise ChimapError(f"Name each column by its pair of objects, as in ('tea', 'coffee'), not {odd[0]!r}.")
     objects = list(dict.fromkeys(item for pair in pairs for item in pair))
@@ -103,7 +110,7 @@ def paired_wins(choices: Any) -> pd.DataFrame:
     if not len(pairs) == len(set(map(frozenset, pairs))) == n_pairs:
         raise ChimapError(f"{len(objects)} objects make {n_pairs} pairs. Give one column for each, and no more.")
     wins = pd.DataFrame(0.0, frame.index, objects)
-    for pair, column in frame.items():
+    for pair, (_, column) in zip(pairs, frame.items(), strict=True):
         if strange := set(column.dropna()) - set(pair):
             raise ChimapError(f"The pair {pair!r} holds {listing(strange)}. Give one of its two objects, or a blank.")
         for item in pair:
@@ -111,13 +118,13 @@ def paired_wins(choices: Any) -> pd.DataFrame:
     return wins
 
 
-def ranks(measurements: Any) -> pd.DataFrame:
+def ranks(measurements: Data) -> pd.DataFrame:
     """Each column as ranks from 1 to the number of rows, ties averaged; then `double(ranks, 1, n_rows)`."""
     frame = as_frame(measurements)
     return pd.DataFrame(as_numbers(frame, "Only numbers can be ranked."), frame.index, frame.columns).rank()
 
 
-def classes(measurements: Any, n_classes: int = 3, *, fuzzy: bool = False) -> pd.DataFrame:
+def classes(measurements: Data, n_classes: int = 3, *, fuzzy: bool = False) -> pd.DataFrame:
     """Cut measurements into classes at their quantiles.
 
     Parameters
@@ -144,7 +151,7 @@ def classes(measurements: Any, n_classes: int = 3, *, fuzzy: bool = False) -> pd
         raise ChimapError(f"{listing(flat)} has fewer than two values, so it cannot be cut. Leave it out.")
     if not fuzzy:
         return pd.DataFrame(
-            {name: _crisp(own, n_classes) for name, own in zip(frame, values.T, strict=True)}, frame.index
+            {name: _crisp(column, n_classes) for name, column in zip(frame, values.T, strict=True)}, frame.index
         )
     check_dense((len(frame), frame.shape[1] * n_classes), "The fuzzy coding")
     memberships = {}
@@ -155,7 +162,7 @@ def classes(measurements: Any, n_classes: int = 3, *, fuzzy: bool = False) -> pd
     return pd.DataFrame(memberships, frame.index)
 
 
-def _crisp(values: Floats, n_classes: int) -> pd.Categorical:
+def _crisp(values: Floats, n_classes: int) -> "pd.Categorical[str]":
     known = np.sort(values[~np.isnan(values)])
     tops = np.unique(np.quantile(known, np.linspace(0, 1, n_classes + 1)[1:], method="inverted_cdf"))
     if len(tops) == 1:
@@ -168,7 +175,7 @@ def _crisp(values: Floats, n_classes: int) -> pd.Categorical:
         for bottom, top in zip(bottoms, tops, strict=True)
     ]
     return pd.Categorical.from_codes(
-        np.where(np.isnan(values), -1, np.searchsorted(tops, values)), labels, ordered=True
+        np.where(np.isnan(values), -1, np.searchsorted(tops, values)), pd.Index(labels), ordered=True
     )
 
 

@@ -1,6 +1,6 @@
 """Questions recoded into other questions, or into a crosstab."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,13 @@ import pandas as pd
 from chimap.errors import ChimapError, label_text
 from chimap.tables.answers import MISSING, factorize
 from chimap.tables.coding import Sums, code, select
-from chimap.tables.inputs import as_frame
+from chimap.tables.inputs import Data, as_frame
 from chimap.tables.partitions import is_partitioned, partitions, sum_partitions
 from chimap.tables.rows import Rows
 from chimap.tables.ticks import NO, NOT_ASKED, TICKED, UNTICKED, YES, tick_boxes
 
 
-def interact(answers: Any, questions: Sequence[Any], separator: str = " & ") -> pd.Series:
+def interact(answers: Data, questions: Sequence[Hashable], separator: str = " & ") -> pd.Series:
     """Code several questions as one, with a category for each combination that occurs.
 
     The answer is blank if any of its parts is.
@@ -30,8 +30,8 @@ def interact(answers: Any, questions: Sequence[Any], separator: str = " & ") -> 
     frame = select(as_frame(answers), list(questions), "Name columns of the answers.")
     codes, combinations = np.zeros(len(frame), dtype=np.int64), [()]
     for _, column in frame.items():
-        own, levels = factorize(column).spelled()
-        codes, used = pd.factorize(codes * len(levels) + own, sort=True)
+        answered, levels = factorize(column).spelled()
+        codes, used = pd.factorize(codes * len(levels) + answered, sort=True)
         combinations = [(*combinations[joint // len(levels)], levels[joint % len(levels)]) for joint in used]
     labels = [None if MISSING in parts else separator.join(parts) for parts in combinations]
     categories = [label for label in labels if label is not None]
@@ -41,7 +41,7 @@ def interact(answers: Any, questions: Sequence[Any], separator: str = " & ") -> 
     return pd.Series(recoded, frame.index, name=separator.join(map(label_text, frame.columns)))
 
 
-def complete(answers: Any) -> pd.DataFrame:
+def complete(answers: Data) -> pd.DataFrame:
     """The complete disjunctive coding of tick boxes and conditioned questions, for MCA.
 
     Each box becomes a question with "yes" and the fictitious "no", and a blank becomes the fictitious "not asked".
@@ -62,14 +62,14 @@ def complete(answers: Any) -> pd.DataFrame:
     return pd.DataFrame(recoded, frame.index)
 
 
-def fictitious_share(model: Any, answers: Any) -> pd.Series:
+def fictitious_share(model: Any, answers: Data) -> pd.Series:
     """The share of each axis that fictitious categories make, in an MCA fitted on `complete(answers)`."""
     boxes = {label_text(name) for name in tick_boxes(code(as_frame(answers), ticks=True).layout)}
     fictitious = [level == NOT_ASKED or (level == NO and name in boxes) for name, level in model.columns_.labels]
     return model.columns_.contributions[fictitious].sum().rename("fictitious share")
 
 
-def crosstab(answers: Any, rows: Any, columns: Any, *, sample_weight: Any = None) -> pd.DataFrame:
+def crosstab(answers: Data, rows: Hashable, columns: Hashable, *, sample_weight: Data = None) -> pd.DataFrame:
     """Weighted counts of one question by another, for CA. `answers` may be a Dask DataFrame.
 
     Blanks are the category "(missing)". With weights, give the test its base: `CA(n=table.attrs["n"])`.
@@ -83,7 +83,7 @@ def crosstab(answers: Any, rows: Any, columns: Any, *, sample_weight: Any = None
     if rows == columns:
         raise ChimapError(f"rows and columns are both {rows!r}. Cross two different questions.")
 
-    def count(part: Any, weights: Any) -> Sums:
+    def count(part: Data, weights: Data) -> Sums:
         frame = select(as_frame(part), [rows, columns], "Name two columns of the answers.")
         return code(frame, weights=Rows.of(part, frame.index).weights(weights), choosing=False).sums()
 

@@ -3,19 +3,18 @@
 from collections.abc import Hashable, Mapping, Sized
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from chimap.algebra.arrays import Floats, Integers
+from chimap.algebra.arrays import Floats, Integers, Selection
 from chimap.errors import ChimapError, label_text, listing
-from chimap.tables.inputs import as_frame, has_column_names
+from chimap.tables.inputs import Data, as_frame, has_column_names
 from chimap.tables.table import Table
 
 
-def _labels_of(data: Any) -> pd.Index | None:
+def _labels_of(data: Data) -> pd.Index | None:
     return data.index if isinstance(data, pd.DataFrame | pd.Series | Table) else None
 
 
@@ -31,7 +30,7 @@ class Rows:
     kept: Integers | None = None
 
     @classmethod
-    def of(cls, data: Any, index: pd.Index) -> "Rows":
+    def of(cls, data: Data, index: pd.Index) -> "Rows":
         """The rows of an input, once it has been read into something with this index."""
         return cls(index, _labels_of(data) is not None)
 
@@ -40,18 +39,18 @@ class Rows:
         """The labels of the rows kept."""
         return self.given if self.kept is None else self.given[self.kept]
 
-    def take(self, rows: Any) -> "Rows":
+    def take(self, rows: Selection) -> "Rows":
         """Keep some of the rows kept so far."""
         kept = np.arange(len(self.given)) if self.kept is None else self.kept
         return Rows(self.given, self.labelled, kept[rows])
 
-    def frame(self, other: Any, name: str) -> pd.DataFrame:
+    def frame(self, other: Data, name: str) -> pd.DataFrame:
         """More columns on the rows given, cut down to the rows kept."""
         is_vector = not has_column_names(other) and not sparse.issparse(other) and np.asarray(other, object).ndim == 1
         frame = as_frame(pd.Series(other if isinstance(other, Sized) else np.asarray(other)) if is_vector else other)
         return frame.iloc[self.positions(other, len(frame), name)].set_axis(self.index)
 
-    def vector(self, other: Any, name: str) -> Floats:
+    def vector(self, other: Data, name: str) -> Floats:
         """One number for each row given, cut down to the rows kept."""
         try:
             vector = other.to_numpy(float) if isinstance(other, pd.Series) else np.asarray(other, dtype=float)
@@ -61,7 +60,7 @@ class Rows:
             raise ChimapError(f"{name} must hold one number for each row, but has {vector.ndim} dimension(s).")
         return vector[self.positions(other, len(vector), name)]
 
-    def weights(self, sample_weight: Any) -> Floats | None:
+    def weights(self, sample_weight: Data) -> Floats | None:
         """Checked survey weights of the rows kept, or None for equal ones."""
         if sample_weight is None:
             return None
@@ -74,7 +73,7 @@ class Rows:
             )
         return weights.copy()
 
-    def positions(self, other: Any, n_other: int, name: str) -> Integers | slice:
+    def positions(self, other: Data, n_other: int, name: str) -> Integers | slice:
         """Where the rows kept are in another input, which has `n_other` rows."""
         theirs = _labels_of(other)
         if not self.labelled or theirs is None or self.given.equals(theirs):

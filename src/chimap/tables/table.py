@@ -1,13 +1,18 @@
 """A labelled matrix that may be sparse."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
+from chimap.algebra.sparse_products import Matrix
 from chimap.errors import ChimapError, listing
 from chimap.tables.limits import check_dense
+
+Labels = pd.Index | Sequence[Any] | None
 
 
 class Table:
@@ -28,11 +33,11 @@ class Table:
     b  2  3
     """
 
-    def __init__(self, values: Any, index: Any = None, columns: Any = None) -> None:
+    def __init__(self, values: Matrix, index: Labels = None, columns: Labels = None) -> None:
         if sparse.issparse(values) and values.format == "coo" and values.dtype.itemsize < 8:
             # Repeated cells are added up next, which a small type would not survive.
             values = sparse.coo_array((values.data.astype(float), values.coords), values.shape)
-        self.values: Any = sparse.csr_array(values) if sparse.issparse(values) else np.asarray(values)
+        self.values: Matrix = sparse.csr_array(values) if sparse.issparse(values) else np.asarray(values)
         if self.values.ndim != 2:
             raise ChimapError(
                 f"A table has two dimensions, not {self.values.ndim}. Reshape your data into rows and columns."
@@ -59,7 +64,7 @@ class Table:
         """Exchange rows and columns."""
         return Table(self.values.T, self.columns, self.index)
 
-    def take(self, rows: Any = None, columns: Any = None) -> "Table":
+    def take(self, rows: ArrayLike | None = None, columns: ArrayLike | None = None) -> "Table":
         """Keep some rows and columns, given as positions or as booleans."""
         table = self
         if rows is not None:
@@ -79,7 +84,7 @@ class Table:
         return pd.DataFrame(values, self.index, self.columns)
 
 
-def _labels(labels: Any, size: int, side: str) -> pd.Index:
+def _labels(labels: Labels, size: int, side: str) -> pd.Index:
     if labels is None:
         return pd.RangeIndex(size)
     index = labels if isinstance(labels, pd.Index) else pd.Index(labels)

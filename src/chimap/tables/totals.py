@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats
+from chimap.algebra.sparse_products import Matrix
 from chimap.errors import listing, set_aside
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
@@ -44,14 +44,14 @@ def _tolerance(label: Hashable) -> float:
     return EXACT if words("answers.perhaps_total").search(text) else 0
 
 
-def _sums_of_others(values: Any, labels: pd.Index, sums: Floats, other_sums: Floats) -> tuple[Booleans, Booleans]:
+def _sums_of_others(values: Matrix, labels: pd.Index, sums: Floats, other_sums: Floats) -> tuple[Booleans, Booleans]:
     """The rows that are labelled totals, and the row that is the exact sum of the others, whatever its label."""
     labelled, exact = np.zeros((2, len(labels)), dtype=bool)
     for position in np.flatnonzero(sums > LEAST_SHARE * sums.sum()) if len(labels) > 2 else ():
         row = values[[position]].toarray()[0] if sparse.issparse(values) else values[position]
         gap = np.abs(other_sums - 2 * row).sum() / row.sum()
         exact[position] = gap <= EXACT
-        if tolerance := _tolerance(labels[position]):
+        if tolerance := _tolerance(labels[int(position)]):
             labelled[position] |= gap <= tolerance
             # If it is the total of the rows with ordinary names, those that it leaves out are no answers either.
             derived = np.array([_tolerance(label) > 0 for label in labels])

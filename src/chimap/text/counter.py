@@ -7,12 +7,14 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 from sklearn import get_config
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags, TransformerTags
 from sklearn.utils.validation import check_is_fitted
 
 from chimap.errors import ChimapError, check_choice, warn
+from chimap.tables.inputs import Data
 from chimap.tables.partitions import is_partitioned, map_rows, partitions, sum_partitions
 from chimap.tables.table import Table
 from chimap.text.answers import read_boxes
@@ -80,18 +82,18 @@ class WordCounter(BaseEstimator):
         self.corrections = corrections
         self.synonyms = synonyms
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Data, y: Data = None) -> Self:
         """Learn the vocabulary from a column of answers, or from a frame of the boxes of one question."""
         return self.fit_counts(sum_partitions(clone(self).count, partitions(X)) if is_partitioned(X) else self.count(X))
 
-    def partial_fit(self, X: Any, y: Any = None) -> Self:
+    def partial_fit(self, X: Data, y: Data = None) -> Self:
         """Add a batch of answers. The vocabulary is that of all the batches fitted at once."""
         counts = self.count(X)
         self.counts_: Counts = self.counts_ + counts if hasattr(self, "counts_") else counts
         self._learned: Vocabulary | None = None
         return self
 
-    def count(self, X: Any) -> Counts:
+    def count(self, X: Data) -> Counts:
         """The sums over one block of answers. It needs no fit, and blocks add up with `+`, in any order."""
         rules = self._rules()
         return count_stream(_read(X, rules)[0], rules)
@@ -102,7 +104,7 @@ class WordCounter(BaseEstimator):
         self.counts_ = counts
         return self
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Data) -> Any:
         """A sparse Table of respondents by terms. An answer with no term is a row of zeros.
 
         A Dask input gives a lazy Dask DataFrame of sparse columns.
@@ -111,7 +113,7 @@ class WordCounter(BaseEstimator):
             return map_rows(self._sparse_frame, X, self._sparse_frame(pd.Series([], dtype="str")))
         return self._output(self._tabulate(*_read(X, self._vocabulary.rules)))
 
-    def fit_transform(self, X: Any, y: Any = None) -> Any:
+    def fit_transform(self, X: Data, y: Data = None) -> Any:
         """Fit and transform, reading the answers once."""
         if is_partitioned(X):
             return self.fit(X).transform(X)
@@ -131,7 +133,7 @@ class WordCounter(BaseEstimator):
     def merges_(self) -> pd.DataFrame:
         return self._vocabulary.merges()
 
-    def get_feature_names_out(self, input_features: Any = None) -> Any:
+    def get_feature_names_out(self, input_features: Data = None) -> NDArray[np.object_]:
         """The terms, in the order of the table's columns."""
         return np.asarray(self._vocabulary.terms.index, dtype=object)
 
@@ -180,10 +182,10 @@ class WordCounter(BaseEstimator):
             boxes = sum(boxes[start : start + size] for start in range(0, boxes.shape[0], size))
         return Table(boxes, labels, self._vocabulary.terms.index)
 
-    def _sparse_frame(self, answers: Any) -> pd.DataFrame:
+    def _sparse_frame(self, answers: Data) -> pd.DataFrame:
         table = self._tabulate(*_read(answers, self._vocabulary.rules))
         # With integers, pandas takes the cells that are not stored for zeros.
-        return pd.DataFrame.sparse.from_spmatrix(table.values.astype(np.int32), table.index, table.columns)
+        return pd.DataFrame.sparse.from_spmatrix(table.values.astype(np.int32), table.index, table.columns)  # type: ignore[attr-defined]
 
     def _output(self, table: Table) -> Any:
         output = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
@@ -194,7 +196,7 @@ class WordCounter(BaseEstimator):
         return table.to_frame() if output == "pandas" else table
 
 
-def _read(answers: Any, rules: Rules) -> tuple[Stream, pd.Index]:
+def _read(answers: Data, rules: Rules) -> tuple[Stream, pd.Index]:
     """The boxes are read one after the other, so that no phrase or negation runs from one into the next."""
     boxes, labels = read_boxes(answers)
     return read_stream(boxes[0] if len(boxes) == 1 else pa.concat_arrays(boxes), rules), labels

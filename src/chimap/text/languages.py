@@ -54,7 +54,7 @@ def language_code(name: object) -> str | None:
 
 def language_name(code: object) -> str:
     """A language's English name for its code; anything else as it is."""
-    names = (name.title() for name, own in _codes().items() if own == code and len(name) > 3 and name.isascii())
+    names = (name.title() for name, known in _codes().items() if known == code and len(name) > 3 and name.isascii())
     return next(names, str(code))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
-from typing import Any
 
 from chimap.errors import ChimapError
 from chimap.lexicon import unaccented
@@ -34,7 +33,7 @@ class Rules:
         Idioms and the user's entries of several forms, longest first. Each is read as one form.
     """
 
-    def __init__(self, language: str | None, stop_words: Any, corrections: Any, synonyms: Any) -> None:
+    def __init__(self, language: str | None, stop_words: object, corrections: object, synonyms: object) -> None:
         grammar = GRAMMARS.get(language or "", Grammar())
         self.language = language
         self.negates_backwards = grammar.negates_backwards
@@ -82,7 +81,7 @@ class Rules:
         self._entries[spell(forms)] = forms
         return spell(forms)
 
-    def _read_mapping(self, name: str, mapping: Any) -> dict[str, str]:
+    def _read_mapping(self, name: str, mapping: object) -> dict[str, str]:
         """Take {word: replacement} or {replacement: [words]}."""
         if mapping is not None and not isinstance(mapping, Mapping):
             raise ChimapError(f"{name} must map each word to its replacement, as in {{'loo': 'toilet'}}.")
@@ -104,7 +103,7 @@ def _spellings(words: str) -> set[str]:
     return {*words.split(), *unaccented(words).split()}
 
 
-def _words(name: str, words: Any) -> list[str]:
+def _words(name: str, words: object) -> list[str]:
     if words is None:
         return []
     if not isinstance(words, str) and isinstance(words, Collection):

@@ -1,13 +1,12 @@
 """From counts to the terms that are kept, and from answers to their table."""
 
 from collections import Counter, defaultdict
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from chimap.algebra.arrays import Integers
+from chimap.algebra.arrays import Floats, Integers
 from chimap.algebra.parallel import thread_map
 from chimap.errors import ChimapError
 from chimap.text.counts import Counts
@@ -85,13 +84,13 @@ class Vocabulary:
         term_uses[[2 * _NO_WORD, 2 * _NO_WORD + 1, *(2 * word for word in weak)]] = 0
         self._name_terms(term_uses)
 
-    def tabulate(self, stream: Stream) -> Any:
+    def tabulate(self, stream: Stream) -> sparse.csr_array:
         """The sparse table of answers by terms."""
         same_forms = stream.forms is self.counts.forms
         word_of = self._word_of if same_forms else self._number_words(stream.forms, stream.roles)
         size = len(self._keys)
 
-        def tabulate_piece(piece: Piece) -> Any:
+        def tabulate_piece(piece: Piece) -> sparse.csr_array:
             units = word_of[piece.forms]
             linked = np.flatnonzero(piece.links >= 0)
             at, phrase = find_phrases(units[linked], units[linked + 1], self._phrases, size)
@@ -148,7 +147,7 @@ class Vocabulary:
             ]
         )
 
-    def _name_terms(self, term_uses: Any) -> None:
+    def _name_terms(self, term_uses: Floats | Integers) -> None:
         """Show each frequent term as it was most often written."""
         spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
         frequent = self._writings[term_uses[self._writings[:, 0]] >= self.min_count]
@@ -165,7 +164,7 @@ class Vocabulary:
             totals[label] += int(term_uses[term])
         self.terms = pd.Series(totals, name="count").sort_index().rename_axis("word")
         self._column_of = np.full(len(term_uses), -1, np.int32)
-        self._column_of[list(labels)] = self.terms.index.get_indexer(list(labels.values()))
+        self._column_of[list(labels)] = self.terms.index.get_indexer(pd.Index(list(labels.values())))
 
     def _spell(self, negation: int, first: int, second: int, link: int, corrected: bool) -> str:
         forms = [self.counts.forms[code] for code in (first, second) if code >= 0]

@@ -85,10 +85,12 @@ class AnswersByChance(Chance):
         """The constant sums that are complete rankings: their places among the tested columns, and their values."""
         for members in self.form.sums:
             if all(item.is_number and item.asked.all() for item in members):
-                own = np.flatnonzero([item in members for item in self.items])
-                values = coded.block.numbers[:, [self.items[place].column - coded.block.n_indicators for place in own]]
+                places = np.flatnonzero([item in members for item in self.items])
+                values = coded.block.numbers[
+                    :, [self.items[place].column - coded.block.n_indicators for place in places]
+                ]
                 if is_ranking(values):
-                    yield own, values
+                    yield places, values
 
     def _free_pairs(self, form: Questionnaire, values: Floats) -> Booleans:
         """The pairs of columns that could go together or not."""
@@ -108,7 +110,7 @@ class AnswersByChance(Chance):
 
         if skipped := [item for item in self.items if not item.asked.all()]:
             self.notes.append(f"Tested only among those who answered, so that skips do not count: {names(skipped)}.")
-        if summed := [item for own in self.form.sums for item in own]:
+        if summed := [item for members in self.form.sums for item in members]:
             self.notes.append(f"A fixed or limited total does not count as association in {names(summed)}.")
         if exclusive := [item for pair in self.form.exclusive for item in pair]:
             self.notes.append(f"Answers that exclude each other do not count as association in {names(exclusive)}.")
@@ -141,30 +143,30 @@ class AnswersByChance(Chance):
         for stratum in range(self.design.n_strata):
             rows = np.flatnonzero(self.design.strata == stratum)
             first = pieces[rows].min()
-            own_total, own_scores = self._stratum_scores(rows, pieces[rows] - first)
-            total += own_total
-            scores[(first + np.arange(len(own_scores))) % self.n_groups] += own_scores
+            stratum_total, stratum_scores = self._stratum_scores(rows, pieces[rows] - first)
+            total += stratum_total
+            scores[(first + np.arange(len(stratum_scores))) % self.n_groups] += stratum_scores
         return total, scores
 
     def _stratum_scores(self, rows: Integers, pieces: Integers) -> tuple[Floats, Floats]:
         asked = self.asked[:, :1] if self.asked.all() else self.asked
         shapes = [(len(self.pairs),) * 2, (len(self.pairs), asked.shape[1]), (asked.shape[1],) * 2]
         products, sums, sizes = (np.empty((pieces.max() + 1, *shape)) for shape in shapes)
-        for own, members in by_size(pieces):
+        for batch, members in by_size(pieces):
             residuals, present, weights = (part[rows[members]] for part in (self.residuals, asked, self.weights))
             weighted = residuals.swapaxes(1, 2) * weights[:, None]
-            products[own], sums[own] = weighted @ residuals, weighted @ present
-            sizes[own] = (present.swapaxes(1, 2) * weights[:, None]) @ present
+            products[batch], sums[batch] = weighted @ residuals, weighted @ present
+            sizes[batch] = (present.swapaxes(1, 2) * weights[:, None]) @ present
         # Centre each pair on those who were asked both.
         per_size = ratio(1.0, sizes.sum(axis=0), 0.0)
         means = sums.sum(axis=0) * per_size
         products -= means * sums.swapaxes(1, 2)
         sums -= means * sizes
         products -= sums * means.T
-        for own, values in self.rankings:
-            step = np.ptp(values[0]) / (len(own) - 1) / self.spread[own]
+        for places, values in self.rankings:
+            step = np.ptp(values[0]) / (len(places) - 1) / self.spread[places]
             forced = forced_products(values[rows], self.weights[rows], pieces)
-            products[:, own[:, None], own] -= forced * np.outer(step, step)
+            products[:, places[:, None], places] -= forced * np.outer(step, step)
         total, shares = products.sum(axis=0), sizes * per_size
         loss = loss_per_leverage(sizes.trace(axis1=1, axis2=2), np.square(sums).sum(axis=(1, 2)))
         restored = ratio(inflation(shares * loss[:, None, None]), sizes, 0.0)
@@ -173,29 +175,29 @@ class AnswersByChance(Chance):
 
     def _fixed(self, scores: Floats, reach: Floats) -> Floats:
         """The directions of the constrained sums. A constraint can only make its members disagree."""
-        directions = [np.array([own.get(item, 0) for item in self.items]) * self.spread for own in self.form.sums]
+        directions = [np.array([parts.get(item, 0) for item in self.items]) * self.spread for parts in self.form.sums]
         kept = []
         for direction in directions:
-            own = np.flatnonzero(direction)
-            pattern = reach[np.ix_(own, own)] * np.outer(direction[own], direction[own])
-            agreement = np.tensordot(scores[:, own[:, None], own], pattern)
+            members = np.flatnonzero(direction)
+            pattern = reach[np.ix_(members, members)] * np.outer(direction[members], direction[members])
+            agreement = np.tensordot(scores[:, members[:, None], members], pattern)
             if pattern.any() and agreement.sum() < CLEARLY_POSITIVE * np.linalg.norm(agreement):
-                kept += [direction, *self._rivalry(direction, own)]
+                kept += [direction, *self._rivalry(direction, members)]
         return np.column_stack([*kept, np.empty((len(reach), 0))])
 
-    def _rivalry(self, direction: Floats, own: Integers) -> list[Floats]:
+    def _rivalry(self, direction: Floats, members: Integers) -> list[Floats]:
         """Under a constant or capped sum, members of like popularity compete most. That takes a second direction."""
-        if any(np.array_equal(own, ranked) for ranked, _ in self.rankings):
+        if any(np.array_equal(members, ranked) for ranked, _ in self.rankings):
             return []
-        are_boxes = all(self.items[place].is_box for place in own)
+        are_boxes = all(self.items[place].is_box for place in members)
         is_constant = np.ptp(self.residuals @ direction) <= 1e-6 * direction.max()
-        ticked = self.residuals[self.asked[:, own].all(axis=1)][:, own] > 0
+        ticked = self.residuals[self.asked[:, members].all(axis=1)][:, members] > 0
         is_capped = are_boxes and unseen_totals(ticked * 1.0)[1] >= EXPECTED_ABOVE_A_CAP
         # Of four members nothing would be left to test, which only "pick two" calls for.
-        if len(own) < FEWEST_RIVALS - (are_boxes and is_constant) or not (is_constant or is_capped):
+        if len(members) < FEWEST_RIVALS - (are_boxes and is_constant) or not (is_constant or is_capped):
             return []
-        popularity = self.means * direction / self.spread / direction[own].mean()
-        return [direction * (popularity - popularity[own].mean())] if np.ptp(popularity[own]) > UNEQUAL else []
+        popularity = self.means * direction / self.spread / direction[members].mean()
+        return [direction * (popularity - popularity[members].mean())] if np.ptp(popularity[members]) > UNEQUAL else []
 
     def _permute(self) -> float:
         """Deal each question's answers to the respondents anew."""

@@ -44,7 +44,7 @@ class Regression:
     units, groups : each respondent's cluster, and the group with which it is flipped
     """
 
-    profiles: Any
+    profiles: sparse.csr_array
     context: Floats
     strata: Floats
     masses: Floats
@@ -109,7 +109,7 @@ class Regression:
         mean = np.ones(len(sizes)) @ sums
         noise = row_sums(sums.power(2)) - 2 * sizes * (sums @ mean) + sizes**2 * (mean @ mean)
         loss = loss_per_leverage(sizes, noise)
-        return [(rows, loss[own, None]) for own, rows in by_size(self.units)]
+        return [(rows, loss[units, None]) for units, rows in by_size(self.units)]
 
     def _restore(self, tested: Floats, known: Floats) -> Floats:
         """Make good, cluster by cluster, the variance that fitting `known` takes from the residuals."""
@@ -147,31 +147,31 @@ class WordsByChance(Chance):
     def __init__(self, null: UnrelatedWords, design: Design, draws: Draws) -> None:
         super().__init__(draws)
         samples, active = null.samples, null.active
-        chosen = [self.subsample(own.context.weights_or_ones()) for own in samples.values()]
-        starts = np.cumsum([0, *(len(own.words) for own in samples.values())])
+        chosen = [self.subsample(sample.context.weights_or_ones()) for sample in samples.values()]
+        starts = np.cumsum([0, *(len(sample.words) for sample in samples.values())])
         design = design.take(np.concatenate([start + rows for start, rows in zip(starts, chosen, strict=False)]))
         if design.is_clustered:
             self.check_clusters(design.n_units)
         self.active, self.n_respondents = active, len(design.units)
         self.n_groups = group_count(
-            design.n_units, max(own.words.shape[1] for own in samples.values()) * len(active.keys)
+            design.n_units, max(sample.words.shape[1] for sample in samples.values()) * len(active.keys)
         )
         groups = design.pieces(self.n_groups, self.rng) % self.n_groups
         places = np.split(np.arange(self.n_respondents), np.cumsum([len(rows) for rows in chosen[:-1]], dtype=int))
         self.regressions = {
-            name: Regression.of(sample, rows, active, design.take(own), groups[own])
-            for (name, sample), rows, own in zip(samples.items(), chosen, places, strict=True)
+            name: Regression.of(sample, rows, active, design.take(place), groups[place])
+            for (name, sample), rows, place in zip(samples.items(), chosen, places, strict=True)
         }
         parts = self.regressions.values()
-        self.covariance = np.sum([own.context.T @ own.context for own in parts], axis=0)
-        self.was_permuted = all(design.is_exchangeable(own.weights) for own in parts) and (
-            sum(own.profiles.nnz for own in parts) * len(active.keys) <= PRODUCTS_TO_PERMUTE
+        self.covariance = np.sum([part.context.T @ part.context for part in parts], axis=0)
+        self.was_permuted = all(design.is_exchangeable(part.weights) for part in parts) and (
+            sum(part.profiles.nnz for part in parts) * len(active.keys) <= PRODUCTS_TO_PERMUTE
         )
 
     def dimensions(self) -> Iterator[float]:
         yield self._overall(list(self.regressions))
         whitener = whitening(self.covariance)
-        sums = np.hstack([(own.context @ whitener).T @ own.profiles for own in self.regressions.values()])
+        sums = np.hstack([(part.context @ whitener).T @ part.profiles for part in self.regressions.values()])
         axes = whitener @ np.linalg.eigh(sums @ sums.T)[1][:, ::-1]
         for rank in range(1, len(axes)):
             yield self._beyond(axes[:, :rank], as_axes=True)
@@ -188,18 +188,18 @@ class WordsByChance(Chance):
         return {name: partial(self._overall, [name]) for name in self.regressions if name is not None}
 
     def _beyond(self, held: Floats, as_axes: bool = False) -> float:
-        parts = (own.evidence(held, self.n_groups, as_axes) for own in self.regressions.values())
+        parts = (part.evidence(held, self.n_groups, as_axes) for part in self.regressions.values())
         return self.flip(reduce(Evidence.__add__, parts))
 
     def _overall(self, names: list[Hashable]) -> float:
-        together = reduce(lambda first, second: first + second, (self._own[name] for name in names))
+        together = reduce(lambda first, second: first + second, (self._by_sample[name] for name in names))
         return tail(together[0], together[1:]) if self.was_permuted else self.flip(together)
 
     @cached_property
-    def _own(self) -> dict[Hashable, Any]:
+    def _by_sample(self) -> dict[Hashable, Any]:
         """Each sample's statistics under permutation, or its Evidence. Both add up over samples."""
         nothing = np.empty((len(self.active.keys), 0))
         return {
-            name: own.permuted(self.n_draws, self.rng) if self.was_permuted else own.evidence(nothing, self.n_groups)
-            for name, own in self.regressions.items()
+            name: part.permuted(self.n_draws, self.rng) if self.was_permuted else part.evidence(nothing, self.n_groups)
+            for name, part in self.regressions.items()
         }

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Floats, Integers
+from chimap.algebra.arrays import Floats, Integers, Selection
 from chimap.errors import ChimapError, listing
 from chimap.interpret.resampling.inputs import matched
+from chimap.tables.inputs import Data
 from chimap.tables.rows import RowsBySample
 
 PIECES_PER_STRATUM = 8
@@ -24,15 +24,15 @@ class Design:
     units: Integers
 
     @classmethod
-    def read(cls, rows: RowsBySample, strata: Any, clusters: Any) -> "Design":
+    def read(cls, rows: RowsBySample, strata: Data, clusters: Data) -> "Design":
         """Match the design to the rows. Clusters are nested: the same label in two strata is two clusters."""
-        n_rows = sum(len(own.index) for own in rows.values())
+        n_rows = sum(len(sample.index) for sample in rows.values())
         stratum = np.zeros(n_rows, np.intp) if strata is None else _codes(rows, strata, "strata")
         if clusters is None:
             return cls(stratum, np.arange(n_rows))
         return cls(stratum, crossed(stratum, _codes(rows, clusters, "clusters")))
 
-    def take(self, rows: Any) -> "Design":
+    def take(self, rows: Selection) -> "Design":
         """Keep some respondents."""
         return Design(pd.factorize(self.strata[rows])[0], pd.factorize(self.units[rows])[0])
 
@@ -81,16 +81,18 @@ def by_size(codes: Integers) -> Iterator[tuple[Integers, Integers]]:
     order, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
     starts = np.cumsum(sizes) - sizes
     for size in np.unique(sizes[sizes > 0]):
-        own = np.flatnonzero(sizes == size)
-        yield own, order[starts[own, None] + np.arange(size)]
+        batch = np.flatnonzero(sizes == size)
+        yield batch, order[starts[batch, None] + np.arange(size)]
 
 
-def _codes(rows: RowsBySample, given: Any, name: str) -> Integers:
+def _codes(rows: RowsBySample, given: Data, name: str) -> Integers:
     frame = matched(rows, given, name)
     codes: Integers = np.zeros(len(frame), np.intp)
     for _, column in frame.items():
-        own = pd.factorize(column)[0]
-        if (own < 0).any():
-            raise ChimapError(f"{name} is blank in row {listing(frame.index[own < 0], 5)}. Give every respondent one.")
-        codes = crossed(codes, own)
+        labels = pd.factorize(column)[0]
+        if (labels < 0).any():
+            raise ChimapError(
+                f"{name} is blank in row {listing(frame.index[labels < 0], 5)}. Give every respondent one."
+            )
+        codes = crossed(codes, labels)
     return codes

@@ -2,25 +2,24 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from chimap.algebra.arrays import Floats
 from chimap.errors import ChimapError, collect_warnings, listing, warn
 from chimap.methods.base import Estimator
+from chimap.tables.inputs import Data
 from chimap.tables.partitions import is_partitioned
 from chimap.tables.rows import RowsBySample
 
 
-def check_count(name: str, value: Any, least: int) -> None:
+def check_count(name: str, value: object, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise ChimapError(f"{name} must be a whole number from {least}, not {value!r}.")
 
 
-def refit(model: Estimator, data: tuple[Any, ...], sample_weight: Any) -> Estimator:
+def refit(model: Estimator, data: tuple[Data, ...], sample_weight: Data) -> Estimator:
     """A copy of the model fitted to the data. If the model is fitted, the copy's axes point the same way."""
     if not isinstance(model, Estimator):
         raise ChimapError(f"The first argument is a chimap estimator, such as MCA(), not a {type(model).__name__}.")
@@ -33,16 +32,16 @@ def refit(model: Estimator, data: tuple[Any, ...], sample_weight: Any) -> Estima
         twin = clone(model).fit(*data, sample_weight=sample_weight)
     if not was_fitted:
         return twin
-    own, given = (each.clouds_[model.anchor_cloud] for each in (twin, model))
-    if own.values.shape != given.values.shape or not np.allclose(own.eigenvalues, given.eigenvalues, 1e-6, 0):
+    found, given = (each.clouds_[model.anchor_cloud] for each in (twin, model))
+    if found.values.shape != given.values.shape or not np.allclose(found.eigenvalues, given.eigenvalues, 1e-6, 0):
         warn("The model was fitted on other data or weights. These results are for the data and weights given here.")
         return twin
-    places = np.arange(len(own)) if own.labels.equals(given.labels) else given.labels.get_indexer(own.labels)
-    agreement = np.nansum(own.values * given.values[places], axis=0)
+    places = np.arange(len(found)) if found.labels.equals(given.labels) else given.labels.get_indexer(found.labels)
+    agreement = np.nansum(found.values * given.values[places], axis=0)
     return twin.flip(*(np.flatnonzero(agreement < 0) + 1))
 
 
-def matched(rows: RowsBySample, given: Any, name: str) -> pd.DataFrame:
+def matched(rows: RowsBySample, given: Data, name: str) -> pd.DataFrame:
     """Another input on the rows kept, with the samples one after the other."""
     if isinstance(given, str):
         raise ChimapError(f"{name} takes a value for each row, not a column's name. Give data[{given!r}].")
@@ -50,13 +49,7 @@ def matched(rows: RowsBySample, given: Any, name: str) -> pd.DataFrame:
         return rows[None].frame(given, name)
     if not isinstance(given, Mapping) or set(given) != set(rows):
         raise ChimapError(f"{name} must be a dict with the samples {listing(rows)}, like the other inputs.")
-    frames = [own.frame(given[sample], f"{name} of {sample!r}") for sample, own in rows.items()]
+    frames = [kept.frame(given[sample], f"{name} of {sample!r}") for sample, kept in rows.items()]
     if len({frame.shape[1] for frame in frames}) > 1:
         raise ChimapError(f"{name} must have the same number of columns in every sample.")
     return pd.concat([frame.set_axis(frames[0].columns, axis=1) for frame in frames])
-
-
-def weights_of(rows: RowsBySample, sample_weight: Any) -> Floats:
-    """The survey weights of the rows kept."""
-    given = {None: sample_weight} if list(rows) == [None] else sample_weight
-    return np.concatenate([own.vector(given[sample], "sample_weight") for sample, own in rows.items()])

@@ -20,9 +20,9 @@ class Tangent:
 
     def __init__(self, vectors: Floats, reach: Floats) -> None:
         self.vectors, self.reach = vectors / np.linalg.norm(vectors, axis=0), reach
-        self.places = rows, own = np.nonzero(vectors)
-        squares, crossed = reach**2, self.vectors[rows][:, own]
-        same_row = (rows[:, None] == rows) * _row_products(self.vectors, squares)[rows[:, None], own[:, None], own]
+        self.places = rows, axes = np.nonzero(vectors)
+        squares, crossed = reach**2, self.vectors[rows][:, axes]
+        same_row = (rows[:, None] == rows) * _row_products(self.vectors, squares)[rows[:, None], axes[:, None], axes]
         gram = 2 * (same_row + squares[np.ix_(rows, rows)] * crossed * crossed.T)
         self.root = linalg.cholesky(gram + RIDGE * np.eye(len(gram)), lower=True, check_finite=False)
 

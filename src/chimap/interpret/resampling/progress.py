@@ -4,7 +4,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
 
 Progress = Callable[[int, int], None]
 
@@ -27,7 +30,7 @@ def reporting(progress: Progress | None, title: str) -> Iterator[Progress]:
         yield progress or show
 
 
-def _bar(title: str) -> Any:
+def _bar(title: str) -> "Bar":
     import rich.console
     import rich.progress
 

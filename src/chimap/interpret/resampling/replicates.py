@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
 
 from chimap.algebra.arrays import Floats, Integers, ratio
 from chimap.algebra.sparse_products import membership
@@ -36,10 +37,10 @@ class Replicates:
     counts: Floats | float = 1.0
     notes: tuple[str, ...] = ()
 
-    def degrees_of(self, support: Any) -> Floats:
+    def degrees_of(self, support: sparse.sparray) -> Floats:
         """The degrees of freedom of points, from each row's weight in them: a sparse (n_rows, n_points)."""
 
-        def effective_size(table: Any) -> Floats:
+        def effective_size(table: sparse.sparray) -> Floats:
             ones = np.ones(table.shape[0])
             return ratio(np.square(ones @ table), (ones / self.counts) @ table.power(2), 0.0)
 
@@ -93,7 +94,7 @@ def multinomial(counts: Floats, n_replicates: int, rng: np.random.Generator) -> 
     return Replicates(factors, np.full(n_replicates, 1 / n_replicates), np.arange(len(counts)), total - 1, counts)
 
 
-def given_replicates(frame: pd.DataFrame, weights: Floats, scale: Any) -> Replicates:
+def given_replicates(frame: pd.DataFrame, weights: Floats, scale: ArrayLike | None) -> Replicates:
     """A survey's own replicate weights, which are full weights like `weights`."""
     values, n_replicates = as_numbers(frame, "Replicate weights are numbers."), frame.shape[1]
     if n_replicates < 2:
@@ -106,7 +107,9 @@ def given_replicates(frame: pd.DataFrame, weights: Floats, scale: Any) -> Replic
         )
     factors = ratio(values.T, weights, 0.0)
     if not factors.any(axis=1).all():
-        raise ChimapError(f"The replicate weight {frame.columns[factors.any(axis=1).argmin()]!r} is zero for everyone.")
+        raise ChimapError(
+            f"The replicate weight {frame.columns[int(factors.any(axis=1).argmin())]!r} is zero for everyone."
+        )
     moves = factors[:, weights > 0] / factors[:, weights > 0].mean() - 1
     spread = np.square(moves).mean()
     if spread < 1e-20:
@@ -120,7 +123,7 @@ def given_replicates(frame: pd.DataFrame, weights: Floats, scale: Any) -> Replic
     return Replicates(factors.__getitem__, scales, _moving_together(factors), n_replicates - 1, notes=notes)
 
 
-def _scales(scale: Any, n_replicates: int, implied: float) -> tuple[Floats, tuple[str, ...]]:
+def _scales(scale: ArrayLike | None, n_replicates: int, implied: float) -> tuple[Floats, tuple[str, ...]]:
     """In every scheme, scale x Σ (factor - 1)² is 1 for each respondent. That is the scale `implied`."""
     named = {"bootstrap": 1 / n_replicates, "brr": 1 / n_replicates, "jackknife": 1 - 1 / n_replicates}
     if scale is None:

@@ -17,6 +17,7 @@ from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.errors import ChimapError, listing, set_aside
 from chimap.tables.answers import MISSING
 from chimap.tables.coding import Coded
+from chimap.tables.inputs import Data, is_given
 from chimap.tables.layout import NUMBER, Columns
 from chimap.tables.ticks import NOT_ASKED, tick_of
 
@@ -31,7 +32,7 @@ TickLists = Mapping[Any, Collection[Hashable]]
 class Stated(NamedTuple):
     """Who was `asked` some questions, and the boxes of each multiple-response question, if the caller knows."""
 
-    asked: Any = None
+    asked: Data = None
     tick_lists: TickLists | None = None
 
 
@@ -80,14 +81,14 @@ def read_questionnaire(table: Floats, coded: Coded, stated: Stated, ticks: bool)
         members = np.flatnonzero(columns.variable == place).tolist()
         items.append(_item(table, name, members, {member: columns.keys[member][1] for member in members}))
         items[-1].family = families.get(name)
-    if stated.asked is not None and np.shape(stated.asked)[1:] != (0,):
+    if is_given(stated.asked):
         _apply_stated(items, coded.rows.frame(stated.asked, "asked"))
     items = _join_dummies(table, [item for item in items if item.answers])
     if not columns.is_number.all():
         _drop_filler_levels(table, columns, items)
         _apply_gates(table, columns, items)
     sums = _constant_sums(table, [item for item in items if item.is_number or (item.is_box and not item.family)])
-    summed = {item for own in sums for item in own}
+    summed = {item for members in sums for item in members}
     sums += _tick_lists(table, [item for item in items if item.is_box and item not in summed], ticks)
     return Questionnaire(items, sums, _never_agreeing(table, [item for item in items if not item.is_number]))
 
@@ -110,15 +111,15 @@ def _families(names: list[Hashable], tick_lists: TickLists | None) -> dict[Hasha
     """The question of each box: as stated, or else from the names (question, option) and "question: option"."""
     if tick_lists is not None:
         return {box: question for question, boxes in tick_lists.items() for box in boxes}
-    pairs = {name: name[0] for name in names if isinstance(name, tuple)}
-    return {name: name.partition(": ")[0] for name in names if isinstance(name, str) and ": " in name} | pairs
+    parts = {name: name.split(": ", 1) if isinstance(name, str) else name for name in names}
+    return {name: part[0] for name, part in parts.items() if isinstance(part, list | tuple) and len(part) > 1}
 
 
 def _apply_stated(items: list[Item], asked: pd.DataFrame) -> None:
     if odd := [name for name, column in asked.items() if not column.isin((True, False)).all()]:
         raise ChimapError(f"asked must be True or False for every respondent, but {listing(odd)} is not.")
-    unused = dict.fromkeys(asked.columns)
-    stated = dict(zip(asked.columns, asked.to_numpy(bool).T, strict=True))
+    stated = {name: column.to_numpy(bool) for name, column in asked.items()}
+    unused = dict.fromkeys(stated)
     for item in items:
         for name in {item.name, item.family} & stated.keys():
             item.asked, item.is_stated = item.asked & stated[name], True
@@ -133,14 +134,14 @@ def _join_dummies(table: Floats, items: list[Item]) -> list[Item]:
     for item in items:
         if item.is_box and item.family:
             families.setdefault(item.family, []).append(item)
-    runs = [own for own in families.values() if len(own) > 1 and _ticks(table, own).sum(axis=1).max() <= 1]
+    runs = [boxes for boxes in families.values() if len(boxes) > 1 and _ticks(table, boxes).sum(axis=1).max() <= 1]
     for is_loose, neighbours in groupby(items, lambda item: item.is_box and not item.family):
         if is_loose:
             runs += _exclusive_runs(table, list(neighbours))
     replaced: dict[Item, Item | None] = {}
     for run in runs:
         levels = {box.column: str(box.name[-1] if isinstance(box.name, tuple) else box.name) for box in run}
-        joined = _item(table, run[0].family or run[0].name, [own for box in run for own in box.members], levels)
+        joined = _item(table, run[0].family or run[0].name, [member for box in run for member in box.members], levels)
         joined.asked, joined.is_stated = joined.asked & run[0].asked, run[0].is_stated
         replaced |= dict.fromkeys(run) | {run[0]: joined}
     return [kept for item in items if (kept := replaced.get(item, item)) and kept.answers]
@@ -174,13 +175,13 @@ def _drop_filler_levels(table: Floats, columns: Columns, items: list[Item]) -> N
     is_binary = columns.sum_by_variable(counts > 0) == 2
     for item in items:
         if len(item.answers) > 2 and not item.is_stated:
-            own, places = np.array(list(item.answers)), columns.variable[item.members]
+            answers, places = np.array(list(item.answers)), columns.variable[item.members]
             # A filter comes first, or else "never" in a filter would pass for "not asked".
             filters = (np.arange(len(decides)) < places.min()) | is_binary
             filters[places] = False
-            filters &= decides[:, own].sum(axis=1) == 1
-            fillers = own[decides[filters][:, own].any(axis=0)]
-            if 0 < len(fillers) <= len(own) - 2:
+            filters &= decides[:, answers].sum(axis=1) == 1
+            fillers = answers[decides[filters][:, answers].any(axis=0)]
+            if 0 < len(fillers) <= len(answers) - 2:
                 item.asked = item.asked & ~table[:, fillers].any(axis=1)
 
 
@@ -199,7 +200,7 @@ def _apply_gates(table: Floats, columns: Columns, items: list[Item]) -> None:
     ticked = _ticks(table, boxes) * asked
     behind = gates.T @ asked
     expected = behind * ratio(ticked.sum(axis=0), asked.sum(axis=0), 0.0) * (gates.T @ ticked == 0)
-    expected *= np.array([[own is not box for box in boxes] for own in owners], dtype=bool).reshape(expected.shape)
+    expected *= np.array([[gate is not box for box in boxes] for gate in owners], dtype=bool).reshape(expected.shape)
     # Two yes-or-no questions that always agree are a finding, not a filter.
     stands_alone = np.array([not box.family and table[:, box.members].any(axis=0).sum() > 1 for box in boxes])
     stands_alone &= [tick_of(box.answers.values()) is not None for box in boxes]
@@ -223,11 +224,11 @@ def _constant_sums(table: Floats, items: list[Item]) -> list[dict[Item, float]]:
     labels = connected_components(np.abs(projector) > 1e-7)[1]
     sums = []
     for label in np.unique(labels):
-        own = np.flatnonzero(labels == label)
-        block = projector[np.ix_(own, own)]
+        places = np.flatnonzero(labels == label)
+        block = projector[np.ix_(places, places)]
         if np.isclose(block.trace(), 1) and (block > 0).all():
-            parts = block[0] / values[:, own].std(axis=0)
-            sums.append({items[place]: float(part) for place, part in zip(own, parts, strict=True)})
+            parts = block[0] / values[:, places].std(axis=0)
+            sums.append({items[place]: float(part) for place, part in zip(places, parts, strict=True)})
     return sums
 
 
@@ -237,19 +238,19 @@ def _tick_lists(table: Floats, boxes: list[Item], ticks: bool) -> list[dict[Item
     for box in boxes:
         lists.setdefault(box.family or box.asked.tobytes(), []).append(box)
     sums = []
-    for own in lists.values():
-        if len(own) < 2 or not (own[0].family or (ticks and len(own) > 3) or _is_bounded(table, own)):
+    for members in lists.values():
+        if len(members) < 2 or not (members[0].family or (ticks and len(members) > 3) or _is_bounded(table, members)):
             continue
-        ticked = _ticks(table, own)
+        ticked = _ticks(table, members)
         counts = ticked.sum(axis=1)
         # "None of these" is a filter on the other boxes.
         expected = ticked.sum(axis=0) * (counts > 0).mean()
         is_alone = ((counts - 1) @ ticked == 0) & (expected >= EXPECTED_BEHIND_A_FILTER)
         ticked_others = ticked[:, ~is_alone].any(axis=1)
-        for box, alone in zip(own, is_alone, strict=True):
+        for box, alone in zip(members, is_alone, strict=True):
             box.asked = box.asked & (counts > 0 if alone else ticked_others)
-        sums.append({box: 1.0 for box, alone in zip(own, is_alone, strict=True) if not alone})
-    return [own for own in sums if len(own) > 1]
+        sums.append({box: 1.0 for box, alone in zip(members, is_alone, strict=True) if not alone})
+    return [members for members in sums if len(members) > 1]
 
 
 def _is_bounded(table: Floats, boxes: list[Item]) -> bool:

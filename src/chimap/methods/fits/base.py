@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats, Integers
+from chimap.algebra.sparse_products import Matrix
 from chimap.results.cloud import Cloud
 from chimap.tables.coding import Coded
 from chimap.tables.layout import Columns
@@ -31,7 +32,7 @@ class UnrelatedAnswers:
 class UnrelatedCounts:
     """Each count is a respondent, whose row does not depend on their column. The map is of the cells `shown`."""
 
-    counts: Floats | sparse.csr_array
+    counts: Matrix
     shown_rows: Booleans
     shown_columns: Booleans
 

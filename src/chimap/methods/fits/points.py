@@ -61,9 +61,8 @@ class ColumnPoints:
         place |= {text_pair(*key): column for column, key in enumerate(keys)}
         places = [place[label if isinstance(label, tuple) else (label, NUMBER)] for label in cloud.labels]
         correlations = cloud.given.get("correlations", cloud.values)
-        return cls(
-            coded.block, np.array(places, dtype=np.intp), (np.abs(cloud.values - correlations) > 1e-9).any(axis=1)
-        )
+        unscaled = np.sum(np.abs(cloud.values - correlations) > 1e-9, axis=1) > 0
+        return cls(coded.block, np.array(places, dtype=np.intp), unscaled)
 
     def place(self, weights: Floats, scores: Floats, members: Booleans | None = None) -> Floats:
         """If only some rows are `members` of the map, a category is scaled by its share among them over that in all."""
