@@ -25,6 +25,7 @@ from chimap.plot.ellipses import Ellipses, confidence_ellipses
 from chimap.results.alignment import procrustes_rotation
 from chimap.results.cloud import Cloud, axis_labels
 from chimap.tables.inputs import Data
+from chimap.tables.limits import check_count
 
 
 class BootstrapKind(StrEnum):
@@ -177,7 +178,7 @@ def bootstrap(
     [0.1, 0.1]
     """
     check_choice("kind", kind, BootstrapKind)
-    inputs.check_count("n_replicates", n_replicates, 2)
+    check_count("n_replicates", n_replicates, 2)
     if replicate_weights is None and replicate_scale is not None:
         raise ChimapError("replicate_scale is the scale of replicate_weights. Give those too, or leave it out.")
     if replicate_weights is not None and not (strata is None and clusters is None):

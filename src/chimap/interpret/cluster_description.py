@@ -65,9 +65,8 @@ def describe_clusters(
         raise ChimapError("Give the answers, the words or both by which to describe the clusters.")
     members, points = labels.to_numpy() - 1, labels.index
     weights = mass.to_numpy()
-    if (
-        given := Rows(pd.RangeIndex(np.asarray(sample_weight).size), labelled=False).weights(sample_weight)
-    ) is not None:
+    if sample_weight is not None:
+        given = Rows(pd.RangeIndex(np.asarray(sample_weight).size), labelled=False).weights_or_ones(sample_weight)
         weights = given[rows_of(points, sample_weight, len(given), "sample_weight")]
     if not weights.any():
         raise ChimapError("Every weight is zero. Give some respondents a positive weight.")

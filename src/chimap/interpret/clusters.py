@@ -1,7 +1,6 @@
 """Clusters of the points of a map: Ward's method with masses, consolidated by k-means."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +11,7 @@ from chimap.errors import ChimapError
 from chimap.interpret.cluster_tree import centroids, cut, k_means, nearest_centres, reduce, ward
 from chimap.results.cloud import Cloud, axis_labels
 from chimap.tables.inputs import Data
+from chimap.tables.limits import check_count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -149,8 +149,7 @@ def cluster(
     ranked = np.pad(gains[::-1], (0, max(0, min(_MOST_SUGGESTED, len(shares) - 1) - len(gains))))
     suggested = _suggest(gains[::-1], len(shares))
     n_clusters = suggested if n_clusters is None else n_clusters
-    if not isinstance(n_clusters, Integral) or isinstance(n_clusters, bool) or not 1 <= int(n_clusters) <= len(leaves):
-        raise ChimapError(f"n_clusters must be a whole number from 1 to {len(leaves):,}, not {n_clusters!r}.")
+    check_count("n_clusters", n_clusters, most=len(leaves))
 
     branches = cut(merges, int(n_clusters))
     members = branches[leaf_of]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats, effective_size, ratio
-from chimap.errors import ChimapError, collect_warnings, label_text
+from chimap.errors import collect_warnings, label_text
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, NEARLY_THE_SAME, Cause
 from chimap.methods.base import Estimator
 from chimap.plot.ellipses import rows_of
@@ -16,7 +16,7 @@ from chimap.results.cloud import Cloud
 from chimap.results.relations import associate
 from chimap.tables.coding import code, numeric_columns
 from chimap.tables.inputs import Data, as_frame, is_given
-from chimap.tables.limits import MAX_LEVELS
+from chimap.tables.limits import MAX_LEVELS, check_count
 
 # Fieldwork and language should explain nothing, so less than half of an axis is already worth saying.
 _MUCH_OF_AN_AXIS = 0.3
@@ -140,8 +140,7 @@ def describe_axes(
       negative: coffee
       positive: tea
     """
-    if n_points < 1:
-        raise ChimapError(f"n_points must be at least 1, not {n_points!r}.")
+    check_count("n_points", n_points)
     points = model.clouds_[model.anchor_cloud]
     findings = [Finding(found.axis, found.kind, found.share, "", found.message) for found in model.artefacts_]
     suspects = [

@@ -21,6 +21,7 @@ from chimap.methods.base import Estimator
 from chimap.methods.fits.base import NullModel, UnrelatedAnswers, UnrelatedCounts, UnrelatedWords
 from chimap.results.cloud import axis_labels
 from chimap.tables.inputs import Data
+from chimap.tables.limits import check_count
 
 LEVEL = 0.05
 MOST_AXES = 10
@@ -118,9 +119,9 @@ def permutation_test(
     >>> test.p_value, test.n_axes
     (0.001, 1)
     """
-    inputs.check_count("n_permutations", n_permutations, 1)
+    check_count("n_permutations", n_permutations)
     if n_axes is not None:
-        inputs.check_count("n_axes", n_axes, 1)
+        check_count("n_axes", n_axes)
     fitted = inputs.refit(model, data, sample_weight)
     eigenvalues = fitted.eigenvalues_[: n_axes or MOST_AXES]
     null = fitted.as_fit(by_row=strata is not None or clusters is not None).null_model()

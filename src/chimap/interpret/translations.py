@@ -12,9 +12,9 @@ from chimap.algebra.arrays import Booleans, Floats, Integers
 from chimap.algebra.galt import standardise, whitening
 from chimap.algebra.parallel import row_blocks, serial_blas
 from chimap.errors import ChimapError, collect_warnings
-from chimap.interpret.resampling.inputs import check_count
 from chimap.methods.galt import GaltEstimator
 from chimap.tables.inputs import Data
+from chimap.tables.limits import check_count
 
 _SURE = 0.8
 _OFF_CENTRE = 0.01
@@ -59,8 +59,8 @@ def nearest_words(
     """
     if not isinstance(model, GaltEstimator) or "samples" not in model.clouds_:
         raise ChimapError(f"Nearest words come from an MFAGalt, not from a {type(model).__name__}.")
-    check_count("n_nearest", n_nearest, 1)
-    check_count("n_replicates", n_replicates, 1)
+    check_count("n_nearest", n_nearest)
+    check_count("n_replicates", n_replicates)
     if len(model.samples_) < 2:
         raise ChimapError("Nearest words need two samples or more.")
 

@@ -59,6 +59,8 @@ def characteristic_words(groups_by_words: Data, p_value: str = "doubled", *, n: 
     >>> characteristic_words(counts)["v_test"].round(1).loc["seat"].to_dict()
     {'price': 4.7, 'noise': -4.7}
     """
+    from scipy.stats import false_discovery_control
+
     check_choice("p_value", p_value, ["doubled", "mid"])
     table = _whole_counts(groups_by_words, n)
     counts = table.values
@@ -81,7 +83,7 @@ def characteristic_words(groups_by_words: Data, p_value: str = "doubled", *, n: 
             "expected": expected.ravel(),
             "v_test": v_tests,
             "p_value": p_values,
-            "q_value": _false_discovery_rates(p_values),
+            "q_value": false_discovery_control(p_values),
         },
         pd.MultiIndex.from_product(
             [table.index.to_flat_index(), table.columns.to_flat_index()], names=["group", "word"]
@@ -146,8 +148,7 @@ def _grouped(words: Data, groups: Data, sample_weight: Data) -> tuple[Table, Tab
     if frame.shape[1] != 1:
         raise ChimapError(f"groups must be one column, not {frame.shape[1]}. To cross questions, use interact.")
     codes, names = pd.factorize(frame.iloc[:, 0], sort=True)
-    weights = respondents.weights(sample_weight)
-    weights = np.ones(len(table)) if weights is None else weights
+    weights = respondents.weights_or_ones(sample_weight)
     codes[(weights == 0) | (table.values.sum(axis=1) == 0)] = -1
     rows = np.flatnonzero(codes >= 0)
     members = sparse.csr_array((weights[rows], (codes[rows], rows)), shape=(len(names), len(table)))
@@ -200,11 +201,3 @@ def _upper_tail(hits: Floats, marked: Floats, drawn: Floats, total: float) -> tu
 
 def _log_choose(size: Floats | float, chosen: Floats) -> Floats:
     return -np.log1p(size) - special.betaln(size - chosen + 1, chosen + 1)
-
-
-def _false_discovery_rates(p_values: Floats) -> Floats:
-    """Benjamini and Hochberg's adjusted p-values."""
-    order = np.argsort(-p_values)
-    rates = np.empty_like(p_values)
-    rates[order] = np.minimum.accumulate(p_values[order] * len(order) / np.arange(len(order), 0, -1))
-    return rates

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Collection, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -26,13 +27,22 @@ from chimap.results.scalings import scale_cloud
 from chimap.results.summary import Summary, summarise
 from chimap.tables.coding import Coded, code, numeric_columns
 from chimap.tables.inputs import Data, has_column_names
+from chimap.tables.limits import check_count
 from chimap.tables.partitions import is_partitioned, map_rows
 from chimap.tables.rows import Rows
 
 CLOUDS = ("rows", "columns", "words", "variables", "respondents", "category_centroids", "samples", "groups")
 
 
-class Estimator(Plots, TransformerMixin, BaseEstimator):
+@dataclass(eq=False, repr=False)
+class CommonSettings:
+    """What every estimator takes. One that takes more is a dataclass too."""
+
+    n_components: int | None = 5
+    handle_unknown: str = field(default="error", kw_only=True)
+
+
+class Estimator(CommonSettings, Plots, TransformerMixin, BaseEstimator):
     """The scikit-learn contract, and all that follows from a model's clouds."""
 
     default_clouds: ClassVar[tuple[str, ...]] = ("columns",)
@@ -42,8 +52,6 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
     row_cloud: ClassVar[str] = "rows"
     _scaled_clouds: ClassVar[tuple[str, str]] = ("rows", "columns")
 
-    n_components: int | None
-    handle_unknown: str
     eigenvalues_: Floats
     total_inertia_: float
     warnings_: list[Note]
@@ -154,12 +162,8 @@ class Estimator(Plots, TransformerMixin, BaseEstimator):
     @contextmanager
     def _fitting(self, fresh: bool = True) -> Iterator[None]:
         """Check the common settings, and record the warnings. A fit that fails leaves the model unfitted."""
-        if self.n_components is not None and (
-            isinstance(self.n_components, bool)
-            or not isinstance(self.n_components, int | np.integer)
-            or self.n_components < 1
-        ):
-            raise ChimapError(f"n_components must be a whole number from 1, or None, not {self.n_components!r}.")
+        if self.n_components is not None:
+            check_count("n_components", self.n_components)
         check_choice("handle_unknown", self.handle_unknown, ("error", "ignore"))
         if fresh:
             self._forget()

@@ -1,7 +1,7 @@
 """Correspondence analysis of a table of counts."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -28,6 +28,7 @@ from chimap.tables.limits import check_dense
 from chimap.tables.table import Table
 
 
+@dataclass(eq=False, repr=False)
 class CA(Estimator):
     """Correspondence analysis of a dense or sparse table of counts.
 
@@ -64,20 +65,10 @@ class CA(Estimator):
 
     default_clouds = ("rows", "columns")
 
-    def __init__(
-        self,
-        n_components: int | None = 5,
-        subset_rows: Sequence[Hashable] | None = None,
-        subset_columns: Sequence[Hashable] | None = None,
-        *,
-        n: float | None = None,
-        handle_unknown: str = "error",
-    ) -> None:
-        self.n_components = n_components
-        self.subset_rows = subset_rows
-        self.subset_columns = subset_columns
-        self.n = n
-        self.handle_unknown = handle_unknown
+    subset_rows: Sequence[Hashable] | None = None
+    subset_columns: Sequence[Hashable] | None = None
+    _: KW_ONLY
+    n: float | None = None
 
     def fit(self, X: Data, y: Data = None, *, sample_weight: Data = None) -> Self:
         """Fit the model.

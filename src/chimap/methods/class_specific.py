@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -21,6 +21,7 @@ from chimap.tables.inputs import Data
 from chimap.tables.layout import Layout
 
 
+@dataclass(eq=False, repr=False)
 class ClassSpecificMCA(CategoryEstimator):
     """The axes of one class of respondents, with the distances of the whole sample's MCA.
 
@@ -43,16 +44,7 @@ class ClassSpecificMCA(CategoryEstimator):
 
     partial_fit = whole_tables_only
 
-    def __init__(
-        self,
-        n_components: int | None = 5,
-        exclude: Iterable[Category] | None = None,
-        *,
-        handle_unknown: str = "error",
-    ) -> None:
-        self.n_components = n_components
-        self.exclude = exclude
-        self.handle_unknown = handle_unknown
+    exclude: Iterable[Category] | None = None
 
     def fit(self, X: Data, y: Data = None, *, sample_weight: Data = None) -> Self:
         """Fit on the whole sample's answers `X`; `y` is True for the members of the class."""

@@ -29,10 +29,6 @@ class FAMD(CentroidEstimator):
         The columns' contributions, summed by variable.
     """
 
-    def __init__(self, n_components: int | None = 5, *, handle_unknown: str = "error") -> None:
-        self.n_components = n_components
-        self.handle_unknown = handle_unknown
-
     @property
     def variable_contributions_(self) -> pd.DataFrame:
         """The share of each axis that each number or question makes."""

@@ -1,7 +1,7 @@
 """What CAGalt and MFAGalt share: the analysis of words through their users' context, in one or more samples."""
 
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -29,11 +29,11 @@ from chimap.results.signs import orientation
 from chimap.tables.coding import usable_columns
 from chimap.tables.counts import on_columns, row_sums, warn_empty
 from chimap.tables.inputs import Data, as_counts, check_enough_rows
-from chimap.tables.layout import Columns
 from chimap.tables.lexical import LexicalSums, Samples, check_shared_answers
 from chimap.tables.table import Table
 
 
+@dataclass(eq=False, repr=False)
 class GaltEstimator(SummedEstimator[Samples, LexicalSums]):
     """The PCA of Z = M⁻¹PᵀXC⁺ with the metric C, stacked over samples. A method gives each sample's weight."""
 
@@ -42,14 +42,7 @@ class GaltEstimator(SummedEstimator[Samples, LexicalSums]):
     row_cloud = "respondents"
     _scaled_clouds = ("words", "variables")
 
-    _active: Columns
-    _vocabulary: dict[Hashable, pd.Index]
-    """The active words of each sample, in the order of `words_`."""
-
-    def __init__(self, n_components: int | None = 5, scale: bool = True, *, handle_unknown: str = "error") -> None:
-        self.n_components = n_components
-        self.scale = scale
-        self.handle_unknown = handle_unknown
+    scale: bool = True
 
     def _balance(self, table: GaltTable) -> Floats:
         """What each sample's word masses are multiplied by."""
@@ -78,7 +71,7 @@ class GaltEstimator(SummedEstimator[Samples, LexicalSums]):
         """Set aside unused words and levels, and variables that add nothing."""
         layout = summed.layout
         samples = {name: sample.spread(sample.words, layout) for name, sample in summed.samples.items()}
-        self._vocabulary = {}
+        self._vocabulary: dict[Hashable, pd.Index] = {}  # the active words, in the order of `words_`
         for name, sums in samples.items():
             where = f" in {name!r}" if len(samples) > 1 else ""
             check_enough_rows(sums.context.count, f"answers with words{where},")

@@ -1,7 +1,7 @@
 """Correspondence analysis of multiple-response and conditioned questions."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from chimap.tables.layout import Columns, Key
 from chimap.tables.ticks import UNTICKED, as_tick_columns, given_answers, tick_boxes, tick_of
 
 
+@dataclass(eq=False, repr=False)
 class ImposedMarginCA(CategoryEstimator):
     """CA of a partial disjunctive table with an imposed margin (Zárraga and Goitisolo).
 
@@ -54,18 +55,9 @@ class ImposedMarginCA(CategoryEstimator):
 
     _ticks = True
 
-    def __init__(
-        self,
-        n_components: int | None = 5,
-        *,
-        exclude: Iterable[Category] | None = None,
-        min_share: float = 0.0,
-        handle_unknown: str = "error",
-    ) -> None:
-        self.n_components = n_components
-        self.exclude = exclude
-        self.min_share = min_share
-        self.handle_unknown = handle_unknown
+    _: KW_ONLY
+    exclude: Iterable[Category] | None = None
+    min_share: float = 0.0
 
     def _choose(self, sums: Sums, usable: Booleans) -> Booleans:
         columns = sums.layout.columns

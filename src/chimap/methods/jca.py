@@ -1,5 +1,7 @@
 """Joint correspondence analysis."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -14,6 +16,7 @@ from chimap.methods.respondents import Solution
 NO_AXIS = 1e-7
 
 
+@dataclass(eq=False, repr=False)
 class JCA(CategoryEstimator):
     """Joint correspondence analysis: fits only the crosstabs between different questions.
 
@@ -40,9 +43,7 @@ class JCA(CategoryEstimator):
 
     _has_shares = False
 
-    def __init__(self, n_components: int = 2, *, handle_unknown: str = "error") -> None:
-        self.n_components = n_components
-        self.handle_unknown = handle_unknown
+    n_components: int = 2
 
     def _decompose(self, matrix: Floats) -> Solution:
         if self.n_components is None:

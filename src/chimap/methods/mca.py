@@ -1,6 +1,7 @@
 """Multiple correspondence analysis."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +19,7 @@ from chimap.tables.inputs import Data
 from chimap.tables.layout import Key, Layout
 
 
+@dataclass(eq=False, repr=False)
 class MCA(CategoryEstimator):
     """Multiple correspondence analysis of single-choice questions.
 
@@ -57,24 +59,12 @@ class MCA(CategoryEstimator):
     array([0.833, 0.167])
     """
 
-    def __init__(
-        self,
-        n_components: int | None = 5,
-        inertia: str = "indicator",
-        exclude: Iterable[Category] | None = None,
-        missing: str = "category",
-        *,
-        min_share: float = 0.0,
-        question_weights: Mapping[Any, float] | None = None,
-        handle_unknown: str = "error",
-    ) -> None:
-        self.n_components = n_components
-        self.inertia = inertia
-        self.exclude = exclude
-        self.missing = missing
-        self.min_share = min_share
-        self.question_weights = question_weights
-        self.handle_unknown = handle_unknown
+    inertia: str = "indicator"
+    exclude: Iterable[Category] | None = None
+    missing: str = "category"
+    _: KW_ONLY
+    min_share: float = 0.0
+    question_weights: Mapping[Any, float] | None = None
 
     def _code(self, X: Data, y: Data, sample_weight: Data, known: Layout | None = None) -> Coded:
         check_choice("inertia", self.inertia, ("indicator", "burt", "benzecri", "greenacre"))

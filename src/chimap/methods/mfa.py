@@ -1,7 +1,7 @@
 """Multiple factor analysis."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from chimap.tables.layout import Layout
 from chimap.tables.rows import Rows
 
 
+@dataclass(eq=False, repr=False)
 class MFA(CentroidEstimator):
     """Multiple factor analysis: groups of columns, each weighted so that its largest axial inertia is 1.
 
@@ -49,18 +50,8 @@ class MFA(CentroidEstimator):
 
     partial_fit = whole_tables_only
 
-    def __init__(
-        self,
-        n_components: int | None = 5,
-        groups: Mapping[Any, Sequence[Hashable]] | None = None,
-        group_types: Mapping[Any, str] | None = None,
-        *,
-        handle_unknown: str = "error",
-    ) -> None:
-        self.n_components = n_components
-        self.groups = groups
-        self.group_types = group_types
-        self.handle_unknown = handle_unknown
+    groups: Mapping[Any, Sequence[Hashable]] | None = None
+    group_types: Mapping[Any, str] | None = None
 
     def _numbers(self, frame: pd.DataFrame) -> list[Hashable]:
         return self._grouping.numbers

@@ -1,12 +1,14 @@
 """Principal component analysis."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 
 import pandas as pd
 
 from chimap.methods.centroids import CentroidEstimator
 
 
+@dataclass(eq=False, repr=False)
 class PCA(CentroidEstimator):
     """Weighted principal component analysis of numbers.
 
@@ -33,10 +35,7 @@ class PCA(CentroidEstimator):
     array([1.6, 0.4])
     """
 
-    def __init__(self, n_components: int | None = 5, scale: bool = True, *, handle_unknown: str = "error") -> None:
-        self.n_components = n_components
-        self.scale = scale
-        self.handle_unknown = handle_unknown
+    scale: bool = True
 
     def _numbers(self, frame: pd.DataFrame) -> list[Hashable]:
         return list(frame.columns)

@@ -38,8 +38,7 @@ class Contingency:
         if n is not None and not (isinstance(n, Real) and 0 < float(n) < np.inf):
             raise ChimapError(f"n is the effective number of respondents, above 0, not {n!r}.")
         rows = Rows.of(data, table.index)
-        weights = rows.weights(sample_weight)
-        weights = np.ones(len(table)) if weights is None else weights
+        weights = rows.weights_or_ones(sample_weight)
         values, sums, column_sums = table.values, row_sums(table.values), row_sums(table.values.T)
         total_rows, total_columns = find_totals(table, sums, column_sums)
         counted = column_sums > 0

@@ -44,11 +44,7 @@ class Grouping:
         """Check the groups against a frame."""
         if groups is None and frame.columns.nlevels == 2:
             groups = {group: [name for name in frame.columns if name[0] == group] for group in frame.columns.unique(0)}
-        if (
-            not isinstance(groups, Mapping)
-            or not groups
-            or any(isinstance(members, str) for members in groups.values())
-        ):
+        if not (isinstance(groups, Mapping) and groups) or any(isinstance(names, str) for names in groups.values()):
             raise ChimapError("MFA needs groups: a dict that gives the list of columns of each group.")
         listed = Counter(name for members in groups.values() for name in members)
         if twice := [name for name, count in listed.items() if count > 1]:

@@ -16,7 +16,7 @@ from chimap.tables.answers import MISSING
 from chimap.tables.coding import code, numeric_columns, usable_columns
 from chimap.tables.inputs import Data, as_frame, check_enough_rows, refuse_cell
 from chimap.tables.layout import Columns
-from chimap.tables.limits import check_dense
+from chimap.tables.limits import check_count, check_dense
 from chimap.tables.rows import Rows
 from chimap.tables.table import Table
 
@@ -53,11 +53,9 @@ def impute(
     >>> impute(scores, n_components=1)["seat"].round(6).tolist()
     [2.0, 4.0, 6.0, 8.0, 10.0]
     """
-    if not isinstance(n_components, int | np.integer) or n_components < 0:
-        raise ChimapError(f"n_components must be a whole number from 0, not {n_components!r}.")
+    check_count("n_components", n_components, 0)
     given = as_frame(frame)
-    weights = Rows.of(frame, given.index).weights(sample_weight)
-    weights = np.ones(len(given)) if weights is None else weights
+    weights = Rows.of(frame, given.index).weights_or_ones(sample_weight)
     check_enough_rows(np.count_nonzero(weights))
     columns, table = _with_blanks(given, weights)
     blank = np.isnan(table)

@@ -11,7 +11,7 @@ from chimap.algebra.arrays import Floats
 from chimap.errors import ChimapError, check_choice, label_text, listing
 from chimap.tables.counts import POLES
 from chimap.tables.inputs import Data, as_frame, as_numbers
-from chimap.tables.limits import check_dense
+from chimap.tables.limits import check_count, check_dense
 
 End = ArrayLike | pd.Series | dict[Hashable, float]
 """An end of a scale: one number, or one for each column."""
@@ -64,10 +64,9 @@ def _poles(labels: pd.Index) -> pd.MultiIndex:
 def reverse(ratings: Data, low: End, high: End) -> Any:
     """Turn a scale round, so that `low` becomes `high`. Blanks stay blank, and a Series stays a Series."""
     frame, values, low, high = _on_scale(ratings, low, high)
-    turned = pd.DataFrame(low + high - values, frame.index, frame.columns)
-    return (
-        pd.Series(turned.to_numpy()[:, 0], frame.index, name=ratings.name) if isinstance(ratings, pd.Series) else turned
-    )
+    if isinstance(ratings, pd.Series):
+        return pd.Series((low + high - values)[:, 0], frame.index, name=ratings.name)
+    return pd.DataFrame(low + high - values, frame.index, frame.columns)
 
 
 def _on_scale(ratings: Data, low: End, high: End) -> tuple[pd.DataFrame, Floats, Floats, Floats]:
@@ -141,8 +140,7 @@ def classes(measurements: Data, n_classes: int = 3, *, fuzzy: bool = False) -> p
     >>> classes({"age": [20, 30, 40, 80]}, 2)["age"].tolist()
     ['20 to 30', '20 to 30', '40 to 80', '40 to 80']
     """
-    if n_classes < 2:
-        raise ChimapError(f"n_classes must be 2 or more, not {n_classes!r}.")
+    check_count("n_classes", n_classes, 2)
     frame = as_frame(measurements)
     values = as_numbers(frame, "Only numbers can be cut into classes.")
     if flat := [

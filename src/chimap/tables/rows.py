@@ -73,6 +73,10 @@ class Rows:
             )
         return weights.copy()
 
+    def weights_or_ones(self, sample_weight: Data) -> Floats:
+        weights = self.weights(sample_weight)
+        return np.ones(len(self.index)) if weights is None else weights
+
     def positions(self, other: Data, n_other: int, name: str) -> Integers | slice:
         """Where the rows kept are in another input, which has `n_other` rows."""
         theirs = _labels_of(other)

@@ -1,7 +1,6 @@
 """WordCounter: open answers to a table of respondents by words."""
 
 from collections.abc import Collection, Mapping
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -13,8 +12,9 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags, TransformerTags
 from sklearn.utils.validation import check_is_fitted
 
-from chimap.errors import ChimapError, check_choice, warn
+from chimap.errors import check_choice, warn
 from chimap.tables.inputs import Data
+from chimap.tables.limits import check_count
 from chimap.tables.partitions import is_partitioned, map_rows, partitions, sum_partitions
 from chimap.tables.table import Table
 from chimap.text.answers import read_boxes
@@ -160,8 +160,8 @@ class WordCounter(BaseEstimator):
         return self._learned
 
     def _rules(self) -> Rules:
-        if self.min_count is not None and not (isinstance(self.min_count, Integral) and self.min_count >= 1):
-            raise ChimapError(f"min_count must be a whole number from 1, or None, not {self.min_count!r}.")
+        if self.min_count is not None:
+            check_count("min_count", self.min_count)
         language = language_code(self.language) or str(self.language).lower()
         return Rules(language, self.stop_words, self.corrections, self.synonyms)
 

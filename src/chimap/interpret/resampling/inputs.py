@@ -14,11 +14,6 @@ from chimap.tables.partitions import is_partitioned
 from chimap.tables.rows import RowsBySample
 
 
-def check_count(name: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise ChimapError(f"{name} must be a whole number from {least}, not {value!r}.")
-
-
 def refit(model: Estimator, data: tuple[Data, ...], sample_weight: Data) -> Estimator:
     """A copy of the model fitted to the data. If the model is fitted, the copy's axes point the same way."""
     if not isinstance(model, Estimator):
