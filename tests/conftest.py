@@ -4,6 +4,8 @@ import pytest
 
 import chimap
 from chimap.export.html import render_page
+from chimap.export.html.render import file_stem
+from chimap.narrative.compose import compose
 
 HOSTILE = [
     "</script><script>window.hacked=1</script>",
@@ -30,10 +32,10 @@ def quick():
 def undrawn(monkeypatch):
     """Stand in for the page, the maps and the workbook, which are slow to make and have their own tests."""
 
-    def present(report, folder):
-        names = ["report.html", "tables.xlsx", *(f"maps/{own.method}.svg" for own in report.analyses)]
+    def present(document, folder):
+        names = ["report.html", "tables.xlsx", *(f"maps/{file_stem(s.notes[0])[:5]}.svg" for s in document.sections)]
         for name in names:
-            (folder / name).write_text(report.title, encoding="utf-8")
+            (folder / name).write_text(document.title, encoding="utf-8")
 
     monkeypatch.setattr("chimap.export.output.present", present)
 
@@ -78,4 +80,4 @@ def hostile_report():
 
 @pytest.fixture(scope="session")
 def hostile_page(hostile_report):
-    return render_page(hostile_report)
+    return render_page(compose(hostile_report))

@@ -16,7 +16,7 @@ from chimap.analysis.streaming import Progress, can_stream, connected, distribut
 from chimap.analysis.study.file import full_reading, study_text
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options, translated_reading
-from chimap.errors import ChimapError, collect_warnings, listing, warn
+from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.export.output import staging, write_report
 from chimap.survey import is_crosstab
 from chimap.survey.files import is_path
@@ -142,7 +142,12 @@ def _survey_report(
     jobs = [Job(recipe, study) for recipe in study.analyses]
     analyses = _run_jobs(jobs, source, client, progress)
     failed = [LeftOut(job.recipe.title, job.failure, failed=True) for job in jobs if job.failure]
-    notes = [*([_CODES] if any(map(_maps_codes, analyses)) else []), *survey.notes, *said, *unmet]
+    notes = [
+        *([Note(_CODES, Topic.BARE_CODES)] if any(map(_maps_codes, analyses)) else []),
+        *survey.notes,
+        *said,
+        *unmet,
+    ]
     if survey.weight:
         notes.append(f"Respondents are weighted by {survey.weight!r}.")
     if source.respondents > survey.respondents:

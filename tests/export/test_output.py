@@ -50,7 +50,7 @@ def test_stale_files_go_and_the_users_stay(quick, trips, out):
         (out / name).write_text("mine")
     quick(trips, output=out, method="jca")
     kept = {"notes.txt", "maps/mine.svg", "maps"}
-    assert set(contents(out)) == kept | {"report.html", "tables.xlsx", "results.json", "study.toml", "maps/JCA.svg"}
+    assert set(contents(out)) == kept | {"report.html", "tables.xlsx", "results.json", "study.toml", "maps/joint.svg"}
 
 
 def test_a_listed_file_outside_the_report_is_not_deleted(quick, trips, out):

@@ -12,6 +12,7 @@ from chimap.demo import SCORES
 from chimap.export.html import render_page, save_maps
 from chimap.export.html.render import file_stem
 from chimap.export.workbook import write_workbook
+from chimap.narrative.compose import compose
 from chimap.narrative.methods import METHODS
 
 CLOSED = ["Purpose", "Class", "Ate on board"]
@@ -20,7 +21,7 @@ CLOSED = ["Purpose", "Class", "Ate on board"]
 @pytest.fixture
 def undrawn_page(unplaced):
     """The page's text. Its maps are described, but drawing them is slow and is tested apart."""
-    return lambda report: text_of(render_page(report))
+    return lambda report: text_of(render_page(compose(report)))
 
 
 def text_of(page):
@@ -67,7 +68,7 @@ def test_users_text_stays_text_in_the_page_and_its_json(hostile_page, hostile):
 
 
 def test_users_text_stays_text_in_maps_and_their_names(hostile_report, tmp_path):
-    save_maps(hostile_report, tmp_path / "maps")
+    save_maps(compose(hostile_report), tmp_path / "maps")
     png, svg = sorted(path for path in tmp_path.rglob("*") if path.is_file())
     assert re.fullmatch(r"01-[\w-]+", svg.stem) and svg.parent == png.parent == tmp_path / "maps"
     assert png.read_bytes().startswith(b"\x89PNG")
@@ -101,7 +102,7 @@ def test_nobody_is_named_in_the_page_or_the_workbook(undrawn_page, tmp_path):
     }
     options = {"text": "Comments", "context": ["Score"], "supplementary": ["Gender"], "permutations": 39}
     report = chimap.analyze(pd.DataFrame(data), output=None, replicates=0, **options)
-    write_workbook(report, tmp_path / "tables.xlsx")
+    write_workbook(compose(report), tmp_path / "tables.xlsx")
     page, cells = undrawn_page(report), zipfile.ZipFile(tmp_path / "tables.xlsx").read("xl/sharedStrings.xml").decode()
     for text in (page, cells):
         assert "dirty noisy kitchen, I told [name] and Mr [name]; [name], [e-mail], [phone]" in text

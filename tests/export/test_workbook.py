@@ -4,10 +4,11 @@ import pandas as pd
 import pytest
 
 from chimap.export.workbook import write_workbook
+from chimap.narrative.compose import compose
 
 
 def written(report, path):
-    write_workbook(report, path)
+    write_workbook(compose(report), path)
     return openpyxl.load_workbook(path)
 
 
@@ -27,7 +28,7 @@ def test_the_contents_lead_to_formatted_tables_of_the_right_numbers(quick, passe
     cell = next(row[column] for row in sheet.iter_rows() if row[1].value == "Holiday")
     young = passengers[passengers["Age"] == "18-29"]
     assert cell.value == pytest.approx(np.average(young["Purpose"] == "Holiday", weights=young["Weight"]))
-    assert (cell.number_format, cell.font.bold) == ("0.0%", True)
+    assert (cell.number_format, cell.font.bold) == ('0.0%" ▲"', True)
 
     model = report.analyses[0].model
     axes, points = (
@@ -37,7 +38,7 @@ def test_the_contents_lead_to_formatted_tables_of_the_right_numbers(quick, passe
     assert points["Axis 2"][: len(model.columns_)].to_numpy() == pytest.approx(model.columns_.values[:, 1])
     assert max(sheet.max_row for sheet in book) < 100, "no sheet holds the respondents"
 
-    write_workbook(report, tmp_path / "again.xlsx")
+    write_workbook(compose(report), tmp_path / "again.xlsx")
     assert (tmp_path / "again.xlsx").read_bytes() == (tmp_path / "tables.xlsx").read_bytes()
 
 

@@ -1,37 +1,33 @@
+import json
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 import chimap
 from chimap.analysis.wording import percent
 from chimap.demo import FACTORS, SCORES, TRANSLATIONS
+from chimap.export.html import render_page
+from chimap.export.results import results_text
+from chimap.export.workbook import write_workbook
 from chimap.lexicon.shortening import brief
-from chimap.narrative.comparisons import compare
-from chimap.narrative.sections import sections_of
-from chimap.narrative.traits import Trait
+from chimap.narrative.compose import compose
 
 TESTED = {"output": None, "permutations": 99, "replicates": 50}
 
 
 def section_of(report, kind):
-    return next(section for section in sections_of(report) if section.analysis.kind == kind)
+    return compose(report).sections[[analysis.kind for analysis in report.analyses].index(kind)]
 
 
 def only_section(*data, **options):
-    (section,) = sections_of(chimap.analyze(*data, **TESTED | options))
+    (section,) = compose(chimap.analyze(*data, **TESTED | options)).sections
     return section
 
 
 def said(section):
-    return " ".join(f"{finding.lead} {finding.text}" for finding in section.findings)
-
-
-def trait(variable, has, base=None, scores=None):
-    base = np.ones(len(has), bool) if base is None else base
-    return Trait(variable, "", variable, variable, "", "tick", has & base, base, variable, scores=scores)
+    return " ".join(f"{finding.heading} {finding.text}" for finding in section.findings)
 
 
 def agreeing(camp, rng, n_questions=4):
@@ -45,10 +41,12 @@ def test_the_percentages_in_the_sentences_are_those_of_the_data(demo_report, pas
         return round(100 * np.average(has[among], weights=passengers["Weight"][among]))
 
     ticks = said(section_of(demo_report, "ticks"))
-    pairs = re.findall(r"who tick “(.+?)”, (\d+)% (?:also )?tick “(.+?)”, against (\d+)%", ticks)
-    groups = re.findall(r"group “(\w+): (.+?)”, (\d+)% tick “(.+?)”, against (\d+)%", ticks)
+    pairs = re.findall(
+        r"who tick “(.+?)” for “Reason”, (\d+)% (?:also )?tick “(.+?)” for “Reason”, against (\d+)%", ticks
+    )
+    groups = re.findall(r"group “(\w+): (.+?)”, (\d+)% tick “(.+?)” for “Reason”, against (\d+)%", ticks)
     ratings = re.findall(
-        r"who rate “([^”]+)” (\d+) or more, (\d+)% also rate “(.+?)” \2 or more, against (\d+)%",
+        r"who answer (8), 9 or 10 to “([^”]+)”, (\d+)% also answer 8, 9 or 10 to “(.+?)”, against (\d+)%",
         said(section_of(demo_report, "ratings")),
     )
     assert pairs and groups and ratings
@@ -58,14 +56,14 @@ def test_the_percentages_in_the_sentences_are_those_of_the_data(demo_report, pas
     for question, answer, inside, other, outside in groups:
         among, has = passengers[question] == answer, passengers[f"Reason: {other}"]
         assert (int(inside), int(outside)) == (share(has, among), share(has, ~among))
-    for given, cut, inside, other, outside in ratings:
+    for cut, given, inside, other, outside in ratings:
         both = passengers[[given, other]].notna().all(axis=1)
         among, has = passengers[given] >= int(cut), passengers[other] >= int(cut)
         assert (int(inside), int(outside)) == (share(has, both & among), share(has, both & ~among))
 
 
 def test_the_planted_factors_and_translations_are_what_the_report_says(demo_report):
-    leads = [own.lead for own in section_of(demo_report, "ratings").findings if "go together" in own.lead]
+    leads = [own.heading for own in section_of(demo_report, "ratings").findings if "go together" in own.heading]
     families = [set(re.findall("“(.+?)”", lead)) for lead in leads]
     assert sorted(name for family in families for name, own in FACTORS.items() if family <= set(own)) == sorted(FACTORS)
 
@@ -77,27 +75,26 @@ def test_the_planted_factors_and_translations_are_what_the_report_says(demo_repo
     assert [figure.name for figure in text.more_figures] == ["circle", "stars", "samples"]
 
 
-def test_percentages_are_of_those_asked(demo_report, passengers):
-    section = next(own for own in sections_of(demo_report) if ("Meal", "Dinner") in own.evidence.comparison.rows)
-    table, ate = section.evidence.comparison, passengers[passengers["Ate on board"] == "Yes"]
-    row = table.rows.index(("Meal", "Dinner"))
-    assert table.overall_base[row] == len(ate)
-    assert table.overall[row] == pytest.approx(np.average(ate["Meal"] == "Dinner", weights=ate["Weight"]))
+def test_an_answer_has_one_percentage_in_python_the_page_the_workbook_and_the_results(quick, unplaced, tmp_path):
+    rng = np.random.default_rng(6)
+    answers = agreeing(rng.random(500) < 0.4, rng).assign(Weight=rng.uniform(0.5, 2, 500))
+    answers["Q0"] = answers["Q0"].replace({"Agree": "Cocoa", "Disagree": "Cider"})
+    answers.loc[:99, "Q0"], answers.loc[100:139, "Q0"] = None, "Don't know"
+    answers.loc[np.flatnonzero(answers["Q0"] == "Cocoa")[:60], ["Q1", "Q2", "Q3"]] = None
+    report = quick(answers, method="mca", questions=["Q0", "Q1", "Q2", "Q3"])
+    replied = answers.dropna(subset="Q0")
+    share = np.average(replied["Q0"] == "Cocoa", weights=replied["Weight"])
+    assert report.analyses[0].respondents < 450, "the map sets some of those who replied aside"
+    assert report.survey.percentages("Q0").loc["Cocoa", "Q0"] == pytest.approx(100 * share)
 
-
-def test_cells_are_tested_as_scipy_does_and_small_bases_are_not():
-    rng = np.random.default_rng(0)
-    group = np.arange(400) < 120
-    has, scores = rng.random(400) < 0.2 + 0.3 * group, rng.normal(0.4 * group)
-    groups = [trait("g", group), trait("small", np.arange(400) < 20), trait("tiny", np.arange(400) < 3)]
-    table = compare([trait("t", has)], groups, np.full(400, 7.0))
-    expected = stats.chi2_contingency(pd.crosstab(group, has), lambda_="log-likelihood").statistic
-    assert table.z[0, 0] ** 2 == pytest.approx(expected)
-    assert table.notable.tolist() == [[True, False, False]]
-    assert np.isfinite(table.value).tolist() == [[True, True, False]]
-    means = compare([trait("t", has, scores=scores)], groups, np.ones(400), means=True)
-    assert means.value[0, 0] == pytest.approx(scores[group].mean())
-    assert means.z[0, 0] == pytest.approx(np.corrcoef(scores, group)[0, 1] * 400**0.5)
+    document = compose(report)
+    assert re.search(r"Cocoa</bdi></th><td[^>]*>(\d+)%", render_page(document))[1] == f"{100 * share:.0f}"
+    write_workbook(document, tmp_path / "tables.xlsx")
+    sheet = pd.read_excel(tmp_path / "tables.xlsx", "1 Percentages", header=None, index_col=1, engine="openpyxl")
+    assert sheet.loc["Cocoa", 2] == pytest.approx(share)
+    rows = json.loads(results_text(report, document, []))["analyses"][0]["tables"][0]["rows"]
+    assert [row["values"][0] for row in rows if row["key"] == ["Q0", "", "Cocoa"]] == pytest.approx([share])
+    assert next(row["values"][0] for row in rows if row["unit"] == "people") == len(replied)
 
 
 def test_noise_gives_no_finding_and_no_ellipse():
@@ -105,7 +102,7 @@ def test_noise_gives_no_finding_and_no_ellipse():
     noise = pd.DataFrame({f"Q{n}": rng.choice(["red", "green", "blue"], 300) for n in range(5)})
     section = only_section(noise, method="mca", questions=list(noise))
     assert section.verdict.label == "Does not beat chance"
-    assert [finding.lead for finding in section.findings] == ["No pattern beyond chance."]
+    assert [finding.heading for finding in section.findings] == ["No pattern beyond chance."]
     assert not section.axes and not section.figure.views[0].ellipses
 
 
@@ -123,8 +120,8 @@ def test_a_language_that_is_noise_is_said_to_be_and_gives_no_finding(passengers)
     shuffled, english = passengers.copy(), passengers["Language"] == "en"
     shuffled.loc[english, SCORES] = passengers.loc[english, SCORES].sample(frac=1, random_state=1).to_numpy()
     section = only_section(shuffled, text="What should we improve?", context=SCORES)
-    assert section.findings[0].lead == "No pattern in the English answers."
-    assert not any("English" in finding.text for finding in section.findings if finding.shares)
+    assert section.findings[0].heading == "No pattern in the English answers."
+    assert not any("English" in finding.text for finding in section.findings if finding.bars)
     assert {voice.language for voice in section.voices} == {"Spanish"}
     assert section.matches.frame.empty
     assert [layer.groups[0] for layer in section.figure.views[0].layers if layer.faint] == ["English (no pattern)"]
@@ -145,17 +142,7 @@ def test_the_groups_asked_for_come_first_even_when_they_do_not_differ():
     data = answers.assign(Region=rng.choice(["North", "South"], 400), Gender=np.where(camp, "Woman", "Man"))
     section = only_section(data, questions=list(answers), supplementary=["Gender"], by="Region")
     assert "No clear difference by “Region”" in said(section) and "differ by “Gender”" in said(section)
-    assert section.abridged(section.evidence.comparison).columns[0][0] == "Region"
-
-
-def test_long_questions_are_lettered_in_sentences():
-    rng = np.random.default_rng(5)
-    topics = ["buses are clean", "trams are on time", "tickets are cheap"]
-    wordings = [f"Thinking of the last twelve months in your town, would you say that {own} enough?" for own in topics]
-    section = only_section(agreeing(rng.random(400) < 0.5, rng, 3).set_axis(wordings, axis=1), questions=wordings)
-    finding = section.findings[0]
-    assert len(finding.questions) == 2
-    assert all(f"question {letter}" in finding.text and wording in wordings for letter, wording in finding.questions)
+    assert section.tables[0].columns[1].heading == "Region"
 
 
 def test_a_table_of_percentages_is_quoted_as_it_was_given(tmp_path):
@@ -165,7 +152,7 @@ def test_a_table_of_percentages_is_quoted_as_it_was_given(tmp_path):
     )
     section = only_section(path)
     assert "60% in “North”, against 20% in “South”" in said(section)
-    assert not section.evidence.comparison.has_overall
+    assert [column.name for column in section.tables[0].columns] == ["North", "South", "West"]
 
 
 def test_wording():

@@ -52,6 +52,8 @@ class OpenAnswers:
     question : Question
     answers : Series
         Each analysed respondent's answer as typed, its boxes joined by " / ". Mask it before quoting.
+    languages : Series
+        Everyone's language, in the whole survey.
     samples : Series
         Each analysed respondent's sample: a key of `counters` and `words`.
     counters : dict of WordCounter
@@ -65,6 +67,7 @@ class OpenAnswers:
 
     question: "Question"
     answers: pd.Series
+    languages: pd.Series
     samples: pd.Series
     counters: Mapping[str, "WordCounter"]
     words: Mapping[str, Any]

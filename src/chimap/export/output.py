@@ -14,6 +14,8 @@ from chimap.analysis.model import Report
 from chimap.analysis.study.file import is_edited
 from chimap.errors import ChimapError, warn
 from chimap.export.results import results_text, write_respondents
+from chimap.narrative.compose import compose
+from chimap.narrative.document import Document
 
 PAGE, WORKBOOK, RESULTS, STUDY, RESPONDENTS = (
     "report.html",
@@ -61,11 +63,12 @@ def write_report(
     """Build every file in `stage`, then move them into its parent in place of the earlier report."""
     folder, new = stage.parent, stage / "new"
     (new / "maps").mkdir(parents=True)
-    present(report, new)
+    document = compose(report)
+    present(document, new)
     if report.respondent_rows:
         write_respondents(report, new / RESPONDENTS)
     names = [*sorted(path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file()), RESULTS]
-    _write(new / RESULTS, results_text(report, names))
+    _write(new / RESULTS, results_text(report, document, names))
     for name, path in attachments.items():
         if not ((folder / name).is_file() and filecmp.cmp(path, folder / name, shallow=False)):
             names.append(shutil.copyfile(path, new / name).name)
@@ -87,17 +90,17 @@ def write_report(
         warn(f"{STUDY} is yours, so it was kept as it is. The study of this report is in {study_name}.")
 
 
-def present(report: Report, folder: Path) -> None:
+def present(document: Document, folder: Path) -> None:
     """Write what people read: the page, the maps and the workbook."""
     from xlsxwriter.exceptions import FileCreateError
 
     from chimap.export.html import render_page, save_maps
     from chimap.export.workbook import write_workbook
 
-    _write(folder / PAGE, render_page(report))
-    save_maps(report, folder / "maps")
+    _write(folder / PAGE, render_page(document))
+    save_maps(document, folder / "maps")
     try:
-        write_workbook(report, folder / WORKBOOK)
+        write_workbook(document, folder / WORKBOOK)
     except FileCreateError as error:
         raise error.args[0] from None
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from chimap.analysis.model import Analysis, Report
 from chimap.errors import collect_warnings
+from chimap.narrative.document import Document, Finding, Mark, Section, Table
 from chimap.results.cloud import Cloud
 from chimap.variables.question import Role
 
@@ -21,21 +22,24 @@ _TABLES_IF_DEFINED = ("v_test", "correlations")
 _MEASURES = ("adjusted_inertia", "explained_total", "first_eigenvalues", "lg", "rv")
 
 
-def results_text(report: Report, files: Sequence[str]) -> str:
+def results_text(report: Report, document: Document, files: Sequence[str]) -> str:
     """The report's numbers as strict JSON, with null for what is undefined. `files` are those written with it."""
-    document = {
+    results = {
         "format": FORMAT,
         "title": report.title,
         "synthetic": report.synthetic,
         "sources": report.sources,
         "respondents": report.respondents,
         "weight": report.survey and report.survey.weight,
-        "analyses": [_analysis(analysis) for analysis in report.analyses],
+        "analyses": [
+            _analysis(analysis) | _section(section)
+            for analysis, section in zip(report.analyses, document.sections, strict=True)
+        ],
         "left_out": [asdict(each) for each in report.left_out],
         "notes": report.notes,
         "files": files,
     }
-    return json.dumps(plain(document), ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+    return json.dumps(plain(results), ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 
 
 def _analysis(analysis: Analysis) -> dict[str, Any]:
@@ -43,7 +47,7 @@ def _analysis(analysis: Analysis) -> dict[str, Any]:
     errors = analysis.bootstrap.standard_errors if analysis.bootstrap else {}
     with collect_warnings():  # the analysis has issued them
         clouds = {name: _cloud(cloud, errors.get(name)) for name, cloud in analysis.clouds.items()}
-    document = {
+    entry = {
         "title": analysis.title,
         "method": analysis.method,
         "kind": analysis.kind,
@@ -63,16 +67,47 @@ def _analysis(analysis: Analysis) -> dict[str, Any]:
         "clouds": clouds,
     }
     if analysis.crosstab and analysis.crosstab.testable:
-        document["chi_squared"] = {"statistic": model.chi2_, "p_value": model.p_value_}
+        entry["chi_squared"] = {"statistic": model.chi2_, "p_value": model.p_value_}
     if partial := getattr(model, "partial_variables_", None):
-        document["partial_variables"] = {name: _cloud(cloud) for name, cloud in partial.items()}
+        entry["partial_variables"] = {name: _cloud(cloud) for name, cloud in partial.items()}
     if analysis.text:
-        document["min_count"] = {name: counter.min_count_ for name, counter in analysis.text.counters.items()}
+        entry["min_count"] = {name: counter.min_count_ for name, counter in analysis.text.counters.items()}
     if analysis.text and (nearest := analysis.text.nearest) is not None:
-        document["nearest_words"] = nearest.to_dict("records")
+        entry["nearest_words"] = nearest.to_dict("records")
     if clusters := analysis.clusters:
-        document["clusters"] = {"shares": clusters.sizes["share"].to_numpy(), "centres": clusters.centres.to_numpy()}
-    return document
+        entry["clusters"] = {"shares": clusters.sizes["share"].to_numpy(), "centres": clusters.centres.to_numpy()}
+    return entry
+
+
+def _section(section: Section) -> dict[str, object]:
+    """What the page shows of an analysis."""
+    return {
+        "verdict": section.verdict._asdict(),
+        "findings": [_finding(finding) for finding in section.findings],
+        "axes": [asdict(note) for note in section.axes],
+        "voices": [asdict(voice) for voice in section.voices],
+        "tables": [
+            _table(table) for table in [*section.tables, *([section.segments.table] if section.segments else [])]
+        ],
+    }
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    bars = [bar._asdict() for bar in finding.bars]
+    return {"heading": finding.heading, "text": finding.text, "caution": finding.caution, "bars": bars}
+
+
+def _table(table: Table) -> dict[str, object]:
+    rows = [
+        {"label": row.label, "key": row.key, "unit": row.unit, "values": row.values}
+        | {
+            mark.value: [n for n, found in enumerate(row.marks) if found is mark]
+            for mark in Mark
+            if mark and mark in row.marks
+        }
+        for row in table.rows
+    ]
+    return {"title": table.title, "columns": table.columns, "rows": rows, "note": table.note}
 
 
 def _test(test: Any) -> dict[str, Any]:
@@ -91,7 +126,7 @@ def _cloud(cloud: Cloud, errors: pd.DataFrame | None = None) -> dict[str, Any]:
     if errors is not None:
         tables["standard_errors"] = errors.reindex(cloud.labels)
     return {"labels": list(cloud.labels)} | {
-        name: None if own is None else own.to_numpy() for name, own in tables.items()
+        name: None if table is None else table.to_numpy() for name, table in tables.items()
     }
 
 
@@ -114,14 +149,17 @@ def write_respondents(report: Report, path: Path) -> None:
     """Each respondent's identifier, coordinates and cluster in each analysis; blank where they were not analysed."""
     survey = report.survey
     assert survey is not None
-    columns = {"file": survey.samples.cat.codes + 1, "row": survey.samples.groupby(survey.samples).cumcount() + 1}
+    columns: dict[str, pd.Series] = {
+        "file": survey.samples.cat.codes + 1,
+        "row": survey.samples.groupby(survey.samples).cumcount() + 1,
+    }
     for question in [question for question in survey.questions if question.role == Role.IDENTIFIER][:1]:
         # The apostrophe keeps a spreadsheet from running a cell as a formula.
         columns["identifier"] = survey.texts(question).iloc[:, 0].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
     for number, analysis in enumerate(report.analyses, 1):
         if analysis.respondent_cloud is not None:
             columns |= {
-                f"analysis{number}_axis{axis}": own for axis, own in analysis.respondent_cloud.coordinates.items()
+                f"analysis{number}_axis{axis}": column for axis, column in analysis.respondent_cloud.coordinates.items()
             }
         if analysis.clusters:
             columns[f"analysis{number}_cluster"] = analysis.clusters.labels.astype("Int64")

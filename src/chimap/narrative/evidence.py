@@ -1,46 +1,52 @@
 """What one analysis can support: its tests, its axes and its percentages, before any of it is put into words."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats
-from chimap.analysis.model import Analysis
-from chimap.errors import collect_warnings, label_text
+from chimap.analysis.model import Analysis, MapKind
+from chimap.errors import collect_warnings
 from chimap.interpret.meaning import AxisMeanings, Finding, describe_axes
-from chimap.narrative.comparisons import LEVEL, Comparison, compare, compare_table
-from chimap.narrative.traits import Trait, traits_of, word_traits
+from chimap.narrative.document import Label
+from chimap.narrative.mentions import mapped_words
+from chimap.narrative.traits import Form, Trait, Traits
 from chimap.survey import Survey
+from chimap.tabulation import FEWEST_NAMED, LEVEL, Answer, Comparison, Score, compare, compare_counts, scores_of
+from chimap.variables import Key, Kind
 
-_MOST_READ, _MOST_AT_AN_END, _LONGEST_ON_A_MAP, _LONGEST_IN_A_SENTENCE = 3, 7, 22, 60
+_MOST_READ, _MOST_AT_AN_END = 3, 7
 # An axis of these kinds says nothing of what people think. Fieldwork and language only cast doubt on one.
 _HOLLOW = ("filter", "ticks", "blanks", "rare", "arch")
+_ALL_SCORED = (MapKind.RATINGS, MapKind.RANKING, MapKind.NUMBERS)
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The numbers behind the section of one analysis."""
+    """The numbers behind the section of one analysis. `source` is None for a file of tables."""
 
     analysis: Analysis
-    survey: Survey | None
+    source: Traits | None
+
+    @property
+    def survey(self) -> Survey | None:
+        return self.source.survey if self.source else None
 
     @property
     def is_table(self) -> bool:
         """Whether the map is of a table's rows and columns, and not of respondents' answers."""
-        return self.analysis.kind in ("crosstab", "distances")
+        return self.analysis.kind in (MapKind.CROSSTAB, MapKind.DISTANCES)
 
     @cached_property
     def p_value(self) -> float | None:
         """Of the whole map; None if it cannot be tested."""
         if self.analysis.test is not None:
             return float(self.analysis.test.p_value)
-        table = self.analysis.crosstab
-        if self.analysis.kind != "crosstab" or (table is not None and not table.testable):
+        if self.analysis.crosstab is None or not self.analysis.crosstab.testable:
             return None
         with collect_warnings():
             p_value = float(self.analysis.model.p_value_)
@@ -95,107 +101,119 @@ class Evidence:
 
     @cached_property
     def weights(self) -> Floats:
-        """Of the respondents in the traits."""
+        """Of the respondents on the map."""
         return np.empty(0) if self.analysis.weights is None else self.analysis.weights.to_numpy(float)
+
+    def compare(self, rows: Iterable[Answer | Score], groups: Iterable[Answer]) -> Comparison:
+        """Under the survey's design."""
+        assert self.source is not None
+        return compare(list(rows), list(groups), self.source.survey.design)
 
     @cached_property
     def traits(self) -> list[Trait]:
-        """What is mapped."""
-        if self.is_table:
-            return []
-        return word_traits(self.analysis) if self.analysis.text else traits_of(self.analysis, self.analysis.answers)
+        """What is mapped: for a crosstab, its rows."""
+        analysis = self.analysis
+        if analysis.text and self.source:
+            return mapped_words(analysis, self.source.survey)
+        first = [part for part in analysis.active if part.variable == analysis.active[0].variable]
+        return self._traits_of(first if self.is_table else analysis.active)
+
+    def _traits_of(self, parts: Iterable[Key]) -> list[Trait]:
+        analysis, source, found = self.analysis, self.source, []
+        for part in parts if source else ():
+            assert source is not None
+            if part in analysis.recoded:
+                found += source.recoded(part, analysis.recoded[part])
+            else:
+                found += source.ends(part) if self._is_scored(part, source) else source.answers(part)
+        return found if analysis.among.all() else [trait.among(analysis.among) for trait in found]
+
+    def _is_scored(self, part: Key, source: Traits) -> bool:
+        kind, map_kind = source.survey[part.variable].kind, self.analysis.kind
+        if kind in (Kind.NUMBER, Kind.RANKING) or part not in self.analysis.active:
+            return kind in (Kind.NUMBER, Kind.RANKING)
+        return map_kind in _ALL_SCORED or (kind is Kind.SCALE and map_kind in (MapKind.MIXED, MapKind.TEXT))
 
     @cached_property
     def rows(self) -> list[Trait]:
-        """The rows of the crosstab: items from the highest down. A score's low half only repeats its high one."""
-        rows: list[Trait] = []
-        shown = (trait for trait in self.traits if trait.kind != "low")
-        for (_, kind), run in groupby(shown, lambda trait: (trait.heading, trait.kind)):
-            own = list(run)
-            rows += own if kind == "answer" else sorted(own, key=lambda trait: -self._share(trait))
-        return rows
-
-    def _share(self, trait: Trait) -> float:
-        return float(self.weights @ trait.has / (self.weights @ trait.base or 1))
+        """The rows of the crosstab. A score's low end mostly mirrors its high one."""
+        return [trait for trait in self.traits if trait.form is not Form.LOW]
 
     @cached_property
     def groups(self) -> list[Trait]:
         """Its columns: the groups asked for, the context of a text, the supplementary answers; else the map's own."""
-        analysis = self.analysis
-        frames = [None if analysis.groups is None else analysis.groups.to_frame()]
-        frames += [analysis.answers if analysis.text else None, analysis.supplementary]
-        found: dict[str, list[Trait]] = {}
-        for frame in frames:
-            earlier = set(found)
-            for trait in traits_of(analysis, frame):
-                if trait.variable not in earlier and trait.telling:
-                    found.setdefault(trait.variable, []).append(trait)
-        leading = {trait.variable for axis in self.read_axes or [1] for end in self.ends(axis) for trait in end[:2]}
-        own = [trait for trait in self.traits if trait.variable in leading and trait.telling and not analysis.text]
-        return [trait for traits in found.values() for trait in traits] or own
-
-    @property
-    def by(self) -> str | None:
-        """The variable whose groups the user asked to compare."""
-        return None if self.analysis.groups is None else label_text(self.analysis.groups.name)
+        analysis, mapped = self.analysis, {trait.part for trait in self.traits}
+        parts = dict.fromkeys([*analysis.by, *(part for part in analysis.active if part not in mapped)])
+        groups = self._traits_of(parts | dict.fromkeys(analysis.profiled))
+        if not groups and not analysis.text:
+            leading = {trait.part for axis in self.read_axes or [1] for end in self.ends(axis) for trait in end[:2]}
+            groups = [trait for trait in self.traits if trait.part in leading]
+        return [group for group in groups if group.telling and group.has.sum() >= FEWEST_NAMED]
 
     @cached_property
     def comparison(self) -> Comparison | None:
-        """`rows` by `groups`, or the table itself."""
-        if self.analysis.kind == "crosstab":
-            return compare_table(self.analysis)
-        return compare(self.rows, self.groups, self.weights) if self.rows else None
+        """`rows` by `groups`, or the table of a file."""
+        if self.source is None and self.analysis.crosstab is not None:
+            return compare_counts(self.analysis.crosstab, self.analysis.effective_size)
+        return self.compare(self.rows, self.groups) if self.rows else None
+
+    @property
+    def labels(self) -> tuple[list[Label], list[Label]]:
+        """Of the comparison's rows and columns."""
+        if self.source is None and (table := self.comparison):
+            rows, columns = ([Label(key.variable, key.option) for key in keys] for keys in (table.rows, table.columns))
+            return rows, columns
+        return [row.label for row in self.rows], [group.as_group for group in self.groups]
+
+    @cached_property
+    def column_parts(self) -> list[Key]:
+        """The question, or the banner, of each of its columns."""
+        if self.source is None and (table := self.comparison):
+            return [Key(column.variable) for column in table.columns]
+        return [group.part for group in self.groups]
 
     @cached_property
     def means(self) -> Comparison | None:
         """The mean of each score, by `groups`."""
-        scored = [trait for trait in self.rows if trait.scores is not None]
-        return compare(scored, self.groups, self.weights, means=True) if scored else None
+        if (source := self.source) is None:
+            return None
+        parts, scores = [row.part for row in self.rows if row.form is Form.HIGH], []
+        for question, _ in groupby(source.survey[part.variable] for part in parts):
+            rows = self.analysis.among & source.comparable(question)
+            scores += [score.among(rows) for score in scores_of(source.survey, question) if score.key in parts]
+        return self.compare(scores, self.groups) if scores else None
 
     @cached_property
-    def leading_variables(self) -> list[str]:
-        """The variables of `groups`: the one asked for, then those whose groups differ most."""
-        strength = {group.variable: 0.0 for group in self.groups}
+    def leading_parts(self) -> list[Key]:
+        """The questions of the columns: those asked for, then those whose groups differ most."""
+        strength = dict.fromkeys(self.column_parts, 0.0)
         if self.comparison is not None:
-            for group, z in zip(self.groups, self.comparison.z.T, strict=False):
-                strength[group.variable] = max(strength[group.variable], float(np.square(z).sum()))
-        return sorted(strength, key=lambda variable: (variable != self.by, -strength[variable]))
-
-    @cached_property
-    def letters(self) -> dict[str, str]:
-        """A letter for each question whose wording is too long for a label."""
-        groups = sorted(self.groups, key=lambda group: self.leading_variables.index(group.variable))
-        wordings = dict.fromkeys(
-            trait.long_question or trait.heading
-            for trait in self.traits + groups
-            if trait.long_question or (trait.kind == "answer" and len(trait.heading) > _LONGEST_ON_A_MAP)
-        )
-        return {wording: ascii_uppercase[place % 26] * (place // 26 + 1) for place, wording in enumerate(wordings)}
-
-    @cached_property
-    def long_questions(self) -> dict[str, str]:
-        """The letters of the questions that are too long for a sentence too."""
-        return {wording: letter for wording, letter in self.letters.items() if len(wording) > _LONGEST_IN_A_SENTENCE}
+            for part, z in zip(self.column_parts, self.comparison.z.T, strict=True):
+                strength[part] = max(strength[part], float(np.square(z).sum()))
+        return sorted(strength, key=lambda part: (part not in self.analysis.by, -strength[part]))
 
     def ends(self, axis: int) -> tuple[list[Trait], list[Trait]]:
-        """The traits at the negative and the positive end of an axis. A score is where it is high."""
-        sides: tuple[dict[str, Trait], dict[str, Trait]] = {}, {}
-        for point in self._ends[self._ends["axis"] == axis].itertuples():
-            trait, side = self._trait_at(point.label), point.end == "positive"
-            if trait is not None and trait.kind == "low":
-                trait, side = self._by_point[f"{trait.variable}: +"], not side
+        """The traits at the negative and the positive end of an axis. A score or a box is where it is high."""
+        sides: tuple[dict[Key, Trait], dict[Key, Trait]] = {}, {}
+        points = self._ends[self._ends["axis"] == axis]
+        for label, end in zip(points["label"], points["end"], strict=True):
+            trait = self.trait_at(label)
             if trait is not None and trait.sample not in self.noisy_samples:
-                sides[side].setdefault(trait.point, trait)
+                sides[(end == "positive") != (label in self.analysis.opposites)].setdefault(trait.key, trait)
         return list(sides[0].values())[:_MOST_AT_AN_END], list(sides[1].values())[:_MOST_AT_AN_END]
+
+    def trait_at(self, label: Hashable) -> Trait | None:
+        """The row that a point of the map stands for."""
+        if (text := self.analysis.text) is None:
+            return self._rows_by_key.get(self.analysis.keys.get(label))
+        sample, word = label if isinstance(label, tuple) else (next(iter(text.words)), label)
+        return self._rows_by_key.get(Key(text.question.name, str(sample), str(word)))
 
     @cached_property
     def _ends(self) -> pd.DataFrame:
         """Far down each end, since the first points may be noise, or two poles of one score."""
         return describe_axes(self.analysis.model, n_points=8 * _MOST_AT_AN_END).ends
 
-    def _trait_at(self, label: Any) -> Trait | None:
-        return self._by_point.get(label_text(label)) or self._by_point.get(f"{label_text(label)}: +")
-
     @cached_property
-    def _by_point(self) -> dict[str, Trait]:
-        return {trait.point: trait for trait in self.traits}
+    def _rows_by_key(self) -> dict[Key | None, Trait]:
+        return {row.part if row.form is Form.HIGH else row.key: row for row in self.rows}

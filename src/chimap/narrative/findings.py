@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.analysis.wording import percent, quote, series
+from chimap.narrative.contrasts import LEAST_GAP
 from chimap.narrative.differences import group_differences, table_differences, word_families
+from chimap.narrative.document import Bar, Finding
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.patterns import patterns
-from chimap.narrative.statements import LEAST_GAP, Statement, fitting, lettered
+from chimap.narrative.traits import Form
 from chimap.text.languages import language_name
 
 _ONLY = {
@@ -20,34 +22,28 @@ _ONLY = {
 }
 
 
-def find(evidence: Evidence) -> list[Statement]:
+def find(evidence: Evidence) -> list[Finding]:
     """All that an analysis supports, the most important first."""
     if evidence.is_chance:
-        text = "What the map shows could have arisen by chance, so no finding is drawn from it."
-        return [Statement("No pattern beyond chance.", text, caution=True, key=True)]
+        text = "What the map shows could have arisen by chance, so no pattern is drawn from it."
+        return [Finding("No pattern beyond chance.", text, caution=True, is_main=True), *topline(evidence)]
     if evidence.is_table:
-        return _first_are_key(table_differences(evidence), 2)
-    found = [*_cautions(evidence), *_first_are_key(topline(evidence), 1)]
+        return _first_are_main(group_differences(evidence, 3) if evidence.source else table_differences(evidence), 2)
+    found = [*_cautions(evidence), *_first_are_main(topline(evidence), 1)]
     if evidence.analysis.text:
         words = list(group_differences(evidence, 4))
-        words += word_families(evidence) if sum(own.shares is not None for own in words) < 2 else []
-        found += _first_are_key(words, 2) or [_diffuse()] * (evidence.p_value is not None)
-    else:
-        differences = _first_are_key(group_differences(evidence, 2), 1)
-        found += _first_are_key(patterns(evidence), 1 if found and differences else 2) + differences
-    return [lettered(own, evidence) for own in found]
+        words += word_families(evidence) if sum(bool(finding.bars) for finding in words) < 2 else []
+        text = "Taken together the words go with the other answers, but no single word sets a group clearly apart."
+        return found + _first_are_main(words or [Finding("A faint pattern.", text)] * (evidence.p_value is not None), 2)
+    differences = _first_are_main(group_differences(evidence, 2), 1)
+    return found + _first_are_main(patterns(evidence), 1 if found and differences else 2) + differences
 
 
-def _diffuse() -> Statement:
-    text = "Taken together the words go with the other answers, but no single word sets a group clearly apart."
-    return Statement("A faint pattern.", text, key=True)
+def _first_are_main(findings: Iterable[Finding], count: int) -> list[Finding]:
+    return [replace(finding, is_main=finding.is_main or place < count) for place, finding in enumerate(findings)]
 
 
-def _first_are_key(statements: Iterable[Statement], count: int) -> list[Statement]:
-    return [replace(own, key=own.key or place < count) for place, own in enumerate(statements)]
-
-
-def _cautions(evidence: Evidence) -> Iterator[Statement]:
+def _cautions(evidence: Evidence) -> Iterator[Finding]:
     flaws = [flaw for axis in evidence.read_axes[:2] for flaw in evidence.flaws(axis)]
     for flaw in [flaw for flaw in flaws if flaw.kind in ("metadata", "language")][:1]:
         cause = quote(flaw.subject) if flaw.kind == "metadata" else "The language of the questionnaire"
@@ -57,36 +53,37 @@ def _cautions(evidence: Evidence) -> Iterator[Statement]:
             f"here{', which is mostly how many boxes were ticked' * counting}. Differences may come from how, where "
             "or by whom people were asked."
         )
-        yield Statement("Read with care.", text, caution=True, key=True)
+        yield Finding("Read with care.", text, caution=True, is_main=True)
     if evidence.n_passing == 1 and (kinds := [flaw.kind for flaw in flaws if flaw.kind in _ONLY]):
-        yield Statement("No pattern in the answers themselves.", _ONLY[kinds[0]], caution=True)
+        yield Finding("No pattern in the answers themselves.", _ONLY[kinds[0]], caution=True)
     if noisy := [language_name(sample) for sample in evidence.noisy_samples]:
         text = "Their words are tied to the other answers no more than chance would give. They are grey on the map."
-        yield Statement(f"No pattern in the {series(noisy)} answers.", text, caution=True, key=True)
+        yield Finding(f"No pattern in the {series(noisy)} answers.", text, caution=True, is_main=True)
 
 
-def topline(evidence: Evidence) -> Iterator[Statement]:
+def topline(evidence: Evidence) -> Iterator[Finding]:
     """What is most often said, as a setting for the patterns."""
     table, rows = evidence.comparison, evidence.rows
-    if table is None or not rows or rows[0].kind == "answer":
+    if table is None or not rows or rows[0].form is Form.ANSWER:
         return
-    ranked = [(rows[row], table.overall[row]) for row in np.argsort(-table.overall, kind="stable") if rows[row].telling]
-    if rows[0].kind == "tick":
-        ranked = [(own, share) for own, share in ranked if own.heading == rows[0].heading]
+    ranked = [
+        (rows[row], Bar(rows[row].label.name, table.overall[row], table.overall_base[row]))
+        for row in np.argsort(-table.overall, kind="stable")
+        if rows[row].telling
+    ]
 
-    def listed(sample: str, most: int) -> str:
-        return series([f"{quote(own.name)} ({percent(share)})" for own, share in ranked if own.sample == sample][:most])
+    def listed(heading: str, most: int) -> str:
+        bars = [bar for row, bar in ranked if row.label.heading == heading]
+        return series(f"{quote(bar.label)} ({percent(bar.share)})" for bar in bars[:most])
 
-    if rows[0].kind == "word":
-        samples = list(dict.fromkeys(row.sample for row in rows))
-        by_sample = [f"In {language_name(sample)}: {listed(sample, 3)}." for sample in samples[:3]]
-        yield Statement("Most mentioned.", " ".join(by_sample) if len(samples) > 1 else f"{listed(samples[0], 5)}.")
-    elif rows[0].kind == "tick":
-        where = f" for {quote(rows[0].heading)}" if rows[0].heading and len({row.heading for row in rows}) > 1 else ""
-        yield Statement("Most often ticked.", f"{listed('', 3)}{where}.")
-    elif len(ranked) > 2 and len({row.heading for row in rows}) == 1:
-        (best, high), (worst, low) = ranked[0], ranked[-1]
-        if high - low >= LEAST_GAP:
-            text = f"{percent(high)} {best.verb}; {percent(low)} do so for {quote(worst.name)}."
-            lead = f"{quote(best.name)} comes first and {quote(worst.name)} last."
-            yield Statement(fitting(lead, "The first and the last."), text, (high, low))
+    headings = list(dict.fromkeys(row.label.heading for row in rows))
+    if rows[0].form is Form.WORD:
+        by_language = [f"In {language}: {listed(language, 3)}." for language in headings[:3]]
+        yield Finding("Most mentioned.", " ".join(by_language) if headings[0] else f"{listed('', 5)}.")
+    elif rows[0].form is Form.TICK:
+        yield Finding("Most often ticked.", f"{listed(headings[0], 3)} for {quote(headings[0])}.")
+    elif len(ranked) > 2 and len({row.name for row in rows}) == 1:
+        (best, high), (_, low) = ranked[0], ranked[-1]
+        if high.share - low.share >= LEAST_GAP:
+            text = f"{percent(high.share)} {best.verb}; {percent(low.share)} do so for {quote(low.label)}."
+            yield Finding(f"{quote(high.label)} comes first and {quote(low.label)} last.", text, (high, low))

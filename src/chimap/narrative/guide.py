@@ -1,15 +1,14 @@
 """The words around a map: whether it beats chance, what its axes oppose, and how to read it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from chimap.analysis.model import MapKind
 from chimap.analysis.wording import counted, p_text, percent, quote, series
 from chimap.errors import label_text
-from chimap.interpret.meaning import Finding
 from chimap.lexicon.shortening import clip
+from chimap.narrative.document import AxisNote, Label, Verdict
 from chimap.narrative.evidence import Evidence
-from chimap.narrative.traits import Trait
+from chimap.narrative.traits import Form, Trait
 from chimap.text.languages import language_name
 
 _MOST_AT_AN_END, _LEAST_RELATED = 5, 0.05
@@ -46,28 +45,6 @@ _FLAWS = {
 }
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """Whether a map beats chance: a `tone` ("pass", "fail" or "none"), two or three words, and the detail."""
-
-    tone: str
-    label: str
-    text: str
-
-
-@dataclass(frozen=True)
-class AxisNote:
-    """What one axis opposes. Each end is a list of (context, name), and `sides` says where the two lie."""
-
-    axis: int
-    sides: tuple[str, str]
-    share: str
-    negative: list[tuple[str, str]]
-    positive: list[tuple[str, str]]
-    remarks: list[str]
-    cautions: list[str]
-
-
 def verdict(evidence: Evidence) -> Verdict:
     """The outcome of the map's test."""
     if evidence.p_value is None:
@@ -89,80 +66,70 @@ def verdict(evidence: Evidence) -> Verdict:
             count, f"{'All' if all_pass else 'The first'} {counted(count, 'axis', 'axes')}{' tested' * all_pass} hold."
         )
         if len(test.samples) > 1:
-            own = [
+            alone = [
                 f"{language_name(name)} {p_text(p)}" for name, p in test.samples["p_value"].items() if np.isfinite(p)
             ]
-            text += f" Each on its own: {', '.join(own)}." if own else ""
+            text += f" Each on its own: {', '.join(alone)}." if alone else ""
     return Verdict("pass", "Beats chance", text)
 
 
 def how_to_read(evidence: Evidence, has_arrows: bool) -> str:
     """One line on this kind of map."""
     line = HOW_TO_READ[evidence.analysis.kind]
-    return line if has_arrows or evidence.analysis.kind != "text" else line.partition(" An arrow")[0]
+    return line if has_arrows or evidence.analysis.kind is not MapKind.TEXT else line.partition(" An arrow")[0]
 
 
-def axis_notes(evidence: Evidence, plane: tuple[int, ...]) -> list[AxisNote]:
-    """A note on each axis that is read. `plane` holds the axes that the map first shows."""
-    sides = dict(zip(plane, [("Left", "Right"), ("Bottom", "Top")], strict=False))
+def axis_notes(evidence: Evidence) -> list[AxisNote]:
+    """A note on each axis that is read."""
     model, notes = evidence.analysis.model, []
     adjusted = getattr(model, "adjusted_inertia_", None)
     shares = getattr(model, "explained_inertia_", None) if adjusted is None else adjusted
     for axis in evidence.read_axes:
         share = "" if shares is None else f"{percent(shares[axis - 1])} of the pattern"
         share += "" if adjusted is None else " (adjusted)"
-        remarks = []
-        if evidence.is_table:
-            negative, positive = _table_ends(evidence, axis)
-        elif any(flaw.kind in ("ticks", "arch") for flaw in evidence.flaws(axis)):
-            negative, positive = [], []
-        else:
-            ends = evidence.ends(axis)
-            negative, positive = ([_named(trait, evidence) for trait in end[:_MOST_AT_AN_END]] for end in ends)
-            if bool(negative) != bool(positive):
-                scores = all(trait.kind == "high" for end in ends for trait in end)
-                opposite = [("", "Low on the same items" if scores else "Those who do not give these answers")]
-                negative, positive = negative or opposite, positive or opposite
-        if related := _related(evidence, axis):
-            remarks.append(f"Most related to {related}.")
-        cautions = [_flaw(own) for own in evidence.flaws(axis)]
-        notes.append(
-            AxisNote(axis, sides.get(axis, ("Negative", "Positive")), share, negative, positive, remarks, cautions)
-        )
+        ends = _table_ends(evidence, axis) if evidence.is_table else _ends(evidence, axis)
+        cautions = [
+            _FLAWS[flaw.kind].format(subject=quote(flaw.subject), share=percent(flaw.strength))
+            for flaw in evidence.flaws(axis)
+        ]
+        notes.append(AxisNote(axis, share, ends if any(ends) else (), _related(evidence, axis), cautions))
     return notes
 
 
-def _named(trait: Trait, evidence: Evidence) -> tuple[str, str]:
-    letter = evidence.long_questions.get(trait.long_question, "")
-    if trait.kind == "high":
-        return "Prefer" if trait.heading.startswith("Ranked") else "High on", clip(trait.name, 90)
-    if trait.kind == "answer" or trait.long_question:
-        context = letter or trait.long_question or clip(trait.subject, 90)
-        return context + ("" if context.endswith(("?", ":")) else ":"), trait.name
-    return "", trait.subject
+def _ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:
+    ends = evidence.ends(axis)
+    if not any(ends) or any(flaw.kind in ("ticks", "arch") for flaw in evidence.flaws(axis)):
+        return ()
+    opposite = [Label("", "Those who do not give these answers")]
+    return tuple([_named(trait) for trait in end[:_MOST_AT_AN_END]] or opposite for end in ends)
 
 
-def _table_ends(evidence: Evidence, axis: int) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    sides: tuple[list[tuple[str, str]], list[tuple[str, str]]] = [], []
+def _named(trait: Trait) -> Label:
+    if trait.form in (Form.TICK, Form.WORD):
+        return Label("", trait.label.name)
+    return Label(trait.subject + ":" * (not trait.subject.endswith(("?", ":"))), trait.name)
+
+
+def _table_ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:
+    sides: tuple[list[Label], list[Label]] = [], []
     clouds = evidence.analysis.model.rows_, evidence.analysis.model.columns_
-    for cloud in clouds[: 1 if evidence.analysis.kind == "distances" else 2]:
-        shares, places = cloud.contributions[axis].to_numpy(), cloud.values[:, axis - 1]
-        for side, own in zip(sides, (np.where(places < 0, shares, 0), np.where(places > 0, shares, 0)), strict=True):
-            leading = [point for point in np.argsort(-own)[:3] if own[point] >= min(1 / len(own), own.max()) > 0]
-            side += [("", clip(label_text(cloud.labels[point]), 90)) for point in leading]
+    for cloud in clouds[: 1 if evidence.analysis.kind is MapKind.DISTANCES else 2]:
+        for side, sign in zip(sides, (-1, 1), strict=True):
+            shares = cloud.contributions[axis].to_numpy() * (sign * cloud.values[:, axis - 1] > 0)
+            least = min(1 / len(shares), shares.max())
+            leading = [point for point in np.argsort(-shares)[:3] if shares[point] >= least > 0]
+            side += [Label("", clip(label_text(cloud.labels[point]), 90)) for point in leading]
     return sides
 
 
 def _related(evidence: Evidence, axis: int) -> str:
-    """The variables outside the map's points that explain most of an axis."""
-    names = {group.variable: clip(group.subject, 80) for group in evidence.groups if group not in evidence.traits}
+    """The questions outside the map's points that explain most of an axis."""
+    subjects = {group.part: group.subject for group in evidence.groups if group not in evidence.traits}
+    names = {label_text(label): subjects[key] for label, key in evidence.analysis.keys.items() if key in subjects}
     related, least = evidence.meanings.related, max(_LEAST_RELATED, _BEYOND_CHANCE / max(len(evidence.weights), 1))
-    related = related[(related["axis"] == axis) & (related["share"] >= least) & related["variable"].isin(names)]
-    return series(
-        f"{quote(names[row.variable])} ({'explains ' * (place == 0)}{percent(row.share)})"
-        for place, row in enumerate(related.head(3).itertuples())
+    related = related[(related["axis"] == axis) & (related["share"] >= least) & related["variable"].isin(names)][:3]
+    listed = series(
+        f"{quote(names[variable])} ({'explains ' * (place == 0)}{percent(share)})"
+        for place, (variable, share) in enumerate(zip(related["variable"], related["share"], strict=True))
     )
-
-
-def _flaw(flaw: Finding) -> str:
-    return _FLAWS[flaw.kind].format(subject=quote(flaw.subject), share=percent(flaw.strength))
+    return listed and f"Most related to {listed}."

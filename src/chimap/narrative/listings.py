@@ -1,16 +1,12 @@
 """The plain tables that the page folds away and the workbook gives in full."""
 
-from dataclasses import dataclass
-from importlib.metadata import version
-from platform import python_version
-
-import numpy as np
 import pandas as pd
 
 from chimap.analysis.model import Report
 from chimap.analysis.wording import question_name, quote, series
 from chimap.errors import label_text
 from chimap.lexicon.shortening import clip
+from chimap.narrative.document import Listing
 from chimap.narrative.evidence import Evidence
 from chimap.results.cloud import Cloud
 from chimap.survey import Question, Survey
@@ -19,25 +15,15 @@ from chimap.text.languages import language_name
 from chimap.variables.question import Kind
 
 _KINDS = {
-    "single": "One answer",
-    "multiple": "Several answers",
-    "scale": "Scale",
-    "ranking": "Ranking",
-    "number": "Number",
-    "text": "Open answer",
+    Kind.SINGLE: "One answer",
+    Kind.MULTIPLE: "Several answers",
+    Kind.SCALE: "Scale",
+    Kind.RANKING: "Ranking",
+    Kind.NUMBER: "Number",
+    Kind.TEXT: "Open answer",
 }
 _CLOUDS = {"variables": "Net effects", "category_centroids": "Groups", "supplementary": "Added groups"}
 _MERGES = {"lemma": "Another form of the word", "phrase": "Phrase", "negation": "Negation"}
-
-
-@dataclass(frozen=True, eq=False)
-class Listing:
-    """A titled table. The columns named in `shares` are fractions, shown as percentages."""
-
-    title: str
-    frame: pd.DataFrame
-    note: str = ""
-    shares: tuple[str, ...] = ()
 
 
 def axes_listing(evidence: Evidence) -> Listing:
@@ -61,8 +47,8 @@ def context_listing(evidence: Evidence) -> list[Listing]:
     test = evidence.analysis.test
     if test is None or test.variables.empty:
         return []
-    names = {group.variable: group.subject for group in evidence.groups}
-    questions = [names.get(label_text(name), label_text(name)) for name in test.variables.index]
+    names = {group.part: group.subject for group in evidence.groups}
+    questions = [names.get(evidence.analysis.keys[label], label_text(label)) for label in test.variables.index]
     frame = pd.DataFrame({"Question": questions, "p-value": test.variables["p_value"].to_numpy()})
     note = "Whether each question goes with the words once the others are allowed for."
     return [Listing("Tests of the questions", frame, note)]
@@ -71,17 +57,17 @@ def context_listing(evidence: Evidence) -> list[Listing]:
 def points_listing(evidence: Evidence) -> Listing:
     """The coordinates, contributions and cos² of every point but the respondents."""
     errors = {} if evidence.analysis.bootstrap is None else evidence.analysis.bootstrap.standard_errors
-    named = {trait.point for trait in [*evidence.traits, *evidence.groups]}
+    named = {trait.key for trait in [*evidence.traits, *evidence.groups]}
     frames = []
     for name, cloud in evidence.analysis.clouds.items():
         frame = _points(cloud, errors.get(name))
         if name in _CLOUDS and not evidence.is_table:
             # A group too small to be named in the crosstab is not named here either.
-            is_group = np.array([isinstance(label, tuple) and label[1] != "" for label in cloud.labels], bool)
-            frame = frame[~is_group | frame["Point"].isin(named)]
+            keys = map(evidence.analysis.keys.get, cloud.labels)
+            frame = frame[[key is None or not key.option or key in named for key in keys]]
         frames.append(frame.assign(Set=_CLOUDS.get(name, name.capitalize())))
     frame = pd.concat(frames, ignore_index=True)
-    shares = tuple(column for column in frame if column.startswith(("Contribution", "Cos²")))
+    shares = tuple(column for column in frame.columns if column.startswith(("Contribution", "Cos²")))
     note = "A contribution is a point's share of an axis; cos² is how much of the point that axis shows."
     return Listing("Points", frame[["Set", *frame.columns.drop("Set")]], note, shares)
 
@@ -112,6 +98,7 @@ def matches_listing(evidence: Evidence) -> Listing | None:
         "No dictionary was used. Two words match when their users answered the other questions alike, so they are "
         "often translations, and sometimes two words on one topic."
     )
+    note = note if len(pairs) else "No word can be matched with confidence to one of another language."
     frame = pd.DataFrame(columns | {"Confidence": pairs["confidence"]})
     return Listing("Words that match across languages", frame, note, ("Confidence",))
 
@@ -121,7 +108,7 @@ def merges_listing(evidence: Evidence) -> list[Listing]:
     text = evidence.analysis.text
     if text is None:
         return []
-    merges = pd.concat([own.merges_.assign(sample=language_name(name)) for name, own in text.counters.items()])
+    merges = pd.concat([counter.merges_.assign(sample=language_name(name)) for name, counter in text.counters.items()])
     kept = merges[merges["term"] != ""].sort_values("count", ascending=False, kind="stable")
     columns = {"Language": kept["sample"]} if len(text.counters) > 1 else {}
     columns |= {"Written": kept["form"], "Counted as": kept["term"]}
@@ -146,6 +133,8 @@ def questions_listing(survey: Survey) -> Listing:
 
 
 def _columns(question: Question) -> str:
+    if not question.columns:
+        return "Derived"
     first, last = min(question.columns), max(question.columns)
     return str(first) if first == last else f"{first}–{last}"
 
@@ -159,11 +148,5 @@ def _asked(question: Question, survey: Survey) -> str:
 
 def left_out_listing(report: Report) -> Listing:
     """What the report does not show, analyses that could not be done first."""
-    rows = [(own.what, own.reason) for own in sorted(report.left_out, key=lambda own: not own.failed)]
+    rows = [(entry.what, entry.reason) for entry in sorted(report.left_out, key=lambda entry: not entry.failed)]
     return Listing("What was set aside", pd.DataFrame(rows, columns=["What", "Why"]))
-
-
-def versions() -> str:
-    """The software that made the numbers."""
-    libraries = [f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "matplotlib", "plotly")]
-    return f"chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}."

@@ -1,181 +1,173 @@
-"""Each analysis as a section, worked out once for the page, the maps and the workbook."""
+"""Each analysis as a section of the Document, with its sheets."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
-from weakref import WeakKeyDictionary
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.model import Analysis, Report
+from chimap.analysis.model import MapKind
 from chimap.analysis.wording import percent, sentence, series
 from chimap.lexicon.shortening import clip, unnumbered
 from chimap.narrative import guide, listings, maps
-from chimap.narrative.comparisons import Comparison, compare
+from chimap.narrative.document import Finding, Label, Listing, Section, Segments, Sheet, Table, Unit
 from chimap.narrative.evidence import Evidence
-from chimap.narrative.findings import find, topline
-from chimap.narrative.statements import Statement, lettered
-from chimap.narrative.traits import Trait, traits_of
-from chimap.narrative.voices import Voice, voices
-from chimap.survey import Survey
+from chimap.narrative.findings import find
+from chimap.narrative.methods import METHODS
+from chimap.narrative.tables import table_of
+from chimap.narrative.traits import Form, Trait
+from chimap.narrative.voices import VOICES_NOTE, voices
+from chimap.tabulation import Comparison
+from chimap.variables import Breakdown, Key
 
-_MOST_COLUMNS, _MOST_ROWS, _MOST_WORDS = 8, 60, 24
-_built: "WeakKeyDictionary[Report, list[Section]]" = WeakKeyDictionary()
-
-
-@dataclass(frozen=True, eq=False)
-class Segments:
-    """The clusters of an analysis: a sentence on each, their crosstab and their map."""
-
-    statements: list[Statement]
-    comparison: Comparison
-    figure: maps.Figure
+_MOST_COLUMNS, _MOST_ROWS, _MOST_WORDS, _LONGEST_WORDING = 8, 60, 24, 400
+_BASES = {
+    MapKind.CROSSTAB: "Percentages of each column.",
+    MapKind.TEXT: "Percentages of all who wrote an answer.",
+    MapKind.TICKS: "Percentages of those who were asked, even if they ticked no box.",
+}
+ANSWERED = "Percentages of those who were asked and replied, “don’t know” included."
 
 
-class Section:
-    """All that is shown of one analysis, whatever its method."""
+def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, list[Sheet]]:
+    """What the page shows of an analysis, and its tables in full."""
+    analysis, findings = evidence.analysis, find(evidence)
+    cited = [*analysis.by, *(finding.by for finding in findings)]
+    parts = [part for part in dict.fromkeys([*cited, *evidence.leading_parts]) if part in evidence.leading_parts]
+    facts = _facts(evidence)
 
-    def __init__(self, number: int, analysis: Analysis, survey: Survey | None, notice: str) -> None:
-        self.number, self.analysis, self._survey, self._notice = number, analysis, survey, notice
-        self.evidence = evidence = Evidence(analysis, survey)
-        self.findings = find(evidence)
-        self.verdict = guide.verdict(evidence)
-        self.axes = guide.axis_notes(evidence, maps.axis_pairs(evidence)[0])
-        self.counts = [lettered(own, evidence) for own in topline(evidence)] if evidence.is_chance else []
-        self.matches = listings.matches_listing(evidence)
+    def titled(figure: maps.Figure) -> maps.Figure:
+        title = clip(analysis.title, 160) + (f" ({figure.name})" if figure.name else "")
+        return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice)
 
-    @cached_property
-    def figure(self) -> maps.Figure:
-        """The map."""
-        return self._titled(maps.main_figure(self.evidence))
+    figure, segments = titled(maps.main_figure(evidence)), _segments(evidence)
+    inferred = [note for result in (analysis.test, analysis.bootstrap) if result for note in result.notes]
+    section = Section(
+        number,
+        analysis.title,
+        facts,
+        guide.verdict(evidence),
+        findings,
+        list(analysis.warnings),
+        figure,
+        [titled(other) for other in maps.more_figures(evidence)],
+        evidence.is_readable,
+        guide.how_to_read(evidence, figure.has_arrows),
+        guide.axis_notes(evidence),
+        voices(evidence, [part for part in parts if part]),
+        VOICES_NOTE,
+        listings.matches_listing(evidence),
+        _tables(evidence, _columns_shown(evidence, [part for part in parts if part], cited)),
+        segments and replace(segments, figure=titled(segments.figure)),
+        list(
+            dict.fromkeys([f"{METHODS[analysis.method][0]}. {sentence(analysis.reason)}", *analysis.notes, *inferred])
+        ),
+        [listings.axes_listing(evidence), *listings.context_listing(evidence), *listings.merges_listing(evidence)],
+    )
+    said = [(*v.group, v.language, ", ".join(v.words), "\n".join(v.quotes)) for v in section.voices]
+    typical = pd.DataFrame(said, columns=["Question", "Group", "Language", "Typical words", "Typical answers"])
+    tables: list[Table | Listing | None] = [*_tables(evidence), segments.table if segments else None]
+    tables += [
+        Listing("Typical words", typical, VOICES_NOTE),
+        section.matches,
+        *section.details,
+        listings.points_listing(evidence),
+    ]
+    kept = [table for table in tables if isinstance(table, Table) or (table is not None and not table.frame.empty)]
+    return section, [Sheet(f"{number} {table.title}", analysis.title, table) for table in kept]
 
-    @cached_property
-    def more_figures(self) -> list[maps.Figure]:
-        """The maps for specialists."""
-        return [self._titled(figure) for figure in maps.more_figures(self.evidence)]
 
-    def _titled(self, figure: maps.Figure) -> maps.Figure:
-        title = clip(self.analysis.title, 160) + (f" ({figure.name})" if figure.name else "")
-        return replace(figure, title=title, notice=self._notice)
+def _facts(evidence: Evidence) -> list[tuple[str, list[str]]]:
+    """The questions as they were put, and who is on the map."""
+    analysis, facts = evidence.analysis, []
+    questions = [analysis.text.question, *analysis.questions] if analysis.text else analysis.questions
+    wordings = list(dict.fromkeys(clip(unnumbered(q.wording or q.name), _LONGEST_WORDING) for q in questions))
+    first = 1 if analysis.text or len(wordings) == 1 else 0
+    facts.append(("Question", [wording for wording in wordings[:first] if wording != analysis.title]))
+    facts.append(("Set against" if first else "Questions", wordings[first:]))
+    who = sentence(analysis.base)
+    if analysis.respondents:
+        who += f" n = {analysis.respondents:,}"
+        if analysis.subsample:
+            who += f"; percentages and tests are from a random {analysis.subsample:,} of them"
+        elif analysis.effective_size and abs(analysis.effective_size - analysis.respondents) >= 0.5:
+            who += f"; effective n = {analysis.effective_size:,.0f} after weighting"
+        who += "."
+    return [(term, texts) for term, texts in [*facts, ("Who", [who.strip()])] if any(texts)]
 
-    @cached_property
-    def _variables(self) -> list[str]:
-        """Those that are shown first: the one asked for, those of the findings, then those that differ most."""
-        evidence = self.evidence
-        names = [evidence.by, *(own.variable for own in self.findings), *evidence.leading_variables]
-        return [name for name in dict.fromkeys(names) if name in evidence.leading_variables]
 
-    @property
-    def figures(self) -> list[maps.Figure]:
-        """Every map of the section."""
-        return [self.figure, *self.more_figures, *([self.segments.figure] if self.segments else [])]
+def _columns_shown(evidence: Evidence, parts: list[Key], cited: list[Key | None]) -> list[int]:
+    """The groups that a page has room for: those of the findings, then those that differ most."""
+    columns: list[int] = []
+    for part in parts if (table := evidence.comparison) else ():
+        run = [place for place, owner in enumerate(evidence.column_parts) if owner == part][: 3 * _MOST_COLUMNS]
+        fits = len(columns) + len(run) <= _MOST_COLUMNS + 3 * (part in cited)
+        differs = part in cited or (table is not None and table.notable[:, run].any() and not evidence.is_chance)
+        if (differs and fits) or (not columns and not (evidence.analysis.text and evidence.is_chance)):
+            columns += run
+    return columns
 
-    @property
-    def how_to_read(self) -> str:
-        """One line under the map."""
-        return guide.how_to_read(self.evidence, self.figure.has_arrows)
 
-    @property
-    def wordings(self) -> list[str]:
-        """The questions as they were put, the open one first."""
-        analysis = self.analysis
-        questions = [analysis.text.question, *analysis.questions] if analysis.text else analysis.questions
-        return list(dict.fromkeys(clip(unnumbered(question.wording or question.name), 400) for question in questions))
-
-    @cached_property
-    def voices(self) -> list[Voice]:
-        """Typical words and quotes."""
-        return voices(self.evidence, self._variables, self._survey)
-
-    @cached_property
-    def details(self) -> list[listings.Listing]:
-        """The tables that are folded away."""
-        evidence = self.evidence
-        return [
-            listings.axes_listing(evidence),
-            *listings.context_listing(evidence),
-            *listings.merges_listing(evidence),
-        ]
-
-    @property
-    def notes(self) -> list[str]:
-        """What was done to the data, and what the test and the bootstrap have to say."""
-        results = [own for own in (self.analysis.test, self.analysis.bootstrap) if own is not None]
-        return list(dict.fromkeys([*self.analysis.notes, *(note for own in results for note in own.notes)]))
-
-    def abridged(self, table: Comparison) -> Comparison:
-        """As much of a crosstab as a page can hold: the groups that differ most, and the rows that show it."""
-        evidence = self.evidence
-        if evidence.is_table:
-            owners = [banner for banner, _ in table.columns]
-            strength = pd.Series(np.square(table.z).sum(axis=0)).groupby(owners).max().sort_values(ascending=False)
-            variables = list(dict.fromkeys([*(own.variable for own in self.findings if own.shares), *strength.index]))
-        else:
-            owners, variables = [group.variable for group in evidence.groups], self._variables
-        cited = {evidence.by, *(own.variable for own in self.findings if own.shares)}
-        columns: list[int] = []
-        for variable in variables:
-            own = [place for place, owner in enumerate(owners) if owner == variable][: 3 * _MOST_COLUMNS]
-            fits = len(columns) + len(own) <= _MOST_COLUMNS + 3 * (variable in cited)
-            differs = variable in cited or (table.notable[:, own].any() and not evidence.is_chance)
-            if (differs and fits) or (not columns and not (self.analysis.text and evidence.is_chance)):
-                columns += own
-        table = table.take(columns=np.array(columns, int))
-        if len({heading for heading, _ in table.rows}) == 1 and self.analysis.kind == "ticks":
-            table = replace(table, rows=[("", name) for _, name in table.rows])
-        if not self.analysis.text:
-            return table.take(slice(_MOST_ROWS))
+def _rows_shown(evidence: Evidence, table: Comparison, labels: list[Label]) -> list[int]:
+    """The first questions, each whole, or the words that are most used or differ most."""
+    headings = pd.Series([label.heading for label in labels])
+    if evidence.analysis.text:
         interest = pd.Series(np.abs(table.z * table.notable).max(axis=1, initial=0) + 20 * table.overall)
-        samples = [heading for heading, _ in table.rows]
-        ranks = interest.groupby(samples).rank(method="first", ascending=False)
-        return table.take((ranks <= max(_MOST_WORDS // len(set(samples)), 8)).to_numpy())
-
-    @cached_property
-    def segments(self) -> Segments | None:
-        """The clusters, if they were asked for."""
-        analysis, evidence = self.analysis, self.evidence
-        if analysis.clusters is None or analysis.weights is None:
-            return None
-        labels = analysis.clusters.labels.reindex(analysis.weights.index)
-        names = [f"Cluster {number}" for number in range(1, analysis.clusters.n_clusters + 1)]
-        members = pd.Series(pd.Categorical.from_codes(labels.fillna(0).astype(int) - 1, names), labels.index)
-        clusters = [own for own in traits_of(analysis, members.to_frame("Clusters")) if own.telling]
-        rows = evidence.rows + [
-            group for group in evidence.groups if group.kind != "low" and group not in evidence.rows
-        ]
-        table = compare(rows, clusters, evidence.weights)
-        statements = [lettered(self._portrait(table, rows, place, own), evidence) for place, own in enumerate(clusters)]
-        if evidence.is_chance:
-            text = "The map does not beat chance, so these clusters only slice noise."
-            statements = [Statement("Not real segments.", text, caution=True)]
-        return Segments(statements, table, self._titled(maps.cluster_figure(evidence, members)))
-
-    def _portrait(self, table: Comparison, rows: list[Trait], column: int, cluster: Trait) -> Statement:
-        weights, z = self.evidence.weights, table.z[:, column] * table.notable[:, column]
-        strength = [
-            abs(own) * row.telling if row.kind == "high" else own * row.telling
-            for own, row in zip(z, rows, strict=True)
-        ]
-        parts = [
-            f"{'only ' if z[row] < 0 else ''}{percent(table.value[row, column])} {rows[row].verb} "
-            f"(others: {percent(table.rest[row, column])})"
-            for row in np.argsort(strength)[::-1][:3]
-            if strength[row] > 0
-        ]
-        share = weights[cluster.has].sum() / weights[cluster.base].sum()
-        text = sentence(series(parts)) if parts else "No answer is clearly more common here than elsewhere."
-        return Statement(f"{cluster.name}: {percent(share)} of respondents.", text)
+        ranks = interest.groupby(headings).rank(method="first", ascending=False)
+        return list(np.flatnonzero(ranks <= max(_MOST_WORDS // headings.nunique(), 8)))
+    return list(np.flatnonzero(headings.isin(headings[:_MOST_ROWS])))
 
 
-def notice(report: Report) -> str:
-    """What every output of generated data must say."""
-    return "Synthetic data: no real person gave these answers." if report.synthetic else ""
+def _tables(evidence: Evidence, shown: list[int] | None = None) -> list[Table]:
+    """The percentages and the averages: in full, or for the columns `shown` on the page."""
+    (labels, columns), kind = evidence.labels, evidence.analysis.kind
+    scores = "Mean ranks, in which 1 is first." if kind is MapKind.RANKING else "Steps in words count from 1."
+    tables = [("Percentages", evidence.comparison, labels, Unit.SHARE, _BASES.get(kind, ANSWERED))]
+    if evidence.means and evidence.source:
+        names = [Label("", evidence.source.subject(key)) for key in evidence.means.rows]
+        tables.append(("Averages", evidence.means, names, Unit.MEAN, f"{scores} “Don’t know” is left out."))
+    found = []
+    for title, whole, names, unit, note in tables:
+        if whole is None:
+            continue
+        table, heads = whole, columns
+        if shown is not None:
+            rows = _rows_shown(evidence, whole.take(slice(None), shown), names)
+            table, names, heads = whole.take(rows, shown), [names[r] for r in rows], [columns[c] for c in shown]
+            note += " The workbook has more." * (table.value.shape != whole.value.shape)
+        found.append(table_of(title, table, names, heads, [unit] * len(names), note, every_base=shown is None))
+    return found
 
 
-def sections_of(report: Report) -> list[Section]:
-    """The sections of a report. They are kept as long as it is."""
-    if report not in _built:
-        _built[report] = [
-            Section(number, own, report.survey, notice(report)) for number, own in enumerate(report.analyses, 1)
-        ]
-    return _built[report]
+def _segments(evidence: Evidence) -> Segments | None:
+    analysis, source = evidence.analysis, evidence.source
+    if analysis.clusters is None or analysis.weights is None or source is None:
+        return None
+    names = [f"Cluster {number}" for number in range(1, analysis.clusters.n_clusters + 1)]
+    codes = analysis.clusters.labels.reindex(range(source.survey.respondents)).fillna(0).to_numpy(int) - 1
+    clusters = source.recoded(Key(""), Breakdown(tuple(Key("", option=name) for name in names), codes))
+    rows = evidence.rows + [g for g in evidence.groups if g.form is not Form.LOW and g not in evidence.rows]
+    found, shares = evidence.compare(rows, clusters), evidence.compare(clusters, []).overall
+    portraits = [
+        Finding(f"{cluster.name}: {percent(share)} of respondents.", _portrait(found, rows, column))
+        for column, (cluster, share) in enumerate(zip(clusters, shares, strict=True))
+    ]
+    if evidence.is_chance:
+        text = "The map does not beat chance, so these clusters only slice noise."
+        portraits = [Finding("Not real segments.", text, caution=True)]
+    note = "The clusters were built to differ on the mapped answers, so there the marks only describe."
+    table = table_of("Clusters", found, [r.label for r in rows], [Label("", c.name) for c in clusters], note=note)
+    index = analysis.weights.index
+    members = pd.Series(pd.Categorical.from_codes(codes[index], pd.Index(names)), index)
+    return Segments(portraits, table, maps.cluster_figure(evidence, members))
+
+
+def _portrait(table: Comparison, rows: list[Trait], column: int) -> str:
+    z = table.z[:, column] * table.notable[:, column] * [row.telling for row in rows]
+    strength = np.where([row.form is Form.HIGH for row in rows], abs(z), z)
+    parts = [
+        f"{'only ' if z[row] < 0 else ''}{percent(table.value[row, column])} {rows[row].verb} "
+        f"(others: {percent(table.rest[row, column])})"
+        for row in np.argsort(-strength)[:3]
+        if strength[row] > 0
+    ]
+    return sentence(series(parts)) if parts else "No answer is clearly more common here than elsewhere."

@@ -108,8 +108,9 @@ class OpenQuestion(Mixed):
         for _, box in boxes.iloc[:, 1:].items():
             typed = (typed + " / " + box).fillna(typed).fillna(box)
         context = pd.concat(inputs.more["contexts"].values()).loc[rows]
+        languages = self._languages(survey)
         return OpenAnswers(
-            self.question, typed, self._languages(survey)[rows], self.counters, inputs.more["words"], context
+            self.question, typed, languages, languages[rows], self.counters, inputs.more["words"], context
         )
 
     def _words(self, base: Base) -> dict[str, Any]:
