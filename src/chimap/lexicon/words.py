@@ -140,6 +140,11 @@ def is_nothing(answer: str) -> bool:
     return _is("nothing", _core(answer))
 
 
+def is_none_of_these(option: str) -> bool:
+    """Whether a box of a list is there for whoever ticks no other."""
+    return is_nothing(option) or bool(words("lists.none").fullmatch(_core(option)))
+
+
 def is_total(label: str) -> bool:
     """Whether a row or column is labelled as the total."""
     return _is("total", plain(label))

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon.words import fold, is_no, is_non_answer, is_not_asked, leading_number
+from chimap.lexicon.words import fold, is_no, is_non_answer, is_not_asked, is_reserved_code, leading_number
 from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
 from chimap.variables.question import WRITE_IN, Kind, Question
 
@@ -81,10 +81,26 @@ def choices(question: Question, columns: Sequence[Column]) -> list[pd.Categorica
     if len(columns) > 1 and not question.is_grid:
         boxes = ticks(question, columns)
         chosen = np.where(boxes.any(axis=1), boxes.to_numpy().argmax(axis=1), -1)
-        return [pd.Categorical.from_codes(chosen, boxes.columns, ordered=question.kind == Kind.SCALE)]
+        return [pd.Categorical.from_codes(chosen, boxes.columns, ordered=question.kind is Kind.SCALE)]
     codes = [coder.codes(column) for column in columns]
-    dtype = pd.CategoricalDtype(pd.Index(coder.categories, dtype="str"), ordered=question.kind == Kind.SCALE)
+    dtype = pd.CategoricalDtype(pd.Index(coder.categories, dtype="str"), ordered=question.kind is Kind.SCALE)
     return [pd.Categorical.from_codes(part, dtype=dtype, validate=False) for part in codes]
+
+
+def says_nothing(answer: str, column: Column) -> bool:
+    """Whether a cell of a list or a box is a non-answer: declared, worded, or coded as one."""
+    return (
+        answer in column.missing
+        or is_non_answer(answer)
+        or is_reserved_code(answer)
+        or bool(re.fullmatch(r"-\d+", answer))
+    )
+
+
+def was_shown(column: Column) -> Mask:
+    """The rows that are neither blank nor coded as not asked."""
+    shown = np.array([bool(answer) and not is_not_asked(answer) for answer in column.answers], dtype=bool)
+    return look_up(shown, column.cells.codes, False)
 
 
 def _box(question: Question, column: Column, item: str) -> Codes:
@@ -97,7 +113,7 @@ def _box(question: Question, column: Column, item: str) -> Codes:
             return ANSWER if cell else BLANK
         if is_no(cell):
             return NOTHING
-        if cell in column.missing or is_non_answer(cell) or re.fullmatch(r"-\d+", cell):
+        if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.tally) == 1):
             return BLANK if is_not_asked(cell) or cell.startswith("-") else NON_ANSWER
         return ANSWER
 
@@ -125,6 +141,15 @@ def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
             boxes[name] = boxes.get(name, False) | ticked
     boxes.pop("", None)
     return pd.DataFrame(boxes, index=pd.RangeIndex(len(columns[0].cells.codes)), dtype=bool)
+
+
+def withheld_boxes(question: Question, columns: Sequence[Column]) -> dict[str, Mask]:
+    """For each box whose column writes a no, who has neither that nor a tick: it was not shown to them."""
+    coder, withheld = Coder(question), {}
+    for column, item in zip(columns, question.items, strict=False):
+        if item and ((cells := _box(question, column, item)) == NOTHING).any():
+            withheld[coder.name(item)] = cells == BLANK
+    return withheld
 
 
 def numbers(question: Question, column: Column) -> Floats:

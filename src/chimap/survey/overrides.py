@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold, non_answers_among
+from chimap.lexicon.unique import distinct
 from chimap.survey.coding import Coder
 from chimap.survey.detect.columns import pooled
 from chimap.survey.detect.joined import find_joined
-from chimap.survey.detect.naming import distinct
 from chimap.survey.detect.runs import wording_and_items
 from chimap.survey.detect.scales import order_words
 from chimap.survey.sheet import Column

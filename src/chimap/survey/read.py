@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from chimap.errors import ChimapError, Note, Topic, listing, warn
+from chimap.lexicon.unique import distinct
 from chimap.survey import files, spelling
 from chimap.survey.derived import with_derived
 from chimap.survey.detect import detect, detection_sample
 from chimap.survey.detect.design import choose_language, choose_weight
 from chimap.survey.detect.filters import add_filters
-from chimap.survey.detect.naming import distinct
 from chimap.survey.layouts import apply_layout, xlsform
 from chimap.survey.overrides import correct, find_column
 from chimap.survey.samples import stack

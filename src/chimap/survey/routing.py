@@ -1,12 +1,13 @@
-"""Who was asked what: filters and drop-outs."""
+"""Who was asked what: filters, drop-outs, and blocks that some never received."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon.words import is_not_asked
+from chimap.lexicon.words import is_none_of_these, is_not_asked
 from chimap.survey import coding
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
@@ -14,6 +15,11 @@ from chimap.variables.question import WRITE_IN, Filter, Key, Kind, Question
 
 # Someone dropped out who, after their last answer, missed this many questions that most others answered.
 _MISSED, _MOST = 3, 0.7
+# People skip a closed question now and then. If more than this share leave it blank, it was not put to them.
+_MOST_SKIPPED = 1 / 3
+# Two questions are in one block if, of those who lack one, this many would have answered the other, and hardly any did.
+_FEWEST_ABSENT, _HARDLY_ANY = 8, 0.05
+_NEIGHBOURS = 3
 
 
 class Routing:
@@ -22,6 +28,7 @@ class Routing:
     def __init__(self, questions: Sequence[Question], columns: Sequence[Column]) -> None:
         self._questions = {question.name: question for question in questions}
         self._columns = columns
+        self._closed = [question for question in questions if question.kind not in (Kind.TEXT, Kind.IGNORED)]
         self._given: dict[str, Codes] = {}
 
     def columns(self, question: Question) -> list[Column]:
@@ -44,7 +51,7 @@ class Routing:
     @cached_property
     def _left_after(self) -> Codes:
         """The column after which each respondent left; past the last one for those who stayed."""
-        asked = [q for q in self._questions.values() if q.kind != Kind.IGNORED]
+        asked = [q for q in self._questions.values() if q.kind is not Kind.IGNORED]
         last = np.zeros(len(self._columns[0].cells.codes), dtype=np.int32)
         for question in asked:
             np.maximum(last, (self.given(question) > coding.NOTHING) * np.int32(min(question.columns)), out=last)
@@ -59,7 +66,7 @@ class Routing:
 
     def _passes(self, rule: Filter, responded: Mask) -> Mask:
         source = self._questions[rule.question]
-        if source.kind == Kind.MULTIPLE or source.is_grid:
+        if source.kind is Kind.MULTIPLE or source.is_grid:
             boxes = self.boxes(source)
             passes = boxes[boxes.columns.intersection(rule.answers)].to_numpy().any(axis=1)
         else:
@@ -76,15 +83,50 @@ class Routing:
     def status(self, question: Question) -> Codes:
         """Each respondent's Status. Whoever answered was asked, even if a filter leaked."""
         given = self.given(question)
-        nothing = Status.ANSWERED if question.kind == Kind.MULTIPLE and question.items else Status.NON_ANSWER
+        nothing = Status.ANSWERED if _writes_no(question) else Status.NOT_ASKED
         status = np.array([Status.BLANK, nothing, Status.NON_ANSWER, Status.ANSWERED], dtype=np.int8)[given]
-        if (silent := given < coding.ANSWER).any():
-            status[(given == coding.BLANK) & ~self.present(question)] = Status.DROPPED_OUT
-            if rule := question.asked_if:
-                source = self._questions[rule.question]
-                reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
-                status[silent & reached & ~self._passes(rule, ~silent)] = Status.NOT_ASKED
+        if (blank := given == coding.BLANK).any():
+            status[blank & ~self.present(question)] = Status.DROPPED_OUT
+        status[self._routed_past(question)] = Status.NOT_ASKED
+        # A form that states who is asked leaves nothing to infer.
+        if (blank := status == Status.BLANK).any() and self.columns(question)[0].rule is None:
+            status[blank & self._never_received(question, status)] = Status.NOT_ASKED
         return status
+
+    def _routed_past(self, question: Question) -> Mask:
+        """Who gave no answer, and was stopped by the question's filter."""
+        silent = self.given(question) < coding.ANSWER
+        if not (rule := question.asked_if) or not silent.any():
+            return np.zeros(len(silent), dtype=bool)
+        source = self._questions[rule.question]
+        reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
+        return silent & reached & ~self._passes(rule, ~silent)
+
+    def _replied(self, question: Question) -> Mask:
+        return self.given(question) > (coding.BLANK if _writes_no(question) else coding.NOTHING)
+
+    def _never_received(self, question: Question, status: Codes) -> Mask:
+        """Who missed the whole block, ballot or wave that a question is in."""
+        asked, replied = status < Status.NOT_ASKED, status < Status.BLANK
+        # To a tick list or an open question, silence can be a reply.
+        may_be_silent = question.kind in (Kind.MULTIPLE, Kind.TEXT) and coding.NOTHING not in self.given(question)
+        if not may_be_silent and replied.sum() < (1 - _MOST_SKIPPED) * asked.sum():
+            return ~replied
+        absent = np.zeros(len(status), dtype=bool)
+        for other in self._neighbours(question):
+            there = self._replied(other)
+            lacking = asked & ~there
+            expected = lacking.sum() * (replied & there).sum() / max((asked & there).sum(), 1)
+            # What follows from having ticked something says nothing of those who ticked nothing.
+            follows = may_be_silent and other.columns > question.columns and not (there & asked & ~replied).any()
+            if expected >= _FEWEST_ABSENT and (lacking & replied).sum() <= _HARDLY_ANY * expected and not follows:
+                absent |= lacking
+        return absent
+
+    def _neighbours(self, question: Question) -> list[Question]:
+        before = bisect_left(self._closed, question.columns, key=lambda other: other.columns)
+        near = self._closed[max(before - _NEIGHBOURS, 0) : before + _NEIGHBOURS + 1]
+        return [other for other in near if other.name != question.name]
 
     def variable(self, question: Question) -> Variable:
         """A question's typed answers."""
@@ -93,13 +135,13 @@ class Routing:
             case Kind.SINGLE | Kind.SCALE:
                 choices = dict(zip(question.keys, coding.choices(question, columns), strict=True))
                 for chosen in choices.values() if question.asked_if and question.non_answers else ():
-                    chosen[status == Status.NOT_ASKED] = np.nan
+                    chosen[self._routed_past(question)] = np.nan
                 inapplicable = frozenset(filter(is_not_asked, question.non_answers))
                 return (Scale if question.kind is Kind.SCALE else Single)(question, status, choices, inapplicable)
             case Kind.MULTIPLE:
                 boxes = coding.ticks(question, columns)
                 ticks = {Key(question.name, option=str(option)): boxes[option].to_numpy() for option in boxes}
-                return Multiple(question, status, ticks, dict.fromkeys(ticks, status < Status.NOT_ASKED))
+                return Multiple(question, status, ticks, self._shown(question, status, ticks))
             case Kind.NUMBER:
                 values = (coding.numbers(question, column) for column in columns)
                 return Number(question, status, dict(zip(question.keys, values, strict=True)))
@@ -109,3 +151,15 @@ class Routing:
                     question, status, {Key(question.name, option=str(o)): ranks[o].to_numpy() for o in ranks}
                 )
         return Text(question, status, coding.texts(question, columns))
+
+    def _shown(self, question: Question, status: Codes, boxes: Iterable[Key]) -> dict[Key, Mask]:
+        """Each box's base. Ticking nothing is a reply, unless "none of these" could have been ticked."""
+        offers_none = any(map(is_none_of_these, question.options))
+        base = status < (Status.BLANK if offers_none else Status.NOT_ASKED)
+        withheld = coding.withheld_boxes(question, self.columns(question))
+        return {key: base & ~withheld[key.option] if key.option in withheld else base for key in boxes}
+
+
+def _writes_no(question: Question) -> bool:
+    """Whether the least that a cell can hold is an unticked box, and not a way of saying "not asked"."""
+    return question.kind is Kind.MULTIPLE and bool(question.items)

@@ -138,7 +138,7 @@ class Survey:
 
     def select(self, *kinds: str) -> list[Question]:
         """The questions of some kinds; by default, all that are not ignored."""
-        return [q for q in self.questions if (q.kind in kinds if kinds else q.kind != Kind.IGNORED)]
+        return [q for q in self.questions if (q.kind in kinds if kinds else q.kind is not Kind.IGNORED)]
 
     def take(self, rows: Any) -> "Survey":
         """The same reading for some respondents, given as booleans or positions. The index starts again at 0."""

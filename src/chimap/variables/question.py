@@ -160,7 +160,7 @@ class Question:
     @property
     def is_spread(self) -> bool:
         """Whether each option has a column of its own."""
-        if self.kind == Kind.SCALE:
+        if self.kind is Kind.SCALE:
             return bool(self.items) and set(self.items) == set(self.options)
         return bool(self.items) and self.kind in (Kind.SINGLE, Kind.MULTIPLE)
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError
+from chimap.lexicon.unique import distinct
 from chimap.lexicon.words import fold, is_total, pattern
 from chimap.survey.crosstabs.table import Crosstab, is_base, tidy_table
 from chimap.survey.detect.cues import words_of
-from chimap.survey.detect.naming import distinct
 from chimap.survey.sheet import Column, Floats, Sheet, look_up
 from chimap.survey.spelling import points_mark_thousands, settle
 

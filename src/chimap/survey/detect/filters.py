@@ -14,15 +14,20 @@ from chimap.survey.routing import Routing
 from chimap.survey.sheet import Floats, Mask, Sheet
 from chimap.variables.question import Filter, Kind, Question, Role
 
-# The share of a question's answers that may come from people whom its filter should have stopped.
-_LEAK = 0.1
-# A question that states its own condition was often shown to everyone, and leaks more.
-_IF = re.compile(r"(?i)[\w.]{0,5}?\W*\b(if|si|se|wenn|falls|indien|caso|en caso)\b")
+# The share of a question's answers that may come from people whom its filter should have stopped. A question that
+# states its own condition was often shown to everyone, and leaks more.
+LEAK = 0.1
+LEAK_AFTER_IF = 0.25
+# An answer stops people if they reply at under this share of the usual rate.
+STOPPED = 0.25
 # The likelihood-ratio statistic that a filter must reach: right before its question, and anywhere.
-_NEAR, _FAR = 8.0, 24.0
-_MOST_LEVELS = 40
+EVIDENCE_NEAR = 8
+EVIDENCE_FAR = 24
+NEAR = 2
+MOST_LEVELS = 40
 # How many answers back a filter is sought, so that very wide files take linear time.
-_LOOK_BACK = 3_000
+LOOK_BACK = 3_000
+_IF = re.compile(r"(?i)[\w.]{0,5}?\W*\b(if|si|se|wenn|falls|indien|caso|en caso)\b")
 
 
 @dataclass(frozen=True)
@@ -61,13 +66,14 @@ def add_filters(questions: Sequence[Question], sheet: Sheet, stated: Collection[
 def _levels(question: Question, routing: Routing) -> Iterator[tuple[str, list[str], Mask, Mask]]:
     """For a closed question, or each item of a grid: its name's prefix, its levels, who gave each, and who gave any."""
     columns = routing.columns(question)
-    most = 3 * _MOST_LEVELS if question.role == Role.DEMOGRAPHIC else _MOST_LEVELS
+    # Ages and places are many, and do filter.
+    most = MOST_LEVELS * (3 if question.role is Role.DEMOGRAPHIC else 1)
     few = max(len(column.cells.distinct) for column in columns) <= most
     if question.is_grid and few:
         for item, chosen in zip(question.items, coding.choices(question, columns), strict=True):
             boxes = chosen.codes == np.arange(len(chosen.categories))[:, None]
             yield f"{item}: ", list(chosen.categories), boxes, chosen.codes >= 0
-    elif question.kind == Kind.MULTIPLE or (question.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER) and few):
+    elif question.kind is Kind.MULTIPLE or (question.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER) and few):
         ticks = routing.boxes(question)
         yield "", list(ticks), ticks.to_numpy().T, routing.given(question) > coding.BLANK
 
@@ -94,7 +100,7 @@ class _Finder:
         self._owner = np.repeat(np.arange(len(sizes)), sizes)
         self._is_total = np.zeros(len(rows), dtype=bool)
         self._is_total[np.cumsum(sizes, dtype=int) - 1] = True
-        self._is_tick = np.array([s.question.kind == Kind.MULTIPLE for s in self._sources], dtype=bool)[self._owner]
+        self._is_tick = np.array([s.question.kind is Kind.MULTIPLE for s in self._sources], dtype=bool)[self._owner]
 
     def find(self, question: Question, place: int, known: dict[str, Filter | None]) -> Filter | None:
         """The filter that best explains who answered, if any does."""
@@ -102,7 +108,7 @@ class _Finder:
         present = self._routing.present(question)
         shown = given > (coding.BLANK if question.is_spread else coding.NOTHING)
         found = self._search(
-            question, place, shown, present, known, _LEAK * (2.5 if _IF.match(question.wording) else 1)
+            question, place, shown, present, known, LEAK_AFTER_IF if _IF.match(question.wording) else LEAK
         )
         # Some files write a missing-value code, or unticked boxes, for those who were not asked.
         answered = given == coding.ANSWER
@@ -111,7 +117,7 @@ class _Finder:
             or self._routing.columns(question)[0].labels
             or any(a.lstrip("-").isdecimal() for a in question.non_answers)
         )
-        if not found and coded and (shown & ~answered).sum() > 0.05 * shown.sum():
+        if not found and coded and (shown & ~answered).sum() > LEAK / 2 * shown.sum():
             return self._search(question, place, answered, present, known, 0)
         return found
 
@@ -130,10 +136,12 @@ class _Finder:
         stop = self._sources[later].start if later < len(self._sources) else len(self._bits)
         if not stop or total in (0, size):
             return None
-        start = self._sources[self._owner[max(stop - _LOOK_BACK, 0)]].start
+        start = self._sources[self._owner[max(stop - LOOK_BACK, 0)]].start
         n, a = (np.pad(_shared(self._bits[start:stop], rows), (start, 0)) for rows in (present, answered))
         # A filter needs a level that stops nearly everyone, or a box that many of those who answered ticked.
-        telling = np.where(self._is_tick[:stop], a > 0.3 * total, (n > 0) & (a <= 0.25 * n)) & ~self._is_total[:stop]
+        telling = (
+            np.where(self._is_tick[:stop], a > STOPPED * total, (n > 0) & (a <= STOPPED * n)) & ~self._is_total[:stop]
+        )
         previous = known.get(next(reversed(known), ""))
         best, best_score = None, -np.inf
         for source in map(self._sources.__getitem__, np.unique(self._owner[:stop][telling])):
@@ -143,18 +151,18 @@ class _Finder:
             allowed = leak * total + (total >= 8) if leak else 0.005 * total
             # Those who skipped the filter question itself may have been let through.
             strays = a_out + 0.5 * (total - a[span.stop])
-            if not a_in or not n_out or strays > allowed or a_out / n_out > max(0.2, leak) * a_in / n_in:
+            if not a_in or not n_out or strays > allowed or a_out / n_out > STOPPED * a_in / n_in:
                 continue
             levels = tuple(level for level, passes in zip(source.levels, passing, strict=True) if passes)
             inside, outside, both = _fit(np.array([a_in, a_out, a_in + a_out]), np.array([n_in, n_out, n_in + n_out]))
-            near = place - source.place <= 2 or (previous is not None and previous.question == source.question.name)
+            near = place - source.place <= NEAR or (previous is not None and previous.question == source.question.name)
             # Picking several levels out of many can fit by chance; each further pick must earn its place.
             picks = min(len(levels), np.count_nonzero(n[span]) - len(levels))
-            picks = min(picks, 1) if source.question.kind == Kind.NUMBER else picks
+            picks = min(picks, 1) if source.question.kind is Kind.NUMBER else picks
             price = picks * np.log(max(len(passing) - 1, 1))
-            needed = _NEAR + 2 * price - 2 * np.log(len(passing)) if near and leak else _FAR + 2 * price
-            needed += 4 * (source.question.kind == Kind.MULTIPLE and not all(map(is_other, levels)))
-            needed += 8 * source.question.is_grid
+            needed = EVIDENCE_NEAR + 2 * price - 2 * np.log(len(passing)) if near and leak else EVIDENCE_FAR + 2 * price
+            needed += EVIDENCE_NEAR / 2 * (source.question.kind is Kind.MULTIPLE and not all(map(is_other, levels)))
+            needed += EVIDENCE_NEAR * source.question.is_grid
             if 2 * (inside + outside - both) < needed or (total < 2 and not all(map(is_other, levels))):
                 continue
             score = inside + _fit(np.array(total - a_in), np.array(size - n_in)) - price + 2 * near
@@ -169,19 +177,19 @@ class _Finder:
     ) -> tuple[Mask, float, float]:
         """The levels that lead on, how many people gave one of them, and how many of those answered."""
         rate = a / np.maximum(n, 1)
-        if source.question.kind == Kind.MULTIPLE:
+        if source.question.kind is Kind.MULTIPLE:
             passing = np.zeros(len(n), dtype=bool)
             fits = _fit(a, n) + _fit(answered.sum() - a, present.sum() - n)
             passing[np.argmax(np.where(rate * present.sum() > answered.sum(), fits, -np.inf))] = True
             if a[passing].sum() < (1 - leak) * answered.sum():
-                passing |= (rate >= 0.95 * rate[passing].max()) & (rate >= 0.9)
+                passing |= rate >= max((1 - LEAK / 2) * rate[passing].max(), 1 - LEAK)
             union = np.bitwise_or.reduce(self._bits[source.start + np.flatnonzero(passing)])
             return passing, float(_shared(union, present)), float(_shared(union, answered))
         usual = (a @ rate) / max(a.sum(), 1)
         # A level that few gave, and none of them answered, is not shown to stop anyone when most levels lead on.
-        unproven = (n * usual < 1) & (a.sum() > 0.5 * usual * n.sum()) & (usual < 0.9)
-        passing = (rate > 0.3 * usual) | unproven & (n > 0)
-        if source.question.kind == Kind.NUMBER and passing.any():
+        unproven = (n * usual < 1) & (a.sum() > 0.5 * usual * n.sum()) & (usual < 1 - LEAK)
+        passing = (rate > STOPPED * usual) | unproven & (n > 0)
+        if source.question.kind is Kind.NUMBER and passing.any():
             # A number filters by a threshold.
             values = np.array([leading_number(level) for level in source.levels], dtype=float)
             low, high = np.fmin.reduce(values[passing]), np.fmax.reduce(values[passing])

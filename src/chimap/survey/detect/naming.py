@@ -1,28 +1,13 @@
 """Each question's unique name, and a label short enough for a map."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from chimap.lexicon.shortening import LONGEST_NAME, abbreviations, without_markup
+from chimap.lexicon.unique import distinct
 from chimap.survey.detect.runs import name_stem
 from chimap.survey.sheet import Column
 from chimap.variables.question import Kind, Question
-
-
-def distinct(names: Sequence[str], key: Callable[[str], str] = str) -> list[str]:
-    """The names, with a number after any whose `key` repeats an earlier one's."""
-    taken: set[str] = set()
-    repeats: Counter[str] = Counter()
-    unique = []
-    for name in names:
-        candidate = name
-        while key(candidate) in taken:
-            repeats[name] += 1
-            candidate = f"{name} ({repeats[name] + 1})"
-        taken.add(key(candidate))
-        unique.append(candidate)
-    return unique
 
 
 def add_names(questions: Sequence[Question], columns: Sequence[Column]) -> list[Question]:

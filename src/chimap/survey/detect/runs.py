@@ -4,10 +4,16 @@ import itertools
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from chimap.lexicon.unique import distinct
 from chimap.lexicon.words import fold, is_missing_code, is_no, is_non_answer, is_yes, pattern, plain
-from chimap.survey.sheet import Column
+from chimap.survey.coding import was_shown
+from chimap.survey.detect import cues
+from chimap.survey.sheet import Column, Sheet
+from chimap.variables import Kind, Question
 
 _BRACKETED = re.compile(r"(.*?)\s*\[([^\[\]]*)\](?:\.\d+)?", re.DOTALL)
 _ITEM_FIRST = re.compile(r"(?:\w+[.:]\s*)?\[([^\[\]]+)\]?\s*(.*)", re.DOTALL)
@@ -15,6 +21,80 @@ _BREAK = re.compile(r"\s[-–|]\s|[:?]\s*|\.\.\.-?|…|/")
 _SUFFIX = re.compile(r"(.+?)(?:[_.@#]+[^_.@#]+|(?<=\d)[A-Za-z]{1,2}\d*|(?<=[A-Za-z])\d+|(?<=[a-z])[A-Z][A-Za-z]+)")
 _TICK = pattern(r"(?:un|not )?(?:checked|selected|ticked|mentioned|marked|quoted)|(?:nicht )?genannt|no to .*")
 _EDGE = " -–|:/.…_()[]\n"
+# A text of more characters than this is a question's wording; a shorter one may be only a name or a number.
+LONGEST_NAME = 15
+# The most that items may share after the punctuation that ends their question.
+LONGEST_SHARED_START = 40
+# Two neighbouring columns were put to the same people if this share of those who saw either saw both.
+SAME_AUDIENCE = 0.75
+
+
+def is_wording(text: str) -> bool:
+    """Whether a text is long enough to be the wording of a question."""
+    return len(text) > LONGEST_NAME
+
+
+def are_numbered(items: Sequence[str]) -> bool:
+    """Whether some items differ by a number at most."""
+    return len({re.sub(r"\d+|\{.*\}", "", item) for item in items} - {""}) <= 1
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Neighbouring columns that may be one question, with how each reads alone. If `sure`, the file says so."""
+
+    columns: list[Column]
+    readings: Mapping[int, Question]
+    sheet: Sheet
+    sure: bool
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    @cached_property
+    def used(self) -> list[Column]:
+        """The columns that hold something."""
+        return [column for column in self.columns if column.tally]
+
+    @property
+    def has_lists(self) -> bool:
+        """Whether some column joins several options in a cell."""
+        return any(self.readings[column.number].separator for column in self.columns)
+
+    @property
+    def has_plain_no(self) -> bool:
+        return any(is_no(answer) for column in self.columns for answer in column.tally)
+
+    def says(self, cue: re.Pattern[str]) -> bool:
+        """Whether any column's name or wording holds a cue."""
+        return any(cues.says(cue, column) for column in self.columns)
+
+    def question(self, kind: Kind, reason: str) -> Question:
+        """The columns as one question, with an item for each."""
+        wording, items = self._wording_and_items
+        return Question("", tuple(column.number for column in self.columns), kind, wording, items=items, reason=reason)
+
+    def by_audience(self) -> list["Run"]:
+        """The stretches that were put to the same people. A question that the file marks as one stays one."""
+        if self.sure:
+            return [self]
+        stretches, before = [list[Column]()], None
+        for column in self.columns:
+            shown = was_shown(column) if column.tally else before
+            if (
+                before is not None
+                and shown is not None
+                and (shown & before).sum() < SAME_AUDIENCE * (shown | before).sum()
+            ):
+                stretches.append([])
+            stretches[-1].append(column)
+            before = shown
+        return [replace(self, columns=columns) for columns in stretches]
+
+    @cached_property
+    def _wording_and_items(self) -> tuple[str, tuple[str, ...]]:
+        wording, items = wording_and_items(self.columns)
+        return wording, tuple(distinct([item or f"{place}" for place, item in enumerate(items, 1)], fold))
 
 
 def _stated(column: Column) -> str | None:
@@ -62,7 +142,7 @@ def _opening(column: Column) -> str | None:
 
 def _closing(column: Column) -> str | None:
     text = re.sub(r"\.\d+$", "", column.title)
-    breaks = [found for found in re.finditer(r"\s[-–|]\s|:\s*|\s\(|\]\s", text) if len(text) - found.end() > 15]
+    breaks = [found for found in re.finditer(r"\s[-–|]\s|:\s*|\s\(|\]\s", text) if is_wording(text[found.end() :])]
     # A colon with no space after it is the platform's, as in Alchemer's "option:question".
     breaks.sort(key=lambda found: found[0] != ":")
     return text[breaks[0].end() :] if breaks else None
@@ -78,10 +158,10 @@ def _self_named(column: Column) -> str | None:
     return "repeats" if repeats and not (is_yes(column.title) or is_no(column.title)) else None
 
 
-# In order of trust. The first two are sure: the file or its platform marks the columns as parts of one question.
-KEYS: tuple[Callable[[Column], str | None], ...] = (
-    _stated, _bracketed, _named, _closing, _opening, _prefixed, _self_named,
-)  # fmt: skip
+# With these, the file or its platform marks the columns as parts of one question.
+SURE_KEYS = (_stated, _bracketed)
+# In order of trust.
+KEYS = (*SURE_KEYS, _named, _closing, _opening, _prefixed, _self_named)
 
 
 def runs(columns: Sequence[Column], key: Callable[[Column], str | None], taken: set[int]) -> list[list[Column]]:
@@ -115,7 +195,7 @@ def _question_last(texts: Sequence[str]) -> tuple[str, list[str]] | None:
     items, _, tails = zip(*(text.partition(" - ") for text in texts), strict=True)
     wording = max(tails, key=len)
     cut = len(set(tails)) > 1 and all(wording.startswith(tail) for tail in tails)
-    return (wording, list(items)) if cut and len(wording) > 15 and len(set(items)) == len(items) else None
+    return (wording, list(items)) if cut and is_wording(wording) and len(set(items)) == len(items) else None
 
 
 def wording_and_items(columns: Sequence[Column]) -> tuple[str, list[str]]:
@@ -137,7 +217,11 @@ def wording_and_items(columns: Sequence[Column]) -> tuple[str, list[str]]:
     start = common_start(texts)
     end = common_start([text[len(start) :][::-1] for text in texts])[::-1]
     # Cut at punctuation where there is some, so that items keep the first words they happen to share.
-    cuts = [found.end() for found in re.finditer(rf"{_BREAK.pattern}|\.\s", start) if len(start) - found.end() < 40]
+    cuts = [
+        found.end()
+        for found in re.finditer(rf"{_BREAK.pattern}|\.\s", start)
+        if len(start) - found.end() < LONGEST_SHARED_START
+    ]
     cuts = (
         cuts
         or [found.end() for found in re.finditer(r"[_.]|(?<=.{20})\s", start)]

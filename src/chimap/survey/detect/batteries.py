@@ -1,0 +1,51 @@
+"""Several items rated on one scale."""
+
+from dataclasses import replace
+
+from chimap.lexicon import fold
+from chimap.survey.detect.boxes import are_boxes, real_answers
+from chimap.survey.detect.columns import pooled, read_values
+from chimap.survey.detect.rules import Proposal, Strength
+from chimap.survey.detect.runs import Run, is_wording
+from chimap.survey.sheet import Column, Platform
+from chimap.variables import Kind, Question
+
+# How many answers a grid may have beyond those of its fullest item: if the file marks it as one question, and if not.
+SPARE_STEPS_IF_SURE = 3
+SPARE_STEPS = 1
+
+
+def steps_of(column: Column, alone: Question) -> frozenset[str]:
+    """The steps that a column's labels state. A stray code, or a label that is off the scale, is none."""
+    off_scale = set(alone.non_answers)
+    return frozenset(fold(label) for label in real_answers(column, column.labels.values()) if label not in off_scale)
+
+
+def rated_items(run: Run) -> Proposal | None:
+    used = run.used
+    alone = [run.readings[column.number] for column in used]
+    if len(used) < 2 or run.has_lists or are_boxes(run.columns) or any(column.kind is Kind.NUMBER for column in used):
+        return None
+    if len({bool(column.labels) for column in used}) > 1 or len(stated := set(map(steps_of, used, alone))) > 1:
+        return None
+    spare = SPARE_STEPS_IF_SURE if run.sure else SPARE_STEPS
+    if not any(stated) and len(pooled(used)) > max(len(column.tally) for column in used) + spare:
+        return None
+    base = run.question(Kind.SCALE, "")
+    if not run.sure and not _look_alike(run, base, alone):
+        return None
+    question = read_values(base, used, run.sheet)
+    if question.kind is not Kind.SCALE:
+        return None
+    return Proposal(replace(question, reason=f"{question.reason}, for {len(run)} items"), Strength.LIKELY)
+
+
+def _look_alike(run: Run, base: Question, alone: list[Question]) -> bool:
+    """Whether columns that only their names or wording tie together may be one grid."""
+    is_labelled, kinds = bool(run.used[0].labels), {question.kind for question in alone}
+    # Items put to different people have filters of their own.
+    if len(run.by_audience()) > 1 or (run.sheet.platform is Platform.KOBO and not is_labelled):
+        return False
+    # Q2a and Q2b, each with its own wording, are not made ratings by their names.
+    coded_apart = kinds == {Kind.SINGLE} and not is_labelled and all(column.wording for column in run.used)
+    return not (coded_apart and not is_wording(base.wording)) and (len(run) > 2 or kinds == {Kind.SCALE})
