@@ -77,13 +77,13 @@ def test_rank_one_is_the_positive_pole(quick):
 def test_one_item_of_a_grid_can_be_named(quick):
     steps = ["Disagree", "Neither agree nor disagree", "Agree"]
     grid = pd.DataFrame(np.random.default_rng(0).choice(steps, (90, 4)), columns=[f"Q1 [{c}]" for c in "wxyz"])
-    assert list(quick(grid, questions=[1]).analyses[0].answers) == list("wxyz")
-    assert list(quick(grid, method="mca", questions=[1, 3, 4]).analyses[0].answers) == list("wyz")
+    assert [key.item for key in quick(grid, questions=[1]).analyses[0].active] == list("wxyz")
+    assert [key.item for key in quick(grid, method="mca", questions=[1, 3, 4]).analyses[0].active] == list("wyz")
 
 
 def test_scores_are_imputed_within_each_language_and_counted(quick, passengers):
     (analysis,) = quick(passengers, text=TEXT, context=SCORES, min_count={"English": 7}).analyses
-    rows, (_, contexts) = analysis.answers.index, analysis.data
+    rows, (_, contexts) = analysis.rows, analysis.data
     assert f"{passengers.loc[rows, SCORES].isna().sum().sum()} missing score(s)" in " ".join(analysis.notes)
     english = passengers.loc[rows].query("Language == 'en'")
     scores = english[SCORES]
@@ -97,7 +97,7 @@ def test_scores_are_imputed_within_each_language_and_counted(quick, passengers):
 
 def test_a_score_that_was_not_asked_is_not_imputed(quick, passengers):
     (analysis,) = quick(passengers, text=TEXT, context=[*SCORES[:2], "Meal taste"]).analyses
-    assert set(passengers.loc[analysis.answers.index, "Ate on board"]) == {"Yes"}
+    assert set(passengers.loc[analysis.rows, "Ate on board"]) == {"Yes"}
     assert "were not asked" in " ".join(analysis.notes)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from chimap import ChimapError
 from chimap.demo import MEAL_BLOCK, SCORES
+from chimap.variables import Key
 
 
 def choices(seed, size, **options):
@@ -31,7 +32,7 @@ def test_the_demo_gets_one_analysis_of_each_kind(quick, passengers):
     assert "“Yes” to “Ate on board”" in meals.base
     for analysis in (closed, scores, reasons, meals, words):
         assert analysis.reason
-        assert analysis.groups.name == "Gender"
+        assert analysis.by == (Key("Gender"),)
         assert ("Age", "18-29") in analysis.supplementary_cloud.labels
     weights = passengers["Weight"]
     assert closed.effective_size == pytest.approx(weights.sum() ** 2 / (weights**2).sum())
@@ -108,5 +109,5 @@ def test_a_wrong_option_is_named(quick, trips, options, message):
 def test_a_number_is_compared_in_thirds(quick):
     frame = choices(0, 90, pet=["cat", "dog", "fish"], drink=["tea", "milk"]).assign(income=np.arange(90) * 7.5)
     frame = frame.sample(frac=1, random_state=0)
-    groups = quick(frame, method="mca", by="income").analyses[0].groups
+    groups = quick(frame, method="mca", by="income").analyses[0].supplementary["income"]
     assert groups.value_counts(sort=False).to_dict() == {"up to 217.5": 30, "225 to 442.5": 30, "over 442.5": 30}

@@ -23,7 +23,7 @@ def test_each_open_question_gets_its_own_map(quick, english):
 
 def test_an_open_question_is_known_among_the_questions(quick, english):
     (analysis,) = quick(english, questions=[TEXT, *SCORES[:2]]).analyses
-    assert (analysis.method, list(analysis.answers)) == ("CAGalt", SCORES[:2])
+    assert (analysis.method, list(map(str, analysis.active))) == ("CAGalt", SCORES[:2])
 
 
 @pytest.mark.parametrize("questions", ["1-4", range(2, 5), np.arange(2, 5), pd.Index(["Age", "Purpose", "Class"])])
@@ -36,7 +36,7 @@ def test_a_range_takes_part_of_a_grid_unless_it_is_a_header(quick):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.choice(steps, (90, 4)), columns=[f"Q1 [{c}]" for c in "wxyz"])
     frame["2-4"] = rng.choice(["red", "blue", "green"], 90)
-    assert list(quick(frame, method="mca", questions=["1-3", "2-4"]).analyses[0].answers) == [*"wxy", "2-4"]
+    assert list(quick(frame, method="mca", questions=["1-3", "2-4"]).analyses[0].data[0]) == [*"wxy", "2-4"]
 
 
 def test_a_ranking_and_a_grid_are_doubled_apart(quick):
@@ -48,7 +48,7 @@ def test_a_ranking_and_a_grid_are_doubled_apart(quick):
 
 def test_groups_are_never_dropped_in_silence(quick, trips):
     assert quick(trips, questions="Class", by="Age").analyses[0].title == "Class by Age"
-    assert quick(trips, questions=[3, 4], by="Age").analyses[0].groups.name == "Age"
+    assert quick(trips, questions=[3, 4], by="Age").analyses[0].by[0].variable == "Age"
     assert "no place for 'Age'" in quick(trips, method="ca", questions=[3, 4], by="Age").analyses[0].warnings[0]
 
 

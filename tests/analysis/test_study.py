@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 import tomlkit
 from numpy.testing import assert_allclose
 
-from chimap import MCA, ChimapError, ChimapWarning
+from chimap import MCA, ChimapError, ChimapWarning, read_survey
 from chimap.errors import collect_warnings
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -42,12 +43,75 @@ def test_a_stored_study_of_format_1_still_runs(quick):
     report = quick(folder / "study.toml")
     closed, ticks, ratings, text = report.analyses
     assert [own.method for own in report.analyses] == ["MCA", "ImposedMarginCA", "CA", "CAGalt"]
-    assert (report.title, report.synthetic, ticks.groups.name) == ("Stored study", True, "Gender")
+    assert (report.title, report.synthetic, ticks.by[0].variable) == ("Stored study", True, "Gender")
     frame = pd.read_csv(folder / "synthetic.csv")
     direct = MCA(3).fit(frame[["Age", "Purpose", "Class"]], sample_weight=frame["Weight"])
     assert_allclose(closed.model.eigenvalues_, direct.eigenvalues_)
     assert ratings.respondents == (frame["Ate on board"] == "Yes").sum()
     assert "bedding" in text.model.words_.labels
+
+
+def test_a_study_holds_only_what_was_stated_and_the_plan(quick, passengers, tmp_path):
+    passengers[:300].to_csv(tmp_path / "train.csv", index=False)
+    quick(tmp_path / "train.csv", output=tmp_path / "out", weight=list(passengers).index("Weight") + 1)
+    written = tomllib.loads((tmp_path / "out/study.toml").read_text(encoding="utf-8"))
+    assert set(written) == {"format", "files", "permutations", "replicates", "analyses", "reading"}
+    assert (written["format"], written["reading"]) == (2, {"weight": "Weight"})
+
+
+@pytest.fixture
+def old_folder(tmp_path):
+    return Path(shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "old"))
+
+
+def test_format_1_is_rewritten_by_name_and_fits_moved_columns(quick, old_folder, tmp_path):
+    first = quick(old_folder / "study.toml", output=tmp_path / "new")
+    written = tomllib.loads((tmp_path / "new/study.toml").read_text(encoding="utf-8"))
+    assert (written["format"], written["reading"]["questions"]["Age"]["columns"]) == (2, ["Age"])
+    pd.read_csv(old_folder / "synthetic.csv", dtype=str, keep_default_na=False).iloc[:, ::-1].to_csv(
+        tmp_path / "moved.csv", index=False
+    )
+    for study in (old_folder / "study.toml", tmp_path / "new/study.toml"):
+        with collect_warnings():
+            second = quick(study, tmp_path / "moved.csv")
+        for before, after in zip(first.analyses, second.analyses, strict=True):
+            assert_allclose(after.model.eigenvalues_, before.model.eigenvalues_)
+
+
+def test_format_1_is_obeyed_and_told_where_detection_disagrees(quick, old_folder):
+    edit(old_folder / "study.toml", '["Poor", "Fair", "Good"]', '["Good", "Fair", "Poor"]')
+    edit(old_folder / "study.toml", 'weight = "Weight"', 'weight = ""')
+    with pytest.warns(ChimapWarning, match="weight is 'Weight', not 'none'; 'Meal taste' has the steps 'Poor', 'Fair'"):
+        survey = quick(old_folder / "study.toml").survey
+    assert (survey.weight, survey["Meal taste"].options) == (None, ("Good", "Fair", "Poor"))
+
+
+def test_a_report_folder_of_the_first_release_is_rerun_and_renewed(quick, tmp_path):
+    """The folder is synthetic, and its large files are emptied. Never rewrite it."""
+    folder = Path(shutil.copytree(Path(__file__).with_name("first_release"), tmp_path / "report"))
+    before = json.loads((folder / "results.json").read_bytes())
+    for source, options in {
+        "study.toml": {"permutations": None, "replicates": None},
+        "synthetic.csv": {"axes": 2},
+    }.items():
+        with collect_warnings():
+            quick(folder / source, output=folder, **options)
+        after = json.loads((folder / "results.json").read_bytes())
+        assert_allclose(after["analyses"][0]["eigenvalues"], before["analyses"][0]["eigenvalues"])
+        assert (folder / "report.html").read_text(encoding="utf-8") == "Synthetic"
+    assert tomllib.loads((folder / "study.toml").read_text(encoding="utf-8"))["format"] == 2
+
+
+def test_a_second_wave_names_a_new_step(quick, tmp_path):
+    rng = random.Random(0)
+    steps = ["Very poor", "Poor", "Good", "Very good"]
+    frame = pd.DataFrame({f"Hotel [{item}]": rng.choices(steps, k=90) for item in ("Bed", "Bar", "Spa")})
+    frame.to_csv(tmp_path / "2020.csv", index=False)
+    frame.replace("Very good", "Excellent").to_csv(tmp_path / "2021.csv", index=False)
+    quick(tmp_path / "2020.csv", output=tmp_path / "out")
+    with pytest.warns(ChimapWarning, match=r"Compared with 2020\.csv, 'Hotel' has the steps .*'Excellent', not"):
+        (analysis,) = quick(tmp_path / "out/study.toml", tmp_path / "2021.csv").analyses
+    assert not analysis.notes
 
 
 def test_any_text_survives_the_study(quick, tmp_path):
@@ -73,7 +137,7 @@ def test_edits_are_obeyed_and_never_overwritten(quick, study, trips):
 def test_a_removed_filter_stays_removed(quick, passengers, tmp_path):
     passengers.filter(regex="Ate|Meal").to_csv(tmp_path / "meals.csv", index=False)
     quick(tmp_path / "meals.csv", output=tmp_path / "a")
-    edit(tmp_path / "a/study.toml", 'asked_if = {"question" = "Ate on board", "answers" = ["Yes"]}', 'asked_if = ""')
+    edit(tmp_path / "a/study.toml", "[[analyses]]", '[reading.questions.Meal]\nasked_if = ""\n[[analyses]]')
     quick(tmp_path / "a/study.toml", output=tmp_path / "b")
     assert quick(tmp_path / "b/study.toml").survey["Meal"].asked_if is None
 
@@ -96,13 +160,17 @@ def test_an_analysis_that_fails_stops_no_other(quick, study):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2", "format is 2"),
-        ("format = 1", "format = ", "not valid TOML.*line"),
-        ("synthetic =", "syntetic =", "syntetic is not a setting. Did you mean 'synthetic'"),
+        ("format = 2", "format = 3", "format is 3"),
+        ("format = 2", "format = ", "not valid TOML.*line"),
+        ("replicates =", "replicas =", "replicas is not a setting. Did you mean 'replicates'"),
         ('method = "mca"', 'method = "mac"', r"analyses\[1\].method must be one of"),
         ('method = "mca"', "", r"analyses\[1\].method is missing"),
         ('questions = ["Purpose"', 'questions = ["Nope"', r"analyses\[1\].questions: There is no question 'Nope'"),
-        ('kind = "single"', 'kind = "singel"', "questions.Age.kind must be 'single', 'multiple'"),
+        (
+            "[[analyses]]",
+            'reading.questions.Age.kind = "singel"\n[[analyses]]',
+            "questions.Age.kind must be 'single', 'multiple'",
+        ),
         ("trips.csv", "gone.csv", "gone.csv. There is no such file"),
     ],
 )
@@ -131,8 +199,9 @@ def mutate(document, rng):
         holder[rng.choice(KEYS) if draw < 0.4 and isinstance(holder, dict) else key] = rng.choice(VALUES)
 
 
-def test_any_study_runs_or_is_refused_clearly(quick, study):
-    text, outcomes = study.read_text(encoding="utf-8"), []
+def test_any_study_runs_or_is_refused_clearly(quick, study, trips):
+    text = study.read_text(encoding="utf-8") + tomlkit.dumps({"reading": read_survey(trips).reading()})
+    outcomes = []
     for seed in range(80):
         document, rng = tomllib.loads(text), random.Random(seed)
         mutate(document[rng.choice(["reading", "analyses"])] if seed % 3 else document, rng)

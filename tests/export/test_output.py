@@ -31,7 +31,6 @@ def test_results_are_strict_json_with_nothing_personal(quick, trips, tmp_path):
     assert ["Class", "Seat"] in analysis["clouds"]["columns"]["labels"]
     assert_allclose(analysis["clouds"]["columns"]["coordinates"], report.analyses[0].model.columns_.values, atol=1e-11)
     assert analysis["clouds"]["supplementary"]["mass"] is None
-    assert "Interviewer" in report.analyses[0].metadata
     written = b"".join(filter(None, contents(tmp_path / "out").values())).decode()
     assert not [secret for secret in ("R0001", "example.org", "Quixote", str(tmp_path)) if secret in written]
 

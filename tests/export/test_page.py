@@ -13,7 +13,6 @@ from chimap.export.html import render_page, save_maps
 from chimap.export.html.render import file_stem
 from chimap.export.workbook import write_workbook
 from chimap.narrative.compose import compose
-from chimap.narrative.methods import METHODS
 
 CLOSED = ["Purpose", "Class", "Ate on board"]
 
@@ -55,7 +54,8 @@ def test_the_demo_reads_in_order_and_says_that_it_is_synthetic(demo_report, undr
 def test_every_method_gets_a_section_with_findings(name, options, passengers, undrawn_page):
     report = chimap.analyze(passengers[:700], output=None, permutations=39, replicates=20, **options)
     text = undrawn_page(report)
-    assert METHODS[name][0] in text
+    assert report.analyses[0].method == name
+    assert report.analyses[0].guide.name in text
     assert re.search(r"\d%.*?, against", text[: text.index("Map 1")])
     assert ("Cluster 2:" in text) == ("clusters" in options)
     assert not re.search(r"\bnan\b", text)

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from chimap.analysis.inference import with_inference, with_meanings
+from chimap.analysis.inference import with_inference
 from chimap.analysis.job import with_warnings
+from chimap.analysis.kinds.ca import Crossed
 from chimap.analysis.model import Analysis, LeftOut, MapKind, Report
 from chimap.analysis.streaming import Progress
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, collect_warnings, listing
+from chimap.interpret.meaning import describe_axes
 from chimap.lexicon.words import fold, is_non_answer
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, RARE_CATEGORY
 from chimap.methods.ca import CA
@@ -50,8 +52,8 @@ def table_report(path: Path, study: Study, options: Options, progress: Progress)
         left_out.append(LeftOut(listing(others, 40), "Not among the tables chosen. Ask for one by its number."))
     notes = [f"The file holds {len(tables)} tables."] if len(tables) > 1 else []
     # The total of a plain table may as well count letters or plants.
-    polled = [own for own in analyses if own.crosstab and (own.crosstab.percentages or len(own.crosstab.banners) > 1)]
-    sizes = [analysis.respondents for analysis in polled if analysis.respondents]
+    polled = ((analysis.respondents, analysis.crosstab) for analysis in analyses)
+    sizes = [size for size, table in polled if size and table and (table.percentages or len(table.banners) > 1)]
     return Report(
         study.title,
         tuple(analyses),
@@ -95,6 +97,7 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
     analysis = Analysis(
         table.title,
         MapKind.CROSSTAB,
+        Crossed.guide,
         model,
         (counts,),
         reason="It was asked for." if options.tables else "The file holds this table.",
@@ -102,9 +105,10 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
         respondents=None if table.base is None else round(table.base),
         effective_size=size,
         crosstab=table,
+        meanings=describe_axes(model),
         notes=tuple(notes),
     )
-    return with_meanings(with_inference(analysis, study) if table.testable else analysis)
+    return with_inference(analysis, study) if table.testable else analysis
 
 
 def _distorting_non_answers(counts: pd.DataFrame) -> list[str]:
@@ -132,8 +136,8 @@ def _distances(table: Crosstab, options: Options) -> Analysis:
     # Distances that are all below 1 were taken for shares.
     distances = table.counts / 100 if table.percentages else table.counts
     counts = distance_table(distances, squared=options.distances == "squared")
-    analysis = Analysis(
-        table.title, MapKind.DISTANCES, CA(options.axes or 5).fit(counts), (counts,), reason="It was asked for."
-    )
+    guide = replace(Crossed.guide, reading="The closer two points are, the more alike they are.")
+    model = CA(options.axes or 5).fit(counts)
+    analysis = Analysis(table.title, MapKind.DISTANCES, guide, model, (counts,), reason="It was asked for.")
     analysis.clouds  # noqa: B018  (it warns of distances that are not Euclidean)
     return analysis

@@ -1,84 +1,60 @@
-"""What is placed on a map without shaping it: supplementary questions, groups to compare, and the fieldwork."""
+"""What describes a fitted map without shaping it: its respondents, supplementary questions, and the fieldwork."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from chimap.analysis.kinds.base import Preparation
-from chimap.analysis.model import MapKind
-from chimap.analysis.study.model import BY_FILE
-from chimap.analysis.variables import OTHER, Variables, find_variables, untranslated, without
-from chimap.errors import warn
+from chimap.analysis.model import Analysis, MapKind
+from chimap.analysis.variables import Variables, as_categories, find_variables, untranslated, without
+from chimap.errors import collect_warnings, warn
+from chimap.interpret.meaning import describe_axes
 from chimap.results.cloud import Cloud
-from chimap.survey import Question, Survey
+from chimap.survey import Survey
 from chimap.tables.answers import MISSING
 from chimap.tabulation.disclosure import FEWEST_NAMED
-from chimap.variables import Breakdown, Key, Kind, Role
+from chimap.variables import Kind, Role
 
 _MOST_INTERVIEWERS = 200
-_FILE = Question(BY_FILE, (), "single", "The file that a respondent is in", "File")
 
 
-def illustrations(preparation: Preparation, whole: Survey, rows: pd.Index) -> dict[str, Any]:
-    """The fields of an Analysis that describe its respondents, who are the survey's `rows`."""
-    survey, by = preparation.sample_of(whole), preparation.study.by
-    names = [*(name for name in by if name != BY_FILE), *preparation.recipe.supplementary]
-    columns = {BY_FILE: whole.samples[rows].rename(_FILE.label)} if BY_FILE in by else {}
-    chosen = []
-    taken = [label for own in preparation.active for label in own.labels]
-    for own in find_variables(survey, names, taken):
-        if problem := untranslated(survey, own.question):
-            warn(f"{own.question.label!r} is not shown. {problem}")
-        elif own.question.kind == "number" and preparation.kind in ("numbers", "mixed") and not {*by} & {*own.names}:
-            scores = own.scores(survey).loc[rows]
-            columns |= {name: scores[label] for name, label in own.named}
-            chosen.append(own)
+def with_illustrations(
+    analysis: Analysis, survey: Survey, active: Sequence[Variables], names: Sequence[str], by: Sequence[str]
+) -> Analysis:
+    """Place the respondents, and the questions that are named, on the axes. Those of `by` make groups."""
+    model, rows = analysis.model, analysis.rows
+    found, columns = [], {}
+    for variables in find_variables(survey, names, [label for part in active for label in part.labels]):
+        if problem := untranslated(survey, variables.question):
+            warn(f"{variables.question.label!r} is not shown. {problem}")
+            continue
+        has_arrows = analysis.kind in (MapKind.NUMBERS, MapKind.MIXED)
+        if variables.question.kind is Kind.NUMBER and has_arrows and not {*by} & {*variables.names}:
+            frame = variables.scores(survey).loc[rows]
         else:
-            chosen += preparation.as_categories(survey, [own])
-            answers = own.opinions(chosen[-1].categories(survey)).loc[rows]
-            columns |= {name: _without_tiny_groups(answers[label]) for name, label in own.named}
-    for groups in (columns[name] for name in by if name in columns and columns[name].nunique() < 2):
-        warn(f"There are no two groups of {groups.name!r} to compare among these respondents.")
-    columns = {name: column for name, column in columns.items() if column.nunique() > 1}
-    active = {name for own in preparation.active for name in own.names}
-    shown = [column for name, column in columns.items() if name not in active]
-    parts = {str(key): key for part in chosen for key in part.keys} | {BY_FILE: Key(BY_FILE)}
-    keys = {label: key for part in chosen for label, key in part.points(survey).items()} | preparation.keys(survey)
-    recoded = {key: found for part in (*chosen, *preparation.active) for key, found in part.breakdowns(survey).items()}
-    beyond = (0, whole.respondents - survey.respondents)
-    recoded = {
-        key: replace(found, codes=np.pad(found.codes, beyond, constant_values=-1)) for key, found in recoded.items()
-    }
-    if BY_FILE in by:
-        files = {(_FILE.label, name): Key(BY_FILE, option=name) for name in whole.sample_names}
-        recoded[Key(BY_FILE)] = Breakdown(tuple(files.values()), whole.samples.cat.codes.to_numpy())
-        keys |= files
-    is_doubled = preparation.kind in (MapKind.RATINGS, MapKind.RANKING)
-    opposites = [(label, "-") for part in preparation.active for label in part.labels if is_doubled]
-    boxes = (part for part in (*chosen, *preparation.active) if part.question.kind is Kind.MULTIPLE)
-    opposites += [(label, state) for part in boxes for label in part.labels for state in ("no", OTHER)]
-    return {
-        "active": tuple(key for part in preparation.active for key in part.keys),
-        "profiled": tuple(parts[name] for name in columns if name not in active),
-        "by": tuple(parts[name] for name in by if name in columns),
-        "keys": keys,
-        "opposites": frozenset(opposites),
-        "recoded": recoded,
-        "among": np.pad(preparation.among(survey), beyond),
-        "origins": {_FILE.label: (_FILE, "")} | _origins([*chosen, *preparation.active]),
-        "ordered": {
-            label: tuple(step for step in column.cat.categories if step not in own.off_topic)
-            for own in (*preparation.active, *chosen)
-            if own.question.kind == Kind.SCALE or own.bands
-            for label, column in own.categories(survey).items()
-        },
-        "supplementary": pd.concat(shown, axis=1) if shown else None,
-        "groups": next((columns[name] for name in by if name in columns), None),
-        "metadata": _metadata(whole, rows),
-    }
+            (variables,) = as_categories(survey, [variables])
+            frame = variables.opinions(survey).loc[rows]
+            frame = pd.DataFrame({label: _without_tiny_groups(column) for label, column in frame.items()})
+        found.append(variables)
+        for key, label in variables.labelled:
+            if frame[label].nunique() > 1:
+                columns[key] = frame[label]
+            elif str(key) in by:
+                warn(f"There are no two groups of {label!r} to compare among these respondents.")
+    shown = {key: column for key, column in columns.items() if key not in analysis.active}
+    supplementary = pd.concat(shown.values(), axis=1) if shown else None
+    return replace(
+        analysis,
+        profiled=tuple(shown),
+        by=tuple(key for key in columns if str(key) in by),
+        keys={label: key for part in found for label, key in part.points(survey).items()} | dict(analysis.keys),
+        opposites=analysis.opposites.union(*(part.unticked for part in found)),
+        recoded={key: bands for part in found for key, bands in part.breakdowns(survey).items()}
+        | dict(analysis.recoded),
+        supplementary=supplementary,
+        supplementary_cloud=None if supplementary is None else _projected(supplementary, analysis),
+        respondent_cloud=_by_row(getattr(model, f"{model.row_cloud}_"), rows),
+    )
 
 
 def _without_tiny_groups(answers: pd.Series) -> pd.Series:
@@ -87,37 +63,43 @@ def _without_tiny_groups(answers: pd.Series) -> pd.Series:
     return without(answers, counts.index[counts < FEWEST_NAMED])
 
 
-def _origins(variables: Sequence[Variables]) -> dict[Hashable, tuple[Question, str]]:
-    origins: dict[Hashable, tuple[Question, str]] = {}
-    for own in variables:
-        origins |= {label: (own.question, item) for label, item in zip(own.labels, own.items, strict=True)}
-        origins.setdefault(own.question.label, (own.question, ""))
-    return origins
+def _projected(supplementary: pd.DataFrame, analysis: Analysis) -> Cloud:
+    with collect_warnings():  # a group that these respondents lack is of no interest
+        cloud: Cloud = analysis.model.project_columns(analysis.as_fitted(supplementary))
+    return cloud.take([not (isinstance(label, tuple) and label[-1] == MISSING) for label in cloud.labels])
 
 
-def _metadata(survey: Survey, rows: pd.Index) -> pd.DataFrame | None:
-    columns = {"Language": survey.languages[rows], "File": survey.samples[rows]}
-    if columns["Language"].nunique() > 1:
-        del columns["File"]
+def _by_row(cloud: Cloud, rows: pd.Index) -> Cloud:
+    """The respondents under their row numbers, in the survey's order."""
+    cloud = replace(cloud, labels=pd.Index(cloud.labels.get_level_values(-1)))
+    return cloud if cloud.labels.equals(rows) else cloud.take(cloud.labels.get_indexer(rows))
+
+
+def with_meanings(analysis: Analysis, survey: Survey, asked: pd.DataFrame | None, **suspects: pd.DataFrame) -> Analysis:
+    """Add what each axis opposes, and whether it only shows how the survey was run."""
+    related = [frame for frame in (suspects.pop("variables", None), analysis.supplementary) if frame is not None]
+    fieldwork = _fieldwork(survey, analysis.rows)
+    with collect_warnings():
+        meanings = describe_axes(
+            analysis.model,
+            analysis.as_fitted(pd.concat(related, axis=1) if related else None),
+            analysis.as_fitted(fieldwork.drop(columns="Language", errors="ignore")),
+            language=analysis.as_fitted(fieldwork.filter(["Language"])),
+            filters=analysis.as_fitted(asked),
+            ticks=suspects.get("ticks"),
+            non_answers=suspects.get("non_answers"),
+        )
+    return replace(analysis, meanings=meanings)
+
+
+def _fieldwork(survey: Survey, rows: pd.Index) -> pd.DataFrame:
+    """Language, file and interviewer, where they vary. Interviewers are numbered, not named."""
+    languages = survey.languages[rows]
+    columns = {"Language": languages} if languages.nunique() > 1 else {"File": survey.samples[rows]}
     for question in survey.questions:
-        if question.role == Role.FIELDWORK:
+        if question.role is Role.FIELDWORK:
             codes, names = pd.factorize(survey.texts(question).iloc[:, 0][rows])
             if len(names) <= _MOST_INTERVIEWERS:
-                numbers = [f"no. {number}" for number in range(1, len(names) + 1)]
+                numbers = pd.Index([f"no. {number}" for number in range(1, len(names) + 1)])
                 columns[question.label] = pd.Series(pd.Categorical.from_codes(codes, numbers), rows)
-    varying = {name: column for name, column in columns.items() if column.nunique() > 1}
-    return pd.DataFrame(varying) if varying else None
-
-
-def as_fitted(frame: pd.DataFrame | None, data: tuple[Any, ...]) -> Any:
-    """A frame of the analysed respondents, laid out as the first input of `fit` was."""
-    if frame is None:
-        return None
-    if isinstance(data[0], dict):
-        return {name: frame.loc[words.index] for name, words in data[0].items()}
-    return frame.reindex(data[0].index)
-
-
-def without_blanks(cloud: Cloud) -> Cloud:
-    """Supplementary points, less those of the respondents who gave no answer."""
-    return cloud.take([not (isinstance(label, tuple) and label[-1] == MISSING) for label in cloud.labels])
+    return pd.DataFrame({name: column for name, column in columns.items() if column.nunique() > 1})

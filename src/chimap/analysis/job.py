@@ -1,165 +1,123 @@
 """One recipe on its way to an Analysis."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
-import pandas as pd
-from sklearn.base import clone
+import numpy as np
 
-from chimap.analysis.illustration import as_fitted, illustrations, without_blanks
-from chimap.analysis.inference import with_inference, with_meanings
-from chimap.analysis.kinds.base import Inputs
-from chimap.analysis.kinds.closed import ClassSpecific, Closed, Crossed, Ticks, passive_note
-from chimap.analysis.kinds.scores import Doubled, Mixed
-from chimap.analysis.kinds.words import OpenQuestion
-from chimap.analysis.model import Analysis
+from chimap.algebra.arrays import Booleans
+from chimap.analysis.base import Tally, described_base
+from chimap.analysis.model import Analysis, LeftOut
+from chimap.analysis.registry import method_named
+from chimap.analysis.stage import Stage
 from chimap.analysis.study.model import Recipe, Study
-from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
-from chimap.interpret.clusters import cluster
-from chimap.interpret.translations import nearest_words
-from chimap.results.cloud import Cloud
-from chimap.survey import Crosstab, Survey
+from chimap.errors import ChimapError, Note, Topic, collect_warnings
+from chimap.interpret.clusters import Clusters, cluster
+from chimap.survey import Survey
+from chimap.variables.answers import OUTSIDE
 
 _FEWEST_RESPONDENTS = 3
-PREPARATIONS = {
-    "mca": Closed,
-    "jca": Closed,
-    "class-specific": ClassSpecific,
-    "imposed-margin": Ticks,
-    "ca": Crossed,
-    "doubling": Doubled,
-    "pca": Mixed,
-    "famd": Mixed,
-    "mfa": Mixed,
-    "galt": OpenQuestion,
-}
+_FAILURES = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
 class Job:
-    """Keeps its own warnings and its own failure, so that it stops no other analysis.
+    """Keeps its warnings and its failure to itself, so that it stops no other analysis.
 
-    After `start`, a large file's batches may be added to `model` or `counts`, and to `tally`. If none is, `finish`
-    fits the survey in memory.
+    A large file's batches may be added to `method`, and to `tally`. If none is, `fit` takes the survey
+    in memory.
     """
 
-    def __init__(self, recipe: Recipe, study: Study) -> None:
-        self.recipe, self.study = recipe, study
-        self.failure = ""
-        self.said: list[Note] = []
-        self.tally: Counter[str] = Counter()
-        self.counts: Any = None
+    def __init__(self, recipe: Recipe, study: Study, survey: Survey) -> None:
+        self.recipe, self.failure, self.said = recipe, "", list[Note]()
+        self.tally: Tally | None = None
+        self._tested, self._clusters = Stage[Analysis](), Stage[Clusters]()
+        # The first file's respondents keep their row numbers.
+        self._whole, self.survey = survey, survey.take(survey.samples.cat.codes == 0) if recipe.first_file else survey
+        with self.guarded():
+            self.method = method_named(recipe.method)(recipe, study, self.survey)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
         with collect_warnings() as said:
             try:
                 yield
-            except ChimapError as error:
-                self.failure = str(error)
-            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-                self.failure = f"chimap met a fault of its own ({type(error).__name__}: {error}). Please report it."
+            except _FAILURES as error:
+                self.failure = _reason(error)
         self.said += said
 
-    def start(self, survey: Survey) -> None:
-        self.preparation = PREPARATIONS[self.recipe.method](self.recipe, self.study, survey)
-        self.model = self.preparation.model()
+    def add_tally(self, tally: Tally) -> None:
+        self.tally = self.tally + tally if self.tally else tally
 
-    def finish(self, survey: Survey, whole: int) -> Analysis:
-        """The analysis of `survey`, which is a subsample if it has fewer than `whole` respondents."""
-        preparation, inputs = self.preparation, self.preparation.inputs(survey)
-        streamed, rows = bool(self.tally), inputs.answers.index
-        tally = self.tally or inputs.tally
-        if len(rows) < _FEWEST_RESPONDENTS:
-            raise ChimapError(f"Only {len(rows)} respondent(s) answered these questions. Choose others.")
+    def fit(self, in_file: int) -> None:
+        """Fit the survey, which is a subsample if it has fewer respondents than are `in_file`."""
+        method, survey, inputs = self.method, self.survey, self.method.inputs(self.survey)
+        tally, size = self.tally or inputs.tally, len(inputs.weights)
+        if size < _FEWEST_RESPONDENTS:
+            raise ChimapError(f"Only {size} respondent(s) answered these questions. Choose others.")
+        questions = [variables.question for variables in method.active]
         analysis = Analysis(
             self.recipe.title,
-            preparation.kind,
-            self.model,
+            method.kind,
+            method.guide,
+            method.model,
             inputs.data,
             inputs.sample_weight,
-            self.recipe.reason,
-            tuple(own.question for own in preparation.active),
-            base=preparation.described_base(survey),
-            respondents=int(tally["respondents"]),
-            effective_size=float(tally["weights"] ** 2 / tally["squares"]),
+            questions=tuple(questions),
+            active=tuple(key for variables in method.active for key in variables.keys),
+            keys=method.keys(survey),
+            opposites=frozenset(method.opposites()),
+            recoded={key: bands for part in method.active for key, bands in part.breakdowns(survey).items()},
+            base=described_base(self._whole, self.recipe, questions),
+            respondents=tally.respondents,
+            effective_size=tally.weights**2 / tally.squares,
             weights=inputs.weights,
-            answers=inputs.answers,
-            subsample=len(rows) if tally["respondents"] > len(rows) else None,
-            notes=tuple(preparation.told(tally)),
-            **illustrations(preparation, survey, rows),
+            subsample=size if tally.respondents > size else None,
+            notes=(*method.notes, *tally.told()),
         )
-        if isinstance(preparation, Crossed):
-            analysis = self._crossed(analysis, preparation.counts_respondents)
-        else:
-            analysis = self._fitted(analysis, inputs, survey, streamed)
-        if whole > survey.respondents:
-            part = "The tables, the supplementary points and the quotes are" if streamed else "This analysis is"
-            note = f"{part} of a random subsample: {len(rows):,} respondents of a file of {whole:,}."
+        analysis = method.fit(analysis, survey, inputs, is_summed=self.tally is not None)
+        if in_file > self._whole.respondents:
+            part = "The tables, the supplementary points and the quotes are" if self.tally else "This analysis is"
+            note = f"{part} of a random subsample: {size:,} respondents of a file of {in_file:,}."
             analysis = replace(analysis, notes=(*analysis.notes, note))
-        return analysis
+        self._inputs, self._fitted = inputs, self._over_every_file(analysis, method.among(survey))
 
-    def _fitted(self, analysis: Analysis, inputs: Inputs, survey: Survey, streamed: bool) -> Analysis:
-        model, data, weights = self.model, inputs.data, inputs.sample_weight
-        if streamed:
-            model.hold(*data, sample_weight=weights)
-        else:
-            model.fit(*data, sample_weight=weights)
-        respondents = _by_row(getattr(model, f"{model.row_cloud}_"), inputs.answers.index)
-        analysis = replace(analysis, respondent_cloud=respondents)
-        if isinstance(self.preparation, Closed | Ticks):
-            rare = passive_note(data[0], model.columns_.labels, self.preparation.rare)
-            analysis = replace(analysis, notes=(*analysis.notes, *rare))
-        if analysis.supplementary is not None:
-            with collect_warnings():  # a group that these respondents lack is of no interest
-                cloud = model.project_columns(as_fitted(analysis.supplementary, data))
-            analysis = replace(analysis, supplementary_cloud=without_blanks(cloud))
-        if isinstance(self.preparation, OpenQuestion):
-            nearest = _nearest(model, inputs, streamed) if analysis.method == "MFAGalt" else None
-            analysis = replace(analysis, text=replace(self.preparation.open_answers(survey, inputs), nearest=nearest))
-        if self.study.clusters is not None:
-            analysis = replace(analysis, clusters=cluster(respondents, self.study.clusters or None))
-        asked = self._asked(survey, inputs)
-        return with_meanings(with_inference(analysis, self.study, asked), asked)
+    def result(self, recipe: Recipe, study: Study) -> Analysis | LeftOut:
+        """The fit, under the recipe's title, with the tests and the clusters that the study asks for."""
+        failure = self.failure
+        with collect_warnings() as said:
+            try:
+                if not failure:
+                    analysis = replace(self._completed(study), title=recipe.title, reason=recipe.reason)
+                    return with_warnings(analysis, self.said + said)
+            except _FAILURES as error:
+                failure = _reason(error)
+        return LeftOut(recipe.title, failure, failed=True)
 
-    def _crossed(self, analysis: Analysis, testable: bool) -> Analysis:
-        counts = analysis.data[0] if self.counts is None else self.counts
-        size = analysis.effective_size if testable else None
-        self.model.set_params(n=size).fit(counts)
-        bases = None if size is None else counts.sum() * size / counts.to_numpy().sum()
-        table = Crosstab(analysis.title, counts, {"": tuple(counts)}, bases, False, not testable, ())
-        if analysis.supplementary is not None:
-            warn(f"A crosstab has no place for {listing(analysis.supplementary)}. Use mca, or cross it as a question.")
-        analysis = replace(analysis, data=(counts,), crosstab=table, supplementary=None, groups=None)
-        return with_meanings(with_inference(analysis, self.study) if testable else analysis)
+    def _completed(self, study: Study) -> Analysis:
+        draws = study.permutations, study.replicates
+        analysis = self._tested.get(draws, lambda: self.method.test(self._fitted, self.survey, self._inputs, study))
+        if study.clusters is None or (respondents := analysis.respondent_cloud) is None:
+            return analysis
+        return replace(
+            analysis, clusters=self._clusters.get(study.clusters, lambda: cluster(respondents, study.clusters or None))
+        )
 
-    def _asked(self, survey: Survey, inputs: Inputs) -> pd.DataFrame | None:
-        """Who was asked each question of the fit, where some were not."""
-        if self.preparation.kind not in ("closed", "ticks"):
-            return None
-        survey, fitted = self.preparation.sample_of(survey), inputs.data[0]
-        asked = {
-            label: survey.asked(own.question)[fitted.index]
-            for own in self.preparation.active
-            for label in (own.question.label, *own.labels)
+    def _over_every_file(self, analysis: Analysis, among: Booleans) -> Analysis:
+        beyond = 0, self._whole.respondents - self.survey.respondents
+        recoded = {
+            key: replace(bands, codes=np.pad(bands.codes, beyond, constant_values=OUTSIDE))
+            for key, bands in analysis.recoded.items()
         }
-        frame = pd.DataFrame({label: asked[label] for label in fitted.columns.unique(0)})
-        return None if frame.all(axis=None) else frame
+        text = analysis.text and replace(
+            analysis.text, languages=analysis.text.languages.reindex(self._whole.weights.index)
+        )
+        return replace(analysis, among=np.pad(among, beyond), recoded=recoded, text=text)
 
 
-def _nearest(model: Any, inputs: Inputs, streamed: bool) -> pd.DataFrame:
-    """How sure a match is takes the respondents themselves, so a large file's are those of its subsample."""
-    with collect_warnings():
-        model = clone(model).fit(*inputs.data, sample_weight=inputs.sample_weight) if streamed else model
-    return nearest_words(model, *inputs.data, sample_weight=inputs.sample_weight)
-
-
-def _by_row(cloud: Cloud, rows: pd.Index) -> Cloud:
-    """The respondents under their row numbers, in the survey's order."""
-    cloud = replace(cloud, labels=pd.Index(cloud.labels.get_level_values(-1)))
-    return cloud if cloud.labels.equals(rows) else cloud.take(cloud.labels.get_indexer(rows))
+def _reason(error: Exception) -> str:
+    fault = f"chimap met a fault of its own ({type(error).__name__}: {error}). Please report it."
+    return str(error) if isinstance(error, ChimapError) else fault
 
 
 def with_warnings(analysis: Analysis, said: list[Note]) -> Analysis:

@@ -3,21 +3,22 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
+from chimap.interpret.bootstrap import Bootstrap
+from chimap.interpret.clusters import Clusters
+from chimap.interpret.meaning import AxisMeanings
+from chimap.interpret.permutation import PermutationTest
 from chimap.results.cloud import Cloud
+from chimap.survey import Crosstab, Question, Survey
 from chimap.tables.distances import classical_coordinates
+from chimap.tables.table import Table
+from chimap.text import WordCounter
 from chimap.variables import Breakdown, Key
-
-if TYPE_CHECKING:
-    from chimap.interpret.clusters import Clusters
-    from chimap.interpret.meaning import AxisMeanings
-    from chimap.survey import Crosstab, Question, Survey
-    from chimap.text import WordCounter
 
 
 class MapKind(StrEnum):
@@ -32,6 +33,15 @@ class MapKind(StrEnum):
     TEXT = "text"
     CROSSTAB = "crosstab"
     DISTANCES = "distances"
+
+
+@dataclass(frozen=True)
+class Guide:
+    """A method's name, a line on what it does, and one on how to read this map."""
+
+    name: str
+    description: str
+    reading: str
 
 
 @dataclass(frozen=True)
@@ -59,19 +69,16 @@ class OpenAnswers:
     counters : dict of WordCounter
     words : dict of Table
         Respondents by words, by sample, also when there is only one.
-    context : DataFrame
-        The context of every analysed respondent, imputed scores included.
     nearest : DataFrame or None
         From `nearest_words`, when there are several samples.
     """
 
-    question: "Question"
+    question: Question
     answers: pd.Series
     languages: pd.Series
     samples: pd.Series
-    counters: Mapping[str, "WordCounter"]
-    words: Mapping[str, Any]
-    context: pd.DataFrame
+    counters: Mapping[str, WordCounter]
+    words: Mapping[str, Table]
     nearest: pd.DataFrame | None = None
 
 
@@ -88,6 +95,7 @@ class Analysis:
         What is mapped: "closed" questions (MCA, JCA, ClassSpecificMCA), "ticks" (ImposedMarginCA), doubled
         "ratings" or a doubled "ranking" (CA), "numbers" (PCA), "mixed" (FAMD, MFA), "text" (CAGalt, MFAGalt),
         a "crosstab" (CA of a table, or of two questions) or "distances" (CA).
+    guide : Guide
     model : fitted estimator
     data : tuple
         The positional arguments of the model's `fit`. For MFAGalt they are dicts by sample.
@@ -118,20 +126,9 @@ class Analysis:
         (Σw)²/Σw².
     weights : Series or None
         Each analysed respondent's weight, 1 without a weight column; None for a table.
-    answers : DataFrame or None
-        The active questions before any doubling or imputation: categories, ticks, scores or ranks.
-        A tick is NA for whoever was not asked.
-    origins : dict
-        For each column of `answers` and `supplementary`, its Question, and its item or option ("" if none).
-    ordered : dict
-        The categories of each ordered question, active or supplementary, from low to high.
     supplementary : DataFrame or None
-        Questions and numbers that are placed on the axes without making them. It includes `groups`.
+        Questions and numbers that are placed on the axes without making them.
     supplementary_cloud : Cloud or None
-    groups : Series or None
-        The groups to compare, as a categorical named after their question.
-    metadata : DataFrame or None
-        Interviewer, language and sample, to check that an axis is not theirs. Interviewers are numbered, not named.
     test, bootstrap : results of `permutation_test` and `bootstrap`, or None
     meanings : AxisMeanings or None
     clusters : Clusters or None
@@ -152,11 +149,12 @@ class Analysis:
 
     title: str
     kind: MapKind
+    guide: Guide
     model: Any
     data: tuple[Any, ...]
     sample_weight: Any = None
     reason: str = ""
-    questions: tuple["Question", ...] = ()
+    questions: tuple[Question, ...] = ()
     active: tuple[Key, ...] = ()
     profiled: tuple[Key, ...] = ()
     by: tuple[Key, ...] = ()
@@ -168,19 +166,14 @@ class Analysis:
     respondents: int | None = None
     effective_size: float | None = None
     weights: pd.Series | None = None
-    answers: pd.DataFrame | None = None
-    origins: Mapping[Hashable, tuple["Question", str]] = field(default_factory=dict)
-    ordered: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     supplementary: pd.DataFrame | None = None
     supplementary_cloud: Cloud | None = None
-    groups: pd.Series | None = None
-    metadata: pd.DataFrame | None = None
-    test: Any = None
-    bootstrap: Any = None
-    meanings: "AxisMeanings | None" = None
-    clusters: "Clusters | None" = None
+    test: PermutationTest | None = None
+    bootstrap: Bootstrap | None = None
+    meanings: AxisMeanings | None = None
+    clusters: Clusters | None = None
     text: OpenAnswers | None = None
-    crosstab: "Crosstab | None" = None
+    crosstab: Crosstab | None = None
     subsample: int | None = None
     respondent_cloud: Cloud | None = None
     notes: tuple[str, ...] = ()
@@ -194,6 +187,19 @@ class Analysis:
     def method(self) -> str:
         """The estimator's name."""
         return type(self.model).__name__
+
+    @property
+    def rows(self) -> pd.Index:
+        """The analysed respondents' row numbers in the survey."""
+        return pd.Index([], dtype=int) if self.weights is None else self.weights.index
+
+    def as_fitted(self, frame: pd.DataFrame | None) -> Any:
+        """A frame of respondents, laid out as the first input of `fit` was; None if it has no columns."""
+        if frame is None or frame.empty:
+            return None
+        if isinstance(self.data[0], dict):
+            return {name: frame.loc[words.index] for name, words in self.data[0].items()}
+        return frame.reindex(self.data[0].index)
 
     @property
     def clouds(self) -> dict[str, Cloud]:
@@ -232,7 +238,7 @@ class Report:
     title: str
     analyses: tuple[Analysis, ...]
     sources: tuple[str, ...] = ()
-    survey: "Survey | None" = None
+    survey: Survey | None = None
     respondents: int | None = None
     synthetic: bool = False
     left_out: tuple[LeftOut, ...] = ()
@@ -240,4 +246,4 @@ class Report:
     respondent_rows: bool = False
 
     def __repr__(self) -> str:
-        return "\n".join([self.title, *(f"{number}. {own!r}" for number, own in enumerate(self.analyses, 1))])
+        return "\n".join([self.title, *(f"{number}. {analysis!r}" for number, analysis in enumerate(self.analyses, 1))])

@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from chimap.analysis.study.file import read_study
+from chimap.analysis.stage import Stage
 from chimap.analysis.study.model import Study
-from chimap.errors import ChimapError
-from chimap.survey import Batches, Survey, is_large, read_batches, read_survey
+from chimap.analysis.study.reading import translated
+from chimap.errors import ChimapError, listing
+from chimap.survey import Batches, Survey, is_large, read_batches
 from chimap.survey.files import is_path
 from chimap.survey.layouts.xlsform import is_form
+from chimap.survey.read import assemble, load_sheets
+from chimap.survey.sheet import Sheet
+from chimap.survey.stated import FILE_SETTINGS, Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,32 +30,60 @@ class Source:
         return (self.batches or self.survey).respondents
 
 
-def is_study(source: Any) -> bool:
-    return is_path(source) and Path(source).suffix.lower() == ".toml"
+class Data:
+    """Files, frames or a Survey, to be read in one way or another. Files are loaded again only if they have changed.
 
+    One large CSV or Parquet file is left on disk, to be read in batches; with `in_batches`, so is a small one.
+    """
 
-def split_study(sources: Sequence[Any]) -> tuple[Path | None, Study, list[Any]]:
-    """The study among the sources, if any, and the data: the other sources, or else the study's files."""
-    paths = [Path(source) for source in sources if is_study(source)]
-    path = next(iter(paths), None)
-    if len(paths) > 1:
-        raise ChimapError("Give one study at a time.")
-    study = read_study(path) if path else Study()
-    if not (data := [source for source in sources if not is_study(source)] or list(study.files)):
-        raise ChimapError("files is empty: give the data beside the study." if path else "Give a file or a frame.")
-    return path, study, data
+    def __init__(self, sources: Sequence[Any], in_batches: bool = False) -> None:
+        self.sources, self.paths = sources, [Path(source) for source in sources if is_path(source)]
+        self._in_batches, self._sheets, self._source = in_batches, Stage[list[Sheet]](), Stage[Source]()
 
+    @property
+    def title(self) -> str:
+        """What the files' names have in common."""
+        names = [path.stem.replace("_", " ").split() for path in self.paths]
+        shared = takewhile(lambda words: len(set(words)) == 1, zip(*names, strict=False))
+        title = " ".join(words[0] for words in shared) or " ".join(names[0] if names else ["survey"])
+        return title[:1].upper() + title[1:]
 
-def open_source(sources: Sequence[Any], overrides: Mapping[str, Any], in_batches: bool = False) -> Source:
-    """Read files or frames. One large CSV or Parquet file is left on disk, to be read in batches."""
-    forms = [source for source in sources if is_path(source) and is_form(Path(source))]
-    data = [source for source in sources if not any(source is form for form in forms)]
-    one_file = len(data) == 1 and is_path(data[0])
-    if in_batches and not one_file:
-        raise ChimapError("A scheduler works on one CSV or Parquet file. Put the samples in one, or leave it out.")
-    if one_file and (in_batches or is_large(data[0])):
-        batches = read_batches(
-            Path(data[0]).resolve() if in_batches else data[0], form=next(iter(forms), None), overrides=overrides
-        )
-        return Source(batches.sample, batches)
-    return Source(read_survey(*sources, overrides=overrides))
+    @property
+    def version(self) -> list[tuple[int, int]]:
+        """What changes when a file is saved again."""
+        return [(path.stat().st_mtime_ns, path.stat().st_size) for path in self.paths if path.is_file()]
+
+    def source(self, study: Study) -> Source:
+        """The respondents, as a study reads them."""
+
+        def read() -> Source:
+            source = self.read(study.reading)
+            return self.read(translated(source.survey, study.reading, study.translate)) if study.translate else source
+
+        return self._source.get((self.version, study.model_dump(include={"reading", "translate"})), read)
+
+    def read(self, reading: Mapping[str, Any]) -> Source:
+        Reading.read(reading)
+        if any(isinstance(source, Survey) for source in self.sources):
+            return Source(self._given_survey(reading))
+        forms = [path for path in self.paths if is_form(path)]
+        files = [path for path in self.paths if path not in forms]
+        is_one_file = len(files) == 1 and len(self.paths) == len(self.sources)
+        if self._in_batches and not is_one_file:
+            raise ChimapError("A scheduler works on one CSV or Parquet file. Put the samples in one, or leave it out.")
+        if is_one_file and (self._in_batches or is_large(files[0])):
+            path = files[0].resolve() if self._in_batches else files[0]
+            batches = read_batches(path, form=next(iter(forms), None), overrides=reading)
+            return Source(batches.sample, batches)
+        settings = {key: reading[key] for key in FILE_SETTINGS if reading.get(key)}
+        sheets = self._sheets.get((self.version, settings), lambda: load_sheets(self.sources, None, settings))
+        return Source(assemble(sheets, reading))
+
+    def _given_survey(self, reading: Mapping[str, Any]) -> Survey:
+        survey: Survey = self.sources[0]
+        if len(self.sources) > 1 or self._in_batches:
+            raise ChimapError("A Survey is analysed alone, and in memory. Give several samples to read_survey.")
+        changed = {key: value for key, value in reading.items() if survey.stated.get(key) != value}
+        if changed and (not survey.sheets or changed.keys() & {*FILE_SETTINGS}):
+            raise ChimapError(f"This Survey is read already. Give {listing(changed)} to read_survey, in its overrides.")
+        return assemble(survey.sheets, {**survey.stated, **changed}) if changed else survey

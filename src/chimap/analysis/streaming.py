@@ -1,16 +1,14 @@
 """Fit every analysis in one pass over a large file, here or on a Dask cluster. Words take a pass before it."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from operator import attrgetter, getitem
 from typing import Any
 
+from chimap.analysis.base import Inputs
 from chimap.analysis.job import Job
-from chimap.analysis.kinds.base import Inputs, Preparation
-from chimap.analysis.kinds.closed import Crossed
-from chimap.analysis.kinds.words import OpenQuestion
+from chimap.analysis.method import Method
 from chimap.errors import ChimapError, collect_warnings
 from chimap.survey import Batches, Survey
 from chimap.tables.partitions import sum_partitions
@@ -19,29 +17,21 @@ Progress = Callable[[str], None]
 _CONNECTION_SECONDS = 10
 
 
-def can_stream(job: Job) -> bool:
-    """Whether a method needs only sums over respondents. The others are fitted on the subsample."""
-    return hasattr(job.model, "partial_fit") or isinstance(job.preparation, Crossed)
-
-
 def stream(jobs: Sequence[Job], batches: Batches, progress: Progress) -> None:
     """Add every batch to every job."""
-    worded = {job: job.preparation for job in jobs if isinstance(job.preparation, OpenQuestion)}
-    for job, batch in _each(list(worded), batches, progress, "Counting words"):
+    counts: dict[Job, Any] = {}
+    for job, batch in _each([job for job in jobs if job.method.needs_first_pass], batches, progress, "Counting words"):
         with job.guarded():
-            counts = worded[job].count_words(batch)
-            job.counts = counts if job.counts is None else job.counts + counts
-    for job, preparation in worded.items():
+            counts[job] = counts[job] + job.method.count(batch) if job in counts else job.method.count(batch)
+    for job, counted in counts.items():
         with job.guarded():
-            preparation.learn_words(job.counts)
+            job.method.learn_counts(counted)
     for job, batch in _each(jobs, batches, progress, "Summing"):
         with job.guarded():
-            inputs = job.preparation.inputs(batch)
-            job.tally.update(inputs.tally)
-            if isinstance(job.preparation, Crossed):
-                job.counts = _add_tables(job.counts, inputs.data[0])
-            elif len(inputs.answers):
-                job.model.partial_fit(*inputs.data, sample_weight=inputs.sample_weight)
+            inputs = job.method.inputs(batch)
+            job.add_tally(inputs.tally)
+            if inputs.tally.respondents:
+                job.method.add(*inputs.data, sample_weight=inputs.sample_weight)
 
 
 def _each(jobs: Sequence[Job], batches: Batches, progress: Progress, work: str) -> Iterator[tuple[Job, Survey]]:
@@ -52,15 +42,8 @@ def _each(jobs: Sequence[Job], batches: Batches, progress: Progress, work: str) 
         progress(f"{work}: {done:,} of {batches.respondents:,} respondents")
 
 
-def _add_tables(total: Any, table: Any) -> Any:
-    if total is None:
-        return table
-    labels = {side: getattr(total, side).union(getattr(table, side), sort=False) for side in ("index", "columns")}
-    return total.reindex(**labels, fill_value=0) + table.reindex(**labels, fill_value=0)
-
-
 @contextmanager
-def connected(address: str) -> Iterator[Any]:
+def _connected(address: str) -> Iterator[Any]:
     """A client of the scheduler at an address, on which Dask computes meanwhile."""
     try:
         from distributed import Client
@@ -74,37 +57,35 @@ def connected(address: str) -> Iterator[Any]:
         yield client
 
 
-def distribute(jobs: Sequence[Job], batches: Batches, client: Any, progress: Progress) -> None:
+def distribute(jobs: Sequence[Job], batches: Batches, address: str, progress: Progress) -> None:
     """Map the same sums over the batches on a cluster, and add them up as a tree."""
-    from dask.delayed import delayed
+    with _connected(address) as client:
+        from dask.delayed import delayed
 
-    # Workers read a Parquet file themselves. A CSV file's rows cannot be found without reading all before them.
-    shared = delayed(batches, traverse=False)
-    parts = [shared.read_group(group) for group in range(batches.n_groups)]
-    parts = parts or [delayed(client.scatter(batch, hash=False)) for batch in batches]
-    for job in jobs:
-        progress(f"Summing on the cluster: {job.recipe.title}")
-        with job.guarded():
-            preparation = job.preparation
-            if isinstance(preparation, OpenQuestion):
-                preparation.learn_words(sum_partitions(preparation.count_words, [(part,) for part in parts]))
-            prepare = delayed(partial(_prepared, preparation), traverse=False)
-            inputs = client.persist([prepare(part) for part in parts])
-            tallies = client.gather(client.compute([delayed(attrgetter("tally"))(part) for part in inputs]))
-            job.tally = sum(tallies, Counter())
-            inputs = [part for part, tally in zip(inputs, tallies, strict=True) if tally["respondents"]]
-            like = preparation.inputs(batches.sample)
-            data = [_spread([part.data[place] for part in inputs], own) for place, own in enumerate(like.data)]
-            if isinstance(preparation, Crossed):
-                for table in client.gather(client.compute(data[0].to_delayed())):
-                    job.counts = _add_tables(job.counts, table)
-            else:
-                job.model.fit(*data, sample_weight=_spread([part.sample_weight for part in inputs], like.sample_weight))
+        # Workers read a Parquet file themselves. A CSV file's rows cannot be found without reading all before them.
+        shared = delayed(batches, traverse=False)
+        parts = [shared.read_group(group) for group in range(batches.n_groups)]
+        parts = parts or [delayed(client.scatter(batch, hash=False)) for batch in batches]
+        for job in jobs:
+            progress(f"Summing on the cluster: {job.recipe.title}")
+            with job.guarded():
+                method = job.method
+                if method.needs_first_pass:
+                    method.learn_counts(sum_partitions(method.count, [(part,) for part in parts]))
+                prepare = delayed(partial(_prepared, method), traverse=False)
+                inputs = client.persist([prepare(part) for part in parts])
+                tallies = client.gather(client.compute([delayed(attrgetter("tally"))(part) for part in inputs]))
+                job.add_tally(sum(tallies[1:], tallies[0]))
+                inputs = [part for part, tally in zip(inputs, tallies, strict=True) if tally.respondents]
+                like = method.inputs(batches.sample)
+                data = [_spread([part.data[place] for part in inputs], given) for place, given in enumerate(like.data)]
+                weights = _spread([part.sample_weight for part in inputs], like.sample_weight)
+                method.add_partitions(*data, sample_weight=weights)
 
 
-def _prepared(preparation: Preparation, batch: Survey) -> Inputs:
+def _prepared(method: Method, batch: Survey) -> Inputs:
     with collect_warnings():  # the subsample has drawn the same ones
-        return preparation.inputs(batch)
+        return method.inputs(batch)
 
 
 class _Partitions:
@@ -120,7 +101,7 @@ class _Partitions:
         return self.parts
 
 
-def _spread(parts: list[Any], like: Any) -> Any:
+def _spread(parts: list[Any], like: object) -> _Partitions | dict[str, _Partitions] | None:
     """One input of `fit`, laid out `like` that of a batch."""
     from dask.delayed import delayed
 

@@ -2,62 +2,55 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from chimap.errors import ChimapError, listing
+from chimap.algebra.arrays import Booleans
+from chimap.analysis.study.model import BY_FILE
+from chimap.errors import ChimapError, listing, warn
 from chimap.lexicon.words import fold, is_catch_all
-from chimap.survey import WRITE_IN, Question, Survey
+from chimap.survey import Survey
 from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING
 from chimap.tables.limits import MAX_LEVELS
 from chimap.tables.ratings import classes
 from chimap.tabulation.disclosure import masked, own_words
-from chimap.variables import Breakdown, Key, Kind
+from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Multiple, Question, Role
 
 OTHER = "(other or blank)"
 _MOST_UNBANDED = 7
+_FILE = Question(BY_FILE, (), Kind.SINGLE, "The file that a respondent is in", "File")
 
 
 @dataclass(frozen=True, eq=False)
 class Variables:
-    """One question, or some items of a grid.
+    """One question, or some of its items.
 
     Attributes
     ----------
-    places : tuple of int
-        Which of `question.variables`.
+    keys : tuple of Key
+        Which of `question.keys`.
     labels : tuple of str
-        What each is called on a map.
+        What each is called in frames.
     bands : dict
         For numbers taken as categories: by label, the highest value of each band.
     """
 
     question: Question
-    places: tuple[int, ...]
+    keys: tuple[Key, ...]
     labels: tuple[str, ...]
-    bands: dict[str, pd.Series] | None = None
-
-    @property
-    def keys(self) -> list[Key]:
-        return [self.question.keys[place] for place in self.places]
+    bands: Mapping[str, pd.Series] | None = None
 
     @property
     def names(self) -> list[str]:
         return list(map(str, self.keys))
 
     @property
-    def named(self) -> list[tuple[str, str]]:
-        """Each column's name in the survey, and its label."""
-        return list(zip(self.names, self.labels, strict=True))
-
-    @property
-    def items(self) -> list[str]:
-        """The item or option that each column stands for."""
-        return [key.item or key.option for key in self.keys]
+    def labelled(self) -> list[tuple[Key, str]]:
+        return list(zip(self.keys, self.labels, strict=True))
 
     @property
     def is_numeric(self) -> bool:
@@ -68,85 +61,82 @@ class Variables:
         """The answers that say nothing of the question's subject."""
         return [*self.question.non_answers, *filter(is_catch_all, self.question.valid_options), WRITE_IN]
 
+    @property
+    def unticked(self) -> set[Hashable]:
+        """The points of those who did not tick a box."""
+        boxes = self.labels if self.question.kind is Kind.MULTIPLE else ()
+        return {(label, state) for label in boxes for state in ("no", OTHER)}
+
     def points(self, survey: Survey) -> dict[Hashable, Key]:
         """The key of each label under which these can be on a map: as scores, categories or boxes."""
-        keys = dict(zip(self.labels, self.keys, strict=True))
         points: dict[Hashable, Key] = {self.question.label: Key(self.question.name)}
-        points |= {point: key for label, key in keys.items() for point in (label, (label, ""))}
+        points |= {point: key for key, label in self.labelled for point in (label, (label, ""))}
         if self.question.kind is Kind.MULTIPLE:
             points |= {(self.question.label, key.option): key for key in self.keys}
-            return points | {(label, state): key for label, key in keys.items() for state in ("yes", "no", OTHER)}
-        if self.bands is None and self.question.kind in (Kind.NUMBER, Kind.RANKING):
-            return points
-        for label, answers in self.categories(survey).items():
-            options = (*answers.cat.categories, OTHER, MISSING)
-            points |= {(label, option): self.answer_key(keys[label], option) for option in options}
+            points |= {(label, state): key for key, label in self.labelled for state in ("yes", "no", OTHER)}
+        elif self.bands or self.question.kind not in (Kind.NUMBER, Kind.RANKING):
+            categories = self.categories(survey)
+            for key, label in self.labelled:
+                points |= {
+                    (label, name): _answer(key, name) for name in (*categories[label].cat.categories, OTHER, MISSING)
+                }
         return points
-
-    def answer_key(self, part: Key, answer: str) -> Key:
-        """A thing ranked is the item of its ranks."""
-        return Key(part.variable, part.item or part.option, answer)
 
     def breakdowns(self, survey: Survey) -> dict[Key, Breakdown]:
         """The categories that the survey's own variable lacks."""
-        if self.question.kind in CLOSED or (self.bands is None and self.is_numeric):
+        if self.question is not _FILE and not self.bands and (self.question.kind in CLOSED or self.is_numeric):
             return {}
         columns = (answers.cat for _, answers in self.categories(survey).items())
         return {
-            key: Breakdown(tuple(self.answer_key(key, name) for name in column.categories), column.codes.to_numpy())
+            key: Breakdown(tuple(_answer(key, name) for name in column.categories), column.codes.to_numpy())
             for key, column in zip(self.keys, columns, strict=True)
         }
 
-    def banded(self, survey: Survey) -> "Variables":
-        """The same, ready to give numbers as categories: the thirds of this survey, unless they have few values."""
-        if self.question.kind not in (Kind.NUMBER, Kind.RANKING):
-            return self
-        bands = {}
-        for label, values in self.scores(survey).items():
-            few = values.nunique() <= _MOST_UNBANDED
-            names = values.map("{:g}".format) if few else classes(values.to_frame())[label]
-            bands[label] = tops = values.groupby(names, observed=True).max().dropna().sort_values()
-            if not few and len(tops) > 1:
-                # The outer ends are often mistyped, and another batch may pass them.
-                tops.index = [f"up to {tops.iloc[0]:g}", *tops.index[1:-1], f"over {tops.iloc[-2]:g}"]
-        return replace(self, bands=bands)
-
     def categories(self, survey: Survey) -> pd.DataFrame:
         """Categoricals, non-answers included."""
-        if self.bands is not None:
+        if self.question is _FILE:
+            return survey.samples.to_frame(self.labels[0])
+        if self.bands:
             scores = self.scores(survey)
             return pd.DataFrame({label: _cut(scores[label], tops) for label, tops in self.bands.items()})
-        if self.question.kind not in CLOSED:
-            cells = survey.texts(self.question).iloc[:, 0].astype("category")
-            if (levels := cells.nunique()) > MAX_LEVELS:
-                raise ChimapError(
-                    f"{self.question.label!r} has {levels:,} different answers, and the limit for a closed question "
-                    f"is {MAX_LEVELS:,}. Choose another."
-                )
-            return cells.to_frame(self.labels[0])
-        return survey.answers(self.question)[self.names].set_axis(self.labels, axis=1)
+        if self.question.kind in CLOSED:
+            return survey.answers(self.question)[self.names].set_axis(list(self.labels), axis=1)
+        cells = survey.texts(self.question).iloc[:, 0].astype("category")
+        if (levels := cells.nunique()) > MAX_LEVELS:
+            raise ChimapError(
+                f"{self.question.label!r} has {levels:,} different answers, and the limit for a closed question "
+                f"is {MAX_LEVELS:,}. Choose another."
+            )
+        return cells.to_frame(self.labels[0])
 
-    def opinions(self, categories: pd.DataFrame) -> pd.DataFrame:
+    def opinions(self, survey: Survey) -> pd.DataFrame:
         """The same categoricals, blank where the answer is off topic."""
-        return pd.DataFrame({label: without(categories[label], self.off_topic) for label in self.labels}, copy=False)
+        categories, off_topic = self.categories(survey), self.off_topic
+        return pd.DataFrame({label: without(column, off_topic) for label, column in categories.items()}, copy=False)
 
     def scores(self, survey: Survey) -> pd.DataFrame:
         """Floats: steps, numbers, ranks, or the codes of a single question that has nothing else."""
-        question = self.question
-        if question.kind == Kind.RANKING:
-            return survey.ranks(question)[self.items].set_axis(self.labels, axis=1)
-        if question.kind == Kind.SINGLE and pd.to_numeric(pd.Series(question.valid_options), "coerce").notna().all():
-            return self.opinions(self.categories(survey)).astype("str").apply(pd.to_numeric, errors="coerce")
-        return survey.scores(question)[self.names].set_axis(self.labels, axis=1)
+        question, scores = self.question, survey.variable(self.question).scores
+        if scores:
+            return pd.DataFrame({label: scores[key] for key, label in self.labelled})
+        if question.kind is Kind.SINGLE and pd.to_numeric(pd.Series(question.valid_options), "coerce").notna().all():
+            return self.opinions(survey).astype("str").apply(pd.to_numeric, errors="coerce")
+        return survey.scores(question)
 
     def ticks(self, survey: Survey) -> pd.DataFrame:
         """Booleans under (label, option), without the answers that are off topic."""
-        if self.question.kind == Kind.MULTIPLE:
-            boxes = survey.ticks(self.question)[self.question.name]
-            blocks = {self.question.label: boxes[[item for item in self.items if item not in self.off_topic]]}
+        if self.question.kind is Kind.MULTIPLE and isinstance(boxes := survey.variable(self.question), Multiple):
+            off_topic = self.off_topic
+            ticks = {key.option: boxes.ticks[key] for key in self.keys if key.option not in off_topic}
+            blocks = {self.question.label: pd.DataFrame(ticks, pd.RangeIndex(survey.respondents))}
         else:
-            blocks = {label: pd.get_dummies(own) for label, own in self.opinions(self.categories(survey)).items()}
+            blocks = {str(label): pd.get_dummies(column) for label, column in self.opinions(survey).items()}
         return pd.concat(blocks, axis=1, names=["question", "category"])
+
+
+def _answer(part: Key, name: str) -> Key:
+    """A thing ranked is the item of its ranks."""
+    return Key(part.variable, part.item or part.option, name)
 
 
 def without(answers: pd.Series, categories: Iterable[str]) -> pd.Series:
@@ -155,51 +145,93 @@ def without(answers: pd.Series, categories: Iterable[str]) -> pd.Series:
     return answers.cat.remove_categories(present) if len(present) else answers
 
 
+def side_by_side(frames: Iterable[pd.DataFrame], survey: Survey) -> pd.DataFrame:
+    """Frames of one batch as one, even if there are none."""
+    return pd.concat(list(frames) or [pd.DataFrame(index=pd.RangeIndex(survey.respondents))], axis=1)
+
+
+def as_categories(survey: Survey, found: Iterable[Variables]) -> list[Variables]:
+    """Band numbers, and name the questions whose answers look translated."""
+    banded = []
+    for variables in found:
+        question = variables.question
+        if question.kind in (Kind.NUMBER, Kind.RANKING):
+            bands = {str(label): _bands(values) for label, values in variables.scores(survey).items()}
+            variables = replace(variables, bands=bands)
+        banded.append(variables)
+        may_be_translated = (
+            survey.languages.nunique() > 1 and question.role is not Role.LANGUAGE and question is not _FILE
+        )
+        if may_be_translated and any(
+            translated_in(column, survey.languages) for _, column in variables.categories(survey).items()
+        ):
+            warn(
+                f"Each language has its own answers to {question.label!r}. If they are translations, "
+                "give the mapping: until then they count as different answers."
+            )
+    return banded
+
+
+def _bands(values: pd.Series) -> pd.Series:
+    """The top of each third, unless there are few values."""
+    few = values.nunique() <= _MOST_UNBANDED
+    names = values.map("{:g}".format) if few else classes(values.to_frame()).iloc[:, 0]
+    tops = values.groupby(names, observed=True).max().dropna().sort_values()
+    if not few and len(tops) > 1:
+        # The outer ends are often mistyped, and another batch may pass them.
+        tops.index = pd.Index([f"up to {tops.iloc[0]:g}", *tops.index[1:-1], f"over {tops.iloc[-2]:g}"])
+    return tops
+
+
 def _cut(values: pd.Series, tops: pd.Series) -> pd.Categorical:
     codes = np.where(values.isna(), -1, np.searchsorted(tops.to_numpy()[:-1], values))
     return pd.Categorical.from_codes(codes, tops.index.astype("str"), ordered=True)
 
 
+def _item(survey: Survey, name: str) -> Key | None:
+    """The item of a grid that has this name."""
+    key = survey.key(name)
+    return key if key and key.item else None
+
+
 def find_variables(survey: Survey, names: Sequence[str], taken: Iterable[str] = ()) -> list[Variables]:
     """What some names stand for. A grid's item is labelled without its question where that is clear."""
-    items = {name: (q, place) for q in survey.questions if q.is_grid for place, name in enumerate(q.variables)}
-    chosen: dict[Question, dict[int, None]] = {}
+    chosen: dict[Question, dict[Key, None]] = {}
     for name in names:
-        question = items[name][0] if name in items else survey[name]
-        places = [items[name][1]] if name in items else range(len(question.variables))
-        chosen.setdefault(question, {}).update(dict.fromkeys(places))
-    found = [Variables(question, tuple(places), ()) for question, places in chosen.items()]
-    uses = Counter([*taken, *(item or own.question.label for own in found for item in own.items)])
+        item = _item(survey, name)
+        question = _FILE if name == BY_FILE else survey[item.variable if item else name]
+        chosen.setdefault(question, {}).update(dict.fromkeys([item] if item else question.keys))
+    uses = Counter([*taken, *(key.item or key.option or q.label for q, keys in chosen.items() for key in keys)])
 
-    def label(question: Question, item: str) -> str:
-        alone = question.kind != Kind.MULTIPLE and uses[item] == 1 and not item.isdecimal()
-        return question.label if not item else item if alone else f"{question.label}: {item}"
+    def label(question: Question, part: str) -> str:
+        is_clear = question.kind is not Kind.MULTIPLE and uses[part] == 1 and not part.isdecimal()
+        return question.label if not part else part if is_clear else f"{question.label}: {part}"
 
-    return [replace(own, labels=tuple(label(own.question, item) for item in own.items)) for own in found]
+    return [
+        Variables(question, tuple(keys), tuple(label(question, key.item or key.option) for key in keys))
+        for question, keys in chosen.items()
+    ]
 
 
-def canonical_names(survey: Survey, keys: Sequence[str]) -> tuple[str, ...]:
+def canonical_names(survey: Survey, typed: Sequence[str]) -> tuple[str, ...]:
     """The names of the questions that a user typed. A grid's column is that item, but its first alone is the grid."""
-    items = {name for question in survey.questions if question.is_grid for name in question.variables}
-    keys = [own for key in keys for own in _unfolded(survey, key)]
-    questions = {key: survey[key] for key in keys if key not in items}
-    names = []
-    for key in keys:
-        if (question := questions.get(key)) is None:
-            names.append(key)
-            continue
+    typed = [name for text in typed for name in _unfolded(survey, text)]
+    questions = {text: survey[text] for text in typed if not _item(survey, text)}
+
+    def name_of(text: str, question: Question) -> str:
         spellings = [(str(number), fold(survey.headers[number - 1])) for number in question.columns]
-        places = [place for place, own in enumerate(spellings) if fold(key) in own and key != question.name]
+        places = [place for place, pair in enumerate(spellings) if fold(text) in pair and text != question.name]
         is_item = question.is_grid and places and (places[0] or list(questions.values()).count(question) > 1)
-        names.append(question.variables[places[0]] if is_item else question.name)
-    return tuple(dict.fromkeys(names))
+        return question.variables[places[0]] if is_item else question.name
+
+    return tuple(dict.fromkeys(name_of(text, questions[text]) if text in questions else text for text in typed))
 
 
-def _unfolded(survey: Survey, key: str) -> list[str]:
-    """The questions and items in a range of columns, such as "2-19". Any other key stands for itself."""
-    ends = re.fullmatch(r"(\d{1,6})-(\d{1,6})", key)
-    if not ends or key in survey.headers or any(key == question.name for question in survey.questions):
-        return [key]
+def _unfolded(survey: Survey, text: str) -> list[str]:
+    """The questions and items in a range of columns, such as "2-19". Any other text stands for itself."""
+    ends = re.fullmatch(r"(\d{1,6})-(\d{1,6})", text)
+    if not ends or text in survey.headers or any(text == question.name for question in survey.questions):
+        return [text]
     first, last = map(int, ends.groups())
     names = [
         question.variables[place] if question.is_grid else question.name
@@ -208,26 +240,27 @@ def _unfolded(survey: Survey, key: str) -> list[str]:
         if first <= number <= last
     ]
     if not names or last > len(survey.headers):
-        raise ChimapError(f"{key} is not a range of questions: columns run from 1 to {len(survey.headers)}.")
+        raise ChimapError(f"{text} is not a range of questions: columns run from 1 to {len(survey.headers)}.")
     return names
 
 
-def gave(survey: Survey, name: str, answers: Sequence[str]) -> pd.Series:
+def gave(survey: Survey, name: str, answers: Sequence[str]) -> Booleans:
     """Who gave, or ticked, any of some answers."""
     (variables,) = find_variables(survey, [name])
     question, wanted = variables.question, set(map(fold, answers))
-    if question.kind == Kind.MULTIPLE:
-        boxes = survey.ticks(question)[question.name]
+    if question.kind is Kind.MULTIPLE:
+        boxes = survey.ticks(question).droplevel(0, axis=1)
     else:
         boxes = pd.get_dummies(variables.categories(survey).iloc[:, 0])
-    if unknown := [answer for answer in answers if fold(answer) not in map(fold, question.options or boxes)]:
-        raise ChimapError(f"{name!r} has no answer {listing(unknown)}. It has {listing(question.options or boxes)}.")
-    return boxes[[option for option in boxes if fold(option) in wanted]].any(axis=1)
+    offered = question.options or list(boxes.columns)
+    if unknown := [answer for answer in answers if fold(answer) not in map(fold, offered)]:
+        raise ChimapError(f"{name!r} has no answer {listing(unknown)}. It has {listing(offered)}.")
+    return boxes[[option for option in boxes.columns if fold(option) in wanted]].any(axis=1).to_numpy()
 
 
 def untranslated(survey: Survey, question: Question) -> str:
     """Why the files' answers to a question cannot be put together, or ""."""
-    for sample, answers in survey.unmatched(question).items():
+    for sample, answers in survey.unmatched(question).items() if question is not _FILE else ():
         return masked(
             f"In {sample}, the answers to {question.label!r} ({listing(answers, 3)}) are not among its options "
             f"({listing(question.options, 3)}). Match them with --translate FROM=TO, or with recode in the study.",

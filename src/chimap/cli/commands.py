@@ -102,7 +102,7 @@ def analyze(
         "among": _pairs("--among", among),
         "weight": _one("--weight", weight, "Choose one."),
         "language": language,
-        "translate": {answer: own[-1] for answer, own in _pairs("--translate", translate).items()},
+        "translate": {answer: targets[-1] for answer, targets in _pairs("--translate", translate).items()},
         "min_count": _min_counts(min_count or []),
         "min_share": min_share,
         "respondents": respondents or None,

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from chimap.analysis.source import open_source, split_study
+from chimap.analysis.source import Data
+from chimap.analysis.study.file import split_study
 from chimap.cli.terminal import say
 from chimap.errors import listing
 from chimap.survey import Crosstab, Question, is_crosstab, read_crosstabs
@@ -17,7 +18,7 @@ def inspect(files: Sequence[Path], overrides: Mapping[str, Any], as_json: bool) 
     path, study, data = split_study(files)
     if path is None and len(data) == 1 and is_crosstab(data[0]):
         return _tables(read_crosstabs(data[0], **overrides), as_json)
-    source = open_source(data, {**study.reading, **overrides})
+    source = Data(data).source(study.replace(reading={**study.reading, **overrides}))
     survey = source.survey
     if as_json:
         return print(json.dumps(survey.to_dict() | {"respondents": source.respondents}, indent=1))
@@ -44,7 +45,7 @@ def _question(question: Question) -> None:
     details = [question.reason + (f"; {question.role}" if question.role else "")]
     details += [f"options: {listing(question.options, 6)}"] if question.options else []
     if rule := question.asked_if:
-        details += [f"asked if {own.question!r} is {listing(own.answers, 4)}" for own in (rule, *rule.also)]
+        details += [f"asked if {each.question!r} is {listing(each.answers, 4)}" for each in (rule, *rule.also)]
     for line in details:
         say(f"{'':19}{line}")
     if question.doubt:
@@ -54,13 +55,13 @@ def _question(question: Question) -> None:
 def _tables(tables: Sequence[Crosstab], as_json: bool) -> None:
     described = [
         {
-            "title": own.title,
-            "rows": list(own.counts.index),
-            "banners": own.banners,
-            "base": own.base,
-            "set_aside": own.set_aside,
+            "title": table.title,
+            "rows": list(table.counts.index),
+            "banners": table.banners,
+            "base": table.base,
+            "set_aside": table.set_aside,
         }
-        for own in tables
+        for table in tables
     ]
     if as_json:
         return print(json.dumps({"crosstabs": described}, indent=1))

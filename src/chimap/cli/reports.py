@@ -13,7 +13,7 @@ _DEMO_FILE = "synthetic-night-train.csv"
 
 def default_folder(files: Sequence[Path]) -> Path:
     """chimap-report; but a study that lies in a report renews that report."""
-    from chimap.analysis.source import is_study
+    from chimap.analysis.study.file import is_study
     from chimap.export.output import earlier_files
 
     folders = [file.parent for file in files if is_study(file) and earlier_files(file.parent)]

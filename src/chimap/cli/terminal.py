@@ -59,11 +59,11 @@ def summarise(report: "Report", page: Path, warnings: Sequence[str]) -> None:
         say(f"{number}. {analysis.title}")
         say(f"   {'; '.join(_facts(analysis))}", "dim")
         artefacts = analysis.meanings.findings if analysis.meanings else []
-        for message in (*analysis.warnings, *(own.message for own in artefacts if own.axis <= 2)):
+        for message in (*analysis.warnings, *(flaw.message for flaw in artefacts if flaw.axis <= 2)):
             say(f"   {message}", "yellow")
         for message in analysis.notes:
             say(f"   {message}", "dim")
-    if doubts := {question for own in report.analyses for question in own.questions if question.doubt}:
+    if doubts := {question for analysis in report.analyses for question in analysis.questions if question.doubt}:
         say(f"Check how {len(doubts)} of these questions were read: the doubts are at the top of study.toml.", "yellow")
     for message in warnings:
         say(message, "yellow")
@@ -71,9 +71,11 @@ def summarise(report: "Report", page: Path, warnings: Sequence[str]) -> None:
 
 
 def _facts(analysis: "Analysis") -> Iterator[str]:
+    from chimap.analysis.model import MapKind
+
     yield analysis.method + (f", n = {analysis.respondents:,}" if analysis.respondents else "")
     for name, kind in (("adjusted_inertia_", "adjusted inertia"), ("explained_inertia_", "inertia")):
-        if hasattr(analysis.model, name) and analysis.kind != "distances":
+        if hasattr(analysis.model, name) and analysis.kind is not MapKind.DISTANCES:
             yield f"the map shows {getattr(analysis.model, name)[:2].sum():.0%} of the {kind}"
             break
     if test := analysis.test:

@@ -12,7 +12,6 @@ from chimap.narrative import listings
 from chimap.narrative.document import Document, Listing, Sheet
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.glossary import GLOSSARY
-from chimap.narrative.methods import METHODS
 from chimap.narrative.sections import section_of
 from chimap.narrative.traits import Traits
 
@@ -49,7 +48,7 @@ def compose(report: Report) -> Document:
         _FOOTNOTE if survey else "",
         [*reading, *report.notes],
         list(appendix.values()),
-        [*(METHODS[name] for name in dict.fromkeys(analysis.method for analysis in report.analyses)), *GLOSSARY],
+        [*{analysis.guide.name: analysis.guide.description for analysis in report.analyses}.items(), *GLOSSARY],
         f"Made by chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}.",
         sheets + [Sheet(name, report.title, listing) for name, listing in appendix.items()],
     )

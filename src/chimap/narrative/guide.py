@@ -14,25 +14,6 @@ from chimap.text.languages import language_name
 _MOST_AT_AN_END, _LEAST_RELATED = 5, 0.05
 # A share of variance times the sample size is a chi-square, which chance seldom takes this far.
 _BEYOND_CHANCE = 12
-_SIDES = "the further from the centre, the more distinctive"
-HOW_TO_READ = {
-    "closed": f"Answers that lie in the same direction tend to be given by the same people; {_SIDES}.",
-    "ticks": "Options that lie in the same direction tend to be ticked by the same people. Those that nearly everyone "
-    "ticks stay near the centre.",
-    "ratings": "Each item is a line from its low end (−) to its high end (+). Items whose lines point the same way are "
-    "rated alike by the same people.",
-    "ranking": "Each item is a line from ranked last (−) to ranked first (+). Items whose lines point the same way are "
-    "preferred by the same people.",
-    "numbers": "Arrows that point the same way rise and fall together, and arrows at a right angle are unrelated. "
-    "A short arrow is poorly shown here.",
-    "mixed": "Answers that lie in the same direction tend to be given by the same people, and an arrow points towards "
-    "those with high values.",
-    "text": "Words lie together when the people who used them answered the other questions alike. An arrow points "
-    "towards the words of those who gave high scores.",
-    "crosstab": "A row and a column in the same direction from the centre go together more than average. The distance "
-    "between the two means nothing.",
-    "distances": "The closer two points are, the more alike they are.",
-}
 _FLAWS = {
     "metadata": "{subject} accounts for {share} of this axis, so it may show how the survey was run.",
     "language": "The language of the questionnaire accounts for {share} of this axis.",
@@ -71,12 +52,6 @@ def verdict(evidence: Evidence) -> Verdict:
             ]
             text += f" Each on its own: {', '.join(alone)}." if alone else ""
     return Verdict("pass", "Beats chance", text)
-
-
-def how_to_read(evidence: Evidence, has_arrows: bool) -> str:
-    """One line on this kind of map."""
-    line = HOW_TO_READ[evidence.analysis.kind]
-    return line if has_arrows or evidence.analysis.kind is not MapKind.TEXT else line.partition(" An arrow")[0]
 
 
 def axis_notes(evidence: Evidence) -> list[AxisNote]:

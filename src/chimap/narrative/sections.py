@@ -12,7 +12,6 @@ from chimap.narrative import guide, listings, maps
 from chimap.narrative.document import Finding, Label, Listing, Section, Segments, Sheet, Table, Unit
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.findings import find
-from chimap.narrative.methods import METHODS
 from chimap.narrative.tables import table_of
 from chimap.narrative.traits import Form, Trait
 from chimap.narrative.voices import VOICES_NOTE, voices
@@ -51,16 +50,14 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         figure,
         [titled(other) for other in maps.more_figures(evidence)],
         evidence.is_readable,
-        guide.how_to_read(evidence, figure.has_arrows),
+        analysis.guide.reading,
         guide.axis_notes(evidence),
         voices(evidence, [part for part in parts if part]),
         VOICES_NOTE,
         listings.matches_listing(evidence),
         _tables(evidence, _columns_shown(evidence, [part for part in parts if part], cited)),
         segments and replace(segments, figure=titled(segments.figure)),
-        list(
-            dict.fromkeys([f"{METHODS[analysis.method][0]}. {sentence(analysis.reason)}", *analysis.notes, *inferred])
-        ),
+        list(dict.fromkeys([f"{analysis.guide.name}. {sentence(analysis.reason)}", *analysis.notes, *inferred])),
         [listings.axes_listing(evidence), *listings.context_listing(evidence), *listings.merges_listing(evidence)],
     )
     said = [(*v.group, v.language, ", ".join(v.words), "\n".join(v.quotes)) for v in section.voices]

@@ -92,7 +92,7 @@ class Batches:
         with frames.parquet_file(self._path) as file:
             size, self.n_groups = file.metadata.num_rows, file.num_row_groups
             # The top rows may be further headers.
-            chosen = np.union1d(range(3), np.random.default_rng(0).choice(size, DETECTION_ROWS - 3, replace=False))
+            chosen = np.union1d(range(3), np.random.default_rng(0).choice(size, min(size, DETECTION_ROWS - 3), False))
             start, drawn = 0, []
             for batch in frames.record_batches(file, _BATCH_CELLS // len(file.schema_arrow)):
                 drawn.append(batch.take(chosen[(chosen >= start) & (chosen < start + len(batch))] - start))

@@ -58,6 +58,12 @@ def read_survey(
     """
     overrides = {**(overrides or {}), **({"sheet": sheet} if sheet else {})}
     Reading.read(overrides)
+    settings = {key: overrides[key] for key in FILE_SETTINGS if overrides.get(key)}
+    return assemble(load_sheets(sources, form, settings), overrides)
+
+
+def load_sheets(sources: Sequence[Any], form: str | Path | None, settings: Mapping[str, Any]) -> list[Sheet]:
+    """The cells of each sample, under its layout and form."""
     data = []
     for source in sources:
         if files.is_path(source) and xlsform.is_form(Path(source)):
@@ -68,8 +74,7 @@ def read_survey(
         raise ChimapError(
             f"{form} is a form. Give the exported answers with it." if form else "Give a file or a frame."
         )
-    settings = {key: overrides[key] for key in FILE_SETTINGS if overrides.get(key)}
-    return assemble([interpret(files.load(source, settings), form) for source in data], overrides)
+    return [interpret(files.load(source, settings), form) for source in data]
 
 
 def interpret(sheet: Sheet, form: str | Path | None) -> Sheet:
@@ -119,6 +124,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         notes=tuple(notes),
         platform=whole.platform.value,
         stated=overrides,
+        sheets=tuple(sheets),
         _settings={**whole.settings, **({"languages": languages} if languages else {})},
     )
     survey = replace(survey, questions=tuple(_with_match(question, survey) for question in survey.questions))

@@ -15,7 +15,7 @@ from chimap.lexicon.words import fold
 from chimap.survey import coding
 from chimap.survey.routing import Routing
 from chimap.survey.samples import unmatched_answers
-from chimap.survey.sheet import Codes, Column, Mask, look_up
+from chimap.survey.sheet import Codes, Column, Mask, Sheet, look_up
 from chimap.text.languages import language_code
 from chimap.variables import Key, Multiple, SampleDesign, Single, Status, Variable
 from chimap.variables.answers import STATUSES
@@ -43,6 +43,8 @@ class Survey:
         primary sampling units.
     stated : mapping
         The `overrides` that it was read with.
+    sheets : tuple of Sheet
+        What it was assembled from, to be read otherwise. Empty for a part of a survey.
     notes : tuple of str
         How the file was read, and what was set aside.
     platform : str
@@ -63,6 +65,7 @@ class Survey:
     strata: str | None = None
     psu: str | None = None
     stated: Mapping[str, Any] = field(default_factory=dict)
+    sheets: tuple[Sheet, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
@@ -144,11 +147,13 @@ class Survey:
         """The same reading for some respondents, given as booleans or positions. The index starts again at 0."""
         rows = np.asarray(rows)
         columns = [column.take(rows) for column in self._columns]
-        return replace(self, _columns=columns, _sample_codes=self._sample_codes[rows])
+        return replace(self, sheets=(), _columns=columns, _sample_codes=self._sample_codes[rows])
 
     def of_columns(self, columns: Sequence[Column]) -> "Survey":
         """The same reading for another batch of the same file."""
-        return replace(self, _columns=columns, _sample_codes=np.zeros(len(columns[0].cells.codes), dtype=np.int8))
+        return replace(
+            self, sheets=(), _columns=columns, _sample_codes=np.zeros(len(columns[0].cells.codes), dtype=np.int8)
+        )
 
     def variable(self, question: Name) -> Variable:
         """A question's typed answers."""

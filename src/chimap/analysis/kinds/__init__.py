@@ -1,3 +1,8 @@
-"""One file for each method of analysis. Nothing heavy is imported here, so that `chimap --help` is instant."""
+"""One file for each method, named after it, whose `METHOD` is its subclass of `Method`.
 
-METHODS = ("mca", "jca", "imposed-margin", "galt", "ca", "doubling", "class-specific", "pca", "famd", "mfa")
+Nothing heavy is imported here, so that `chimap --help` is instant.
+"""
+
+from pkgutil import iter_modules
+
+METHODS = tuple(module.name.replace("_", "-") for module in iter_modules(__path__))

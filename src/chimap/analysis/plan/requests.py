@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from chimap.analysis.plan.candidates import Candidates
+from chimap.analysis.registry import method_named
 from chimap.analysis.study.model import BY_FILE, Recipe
 from chimap.analysis.study.options import Options
 from chimap.analysis.variables import canonical_names, find_variables, gave
@@ -95,13 +96,7 @@ def for_method(method: str, candidates: Candidates) -> list[Recipe]:
     }
     if method in families and ((found := families[method]()) or method == "galt"):
         return found[:_MOST_OF_A_METHOD]
-    kinds = {
-        "pca": (Kind.SCALE, Kind.NUMBER),
-        "doubling": (Kind.SCALE,),
-        "famd": (Kind.SINGLE, Kind.SCALE, Kind.NUMBER),
-        "mfa": (Kind.SCALE, Kind.NUMBER, Kind.MULTIPLE),
-    }
-    suited = [profile for profile in candidates.usable if profile.kind in kinds.get(method, (Kind.SINGLE, Kind.SCALE))]
+    suited = [profile for profile in candidates.usable if profile.kind in method_named(method).accepts]
     opinions = [profile for profile in suited if not profile.is_demographic]
     anything = [profile for profile in candidates.usable if profile.kind is not Kind.TEXT]
     chosen = next((some for some in (opinions, suited) if sum(profile.width for profile in some) > 1), anything)

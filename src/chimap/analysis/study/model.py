@@ -9,6 +9,7 @@ from chimap.analysis.kinds import METHODS
 from chimap.errors import listing
 from chimap.settings import Settings, Several, Words
 
+FORMAT = 2
 ANY_LANGUAGE = "all"
 BY_FILE = "(file)"
 
@@ -90,6 +91,7 @@ class WordRules(Section):
 class Study(Section):
     """All that a report follows from, but the data."""
 
+    format: int = FORMAT
     title: Words = ""
     files: Names = ()
     synthetic: StrictBool = False
@@ -98,6 +100,7 @@ class Study(Section):
     clusters: Clusters | None = None
     permutations: Draws = 999
     replicates: Draws = 1000
+    translate: Mapping[Words, Words] = {}
     analyses: Several[Recipe] = ()
     words: Mapping[Words, WordRules] = {}
     reading: Mapping[Words, Any] = {}

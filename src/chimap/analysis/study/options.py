@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from pydantic import StrictBool, ValidationInfo, field_validator
 
-from chimap.analysis.study.file import full_reading
 from chimap.analysis.study.model import (
     ANY_LANGUAGE,
     Axes,
@@ -20,11 +19,8 @@ from chimap.analysis.study.model import (
     Study,
     WordRules,
 )
-from chimap.errors import ChimapError, listing
 from chimap.lexicon.words import fold
 from chimap.settings import Words
-from chimap.survey import Survey
-from chimap.tabulation.disclosure import own_words
 from chimap.text import language_code
 
 
@@ -83,7 +79,11 @@ class Options(Section):
         for name, count in self.min_count.items():
             words[_language(name)] = words.get(_language(name), WordRules()).replace(min_count=count)
         shared = {key: value for key, value in self.stated.items() if key in Study.model_fields}
-        return Study.read(study.stated | shared | {"reading": reading, "words": words})
+        return Study.read(
+            study.stated
+            | shared
+            | {"reading": reading, "words": words, "translate": {**study.translate, **self.translate}}
+        )
 
 
 def _language(name: str) -> str:
@@ -95,23 +95,3 @@ def language_settings(given: tuple[str, ...]) -> dict[str, Any]:
     if len(given) == 1 and not (language_code(given[0]) or re.fullmatch(r"[a-z]{2}(-\w+)?", given[0])):
         return {"language": given[0]}
     return {"languages": list(given)} if given else {}
-
-
-def translated_reading(survey: Survey, stated: Mapping[str, Any], pairs: Mapping[str, str]) -> dict[str, Any]:
-    """The reading in which each answer of `pairs` stands for its translation, wherever that is an option."""
-    reading, unused = full_reading(survey, stated), dict(pairs)
-    for question, entry in zip(survey.questions, reading["questions"], strict=True):
-        options = {fold(option): option for option in question.options}
-        recode = {cell: options[fold(answer)] for cell, answer in pairs.items() if fold(answer) in options}
-        for cell in recode:
-            unused.pop(cell, None)
-        merged = {fold(cell) for cell, answer in recode.items() if fold(cell) != fold(answer)} & options.keys()
-        if recode and not question.is_spread and (merged or survey.unmatched(question) or question.write_ins):
-            earlier = {cell: recode.get(answer, answer) for cell, answer in question.recode}
-            entry["recode"] = earlier | recode
-            if merged:
-                rare = own_words(survey, question)
-                entry["options"] = [own for key, own in options.items() if key not in merged and own not in rare]
-    if unused:
-        raise ChimapError(f"translate: no question has the option {listing(unused.values())}. Check the spelling.")
-    return reading

@@ -7,22 +7,33 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
-from chimap.analysis.kinds.base import Base, Inputs
-from chimap.analysis.kinds.scores import Mixed
-from chimap.analysis.model import MapKind, OpenAnswers
+from chimap.analysis.base import Base, Inputs, Treatment
+from chimap.analysis.model import Analysis, Guide, MapKind, OpenAnswers
+from chimap.analysis.scores import Scored
 from chimap.analysis.study.model import ANY_LANGUAGE, WordRules
-from chimap.errors import ChimapError
+from chimap.errors import ChimapError, collect_warnings
+from chimap.interpret.translations import nearest_words
 from chimap.methods.ca_galt import CAGalt
 from chimap.methods.mfa_galt import MFAGalt
 from chimap.survey import Survey
 from chimap.survey.detect.roles import holds_interviewers
 from chimap.tables.counts import row_sums
+from chimap.tables.table import Table
 from chimap.text import WordCounter, guess_language
 from chimap.variables.question import Kind
 
 UNKNOWN = "unknown"
 FEWEST_ANSWERS, _FEWEST_WORDS = 30, 3
+_READING = "Words lie together when the people who used them answered the other questions alike."
+_ARROWS = " An arrow points towards the words of those who gave high scores."
+_ONE_LANGUAGE = "CA-GALT", "Maps the words of an open question by the closed answers of those who used them."
+_SEVERAL_LANGUAGES = (
+    "MFA-GALT",
+    "Maps the words of several languages together, untranslated, by the closed answers of those who used them. "
+    "The languages are balanced, and each is also tested alone.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,20 +46,22 @@ class WordCounts:
         return WordCounts({name: counts + other.by_language[name] for name, counts in self.by_language.items()})
 
 
-class OpenQuestion(Mixed):
+class OpenQuestion(Scored):
     """CAGalt for one language, and MFAGalt for several. A large file's words take a pass of their own."""
 
+    accepts = (Kind.TEXT,)
     fewest_columns = 1
+    needs_first_pass = True
+    kind = MapKind.TEXT
 
     def learn(self, survey: Survey) -> None:
         if not self.recipe.text:
             raise ChimapError("galt needs an open question. Name it as text.")
         self.question = survey[self.recipe.text]
         super().learn(survey)
-        self.kind = MapKind.TEXT
         self.guessed = self._guess_languages(survey)
         base = self.base(survey)
-        self.variables(base)
+        self.answered(base)
         sizes = Counter(base.of(self._languages(survey)))
         if not sizes:
             raise ChimapError(f"Nobody answered both {self.question.label!r} and its context. Choose other context.")
@@ -58,24 +71,23 @@ class OpenQuestion(Mixed):
         fewest = max(FEWEST_ANSWERS, 2 * len(self.known.columns))
         for language in [name for name, size in sizes.items() if size < fewest and name != largest]:
             self._set_aside(language, f"{sizes[language]:,} answer(s) are too few")
-        self.learn_words(self.count_words(survey))
+        self.learn_counts(self.count(survey))
         for language, counter in list(self.counters.items()):
             if len(counter.vocabulary_) < _FEWEST_WORDS and language != largest:
                 self._set_aside(language, f"only {len(counter.vocabulary_)} word(s) are frequent enough")
-        if len(self.counters) > 1:
-            self.imputed = "imputed by language"
+        is_multilingual = len(self.counters) > 1
+        self.imputed = Treatment.IMPUTED_BY_LANGUAGE if is_multilingual else Treatment.IMPUTED
+        reading = _READING + _ARROWS * bool(self.numeric)
+        self.guide = Guide(*(_SEVERAL_LANGUAGES if is_multilingual else _ONE_LANGUAGE), reading)
         words, languages = self._words(base), self._languages(survey)
         self.known = base.of(self.known)
         self.known_in = {language: self.known[languages[self.known.index] == language] for language in words}
 
-    def count_words(self, survey: Survey) -> WordCounts:
-        """The first pass over a batch."""
-        base = self.base(survey)
-        self.variables(base)
-        texts, languages = base.of(survey.texts(self.question)), base.of(self._languages(survey))
-        return WordCounts({name: own.count(texts[languages == name]) for name, own in self.counters.items()})
+    def count(self, batch: Survey) -> WordCounts:
+        self.answered(base := self.base(batch))
+        return WordCounts({name: self.counters[name].count(texts) for name, texts in self._texts(base).items()})
 
-    def learn_words(self, counts: WordCounts) -> None:
+    def learn_counts(self, counts: WordCounts) -> None:
         for language, counter in self.counters.items():
             counter.fit_counts(counts.by_language[language])
 
@@ -84,45 +96,57 @@ class OpenQuestion(Mixed):
         base.keep(survey.texts(self.question).notna().any(axis=1))
         return base
 
-    def model(self) -> Any:
-        return (MFAGalt if len(self.counters) > 1 else CAGalt)(self.axes)
+    def estimator(self, axes: int) -> CAGalt | MFAGalt:
+        return (MFAGalt if len(self.counters) > 1 else CAGalt)(axes)
 
     def prepare(self, base: Base) -> Inputs:
-        answers = self.variables(base)
-        words = self._words(base)
+        answers, words = self.answered(base), self._words(base)
         contexts = {
-            language: self.completed(answers.loc[own.index], base, self.known_in[language])
-            for language, own in words.items()
+            language: self.completed(answers.loc[table.index], base, self.known_in[language])
+            for language, table in words.items()
         }
-        inputs = base.inputs((words, contexts), answers, words=words, contexts=contexts)
         if len(words) == 1:
-            return replace(inputs, data=(*words.values(), *contexts.values()))
-        weights = {language: inputs.weights[own.index] for language, own in words.items()}
+            return base.inputs(*words.values(), *contexts.values())
+        inputs = base.inputs(words, contexts)
+        weights = {language: inputs.weights[table.index] for language, table in words.items()}
         return replace(inputs, sample_weight=None if inputs.sample_weight is None else weights)
 
-    def open_answers(self, survey: Survey, inputs: Inputs) -> OpenAnswers:
-        """The text behind the analysis of these inputs."""
-        rows = inputs.answers.index
-        boxes = survey.texts(self.question).loc[rows]
-        typed = boxes.iloc[:, 0]
-        for _, box in boxes.iloc[:, 1:].items():
+    def suspects(self, inputs: Inputs) -> dict[str, pd.DataFrame]:
+        return {"variables": pd.concat(self._by_language(inputs.data[1]).values()).loc[inputs.weights.index]}
+
+    def fit(self, analysis: Analysis, survey: Survey, inputs: Inputs, is_summed: bool) -> Analysis:
+        analysis, nearest = super().fit(analysis, survey, inputs, is_summed), None
+        if len(self.counters) > 1:
+            # How sure a match is takes the respondents themselves, so a large file's are those of its subsample.
+            with collect_warnings():
+                model = (
+                    clone(self.model).fit(*inputs.data, sample_weight=inputs.sample_weight) if is_summed else self.model
+                )
+            nearest = nearest_words(model, *inputs.data, sample_weight=inputs.sample_weight)
+        typed, *others = (box for _, box in survey.texts(self.question).loc[analysis.rows].items())
+        for box in others:
             typed = (typed + " / " + box).fillna(typed).fillna(box)
-        context = pd.concat(inputs.more["contexts"].values()).loc[rows]
-        languages = self._languages(survey)
-        return OpenAnswers(
-            self.question, typed, languages, languages[rows], self.counters, inputs.more["words"], context
+        languages, words = self._languages(survey), self._by_language(inputs.data[0])
+        return replace(
+            analysis,
+            text=OpenAnswers(self.question, typed, languages, languages[analysis.rows], self.counters, words, nearest),
         )
 
-    def _words(self, base: Base) -> dict[str, Any]:
+    def _by_language(self, given: Any) -> dict[str, Any]:
+        return dict(given) if len(self.counters) > 1 else dict.fromkeys(self.counters, given)
+
+    def _texts(self, base: Base) -> dict[str, pd.DataFrame]:
+        texts, languages = base.of(base.survey.texts(self.question)), base.of(self._languages(base.survey))
+        return {name: texts[languages == name] for name in self.counters}
+
+    def _words(self, base: Base) -> dict[str, Table]:
         """Each language's respondents by words, for those who used any."""
-        languages = self._languages(base.survey)
-        base.keep(languages.isin(self.counters))
-        texts, languages = base.of(base.survey.texts(self.question)), base.of(languages)
-        tables = {name: own.transform(texts[languages == name]) for name, own in self.counters.items()}
+        base.keep(self._languages(base.survey).isin(self.counters))
+        tables = {name: self.counters[name].transform(texts) for name, texts in self._texts(base).items()}
         tables = {name: table.take(row_sums(table.values) > 0) for name, table in tables.items()}
         worded = np.zeros(len(base.rows), dtype=bool)
         worded[np.concatenate([table.index for table in tables.values()])] = True
-        base.keep(worded, "wordless")
+        base.keep(worded, Treatment.WORDLESS)
         return tables
 
     def _set_aside(self, language: str, why: str) -> None:
@@ -150,13 +174,13 @@ class OpenQuestion(Mixed):
         return survey.languages.astype("str").fillna(pd.Series(guessed)).rename("language")
 
     def _counter(self, language: str, names: list[str]) -> WordCounter:
-        shared, own = (self.study.words.get(name, WordRules()) for name in (ANY_LANGUAGE, language))
+        shared, specific = (self.study.words.get(name, WordRules()) for name in (ANY_LANGUAGE, language))
         return WordCounter(
             None if language == UNKNOWN else language,
-            own.min_count or shared.min_count,
-            [*shared.stop_words, *own.stop_words, *names],
-            {**shared.corrections, **own.corrections},
-            {**shared.synonyms, **own.synonyms},
+            specific.min_count or shared.min_count,
+            [*shared.stop_words, *specific.stop_words, *names],
+            {**shared.corrections, **specific.corrections},
+            {**shared.synonyms, **specific.synonyms},
         )
 
 
@@ -165,3 +189,6 @@ def _interviewers_names(survey: Survey) -> list[str]:
     columns = (survey.texts(question).iloc[:, 0] for question in survey.questions if holds_interviewers(question))
     cells = {cell for column in columns for cell in column.dropna().unique()}
     return sorted({part for cell in cells for part in re.findall(r"[^\W\d_]{3,}", cell)})
+
+
+METHOD = OpenQuestion

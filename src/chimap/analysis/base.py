@@ -1,0 +1,120 @@
+"""Who is analysed: the respondents who are kept, the count of those who are lost, and how both are told."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from chimap.algebra.arrays import Booleans
+from chimap.analysis.study.model import Recipe
+from chimap.analysis.wording import question_name, quote
+from chimap.survey import Survey
+from chimap.tabulation.disclosure import quoted
+from chimap.text.languages import language_name
+from chimap.variables import Filter, Kind, Question
+
+_LONGEST_BASE, _MOST_ANSWERS_NAMED = 220, 4
+Rows = TypeVar("Rows", pd.DataFrame, pd.Series)
+
+
+class Treatment(Enum):
+    """What is done to some respondents or answers, and how its count is told."""
+
+    INCOMPLETE = "Set aside {:,} respondent(s) who answered too few of these questions."
+    NOT_ASKED = "Set aside {:,} respondent(s) who were not asked all of the scores or the context."
+    GONE = "Set aside {:,} respondent(s) who had left the survey: they answered nothing from here on."
+    RARE = "Set aside {:,} respondent(s) whose answer to a question was blank, or too rare to map."
+    WORDLESS = "Set aside {:,} answer(s) with no word frequent enough to map."
+    WEIGHTLESS = "Set aside {:,} respondent(s) with no weight."
+    IMPUTED = "{:,} missing score(s) were imputed from the respondent's other scores."
+    IMPUTED_BY_LANGUAGE = "{:,} missing score(s) were imputed from the respondent's other scores, in each language."
+    UNRANKED = "{:,} unranked item(s) share their respondent's remaining ranks."
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How many respondents were analysed, and what was done. Those of two batches add up."""
+
+    respondents: int
+    weights: float
+    squares: float
+    treated: Counter[Treatment]
+
+    def __add__(self, other: "Tally") -> "Tally":
+        sums = self.respondents + other.respondents, self.weights + other.weights, self.squares + other.squares
+        return Tally(*sums, self.treated + other.treated)
+
+    def told(self) -> Iterator[str]:
+        return (treatment.value.format(self.treated[treatment]) for treatment in Treatment if self.treated[treatment])
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """One batch, as its estimator's `fit` takes it. `weights` are the analysed respondents', under their rows."""
+
+    data: tuple[Any, ...]
+    sample_weight: pd.Series | dict[str, pd.Series] | None
+    weights: pd.Series
+    tally: Tally
+
+
+class Base:
+    """The respondents of a batch who are analysed. It narrows as the preparation goes, and counts who is lost."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.rows = survey, np.ones(survey.respondents, dtype=bool)
+        self.treated: Counter[Treatment] = Counter()
+
+    def __len__(self) -> int:
+        return int(self.rows.sum())
+
+    def keep(self, rows: Booleans | pd.Series, others: Treatment | None = None) -> None:
+        """Narrow to some rows: booleans for the whole batch, or a Series for some of its rows."""
+        if isinstance(rows, pd.Series) and len(rows) < len(self.rows):
+            rows = rows.reindex(pd.RangeIndex(len(self.rows)), fill_value=False)
+        before, self.rows = len(self), self.rows & np.asarray(rows)
+        if others:
+            self.treated[others] += before - len(self)
+
+    def of(self, frame: Rows) -> Rows:
+        """A frame or series of the batch, or of some of its rows, on the rows kept."""
+        rows = self.rows if len(frame) == len(self.rows) else self.rows[frame.index]
+        return frame if rows.all() else frame[rows]
+
+    def inputs(self, *data: object) -> Inputs:
+        weights = self.of(self.survey.weights)
+        tally = Tally(len(weights), weights.sum(), np.square(weights).sum(), self.treated)
+        return Inputs(data, weights if self.survey.weight else None, weights, tally)
+
+
+def described_base(survey: Survey, recipe: Recipe, active: list[Question]) -> str:
+    """Who is analysed, in words."""
+    leading = recipe.text or recipe.asked
+    rules = {question.asked_if for question in ([survey[leading]] if leading else active)}
+    shared = rules.pop() if len(rules) == 1 else None
+    routed = [_condition(survey, rule) for rule in ((shared, *shared.also) if shared else ())]
+    chosen = [_condition(survey, Filter(name, answers))[0] for name, answers in recipe.among.items()]
+    conditions = [words for words, _ in routed]
+    if len(" and ".join(conditions)) > _LONGEST_BASE or any(count > _MOST_ANSWERS_NAMED for _, count in routed):
+        who = " and answered ".join(filter(None, ["Those who were asked", " and ".join(chosen)]))
+    else:
+        who = f"Those who answered {' and '.join(conditions + chosen)}" if routed or chosen else "All who answered"
+    if not recipe.first_file:
+        return who
+    is_first = survey.samples.cat.codes == 0
+    first, others = (set(survey.languages[rows].dropna()) for rows in (is_first, ~is_first))
+    return f"{who}, in {language_name(first.pop()) if len(first) == 1 and not first & others else 'the first file'}"
+
+
+def _condition(survey: Survey, rule: Filter) -> tuple[str, int]:
+    """A filter in words, and how many answers they name."""
+    question = survey[rule.question]
+    others = [option for option in question.valid_options if option not in rule.answers]
+    is_shorter = 0 < len(others) < len(rule.answers) - 1 and question.kind is not Kind.MULTIPLE
+    answers = quoted(survey, question, others if is_shorter else rule.answers)
+    words = f"{'anything but ' if is_shorter else ''}{' or '.join(answers)} to {quote(question_name(question))}"
+    return words, len(answers)

@@ -1,0 +1,100 @@
+"""What the methods for closed questions share: passive categories, or pooled ones where a method has none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from chimap.analysis.base import Base, Inputs, Treatment
+from chimap.analysis.method import Method
+from chimap.analysis.model import Analysis, MapKind
+from chimap.analysis.variables import OTHER, Variables, as_categories, side_by_side
+from chimap.errors import label_text, listing
+from chimap.survey import Survey
+from chimap.tabulation.disclosure import FEWEST_NAMED
+from chimap.variables import Status
+
+TO_KEEP = "With --min-share 0, rare answers are mapped too."
+PASSIVE = "are passive, like blanks: they do not shape the axes"
+SAME_DIRECTION = (
+    "Answers that lie in the same direction tend to be given by the same people; the further from the centre, the "
+    "more distinctive."
+)
+
+
+class Categorical(Method):
+    """Closed questions, of which the answers that under `rare` of the respondents gave are not mapped."""
+
+    kind = MapKind.CLOSED
+    rare: float
+
+    def learn(self, survey: Survey) -> None:
+        self.active = as_categories(survey, self.active)
+        self.rare = self.min_share(len(self.answered(self.base(survey))))
+
+    def prepare(self, base: Base) -> Inputs:
+        return base.inputs(self.answered(base))
+
+    def answered(self, base: Base) -> pd.DataFrame:
+        """The opinions of whoever answered half of what they were asked, or would have been had they stayed."""
+        survey = base.survey
+        opinions = side_by_side((variables.opinions(survey) for variables in self.active), survey)
+        count = opinions.notna().to_numpy().sum(axis=1, dtype=np.int32)
+        base.keep(count > 0)
+        if (2 * count[base.rows] < opinions.shape[1]).any():
+            due = sum((survey.variable(v.question).status != Status.NOT_ASKED) * len(v.keys) for v in self.active)
+            base.keep(2 * count >= due, Treatment.INCOMPLETE)
+        return base.of(opinions)
+
+    def counts(self, inputs: Inputs) -> pd.Series:
+        """How many gave each answer of the fit."""
+        return pd.concat({label: column.value_counts(sort=False) for label, column in inputs.data[0].items()})
+
+    def asked(self, survey: Survey, inputs: Inputs) -> pd.DataFrame | None:
+        fitted = inputs.data[0]
+        asked = {
+            label: survey.variable(variables.question).asked[fitted.index]
+            for variables in self.active
+            for label in (variables.question.label, *variables.labels)
+        }
+        frame = pd.DataFrame({label: asked[label] for label in fitted.columns.unique(0)}, fitted.index)
+        return None if frame.all(axis=None) else frame
+
+    def suspects(self, inputs: Inputs) -> dict[str, pd.DataFrame]:
+        return {"variables": inputs.data[0].loc[inputs.weights.index], "non_answers": inputs.data[0].isna()}
+
+    def fit(self, analysis: Analysis, survey: Survey, inputs: Inputs, is_summed: bool) -> Analysis:
+        analysis, counts = super().fit(analysis, survey, inputs, is_summed), self.counts(inputs)
+        rare = counts[(counts > 0) & ~counts.index.map(label_text).isin(self.model.columns_.labels.map(label_text))]
+        if rare.empty:
+            return analysis
+        # One that a handful gave may be their own words.
+        named = rare.index[rare >= FEWEST_NAMED]
+        among = f"{', among them' if len(named) < len(rare) else ':'} {listing(named)}" if len(named) else ""
+        note = f"{len(rare):,} answer(s) chosen by under {100 * self.rare:g}% are passive, and not on the map{among}."
+        return replace(analysis, notes=(*analysis.notes, f"{note} {TO_KEEP}"))
+
+
+class Pooling:
+    """Rare answers, non-answers and blanks become one category. If that is rare too, its respondents are set aside."""
+
+    def __init__(self, found: Sequence[Variables], base: Base, min_share: float) -> None:
+        self.found, self.kept = found, dict[str, list[str]]()
+        for variables in found:
+            for label, column in base.of(variables.opinions(base.survey)).items():
+                shares = column.value_counts(sort=False) / max(len(column), 1)
+                common = shares[(shares >= min_share) & (shares > 0)]
+                self.kept[str(label)] = [*common.index, *[OTHER] * int(1 - common.sum() > max(min_share, 1e-9))]
+
+    def categories(self, base: Base) -> pd.DataFrame:
+        frame = side_by_side((variables.categories(base.survey) for variables in self.found), base.survey)
+        for label, kept in self.kept.items():
+            column = frame[label].cat.set_categories(kept)
+            frame[label] = column.fillna(OTHER) if OTHER in kept else column
+        base.keep(frame.notna().all(axis=1), Treatment.RARE)
+        return frame
+
+    def notes(self) -> list[str]:
+        pooled = [label for label, kept in self.kept.items() if OTHER in kept]
+        return [f"In {listing(pooled)}, rare answers, non-answers and blanks count as one answer."] if pooled else []

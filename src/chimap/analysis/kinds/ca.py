@@ -1,0 +1,105 @@
+"""The weighted crosstab of the first question by the others."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from math import ceil
+from typing import Any
+
+import pandas as pd
+
+from chimap.analysis.base import Base, Inputs
+from chimap.analysis.categories import TO_KEEP
+from chimap.analysis.inference import with_inference
+from chimap.analysis.method import Method
+from chimap.analysis.model import Analysis, Guide, MapKind
+from chimap.analysis.study.model import Study
+from chimap.analysis.variables import as_categories, find_variables, side_by_side
+from chimap.errors import ChimapError, listing, warn
+from chimap.interpret.meaning import describe_axes
+from chimap.methods.ca import CA
+from chimap.survey import Crosstab, Survey
+from chimap.tabulation.disclosure import FEWEST_NAMED
+from chimap.variables import Key, Kind
+
+
+class Crossed(Method):
+    kind = MapKind.CROSSTAB
+    guide = Guide(
+        "Correspondence analysis",
+        "Maps how the rows and columns of a table depart from independence. Ratings and ranks are first doubled, so "
+        "that each item has a high and a low end.",
+        "A row and a column in the same direction from the centre go together more than average. The distance "
+        "between the two means nothing.",
+    )
+    can_sum = True
+
+    def learn(self, survey: Survey) -> None:
+        if len(self.active) < 2:
+            raise ChimapError("ca crosses two questions. Name one for the rows, and one for the columns.")
+        self.active, self.summed = as_categories(survey, self.active), pd.DataFrame()
+        self.note_off_topic(survey, self.active, "are left out")
+        base = self.base(survey)
+        counts = base.of(side_by_side((variables.ticks(survey) for variables in self.active), survey)).sum()
+        fewest = FEWEST_NAMED if self.recipe.min_share is None else self.recipe.min_share * len(base)
+        self.rare = counts.index[(counts > 0) & (counts < fewest)]
+        if len(self.rare):
+            self.notes.append(f"Set aside {len(self.rare):,} answer(s) that under {ceil(fewest):,} gave. {TO_KEEP}")
+        self.share_answers = counts.index.unique(0).size == 2 and counts.index.get_level_values(1).has_duplicates
+
+    def estimator(self, axes: int) -> CA:
+        return CA(axes)
+
+    def prepare(self, base: Base) -> Inputs:
+        sides = self._sides(base.survey)
+        if any(side.columns.empty for side in sides):
+            raise ChimapError(f"One of these questions has only rare answers. {TO_KEEP}")
+        base.keep(sides[0].any(axis=1) & sides[1].any(axis=1))
+        rows, columns = (base.of(side.droplevel(0, axis=1) if self._is_bare(side) else side) for side in sides)
+        counts = rows.mul(base.of(base.survey.weights), axis=0).T @ columns.astype(float)
+        return replace(base.inputs(counts), sample_weight=None)
+
+    def keys(self, survey: Survey) -> dict[Hashable, Key]:
+        keys = super().keys(survey)
+        return keys | {box[1]: keys[box] for side in self._sides(survey) if self._is_bare(side) for box in side.columns}
+
+    def add(self, *data: Any, sample_weight: Any) -> None:
+        (table,) = data
+        labels = {
+            side: getattr(self.summed, side).union(getattr(table, side), sort=False) for side in ("index", "columns")
+        }
+        self.summed = (
+            table
+            if self.summed.empty
+            else self.summed.reindex(**labels, fill_value=0) + table.reindex(**labels, fill_value=0)
+        )
+
+    def add_partitions(self, *data: Any, sample_weight: Any) -> None:
+        for part in data[0].to_delayed():
+            self.add(part.compute(), sample_weight=None)
+
+    def fit(self, analysis: Analysis, survey: Survey, inputs: Inputs, is_summed: bool) -> Analysis:
+        counts = self.summed if is_summed else inputs.data[0]
+        # A test needs each respondent in exactly one cell.
+        is_testable = len(analysis.active) == 2 and all(q.kind is not Kind.MULTIPLE for q in analysis.questions)
+        size = analysis.effective_size if is_testable else None
+        self.model.set_params(n=size).fit(counts)
+        bases = None if size is None else counts.sum() * size / counts.to_numpy().sum()
+        table = Crosstab(analysis.title, counts, {"": tuple(counts.columns)}, bases, False, not is_testable, ())
+        named = find_variables(survey, [*self.study.by, *self.recipe.supplementary])
+        if others := [variables.question.label for variables in named if variables.question not in analysis.questions]:
+            warn(f"A crosstab has no place for {listing(others)}. Use mca, or cross it as a question.")
+        return replace(analysis, data=(counts,), crosstab=table, meanings=describe_axes(self.model))
+
+    def test(self, analysis: Analysis, survey: Survey, inputs: Inputs, study: Study) -> Analysis:
+        return analysis if self.model.n is None else with_inference(analysis, study)
+
+    def _sides(self, survey: Survey) -> list[pd.DataFrame]:
+        first, *others = (variables.ticks(survey).drop(columns=self.rare, errors="ignore") for variables in self.active)
+        return [first, pd.concat(others, axis=1)]
+
+    def _is_bare(self, side: pd.DataFrame) -> bool:
+        """Whether a side's answers need no question before them."""
+        return side.columns.unique(0).size == 1 and not self.share_answers
+
+
+METHOD = Crossed

@@ -1,0 +1,77 @@
+"""Tick boxes and filtered questions, among those who were asked any of them."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from chimap.algebra.arrays import Booleans
+from chimap.analysis.base import Base, Inputs, Treatment
+from chimap.analysis.categories import Categorical
+from chimap.analysis.model import Guide, MapKind
+from chimap.analysis.variables import Variables, side_by_side
+from chimap.methods.imposed_margin import ImposedMarginCA
+from chimap.survey import Survey
+from chimap.tables.ticks import TICKED, UNTICKED
+from chimap.variables import Key, Kind, Status
+
+
+class Ticks(Categorical):
+    kind = MapKind.TICKS
+    guide = Guide(
+        "Correspondence analysis with an imposed margin",
+        "Maps tick boxes and filtered questions. Each respondent counts alike, however many boxes they ticked.",
+        "Options that lie in the same direction tend to be ticked by the same people. Those that nearly everyone "
+        "ticks stay near the centre.",
+    )
+
+    def learn(self, survey: Survey) -> None:
+        super().learn(survey)
+        self.columns = side_by_side((_boxes(variables, survey) for variables in self.active), survey).columns
+        self.note_off_topic(survey, self.active, "count as no tick")
+
+    def estimator(self, axes: int) -> ImposedMarginCA:
+        return ImposedMarginCA(axes, min_share=self.rare)
+
+    def answered(self, base: Base) -> pd.DataFrame:
+        survey = base.survey
+        base.keep(np.any([survey.variable(variables.question).asked for variables in self.active], axis=0))
+        ticks = side_by_side((_boxes(variables, survey) for variables in self.active), survey)
+        if (silent := base.rows & ~ticks.to_numpy().any(axis=1)).any():
+            base.keep(~silent | self._stayed(survey), Treatment.GONE)
+        return base.of(ticks)
+
+    def prepare(self, base: Base) -> Inputs:
+        return base.inputs(self.answered(base).reindex(columns=self.columns, fill_value=False))
+
+    def counts(self, inputs: Inputs) -> pd.Series:
+        return pd.Series(inputs.data[0].sum())
+
+    def suspects(self, inputs: Inputs) -> dict[str, pd.DataFrame]:
+        return {"ticks": inputs.data[0]}
+
+    def keys(self, survey: Survey) -> dict[Hashable, Key]:
+        keys = super().keys(survey)
+        lone = (label for variables in self.active if _is_box(variables) for label in variables.labels)
+        return keys | {(label, ""): keys[label, TICKED] for label in lone}
+
+    def _stayed(self, survey: Survey) -> Booleans | bool:
+        """Who went on. No tick is an answer from them, while the others may never have seen the question."""
+        first = min(variables.question.columns for variables in self.active)
+        onward = [question for question in survey.select() if question.columns >= first]
+        if len(onward) < len(self.active) + 2:
+            return True
+        return np.logical_or.reduce([survey.variable(question).status <= Status.NON_ANSWER for question in onward])
+
+
+def _is_box(variables: Variables) -> bool:
+    """A column of 0 and 1 is one tick box, as it is for the estimator."""
+    return variables.question.kind is not Kind.MULTIPLE and set(variables.question.valid_options) == {UNTICKED, TICKED}
+
+
+def _boxes(variables: Variables, survey: Survey) -> pd.DataFrame:
+    ticks = variables.ticks(survey)
+    return ticks.drop(columns=UNTICKED, level=1).rename(columns={TICKED: ""}, level=1) if _is_box(variables) else ticks
+
+
+METHOD = Ticks

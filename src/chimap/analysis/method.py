@@ -1,0 +1,140 @@
+"""What every method of analysis shares. A file of `kinds` overrides what differs."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from chimap.algebra.arrays import Booleans
+from chimap.analysis.base import Base, Inputs, Treatment
+from chimap.analysis.illustration import with_illustrations, with_meanings
+from chimap.analysis.inference import with_inference
+from chimap.analysis.model import Analysis, Guide, MapKind
+from chimap.analysis.study.model import Recipe, Study
+from chimap.analysis.variables import Variables, find_variables, gave, untranslated
+from chimap.errors import ChimapError, listing
+from chimap.survey import Survey
+from chimap.tabulation.disclosure import masked, own_words
+from chimap.variables import WRITE_IN, Key, Kind
+
+
+class Method:
+    """Learns from the survey, or from a large file's subsample, how to prepare any batch in the same way.
+
+    Attributes
+    ----------
+    accepts : tuple of Kind
+        The questions that suit it, when none is named.
+    kind, guide
+        What its map shows, and how that is read.
+    """
+
+    accepts: ClassVar[tuple[Kind, ...]] = (Kind.SINGLE, Kind.SCALE)
+    fewest_columns: ClassVar[int] = 2
+    needs_first_pass: ClassVar[bool] = False
+    kind: MapKind
+    guide: Guide
+
+    def __init__(self, recipe: Recipe, study: Study, survey: Survey) -> None:
+        self.recipe, self.study, self.notes = recipe, study, list[str]()
+        self.active = find_variables(survey, recipe.active)
+        if sum(len(variables.keys) for variables in self.active) < self.fewest_columns:
+            raise ChimapError(f"{recipe.method} needs {self.fewest_columns} question(s) or more. Name some more.")
+        for variables in self.active:
+            if problem := untranslated(survey, variables.question):
+                raise ChimapError(problem)
+        self.learn(survey)
+        self.model = self.estimator(recipe.axes or 5)
+
+    def learn(self, survey: Survey) -> None:
+        """Settle what must not differ between batches."""
+
+    def estimator(self, axes: int) -> Any:
+        """The estimator, unfitted."""
+        raise NotImplementedError
+
+    def prepare(self, base: Base) -> Inputs:
+        """What to fit, from the respondents of a batch."""
+        raise NotImplementedError
+
+    def keys(self, survey: Survey) -> dict[Hashable, Key]:
+        """What each label of the map stands for."""
+        return {label: key for variables in self.active for label, key in variables.points(survey).items()}
+
+    def opposites(self) -> set[Hashable]:
+        """The labels that stand for the opposite of their key."""
+        return {label for variables in self.active for label in variables.unticked}
+
+    def asked(self, survey: Survey, inputs: Inputs) -> pd.DataFrame | None:
+        """Who was asked each question of the fit, if it keeps some who were not."""
+        return None
+
+    def suspects(self, inputs: Inputs) -> dict[str, pd.DataFrame]:
+        """What may explain an axis, as `describe_axes` takes it."""
+        return {}
+
+    def fit(self, analysis: Analysis, survey: Survey, inputs: Inputs, is_summed: bool) -> Analysis:
+        """Fit the model, unless batches were added to it, and place on its axes all that describes them."""
+        (self.model.hold if is_summed else self.model.fit)(*inputs.data, sample_weight=inputs.sample_weight)
+        names = [*self.study.by, *self.recipe.supplementary]
+        analysis = with_illustrations(analysis, survey, self.active, names, self.study.by)
+        return with_meanings(analysis, survey, self.asked(survey, inputs), **self.suspects(inputs))
+
+    def test(self, analysis: Analysis, survey: Survey, inputs: Inputs, study: Study) -> Analysis:
+        """Add the test and the ellipses."""
+        return with_inference(analysis, study, asked=self.asked(survey, inputs), supplementary=analysis.supplementary)
+
+    @property
+    def can_sum(self) -> bool:
+        """Whether it needs only sums over respondents. Otherwise a large file's subsample is fitted."""
+        return hasattr(self.model, "partial_fit")
+
+    def count(self, batch: Survey) -> Any:
+        """A first pass over a batch of a large file. Its results add up."""
+        raise NotImplementedError
+
+    def learn_counts(self, counts: Any) -> None:
+        """Learn from the first pass."""
+
+    def add(self, *data: Any, sample_weight: Any) -> None:
+        """Add the inputs of one batch."""
+        self.model.partial_fit(*data, sample_weight=sample_weight)
+
+    def add_partitions(self, *data: Any, sample_weight: Any) -> None:
+        """Add the inputs of every batch, as Dask collections."""
+        self.model.fit(*data, sample_weight=sample_weight)
+
+    def inputs(self, survey: Survey) -> Inputs:
+        return self.prepare(self.base(survey))
+
+    def base(self, survey: Survey) -> Base:
+        """Those whom the recipe is about."""
+        base = Base(survey)
+        if self.recipe.asked:
+            base.keep(survey.variable(self.recipe.asked).asked)
+        base.keep(self.subgroup(survey))
+        base.keep(survey.design.weights > 0, Treatment.WEIGHTLESS)
+        return base
+
+    def subgroup(self, survey: Survey) -> Booleans:
+        """Those to whom the fit is restricted."""
+        return self.among(survey)
+
+    def among(self, survey: Survey) -> Booleans:
+        """Those who gave the answers that the recipe names."""
+        rows = np.ones(survey.respondents, dtype=bool)
+        for name, answers in self.recipe.among.items():
+            rows &= gave(survey, name, answers)
+        return rows
+
+    def min_share(self, respondents: int) -> float:
+        """Below this, a category is rare: 5% of a small sample, 50 respondents, or 2% of a large one."""
+        default = round(float(np.clip(50 / max(respondents, 1), 0.02, 0.05)), 2)
+        return default if self.recipe.min_share is None else self.recipe.min_share
+
+    def note_off_topic(self, survey: Survey, found: Sequence[Variables], fate: str) -> None:
+        questions = {variables.question: variables.off_topic for variables in found if len(variables.off_topic) > 1}
+        if answers := dict.fromkeys(answer for listed in questions.values() for answer in listed if answer != WRITE_IN):
+            rare = {answer for question in questions for answer in own_words(survey, question)}
+            self.notes.append(masked(f"Non-answers ({listing(answers, 4)}) {fate}.", rare))

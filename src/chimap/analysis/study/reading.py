@@ -1,0 +1,74 @@
+"""What a study states of the reading: kept by name, translated, and compared with another reading."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from chimap.errors import ChimapError, listing
+from chimap.lexicon.words import fold
+from chimap.survey import Survey
+from chimap.tabulation.disclosure import masked, own_words
+from chimap.variables import Kind, Question
+
+_COLUMN_SETTINGS = ("weight", "language", "strata", "psu")
+
+
+def _entries(reading: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """A checked reading's corrections, by what names their question."""
+    stated = reading.get("questions") or {}
+    if isinstance(stated, Mapping):
+        return {str(key): dict(entry) for key, entry in stated.items()}
+    return {str(entry["name"]): {key: value for key, value in entry.items() if key != "name"} for entry in stated}
+
+
+def by_name(reading: Mapping[str, Any], survey: Survey) -> dict[str, Any]:
+    """The reading that gave a survey, with headers in place of column numbers. It then fits a file in another order."""
+    whole, entries = survey.reading(), _entries(reading)
+    columns = {entry["name"]: entry["columns"] for entry in whole["questions"]}
+    for key, entry in entries.items():
+        if "columns" in entry:
+            entry["columns"] = columns.get(entry.get("name", key), entry["columns"])
+    named = {setting: whole[setting] for setting in _COLUMN_SETTINGS if reading.get(setting)}
+    return {**reading, **named, **({"questions": entries} if entries else {})}
+
+
+def translated(survey: Survey, reading: Mapping[str, Any], pairs: Mapping[str, str]) -> dict[str, Any]:
+    """The reading in which each answer of `pairs` stands for its translation, wherever that is an option."""
+    entries, unused = _entries(reading), dict(pairs)
+    keys = {entry.get("name", key): key for key, entry in entries.items()}
+    for question in (question for question in survey.questions if question.columns):
+        options = {fold(option): option for option in question.options}
+        recode = {cell: options[fold(answer)] for cell, answer in pairs.items() if fold(answer) in options}
+        unused = {cell: answer for cell, answer in unused.items() if cell not in recode}
+        merges = any(fold(cell) in options and fold(cell) != fold(answer) for cell, answer in recode.items())
+        if recode and not question.is_spread and (merges or survey.unmatched(question) or question.write_ins):
+            entry = entries.setdefault(keys.get(question.name, question.name), {})
+            entry["recode"] = {cell: recode.get(answer, answer) for cell, answer in question.recode} | recode
+    if unused:
+        raise ChimapError(f"translate: no question has the option {listing(unused.values())}. Check the spelling.")
+    return {**reading, "questions": entries}
+
+
+def differences(first: Survey, second: Survey) -> Iterator[str]:
+    """Where the second reading departs from the first in a way that moves a number."""
+    if first.weight != second.weight:
+        yield f"the weight is {second.weight or 'none'!r}, not {first.weight or 'none'!r}"
+    holders = {second.headers[number - 1]: question for question in second.questions for number in question.columns}
+    for old in first.select(Kind.SINGLE, Kind.MULTIPLE, Kind.SCALE, Kind.RANKING, Kind.NUMBER):
+        new = holders.get(first.headers[old.columns[0] - 1]) if old.columns else None
+        if new and new.kind is not Kind.IGNORED and (change := _change(old, new)):
+            yield masked(f"{old.name!r} {change}", own_words(first, old) | own_words(second, new))
+
+
+def _change(old: Question, new: Question) -> str:
+    added = [option for option in new.valid_options if option not in old.options]
+    if old.kind is not new.kind or len(old.columns) != len(new.columns):
+        shapes = (f"{q.kind} in {len(q.columns)} column(s)" for q in (new, old))
+        return f"is read as {', not '.join(shapes)}" + (f", with the answers {listing(added, 3)}" if added else "")
+    if switched := [a for a in old.options if a in new.options and (a in old.non_answers) != (a in new.non_answers)]:
+        return f"counts {listing(switched, 3)} as {'no' if switched[0] in new.non_answers else 'a real'} answer"
+    if old.kind is Kind.SCALE and old.steps != new.steps:
+        return f"has the steps {listing(new.valid_options, 11)}, not {listing(old.valid_options, 11)}"
+    sources = [question.asked_if and question.asked_if.question for question in (old, new)]
+    if sources[0] != sources[1]:
+        return f"is filtered by {sources[1]!r}" if sources[1] else f"is not filtered by {sources[0]!r}"
+    return ""

@@ -1,0 +1,127 @@
+"""A survey at work: each study gives its report, and only the stages that it changes are done again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from chimap.analysis.job import Job
+from chimap.analysis.model import Analysis, LeftOut, Report
+from chimap.analysis.plan.choose import plan
+from chimap.analysis.source import Data, Source
+from chimap.analysis.stage import Stage
+from chimap.analysis.streaming import Progress, distribute, stream
+from chimap.analysis.study.model import Recipe, Study
+from chimap.analysis.study.options import Options
+from chimap.errors import ChimapError, Note, Topic, collect_warnings, warn
+from chimap.variables import Kind
+
+_CODES = "The answers are codes with no labels. Give the form (XLSForm) beside the data, or name them in the study."
+
+
+class Workspace:
+    """Keeps the loaded files, the survey and each analysis, from one study to the next.
+
+    | A change of                          | does again                        |
+    |--------------------------------------|-----------------------------------|
+    | a title or a reason                  | nothing                           |
+    | `permutations`, `replicates`         | the tests and the ellipses        |
+    | `clusters`                           | the clusters                      |
+    | one analysis; `words`; `by`          | that fit; those of text; all fits |
+    | the reading                          | the questions, and all fits       |
+    | a file, its encoding or its sheet    | everything                        |
+
+    Parameters
+    ----------
+    *sources : paths, frames, or one Survey
+    scheduler : str, optional
+        The address of a Dask scheduler, on which to sum a large file.
+    progress : callable, optional
+        Called with a line of text at each step.
+    """
+
+    def __init__(self, *sources: Any, scheduler: str | None = None, progress: Progress | None = None) -> None:
+        self.data, self._scheduler = Data(sources, scheduler is not None), scheduler
+        self._progress: Progress = progress or (lambda _: None)
+        self._fitted = Stage[dict[str, Job]]()
+
+    def analyze(self, study: Study, options: Options | None = None) -> tuple[Study, Report]:
+        """The study with its analyses in full, as `options` or the plan choose them, and its report."""
+        self._progress(f"Reading {', '.join(path.name for path in self.data.paths) or 'the frame'}")
+        with collect_warnings() as said:
+            source = self.data.source(study)
+        survey = source.survey
+        if study.respondents and source.respondents > survey.respondents:
+            raise ChimapError(
+                "respondents: this file is too large to hold them. Place them in batches with the model's transform."
+            )
+        self._progress("Choosing the analyses")
+        with collect_warnings() as unmet:
+            study, left_out = plan(study, options or Options(), survey)
+        for note in unmet:
+            warn(note)
+        results = []
+        for number, (recipe, job) in enumerate(zip(study.analyses, self._jobs(study, source), strict=True), 1):
+            self._progress(f"Testing {number} of {len(study.analyses)}: {recipe.title}")
+            results.append(job.result(recipe, study))
+        analyses = [result for result in results if isinstance(result, Analysis)]
+        failed = [result for result in results if isinstance(result, LeftOut)]
+        notes = [
+            *([Note(_CODES, Topic.BARE_CODES)] if any(map(_maps_codes, analyses)) else []),
+            *survey.notes,
+            *said,
+            *unmet,
+        ]
+        if survey.weight:
+            notes.append(f"Respondents are weighted by {survey.weight!r}.")
+        if source.respondents > survey.respondents:
+            notes.append(f"The file was read in batches, and its questions from {survey.respondents:,} respondents.")
+        return study, Report(
+            study.title or self.data.title,
+            tuple(analyses),
+            tuple(path.name for path in self.data.paths),
+            survey,
+            source.respondents,
+            study.synthetic,
+            (*failed, *left_out),
+            tuple(dict.fromkeys(notes)),
+            study.respondents,
+        )
+
+    def _jobs(self, study: Study, source: Source) -> list[Job]:
+        """The fit of each recipe. Those that the study no longer has are let go."""
+        kept = self._fitted.get(source, dict)
+        wanted = [(_fit_inputs(recipe, study), recipe) for recipe in study.analyses]
+        new = {}
+        for inputs, recipe in wanted:
+            if inputs not in kept:
+                self._progress(f"Preparing: {recipe.title}")
+                new[inputs] = Job(recipe, study, source.survey)
+        self._fit(list(new.values()), source)
+        current = {inputs: kept.get(inputs) or new[inputs] for inputs, _ in wanted}
+        kept.clear()
+        kept |= current
+        return [current[inputs] for inputs, _ in wanted]
+
+    def _fit(self, jobs: Sequence[Job], source: Source) -> None:
+        summed = [job for job in jobs if not job.failure and job.method.can_sum]
+        if source.batches and self._scheduler:
+            distribute(summed, source.batches, self._scheduler, self._progress)
+        elif source.batches:
+            stream(summed, source.batches, self._progress)
+        for job in (job for job in jobs if not job.failure):
+            self._progress(f"Fitting: {job.recipe.title}")
+            with job.guarded():
+                job.fit(source.respondents)
+
+
+def _fit_inputs(recipe: Recipe, study: Study) -> str:
+    """All of a study that one fit follows from."""
+    return repr((recipe.replace(title="", reason=""), study.by, recipe.text and study.words))
+
+
+def _maps_codes(analysis: Analysis) -> bool:
+    """Whether most of a map's categories are bare numbers that stand for answers."""
+    closed = [question for question in analysis.questions if question.kind in (Kind.SINGLE, Kind.MULTIPLE)]
+    coded = [
+        question for question in closed if len(question.options) > 2 and all(map(str.isdecimal, question.valid_options))
+    ]
+    return 2 * len(coded) > len(analysis.questions)
