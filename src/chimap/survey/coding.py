@@ -1,6 +1,7 @@
 """A question's cells turned into answers, by its reading alone."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -81,7 +82,8 @@ def choices(question: Question, columns: Sequence[Column]) -> list[pd.Categorica
     if len(columns) > 1 and not question.is_grid:
         boxes = ticks(question, columns)
         chosen = np.where(boxes.any(axis=1), boxes.to_numpy().argmax(axis=1), -1)
-        return [pd.Categorical.from_codes(chosen, boxes.columns, ordered=question.kind is Kind.SCALE)]
+        dtype = pd.CategoricalDtype(boxes.columns, ordered=question.kind is Kind.SCALE)
+        return [pd.Categorical.from_codes(chosen, dtype=dtype)]
     codes = [coder.codes(column) for column in columns]
     dtype = pd.CategoricalDtype(pd.Index(coder.categories, dtype="str"), ordered=question.kind is Kind.SCALE)
     return [pd.Categorical.from_codes(part, dtype=dtype, validate=False) for part in codes]
@@ -197,6 +199,23 @@ def texts(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
         boxes.append(pd.Series(distinct.take(column.cells.codes, allow_fill=True)))
     names = question.items if len(boxes) > 1 else [question.name]
     return pd.concat(boxes, axis=1, keys=names or question.columns)
+
+
+def typed(question: Question, columns: Sequence[Column]) -> Counter[str]:
+    """The count of each answer and spelling in a reading, but of the file's own labels, steps and boxes."""
+    if question.is_spread:
+        return Counter()
+    offered = {label for column in columns for label in (*column.labels.values(), *column.order)}
+    offered |= set(question.valid_options if question.kind in (Kind.SCALE, Kind.RANKING) else ())
+    listed = {*question.options, *question.non_answers, *(cell for cell, _ in question.recode)}
+    # Only a closed question keeps the answers that its reading does not list.
+    is_closed = question.kind in (Kind.SINGLE, Kind.SCALE, Kind.MULTIPLE, Kind.RANKING)
+    coder, counts = Coder(question), Counter[str]()
+    for column in columns if is_closed or listed else ():
+        for cell, count in column.tally.items():
+            spellings = {*coder.names(cell), *split(cell, question.separator)}
+            counts.update(dict.fromkeys((spellings if is_closed else spellings & listed) - offered, count))
+    return counts
 
 
 def given(question: Question, columns: Sequence[Column]) -> Codes:

@@ -102,19 +102,19 @@ def _corrected(old: Question | None, correction: Correction, name: str, columns:
         raise ChimapError(f"{where} is a new question, so it needs 'columns' and 'kind'.")
     old = old or Question(name, (), Kind.IGNORED, name, name)
     new = replace(correction.applied_to(old), name=name, columns=numbers)
-    own_columns = [columns[number - 1] for number in numbers]
+    held = [columns[number - 1] for number in numbers]
     if correction.states("kind", "options", "non_answers", "recode") and not correction.states("doubt"):
         new = replace(new, doubt=None, alternative=None)
     if new.items == old.items and numbers != old.columns and not correction.states("items"):
         kept = dict(zip(old.columns, old.items, strict=False))
-        items = [kept.get(n, item) for n, item in zip(numbers, wording_and_items(own_columns)[1], strict=True)]
+        items = [kept.get(n, item) for n, item in zip(numbers, wording_and_items(held)[1], strict=True)]
         new = replace(new, items=tuple(distinct(items, fold)) if len(numbers) > 1 else ())
     if new.items != old.items and not correction.states("item_labels"):
         labels = dict(zip(old.items, old.item_labels, strict=False))
         new = replace(new, item_labels=tuple(labels.get(item, item) for item in new.items))
     if (new.kind, sorted(numbers)) != (old.kind, sorted(old.columns)):
         new = replace(new, reason="as stated", doubt=None) if new.reason == old.reason else new
-        new = _with_options(new, old, own_columns) if new.options == old.options else new
+        new = _with_options(new, old, held) if new.options == old.options else new
     if correction.recode and not new.is_spread:
         new = _recoded(new, () if correction.states("options") else old.recode)
     if (new.items and len(new.items) != len(numbers)) or (new.is_grid and not new.items):

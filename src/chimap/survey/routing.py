@@ -68,7 +68,7 @@ class Routing:
         source = self._questions[rule.question]
         if source.kind is Kind.MULTIPLE or source.is_grid:
             boxes = self.boxes(source)
-            passes = boxes[boxes.columns.intersection(rule.answers)].to_numpy().any(axis=1)
+            passes = np.asarray(boxes.loc[:, boxes.columns.isin(rule.answers)].any(axis=1))
         else:
             chosen = coding.choices(source, self.columns(source))[0]
             codes, size = chosen.codes.astype(np.intp), len(chosen.categories)

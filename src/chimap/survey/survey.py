@@ -94,13 +94,16 @@ class Survey:
     @cached_property
     def design(self) -> SampleDesign:
         """The weights, strata and primary sampling units. A blank stratum or unit counts as one more."""
-        columns = (self._columns[self.headers.index(name)] if name else None for name in (self.strata, self.psu))
-        return SampleDesign(self.weights.to_numpy(), *(column and column.cells.codes + 1 for column in columns))
+        strata, psu = (
+            self._columns[self.headers.index(name)].cells.codes + 1 if name else None
+            for name in (self.strata, self.psu)
+        )
+        return SampleDesign(self.weights.to_numpy(), strata, psu)
 
     @property
     def samples(self) -> pd.Series:
         """The source that each respondent comes from, as a categorical."""
-        return pd.Series(pd.Categorical.from_codes(self._sample_codes, self.sample_names), name="sample")
+        return pd.Series(pd.Categorical.from_codes(self._sample_codes, pd.Index(self.sample_names)), name="sample")
 
     @cached_property
     def languages(self) -> pd.Series:
@@ -171,7 +174,7 @@ class Survey:
     def status(self, question: Name) -> pd.Series:
         """Per respondent: "answered", "non-answer" (don't know, refused), "blank", "not asked" or "dropped out"."""
         variable = self.variable(question)
-        return pd.Series(pd.Categorical.from_codes(variable.status, STATUSES), name=variable.question.name)
+        return pd.Series(pd.Categorical.from_codes(variable.status, pd.Index(STATUSES)), name=variable.question.name)
 
     def asked(self, question: Name) -> pd.Series:
         """Who was asked: neither filtered out, nor gone before the question."""
@@ -200,7 +203,7 @@ class Survey:
             elif isinstance(variable, Multiple):
                 for key, ticked in variable.ticks.items():
                     codes = np.where(variable.shown[key] & (variable.status <= Status.NON_ANSWER), ticked, -1)
-                    frame[str(key)] = pd.Categorical.from_codes(codes, ["no", "yes"])
+                    frame[str(key)] = pd.Categorical.from_codes(codes, pd.Index(["no", "yes"]))
         return pd.DataFrame(frame, index=pd.RangeIndex(self.respondents))
 
     def scores(self, questions: Names = None) -> pd.DataFrame:
@@ -261,6 +264,15 @@ class Survey:
             found = unmatched_answers(question, self._routing.columns(question), self._sample_codes)
             self._unmatched[question] = {self.sample_names[sample]: answers for sample, answers in found.items()}
         return self._unmatched[question]
+
+    def typed(self, question: Name) -> Counter[str]:
+        """How many gave each answer, and each spelling of one, that the file does not show to have been offered."""
+        question = self[question]
+        if question.recipe:
+            sources = sum((self.typed(key.variable) for key in question.recipe.sources), Counter[str]())
+            # A derived answer quotes the answers that it is made of, and is as rare as the rarest.
+            return Counter({o: n for answer, n in sources.most_common() for o in question.options if answer in o})
+        return coding.typed(question, self._routing.columns(question))
 
     def reading(self) -> dict[str, Any]:
         """The whole reading as plain data without None, fit for TOML and to pass back as `overrides`."""

@@ -1,48 +1,32 @@
 """What a report must not repeat: who a respondent is, and answers in their own words."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
-
 from chimap.errors import listing
-from chimap.lexicon.words import fold, is_stock_non_answer
+from chimap.lexicon.words import is_stock_non_answer
 from chimap.survey import Question, Survey
-from chimap.variables.question import Kind, Role
+from chimap.variables.question import WRITE_IN, Kind, Role
 
 # An answer that fewer gave could point to a person, and says nothing of a group.
 FEWEST_NAMED = 5
+_CODE = re.compile(r"-?\d{1,2}")
 _UNQUOTED = "a rare answer"
 
 
 def identifies(question: Question) -> bool:
     """Whether a column holds identifiers or personal details."""
-    return question.kind == Kind.IGNORED and question.role in (Role.IDENTIFIER, Role.PERSONAL)
+    return question.kind is Kind.IGNORED and question.role in (Role.IDENTIFIER, Role.PERSONAL)
 
 
 def own_words(survey: Survey, question: Question) -> set[str]:
-    """The answers in a question's reading that only a handful gave, and that they may have typed themselves."""
-    offered = question.is_spread or question.kind in (Kind.SCALE, Kind.RANKING)
-    unmatched = [answer for answers in survey.unmatched(question).values() for answer in answers]
-    answers = {*(() if offered else question.options), *question.non_answers, *unmatched}
-    answers |= {cell for cell, _ in question.recode}
-    answers = {
-        answer for answer in answers if not (is_stock_non_answer(answer) or (answer.isdecimal() and len(answer) < 5))
+    """The answers that only a handful gave, and that they may have typed themselves."""
+    return {
+        answer
+        for answer, count in survey.typed(question).items()
+        if count < FEWEST_NAMED and answer != WRITE_IN and not (is_stock_non_answer(answer) or _CODE.fullmatch(answer))
     }
-    if not answers or question.is_spread:
-        return set()
-    if question.kind == Kind.SINGLE and not (unmatched or question.recode):
-        counts = [survey.answers(question).iloc[:, 0].value_counts()]  # many times faster than counting text
-    else:
-        counts = [cells.value_counts() for _, cells in survey.texts(question).items()]
-    cells = pd.concat(counts).groupby(fold).sum()
-
-    def count(answer: str) -> int:
-        if question.separator:
-            return int(cells[cells.index.str.contains(fold(answer), regex=False)].sum())
-        return int(cells.get(fold(answer), 0))
-
-    return {answer for answer in answers if 0 < count(answer) < FEWEST_NAMED}
 
 
 def quoted(survey: Survey, question: Question, answers: Iterable[str]) -> list[str]:

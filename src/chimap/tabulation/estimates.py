@@ -61,7 +61,7 @@ class _Sides:
         self.corrected = self.squared * (1 if units.are_clusters else units.square_factors)
         cells = units.of_row if units.are_clusters else units.strata
         self.n_cells = int(cells.max()) + 1
-        summed = self.weighted if self.n_cells > 1 else []
+        summed = self.weighted if self.n_cells > 1 else self.weighted[:0]
         blocks = [summing(cells, side, self.n_cells) for side in summed] or [sparse.csr_array((0, len(weights)))]
         self.cell_totals = sparse.vstack(blocks, format="csr")
 

@@ -145,7 +145,7 @@ def _single(
     # An item of a grid can be blank although the grid was answered.
     replied = np.where(chosen.isin(question.non_answers), Status.NON_ANSWER, Status.ANSWERED)
     unreplied = np.maximum(status, Status.BLANK)
-    status = np.where((codes == OUTSIDE) | chosen.isin(inapplicable), unreplied, replied).astype(np.int8)
+    status = np.where((codes == OUTSIDE) | chosen.isin(list(inapplicable)), unreplied, replied).astype(np.int8)
     return (Scale if question.kind is Kind.SCALE else Single)(
         question, status, {Key(question.name): chosen}, inapplicable
     )

@@ -75,7 +75,7 @@ def _levels(question: Question, routing: Routing) -> Iterator[tuple[str, list[st
             yield f"{item}: ", list(chosen.categories), boxes, chosen.codes >= 0
     elif question.kind is Kind.MULTIPLE or (question.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER) and few):
         ticks = routing.boxes(question)
-        yield "", list(ticks), ticks.to_numpy().T, routing.given(question) > coding.BLANK
+        yield "", list(ticks.columns), ticks.to_numpy().T, routing.given(question) > coding.BLANK
 
 
 def _fit(answered: Floats, size: Floats) -> Floats:

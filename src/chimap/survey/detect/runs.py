@@ -180,8 +180,8 @@ def _lend_stems(columns: Sequence[Column], stems: dict[int, str | None]) -> None
     """Give "q5_word_of_mouth" the stem of its neighbour "q5_tv", since no other column shares its own."""
     uses = Counter(stems.values())
     for neighbour, column in (*itertools.pairwise(columns), *itertools.pairwise(columns[::-1])):
-        stem, own = stems[neighbour.number], stems[column.number]
-        if stem and own and uses[own] == 1 and own.startswith((f"{stem}_", f"{stem}.")):
+        stem, longer = stems[neighbour.number], stems[column.number]
+        if stem and longer and uses[longer] == 1 and longer.startswith((f"{stem}_", f"{stem}.")):
             stems[column.number] = stem
 
 
