@@ -4,11 +4,18 @@ import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from chimap.lexicon.words import fold
+from chimap.lexicon import fold, is_non_answer
 from chimap.survey.coding import split
+from chimap.survey.detect import cues
+from chimap.survey.detect.profile import MOST_TYPED, OFFERED_SHARE, Profile
+from chimap.survey.detect.rules import Proposal, Strength
+from chimap.survey.sheet import Hint, Platform
+from chimap.variables.question import Kind
 
+EXCEPTIONS = 0.05
+"""The share of cases that may break a pattern, such as the form's order of options."""
 _SEPARATORS = (";", "|", "\n", ",", ", ")
 Rows = list[tuple[list[str], int]]
 
@@ -21,6 +28,55 @@ class Joined:
     options: tuple[str, ...]
     write_ins: bool
     is_ranking: bool
+
+
+def stated_list(profile: Profile) -> Proposal | None:
+    """The form says that a cell lists options, or ranks them."""
+    column = profile.first
+    if not (column.kind in (Kind.MULTIPLE, Kind.RANKING) and column.labels and not column.item):
+        return None
+    options = tuple(column.labels.values())
+    question = replace(
+        profile.base,
+        kind=Kind(column.kind),
+        options=options,
+        non_answers=tuple(filter(is_non_answer, options)),
+        separator=next((mark for mark in ",;" if any(mark in cell for cell in column.cells.values)), " "),
+        recode=tuple(column.labels.items()),
+    )
+    return Proposal(question, Strength.STATED)
+
+
+def joined_options(profile: Profile) -> Proposal | None:
+    """The cells split into pieces that recur and combine."""
+    column, sheet = profile.first, profile.sheet
+    if profile.is_grid or column.kind in (Hint.OPEN, Kind.SINGLE, Kind.NUMBER, Kind.TEXT) or _are_decimals(profile):
+        return None
+    expected = column.kind is Kind.MULTIPLE or profile.says(cues.MULTIPLE)
+    joined = find_joined(profile.tally, sheet.write_ins, expected, sheet.coded and sheet.platform is Platform.KOBO)
+    if not joined:
+        return None
+    question = replace(
+        profile.base,
+        kind=Kind.RANKING if joined.is_ranking else Kind.MULTIPLE,
+        options=joined.options,
+        non_answers=tuple(filter(is_non_answer, joined.options)),
+        separator=joined.separator,
+        write_ins=joined.write_ins,
+        reason=f"{len(joined.options)} options joined by {joined.separator!r}",
+        doubt="Rare answers are pooled as write-ins; check that none was offered." if joined.write_ins else None,
+    )
+    return Proposal(question, Strength.SURE)
+
+
+def _are_decimals(profile: Profile) -> bool:
+    """Whether all cells are numbers: "1,5" may be one, or a list of two codes."""
+    if not profile.numbers.keys() >= profile.valid.keys():
+        return False
+    marked = [answer for answer in profile.valid if "," in answer]
+    pairs = [found for answer in marked if (found := re.fullmatch(r"([1-9]\d?),([1-9]\d?)", answer))]
+    rising = all(int(pair[1]) < int(pair[2]) for pair in pairs) and len({pair[2] for pair in pairs}) > 1
+    return not (rising and len(pairs) == len(marked))
 
 
 def find_joined(tally: Mapping[str, int], write_ins: bool, expected: bool, spaced: bool = False) -> Joined | None:
@@ -36,7 +92,7 @@ def find_joined(tally: Mapping[str, int], write_ins: bool, expected: bool, space
         separators += [" "] if codes or spaced or (expected and not write_ins) else []
     for separator in separators:
         holding = sum(count for cell, count in tally.items() if separator in cell)
-        if holding >= max(2 - expected, 0.01 * sum(tally.values())):
+        if holding >= max(2 - expected, OFFERED_SHARE / 2 * sum(tally.values())):
             rows = _rejoined([(_pieces(cell, separator), count) for cell, count in tally.items()], separator)
             if found := _judge(rows, separator, write_ins, expected):
                 return found
@@ -65,13 +121,14 @@ def _rejoined(rows: Rows, separator: str) -> Rows:
         for left, right in itertools.pairwise([None, *pieces, None]):
             after[left or ""][right] += count
             before[right or ""][left] += count
-    capitals = sum(n for piece, n in after[""].items() if piece and not piece[0].islower()) > 0.9 * after[""].total()
+    lower_case = sum(count for piece, count in after[""].items() if piece and piece[0].islower())
+    capitals = lower_case < 2 * EXCEPTIONS * after[""].total()
 
     def always(neighbours: Counter[str | None], piece: str) -> bool:
-        return neighbours[piece] >= max(2, 0.95 * neighbours.total())
+        return neighbours[piece] >= max(2, (1 - EXCEPTIONS) * neighbours.total())
 
     def belong(left: str, right: str) -> bool:
-        if before[right][None] > 0.05 * before[right].total():
+        if before[right][None] > EXCEPTIONS * before[right].total():
             return False
         if always(after[left], right):
             return all(other and always(after[other], right) for other, n in before[right].items() if n > 2)
@@ -100,7 +157,7 @@ def _judge(rows: Rows, separator: str, write_ins: bool, expected: bool) -> Joine
     mentions: Counter[str] = Counter()
     for pieces, count in rows:
         mentions.update(dict.fromkeys(pieces, count))
-    common = {piece for piece, count in mentions.items() if count >= max(2, 0.03 * size)}
+    common = {piece for piece, count in mentions.items() if count >= max(2, OFFERED_SHARE * size)}
     # A write-in comes last in its cell, so whatever precedes a common option was offered too.
     leading = Counter(
         piece
@@ -109,28 +166,29 @@ def _judge(rows: Rows, separator: str, write_ins: bool, expected: bool) -> Joine
         if common.intersection(pieces[index + 1 :]) and common.issuperset(pieces[index + 1 :][:1])
         for _ in range(min(count, 3))
     )
-    offered = common | {piece for piece, count in leading.items() if count >= min(3, 1 + size // 100)}
+    offered = common | {piece for piece, count in leading.items() if count >= min(3, 1 + int(OFFERED_SHARE / 2 * size))}
     rare = [piece for piece in mentions if piece not in offered]
     covered = sum(mentions[piece] for piece in offered) / max(mentions.total(), 1)
     lists = [([piece for piece in pieces if piece in offered], count) for pieces, count in rows]
     combined = [pieces for pieces, _ in lists if len(pieces) > 1]
     repeated = sum(mentions[piece] for piece in mentions if mentions[piece] > 1) / max(mentions.total(), 1)
-    covered = repeated if separator != ", " and repeated > 0.95 else covered
-    if min(covered, repeated) < (0.5 if expected else 0.75) or len(offered) < 2 or not combined:
+    all_recur = repeated > 1 - EXCEPTIONS
+    typed = 1 - (repeated if separator != ", " and all_recur else min(covered, repeated))
+    if typed > (1 / 2 if expected else MOST_TYPED) or len(offered) < 2 or not combined:
         return None
     precedes = Counter(pair for pieces in combined for pair in itertools.combinations(pieces, 2))
     contrary = sum(min(count, precedes[right, left]) for (left, right), count in precedes.items()) / 2
-    in_order = contrary <= 0.05 * precedes.total()
+    in_order = contrary <= EXCEPTIONS * precedes.total()
     alone = {pieces[0] for pieces, _ in rows if len(pieces) == 1}
     # "Yes, often" and "No, never" split into pieces too, but those neither stand alone nor combine freely.
     firsts, lasts = ({pieces[end] for pieces in combined} for end in (0, -1))
     free = len(alone & (firsts | lasts)) > (0 if firsts & lasts else 1) or len(set(map(tuple, combined))) > len(offered)
-    complete = sum(count for pieces, count in lists if len(pieces) == len(offered)) >= 0.9 * size
+    complete = sum(count for pieces, count in lists if len(pieces) == len(offered)) >= (1 - 2 * EXCEPTIONS) * size
     is_ranking = complete and not in_order and len(offered) > 2
-    if not (free or expected or is_ranking) or (separator == ", " and not (in_order or expected or repeated > 0.95)):
+    if not (free or expected or is_ranking) or (separator == ", " and not (in_order or expected or all_recur)):
         return None
     # Where people can write in, most of what they write is said once.
-    if not write_ins or sum(mentions[piece] == 1 for piece in rare) <= 0.2 * len(rare):
+    if not write_ins or sum(mentions[piece] == 1 for piece in rare) <= MOST_TYPED * len(rare):
         offered, rare = set(mentions), []
         precedes = Counter(pair for pieces, _ in rows for pair in itertools.combinations(pieces, 2))
     return Joined(separator, _in_order(offered, precedes, mentions), bool(rare), is_ranking)

@@ -1,7 +1,6 @@
 """Columns whose file or form lists the options."""
 
 import itertools
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,17 +9,18 @@ import numpy as np
 from chimap.lexicon import is_aside, places
 from chimap.lexicon.words import is_missing_code, is_other, leading_number, non_answers_among
 from chimap.survey.detect import cues
-from chimap.survey.detect.numeric import numbers_of, read_numbers, sentinels, with_worded_numbers
-from chimap.survey.detect.scales import MOST_STEPS, order_stated, order_words
-from chimap.survey.sheet import Column, Hint, Sheet, look_up
+from chimap.survey.detect.numeric import read_numbers, sentinels, with_spelled_numbers
+from chimap.survey.detect.profile import MOST_STEPS, Profile
+from chimap.survey.detect.scales import order_stated, order_words
+from chimap.survey.sheet import Column, Hint, look_up
 from chimap.variables.question import Kind, Question
 
 
-def read_labelled(base: Question, columns: Sequence[Column], tally: Counter[str], sheet: Sheet) -> Question:
+def read_labelled(profile: Profile) -> Question:
     """The reading of one labelled column, or of a grid of them."""
-    first = columns[0]
+    base, columns, tally, first = profile.base, profile.columns, profile.tally, profile.first
     stated = list(dict.fromkeys(label for column in columns for label in column.order or column.labels.values()))
-    codes = numbers_of(columns) | {
+    codes = profile.numbers | {
         label: code
         for column in columns
         for text, label in column.labels.items()
@@ -43,7 +43,7 @@ def read_labelled(base: Question, columns: Sequence[Column], tally: Counter[str]
         # A form's author numbers options freely, so only a code such as 99 sets one apart.
         far = [answer for answer in far if is_missing_code(f"{codes[answer]:g}")]
 
-    def finish(kind: str, options: Sequence[str], reason: str, also_off: Sequence[str] = ()) -> Question:
+    def finish(kind: Kind, options: Sequence[str], reason: str, also_off: Sequence[str] = ()) -> Question:
         # Files label every kind of non-answer on every variable; only those that occur are worth listing.
         non_answers = tuple(a for a in answers if (a in off or a in also_off) and a in tally)
         options = () if kind == Kind.NUMBER else (*options, *non_answers)
@@ -55,7 +55,7 @@ def read_labelled(base: Question, columns: Sequence[Column], tally: Counter[str]
             # On a scale that ends at 10, a labelled 11 is no step.
             far += [a for a in valid if codes[a] == 11 and a not in far and not any(map(str.isdigit, a))]
         if len(bare) == len(valid) - len(far):
-            return with_worded_numbers(read_numbers(finish(Kind.NUMBER, (), "", far), columns, sheet), far)
+            return with_spelled_numbers(read_numbers(profile, finish(Kind.NUMBER, (), "", far), profile.numbers), far)
         steps = [answer for answer in valid if answer not in far]
         low, high = min(map(codes.__getitem__, steps)), max(map(codes.__getitem__, steps))
         ends = {codes[answer] for answer in steps if answer not in bare}
@@ -65,7 +65,7 @@ def read_labelled(base: Question, columns: Sequence[Column], tally: Counter[str]
             recode = tuple((answer, named[codes[answer]]) for answer in steps if named[codes[answer]] != answer)
             return replace(finish(Kind.SCALE, options, "numbered steps between labelled ends", far), recode=recode)
         if len(bare) > max(3, len(steps) - len(bare)):
-            return with_worded_numbers(finish(Kind.NUMBER, (), "numbers, of which only a few have a label", far), far)
+            return with_spelled_numbers(finish(Kind.NUMBER, (), "numbers, of which only a few have a label", far), far)
     if len(valid) > 2 * MOST_STEPS and all(map(str.isdecimal, valid)):
         return finish(Kind.NUMBER, (), "numbers, chosen from a list")
     for also_off in (far, []) if far and not any(map(is_other, far)) else ([],):

@@ -1,26 +1,25 @@
 """Columns of numbers: quantities, ratings, or the codes of options."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-import numpy as np
-
+from chimap.errors import listing
 from chimap.lexicon import is_missing_code, is_reserved_code, spelled_number
 from chimap.survey.detect import cues
-from chimap.survey.sheet import Column, Hint, Platform, Sheet
+from chimap.survey.detect.profile import MOST_STEPS, Profile
+from chimap.survey.detect.rules import Proposal, Strength, resolve
+from chimap.survey.sheet import Hint, Platform
 from chimap.survey.spelling import ambiguous_number
 from chimap.variables.question import Kind, Question
 
-
-def numbers_of(columns: Sequence[Column]) -> dict[str, float]:
-    """Each answer that is, or is coded by, a number."""
-    return {
-        answer: float(number)
-        for column in columns
-        for answer, number in zip(column.answers, column.numbers, strict=True)
-        if answer in column.tally and np.isfinite(number)
-    }
+FAR = 3
+"""A code such as 99 is no value if it is this many times the largest one."""
+MOST_CODES = 300
+"""The most options that a question without labels is taken to have."""
+_USUAL_TOPS = (5, 7, 10)
+_NAMED_ENDS = re.compile(r"\b([01]) ?(?:-|–|to|a|al|à|bis) ?(4|5|6|7|9|10)\b")
 
 
 def sentinels(numbers: dict[str, float]) -> list[str]:
@@ -30,118 +29,155 @@ def sentinels(numbers: dict[str, float]) -> list[str]:
     if not rest:
         return []
     reach = max(rest)
-    two_sided = min(rest) < 0 or (reach <= 5 and -reach in numbers.values() and 0 in rest)
-
-    def is_far(value: float) -> bool:
-        if value > 0:
-            return value > 3 * reach
-        return value < 3 * min(*rest, -reach) if two_sided else True
-
-    return sorted((answer for answer, value in suspects.items() if is_far(value)), key=numbers.__getitem__)
+    two_sided = min(rest) < 0 or (2 * reach < MOST_STEPS and -reach in numbers.values() and 0 in rest)
+    least = FAR * min(*rest, -reach) if two_sided else 0
+    return sorted(
+        (a for a, value in suspects.items() if not least <= value <= max(FAR * reach, 0)), key=numbers.__getitem__
+    )
 
 
-def worded_numbers(answers: Iterable[str]) -> dict[str, str]:
-    """The number that each answer such as "None" or "More than 50 years" stands for among numbers."""
-    return {answer: number for answer in answers if (number := spelled_number(answer))}
-
-
-def with_worded_numbers(question: Question, answers: Iterable[str]) -> Question:
+def with_spelled_numbers(question: Question, answers: Iterable[str]) -> Question:
     """Count some non-answers of a quantity as the numbers that they spell: left out, they would bias its mean."""
-    worded = worded_numbers(answers) if question.kind == Kind.NUMBER else {}
-    if not worded:
+    spelled = sorted((answer, number) for answer in answers if (number := spelled_number(answer)))
+    if not spelled or question.kind is not Kind.NUMBER:
         return question
-    doubt = ", ".join(f"{answer!r} is read as {number}" for answer, number in sorted(worded.items())) + "."
-    non_answers = tuple(answer for answer in question.non_answers if answer not in worded)
-    return replace(question, non_answers=non_answers, recode=tuple(sorted(worded.items())), doubt=doubt)
+    doubt = ", ".join(f"{answer!r} is read as {number}" for answer, number in spelled) + "."
+    non_answers = tuple(answer for answer in question.non_answers if answer not in dict(spelled))
+    return replace(question, non_answers=non_answers, recode=tuple(spelled), doubt=doubt)
 
 
-def read_numbers(base: Question, columns: Sequence[Column], sheet: Sheet) -> Question:
-    """The reading of one column of numbers, or of a grid of them. `base` holds the non-answers known by label."""
-    numbers = {answer: value for answer, value in numbers_of(columns).items() if answer not in base.non_answers}
-    if codes := sentinels(numbers):
-        doubt = f"{', '.join(codes)}: read as non-answers, since they lie far from the other values."
-        base = replace(base, non_answers=base.non_answers + tuple(codes), doubt=doubt)
-    values = sorted({value for answer, value in numbers.items() if answer not in codes})
-    if not values:
-        return replace(base, kind=Kind.SINGLE, options=base.non_answers, reason="only non-answers")
-    low, high = values[0], values[-1]
-    if columns[0].kind != Kind.NUMBER and all(value.is_integer() for value in values):
-        if steps := _steps(values, columns, sheet):
-            plain_to_see = (not sheet.coded and " " in columns[0].title) or (low == 0 and high == 10)
-            unsure = "The numbers are read as ratings; they could be the codes of options."
-            question = _closed(base, Kind.SCALE, steps, numbers, f"whole numbers from {steps[0]} to {steps[-1]}")
-            return replace(question, doubt=base.doubt or (None if plain_to_see else unsure))
-        if _are_codes(values, columns[0], sheet):
-            question = _closed(base, Kind.SINGLE, [int(value) for value in values], numbers, "codes without labels")
-            # Among codes, 88 is "other" as often as "don't know".
-            kept = [code for code in codes if numbers[code] > 0 and not is_reserved_code(code)]
-            unsure = "The codes have no labels. Give the form, or name them in 'recode'."
-            non_answers = tuple(answer for answer in base.non_answers if answer not in kept)
-            return replace(question, non_answers=non_answers, doubt=unsure if len(values) > 2 else base.doubt)
-    if unclear := ambiguous_number(columns[0]):
-        base = replace(
-            base, doubt=f"{unclear!r} is read as {numbers.get(unclear, 0):g}; check that its mark means that."
-        )
-    return replace(base, kind=Kind.NUMBER, reason="numbers")
+@dataclass(frozen=True, eq=False)
+class _Numbers:
+    """The numbers that count, by cell. `question` holds the non-answers, of which `far` are known by distance."""
+
+    profile: Profile
+    question: Question
+    counted: dict[str, float]
+    far: list[str]
+
+    @cached_property
+    def whole(self) -> list[int]:
+        """The distinct values in order, if all are whole and the file does not call them quantities."""
+        values = set(self.counted.values())
+        is_whole = self.profile.first.kind is not Kind.NUMBER and all(map(float.is_integer, values))
+        return sorted(map(int, values)) if is_whole else []
+
+    def closed(self, kind: Kind, options: Iterable[int], reason: str) -> Question:
+        """The question with numbers as its options."""
+        spelled = ((answer, f"{value:.15g}") for answer, value in self.counted.items())
+        recode = tuple(sorted((answer, option) for answer, option in spelled if answer != option))
+        named = (*map(str, options), *self.question.non_answers)
+        return replace(self.question, kind=kind, options=named, recode=recode, reason=reason)
 
 
-def _steps(values: list[float], columns: Sequence[Column], sheet: Sheet) -> list[int]:
+def unlabelled_numbers(profile: Profile) -> Proposal | None:
+    """The cells are numbers, but for a few."""
+    if not profile.is_numeric:
+        return None
+    left_out = (*profile.question.non_answers, *profile.words, *profile.spelled)
+    question = read_numbers(profile, replace(profile.question, non_answers=left_out), profile.numbers)
+    question = with_spelled_numbers(question, profile.spelled)
+    doubt = f"Not numbers, and left out: {listing(profile.words, 4)}." if profile.words else question.doubt
+    return Proposal(replace(question, doubt=doubt), Strength.LIKELY)
+
+
+def read_numbers(profile: Profile, question: Question, numbers: dict[str, float]) -> Question:
+    """The reading of answers that stand for `numbers`. `question` holds the non-answers that are known by label."""
+    counted = {answer: value for answer, value in numbers.items() if answer not in question.non_answers}
+    if far := sentinels(counted):
+        doubt = f"{', '.join(far)}: read as non-answers, since they lie far from the other values."
+        question = replace(question, non_answers=(*question.non_answers, *far), doubt=doubt)
+        counted = {answer: value for answer, value in counted.items() if answer not in far}
+    if not counted:
+        return replace(question, kind=Kind.SINGLE, options=question.non_answers, reason="only non-answers")
+    return resolve((_ratings, _codes, _quantity), _Numbers(profile, question, counted, far)) or question
+
+
+def _ratings(numbers: _Numbers) -> Proposal | None:
+    profile = numbers.profile
+    if not numbers.whole or not (steps := _steps(numbers.whole, profile)):
+        return None
+    question = numbers.closed(Kind.SCALE, steps, f"whole numbers from {steps[0]} to {steps[-1]}")
+    is_worded = not profile.sheet.coded and " " in profile.first.title
+    if question.doubt or is_worded or (numbers.whole[0], numbers.whole[-1]) == (0, 10):
+        return Proposal(question, Strength.SURE)
+    doubt = "The numbers are read as ratings; they could be the codes of options."
+    return Proposal(replace(question, doubt=doubt, alternative=Kind.SINGLE), Strength.LIKELY)
+
+
+def _codes(numbers: _Numbers) -> Proposal | None:
+    if not numbers.whole or not _are_codes(numbers.whole, numbers.profile):
+        return None
+    question = numbers.closed(Kind.SINGLE, numbers.whole, "codes without labels")
+    # Among codes, 88 is "other" as often as "don't know".
+    kept = [code for code in numbers.far if not code.startswith("-") and not is_reserved_code(code)]
+    non_answers = tuple(answer for answer in question.non_answers if answer not in kept)
+    unlabelled = "The codes have no labels. Give the form, or name them in 'recode'."
+    doubt = unlabelled if len(numbers.whole) > 2 else question.doubt
+    return Proposal(replace(question, non_answers=non_answers, doubt=doubt), Strength.HARMLESS)
+
+
+def _quantity(numbers: _Numbers) -> Proposal:
+    question = replace(numbers.question, kind=Kind.NUMBER, reason="numbers")
+    if unclear := ambiguous_number(numbers.profile.first):
+        doubt = f"{unclear!r} is read as {numbers.counted.get(unclear, 0):g}; check that its mark means that."
+        question = replace(question, doubt=doubt)
+    return Proposal(question, Strength.HARMLESS)
+
+
+def _steps(values: list[int], profile: Profile) -> list[int]:
     """Every step of the scale, if these whole numbers are ratings."""
-    first = columns[0]
+    first, sheet = profile.first, profile.sheet
     # Steps that nobody chose are known if they are labelled with their own numbers.
     span = [*values, *(int(code) for code, label in first.labels.items() if code == label and code.isdecimal())]
-    low, high = int(min(span)), int(max(span))
-    in_grid = len(columns) > 1
-    counted = cues.says(cues.COUNT, first) and not re.search("(?i)how (?:likely|often)", first.title)
-    rated = cues.says(cues.RATING, first) and not (sheet.coded and cues.says(cues.CHOICE, first))
-    if not in_grid and first.kind not in (Kind.SCALE, Hint.ORDINAL) and cues.says(cues.NOMINAL, first):
+    low, high = min(span), max(span)
+    is_stated = first.kind in (Kind.SCALE, Hint.ORDINAL)
+    if high - low > MOST_STEPS or not (is_stated or profile.is_grid or not profile.says(cues.NOMINAL)):
         return []
-    if low < -5 or high > 11:
-        # A platform numbers options as they are added, so an edited scale can have codes such as 11 to 15.
-        edited = (
-            sheet.platform is Platform.QUALTRICS
-            and first.kind is not Hint.OPEN
-            and 3 < len(values) < 8
-            and high - low < 12
-        )
-        return [int(value) for value in values] if edited and (rated or len(columns) > 2) and not counted else []
-    named_ends = re.search(r"\b([01]) ?(?:-|–|to|a|al|à|bis) ?(4|5|6|7|9|10)\b", first.title)
-    if named_ends and int(named_ends[1]) <= low and high <= int(named_ends[2]):
-        return list(range(int(named_ends[1]), int(named_ends[2]) + 1))
-    if in_grid:
-        usual = (len(values) > 2 and high != 11) or (rated and len(values) > 2)
-    elif sheet.coded:
-        # Where a file labels its codes, bare numbers are none.
-        usual = ((low, high) == (0, 10) and len(values) > 7) or (sheet.labelled and low == 1 and high in (5, 7, 10))
-    elif " " in first.title or sheet.platform is Platform.GOOGLE_FORMS:
-        usual = high in (3, 4, 5, 6, 7, 10) and first.kind is not Hint.OPEN and (low > 0 or high == 10)
-    else:
-        usual = high in (5, 7, 10) and len(values) > 3 and (low > 0 or high == 10)
-    graded = rated and high > 2 and (len(values) > 2 or not sheet.coded)
-    if first.kind not in (Kind.SCALE, Hint.ORDINAL) and not (
-        (usual or graded or low < 0 < high) and (not counted or (graded and in_grid))
-    ):
+    is_count = profile.says(cues.COUNT) and not re.search("(?i)how (?:likely|often)", first.title)
+    is_rated = profile.says(cues.RATING) and not (sheet.coded and profile.says(cues.CHOICE))
+    if high > MOST_STEPS or -2 * low > MOST_STEPS:
+        # Qualtrics numbers options as they are added, so an edited scale can have codes such as 11 to 15.
+        is_edited = sheet.platform is Platform.QUALTRICS and first.kind is not Hint.OPEN and len(values) in (4, 5, 6, 7)
+        return values if is_edited and (is_rated or len(profile.columns) > 2) and not is_count else []
+    if (ends := _NAMED_ENDS.search(first.title)) and int(ends[1]) <= low and high <= int(ends[2]):
+        return list(range(int(ends[1]), int(ends[2]) + 1))
+    is_graded = is_rated and high > 2 and (len(values) > 2 or not sheet.coded)
+    looks_rated = is_graded or low < 0 < high or _is_usual_range(low, high, len(values), profile)
+    if not (is_stated or (looks_rated and (not is_count or (is_graded and profile.is_grid)))):
         return []
     if low < 0:
         return list(range(-max(-low, high), max(-low, high) + 1))
     return list(range(min(low, 1), (10 if high in (8, 9) and low == 0 else high) + 1))
 
 
-def _are_codes(values: list[float], column: Column, sheet: Sheet) -> bool:
-    if values == [0, 1] or (column.kind in (Hint.CLOSED, Kind.SINGLE) and len(values) <= 300):
-        return True
-    if column.kind in (Hint.OPEN, Kind.SCALE) or cues.says(cues.COUNT, column):
+def _is_usual_range(low: int, high: int, distinct: int, profile: Profile) -> bool:
+    """Whether the ends are those that scales have in this sort of file."""
+    first, sheet = profile.first, profile.sheet
+    if profile.is_grid:
+        return distinct > 2 and high != MOST_STEPS
+    if sheet.coded:
+        # Where a file labels its codes, bare numbers are none.
+        is_eleven_point = (low, high) == (0, 10) and distinct >= MOST_STEPS - 3
+        return is_eleven_point or (sheet.labelled and low == 1 and high in _USUAL_TOPS)
+    if low <= 0 and high != 10:
         return False
-    if cues.says(cues.NOMINAL, column) and len(values) <= 300:
+    if " " in first.title or sheet.platform is Platform.GOOGLE_FORMS:
+        return high in (3, 4, 6, *_USUAL_TOPS) and first.kind is not Hint.OPEN
+    return high in _USUAL_TOPS and distinct > 3
+
+
+def _are_codes(values: list[int], profile: Profile) -> bool:
+    kind, sheet, is_listable = profile.first.kind, profile.sheet, len(values) <= MOST_CODES
+    if values == [0, 1] or (kind in (Hint.CLOSED, Kind.SINGLE) and is_listable):
+        return True
+    if kind in (Hint.OPEN, Kind.SCALE) or profile.says(cues.COUNT):
+        return False
+    if profile.says(cues.NOMINAL) and is_listable:
         return True
     # Where a file labels its codes, numbers without labels are quantities.
     if sheet.labelled:
         return len(values) <= 3 and values[-1] <= 3
-    dense = len(values) <= 30 and values[0] >= 0 and values[-1] <= max(12 if sheet.coded else 3, 1.5 * len(values) + 1)
-    return dense and (sheet.coded or values[-1] <= 9)
-
-
-def _closed(base: Question, kind: str, options: list[int], numbers: dict[str, float], reason: str) -> Question:
-    spelled = {answer: f"{value:.15g}" for answer, value in numbers.items() if answer not in base.non_answers}
-    recode = tuple(sorted((answer, option) for answer, option in spelled.items() if answer != option))
-    return replace(base, kind=kind, options=(*map(str, options), *base.non_answers), recode=recode, reason=reason)
+    # Options are numbered from 0 or 1, with few gaps.
+    highest = min(max(2 * len(values), MOST_STEPS), 3 * MOST_STEPS) if sheet.coded else min(2 * len(values), 9)
+    return values[0] >= 0 and values[-1] <= max(highest, 3)

@@ -10,10 +10,9 @@ import numpy as np
 
 from chimap.lexicon import amounts, frequencies, is_aside, is_off_scale, places
 from chimap.lexicon.words import fold, is_no, is_other, is_yes, leading_number
+from chimap.survey.detect.profile import MOST_STEPS
 from chimap.survey.sheet import Column, Floats
 from chimap.variables.question import Kind, Question
-
-MOST_STEPS = 11
 
 
 @dataclass(frozen=True)

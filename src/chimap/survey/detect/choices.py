@@ -1,0 +1,92 @@
+"""Options in words, where no file or form lists them."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from chimap.lexicon import fold, places, unaccented
+from chimap.survey import coding
+from chimap.survey.detect import cues
+from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, Profile
+from chimap.survey.detect.scales import Order, order_by_use, order_words
+from chimap.survey.sheet import Hint
+from chimap.variables.question import Kind, Question
+
+RARE_SHARE = 0.01
+"""An answer that fewer gave may be a write-in."""
+FEWEST_WRITE_INS = 4
+"""Fewer lone answers are rare options."""
+_INITIALLED = (("yes", "no"), ("male", "female"))
+
+
+def read_choices(profile: Profile) -> Question:
+    """A scale if the words are graded, and else a choice among them."""
+    variants = _variants(profile.valid)
+    valid: Counter[str] = Counter()
+    for answer, count in profile.valid.items():
+        valid[variants.get(answer, answer)] += count
+    question = replace(profile.question, recode=tuple(sorted(variants.items())))
+    answers = [answer for answer, _ in valid.most_common()]
+    least = max(2, RARE_SHARE * valid.total())
+    common = [answer for answer in answers if valid[answer] >= least]
+    order = _order(answers, common, question, profile)
+    rare = [valid[answer] for answer in answers[len(common) :]]
+    if not order.reason and _are_write_ins(rare, profile):
+        answers, order = common, order_words(common)
+        order = replace(order, doubt=f"{len(rare)} rare answers are pooled as write-ins.")
+        question = replace(question, write_ins=True)
+    non_answers = question.non_answers + tuple(answer for answer in answers if answer not in order.options)
+    is_invited = len(valid) > 2 and not order.is_scale and profile.says(cues.MULTIPLE)
+    is_multiple = not profile.is_grid and (profile.first.kind is Kind.MULTIPLE or is_invited)
+    return replace(
+        question,
+        kind=Kind.MULTIPLE if is_multiple else Kind.SCALE if order.is_scale else Kind.SINGLE,
+        options=order.options + non_answers,
+        non_answers=non_answers,
+        reason=order.reason or f"{len(order.options)} different answers",
+        doubt=order.doubt,
+    )
+
+
+def _are_write_ins(rare: list[int], profile: Profile) -> bool:
+    """Whether the counts of the rare answers are those of things typed: few in all, and mostly said once."""
+    is_possible = profile.sheet.write_ins or profile.first.kind is Hint.OPEN
+    is_few = sum(rare) <= MOST_TYPED * profile.valid.total()
+    return is_possible and is_few and rare.count(1) >= max(FEWEST_WRITE_INS, 1 + len(rare) / 2)
+
+
+def _order(answers: list[str], common: list[str], question: Question, profile: Profile) -> Order:
+    order = order_words(answers, profile.is_grid)
+    if "NA" in answers and (rest := order_words([answer for answer in answers if answer != "NA"])).is_scale:
+        return rest
+    if order.reason or len(common) > MOST_STEPS:
+        return order
+    if len(common) < len(answers) < 3 * MOST_STEPS:
+        # A few answers typed beside a scale, whose own steps may be as rare.
+        graded = [a for a, place in zip(answers, places(answers), strict=True) if place is not None or a in common]
+        if len(graded) > 3 and (rest := order_words(graded)).is_scale:
+            return rest
+    if len(profile.columns) > 2 and 3 < len(answers) <= MOST_STEPS:
+        chosen = coding.choices(replace(question, options=tuple(answers), kind=Kind.SCALE), profile.columns)
+        counts = sum(part.codes[:, None] == np.arange(len(answers)) for part in chosen)
+        return order_by_use(answers, np.asarray(counts, dtype=float)) or order
+    return order
+
+
+def _variants(valid: Counter[str]) -> dict[str, str]:
+    """Answers that are surely another one, typed without its accents or as its initial."""
+    folded = {fold(answer): answer for answer in valid}
+    commonest: dict[str, str] = {}
+    variants = {}
+    for answer, _ in valid.most_common():
+        # Short words differ by an accent alone: "ano" and "año".
+        bare = unaccented(fold(answer))
+        if (len(bare) > 5 or bare == "si") and commonest.setdefault(bare, answer) != answer:
+            variants[answer] = commonest[bare]
+    for pair in _INITIALLED:
+        # "M" could be "Mujer", and "N" one of many letters.
+        letters = {text for text in folded if len(text) == 1 and text.isalpha()} - {word[0] for word in pair}
+        if folded.keys() >= set(pair) and len(letters) <= 1 and not folded.keys() & {"mujer", "mulher"}:
+            variants |= {folded[word[0]]: folded[word] for word in pair if word[0] in folded}
+    return variants

@@ -1,0 +1,73 @@
+"""Open answers: a column of what people typed, as against options that they chose."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from chimap.lexicon import is_no, is_not_asked, is_nothing
+from chimap.survey.detect import cues
+from chimap.survey.detect.profile import MANY_ANSWERS, Profile, offered
+from chimap.survey.detect.rules import Proposal, Strength
+from chimap.survey.sheet import Hint
+from chimap.variables.question import Kind, Role
+
+LONE_SHARE = 0.45
+"""A column is open text if so many of its respondents gave an answer that nobody else gave."""
+EASING = 0.6
+"""Each other sign of open text multiplies that share by this."""
+FEWEST_ANSWERS = 10
+"""Fewer answers, or fewer lone ones, show little."""
+MOST_OPTIONS = 1_000
+
+
+def stated_text(profile: Profile) -> Proposal | None:
+    """The file says that answers were typed, and they are not all numbers."""
+    is_text = profile.first.kind is Kind.TEXT and len(profile.numbers) < len(profile.valid)
+    return (
+        _text(profile, "typed answers", Strength.STATED)
+        if is_text or profile.first.role is Role.OTHER_SPECIFY
+        else None
+    )
+
+
+def varied_text(profile: Profile) -> Proposal | None:
+    """Too many answers differ for them to be options."""
+    if profile.is_numeric or profile.first.kind in (Hint.CLOSED, Kind.SINGLE) or not _is_varied(profile):
+        return None
+    return _text(profile, f"{len(profile.valid):,} different answers among {profile.valid.total():,}", Strength.LIKELY)
+
+
+def _text(profile: Profile, reason: str, strength: Strength) -> Proposal:
+    column = profile.first
+    # "Don't know" is something to say in an open answer; only codes and "N/A" are set aside.
+    codes = [
+        a for a in profile.question.non_answers if a in column.missing or re.match(r"-|\d+$", a) or is_not_asked(a)
+    ]
+    is_unsure = column.tally.total() < FEWEST_ANSWERS and not column.kind
+    doubt = "Too few answers to tell open text from options." if is_unsure else None
+    return Proposal(
+        replace(profile.base, kind=Kind.TEXT, non_answers=tuple(codes), reason=reason, doubt=doubt), strength
+    )
+
+
+def _is_varied(profile: Profile) -> bool:
+    empty = {word for word in profile.stock_words if is_no(word) or is_nothing(word) or not re.search(r"\w", word)}
+    said = Counter({answer: count for answer, count in profile.valid.items() if answer not in empty})
+    size, lone, is_open = said.total(), list(said.values()).count(1), profile.first.kind is Hint.OPEN
+    # Many people give the same word or two to "What is the main problem?".
+    if len(said) > (MANY_ANSWERS if is_open else MOST_OPTIONS):
+        return True
+    if not lone:
+        return False
+    is_invited = is_open or profile.says(cues.OPEN) or profile.says(cues.SPECIFY)
+    is_wordy = sum(len(answer.split()) for answer in said) >= 3 * len(said)
+    if size < FEWEST_ANSWERS:
+        return lone >= size * LONE_SHARE / EASING and (
+            is_invited or (is_wordy and (lone == size > 1 or lone > 3)) or 2 * lone > FEWEST_ANSWERS
+        )
+    is_scattered = sum(said[answer] for answer in offered(said)) < size / 2
+    takes_write_ins = profile.sheet.write_ins
+    if lone < FEWEST_ANSWERS * (3 if takes_write_ins and not is_scattered else 1):
+        return lone >= size * LONE_SHARE
+    # Where a file takes no write-ins, a list of options leaves no tail of lone answers.
+    return lone >= size * LONE_SHARE * EASING ** (is_invited + is_wordy + is_scattered + 2 * (not takes_write_ins))
