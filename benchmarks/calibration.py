@@ -153,7 +153,7 @@ def alarms(method, design, n_surveys, classes=1):
         if classes == 1:
             found.append({"overall": test.p_value, "sample": test.samples["p_value"].get("en")})
         else:
-            last, copy = test.axes["p_value"].iloc[-1], test.variables["p_value"].get("copy")
+            last, copy = test.axes["p_value"].get(n_axes, 1.0), test.variables["p_value"].get("copy")
             found.append({"power": test.p_value, "next axis": last, "variable": copy})
     return (pd.DataFrame(found, dtype=float).dropna(axis=1) <= 0.05).mean()
 

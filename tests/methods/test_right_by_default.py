@@ -401,3 +401,15 @@ def test_a_model_places_its_own_passive_rows():
         assert_allclose(model.transform(data[0]), rows.values, atol=1e-12)
         if model.row_cloud == "rows":
             assert_allclose(model.transform(data[0].iloc[3]), rows.values[3:4], atol=1e-12)
+
+
+@pytest.mark.parametrize(("n_questions", "cuts"), [(4, [-0.5, 0.5]), (6, [0]), (3, [-0.5, 0.5])])
+@pytest.mark.parametrize("seed", range(3))
+def test_jca_invents_no_axis(n_questions, cuts, seed):
+    rng = np.random.default_rng(seed)
+    answers = pd.DataFrame(np.digitize(rng.normal(size=(2000, 1)) + rng.normal(size=(2000, n_questions)), cuts))
+    with pytest.warns(ChimapWarning, match="fewer than 6 axes"):
+        model = chimap.JCA(6).fit(answers)
+    # There is one trait: the first axis is that of a single-axis fit, and the others are slight beside it.
+    assert model.eigenvalues_[0] == pytest.approx(chimap.JCA(1).fit(answers).eigenvalues_[0], rel=0.1)
+    assert model.eigenvalues_[1:].sum() < 0.15 * model.eigenvalues_[0]
