@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import permutations
 
 import numpy as np
@@ -21,7 +22,7 @@ from chimap import (
     double,
     permutation_test,
 )
-from chimap.interpret.resampling import chance
+from chimap.interpret.resampling import chance, pair_scores
 from chimap.interpret.resampling.rankings import forced_products
 from chimap.methods.centroids import CentroidEstimator
 from chimap.methods.respondents import Metric
@@ -292,3 +293,41 @@ def test_a_new_method_has_a_test_and_ellipses():
     assert permutation_test(Unscaled(), numbers).n_axes == 1
     new, known = (bootstrap(m, numbers, kind="total", n_replicates=50) for m in (Unscaled(), PCA(2, scale=False)))
     np.testing.assert_allclose(new.standard_errors["columns"], 3 * known.standard_errors["columns"])
+
+
+def test_a_wide_table_is_tested_in_bands_of_little_memory(monkeypatch):
+    rng = np.random.default_rng(0)
+    codes = with_classes(rng, 500, 2, 150)
+    answers = questions(np.where(rng.random(codes.shape) < 0.05, 4, codes))
+    tracemalloc.start()
+    test = permutation_test(MCA(3), answers, strata=np.arange(500) % 3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    # The scores of 32 groups, held whole, would alone take 92 MB, and the test needs several such arrays.
+    assert peak < 150e6
+    monkeypatch.setattr(pair_scores, "CELLS_PER_BATCH", 10**9)
+    assert test.axes.equals(permutation_test(MCA(3), answers, strata=np.arange(500) % 3).axes)
+    assert test.p_value == 0.001
+
+
+def clustered_noise(rng, n_clusters, size, n_columns):
+    shared = rng.standard_normal((n_clusters, n_columns)).repeat(size, axis=0)
+    return rng.standard_normal(shared.shape) + shared, np.arange(len(shared)) // size
+
+
+def test_the_error_of_a_real_axis_is_no_second_axis():
+    rng, p_values = np.random.default_rng(0), []
+    for _ in range(20):
+        numbers, clusters = clustered_noise(rng, 30, 5, 101)
+        test = permutation_test(PCA(2), numbers[:, 1:] + numbers[:, :1], clusters=clusters, n_permutations=99)
+        p_values.append(test.axes.loc[2, "p_value"])
+    assert 0.35 < np.mean(p_values) < 0.7
+
+
+def test_two_clusters_a_stratum_give_even_p_values():
+    rng, p_values = np.random.default_rng(0), []
+    for _ in range(200):
+        numbers, clusters = clustered_noise(rng, 40, 5, 30)
+        design = {"clusters": clusters, "strata": clusters // 2}
+        p_values.append(permutation_test(PCA(1), numbers, n_permutations=99, **design).p_value)
+    assert stats.kstest(p_values, "uniform").pvalue > 0.01

@@ -9,17 +9,16 @@ from chimap.algebra.parallel import row_blocks
 from chimap.algebra.sparse_products import membership
 from chimap.errors import listing
 from chimap.interpret.resampling.chance import Chance, Draws
-from chimap.interpret.resampling.design import Design, by_size
+from chimap.interpret.resampling.design import Design
 from chimap.interpret.resampling.flips import (
     CELLS_PER_BATCH,
     check_size,
     group_count,
-    inflation,
-    loss_per_leverage,
     shuffles,
     tail,
 )
 from chimap.interpret.resampling.low_rank import beyond_each_rank
+from chimap.interpret.resampling.pair_scores import PairScores, Stratum, bands
 from chimap.interpret.resampling.rankings import forced_products, is_ranking
 from chimap.interpret.resampling.skip_logic import Item, Questionnaire, Stated, read_questionnaire, unseen_totals
 from chimap.methods.fits.base import UnrelatedAnswers
@@ -28,6 +27,7 @@ from chimap.tables.coding import Coded
 CELLS_TO_PERMUTE = 30_000
 FEWEST_ASKED_BOTH = 5
 FEWEST_RIVALS = 5
+COLUMNS_PER_AXIS, MOST_LEADING_AXES = 25, 4
 EXPECTED_ABOVE_A_CAP = 3
 UNEQUAL = 0.6  # standard deviations between the most and the least popular
 CLEARLY_POSITIVE = 3  # standard errors
@@ -122,12 +122,10 @@ class AnswersByChance(Chance):
         if not self.pairs.any():
             return
         self.n_groups = group_count(self.design.n_units, self.pairs.size)
-        total, scores = self._scores()
         # Dividing by the root of the share asked both gives every pair the same noise.
         reach = np.sqrt((self.asked.T * self.weights) @ self.asked) * self.pairs
-        scale = ratio(1.0, reach, 0.0)
-        scores *= scale
-        stages = map(self.flip, beyond_each_rank(total * scale, scores, reach, self._fixed(scores, reach)))
+        total, scores = self._scores(ratio(1.0, reach, 0.0))
+        stages = map(self.flip, beyond_each_rank(total, scores, reach, self._fixed(scores, reach)))
         first = next(stages)
         is_free = self.asked.all() and not self.form.sums and not self.form.exclusive
         self.was_permuted = bool(
@@ -136,53 +134,61 @@ class AnswersByChance(Chance):
         yield self._permute() if self.was_permuted else first
         yield from stages
 
-    def _scores(self) -> tuple[Floats, Floats]:
-        """The covariances of all pairs, and each group's part in them."""
-        pieces = self.design.pieces(self.n_groups, self.rng)
-        total, scores = np.zeros(self.pairs.shape), np.zeros((self.n_groups, *self.pairs.shape))
-        for stratum in range(self.design.n_strata):
-            rows = np.flatnonzero(self.design.strata == stratum)
-            first = pieces[rows].min()
-            stratum_total, stratum_scores = self._stratum_scores(rows, pieces[rows] - first)
-            total += stratum_total
-            scores[(first + np.arange(len(stratum_scores))) % self.n_groups] += stratum_scores
-        return total, scores
+    def _scores(self, scale: Floats) -> tuple[Floats, PairScores]:
+        """The covariances of all pairs times their `scale`, and each group's part in them."""
+        pieces, size = self.design.pieces(self.n_groups, self.rng), len(scale)
+        asked, strata = self.asked[:, :1] if self.asked.all() else self.asked, []
+        axes = self._leading_axes()
+        for code in range(self.design.n_strata):
+            rows = np.flatnonzero(self.design.strata == code)
+            within = pieces[rows] - (first := pieces[rows].min())
+            stratum = Stratum(self.residuals[rows], asked[rows], self.weights[rows], within, axes)
+            forced = [
+                (places, self._forced_by_ranking(places, values[rows], rows, within))
+                for places, values in self.rankings
+            ]
+            strata.append((stratum, (first + np.arange(stratum.n_pieces)) % self.n_groups, forced))
+        total, scores = np.zeros((size, size)), PairScores(self.n_groups, size)
+        for band in bands(size, self.n_groups):
+            parts = np.zeros((self.n_groups, band.stop - band.start, size - band.start))
+            for stratum, groups, forced in strata:
+                products, restored = stratum.products(band)
+                for places, excess in forced:
+                    down, across = (places >= band.start) & (places < band.stop), places >= band.start
+                    products[:, places[down, None] - band.start, places[across] - band.start] -= excess[:, down][
+                        ..., across
+                    ]
+                total[band, band.start :] += products.sum(axis=0)
+                products += restored
+                parts[groups] += products
+            parts *= scale[band, band.start :]
+            scores.add(band, parts)
+        total = np.triu(total * scale)
+        return total + total.T, scores
 
-    def _stratum_scores(self, rows: Integers, pieces: Integers) -> tuple[Floats, Floats]:
-        asked = self.asked[:, :1] if self.asked.all() else self.asked
-        shapes = [(len(self.pairs),) * 2, (len(self.pairs), asked.shape[1]), (asked.shape[1],) * 2]
-        products, sums, sizes = (np.empty((pieces.max() + 1, *shape)) for shape in shapes)
-        for batch, members in by_size(pieces):
-            residuals, present, weights = (part[rows[members]] for part in (self.residuals, asked, self.weights))
-            weighted = residuals.swapaxes(1, 2) * weights[:, None]
-            products[batch], sums[batch] = weighted @ residuals, weighted @ present
-            sizes[batch] = (present.swapaxes(1, 2) * weights[:, None]) @ present
-        # Centre each pair on those who were asked both.
-        per_size = ratio(1.0, sizes.sum(axis=0), 0.0)
-        means = sums.sum(axis=0) * per_size
-        products -= means * sums.swapaxes(1, 2)
-        sums -= means * sizes
-        products -= sums * means.T
-        for places, values in self.rankings:
-            step = np.ptp(values[0]) / (len(places) - 1) / self.spread[places]
-            forced = forced_products(values[rows], self.weights[rows], pieces)
-            products[:, places[:, None], places] -= forced * np.outer(step, step)
-        total, shares = products.sum(axis=0), sizes * per_size
-        loss = loss_per_leverage(sizes.trace(axis1=1, axis2=2), np.square(sums).sum(axis=(1, 2)))
-        restored = ratio(inflation(shares * loss[:, None, None]), sizes, 0.0)
-        products += restored * sums * sums.swapaxes(1, 2)
-        return total, products
+    def _leading_axes(self) -> Floats:
+        """Roughly, and only in a wide table: a narrow one's test is too coarse to feel them."""
+        from sklearn.utils.extmath import randomized_svd
 
-    def _fixed(self, scores: Floats, reach: Floats) -> Floats:
+        n_axes = min(len(self.pairs) // COLUMNS_PER_AXIS, MOST_LEADING_AXES, self.n_respondents - 1)
+        if not (n_axes and self.design.is_clustered):
+            return np.empty((len(self.pairs), 0))
+        return randomized_svd(self.residuals * np.sqrt(self.weights)[:, None], n_axes, n_iter=2, random_state=0)[2].T
+
+    def _forced_by_ranking(self, places: Integers, values: Floats, rows: Integers, pieces: Integers) -> Floats:
+        step = np.ptp(values[0]) / (len(places) - 1) / self.spread[places]
+        return forced_products(values, self.weights[rows], pieces) * np.outer(step, step)
+
+    def _fixed(self, scores: PairScores, reach: Floats) -> Floats:
         """The directions of the constrained sums. A constraint can only make its members disagree."""
-        directions = [np.array([parts.get(item, 0) for item in self.items]) * self.spread for parts in self.form.sums]
         kept = []
-        for direction in directions:
+        for parts in self.form.sums:
+            direction = np.array([parts.get(item, 0) for item in self.items]) * self.spread
             members = np.flatnonzero(direction)
-            pattern = reach[np.ix_(members, members)] * np.outer(direction[members], direction[members])
-            agreement = np.tensordot(scores[:, members[:, None], members], pattern)
-            if pattern.any() and agreement.sum() < CLEARLY_POSITIVE * np.linalg.norm(agreement):
-                kept += [direction, *self._rivalry(direction, members)]
+            if reach[np.ix_(members, members)].any():
+                agreement = scores.times(reach, direction[:, None])[..., 0] @ direction
+                if agreement.sum() < CLEARLY_POSITIVE * np.linalg.norm(agreement):
+                    kept += [direction, *self._rivalry(direction, members)]
         return np.column_stack([*kept, np.empty((len(reach), 0))])
 
     def _rivalry(self, direction: Floats, members: Integers) -> list[Floats]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from chimap.algebra.arrays import Floats, Integers
+from chimap.algebra.arrays import Booleans, Floats, Integers
 from chimap.algebra.galt import COLLINEAR, whitening
 from chimap.algebra.parallel import row_blocks
 from chimap.algebra.sparse_products import membership
@@ -42,6 +42,7 @@ class Regression:
     strata : orthonormal indicators of the strata
     masses, weights : each answer's weighted share of the words, and its respondent's weight
     units, groups : each respondent's cluster, and the group with which it is flipped
+    alone : whether each respondent's stratum is flipped whole, so that centring takes nothing from its score
     """
 
     profiles: sparse.csr_array
@@ -51,9 +52,12 @@ class Regression:
     weights: Floats
     units: Integers
     groups: Integers
+    alone: Booleans
 
     @classmethod
-    def of(cls, sample: Sample, rows: Integers, active: Columns, design: Design, groups: Integers) -> "Regression":
+    def of(
+        cls, sample: Sample, rows: Integers, active: Columns, design: Design, groups: Integers, alone: Booleans
+    ) -> "Regression":
         words, coded = sample.words.values[rows], sample.context.take(rows)
         lengths, weights = row_sums(words), coded.weights_or_ones()
         masses = weights * lengths / (weights @ lengths)
@@ -68,7 +72,7 @@ class Regression:
         centred = context - strata @ (strata.T @ context)
         spread = np.linalg.norm(centred, axis=0)
         centred *= spread > 1e-9 * np.linalg.norm(context, axis=0)
-        return cls(sparse.csr_array(profiles), centred, strata, masses, weights, design.units, groups)
+        return cls(sparse.csr_array(profiles), centred, strata, masses, weights, design.units, groups, alone)
 
     def evidence(self, held: Floats, n_groups: int, as_axes: bool = False) -> Evidence:
         """For the context beyond some combinations `held` of its columns, which are fitted first.
@@ -113,7 +117,8 @@ class Regression:
 
     def _restore(self, tested: Floats, known: Floats) -> Floats:
         """Make good, cluster by cluster, the variance that fitting `known` takes from the residuals."""
-        restored = tested.copy()
+        restored, known = tested.copy(), known.copy()
+        known[self.alone, : self.strata.shape[1]] = 0
         for rows, loss in self._batches:
             if rows.shape[1] == 1:
                 restored[rows[:, 0]] *= 1 + inflation(np.square(known[rows]).sum(axis=2) * loss)
@@ -159,7 +164,9 @@ class WordsByChance(Chance):
         groups = design.pieces(self.n_groups, self.rng) % self.n_groups
         places = np.split(np.arange(self.n_respondents), np.cumsum([len(rows) for rows in chosen[:-1]], dtype=int))
         self.regressions = {
-            name: Regression.of(sample, rows, active, design.take(place), groups[place])
+            name: Regression.of(
+                sample, rows, active, design.take(place), groups[place], design.small_strata[design.strata[place]]
+            )
             for (name, sample), rows, place in zip(samples.items(), chosen, places, strict=True)
         }
         parts = self.regressions.values()

@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Floats, Integers, Selection
+from chimap.algebra.arrays import Booleans, Floats, Integers, Selection
 from chimap.errors import ChimapError, listing
 from chimap.interpret.resampling.inputs import matched
 from chimap.tables.inputs import Data
 from chimap.tables.rows import RowsBySample
 
 PIECES_PER_STRATUM = 8
+SMALL_STRATUM = 5  # units
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +60,17 @@ class Design:
         """Whether any respondent could take any other's place."""
         return not self.is_clustered and self.n_strata == 1 and bool(np.ptp(weights) <= 1e-12 * weights.max())
 
+    @cached_property
+    def small_strata(self) -> Booleans:
+        """The strata that are one piece. Centring ties the few units of a stratum together, while strata stay
+        independent; but a test needs enough pieces."""
+        return np.bincount(self.unit_strata) <= min(SMALL_STRATUM, self.n_units // PIECES_PER_STRATUM)
+
     def pieces(self, n_pieces: int, rng: np.random.Generator) -> Integers:
         """Each respondent's piece: whole units of one stratum, pooled at random into about `n_pieces` in all."""
         sizes = np.bincount(self.unit_strata)
         shares = np.ceil(n_pieces * sizes / self.n_units).astype(np.intp)
-        counts = np.minimum(sizes, np.maximum(shares, PIECES_PER_STRATUM))
+        counts = np.where(self.small_strata, 1, np.minimum(sizes, np.maximum(shares, PIECES_PER_STRATUM)))
         order = np.lexsort((rng.random(self.n_units), self.unit_strata))
         stratum = self.unit_strata[order]
         pieces = np.empty(self.n_units, np.intp)

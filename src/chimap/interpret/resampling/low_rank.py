@@ -1,12 +1,15 @@
 """The association between questions that is left once some axes and the fixed sums are allowed for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy import linalg
 
 from chimap.algebra.arrays import Floats
-from chimap.interpret.resampling.flips import Evidence
+from chimap.algebra.parallel import row_blocks
+from chimap.interpret.resampling.flips import CELLS_PER_BATCH, Evidence
+from chimap.interpret.resampling.pair_scores import PairScores
 
 RIDGE = 1e-10
 FITTING_STEPS = 20
@@ -20,33 +23,40 @@ class Tangent:
 
     def __init__(self, vectors: Floats, reach: Floats) -> None:
         self.vectors, self.reach = vectors / np.linalg.norm(vectors, axis=0), reach
-        self.places = rows, axes = np.nonzero(vectors)
-        squares, crossed = reach**2, self.vectors[rows][:, axes]
-        same_row = (rows[:, None] == rows) * _row_products(self.vectors, squares)[rows[:, None], axes[:, None], axes]
-        gram = 2 * (same_row + squares[np.ix_(rows, rows)] * crossed * crossed.T)
-        self.root = linalg.cholesky(gram + RIDGE * np.eye(len(gram)), lower=True, check_finite=False)
+        self.places = axes, rows = np.nonzero(vectors.T)
+        squares = reach**2
+        same_row = _row_products(self.vectors, squares)
+        # The Gram matrix is the largest array of a wide test, so it is filled by parts and factored in place.
+        gram = np.empty((len(rows), len(rows)))
+        for part in row_blocks(len(rows), CELLS_PER_BATCH // len(rows)):
+            row, axis = rows[part, None], axes[part, None]
+            gram[part] = squares[row, rows] * self.vectors[row, axes] * self.vectors[rows, axis]
+            gram[part] += (row == rows) * same_row[row, axis, axes]
+        gram *= 2
+        gram.flat[:: len(gram) + 1] += RIDGE
+        self.root = linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
 
-    def coordinates(self, reached: Floats) -> Floats:
-        """Of symmetric matrices, already multiplied by `reach`, on an orthonormal basis."""
-        inner = 2 * (reached @ self.vectors)[..., self.places[0], self.places[1]]
+    def coordinates(self, along: Floats) -> Floats:
+        """Of symmetric matrices M, on an orthonormal basis, from (M ∘ `reach`) @ `vectors`."""
+        inner = 2 * along.mT[..., self.places[0], self.places[1]]
         return linalg.solve_triangular(self.root, inner.T, lower=True, check_finite=False).T
 
     def residual(self, matrix: Floats) -> Floats:
         """A matrix less its projection."""
         free = np.zeros_like(self.vectors)
-        along = self.coordinates(matrix * self.reach)
-        free[self.places] = linalg.solve_triangular(self.root.T, along, check_finite=False)
+        along = self.coordinates(matrix * self.reach @ self.vectors)
+        free.T[self.places] = linalg.solve_triangular(self.root.T, along, check_finite=False)
         half = free @ self.vectors.T
         return matrix - self.reach * (half + half.T)
 
 
-def beyond_each_rank(total: Floats, scores: Floats, reach: Floats, fixed: Floats) -> Iterator[Evidence]:
+def beyond_each_rank(total: Floats, scores: PairScores, reach: Floats, fixed: Floats) -> Iterator[Evidence]:
     """The evidence against `total` = `reach` ∘ (L Lᵀ), for L with 0, 1, 2, ... columns.
 
     `reach` is zero for pairs that are not tested, such as two answers to one question. Each column of `fixed` is
     the direction in which a constrained sum correlates its members.
     """
-    whole, reached = Evidence.of(total, scores), scores * reach
+    whole = Evidence(float(np.square(total).sum()), scores.inner_products())
     sums = Tangent(fixed, reach) if fixed.size else None
     loadings = np.empty((len(total), 0))
 
@@ -54,12 +64,14 @@ def beyond_each_rank(total: Floats, scores: Floats, reach: Floats, fixed: Floats
         left = total - reach * (loadings @ loadings.T)
         return left if sums is None else sums.residual(left)
 
-    tangent = sums
+    def beyond(tangent: Tangent) -> Evidence:
+        along = scores.times(reach, tangent.vectors)
+        left = whole.without(Evidence.of(*map(tangent.coordinates, (total * reach @ tangent.vectors, along))))
+        on_axes = along[..., fixed.shape[1] :] * np.linalg.norm(loadings, axis=0)
+        return replace(left, statistic=left.statistic - _bias(loadings, scores, on_axes, reach, left.products.trace()))
+
+    yield whole if sums is None else beyond(sums)
     while True:
-        if tangent is None:
-            yield whole
-        else:
-            yield whole.without(Evidence.of(tangent.coordinates(total * reach), tangent.coordinates(reached)))
         values, vectors = linalg.eigh(misfit() * reach, subset_by_index=[len(total) - 1] * 2, check_finite=False)
         if values[0] < 1e-12:
             return
@@ -69,7 +81,26 @@ def beyond_each_rank(total: Floats, scores: Floats, reach: Floats, fixed: Floats
             # Each row's own least squares, halved because both ends of a pair move.
             curvature = _row_products(loadings, reach**2) + 1e-6 * values[0] * np.eye(loadings.shape[1])
             loadings = loadings + np.linalg.solve(curvature, (misfit() * reach @ loadings)[..., None])[..., 0] / 2
-        tangent = Tangent(np.hstack([fixed, loadings]), reach)
+        yield beyond(Tangent(np.hstack([fixed, loadings]), reach))
+
+
+def _bias(loadings: Floats, scores: PairScores, along: Floats, reach: Floats, noise: float) -> float:
+    """What an error E in the loadings adds to the statistic, which no flip shows.
+
+    It is slight for each pair of columns, but with many columns or few clusters it would pass for another axis. To
+    second order it is 2 <scores, E Eᵀ> - ‖E Eᵀ‖², less what the loadings gain by leaning towards the `noise` that is
+    left. Each group's part in E follows from `along`, which is (scores ∘ `reach`) @ `loadings`.
+    """
+    if not loadings.size:
+        return 0.0
+    inverse = np.linalg.pinv(_row_products(loadings, reach**2), hermitian=True)
+    flat = (inverse @ along.transpose(1, 2, 0)).reshape(len(loadings), -1)
+    errors = (flat - loadings @ np.linalg.lstsq(loadings, flat)[0]).reshape(*loadings.shape, -1)
+    covariances = (errors @ errors.mT).reshape(len(loadings), -1)
+    leaning = 2 * noise / len(loadings) * (covariances.ravel() @ inverse.ravel())
+    by_group = errors.transpose(2, 0, 1)
+    crossed = (scores.times(reach, by_group) * by_group).sum()
+    return max(float(2 * crossed - (reach**2 @ covariances * covariances).sum() - leaning), 0.0)
 
 
 def _row_products(vectors: Floats, weights: Floats) -> Floats:
