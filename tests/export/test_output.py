@@ -1,12 +1,14 @@
 import errno
 import json
+import os
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from chimap import ChimapError
+from chimap import ChimapError, ChimapWarning
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -48,8 +50,69 @@ def test_stale_files_go_and_the_users_stay(quick, trips, out):
     for name in ("notes.txt", "maps/mine.svg"):
         (out / name).write_text("mine")
     quick(trips, output=out, method="jca")
-    kept = {"notes.txt", "maps/mine.svg", "maps"}
+    kept = {"notes.txt", "maps/mine.svg", "maps", ".checksums"}
     assert set(contents(out)) == kept | {"report.html", "tables.xlsx", "results.json", "study.toml", "maps/joint.svg"}
+
+
+def test_an_edited_file_is_moved_aside_and_never_lost(quick, trips, out):
+    for turn, folder in enumerate(("earlier", "earlier-2")):
+        edited = ["maps/multi.svg", "results.json", "tables.xlsx", *["respondents.csv"][turn:]]
+        for name in edited:
+            (out / name).write_text(f"mine {turn}")
+        with pytest.warns(ChimapWarning, match=rf"Moved what you edited .* to .*{folder}\.$"):
+            quick(trips, output=out)
+        assert contents(out / folder) == {"maps": False} | dict.fromkeys(edited, f"mine {turn}".encode())
+        assert (out / "tables.xlsx").read_text() == "Trips"
+    assert (out / "earlier/tables.xlsx").read_text() == "mine 0"
+
+
+def test_without_checksums_the_whole_earlier_report_is_kept_once(quick, trips, out):
+    (out / ".checksums").unlink()
+    before = {name: content for name, content in contents(out).items() if name != "study.toml"}
+    with pytest.warns(ChimapWarning, match="in case you edited it"):
+        quick(trips, output=out, method="jca")
+    quick(trips, output=out)
+    assert contents(out / "earlier") == before
+    assert not (out / "earlier-2").exists()
+
+
+@pytest.mark.parametrize("moves", [1, 4, 8, 11])
+def test_the_next_run_clears_up_after_a_kill(quick, trips, out, tmp_path, monkeypatch, moves):
+    replace, calls, killed = Path.replace, iter(range(99)), tmp_path / "killed"
+
+    def copying(source, target):
+        if next(calls) == moves:
+            shutil.copytree(out, killed)
+        replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", copying)
+    quick(trips, output=out, method="jca", title="Second")
+    monkeypatch.setattr(Path, "replace", replace)
+    assert list(killed.glob(".chimap-*"))
+    for folder in (killed, out):
+        quick(trips, output=folder)
+    assert contents(killed) == contents(out)
+
+
+def test_the_report_is_built_in_a_folder_that_others_may_read(quick, trips, tmp_path, monkeypatch):
+    modes, mkdir = [], os.mkdir
+    monkeypatch.setattr(os, "mkdir", lambda path, mode=0o777: modes.append(mode) or mkdir(path, mode))
+    quick(trips, output=tmp_path / "out")
+    assert set(modes) == {0o777}
+
+
+def test_a_file_that_is_open_elsewhere_is_named(quick, trips, out, monkeypatch):
+    before, replace = contents(out), Path.replace
+
+    def locked(source, target):
+        if source == out / "tables.xlsx":
+            raise PermissionError(errno.EACCES, "In use", str(source), None, str(target))
+        replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.raises(ChimapError, match=r"tables\.xlsx is protected, or open in another program"):
+        quick(trips, output=out)
+    assert contents(out) == before
 
 
 def test_a_listed_file_outside_the_report_is_not_deleted(quick, trips, out):
@@ -57,7 +120,8 @@ def test_a_listed_file_outside_the_report_is_not_deleted(quick, trips, out):
     results["files"] += ["../trips.csv", "notes.txt"]
     (out / "results.json").write_text(json.dumps(results))
     (out / "notes.txt").write_text("mine")
-    quick(trips, output=out)
+    with pytest.warns(ChimapWarning, match=r"edited \('results.json'\)"):
+        quick(trips, output=out)
     assert trips.exists()
     assert (out / "notes.txt").exists()
 

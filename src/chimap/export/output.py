@@ -1,60 +1,81 @@
-"""Write a report's folder all at once or not at all, and touch no file that is not the report's."""
+"""Write a report's folder all at once or not at all, and lose nothing that is the user's."""
 
 import filecmp
+import hashlib
 import json
 import re
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from chimap.analysis.model import Report
 from chimap.analysis.study.file import is_edited
-from chimap.errors import ChimapError, warn
+from chimap.errors import ChimapError, listing, warn
 from chimap.export.results import results_text, write_respondents
 from chimap.narrative.compose import compose
 from chimap.narrative.document import Document
 
-PAGE, WORKBOOK, RESULTS, STUDY, RESPONDENTS = (
-    "report.html",
-    "tables.xlsx",
-    "results.json",
-    "study.toml",
-    "respondents.csv",
-)
+PAGE, WORKBOOK, RESULTS, STUDY = "report.html", "tables.xlsx", "results.json", "study.toml"
+RESPONDENTS, CHECKSUMS, _KEPT = "respondents.csv", ".checksums", "earlier"
 _OURS = re.compile(rf"maps/[^/\\]+\.(?:png|svg|pdf)|{PAGE}|{WORKBOOK}|{RESULTS}|{RESPONDENTS}")
+_STAGES = ".chimap-" + "[a-z0-9_]" * 8
 
 
 def earlier_files(folder: Path) -> list[str]:
-    """The files of the report that a folder holds, as its results.json lists them."""
-    try:
+    """The files of the report that a folder holds, as its checksums and its results.json list them."""
+    names = [name for _, name in _checksums(folder)]
+    with suppress(OSError, ValueError, LookupError, TypeError):
         listed = json.loads((folder / RESULTS).read_bytes())["files"]
-        return [name for name in listed if _OURS.fullmatch(name)] if PAGE in listed else []
-    except (OSError, ValueError, LookupError, TypeError):
-        return []
+        names += map(str, listed) if PAGE in listed else []
+    return sorted({name for name in names if _OURS.fullmatch(name) and (folder / name).is_file()})
+
+
+def _checksums(folder: Path) -> set[tuple[str, str]]:
+    """Each digest that chimap wrote, and its file. A run that was killed has left its own in its stage."""
+    lists = [path for path in (folder / CHECKSUMS, *folder.glob(f"{_STAGES}/*/{CHECKSUMS}")) if path.is_file()]
+    lines = (line.partition("  ") for path in lists for line in path.read_text("utf-8", "replace").splitlines())
+    return {(digest, name) for digest, _, name in lines}
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
     """A hidden folder in which to build the report. It is made first, so that an unwritable folder fails at once."""
     made = [path for path in (folder, *folder.parents) if not path.exists()]
-    stage = None
+    # Not tempfile's: Windows would keep the files of such a folder to their owner, even once they are moved.
+    stage, abandoned = folder / f".chimap-{secrets.token_hex(4)}", list(folder.glob(_STAGES))
+    spent = [stage]
     try:
         _refuse_foreign(folder, [PAGE, WORKBOOK, RESULTS], earlier_files(folder))
         folder.mkdir(parents=True, exist_ok=True)
-        stage = Path(tempfile.mkdtemp(prefix=".chimap-", dir=folder))
+        stage.mkdir()
         yield stage
+        spent += abandoned
     except OSError as error:
-        cause = "it is a file, not a folder" if isinstance(error, FileExistsError) else error.strerror or error
+        cause = _cause(error, folder)
         raise ChimapError(f"Cannot write the report in {folder}: {cause}. Nothing there was changed.") from error
     finally:
-        if stage:
-            shutil.rmtree(stage, ignore_errors=True)
+        for path in spent:
+            shutil.rmtree(path, ignore_errors=True)
         for path in made:
             with suppress(OSError):
                 path.rmdir()
+
+
+def _cause(error: OSError, folder: Path) -> str:
+    if isinstance(error, FileExistsError):
+        return f"{error.filename} is a file, not a folder"
+    named = (Path(name) for name in (error.filename, error.filename2) if isinstance(name, str | Path))
+    if isinstance(error, PermissionError) and (locked := next(filter(Path.is_file, named), None)):
+        return f"{locked.name} is protected, or open in another program. Close it, and run chimap again"
+    return str(error.strerror or error)
 
 
 def write_report(
@@ -62,13 +83,8 @@ def write_report(
 ) -> None:
     """Build every file in `stage`, then move them into its parent in place of the earlier report."""
     folder, new = stage.parent, stage / "new"
-    (new / "maps").mkdir(parents=True)
-    document = compose(report)
-    present(document, new)
-    if report.respondent_rows:
-        write_respondents(report, new / RESPONDENTS)
-    names = [*sorted(path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file()), RESULTS]
-    _write(new / RESULTS, results_text(report, document, names))
+    listed, written = earlier_files(folder), _checksums(folder)
+    names = _build(report, new)
     for name, path in attachments.items():
         if not ((folder / name).is_file() and filecmp.cmp(path, folder / name, shallow=False)):
             names.append(shutil.copyfile(path, new / name).name)
@@ -76,18 +92,40 @@ def write_report(
     def is_free(name: str) -> bool:
         return not ((folder / name).exists() and any((folder / name).samefile(path) for path in inputs))
 
-    ours = list(filter(is_free, earlier_files(folder)))
-    study_name = next(name for name in _study_names() if is_free(name) and not _is_users(folder / name))
+    earlier = list(filter(is_free, listed))
+    edited = [name for name in earlier if (_digest(folder / name), name) not in written]
+    replaced = [CHECKSUMS, *(name for name in earlier if name not in edited)]
+    study_name = next(name for name in _numbered("study", ".toml") if is_free(name) and not _is_users(folder / name))
     if study is not None:
         _write(new / study_name, study)
         names.append(study_name)
-        ours.append(study_name)
-    elif report.survey is None and study_name == STUDY and ours:
-        ours.append(STUDY)
-    _refuse_foreign(folder, names, ours)
-    _swap(folder, stage, [name for name in ours if (folder / name).is_file()], names)
+        replaced.append(study_name)
+    elif report.survey is None and study_name == STUDY and earlier:
+        replaced.append(STUDY)
+    _refuse_foreign(folder, names, replaced + edited)
+    kept = next(folder / name for name in _numbered(_KEPT) if not (folder / name).exists())
+    _move(
+        [(folder / name, kept / name) for name in edited]
+        + [(folder / name, stage / "old" / name) for name in replaced if (folder / name).is_file()]
+        + [(new / name, folder / name) for name in names]
+    )
+    if edited:
+        what = f"what you edited ({listing(edited, 4)})" if written else "the earlier report, in case you edited it,"
+        warn(f"Moved {what} to {kept}.")
     if study is not None and study_name != STUDY:
         warn(f"{STUDY} is yours, so it was kept as it is. The study of this report is in {study_name}.")
+
+
+def _build(report: Report, new: Path) -> list[str]:
+    (new / "maps").mkdir(parents=True)
+    document = compose(report)
+    present(document, new)
+    if report.respondent_rows:
+        write_respondents(report, new / RESPONDENTS)
+    names = [*sorted(path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file()), RESULTS]
+    _write(new / RESULTS, results_text(report, document, names))
+    _write(new / CHECKSUMS, "".join(f"{_digest(new / name)}  {name}\n" for name in names))
+    return [*names, CHECKSUMS]
 
 
 def present(document: Document, folder: Path) -> None:
@@ -105,9 +143,8 @@ def present(document: Document, folder: Path) -> None:
         raise error.args[0] from None
 
 
-def _study_names() -> Iterator[str]:
-    yield STUDY
-    yield from (f"study-{number}.toml" for number in count(2))
+def _numbered(stem: str, suffix: str = "") -> Iterator[str]:
+    return chain([stem + suffix], (f"{stem}-{number}{suffix}" for number in count(2)))
 
 
 def _is_users(study: Path) -> bool:
@@ -127,14 +164,13 @@ def _refuse_foreign(folder: Path, names: Sequence[str], ours: Sequence[str]) -> 
             )
 
 
-def _swap(folder: Path, stage: Path, old: Sequence[str], new: Sequence[str]) -> None:
+def _move(moves: Sequence[tuple[Path, Path]]) -> None:
     """Renames take no room, so a full disk stops none. If one fails all the same, or on Ctrl-C, all are undone."""
-    (stage / "old" / "maps").mkdir(parents=True)
-    (folder / "maps").mkdir(exist_ok=True)
-    moves = [(folder / name, stage / "old" / name) for name in old]
-    moves += [(stage / "new" / name, folder / name) for name in new]
+    made = sorted({parent for _, target in moves for parent in target.parents if not parent.is_dir()})
     begun = []
     try:
+        for folder in made:
+            folder.mkdir()
         for source, target in moves:
             begun.append((source, target))
             source.replace(target)
@@ -142,6 +178,7 @@ def _swap(folder: Path, stage: Path, old: Sequence[str], new: Sequence[str]) -> 
         for source, target in reversed(begun):
             if not source.exists():
                 target.replace(source)
-        with suppress(OSError):
-            (folder / "maps").rmdir()
+        for folder in reversed(made):
+            with suppress(OSError):
+                folder.rmdir()
         raise
