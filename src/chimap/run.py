@@ -20,6 +20,7 @@ from chimap.errors import ChimapError, listing, warn
 from chimap.export.output import staging, write_report
 from chimap.survey import is_crosstab
 
+_MOST_DOUBTS = 20
 _TABLE_OPTIONS = {"tables", "banners", "distances"}
 _ANY_FILE_OPTIONS = {"method", "title", "synthetic", "sheet", "encoding", "axes", "permutations", "replicates"}
 
@@ -46,7 +47,8 @@ def analyze(
         Called with a line of text at each step.
     **options
         Those of the command line: `method`, `questions`, `groups`, `text`, `context`, `supplementary`, `among`,
-        `by`, `weight`, `language`, `translate`, `min_count`, `min_share`, `axes`, `respondents`, `clusters`,
+        `by`, `weight`, `strata`, `psu`, `codebook`,
+        `language`, `translate`, `min_count`, `min_share`, `axes`, `respondents`, `clusters`,
         `permutations`, `replicates`, `sheet`, `encoding`, `title` and `synthetic`; for tables, `tables`, `banners` and
         `distances`. A question is a name or a column's number; give several as a list.
         `groups`, `among` and `translate` are dicts.
@@ -93,7 +95,7 @@ def run(
             if report.survey and not (is_rerun and study_path and study_path.resolve().parent == folder.resolve()):
                 files = tuple(map(str, [folder / name for name in attachments] or paths))
                 reading = by_name(study.reading or report.survey.stated, report.survey)
-                text = study_text(study.replace(files=files, reading=reading), folder, doubts(report))
+                text = study_text(study.replace(files=files, reading=reading), folder, doubts(report, _MOST_DOUBTS))
             write_report(report, stage, text, [*paths, *filter(None, [study_path])], attachments)
     return report
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import chi2_contingency
 
 import chimap
 from chimap.demo import REASONS, SCORES
@@ -49,7 +50,8 @@ def test_two_questions_give_their_weighted_crosstab(quick, complete):
     (analysis,) = quick(complete, method="ca", questions="Class", by="Purpose").analyses
     counts = pd.crosstab(complete["Class"], complete["Purpose"], complete["Weight"], aggfunc="sum")
     assert_allclose(analysis.model.eigenvalues_, chimap.CA().fit(counts).eigenvalues_)
-    assert analysis.model.chi2_ == pytest.approx(analysis.effective_size * analysis.model.total_inertia_)
+    (plain,) = quick(complete, method="ca", questions="Class", by="Purpose", weight="").analyses
+    assert plain.model.chi2_ == pytest.approx(chi2_contingency(pd.crosstab(complete["Class"], complete["Purpose"]))[0])
 
 
 def test_non_answers_and_rare_categories_are_passive(quick, complete):

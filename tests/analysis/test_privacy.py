@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from chimap import analyze
+from chimap.analysis.bands import Banding
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -80,3 +81,20 @@ def test_a_typed_non_answer_a_variant_and_an_extreme_stay_out_of_every_file(tmp_
     analyze(frame, output=tmp_path, permutations=0, replicates=0)
     written = " ".join((tmp_path / name).read_text("utf-8") for name in ("results.json", "study.toml"))
     assert [secret for secret in ("Ida Moss", "Girasol", "765432") if secret in written] == []
+
+
+@pytest.mark.parametrize(
+    ("values", "names"),
+    [
+        ([*range(1931, 2001)] * 3, ["Under 1955", "1955 to under 1980", "1980 or more"]),
+        ([0] * 150 + [1] * 30 + [2] * 29 + [987654], ["Under 1", "1 or more"]),
+        ([10.5] * 100 + [20] * 110, ["10.5", "20"]),
+        ([7] * 208 + [5, 987654], ["Any"]),
+        (np.linspace(0.0137, 0.0291, 210), ["Under 0.019", "0.019 to under 0.024", "0.024 or more"]),
+    ],
+)
+def test_a_band_starts_at_a_round_number_and_holds_more_than_a_handful(values, names):
+    values = np.array(values, dtype=float)
+    counts = Banding.of(values).cut(values).value_counts()
+    assert list(counts.index) == names
+    assert counts.min() >= 5

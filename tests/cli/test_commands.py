@@ -149,3 +149,19 @@ def test_a_stated_encoding_reaches_every_command(chimap, undrawn):
     )
     assert chimap("analyze", "answers.csv", "--encoding", "koi8-r", *QUICK)[0] == 0
     assert ["A", "мёд"] in results()["analyses"][0]["clouds"]["columns"]["labels"]
+
+
+def test_a_file_of_bare_codes_is_told_so_first(chimap, trips, undrawn):
+    codes = pd.DataFrame(np.random.default_rng(0).integers(1, 5, (200, 4)), columns=["AGECAT", "EDUC", "REG", "EMP"])
+    codes.to_csv("codes.csv", index=False)
+    for command in (["inspect"], ["analyze", *QUICK]):
+        assert chimap(*command, "codes.csv")[1].startswith("The answers are bare codes")
+        assert "bare codes" not in chimap(*command, trips)[1]
+
+
+def test_a_doubt_is_told_with_its_remedy(chimap, trips, undrawn):
+    entry = '[reading.questions.Class]\ndoubt = "It may be ordered."\nalternative = "scale"'
+    Path("study.toml").write_text(f'format = 2\nfiles = ["trips.csv"]\n{entry}')
+    output = chimap("analyze", "study.toml", *QUICK)[1]
+    for text in (output, Path("chimap-report/study.toml").read_text(encoding="utf-8")):
+        assert 'Class: It may be ordered. The other reading is the kind "scale".' in text

@@ -12,20 +12,27 @@ import pandas as pd
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.wording import question_name, quote
+from chimap.errors import Audience, Note, Topic
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import quoted
 from chimap.text.languages import language_name
 from chimap.variables import Filter, Kind, Question
 
 _LONGEST_BASE, _MOST_ANSWERS_NAMED = 220, 4
+_FEW_UNASKED = 0.05
 Rows = TypeVar("Rows", pd.DataFrame, pd.Series)
+
+
+def told(text: str) -> Note:
+    """What was done to the answers, for every reader."""
+    return Note(text, Topic.SET_ASIDE, audience=Audience.CLIENT)
 
 
 class Treatment(Enum):
     """What is done to some respondents or answers, and how its count is told."""
 
     INCOMPLETE = "Set aside {:,} respondent(s) who answered too few of these questions."
-    NOT_ASKED = "Set aside {:,} respondent(s) who were not asked all of the scores or the context."
+    NOT_ASKED = "Set aside {:,} respondent(s) who were not asked all of these questions."
     GONE = "Set aside {:,} respondent(s) who had left the survey: they answered nothing from here on."
     RARE = "Set aside {:,} respondent(s) whose answer to a question was blank, or too rare to map."
     WORDLESS = "Set aside {:,} answer(s) with no word frequent enough to map."
@@ -48,8 +55,10 @@ class Tally:
         sums = self.respondents + other.respondents, self.weights + other.weights, self.squares + other.squares
         return Tally(*sums, self.treated + other.treated)
 
-    def told(self) -> Iterator[str]:
-        return (treatment.value.format(self.treated[treatment]) for treatment in Treatment if self.treated[treatment])
+    def notes(self) -> Iterator[Note]:
+        return (
+            told(treatment.value.format(self.treated[treatment])) for treatment in Treatment if self.treated[treatment]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +100,7 @@ class Base:
         return Inputs(data, weights if self.survey.weight else None, weights, tally)
 
 
-def described_base(survey: Survey, recipe: Recipe, active: list[Question]) -> str:
+def described_base(survey: Survey, recipe: Recipe, active: list[Question], tally: Tally) -> str:
     """Who is analysed, in words."""
     leading = recipe.text or recipe.asked
     rules = {question.asked_if for question in ([survey[leading]] if leading else active)}
@@ -99,8 +108,10 @@ def described_base(survey: Survey, recipe: Recipe, active: list[Question]) -> st
     routed = [_condition(survey, rule) for rule in ((shared, *shared.also) if shared else ())]
     chosen = [_condition(survey, Filter(name, answers))[0] for name, answers in recipe.among.items()]
     conditions = [words for words, _ in routed]
-    if len(" and ".join(conditions)) > _LONGEST_BASE or any(count > _MOST_ANSWERS_NAMED for _, count in routed):
-        who = " and answered ".join(filter(None, ["Those who were asked", " and ".join(chosen)]))
+    is_long = len(" and ".join(conditions)) > _LONGEST_BASE or any(count > _MOST_ANSWERS_NAMED for _, count in routed)
+    if is_long or tally.treated[Treatment.NOT_ASKED] > _FEW_UNASKED * tally.respondents:
+        asked = "Those who were asked" if is_long else "Those who were asked all of these questions"
+        who = " and answered ".join(filter(None, [asked, " and ".join(chosen)]))
     else:
         who = f"Those who answered {' and '.join(conditions + chosen)}" if routed or chosen else "All who answered"
     if not recipe.first_file:

@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.base import Base, Inputs, Treatment
+from chimap.analysis.base import Base, Inputs, Treatment, told
 from chimap.analysis.method import Method
 from chimap.analysis.model import Analysis, MapKind
 from chimap.analysis.variables import OTHER, Variables, as_categories, side_by_side
-from chimap.errors import label_text, listing
+from chimap.errors import Note, Topic, label_text, listing
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import FEWEST_NAMED
-from chimap.variables import Status
+from chimap.variables import Question, Status
 
-TO_KEEP = "With --min-share 0, rare answers are mapped too."
+TO_KEEP = Note("With --min-share 0, rare answers are mapped too.", Topic.SET_ASIDE)
 PASSIVE = "are passive, like blanks: they do not shape the axes"
 SAME_DIRECTION = (
     "Answers that lie in the same direction tend to be given by the same people; the further from the centre, the "
@@ -28,6 +28,10 @@ class Categorical(Method):
 
     kind = MapKind.CLOSED
     rare: float
+
+    def may_skip(self, question: Question) -> bool:
+        """A follow-up may be mapped beside its filter, whose answer then says who was asked."""
+        return bool(question.asked_if and any(v.question.name == question.asked_if.question for v in self.active))
 
     def learn(self, survey: Survey) -> None:
         self.active = as_categories(survey, self.active)
@@ -73,7 +77,7 @@ class Categorical(Method):
         named = rare.index[rare >= FEWEST_NAMED]
         among = f"{', among them' if len(named) < len(rare) else ':'} {listing(named)}" if len(named) else ""
         note = f"{len(rare):,} answer(s) chosen by under {100 * self.rare:g}% are passive, and not on the map{among}."
-        return replace(analysis, notes=(*analysis.notes, f"{note} {TO_KEEP}"))
+        return replace(analysis, notes=(*analysis.notes, told(note), TO_KEEP))
 
 
 class Pooling:
@@ -95,6 +99,7 @@ class Pooling:
         base.keep(frame.notna().all(axis=1), Treatment.RARE)
         return frame
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         pooled = [label for label, kept in self.kept.items() if OTHER in kept]
-        return [f"In {listing(pooled)}, rare answers, non-answers and blanks count as one answer."] if pooled else []
+        note = told(f"In {listing(pooled)}, rare answers, non-answers and blanks count as one answer.")
+        return [note] if pooled else []

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from chimap.analysis.base import told
 from chimap.analysis.inference import with_inference
 from chimap.analysis.job import with_warnings
 from chimap.analysis.kinds.ca import Crossed
@@ -13,7 +14,7 @@ from chimap.analysis.model import Analysis, LeftOut, MapKind, Report
 from chimap.analysis.streaming import Progress
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
-from chimap.errors import ChimapError, collect_warnings, listing
+from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.interpret.meaning import describe_axes
 from chimap.lexicon.words import fold, is_non_answer
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, RARE_CATEGORY
@@ -62,7 +63,7 @@ def table_report(path: Path, study: Study, options: Options, progress: Progress)
         max(sizes, default=None),
         study.synthetic,
         tuple(left_out),
-        tuple(notes),
+        tuple(map(told, notes)),
     )
 
 
@@ -86,6 +87,8 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
         notes.append(f"Set aside the banner {listing(repeats)}, which repeats the question.")
     if not table.testable:
         notes.append(_NOT_TESTED + _why_untestable(table))
+        if table.base is not None and not table.multiple_response:
+            warn(Note("To test it, choose one banner with --banner.", Topic.SET_ASIDE))
     counts = table.counts
     if counts.index.equals(counts.columns) and counts.equals(counts.T) and not counts.to_numpy().diagonal().any():
         raise ChimapError("This is symmetric with an empty diagonal, like distances. If it is, ask for distances.")
@@ -106,7 +109,7 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
         effective_size=size,
         crosstab=table,
         meanings=describe_axes(model),
-        notes=tuple(notes),
+        notes=tuple(map(told, notes)),
     )
     return with_inference(analysis, study) if table.testable else analysis
 
@@ -123,7 +126,7 @@ def _why_untestable(table: Crosstab) -> str:
         return "the file does not say how many respondents are behind the table."
     if table.multiple_response:
         return "a respondent can count in several rows."
-    return "each respondent counts once in every banner. Choose one banner to test it."
+    return "each respondent counts once in every banner."
 
 
 def _repeats_rows(table: Crosstab, banner: str) -> bool:

@@ -1,27 +1,58 @@
 """What the analyst should check in the reading, and how to change it."""
 
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
-from chimap.analysis.model import Report
 from chimap.errors import Note, Topic
+from chimap.survey import Survey
 from chimap.tabulation.disclosure import masked, own_words
-from chimap.variables import Role
+from chimap.variables import Kind, Question, Role
 
-_MOST_DOUBTS, _LONGEST_DOUBT = 10, 200
+if TYPE_CHECKING:
+    from chimap.analysis.model import Report
+
+_LONGEST_NAME, _LONGEST_DOUBT = 60, 240
+_MOSTLY, _FEWEST_CODED = 0.75, 3
+_CODES = (
+    "The answers are bare codes, with no labels. Name them with --codebook FILE: a data dictionary, SPSS syntax, or "
+    "the workbook that chimap codebook writes. For KoBo or ODK, give the form beside the data."
+)
 
 
-def doubts(report: Report) -> list[Note]:
-    """The first few doubts: those about the weight and the mapped questions come before the others."""
+def bare_codes(survey: Survey) -> list[Note]:
+    """A note, if nearly all closed questions, or most of the unordered ones, have numbers for answers."""
+
+    def count_coded(questions: list[Question]) -> int:
+        return sum(all(option.lstrip("-").isdecimal() for option in q.valid_options) for q in questions)
+
+    closed = survey.select(Kind.SINGLE, Kind.SCALE, Kind.MULTIPLE)
+    unordered = [question for question in closed if question.kind is not Kind.SCALE and len(question.options) > 2]
+    shares = ((closed, _MOSTLY), (unordered, 0.5))
+    is_coded = any(count_coded(some) >= max(share * len(some), _FEWEST_CODED) for some, share in shares)
+    return [Note(_CODES, Topic.BARE_CODES)] if is_coded else []
+
+
+def doubts(report: "Report", most: int) -> list[str]:
+    """The first few doubts, with their remedy. Those about the weight and the mapped questions come first."""
     if (survey := report.survey) is None:
         return []
     mapped = {key.variable for analysis in report.analyses for key in (*analysis.active, *analysis.profiled)}
-    doubtful = [question for question in survey.questions if question.doubt]
-    doubtful.sort(key=lambda question: (question.role is not Role.WEIGHT, question.name not in mapped))
-    notes = []
-    for question in doubtful[:_MOST_DOUBTS]:
-        doubt = shorten(masked(question.doubt or "", own_words(survey, question)), _LONGEST_DOUBT)
-        remedy = f' Otherwise state its kind as "{question.alternative}".' if question.alternative else ""
-        notes.append(Note(f"{shorten(question.name, 80)}: {doubt}{remedy}", Topic.READING, [question.name]))
-    if others := len(doubtful) - len(notes):
-        notes.append(Note(f"{others:,} more are listed by chimap inspect.", Topic.READING))
-    return notes
+    doubtful = [
+        question
+        for question in survey.questions
+        if question.doubt
+        and (question.kind is not Kind.IGNORED or question.role is Role.WEIGHT or question.alternative)
+    ]
+    doubtful.sort(key=lambda q: (q.role is not Role.WEIGHT, q.name not in mapped, q.kind is Kind.IGNORED))
+    alike: dict[str, list[Question]] = {}
+    for question in doubtful:
+        remedy = f' The other reading is the kind "{question.alternative}".' if question.alternative else ""
+        alike.setdefault(f"{question.doubt}{remedy}", []).append(question)
+    lines = []
+    for doubt, (first, *others) in list(alike.items())[:most]:
+        doubt = masked(doubt, {answer for question in (first, *others) for answer in own_words(survey, question)})
+        names = shorten(first.name, _LONGEST_NAME, placeholder="…") + (f" and {len(others):,} more" if others else "")
+        lines.append(f"{names}: {shorten(doubt, _LONGEST_DOUBT, placeholder='…')}")
+    if untold := sum(map(len, list(alike.values())[most:])):
+        lines.append(f"{untold:,} more questions have a doubt: chimap inspect lists them.")
+    return lines

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from chimap.analysis.base import told
 from chimap.analysis.model import Analysis
 from chimap.analysis.study.model import Study
-from chimap.errors import ChimapError, collect_warnings
+from chimap.errors import ChimapError, Note, collect_warnings
 from chimap.interpret.bootstrap import Bootstrap, bootstrap
 from chimap.interpret.permutation import permutation_test
 from chimap.results.alignment import procrustes_rotation
@@ -18,16 +19,16 @@ MOST_TESTED = 10_000
 
 
 def with_inference(analysis: Analysis, study: Study, **about: pd.DataFrame | None) -> Analysis:
-    """Add the test and the bootstrap. `about` the respondents are `supplementary` and `asked`, as these take them."""
+    """Add the test and the bootstrap. `about` holds their further inputs, with a row for each respondent."""
     data, weights, notes = analysis.data, analysis.sample_weight, list(analysis.notes)
     given = {name: analysis.as_fitted(frame) for name, frame in about.items()}
     if about and len(rows := analysis.rows) > MOST_TESTED and (study.permutations or study.replicates):
-        # A class is fitted together with everyone else.
+        # Whoever is drawn keeps their stratum and cluster, as in a further stage of sampling.
         fitted = rows if isinstance(data[0], dict) else data[0].index
         drawn = np.random.default_rng(0).choice(fitted, MOST_TESTED * len(fitted) // len(rows), replace=False)
         data, weights, given = _among((data, weights, given), drawn)
         notes.append(
-            f"The test and the ellipses are of {MOST_TESTED:,} respondents drawn at random, and so are cautious."
+            told(f"The test and the ellipses are of {MOST_TESTED:,} respondents drawn at random, and so are cautious.")
         )
     asked, supplementary = given.pop("asked", None), given.pop("supplementary", None)
     test = errors = None
@@ -40,7 +41,7 @@ def with_inference(analysis: Analysis, study: Study, **about: pd.DataFrame | Non
             if study.replicates:
                 errors = bootstrap(model, *data, supplementary=supplementary, n_replicates=study.replicates, **shared)
         except ChimapError as error:
-            notes.append(f"There {'are no ellipses' if test else 'is no test'}. {error}")
+            notes.append(Note(f"There {'are no ellipses' if test else 'is no test'}. {error}"))
     if errors and (data is not analysis.data or analysis.subsample):
         errors = _around(errors, analysis)
     return replace(analysis, notes=tuple(notes), test=test, bootstrap=errors)

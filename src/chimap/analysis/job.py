@@ -7,14 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.algebra.arrays import Booleans
-from chimap.analysis.base import Tally, described_base
+from chimap.analysis.base import Tally, described_base, told
 from chimap.analysis.model import Analysis, LeftOut
 from chimap.analysis.registry import method_named
 from chimap.analysis.stage import Stage
 from chimap.analysis.study.model import Recipe, Study
+from chimap.analysis.variables import find_variables
 from chimap.errors import ChimapError, Note, Topic, collect_warnings
 from chimap.interpret.clusters import Clusters, cluster
 from chimap.survey import Survey
+from chimap.tabulation.disclosure import masked, own_words
 from chimap.variables.answers import OUTSIDE
 
 _FEWEST_RESPONDENTS = 3
@@ -68,18 +70,18 @@ class Job:
             keys=method.keys(survey),
             opposites=frozenset(method.opposites()),
             recoded={key: bands for part in method.active for key, bands in part.breakdowns(survey).items()},
-            base=described_base(self._whole, self.recipe, questions),
+            base=described_base(self._whole, self.recipe, questions, tally),
             respondents=tally.respondents,
             effective_size=tally.weights**2 / tally.squares,
             weights=inputs.weights,
             subsample=size if tally.respondents > size else None,
-            notes=(*method.notes, *tally.told()),
+            notes=(*method.notes, *tally.notes()),
         )
         analysis = method.fit(analysis, survey, inputs, is_summed=self.tally is not None)
         if in_file > self._whole.respondents:
             part = "The tables, the supplementary points and the quotes are" if self.tally else "This analysis is"
             note = f"{part} of a random subsample: {size:,} respondents of a file of {in_file:,}."
-            analysis = replace(analysis, notes=(*analysis.notes, note))
+            analysis = replace(analysis, notes=(*analysis.notes, told(note)))
         self._inputs, self._fitted = inputs, self._over_every_file(analysis, method.among(survey))
 
     def result(self, recipe: Recipe, study: Study) -> Analysis | LeftOut:
@@ -92,7 +94,9 @@ class Job:
                     return with_warnings(analysis, self.said + said)
             except _FAILURES as error:
                 failure = _reason(error)
-        return LeftOut(recipe.title, failure, failed=True)
+        questions = (variables.question for variables in find_variables(self.survey, recipe.active))
+        private = {answer for question in questions for answer in own_words(self.survey, question)}
+        return LeftOut(recipe.title, masked(failure, private), failed=True)
 
     def _completed(self, study: Study) -> Analysis:
         draws = study.permutations, study.replicates
@@ -122,7 +126,7 @@ def _reason(error: Exception) -> str:
 
 def with_warnings(analysis: Analysis, said: list[Note]) -> Analysis:
     """Sort what was said into notes and warnings. What is wrong with an axis is among the `meanings` already."""
-    told = [note for note in dict.fromkeys(said) if not note.private and note.code is not Topic.ARTEFACT]
-    notes = tuple(note for note in told if note.code is Topic.SET_ASIDE)
-    warnings = tuple(note for note in told if note.code is not Topic.SET_ASIDE)
+    public = [note for note in dict.fromkeys(said) if not note.private and note.code is not Topic.ARTEFACT]
+    notes = tuple(note for note in public if note.code is Topic.SET_ASIDE)
+    warnings = tuple(note for note in public if note.code is not Topic.SET_ASIDE)
     return replace(analysis, notes=analysis.notes + notes, warnings=analysis.warnings + warnings)

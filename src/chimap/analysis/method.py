@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
-from chimap.analysis.base import Base, Inputs, Treatment
+from chimap.analysis.base import Base, Inputs, Treatment, told
+from chimap.analysis.coverage import Coverage
 from chimap.analysis.illustration import with_illustrations, with_meanings
 from chimap.analysis.inference import with_inference
 from chimap.analysis.model import Analysis, Guide, MapKind
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.variables import Variables, find_variables, gave, untranslated
-from chimap.errors import ChimapError, listing
+from chimap.errors import ChimapError, Note, listing
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import masked, own_words
-from chimap.variables import WRITE_IN, Key, Kind
+from chimap.variables import WRITE_IN, Key, Kind, Question
 
 
 class Method:
@@ -32,20 +33,36 @@ class Method:
 
     accepts: ClassVar[tuple[Kind, ...]] = (Kind.SINGLE, Kind.SCALE)
     fewest_columns: ClassVar[int] = 2
+    imputes: ClassVar[bool] = False
     needs_first_pass: ClassVar[bool] = False
     kind: MapKind
     guide: Guide
 
     def __init__(self, recipe: Recipe, study: Study, survey: Survey) -> None:
-        self.recipe, self.study, self.notes = recipe, study, list[str]()
+        self.recipe, self.study, self.notes = recipe, study, list[Note]()
         self.active = find_variables(survey, recipe.active)
         if sum(len(variables.keys) for variables in self.active) < self.fewest_columns:
             raise ChimapError(f"{recipe.method} needs {self.fewest_columns} question(s) or more. Name some more.")
         for variables in self.active:
             if problem := untranslated(survey, variables.question):
                 raise ChimapError(problem)
+        self._cover(survey)
         self.learn(survey)
         self.model = self.estimator(recipe.axes or 5)
+
+    def may_skip(self, question: Question) -> bool:
+        """Whether the method itself provides for those who were not asked a question."""
+        return False
+
+    def _cover(self, survey: Survey) -> None:
+        """Give up the questions and items that too few were asked together with the others."""
+        needed = [variables for variables in self.active if not self.may_skip(variables.question)]
+        self.coverage = Coverage(needed, survey, self.eligible(survey).rows, self.imputes)
+        if lost := [label for variables in needed for key, label in variables.labelled if key in self.coverage.lost]:
+            self.active = self.coverage.narrowed(self.active)
+            if sum(len(variables.keys) for variables in self.active) < self.fewest_columns:
+                raise ChimapError(f"Too few were asked both {listing(lost, 3)} and the rest. Analyse them apart.")
+            self.notes.append(told(f"Set aside {listing(lost)}: too few were asked these and the other questions too."))
 
     def learn(self, survey: Survey) -> None:
         """Settle what must not differ between batches."""
@@ -83,7 +100,11 @@ class Method:
 
     def test(self, analysis: Analysis, survey: Survey, inputs: Inputs, study: Study) -> Analysis:
         """Add the test and the ellipses."""
-        return with_inference(analysis, study, asked=self.asked(survey, inputs), supplementary=analysis.supplementary)
+        codes = {"strata": survey.design.strata, "clusters": survey.design.psu}
+        design = {name: pd.DataFrame({name: column}) for name, column in codes.items() if column is not None}
+        return with_inference(
+            analysis, study, asked=self.asked(survey, inputs), supplementary=analysis.supplementary, **design
+        )
 
     @property
     def can_sum(self) -> bool:
@@ -109,6 +130,14 @@ class Method:
         return self.prepare(self.base(survey))
 
     def base(self, survey: Survey) -> Base:
+        """Those of the eligible who were asked every question."""
+        base = self.eligible(survey)
+        if asked := self.coverage.asked(survey):
+            base.keep(np.logical_or.reduce(asked))
+            base.keep(np.logical_and.reduce(asked), Treatment.NOT_ASKED)
+        return base
+
+    def eligible(self, survey: Survey) -> Base:
         """Those whom the recipe is about."""
         base = Base(survey)
         if self.recipe.asked:
@@ -137,4 +166,4 @@ class Method:
         questions = {variables.question: variables.off_topic for variables in found if len(variables.off_topic) > 1}
         if answers := dict.fromkeys(answer for listed in questions.values() for answer in listed if answer != WRITE_IN):
             rare = {answer for question in questions for answer in own_words(survey, question)}
-            self.notes.append(masked(f"Non-answers ({listing(answers, 4)}) {fate}.", rare))
+            self.notes.append(told(masked(f"Non-answers ({listing(answers, 4)}) {fate}.", rare)))

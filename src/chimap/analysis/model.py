@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
+from chimap.errors import Note
 from chimap.interpret.bootstrap import Bootstrap
 from chimap.interpret.clusters import Clusters
 from chimap.interpret.meaning import AxisMeanings
@@ -17,6 +18,7 @@ from chimap.results.cloud import Cloud
 from chimap.survey import Crosstab, Question, Survey
 from chimap.tables.distances import classical_coordinates
 from chimap.tables.table import Table
+from chimap.tabulation import RaoScott
 from chimap.text import WordCounter
 from chimap.variables import Breakdown, Key
 
@@ -136,14 +138,16 @@ class Analysis:
     text : OpenAnswers or None
     crosstab : Crosstab or None
         The table of a "crosstab" analysis.
+    rao_scott : RaoScott or None
+        The test of two crossed questions, if the sample is weighted, stratified or clustered.
     subsample : int or None
         For a file read in batches: `model` and `respondents` are of the whole file, while `data`, the frames, the
         test and the bootstrap are of this many respondents. The model holds only these.
     respondent_cloud : Cloud or None
         The respondents of the frames on the model's axes, indexed like them whatever the method.
-    notes : tuple of str
+    notes : tuple of Note
         What was done to the data: passive categories, imputed scores, samples set aside.
-    warnings : tuple of str
+    warnings : tuple of Note
         What deserves a look before the map is trusted.
     """
 
@@ -174,10 +178,11 @@ class Analysis:
     clusters: Clusters | None = None
     text: OpenAnswers | None = None
     crosstab: Crosstab | None = None
+    rao_scott: RaoScott | None = None
     subsample: int | None = None
     respondent_cloud: Cloud | None = None
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    warnings: tuple[Note, ...] = ()
 
     def __repr__(self) -> str:
         # The default would print respondents' rows in a notebook.
@@ -229,7 +234,7 @@ class Report:
     synthetic : bool
         Whether the data were generated, which every output must then say.
     left_out : tuple of LeftOut
-    notes : tuple of str
+    notes : tuple of Note
         How the files were read.
     respondent_rows : bool
         Whether the user asked for each respondent's coordinates and cluster.
@@ -242,7 +247,7 @@ class Report:
     respondents: int | None = None
     synthetic: bool = False
     left_out: tuple[LeftOut, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     respondent_rows: bool = False
 
     def __repr__(self) -> str:

@@ -24,6 +24,7 @@ class Scored(Method):
 
     kind = MapKind.MIXED
     takes_categories: ClassVar[bool] = True
+    imputes = True
     imputed = Treatment.IMPUTED
 
     def learn(self, survey: Survey) -> None:
@@ -70,8 +71,6 @@ class Scored(Method):
         scores = side_by_side(blocks, survey)
         if self.numeric and not self.recipe.text:
             base.keep(scores.notna().any(axis=1))
-        for variables in self.active if scores.isna().any(axis=None) or self.numeric != self.active else ():
-            base.keep(survey.variable(variables.question).asked, Treatment.NOT_ASKED)
         if self.numeric:
             base.keep(2 * scores.notna().sum(axis=1) >= max(scores.shape[1] - 1, 1), Treatment.INCOMPLETE)
         return scores

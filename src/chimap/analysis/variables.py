@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
+from chimap.analysis.bands import Banding
 from chimap.analysis.study.model import BY_FILE
 from chimap.errors import ChimapError, listing, warn
 from chimap.lexicon.words import fold, is_catch_all
@@ -16,12 +16,10 @@ from chimap.survey import Survey
 from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING
 from chimap.tables.limits import MAX_LEVELS
-from chimap.tables.ratings import classes
 from chimap.tabulation.disclosure import masked, own_words
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Multiple, Question, Role
 
 OTHER = "(other or blank)"
-_MOST_UNBANDED = 7
 _FILE = Question(BY_FILE, (), Kind.SINGLE, "The file that a respondent is in", "File")
 
 
@@ -36,13 +34,13 @@ class Variables:
     labels : tuple of str
         What each is called in frames.
     bands : dict
-        For numbers taken as categories: by label, the highest value of each band.
+        For numbers taken as categories: how each is cut, by label.
     """
 
     question: Question
     keys: tuple[Key, ...]
     labels: tuple[str, ...]
-    bands: Mapping[str, pd.Series] | None = None
+    bands: Mapping[str, Banding] | None = None
 
     @property
     def names(self) -> list[str]:
@@ -98,7 +96,7 @@ class Variables:
             return survey.samples.to_frame(self.labels[0])
         if self.bands:
             scores = self.scores(survey)
-            return pd.DataFrame({label: _cut(scores[label], tops) for label, tops in self.bands.items()})
+            return pd.DataFrame({label: self.bands[label].cut(scores[label].to_numpy()) for label in self.labels})
         if self.question.kind in CLOSED:
             return survey.answers(self.question)[self.names].set_axis(list(self.labels), axis=1)
         cells = survey.texts(self.question).iloc[:, 0].astype("category")
@@ -156,7 +154,7 @@ def as_categories(survey: Survey, found: Iterable[Variables]) -> list[Variables]
     for variables in found:
         question = variables.question
         if question.kind in (Kind.NUMBER, Kind.RANKING):
-            bands = {str(label): _bands(values) for label, values in variables.scores(survey).items()}
+            bands = {str(label): Banding.of(values.to_numpy()) for label, values in variables.scores(survey).items()}
             variables = replace(variables, bands=bands)
         banded.append(variables)
         may_be_translated = (
@@ -170,22 +168,6 @@ def as_categories(survey: Survey, found: Iterable[Variables]) -> list[Variables]
                 "give the mapping: until then they count as different answers."
             )
     return banded
-
-
-def _bands(values: pd.Series) -> pd.Series:
-    """The top of each third, unless there are few values."""
-    few = values.nunique() <= _MOST_UNBANDED
-    names = values.map("{:g}".format) if few else classes(values.to_frame()).iloc[:, 0]
-    tops = values.groupby(names, observed=True).max().dropna().sort_values()
-    if not few and len(tops) > 1:
-        # The outer ends are often mistyped, and another batch may pass them.
-        tops.index = pd.Index([f"up to {tops.iloc[0]:g}", *tops.index[1:-1], f"over {tops.iloc[-2]:g}"])
-    return tops
-
-
-def _cut(values: pd.Series, tops: pd.Series) -> pd.Categorical:
-    codes = np.where(values.isna(), -1, np.searchsorted(tops.to_numpy()[:-1], values))
-    return pd.Categorical.from_codes(codes, tops.index.astype("str"), ordered=True)
 
 
 def _item(survey: Survey, name: str) -> Key | None:

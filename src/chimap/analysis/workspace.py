@@ -1,8 +1,10 @@
 """A survey at work: each study gives its report, and only the stages that it changes are done again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from chimap.analysis.base import told
+from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
 from chimap.analysis.model import Analysis, LeftOut, Report
 from chimap.analysis.plan.choose import plan
@@ -12,9 +14,6 @@ from chimap.analysis.streaming import Progress, distribute, stream
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, warn
-from chimap.variables import Kind
-
-_CODES = "The answers are codes with no labels. Give the form (XLSForm) beside the data, or name them in the study."
 
 
 class Workspace:
@@ -64,16 +63,7 @@ class Workspace:
             results.append(job.result(recipe, study))
         analyses = [result for result in results if isinstance(result, Analysis)]
         failed = [result for result in results if isinstance(result, LeftOut)]
-        notes = [
-            *([Note(_CODES, Topic.BARE_CODES)] if any(map(_maps_codes, analyses)) else []),
-            *survey.notes,
-            *said,
-            *unmet,
-        ]
-        if survey.weight:
-            notes.append(f"Respondents are weighted by {survey.weight!r}.")
-        if source.respondents > survey.respondents:
-            notes.append(f"The file was read in batches, and its questions from {survey.respondents:,} respondents.")
+        notes = [*bare_codes(survey), *survey.notes, *said, *unmet, *_design_notes(source)]
         return study, Report(
             study.title or self.data.title,
             tuple(analyses),
@@ -82,7 +72,7 @@ class Workspace:
             source.respondents,
             study.synthetic,
             (*failed, *left_out),
-            tuple(dict.fromkeys(notes)),
+            tuple(note for note in dict.fromkeys(map(_as_note, notes)) if not note.private),
             study.respondents,
         )
 
@@ -118,10 +108,16 @@ def _fit_inputs(recipe: Recipe, study: Study) -> str:
     return repr((recipe.replace(title="", reason=""), study.by, recipe.text and study.words))
 
 
-def _maps_codes(analysis: Analysis) -> bool:
-    """Whether most of a map's categories are bare numbers that stand for answers."""
-    closed = [question for question in analysis.questions if question.kind in (Kind.SINGLE, Kind.MULTIPLE)]
-    coded = [
-        question for question in closed if len(question.options) > 2 and all(map(str.isdecimal, question.valid_options))
-    ]
-    return 2 * len(coded) > len(analysis.questions)
+def _as_note(text: str) -> Note:
+    return text if isinstance(text, Note) else Note(text, Topic.READING)
+
+
+def _design_notes(source: Source) -> Iterator[Note]:
+    survey = source.survey
+    if survey.weight:
+        yield told(f"Respondents are weighted by {survey.weight!r}.")
+    stated = {"strata": survey.strata, "clusters": survey.psu}
+    if parts := [f"the {part} in {column!r}" for part, column in stated.items() if column]:
+        yield told(f"The tests and the ellipses allow for {' and '.join(parts)}.")
+    if source.respondents > survey.respondents:
+        yield told(f"The file was read in batches, and its questions from {survey.respondents:,} respondents.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from chimap.analysis.doubts import bare_codes
 from chimap.analysis.source import Data
 from chimap.analysis.study.file import split_study
 from chimap.cli.terminal import say
@@ -22,8 +23,16 @@ def inspect(files: Sequence[Path], overrides: Mapping[str, Any], as_json: bool) 
     survey = source.survey
     if as_json:
         return print(json.dumps(survey.to_dict() | {"respondents": source.respondents}, indent=1))
+    for notice in bare_codes(survey):
+        say(notice, "bold yellow")
     say(f"{source.respondents:,} respondents, {len(survey.select()):,} questions", "bold")
-    stated = {"Platform": survey.platform, "Weight": survey.weight, "Language": survey.language}
+    stated = {
+        "Platform": survey.platform,
+        "Weight": survey.weight,
+        "Strata": survey.strata,
+        "Clusters": survey.psu,
+        "Language": survey.language,
+    }
     say(" ".join(f"{name}: {value or 'none found'}." for name, value in stated.items()))
     for note in survey.notes:
         say(note)
@@ -38,7 +47,7 @@ def inspect(files: Sequence[Path], overrides: Mapping[str, Any], as_json: bool) 
 
 
 def _question(question: Question) -> None:
-    first, *others = question.columns
+    first, *others = question.columns or ["derived"]
     columns = f"{first}-{others[-1]}" if others else str(first)
     label = "" if question.label in question.name else f" ({question.label})"
     say(f"{columns:>7}  {question.kind:<8}  {question.name}{label}", "bold")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from chimap.cli.terminal import progress, summarise
+from chimap.cli.terminal import progress
 from chimap.errors import collect_warnings
 
 _DEMO_FILE = "synthetic-night-train.csv"
@@ -28,6 +28,7 @@ def make_report(
     attachments: Mapping[str, Path] | None = None,
 ) -> None:
     with collect_warnings() as said, progress() as step:
+        from chimap.cli.summary import summarise
         from chimap.export.output import PAGE
         from chimap.run import run
 

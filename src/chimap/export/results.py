@@ -67,7 +67,10 @@ def _analysis(analysis: Analysis) -> dict[str, Any]:
         "clouds": clouds,
     }
     if analysis.crosstab and analysis.crosstab.testable:
-        entry["chi_squared"] = {"statistic": model.chi2_, "p_value": model.p_value_}
+        entry["chi_squared"] = {
+            "statistic": model.chi2_,
+            "p_value": analysis.rao_scott.p_value if analysis.rao_scott else model.p_value_,
+        }
     if partial := getattr(model, "partial_variables_", None):
         entry["partial_variables"] = {name: _cloud(cloud) for name, cloud in partial.items()}
     if analysis.text:

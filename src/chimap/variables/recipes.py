@@ -90,7 +90,7 @@ class Bands(Recipe):
             raise ChimapError(f"needs a number or a scale, and {sources[0].name!r} is read as {sources[0].kind}.")
         if not self.edges or not np.isfinite(self.edges).all() or any(np.diff(self.edges) <= 0):
             raise ChimapError("needs the numbers at which its bands start, in rising order.")
-        edges = [f"{edge:,.15g}" for edge in self.edges]
+        edges = [f"{edge:{',' * (self.edges[-1] >= 10_000)}.15g}" for edge in self.edges]  # a year has no comma
         between = (f"{low} to under {high}" for low, high in pairwise(edges))
         return replace(blank, kind=Kind.SINGLE, options=(f"Under {edges[0]}", *between, f"{edges[-1]} or more"))
 

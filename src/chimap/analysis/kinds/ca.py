@@ -5,9 +5,10 @@ from dataclasses import replace
 from math import ceil
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from chimap.analysis.base import Base, Inputs
+from chimap.analysis.base import Base, Inputs, told
 from chimap.analysis.categories import TO_KEEP
 from chimap.analysis.inference import with_inference
 from chimap.analysis.method import Method
@@ -18,8 +19,8 @@ from chimap.errors import ChimapError, listing, warn
 from chimap.interpret.meaning import describe_axes
 from chimap.methods.ca import CA
 from chimap.survey import Crosstab, Survey
-from chimap.tabulation.disclosure import FEWEST_NAMED
-from chimap.variables import Key, Kind
+from chimap.tabulation import FEWEST_NAMED, RaoScott, rao_scott
+from chimap.variables import Key, Kind, Question
 
 
 class Crossed(Method):
@@ -33,6 +34,10 @@ class Crossed(Method):
     )
     can_sum = True
 
+    def may_skip(self, question: Question) -> bool:
+        """Each cell counts only those who answered both of its questions."""
+        return True
+
     def learn(self, survey: Survey) -> None:
         if len(self.active) < 2:
             raise ChimapError("ca crosses two questions. Name one for the rows, and one for the columns.")
@@ -43,7 +48,7 @@ class Crossed(Method):
         fewest = FEWEST_NAMED if self.recipe.min_share is None else self.recipe.min_share * len(base)
         self.rare = counts.index[(counts > 0) & (counts < fewest)]
         if len(self.rare):
-            self.notes.append(f"Set aside {len(self.rare):,} answer(s) that under {ceil(fewest):,} gave. {TO_KEEP}")
+            self.notes += [told(f"Set aside {len(self.rare):,} answer(s) that under {ceil(fewest):,} gave."), TO_KEEP]
         self.share_answers = counts.index.unique(0).size == 2 and counts.index.get_level_values(1).has_duplicates
 
     def estimator(self, axes: int) -> CA:
@@ -81,17 +86,35 @@ class Crossed(Method):
         counts = self.summed if is_summed else inputs.data[0]
         # A test needs each respondent in exactly one cell.
         is_testable = len(analysis.active) == 2 and all(q.kind is not Kind.MULTIPLE for q in analysis.questions)
-        size = analysis.effective_size if is_testable else None
+        test = self._under_design(survey, analysis.rows, is_summed) if is_testable else None
+        size = test.effective_size if test else analysis.effective_size if is_testable else None
         self.model.set_params(n=size).fit(counts)
         bases = None if size is None else counts.sum() * size / counts.to_numpy().sum()
         table = Crosstab(analysis.title, counts, {"": tuple(counts.columns)}, bases, False, not is_testable, ())
         named = find_variables(survey, [*self.study.by, *self.recipe.supplementary])
         if others := [variables.question.label for variables in named if variables.question not in analysis.questions]:
             warn(f"A crosstab has no place for {listing(others)}. Use mca, or cross it as a question.")
-        return replace(analysis, data=(counts,), crosstab=table, meanings=describe_axes(self.model))
+        return replace(analysis, data=(counts,), crosstab=table, rao_scott=test, meanings=describe_axes(self.model))
 
     def test(self, analysis: Analysis, survey: Survey, inputs: Inputs, study: Study) -> Analysis:
-        return analysis if self.model.n is None else with_inference(analysis, study)
+        analysis = analysis if self.model.n is None else with_inference(analysis, study)
+        if not (analysis.test and analysis.rao_scott):
+            return analysis
+        # The effective size corrects the statistic's mean. Rao and Scott's test allows for its variance too.
+        p_value, axes = analysis.rao_scott.p_value, analysis.test.axes
+        by_axis = np.maximum.accumulate([p_value, *axes["p_value"].iloc[1:]])
+        return replace(
+            analysis,
+            test=replace(analysis.test, p_value=p_value, axes=axes.assign(p_value=by_axis), method="Rao-Scott"),
+        )
+
+    def _under_design(self, survey: Survey, rows: pd.Index, is_summed: bool) -> RaoScott | None:
+        """The test for a complex sample. A large file's is that of its subsample, and is needed only for clusters."""
+        if not (survey.psu or ((survey.weight or survey.strata) and not is_summed)):
+            return None
+        is_analysed = survey.weights.index.isin(rows)
+        first, second = (np.where(is_analysed, side.to_numpy().argmax(axis=1), -1) for side in self._sides(survey))
+        return rao_scott(first, second, survey.design)
 
     def _sides(self, survey: Survey) -> list[pd.DataFrame]:
         first, *others = (variables.ticks(survey).drop(columns=self.rare, errors="ignore") for variables in self.active)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from chimap.analysis.base import Base, Inputs, Treatment
+from chimap.analysis.base import Base, Inputs, Treatment, told
 from chimap.analysis.model import Analysis, Guide, MapKind, OpenAnswers
 from chimap.analysis.scores import Scored
-from chimap.analysis.study.model import ANY_LANGUAGE, WordRules
+from chimap.analysis.study.model import ANY_LANGUAGE, Recipe, Study, WordRules
 from chimap.errors import ChimapError, collect_warnings
 from chimap.interpret.translations import nearest_words
 from chimap.methods.ca_galt import CAGalt
@@ -54,10 +54,13 @@ class OpenQuestion(Scored):
     needs_first_pass = True
     kind = MapKind.TEXT
 
-    def learn(self, survey: Survey) -> None:
-        if not self.recipe.text:
+    def __init__(self, recipe: Recipe, study: Study, survey: Survey) -> None:
+        if not recipe.text:
             raise ChimapError("galt needs an open question. Name it as text.")
-        self.question = survey[self.recipe.text]
+        self.question = survey[recipe.text]
+        super().__init__(recipe, study, survey)
+
+    def learn(self, survey: Survey) -> None:
         super().learn(survey)
         self.guessed = self._guess_languages(survey)
         base = self.base(survey)
@@ -91,8 +94,8 @@ class OpenQuestion(Scored):
         for language, counter in self.counters.items():
             counter.fit_counts(counts.by_language[language])
 
-    def base(self, survey: Survey) -> Base:
-        base = super().base(survey)
+    def eligible(self, survey: Survey) -> Base:
+        base = super().eligible(survey)
         base.keep(survey.texts(self.question).notna().any(axis=1))
         return base
 
@@ -150,7 +153,7 @@ class OpenQuestion(Scored):
         return tables
 
     def _set_aside(self, language: str, why: str) -> None:
-        self.notes.append(f"The sample {language!r} is set aside: {why} to analyse.")
+        self.notes.append(told(f"The sample {language!r} is set aside: {why} to analyse."))
         del self.counters[language]
 
     def _guess_languages(self, survey: Survey) -> list[str]:
@@ -166,7 +169,7 @@ class OpenQuestion(Scored):
             guessed.append(found or guess_language(wordings) or UNKNOWN)
             if len(answers) and guessed[-1] != UNKNOWN:
                 where = f" of {name}" if len(survey.sample_names) > 1 else ""
-                self.notes.append(f"The language{where} was not stated; from the text, it is {guessed[-1]!r}.")
+                self.notes.append(told(f"The language{where} was not stated; from the text, it is {guessed[-1]!r}."))
         return guessed
 
     def _languages(self, survey: Survey) -> pd.Series:

@@ -13,7 +13,7 @@ from chimap.analysis.variables import Variables, side_by_side
 from chimap.methods.imposed_margin import ImposedMarginCA
 from chimap.survey import Survey
 from chimap.tables.ticks import TICKED, UNTICKED
-from chimap.variables import Key, Kind, Status
+from chimap.variables import Key, Kind, Question, Status
 
 
 class Ticks(Categorical):
@@ -24,6 +24,10 @@ class Ticks(Categorical):
         "Options that lie in the same direction tend to be ticked by the same people. Those that nearly everyone "
         "ticks stay near the centre.",
     )
+
+    def may_skip(self, question: Question) -> bool:
+        """The imposed margin is made for questions under different filters."""
+        return bool(question.asked_if) and len({variables.question.asked_if for variables in self.active}) > 1
 
     def learn(self, survey: Survey) -> None:
         super().learn(survey)

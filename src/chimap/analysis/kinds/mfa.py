@@ -21,7 +21,8 @@ class Blocks(Scored):
         labels = {key: label for variables in self.active for key, label in variables.labelled}
         blocks = {name: find_variables(survey, names) for name, names in self.recipe.groups.items()}
         blocks |= {variables.question.label: [variables] for variables in find_variables(survey, self.recipe.questions)}
-        self.groups = {name: [labels[key] for part in block for key in part.keys] for name, block in blocks.items()}
+        keys = {name: [key for part in block for key in part.keys if key in labels] for name, block in blocks.items()}
+        self.groups = {name: [labels[key] for key in kept] for name, kept in keys.items() if kept}
 
     def estimator(self, axes: int) -> MFA:
         return MFA(axes, groups=self.groups)

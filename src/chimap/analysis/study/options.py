@@ -38,6 +38,8 @@ class Options(Section):
     axes: Axes | None = None
     by: Names | None = None
     weight: Words | None = None
+    strata: Words | None = None
+    psu: Words | None = None
     language: Names = ()
     sheet: Words | None = None
     encoding: Words | None = None
@@ -72,7 +74,11 @@ class Options(Section):
     def applied_to(self, study: Study) -> Study:
         """The study with the options that need no survey."""
         reading = {**study.reading, **language_settings(self.language)}
-        reading |= {key: value for key in ("weight", "sheet", "encoding") if (value := getattr(self, key)) is not None}
+        reading |= {
+            key: value
+            for key in ("weight", "strata", "psu", "sheet", "encoding")
+            if (value := getattr(self, key)) is not None
+        }
         if "language" in language_settings(self.language):
             reading.pop("languages", None)
         words = {_language(name): rules for name, rules in study.words.items()}

@@ -1,0 +1,48 @@
+"""What the analyst is told of a report: what was done, what to distrust, and what to check."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from chimap.analysis.doubts import doubts
+from chimap.analysis.model import Analysis, MapKind, Report
+from chimap.cli.terminal import say
+from chimap.errors import Audience, Topic
+from chimap.tabulation import LEVEL
+
+_MOST_DOUBTS = 6
+
+
+def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
+    """Bare codes come first, since they make all the rest unreadable. `warnings` of the run go to standard error."""
+    for note in (note for note in report.notes if note.code is Topic.BARE_CODES):
+        say(note, "bold yellow")
+    size = f", {report.respondents:,} respondents" if report.respondents else ""
+    say(f"{report.title}{' (synthetic data)' if report.synthetic else ''}{size}", "bold")
+    for note in (note for note in report.notes if note.code is not Topic.BARE_CODES):
+        say(note, "dim" if note.audience is Audience.CLIENT else "yellow")
+    for number, analysis in enumerate(report.analyses, 1):
+        say(f"{number}. {analysis.title}")
+        say(f"   {'; '.join(_facts(analysis))}", "dim")
+        artefacts = analysis.meanings.findings if analysis.meanings else []
+        for message in (*analysis.warnings, *(flaw.message for flaw in artefacts if flaw.axis <= 2)):
+            say(f"   {message}", "yellow")
+        for message in analysis.notes:
+            say(f"   {message}", "dim")
+    if lines := doubts(report, _MOST_DOUBTS):
+        say("Doubts that could move a number:", "bold yellow")
+        for line in lines:
+            say(f"   {line}", "yellow")
+        say("   To correct them, edit the workbook that chimap codebook writes, and give it with --codebook.", "yellow")
+    for message in (message for message in warnings if message not in report.notes):
+        say(message, "yellow", error=True)
+    say(f"Report: {page}", "bold")
+
+
+def _facts(analysis: Analysis) -> Iterator[str]:
+    yield analysis.method + (f", n = {analysis.respondents:,}" if analysis.respondents else "")
+    for name, kind in (("adjusted_inertia_", "adjusted inertia"), ("explained_inertia_", "inertia")):
+        if hasattr(analysis.model, name) and analysis.kind is not MapKind.DISTANCES:
+            yield f"the map shows {getattr(analysis.model, name)[:2].sum():.0%} of the {kind}"
+            break
+    if test := analysis.test:
+        yield f"{'beats' if test.p_value <= LEVEL else 'does not beat'} chance (p = {test.p_value:.2g})"

@@ -1,0 +1,73 @@
+"""Strata and clusters reach every test and ellipse. The samples are synthetic."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import chimap
+
+VILLAGES = np.repeat(np.arange(48), 20)
+CLOSED, SCORES = ["p", "q", "r"], ["x", "y", "z"]
+
+
+def villages(seed):
+    """Each question has its own effect of the village, so that none is related to another."""
+    rng = np.random.default_rng(seed)
+
+    def levels(names):
+        latent = rng.normal(size=48)[VILLAGES] + rng.normal(0, 0.5, len(VILLAGES))
+        return np.take(names, np.digitize(latent, np.linspace(-1, 1, len(names) - 1)))
+
+    closed = {name: levels([f"{word} {name}" for word in ("oak", "elm", "ash")]) for name in CLOSED}
+    scores = {name: levels(["Very poor", "Poor", "Good", "Very good"]) for name in SCORES}
+    return pd.DataFrame({"zone": VILLAGES // 8, "spot": VILLAGES % 8} | closed | scores)
+
+
+REQUESTS = {"mca": CLOSED, "doubling": SCORES, "pca": SCORES, "ca": CLOSED[:2], "imposed-margin": CLOSED}
+
+
+@pytest.mark.parametrize("method", REQUESTS)
+def test_clustered_noise_beats_chance_only_if_the_clusters_are_ignored(quick, method):
+    def alarms(**design):
+        options = {"method": method, "questions": REQUESTS[method], "permutations": 99, **design}
+        return sum(quick(villages(seed), **options).analyses[0].test.p_value <= 0.05 for seed in range(8))
+
+    assert alarms(strata="zone", psu="spot") <= 2 < 4 <= alarms(strata="", psu="")
+
+
+@pytest.mark.parametrize("most_tested", [10_000, 500])
+def test_the_ellipses_are_those_of_the_design_also_in_a_subsample(quick, monkeypatch, most_tested):
+    monkeypatch.setattr("chimap.analysis.inference.MOST_TESTED", most_tested)
+    frame = villages(0)
+    (analysis,) = quick(frame, method="mca", questions=CLOSED, strata="zone", psu="spot", replicates=400).analyses
+    direct = chimap.bootstrap(chimap.MCA(), frame[CLOSED], strata=frame["zone"], clusters=frame["spot"])
+    errors, expected = (result.standard_errors["columns"] for result in (analysis.bootstrap, direct))
+    assert_allclose(errors.mean(axis=None), expected.mean(axis=None), rtol=0.2)
+    assert errors.mean(axis=None) > 1.5 * chimap.bootstrap(chimap.MCA(), frame[CLOSED]).standard_errors["columns"].mean(
+        axis=None
+    )
+
+
+def test_words_in_two_languages_are_tested_under_the_design(quick, passengers):
+    frame = passengers.assign(Train=np.arange(len(passengers)) // 30)
+    report = quick(frame, text="What should we improve?", psu="Train", permutations=19, replicates=10)
+    assert report.analyses[0].test.method == "sign flips"
+    assert all(degrees.max() < 42 for degrees in report.analyses[0].bootstrap.degrees_of_freedom.values())
+    assert "allow for the clusters in 'Train'" in report.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("design", "strata", "psu"),
+    [("weights", "", ""), ("strata", "stratum", ""), ("clusters", "", "psu"), ("both", "stratum", "psu")],
+)
+def test_two_crossed_questions_get_the_test_of_rs_survey_package(quick, undrawn, tmp_path, design, strata, psu):
+    reference = Path(__file__).parents[1] / "reference"
+    options = {"weight": "weight", "strata": strata, "psu": psu, "permutations": 19}
+    quick(reference / "design.csv", output=tmp_path, method="ca", questions=["answer", "other"], **options)
+    (analysis,) = json.loads((tmp_path / "results.json").read_bytes())["analyses"]
+    expected = json.loads((reference / "design.json").read_bytes())[design]["rao_scott"][-1]
+    assert analysis["test"]["p_value"] == analysis["chi_squared"]["p_value"] == pytest.approx(expected)
