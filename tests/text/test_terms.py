@@ -156,3 +156,64 @@ def test_bad_settings_are_refused(settings):
 )
 def test_a_negation_reaches_past_degree_words(language, answer, term):
     assert list(WordCounter(language, min_count=1).fit([answer]).vocabulary_.index) == [term]
+
+
+@pytest.mark.parametrize(
+    ("language", "spellings"),
+    [
+        ("en", ["child care", "childcare", "child-care"]),
+        ("en", ["e-mail", "email", "e mail", "emails"]),
+        ("en", ["datasets", "data set", "data sets"]),
+        ("en", ["check-in", "check in", "checkin"]),
+        ("en", ["covid", "covid19", "covid-19", "covid 19"]),
+        ("es", ["medioambiente", "medio ambiente"]),
+        ("fr", ["bien-être", "bien être", "bien etre", "bienêtre"]),
+        ("fr", ["aujourd'hui", "aujourd hui", "aujourdhui"]),
+        ("de", ["kinderbetreuung", "Kinder-Betreuung", "Kinder Betreuung"]),
+        ("de", ["s-bahn", "S Bahn", "SBahn"]),
+        ("it", ["weekend", "week end", "week-end"]),
+        ("pt", ["bem-estar", "bem estar"]),
+        ("nl", ["klantenservice", "klanten service"]),
+        ("ca", ["benestar", "ben estar"]),
+    ],
+)
+def test_a_compound_is_one_term_as_most_wrote_it(language, spellings):
+    answers = [spellings[0], *spellings]
+    table = WordCounter(language, min_count=len(answers)).fit_transform(answers).to_frame()
+    assert table.to_dict("list") == {spellings[0]: [1] * len(answers)}
+
+
+def test_the_parts_of_a_compound_still_count_alone():
+    answers = ["childcare", "no child care", "my child", "care, child", "child, care"]
+    terms = WordCounter(min_count=1).fit(answers).vocabulary_.to_dict()
+    assert terms == {"childcare": 1, "no child care": 1, "child": 3, "care": 2}
+
+
+@pytest.mark.parametrize(
+    ("language", "term", "spellings"),
+    [
+        ("fr", "économie", ["l'économie", "L économie", "l' économie", "l 'économie", "léconomie", "leconomie"]),
+        ("fr", "pouvoir d'achat", ["pouvoir d'achat"] * 3 + ["pouvoir d achat"] * 2),
+        ("fr", "pas aime", ["je n'aime", "je n aime", "c est qu il n aime"]),
+        ("it", "acqua", ["dell'acqua", "dell acqua", "l acqua", "lacqua", "un acqua"]),
+        ("ca", "aigua", ["l'aigua", "d aigua", "laigua"]),
+        ("pt", "água", ["d'água", "d água"]),
+        ("en", "not work", ["doesn't work", "it doesn t work", "won t work", "it s not work", "i m not work"]),
+        ("nl", "weer", ["'t weer", "t weer", "zo n weer", "m'n weer"]),
+    ],
+)
+def test_a_lost_apostrophe_changes_nothing(language, term, spellings):
+    assert WordCounter(language, min_count=1).fit(spellings).vocabulary_.to_dict() == {term: len(spellings)}
+
+
+def test_a_letter_before_no_vowel_is_a_word():
+    assert set(WordCounter("fr", min_count=1).fit(["vitamine D", "le langage C, Python"]).vocabulary_.index) >= {
+        "c",
+        "d",
+    }
+
+
+@pytest.mark.parametrize(("right", "is_corrected"), [(40, True), (39, False)])
+def test_a_common_slip_joins_a_word_ten_times_as_common(right, is_corrected):
+    terms = WordCounter("fr", min_count=1).fit(["environnement"] * right + ["environement"] * 4).vocabulary_
+    assert terms["environnement"] == right + 4 * is_corrected

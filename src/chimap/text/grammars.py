@@ -25,6 +25,10 @@ class Grammar(NamedTuple):
         Whether a negation that ends a clause applies to the word before it.
     idioms
         Expressions, separated by commas, and the function word or negation whose part they play.
+    elided
+        The words that take an apostrophe before a vowel. Typists also write a space, or nothing.
+    compounds
+        Words, separated by commas, of which a part is a function word. They are written open, hyphenated or solid.
     """
 
     function_words: str = ""
@@ -34,6 +38,8 @@ class Grammar(NamedTuple):
     weak_words: str = ""
     negates_backwards: bool = False
     idioms: tuple[tuple[str, str], ...] = ()
+    elided: str = ""
+    compounds: str = ""
 
 
 _CONTRACTED = "ain aren can couldn didn doesn don hadn hasn haven isn mustn needn shouldn wasn weren won wouldn"
@@ -43,7 +49,8 @@ GRAMMARS = {
         """a an the this that these those some any each every all both either another other others such same own
         i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers herself
         it its itself they them their theirs themselves one ones something anything everything someone anyone everyone
-        im ive youre theyre thats theres am is are was were be been being have has had having do does did doing done
+        s ve ll re im ive youre theyre thats theres am is are was were be been being have has had having do does did
+        doing done
         will would shall should can could may might must able get gets got getting
         about above across after against along among around as at before behind below between by down during for from
         in inside into near of off on onto out over per through throughout to too toward towards under up upon via vs
@@ -66,6 +73,10 @@ GRAMMARS = {
         ),
         "of",
         "like enough",
+        idioms=(("i m, i d", "i"), (", ".join(f"{verb} t" for verb in _CONTRACTED.split()), "not")),
+        compounds="""check in, check out, log in, sign in, sign up, set up, follow up, pick up, start up, back up,
+        top up, pop up, add on, add ons, plug in, plug ins, walk in, drop off, wake up, on line, off line, on board,
+        on site, in person, in store, well being, over priced, over crowded, under staffed, under funded, non profit""",
     ),
     "es": Grammar(
         """el la los las lo un una unos unas uno al del este esta estos estas esto ese esa esos esas eso aquel aquella
@@ -90,6 +101,7 @@ GRAMMARS = {
             ("un poco, poco a poco, hace poco", "muy"),
             ("para nada, es nada, era nada, está nada, estaba nada", "no"),
         ),
+        compounds="bien estar, sobre precio, sobre carga, check in, check out, on line",
     ),
     "fr": Grammar(
         """le la les un une des du de au aux ce cet cette ces ça cela ceci celui celle ceux celles quelque quelques
@@ -107,6 +119,9 @@ GRAMMARS = {
         "assez été",
         negates_backwards=True,
         idioms=(("un peu, petit peu, quelque peu, à peu près, peu à peu", "très"),),
+        elided="c d j l m n s t qu jusqu lorsqu puisqu quelqu",
+        compounds="""bien être, mal être, savoir être, rendez vous, sans abri, sans abris, après midi, après vente,
+        sous titres, sous effectif, check in, check out""",
     ),
     "de": Grammar(
         """der die das den dem des ein eine einen einem einer eines dieser diese dieses diesen diesem dies jeder jede
@@ -127,6 +142,8 @@ GRAMMARS = {
         ),
         weak_words="genug",
         negates_backwards=True,
+        idioms=(("gibt s, gibts, war s, wars", "es"),),
+        compounds="check in, check out, on line",
     ),
     "it": Grammar(
         """il lo la i gli le un uno una di del dello della dei degli delle a ad al allo alla ai agli alle da dal dallo
@@ -143,6 +160,8 @@ GRAMMARS = {
         "di d' del della da",
         "abbastanza",
         idioms=(("un poco", "molto"), ("per niente, per nulla", "non")),
+        elided="c d l m n s t un all dall dell nell sull quell quest anch",
+        compounds="ben essere, check in, check out, on line",
     ),
     "pt": Grammar(
         """o a os as um uma uns umas de do da dos das em no na nos nas num numa ao aos à às por pelo pela pelos pelas
@@ -157,9 +176,12 @@ GRAMMARS = {
         (("não", "não nem nenhum nenhuma"), ("nunca", "nunca jamais"), ("sem", "sem"), ("pouco", "pouco")),
         "de do da",
         idioms=(("um pouco, há pouco", "muito"), ("é nada, era nada, está nada, estava nada", "não")),
+        elided="d",
+        compounds="bem estar, mal estar, sem abrigo, sem teto, check in, check out, on line",
     ),
     "nl": Grammar(
-        """de het een deze die dit elk elke ieder iedere alle alles andere sommige iets ik me mij mijn jij je jouw u uw
+        """s t n mn zn de het een deze die dit elk elke ieder iedere alle alles andere sommige iets ik me mij mijn jij
+        je jouw u uw
         hij hem zij ze haar wij we ons onze jullie hun hen men zich er zijn ben bent is was waren geweest hebben heb
         hebt heeft had hadden gehad worden wordt werd werden kan kun kunt kunnen kon konden moet moeten moest zal zullen
         zou zouden mag mogen aan achter bij binnen boven door in met na naar naast om onder op over per sinds te tegen
@@ -169,6 +191,8 @@ GRAMMARS = {
         (("niet", "niet noch"), ("geen", "geen"), ("nooit", "nooit"), ("zonder", "zonder")),
         weak_words="genoeg",
         negates_backwards=True,
+        idioms=(("m n, z n, m 'n, z 'n", "mijn"),),
+        compounds="check in, check out, on line",
     ),
     "ca": Grammar(
         """el la els les lo un una uns unes al als del dels pel pels aquest aquesta aquests aquestes això aquell aquella
@@ -183,5 +207,7 @@ GRAMMARS = {
         "de d' del",
         "prou",
         idioms=(("un poc, poc a poc, fa poc", "molt"),),
+        elided="d l m n s t",
+        compounds="ben estar, mal estar, check in, check out, on line",
     ),
 }

@@ -1,14 +1,36 @@
-"""Group forms into words: corrections, accents, spelling, lemmas and synonyms, in that order."""
+"""Group forms into words: corrections, elisions, accents, compounds, spelling, lemmas and synonyms, in that order."""
 
 from collections import Counter
 from collections.abc import Mapping
+from enum import StrEnum
 
+from chimap.lexicon import unaccented
 from chimap.text.dictionary import Dictionary
 from chimap.text.rules import Role, Rules
-from chimap.text.spelling import correct_slips, restore_accents
+from chimap.text.spelling import correct_slips, join_variants, restore_accents
+from chimap.text.tokens import VOWELS
 
 _PLURALS_IN_S = {"en", "es", "fr", "pt", "ca", "nl"}
 _GENDERS_IN_O_AND_A = {"es", "pt"}
+
+
+class Action(StrEnum):
+    """What became of a form that is not counted as it was written."""
+
+    CORRECTION = "correction"
+    ACCENTS = "accents"
+    ELISION = "elision"
+    SPELLING = "spelling"
+    COMPOUND = "compound"
+    LEMMA = "lemma"
+    SYNONYM = "synonym"
+    PHRASE = "phrase"
+    NEGATION = "negation"
+    STOP_WORD = "stop word"
+    FUNCTION_WORD = "function word"
+    NUMBER = "number"
+    NON_ANSWER = "non-answer"
+    RARE = "rare"
 
 
 class Lexicon:
@@ -37,16 +59,24 @@ class Lexicon:
         self.rules = rules
         dictionary = Dictionary(rules.language)
         lemmas = {form: dictionary.lemma(form) for form in uses}
-        self.respelled = {form: (right, "correction") for form, right in rules.corrections.items()}
+        self.respelled = {form: (right, Action.CORRECTION) for form, right in rules.corrections.items()}
         self._lemmas: dict[str, str] = {}
         if dictionary:
-            self._respell(restore_accents(uses, lemmas, dictionary), "accents")
+            accented = restore_accents(uses, lemmas, dictionary)
+            if rules.elided:
+                # "Tete" is "tête", not "t'été".
+                glued = self._glued_elisions(lemmas, function_uses).items()
+                self._respell(
+                    {f: word for f, word in glued if not dictionary.lemma(accented.get(f, f))}, Action.ELISION
+                )
+            self._respell(join_variants(uses, accented), Action.COMPOUND)
+            self._respell(accented, Action.ACCENTS)
             self._lemmas = _unlisted_plurals(lemmas) if rules.language in _PLURALS_IN_S else {}
             pooled = Counter({**uses, **function_uses})
             for form, (right, _) in self.respelled.items():
                 pooled[right] += pooled.pop(form, 0)
             unknown = (f for f in uses if not (lemmas[f] or f in self.respelled or f in self._lemmas))
-            self._respell(correct_slips(unknown, pooled, lemmas, rules.language), "spelling")
+            self._respell(correct_slips(unknown, pooled, lemmas, rules.language), Action.SPELLING)
         self._lemmas |= {form: lemma for form, lemma in lemmas.items() if lemma}
         self._lemmas |= {form: form for form in uses if form not in self._lemmas}
         if rules.language in _GENDERS_IN_O_AND_A:
@@ -55,11 +85,13 @@ class Lexicon:
         self.synonyms: dict[str, str] = {}
         self.synonyms = {self.word(form, dictionary): self.word(to, dictionary) for form, to in rules.synonyms.items()}
         self.names = {self.word(name, dictionary): name for name in rules.synonyms.values()}
-        self.dropped = {self.word(form, dictionary): "stop word" for form in rules.stop_words}
-        self.words = {form: self.word(form, dictionary) for form in uses}
+        self.dropped = {self.word(form, dictionary): Action.STOP_WORD for form in rules.stop_words}
+        # A form that is its own lemma, as most are, is its own key.
+        changed = (f for f in uses if self._lemmas[f] != f or f in self.respelled or f in self.synonyms)
+        self.words = dict(zip(uses, uses, strict=True)) | {form: self.word(form, dictionary) for form in changed}
         for form, (right, _) in self.respelled.items():
             if form in uses and right in function_uses:
-                self.dropped[self.words[form]] = "function word"
+                self.dropped[self.words[form]] = Action.FUNCTION_WORD
 
     def word(self, form: str, dictionary: Dictionary) -> str:
         """The key of a form's word, also for a form that was not seen before."""
@@ -83,12 +115,27 @@ class Lexicon:
 
     def shown(self, form: str) -> str:
         """The user's name for a form's word, or else its right spelling if anyone wrote that."""
-        right, why = self.respelled.get(form, (form, ""))
-        return self.names.get(self.words[form], right if why == "correction" or right in self.words else form)
+        right, why = self.respelled.get(form, (form, None))
+        is_better = why is Action.CORRECTION or (right in self.words and why is not Action.COMPOUND)
+        return self.names.get(self.words[form], right if is_better else form)
 
-    def _respell(self, changes: Mapping[str, str], why: str) -> None:
+    def _glued_elisions(self, lemmas: Mapping[str, str | None], function_uses: Mapping[str, int]) -> dict[str, str]:
+        """Unknown forms such as "leau", which are an elided word and a known one that was written too."""
+        written = [*function_uses, *(form for form, lemma in lemmas.items() if lemma and len(form) > 2)]
+        known = {
+            bare: form
+            for form in sorted(written)
+            if form.startswith(tuple(VOWELS))
+            for bare in (unaccented(form), form)
+        }
+        elided = tuple(sorted(self.rules.elided, key=len))
+        unknown = (form for form, lemma in lemmas.items() if not lemma and form.startswith(elided))
+        cuts = ((form, form[len(start) :]) for form in unknown for start in elided if form.startswith(start))
+        return {form: known[rest] for form, rest in cuts if rest in known}
+
+    def _respell(self, changes: Mapping[str, str], why: Action) -> None:
         for form, right in changes.items():
-            if form not in self.respelled and not (why == "spelling" and self.rules.names(form)):
+            if form not in self.respelled and not (why in (Action.SPELLING, Action.ELISION) and self.rules.names(form)):
                 self.respelled[form] = (self.rules.corrections.get(right, right), why)
 
 

@@ -1,10 +1,13 @@
 """Choose the pairs of words that count as one term."""
 
+from collections.abc import Collection, Iterable, Mapping
+
 import numpy as np
 from scipy import sparse
 
 from chimap.algebra.arrays import Integers
 from chimap.text.counts import Pairs
+from chimap.text.dictionary import LONGEST_WORD
 from chimap.text.rules import JOINTS
 
 _LEAST_USES = 5
@@ -12,15 +15,31 @@ _LEAST_USES = 5
 _SHARE_OF_RARER, _SHARE_OF_COMMONER = 0.5, 0.2
 
 
-def choose_phrases(pairs: Pairs, word_uses: Integers, min_count: int) -> Integers:
+def split_compounds(forms: Iterable[str], word_of: Mapping[str, int]) -> dict[tuple[int, int], int]:
+    """The pairs of words that spell one of some forms, as "child care" spells "childcare", and that form's word."""
+    compounds = {}
+    for form, at in [(f, at) for f in forms for at in range(1, min(len(f) - 1, LONGEST_WORD)) if f[:at] in word_of]:
+        first, second = word_of[form[:at]], word_of.get(form[at:].lstrip("-'"))
+        if first and second and len({first, second, word_of[form]}) == 3:
+            compounds[first, second] = word_of[form]
+    return compounds
+
+
+def choose_phrases(
+    pairs: Pairs, word_uses: Integers, min_count: int, compounds: Collection[tuple[int, int]]
+) -> Integers:
     """The phrases among pairs of words, as sorted keys: first x number of words + second.
 
-    No word ends one phrase and starts another. So phrases never overlap in an answer, and what is left of each
-    word follows from the counts alone.
+    The `compounds` need only occur. No word ends one phrase and starts another. So phrases never overlap in an
+    answer, and what is left of each word follows from the counts alone.
     """
     size = len(word_uses)
     joined = pairs.take(np.flatnonzero((pairs.link > 0) & (pairs.link <= len(JOINTS))))
-    candidates = []
+    spelled = np.array(sorted(first * size + second for first, second in compounds), np.int64)
+    close = pairs.take(np.flatnonzero(pairs.link <= len(JOINTS)))
+    at, compound = find_phrases(close.first, close.second, spelled, size)
+    written = np.bincount(compound, close.uses[at], len(spelled)).astype(np.int64)
+    candidates = np.column_stack([-written, *np.divmod(spelled, size)])[written > 0].tolist()
     for group, tight in ((pairs, False), (joined, True)):
         sums = sparse.csr_array((group.uses, (group.first, group.second)), shape=(size, size)).tocoo()
         frequent = sums.data >= (min_count if tight else max(min_count, _LEAST_USES))

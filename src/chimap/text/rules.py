@@ -51,11 +51,15 @@ class Rules:
 
         self._entries: dict[str, list[str]] = {}
         for idioms, like in grammar.idioms:
-            for idiom in map(self._read, [*idioms.split(", "), *unaccented(idioms).split(", ")]):
+            for idiom in map(self._enter, _expressions(idioms)):
                 self._roles[idiom], self.negation_of[idiom] = self._roles[like], self.negation_of.get(like, 0)
+        for first, second in _expressions(grammar.compounds):
+            self._roles[self._enter([first, second])] = self._roles[self._enter([first, "-", second])] = Role.CONTENT
+        self.elided = set(grammar.elided.split())
         self.stop_words = {self._read(word) for word in _words("stop_words", stop_words)}
         self.corrections = self._read_mapping("corrections", corrections)
         self.synonyms = self._read_mapping("synonyms", synonyms)
+        self.elided -= {*self.corrections, *self.synonyms}
         self.expressions = sorted((forms for forms in self._entries.values() if len(forms) > 1), key=len, reverse=True)
         for form, right in self.corrections.items():
             self._roles[form] = Role.CONTENT if form == right else self._corrected_role(right)
@@ -77,9 +81,11 @@ class Rules:
         return min((self.role(form) for form in self._entries[right]), default=Role.FUNCTION)
 
     def _read(self, entry: str) -> str:
-        forms = tokenise(" ".join(entry.split()))
-        self._entries[spell(forms)] = forms
-        return spell(forms)
+        return self._enter(tokenise(" ".join(entry.split())))
+
+    def _enter(self, forms: list[str]) -> str:
+        self._entries[spelled := spell(forms)] = forms
+        return spelled
 
     def _read_mapping(self, name: str, mapping: object) -> dict[str, str]:
         """Take {word: replacement} or {replacement: [words]}."""
@@ -97,6 +103,10 @@ def spell(forms: Iterable[str]) -> str:
     for joint in JOINTS:
         text = text.replace(f" {joint} ", joint)
     return text.replace("' ", "'").replace(" '", "'")
+
+
+def _expressions(listed: str) -> list[list[str]]:
+    return [entry.split() for entry in dict.fromkeys(f"{listed},{unaccented(listed)}".split(",")) if entry]
 
 
 def _spellings(words: str) -> set[str]:

@@ -1,5 +1,6 @@
-"""Careful respelling: missing accents, and rare slips of the finger."""
+"""Careful respelling: missing accents, hyphens and spaces, and rare slips of the finger."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -10,7 +11,10 @@ import pyarrow.compute as pc
 from chimap.lexicon import unaccented
 from chimap.text.dictionary import LONGEST_WORD, Dictionary
 
+_MARKS = re.compile(r"[-' ]|(?<=[^\W\d]{4})\d\d$")
 _MOST_USES_OF_A_SLIP = 2
+# A slip that many make is still one, beside a word of the dictionary that is used so many times as often.
+_RARER_THAN_ITS_WORD = 10
 _LEAST_USES_OF_A_TARGET = 5
 _SHORTEST_SLIP = 6
 # Short names that no dictionary has are often one letter apart: dplyr and dbplyr.
@@ -35,11 +39,23 @@ def restore_accents(
     return restored
 
 
+def join_variants(uses: Mapping[str, int], accented: Mapping[str, str]) -> dict[str, str]:
+    """Map the forms that differ only by a hyphen, a space, an apostrophe or a number at the end to one of them."""
+    first: dict[str, str] = {}
+    joined = {}
+    for form in sorted(form for form in uses if not form.isalpha()):
+        solid = _MARKS.sub("", accented.get(form, form))
+        right = solid if solid in uses else first.setdefault(unaccented(solid), form)
+        if right != form and not solid.isdigit():
+            joined[form] = accented.get(right, right)
+    return joined
+
+
 def correct_slips(
     unknown: Iterable[str], uses: Mapping[str, int], lemmas: Mapping[str, str | None], language: str | None
 ) -> dict[str, str]:
     """Map each rare unknown form to the one frequent word that lies one edit away."""
-    slips = [f for f in unknown if uses[f] <= _MOST_USES_OF_A_SLIP and len(f) >= _SHORTEST_SLIP and f.isalpha()]
+    slips = [form for form in unknown if len(form) >= _SHORTEST_SLIP and form.isalpha()]
     targets = [
         form
         for form, count in uses.items()
@@ -49,8 +65,11 @@ def correct_slips(
     ]
     corrected = {}
     for slip, near in _neighbours(slips, targets).items():
-        if len({lemmas.get(form) or form for form in near}) == 1:
-            corrected[slip] = max(near, key=lambda form: (uses[form], form))
+        if len({lemmas.get(form) or form for form in near - {slip}}) == 1:
+            word = max(near - {slip}, key=lambda form: (uses[form], form))
+            if uses[slip] <= max(_MOST_USES_OF_A_SLIP, uses[word] / _RARER_THAN_ITS_WORD if lemmas.get(word) else 0):
+                corrected[slip] = word
+    corrected = {slip: corrected.get(word, word) for slip, word in corrected.items()}
     if corrected and language != "en":
         # English terms turn up in every language, and are no slips.
         english = Dictionary("en")

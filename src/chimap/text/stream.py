@@ -14,7 +14,7 @@ from chimap.algebra.parallel import row_blocks, thread_map
 from chimap.text.masks import EMAIL, LINK
 from chimap.text.non_answers import find_non_answers
 from chimap.text.rules import Role, Rules, spell
-from chimap.text.tokens import NUMBER, tokenise
+from chimap.text.tokens import NUMBER, VOWELS, tokenise
 
 # Answers handled at once: small arrays reuse memory and stay in the processor's cache.
 _PIECE = 25_000
@@ -60,7 +60,13 @@ def read_stream(texts: pa.Array, rules: Rules) -> Stream:
         for expression in rules.expressions
         if all(form in code_of for form in expression)
     ]
+    elisions = {
+        code_of[form]: code_of.setdefault(f"{form}'", len(code_of)) for form in sorted(rules.elided) if form in code_of
+    }
     forms = list(code_of)
+    is_watched = np.zeros(len(forms), bool)
+    is_watched[[*elisions, *(expression[0] for expression, _ in expressions)]] = True
+    opens_on_vowel = np.array([form.startswith(tuple(VOWELS)) for form in forms] if elisions else [], bool)
     roles = np.array([rules.role(form) for form in forms], np.int8)
     negation_of = _lookup(code_of, rules.negation_of, 0)
     link_of = _lookup(code_of, {link: number for number, link in enumerate(rules.links) if link}, -1)
@@ -70,7 +76,11 @@ def read_stream(texts: pa.Array, rules: Rules) -> Stream:
         expanded = forms_of_chunk.take(chunks.indices[first_chunk:].take(part.chunks.indices))
         ends = expanded.offsets.to_numpy()[part.offsets]
         codes = np.insert(expanded.values.to_numpy(), ends, _END).astype(np.intp)
-        _join_expressions(codes, expressions)
+        watched = np.flatnonzero(is_watched[codes])
+        _join_expressions(codes, watched, expressions)
+        for bare, elided in elisions.items():
+            at = watched[codes[watched] == bare]
+            codes[at[opens_on_vowel[codes[at + 1]]]] = elided
         role = roles[codes]
         words = np.flatnonzero(role == Role.CONTENT.value)
         negations = _negate(role, codes, negation_of, rules.negates_backwards)[words]
@@ -124,9 +134,11 @@ def _lookup(code_of: dict[str, int], numbers: dict[str, int], default: int) -> I
     return table
 
 
-def _join_expressions(codes: Integers, expressions: list[tuple[list[int], int]]) -> None:
+def _join_expressions(codes: Integers, watched: Integers, expressions: list[tuple[list[int], int]]) -> None:
+    opening = codes[watched]
     for (first, *others), joined in expressions:
-        at = np.flatnonzero(codes == first)
+        at = watched[opening == first]
+        at = at[codes[at] == first]
         for step, code in enumerate(others, 1):
             at = at[codes[at + step] == code]
         codes[at[:, None] + np.arange(1, len(others) + 1)] = _GAP

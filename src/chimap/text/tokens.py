@@ -7,6 +7,9 @@ import regex
 #: The form that stands for any number.
 NUMBER = "0"
 
+#: What an elided word stands before.
+VOWELS = "aeiouhyàáâéèêíìîïóòôúùœ"
+
 _LOOK_ALIKES = {
     "'": "’‘ʼ´`′",
     "-": "‐‑",
@@ -24,7 +27,7 @@ _PREFIX = r"(?:\p{L}|re|co|un|pre|multi|semi|anti|inter)"
 _CLITIC = r"'(?:s|re|ve|ll|d|m|l|n)\b"
 _FORM = regex.compile(
     r"\n|[a-z]++(?=[\n ,])"  # the commonest cases, ahead of the general ones
-    r"|(?:[cdjlmnst]|\p{L}*qu|(?:d[ae]|ne|su|a|que)ll|un|quest)'(?=[aeiouhyàâéèêíîïóòôúœ])"  # an elided word
+    rf"|(?:[cdjlmnst]|\p{{L}}*qu|(?:d[ae]|ne|su|a|que)ll|un|quest|anch)'(?=[{VOWELS}])"  # an elided word
     r"|\p{L}(?:\.\p{L}\b)+"  # initials
     rf"|(?:{_PREFIX}-(?=\p{{L}}))?{_LETTERS}(?:(?:[_·&\u200c\u200d]|(?!{_CLITIC})'){_LETTERS})*+"
     r"(?:(?<=\b\p{L})(?:\+\+|#))?"  # C++ and C#

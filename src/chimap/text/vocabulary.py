@@ -9,10 +9,10 @@ from scipy import sparse
 from chimap.algebra.arrays import Floats, Integers
 from chimap.algebra.parallel import thread_map
 from chimap.errors import ChimapError
-from chimap.text.counts import Counts
+from chimap.text.counts import Counts, PairSums
 from chimap.text.dictionary import Dictionary
-from chimap.text.lexicon import Lexicon
-from chimap.text.phrases import choose_phrases, find_phrases
+from chimap.text.lexicon import Action, Lexicon
+from chimap.text.phrases import choose_phrases, find_phrases, split_compounds
 from chimap.text.rules import Role, Rules, spell
 from chimap.text.stream import Piece, Stream
 from chimap.text.tokens import NUMBER
@@ -36,7 +36,8 @@ def default_min_count(word_uses: Integers) -> int:
 class Vocabulary:
     """The terms learned from counts. A term is a word or a phrase, negated or not.
 
-    Units number the words, then the phrases; term 2u is unit u, and term 2u + 1 its negation.
+    Units number the words, then the phrases; term 2u is unit u, and term 2u + 1 its negation. A phrase that is also
+    written solid is counted under that word.
     """
 
     def __init__(self, counts: Counts, rules: Rules, min_count: int | None) -> None:
@@ -61,9 +62,17 @@ class Vocabulary:
         self._weak = set(weak)
         self.min_count = default_min_count(word_uses) if min_count is None else min_count
 
-        pairs = counts.pairs.unpack(among=(word_uses >= self.min_count)[self._word_of])
+        compounds = self._compounds(word_uses)
+        may_pair = word_uses >= self.min_count
+        may_pair[[word for pair in compounds for word in pair]] = True
+        pairs = counts.pairs.unpack(among=may_pair[self._word_of])
         of_words = pairs._replace(first=self._word_of[pairs.first], second=self._word_of[pairs.second])
-        self._phrases = choose_phrases(of_words, word_uses, self.min_count)
+        # One writer's missing space, unless the dictionary has it, makes no compound. It still joins a phrase.
+        is_listed = Dictionary(rules.language).lemma
+        settled = [pair for pair, word in compounds.items() if word_uses[word] > 1 or is_listed(self._keys[word])]
+        self._phrases = choose_phrases(of_words, word_uses, self.min_count, settled)
+        units = [compounds.get(divmod(key, size), unit) for unit, key in enumerate(self._phrases.tolist(), size)]
+        self._unit_of_phrase = np.array(units, np.int64)
         at, phrase = find_phrases(of_words.first, of_words.second, self._phrases, size)
         pairs = pairs.take(at)
 
@@ -76,7 +85,13 @@ class Vocabulary:
         self._writings = np.concatenate(
             [
                 [2 * self._word_of[forms] + (negations > 0), alone[forms, negations], negations, forms, absent, absent],
-                [2 * (size + phrase) + (pairs.negation > 0), pairs.uses, pairs.negation, *pairs[:2], pairs.link],
+                [
+                    2 * self._unit_of_phrase[phrase] + (pairs.negation > 0),
+                    pairs.uses,
+                    pairs.negation,
+                    *pairs[:2],
+                    pairs.link,
+                ],
             ],
             axis=1,
         ).T
@@ -94,7 +109,7 @@ class Vocabulary:
             units = word_of[piece.forms]
             linked = np.flatnonzero(piece.links >= 0)
             at, phrase = find_phrases(units[linked], units[linked + 1], self._phrases, size)
-            units[linked[at]], units[linked[at] + 1] = size + phrase, _NO_WORD
+            units[linked[at]], units[linked[at] + 1] = self._unit_of_phrase[phrase], _NO_WORD
             columns = self._column_of[2 * units + (piece.negations > 0)]
             kept = np.flatnonzero(columns >= 0)
             table = sparse.csr_array(
@@ -113,30 +128,45 @@ class Vocabulary:
         for term, uses, negation, first, second, link in self._writings.tolist():
             form = self.counts.forms[first]
             written = self._spell(negation, first, second, link, corrected=False)
-            right, why = self.lexicon.respelled.get(form, (form, "")) if second < 0 else (form, "phrase")
+            right, why = self.lexicon.respelled.get(form, (form, None)) if second < 0 else (form, None)
             column = self._column_of[term]
             label = self.terms.index[column] if column >= 0 else ""
             if column < 0:
-                why = why if why not in ("", "phrase") else self._why_dropped(term, form, self.counts.roles[first])
+                why = why or self._why_dropped(term, form, self.counts.roles[first])
+            elif second >= 0:
+                why = Action.COMPOUND if term < 2 * len(self._keys) else Action.PHRASE
             elif not why and written != label:
-                why = "synonym" if self.lexicon.lemma(form, dictionary) in self.lexicon.synonyms else "lemma"
-                why = "negation" if negation else why
+                why = Action.SYNONYM if self.lexicon.lemma(form, dictionary) in self.lexicon.synonyms else Action.LEMMA
+                why = Action.NEGATION if negation else why
             if why:
-                rows["(numbers)" if form == NUMBER else written, why, right if right != form else "", label] += uses
+                rows["(numbers)" if form == NUMBER else written, why.value, right if right != form else "", label] += (
+                    uses
+                )
         for text, uses in self.counts.non_answers.items():
-            rows[text, "non-answer", "", ""] = uses
+            rows[text, Action.NON_ANSWER.value, "", ""] = uses
         table = pd.DataFrame(
             [(*row, uses) for row, uses in rows.items()], columns=["form", "action", "read_as", "term", "count"]
         )
         return table.sort_values(["action", "count", "form"], ascending=[True, False, True], ignore_index=True)
 
-    def _why_dropped(self, term: int, form: str, role: int) -> str:
+    def _compounds(self, word_uses: Integers) -> dict[tuple[int, int], int]:
+        """Only those that may reach the threshold are tried: the solid word or the pair has a good part of it."""
+        forms, (keys, uses), least = self.counts.forms, self.counts.pairs, self.min_count / 3
+        numbers = self._numbers | dict(zip(forms, self._word_of.tolist(), strict=True))
+        solid = {forms[code] for code in np.flatnonzero(word_uses[self._word_of] >= least).tolist()}
+        frequent = PairSums(keys[uses >= least], uses[uses >= least]).unpack()
+        for first, second in zip(frequent.first.tolist(), frequent.second.tolist(), strict=True):
+            ends = forms[second], self._keys[self._word_of[second]]
+            solid.update(filter(numbers.get, (forms[first] + joint + end for end in ends for joint in ("", "-"))))
+        return split_compounds(sorted(solid), numbers)
+
+    def _why_dropped(self, term: int, form: str, role: int) -> Action | None:
         """Punctuation and negations need no mention."""
         if role == Role.NEGATION or not any(map(str.isalnum, form)):
-            return ""
+            return None
         if role != Role.CONTENT or (term % 2 == 0 and term // 2 in self._weak):
-            return "number" if form == NUMBER else "function word"
-        return self.lexicon.dropped.get(self.lexicon.words[form], "rare")
+            return Action.NUMBER if form == NUMBER else Action.FUNCTION_WORD
+        return self.lexicon.dropped.get(self.lexicon.words[form], Action.RARE)
 
     def _number_words(self, forms: list[str], roles: Integers) -> Integers:
         dictionary, known, number = Dictionary(self.rules.language), self.lexicon.words.get, self._numbers.get
