@@ -331,3 +331,10 @@ def test_two_clusters_a_stratum_give_even_p_values():
         design = {"clusters": clusters, "strata": clusters // 2}
         p_values.append(permutation_test(PCA(1), numbers, n_permutations=99, **design).p_value)
     assert stats.kstest(p_values, "uniform").pvalue > 0.01
+
+
+@pytest.mark.parametrize(
+    ("model", "coded"), [(CA(2), lambda ranks: double(ranks, 0, 9)), (ImposedMarginCA(2), lambda ranks: ranks > 6)]
+)
+def test_one_taste_is_one_axis_however_large_the_sample(model, coded):
+    assert permutation_test(model, coded(unequal_ranks(np.random.default_rng(0), 20_000, 10, taste=1))).n_axes == 1

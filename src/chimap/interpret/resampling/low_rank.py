@@ -13,6 +13,9 @@ from chimap.interpret.resampling.pair_scores import PairScores
 
 RIDGE = 1e-10
 FITTING_STEPS = 20
+# Ranks and picks are not linear in liking. So much of the inertia that their total forces, and of that which axes of
+# taste fit, is left over however large the sample, and is no evidence of another axis.
+LEFT_BY_A_TOTAL, LEFT_BY_TASTE = 0.002, 0.02
 
 
 class Tangent:
@@ -64,11 +67,21 @@ def beyond_each_rank(total: Floats, scores: PairScores, reach: Floats, fixed: Fl
         left = total - reach * (loadings @ loadings.T)
         return left if sums is None else sums.residual(left)
 
+    def not_linear() -> float:
+        if sums is None:
+            return 0.0
+        members = np.flatnonzero(fixed.any(axis=1))
+        taste = sums.residual(reach * (loadings @ loadings.T))[np.ix_(members, members)]
+        return LEFT_BY_A_TOTAL * np.square(total - sums.residual(total)).sum() + LEFT_BY_TASTE * np.square(taste).sum()
+
     def beyond(tangent: Tangent) -> Evidence:
         along = scores.times(reach, tangent.vectors)
         left = whole.without(Evidence.of(*map(tangent.coordinates, (total * reach @ tangent.vectors, along))))
         on_axes = along[..., fixed.shape[1] :] * np.linalg.norm(loadings, axis=0)
-        return replace(left, statistic=left.statistic - _bias(loadings, scores, on_axes, reach, left.products.trace()))
+        return replace(
+            left,
+            statistic=left.statistic - not_linear() - _bias(loadings, scores, on_axes, reach, left.products.trace()),
+        )
 
     yield whole if sums is None else beyond(sums)
     while True:
