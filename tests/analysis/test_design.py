@@ -71,3 +71,11 @@ def test_two_crossed_questions_get_the_test_of_rs_survey_package(quick, undrawn,
     (analysis,) = json.loads((tmp_path / "results.json").read_bytes())["analyses"]
     expected = json.loads((reference / "design.json").read_bytes())[design]["rao_scott"][-1]
     assert analysis["test"]["p_value"] == analysis["chi_squared"]["p_value"] == pytest.approx(expected)
+
+
+def test_one_cluster_gives_no_test(quick):
+    (analysis,) = quick(
+        villages(0).assign(spot=1), method="ca", questions=["p", "q"], psu="spot", strata="", permutations=9
+    ).analyses
+    assert analysis.test is None
+    assert "one cluster" in analysis.warnings[0]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from chimap import ChimapError, ChimapWarning
+from chimap import ChimapError, ChimapWarning, read_survey
 from chimap.demo import SCORES
 
 TEXT = "What should we improve?"
@@ -71,3 +71,14 @@ def test_several_questions_can_make_groups(quick, passengers):
     (analysis,) = quick(passengers, questions=["Purpose", "Class", "Ate on board"], by=["Gender", "Age"]).analyses
     assert [key.variable for key in analysis.by] == ["Gender", "Age"]
     assert list(analysis.supplementary_cloud.labels.unique(0)) == ["Gender", "Age"]
+
+
+@pytest.mark.parametrize("method", ["mca", "famd", "imposed-margin"])
+def test_questions_that_share_a_label_stay_apart(quick, trips, method):
+    survey = read_survey(
+        trips, overrides={"questions": {name: {"label": "Trip"} for name in ("Class", "Purpose", "Age")}}
+    )
+    options = {"method": method, "questions": ["Class", "Purpose"], "supplementary": "Age"}
+    same, plain = (quick(source, **options).analyses[0] for source in (survey, trips))
+    assert same.keys == plain.keys
+    np.testing.assert_allclose(same.model.eigenvalues_, plain.model.eigenvalues_)

@@ -171,6 +171,7 @@ def test_an_analysis_that_fails_stops_no_other(quick, study):
             'reading.questions.Age.kind = "singel"\n[[analyses]]',
             "questions.Age.kind must be 'single', 'multiple'",
         ),
+        ("../trips.csv", r"..\data.csv", "In a path, write /"),
         ("trips.csv", "gone.csv", "gone.csv. There is no such file"),
     ],
 )

@@ -60,7 +60,7 @@ class Categorical(Method):
         asked = {
             label: survey.variable(variables.question).asked[fitted.index]
             for variables in self.active
-            for label in (variables.question.label, *variables.labels)
+            for label in (variables.title, *variables.labels)
         }
         frame = pd.DataFrame({label: asked[label] for label in fitted.columns.unique(0)}, fitted.index)
         return None if frame.all(axis=None) else frame

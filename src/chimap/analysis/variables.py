@@ -29,6 +29,8 @@ class Variables:
 
     Attributes
     ----------
+    title : str
+        The question's label, or its name if another has that label.
     keys : tuple of Key
         Which of `question.keys`.
     labels : tuple of str
@@ -38,6 +40,7 @@ class Variables:
     """
 
     question: Question
+    title: str
     keys: tuple[Key, ...]
     labels: tuple[str, ...]
     bands: Mapping[str, Banding] | None = None
@@ -67,10 +70,10 @@ class Variables:
 
     def points(self, survey: Survey) -> dict[Hashable, Key]:
         """The key of each label under which these can be on a map: as scores, categories or boxes."""
-        points: dict[Hashable, Key] = {self.question.label: Key(self.question.name)}
+        points: dict[Hashable, Key] = {self.title: Key(self.question.name)}
         points |= {point: key for key, label in self.labelled for point in (label, (label, ""))}
         if self.question.kind is Kind.MULTIPLE:
-            points |= {(self.question.label, key.option): key for key in self.keys}
+            points |= {(self.title, key.option): key for key in self.keys}
             points |= {(label, state): key for key, label in self.labelled for state in ("yes", "no", OTHER)}
         elif self.bands or self.question.kind not in (Kind.NUMBER, Kind.RANKING):
             categories = self.categories(survey)
@@ -126,7 +129,7 @@ class Variables:
         if self.question.kind is Kind.MULTIPLE and isinstance(boxes := survey.variable(self.question), Multiple):
             off_topic = self.off_topic
             ticks = {key.option: boxes.ticks[key] for key in self.keys if key.option not in off_topic}
-            blocks = {self.question.label: pd.DataFrame(ticks, pd.RangeIndex(survey.respondents))}
+            blocks = {self.title: pd.DataFrame(ticks, pd.RangeIndex(survey.respondents))}
         else:
             blocks = {str(label): pd.get_dummies(column) for label, column in self.opinions(survey).items()}
         return pd.concat(blocks, axis=1, names=["question", "category"])
@@ -183,14 +186,18 @@ def find_variables(survey: Survey, names: Sequence[str], taken: Iterable[str] = 
         item = _item(survey, name)
         question = _FILE if name == BY_FILE else survey[item.variable if item else name]
         chosen.setdefault(question, {}).update(dict.fromkeys([item] if item else question.keys))
-    uses = Counter([*taken, *(key.item or key.option or q.label for q, keys in chosen.items() for key in keys)])
+    taken, labels = list(taken), Counter(question.label for question in survey.select())
+    titles = {q: q.label if labels[q.label] < 2 and q.label not in taken else q.name for q in chosen}
+    uses = Counter([*taken, *(key.item or key.option or titles[q] for q, keys in chosen.items() for key in keys)])
 
     def label(question: Question, part: str) -> str:
         is_clear = question.kind is not Kind.MULTIPLE and uses[part] == 1 and not part.isdecimal()
-        return question.label if not part else part if is_clear else f"{question.label}: {part}"
+        return titles[question] if not part else part if is_clear else f"{titles[question]}: {part}"
 
     return [
-        Variables(question, tuple(keys), tuple(label(question, key.item or key.option) for key in keys))
+        Variables(
+            question, titles[question], tuple(keys), tuple(label(question, key.item or key.option) for key in keys)
+        )
         for question, keys in chosen.items()
     ]
 

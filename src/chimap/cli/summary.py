@@ -20,14 +20,17 @@ def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
     say(f"{report.title}{' (synthetic data)' if report.synthetic else ''}{size}", "bold")
     for note in (note for note in report.notes if note.code is not Topic.BARE_CODES):
         say(note, "dim" if note.audience is Audience.CLIENT else "yellow")
+    advised: set[str] = set()
     for number, analysis in enumerate(report.analyses, 1):
         say(f"{number}. {analysis.title}")
         say(f"   {'; '.join(_facts(analysis))}", "dim")
         artefacts = analysis.meanings.findings if analysis.meanings else []
         for message in (*analysis.warnings, *(flaw.message for flaw in artefacts if flaw.axis <= 2)):
             say(f"   {message}", "yellow")
-        for message in analysis.notes:
-            say(f"   {message}", "dim")
+        # Advice is given once.
+        for note in (note for note in analysis.notes if note not in advised):
+            say(f"   {note}", "dim")
+        advised |= {note for note in analysis.notes if note.audience is Audience.ANALYST}
     if lines := doubts(report, _MOST_DOUBTS):
         say("Doubts that could move a number:", "bold yellow")
         for line in lines:

@@ -20,6 +20,7 @@ from chimap.interpret.meaning import describe_axes
 from chimap.methods.ca import CA
 from chimap.survey import Crosstab, Survey
 from chimap.tabulation import FEWEST_NAMED, RaoScott, rao_scott
+from chimap.tabulation.variance import Units
 from chimap.variables import Key, Kind, Question
 
 
@@ -86,8 +87,12 @@ class Crossed(Method):
         counts = self.summed if is_summed else inputs.data[0]
         # A test needs each respondent in exactly one cell.
         is_testable = len(analysis.active) == 2 and all(q.kind is not Kind.MULTIPLE for q in analysis.questions)
+        if is_testable and survey.psu and len(set(Units.of(survey.design).of_row[analysis.rows])) < 2:
+            warn("There is no test, since these respondents are all in one cluster.")
+            is_testable = False
         test = self._under_design(survey, analysis.rows, is_summed) if is_testable else None
-        size = test.effective_size if test else analysis.effective_size if is_testable else None
+        size = analysis.effective_size if is_testable else None
+        size = min(test.effective_size, analysis.respondents or 0) if test else size
         self.model.set_params(n=size).fit(counts)
         bases = None if size is None else counts.sum() * size / counts.to_numpy().sum()
         table = Crosstab(analysis.title, counts, {"": tuple(counts.columns)}, bases, False, not is_testable, ())

@@ -20,7 +20,7 @@ class Blocks(Scored):
         super().learn(survey)
         labels = {key: label for variables in self.active for key, label in variables.labelled}
         blocks = {name: find_variables(survey, names) for name, names in self.recipe.groups.items()}
-        blocks |= {variables.question.label: [variables] for variables in find_variables(survey, self.recipe.questions)}
+        blocks |= {variables.title: [variables] for variables in find_variables(survey, self.recipe.questions)}
         keys = {name: [key for part in block for key in part.keys if key in labels] for name, block in blocks.items()}
         self.groups = {name: [labels[key] for key in kept] for name, kept in keys.items() if kept}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.exceptions import TOMLKitError
+from tomlkit.exceptions import InvalidCharInStringError, TOMLKitError
 
 from chimap.analysis.study.model import FORMAT, Section, Study
 from chimap.errors import ChimapError
@@ -45,7 +45,8 @@ def read_study(path: Path) -> Study:
         except UnicodeDecodeError:
             raise ChimapError("It is not UTF-8 text. Save it again with that encoding.") from None
         except (TOMLKitError, RecursionError) as error:
-            raise ChimapError(f"It is not valid TOML: {error}.") from None
+            hint = " In a path, write / for \\." * isinstance(error, InvalidCharInStringError)
+            raise ChimapError(f"It is not valid TOML: {error}.{hint}") from None
         if type(version := plain.get("format")) is not int or not 1 <= version <= FORMAT:
             found = "is missing" if version is None else f"is {version!r}"
             raise ChimapError(f"format {found}. Start the study with format = {FORMAT}; format 1 is read too.")
