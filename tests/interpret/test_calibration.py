@@ -31,3 +31,10 @@ def test_coverage(kind, methods):
     tallies = [study["coverage"](method, design, 5, kind).sum(axis=1) for method in methods for design in DESIGNS]
     inside, tried = np.sum(tallies, axis=0)
     assert 0.92 <= inside / tried <= 0.98
+
+
+def test_a_report_of_clustered_noise_seldom_beats_chance():
+    report = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "calibration_report.py"))
+    p_values = report["p_values"](list(report["MAPS"]), (60, 30), 12)
+    # Each map's mean of 12 even p-values has a standard error of 0.08. Without the design it is below 0.1.
+    assert p_values.mean().between(0.25, 0.75).all()

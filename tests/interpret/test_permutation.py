@@ -20,6 +20,7 @@ from chimap import (
     bootstrap,
     complete,
     double,
+    impute,
     permutation_test,
 )
 from chimap.interpret.resampling import chance, pair_scores
@@ -338,3 +339,26 @@ def test_two_clusters_a_stratum_give_even_p_values():
 )
 def test_one_taste_is_one_axis_however_large_the_sample(model, coded):
     assert permutation_test(model, coded(unequal_ranks(np.random.default_rng(0), 20_000, 10, taste=1))).n_axes == 1
+
+
+@pytest.mark.parametrize(("model", "coded"), [(PCA(), pd.DataFrame), (CA(), lambda scores: double(scores, 1, 5))])
+def test_imputed_scores_are_left_out_of_the_test(model, coded):
+    rng, p_values = np.random.default_rng(0), []
+    for _ in range(30):
+        scores = pd.DataFrame(rng.integers(1, 6, (300, 6))).add_prefix("s").mask(rng.random((300, 6)) < 0.25)
+        filled = coded(impute(scores, bounds=(1, 5)))
+        p_values.append(permutation_test(model, filled, asked=scores.notna(), n_permutations=99).p_value)
+    assert 0.35 < np.mean(p_values) < 0.65
+
+
+def test_strata_that_are_mapped_may_count():
+    rng = np.random.default_rng(0)
+    region = rng.integers(3, size=600)
+    answers = questions(np.column_stack([region, np.where(rng.random(600) < 0.4, region, rng.integers(3, size=600))]))
+    words = rng.multinomial(3, np.array([[2, 1, 1], [1, 2, 1], [1, 1, 2]])[region] / 4)
+    for model, data in (MCA(), [answers]), (CAGalt(), [words, answers[["q0"]]]):
+        assert permutation_test(model, *data, strata=region).p_value == 1
+        assert permutation_test(model, *data, strata=region, within_strata=False).p_value == 0.001
+    slight = rng.standard_normal((600, 5)) + 0.4 * region[:, None]
+    within = permutation_test(PCA(), slight, strata=region)
+    assert permutation_test(PCA(), slight, strata=region, within_strata=False).p_value == within.p_value > 0.05

@@ -12,13 +12,16 @@ from chimap.analysis.study.model import Study
 from chimap.errors import ChimapError, Note, collect_warnings
 from chimap.interpret.bootstrap import Bootstrap, bootstrap
 from chimap.interpret.permutation import permutation_test
+from chimap.interpret.resampling.skip_logic import TickLists
 from chimap.results.alignment import procrustes_rotation
 from chimap.tables.table import Table
 
 MOST_TESTED = 10_000
 
 
-def with_inference(analysis: Analysis, study: Study, **about: pd.DataFrame | None) -> Analysis:
+def with_inference(
+    analysis: Analysis, study: Study, tick_lists: TickLists | None = None, **about: pd.DataFrame | None
+) -> Analysis:
     """Add the test and the bootstrap. `about` holds their further inputs, with a row for each respondent."""
     data, weights, notes = analysis.data, analysis.sample_weight, list(analysis.notes)
     given = {name: analysis.as_fitted(frame) for name, frame in about.items()}
@@ -30,14 +33,19 @@ def with_inference(analysis: Analysis, study: Study, **about: pd.DataFrame | Non
         notes.append(
             told(f"The test and the ellipses are of {MOST_TESTED:,} respondents drawn at random, and so are cautious.")
         )
-    asked, supplementary = given.pop("asked", None), given.pop("supplementary", None)
+    stated, supplementary = (
+        {"asked": given.pop("asked", None), "tick_lists": tick_lists},
+        given.pop("supplementary", None),
+    )
     test = errors = None
     # The caller shows the progress, and the fit has issued the warnings.
     model, shared = analysis.model, {"sample_weight": weights, "progress": lambda *_: None, **given}
     with collect_warnings():
         try:
             if study.permutations:
-                test = permutation_test(model, *data, asked=asked, n_permutations=study.permutations, **shared)
+                test = permutation_test(
+                    model, *data, within_strata=False, **stated, n_permutations=study.permutations, **shared
+                )
             if study.replicates:
                 errors = bootstrap(model, *data, supplementary=supplementary, n_replicates=study.replicates, **shared)
         except ChimapError as error:

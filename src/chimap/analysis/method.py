@@ -15,6 +15,7 @@ from chimap.analysis.model import Analysis, Guide, MapKind
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.variables import Variables, find_variables, gave, untranslated
 from chimap.errors import ChimapError, Note, listing
+from chimap.interpret.resampling.skip_logic import TickLists
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import masked, own_words
 from chimap.variables import WRITE_IN, Key, Kind, Question
@@ -87,6 +88,15 @@ class Method:
         """Who was asked each question of the fit, if it keeps some who were not."""
         return None
 
+    def observed(self, survey: Survey, inputs: Inputs) -> pd.DataFrame | None:
+        """Whose answer to each question the test may use."""
+        return self.asked(survey, inputs)
+
+    def tick_lists(self, inputs: Inputs) -> TickLists | None:
+        """The boxes of each multiple question, unless the columns are named by question already."""
+        lists = {part.title: part.labels for part in self.active if part.question.kind is Kind.MULTIPLE}
+        return None if isinstance(getattr(inputs.data[0], "columns", None), pd.MultiIndex) else lists
+
     def suspects(self, inputs: Inputs) -> dict[str, pd.DataFrame]:
         """What may explain an axis, as `describe_axes` takes it."""
         return {}
@@ -103,7 +113,12 @@ class Method:
         codes = {"strata": survey.design.strata, "clusters": survey.design.psu}
         design = {name: pd.DataFrame({name: column}) for name, column in codes.items() if column is not None}
         return with_inference(
-            analysis, study, asked=self.asked(survey, inputs), supplementary=analysis.supplementary, **design
+            analysis,
+            study,
+            self.tick_lists(inputs),
+            asked=self.observed(survey, inputs),
+            supplementary=analysis.supplementary,
+            **design,
         )
 
     @property

@@ -41,6 +41,11 @@ class Scored(Method):
     def prepare(self, base: Base) -> Inputs:
         return base.inputs(self.completed(self.answered(base), base, self.known))
 
+    def observed(self, survey: Survey, inputs: Inputs) -> pd.DataFrame | None:
+        """An imputed score follows from the others, and would pass for association."""
+        rated = [variables.scores(survey) for variables in self.numeric if variables.question.kind is not Kind.RANKING]
+        return side_by_side(rated, survey).notna()
+
     def suspects(self, inputs: Inputs) -> dict[str, pd.DataFrame]:
         return {"variables": inputs.data[0]}
 

@@ -1,6 +1,8 @@
 """Whether a map beats chance: overall, axis by axis, and for each context variable and sample."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, repeat
 
 import numpy as np
@@ -74,6 +76,7 @@ def permutation_test(
     sample_weight: Data = None,
     strata: Data = None,
     clusters: Data = None,
+    within_strata: bool = True,
     asked: Data = None,
     tick_lists: TickLists | None = None,
     n_axes: int | None = None,
@@ -95,9 +98,12 @@ def permutation_test(
         As for `model.fit`.
     strata, clusters : one label for each row, optional
         In MFAGalt, dicts by sample. Only association within strata counts. In CA they make the rows the respondents.
+    within_strata : bool
+        If False, association between strata counts too where they make most of a variable or an axis, as when a
+        map holds the regions by which the sample was drawn.
     asked : DataFrame of booleans, optional
         Who was shown each closed question, under the name of its column or of its group of tick boxes. Filters
-        that are not stated are read from the pattern of the answers. The GALT methods and CA need none.
+        that are not stated are read from the pattern of the answers. An imputed score was not asked.
     tick_lists : dict, optional
         The columns that are the boxes of each multiple-response question. By default they are read from their names.
     n_axes : int, optional
@@ -127,7 +133,7 @@ def permutation_test(
     null = fitted.as_fit(by_row=strata is not None or clusters is not None).null_model()
     draws = Draws(n_permutations, np.random.default_rng(random_state))
     with serial_blas(), reporting(progress, "Permutation test") as report:
-        chance = _chance(null, strata, clusters, Stated(asked, tick_lists), draws)
+        chance = _chance(null, strata, clusters, within_strata, Stated(asked, tick_lists), draws)
         # An axis that skips or strata make uses up no dimension of the association that is tested.
         is_free = ~chance.forced_axes(len(eigenvalues))
         dimension: Integers = np.cumsum(is_free) - is_free
@@ -165,12 +171,17 @@ def permutation_test(
     )
 
 
-def _chance(null: NullModel, strata: Data, clusters: Data, stated: Stated, draws: Draws) -> Chance:
+def _chance(null: NullModel, strata: Data, clusters: Data, within_strata: bool, stated: Stated, draws: Draws) -> Chance:
+    under: Callable[[Design], Chance]
     match null:
         case UnrelatedCounts():
             return CountsByChance(null, draws)
         case UnrelatedAnswers():
-            return AnswersByChance(null, Design.read({None: null.coded.rows}, strata, clusters), stated, draws)
+            under = partial(AnswersByChance, null, stated=stated, draws=draws)
         case UnrelatedWords():
-            rows = {name: sample.context.rows for name, sample in null.samples.items()}
-            return WordsByChance(null, Design.read(rows, strata, clusters), draws)
+            under = partial(WordsByChance, null, draws=draws)
+    chance = under(design := Design.read(null.rows, strata, clusters))
+    if chance.strata_decide and not within_strata:
+        chance = under(design.without_strata())
+        chance.notes.append("The strata are among what is mapped, so differences between them count as association.")
+    return chance

@@ -26,6 +26,8 @@ class Chance:
 
     n_groups: int
     n_respondents: int
+    strata_decide = False
+    """Whether a variable or an axis is mostly the strata, so that a test within them would miss it."""
 
     def __init__(self, draws: Draws) -> None:
         self.n_draws, self.rng = draws

@@ -45,8 +45,6 @@ class AnswersByChance(Chance):
         check_size(int(answers.active.sum() // 2) ** 2)
         self.weights = coded.weights_or_ones() / coded.weights_or_ones().sum()
         table = coded.block.dense(shift=coded.block.numbers[0])
-        # A CA's numbers are shares of their row, which no filter leaves out.
-        stated = Stated() if answers.loadings is None else stated
         form = read_questionnaire(table, coded, stated, answers.ticks)
 
         asked = np.zeros(table.shape, dtype=bool)
@@ -55,6 +53,10 @@ class AnswersByChance(Chance):
         by_stratum = membership(self.design.strata, self.weights)
         means = ratio(by_stratum @ (table * asked), by_stratum @ asked, 0.0)
         residuals = (table - means[self.design.strata]) * asked
+        if self.design.n_strata > 1:
+            centred = (table - ratio(self.weights @ (table * asked), self.weights @ asked, 0.0)) * asked
+            parts = [centred[:, answers.active], *([] if answers.loadings is None else [centred @ answers.loadings])]
+            self.strata_decide = any(self.design.decides(part, self.weights) for part in parts)
         self._forced = None
         if answers.loadings is not None:
             free, whole = residuals @ answers.loadings, (table - self.weights @ table) @ answers.loadings
@@ -106,7 +108,7 @@ class AnswersByChance(Chance):
 
     def _describe(self) -> None:
         def names(items: list[Item]) -> str:
-            return listing(dict.fromkeys(item.family or item.name if item.is_box else item.name for item in items), 4)
+            return listing(dict.fromkeys(item.family or item.name for item in items), 4)
 
         if skipped := [item for item in self.items if not item.asked.all()]:
             self.notes.append(f"Tested only among those who answered, so that skips do not count: {names(skipped)}.")

@@ -53,6 +53,7 @@ class Regression:
     units: Integers
     groups: Integers
     alone: Booleans
+    strata_decide: bool
 
     @classmethod
     def of(
@@ -66,13 +67,15 @@ class Regression:
         scale = np.sqrt(masses / (masses**2 / lengths).sum()) / lengths
         profiles = sparse.diags_array(scale) @ words[:, shares > 0] @ sparse.diags_array(shares[shares > 0] ** -0.5)
         places = coded.layout.columns.find(active)
-        context = coded.block.dense(shift=coded.block.numbers[0])[:, places] * (places >= 0) * np.sqrt(masses)[:, None]
+        context = coded.block.dense(shift=coded.block.numbers[0])[:, places] * (places >= 0)
+        decided = design.n_strata > 1 and design.decides(context - masses @ context, masses)
+        context *= np.sqrt(masses)[:, None]
         strata = membership(design.strata, np.sqrt(masses)).T.toarray()
         strata /= np.linalg.norm(strata, axis=0)
         centred = context - strata @ (strata.T @ context)
         spread = np.linalg.norm(centred, axis=0)
         centred *= spread > 1e-9 * np.linalg.norm(context, axis=0)
-        return cls(sparse.csr_array(profiles), centred, strata, masses, weights, design.units, groups, alone)
+        return cls(sparse.csr_array(profiles), centred, strata, masses, weights, design.units, groups, alone, decided)
 
     def evidence(self, held: Floats, n_groups: int, as_axes: bool = False) -> Evidence:
         """For the context beyond some combinations `held` of its columns, which are fitted first.
@@ -170,6 +173,7 @@ class WordsByChance(Chance):
             for (name, sample), rows, place in zip(samples.items(), chosen, places, strict=True)
         }
         parts = self.regressions.values()
+        self.strata_decide = any(part.strata_decide for part in parts)
         self.covariance = np.sum([part.context.T @ part.context for part in parts], axis=0)
         self.was_permuted = all(design.is_exchangeable(part.weights) for part in parts) and (
             sum(part.profiles.nnz for part in parts) * len(active.keys) <= PRODUCTS_TO_PERMUTE

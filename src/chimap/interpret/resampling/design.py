@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Booleans, Floats, Integers, Selection
+from chimap.algebra.arrays import EPSILON, Booleans, Floats, Integers, Selection
+from chimap.algebra.sparse_products import membership
 from chimap.errors import ChimapError, listing
 from chimap.interpret.resampling.inputs import matched
 from chimap.tables.inputs import Data
@@ -55,6 +56,15 @@ class Design:
     @property
     def is_clustered(self) -> bool:
         return self.n_units < len(self.units)
+
+    def decides(self, centred: Floats, weights: Floats) -> bool:
+        """Whether most of the variance of some column lies between strata."""
+        by_stratum = membership(self.strata, weights)
+        between = (np.square(by_stratum @ centred) / by_stratum.sum(axis=1)[:, None]).sum(axis=0)
+        return bool((between > weights @ centred**2 / 2 + EPSILON).any())
+
+    def without_strata(self) -> "Design":
+        return Design(np.zeros_like(self.strata), self.units)
 
     def is_exchangeable(self, weights: Floats) -> bool:
         """Whether any respondent could take any other's place."""

@@ -27,6 +27,10 @@ class UnrelatedAnswers:
     loadings: Floats | None = None
     ticks: bool = False
 
+    @property
+    def rows(self) -> RowsBySample:
+        return {None: self.coded.rows}
+
 
 @dataclass(frozen=True, eq=False)
 class UnrelatedCounts:
@@ -43,6 +47,10 @@ class UnrelatedWords:
 
     samples: dict[Hashable, Sample]
     active: Columns
+
+    @property
+    def rows(self) -> RowsBySample:
+        return {name: sample.context.rows for name, sample in self.samples.items()}
 
 
 NullModel = UnrelatedAnswers | UnrelatedCounts | UnrelatedWords

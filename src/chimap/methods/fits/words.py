@@ -36,7 +36,7 @@ class WordsFit(Fit):
         supplementary: tuple[Cloud, Coded] | None,
     ) -> None:
         self.samples, self.active, self.method = data.samples, data.active, method
-        self.rows = {name: sample.context.rows for name, sample in self.samples.items()}
+        self.rows = data.rows
         self.clouds = {name: cloud for name, cloud in clouds.items() if name in ("words", *WORD_PLACED)}
         self.placed_by = {name: "words" for name in WORD_PLACED if name in clouds}
         self.lengths = np.concatenate([sample.lengths for sample in self.samples.values()])
