@@ -90,11 +90,10 @@ def test_more_scales_in_words_survive_a_typed_answer(rng, steps):
     assert read_survey(pd.DataFrame({"q": cells}))["q"].valid_options == tuple(steps.split("|"))
 
 
-def test_a_grid_of_unknown_labels_is_a_scale_only_if_answers_keep_near(rng, spss):
+def test_a_grid_of_unknown_labels_is_no_scale_since_its_high_end_is_unknown(rng, spss):
     labels, mood = coded(["Aa", "Bb", "Cc", "Dd", "Ee"]), rng.integers(1, 6, N)
     near = {f"q1_{j}": (np.clip(mood + rng.integers(-1, 2, N), 1, 5), labels, "") for j in range(3)}
-    free = {f"q2_{j}": (rng.integers(1, 6, N), labels, "") for j in range(3)}
-    assert [q.kind for q in spss(**near, **free).questions] == ["scale", "single", "single", "single"]
+    assert {(q.kind, q.options) for q in spss(**near).questions} == {("single", tuple(labels.values()))}
 
 
 def test_an_item_of_a_grid_can_filter_and_be_filtered(rng, spss):

@@ -1,11 +1,15 @@
 """What a label means beside its neighbours. The words themselves are data: one file for each language."""
 
-from chimap.lexicon.amounts import amounts, frequencies, spelled_number
-from chimap.lexicon.steps import is_aside, is_off_scale, places
+from chimap.lexicon.amounts import amounts, frequencies, is_band, spelled_number
+from chimap.lexicon.codes import coded_apart, labelled_non_answers
+from chimap.lexicon.neighbours import asides, is_off_scale, non_answers_among, unrelated_denials
+from chimap.lexicon.steps import between_poles, is_balanced, is_mirrored, places
 from chimap.lexicon.words import (
+    first_part,
     fold,
     is_catch_all,
     is_missing_code,
+    is_never,
     is_no,
     is_non_answer,
     is_none_of_these,
@@ -17,18 +21,24 @@ from chimap.lexicon.words import (
     is_total,
     is_yes,
     leading_number,
-    non_answers_among,
     plain,
     unaccented,
 )
 
 __all__ = [
     "amounts",
+    "asides",
+    "between_poles",
+    "coded_apart",
+    "first_part",
     "fold",
     "frequencies",
-    "is_aside",
+    "is_balanced",
+    "is_band",
     "is_catch_all",
+    "is_mirrored",
     "is_missing_code",
+    "is_never",
     "is_no",
     "is_non_answer",
     "is_none_of_these",
@@ -40,10 +50,12 @@ __all__ = [
     "is_stock_non_answer",
     "is_total",
     "is_yes",
+    "labelled_non_answers",
     "leading_number",
     "non_answers_among",
     "places",
     "plain",
     "spelled_number",
     "unaccented",
+    "unrelated_denials",
 ]

@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
 from functools import cache, lru_cache
 from itertools import product
 
 from chimap.lexicon.vocabulary import entries, words
 
+_LONGEST = 120
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SAME = str.maketrans("’‘´`–—", "''''--", "\u200b\u200e\u200f\ufeff\u00ad")
 _LEADING = re.compile(r"^\(?([-+]?\d+(?:\.\d+)?)(?![\d,])")
-_CODE = re.compile(r"^[(\[]?-?\d+\s*[)\].:=-]?\s+|^[(\[]-?\d+[)\]]")
+_CODE = re.compile(r"^[(\[]?-?\d+\s*[)\].:=–-]\s*(?=[^\W\d])|^[(\[]-?\d+[)\]]|(?<=\S) ?\(-?\d+\)$")
+_BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_GENDER = re.compile(r"(?<=[^\W\d]{4})(?:\([aeo]\)|[/.·][aeo]\b)")
+_JOINED = re.compile(r"[/\\,;:(]| o[ru] |(?<=\w\w) ?- | -")
+_GLUED = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
 def unaccented(form: str) -> str:
@@ -35,9 +39,28 @@ def plain(text: str) -> str:
     return " ".join(re.sub(r"[\W_]+", " ", unaccented(fold(text)).replace("'", "")).split())
 
 
-def head(answer: str) -> str:
-    """An answer as plain text, without the explanation that follows it."""
-    return plain(re.split(r"\s[-–—/]+\s|\s\(|: ", answer)[0]) or plain(answer)
+@lru_cache(maxsize=65_536)
+def _spoken(label: str) -> str:
+    """A label as it was read out: without its code, the interviewer's instructions, or its second gender."""
+    label = _BRACKETED.sub(lambda aside: "" if _is_instruction(aside[0]) else aside[0], label)
+    return _GLUED.sub(" ", _GENDER.sub("", _CODE.sub("", label.strip())))
+
+
+def _is_instruction(aside: str) -> bool:
+    return not words("answers.instruction").sub("", plain(aside)).strip()
+
+
+@lru_cache(maxsize=65_536)
+def core(label: str) -> str:
+    """All that a label says, as plain text."""
+    return words("answers.volunteered").sub("", plain(_spoken(label))).strip()
+
+
+@lru_cache(maxsize=65_536)
+def head(label: str) -> str:
+    """The same, without the explanation or reservation that follows."""
+    first = re.split(r"(?<![\dxX])\s[-–—/]+\s|\s\(|: ", _spoken(label))[0]
+    return words("steps.but").split(core(first))[0].strip() or core(label)
 
 
 def pattern(alternatives: str) -> re.Pattern[str]:
@@ -61,17 +84,13 @@ def leading_number(text: str) -> float | None:
     return float(found[1]) if found else None
 
 
-@lru_cache(maxsize=65_536)
-def _core(answer: str) -> str:
-    return plain(_CODE.sub("", _without_instruction(answer)))
+def _says(kind: str, label: str) -> bool:
+    """Whether a label is an entry of a list, with or without a code before it."""
+    return bool(words(f"answers.{kind}").fullmatch(_uncoded(label)))
 
 
-def _without_instruction(answer: str) -> str:
-    return re.sub(r"\([^()]*\)", lambda aside: "" if _is("instruction", plain(aside[0])) else aside[0], answer)
-
-
-def _is(kind: str, text: str) -> bool:
-    return bool(words(f"answers.{kind}").fullmatch(text))
+def _uncoded(label: str) -> str:
+    return re.sub(r"^\d+ (?=\D)", "", core(label))
 
 
 def typed_phrases() -> list[str]:
@@ -82,80 +101,85 @@ def typed_phrases() -> list[str]:
 @cache
 def _typed_non_answers() -> frozenset[str]:
     choices = ([(word, "") if word[0] == "(" else (word,) for word in phrase.split()] for phrase in typed_phrases())
-    # As an option, "trifft nicht zu" is the bottom of a scale.
-    return frozenset(plain(" ".join(chosen)) for phrase in choices for chosen in product(*phrase)) - {"trifft nicht zu"}
+    return frozenset(plain(" ".join(chosen)) for phrase in choices for chosen in product(*phrase))
 
 
-def _is_silent(core: str) -> bool:
-    return core in _typed_non_answers() or _is("withheld", core) or _is("not_asked", core)
-
-
+@lru_cache(maxsize=65_536)
 def is_yes(answer: str) -> bool:
     """Whether an answer is a plain yes or a tick."""
-    return answer in ("✓", "✔", "☑") or _is("yes", _core(answer))
+    return answer in ("✓", "✔", "☑") or _says("yes", answer)
 
 
+@lru_cache(maxsize=65_536)
 def is_no(answer: str) -> bool:
     """Whether an answer is a plain no or an unticked box."""
-    return _is("no", _core(answer)) or answer.startswith("NO TO")
+    return _says("no", answer) or answer.startswith("NO TO")
 
 
+def first_part(label: str) -> str:
+    """The first of the answers that a label joins, as in "Don't know / Agnostic"."""
+    first, *others = [part for part in _JOINED.split(_spoken(label)) if plain(part)] or [label]
+    # "DK - Denmark" spells out its initials.
+    return label if len(first) < 4 and others and "/" not in label and not is_non_answer(others[0]) else first
+
+
+def is_volunteered(label: str) -> bool:
+    """Whether interviewers were told not to read an option out."""
+    marks = [plain(aside) for aside in _BRACKETED.findall(label) if _is_instruction(aside)]
+    return bool(set(marks) - {"", "or"}) or bool(words("answers.volunteered").match(plain(label)))
+
+
+@lru_cache(maxsize=65_536)
 def is_not_asked(answer: str) -> bool:
-    """Whether an answer says that the question did not apply."""
-    return len(answer) < 120 and _is("not_asked", _core(answer))
+    """Whether an answer says that the question was never put, or did not apply. Its people are in no base."""
+    if len(answer) > _LONGEST or _says("emphatic", answer):
+        return False
+    return any(_says("not_asked", part) for part in {answer, first_part(answer)}) or bool(
+        re.search(r"^N/A\b|\(N/A\)", answer)
+    )
 
 
 @lru_cache(maxsize=65_536)
 def is_non_answer(answer: str) -> bool:
-    """Whether an answer is a "don't know", a refusal or a "not applicable", alone or among others of its kind."""
-    if len(answer) > 120:
+    """Whether a label, by itself, is a "don't know", a refusal or a "not asked". See also `non_answers_among`."""
+    if len(answer) > _LONGEST or _says("emphatic", answer):
         return False
-    if _is_silent(_core(answer)) or re.search(r"^N/A\b|\(N/A\)", answer):
-        return True
-    parts = [part for part in map(_core, re.split(r"[/,;(]| or | - ", _without_instruction(answer))) if part]
-    known = list(map(_is_silent, parts))
-    # "DK - Denmark" spells out its initials.
-    return len(parts) > 1 and known[0] and (known[1] or not re.match(r"[A-Z]{2} - ", answer))
+    return is_not_asked(answer) or any(
+        is_stock_non_answer(part) or _says("withheld", part) for part in {answer, first_part(answer)}
+    )
 
 
 def is_stock_non_answer(answer: str) -> bool:
     """Whether a non-answer is a set phrase, with nothing of the respondent's own after it."""
-    return _core(answer) in _typed_non_answers()
-
-
-def non_answers_among(answers: Collection[str]) -> list[str]:
-    """The non-answers among a question's answers. Beside "SE" and "FI", "DK" is a country."""
-    initials = [answer for answer in answers if len(answer) <= 3 and answer.isalpha() and answer.isupper()]
-    real = initials if sum(not is_non_answer(answer) for answer in initials) > 2 else []
-    if any(
-        re.match(r"(?i)(?:i have |i.ve |have )?heard\b.*\bbut (?:\w+ )?(?:not|never|\w+n.t) us", a) for a in answers
-    ):
-        # Below "Heard of it, but never used it", "Never heard of it" is a step.
-        real = real + [answer for answer in answers if plain(answer).startswith("never heard")]
-    return [answer for answer in answers if answer not in real and is_non_answer(answer)]
+    return _uncoded(answer) in _typed_non_answers()
 
 
 def is_nothing(answer: str) -> bool:
     """Whether an answer is a bare "None" or "Never"."""
-    return _is("nothing", _core(answer))
+    return _says("nothing", answer) or is_never(answer)
+
+
+def is_never(answer: str) -> bool:
+    """Whether an answer is a bare "Never"."""
+    return _says("never", answer)
 
 
 def is_none_of_these(option: str) -> bool:
     """Whether a box of a list is there for whoever ticks no other."""
-    return is_nothing(option) or bool(words("lists.none").fullmatch(_core(option)))
+    return is_nothing(option) or bool(words("lists.none").fullmatch(_uncoded(option)))
 
 
 def is_total(label: str) -> bool:
     """Whether a row or column is labelled as the total."""
-    return _is("total", plain(label))
+    return bool(words("answers.total").fullmatch(plain(label)))
 
 
 def is_other(label: str) -> bool:
     """Whether an option starts as "Other" does."""
-    return bool(words("answers.other").match(_core(label)))
+    return bool(words("answers.other").match(_uncoded(label)))
 
 
 def is_catch_all(label: str) -> bool:
     """Whether an option is a bare "Other", or one with a box to fill: it stands for a different answer each time."""
     to_fill = re.search(r":\W*$", label) or words("answers.specify").search(plain(label))
-    return _is("other", _core(label)) or (is_other(label) and bool(to_fill))
+    return _says("other", label) or (is_other(label) and bool(to_fill))

@@ -92,7 +92,7 @@ def choices(question: Question, columns: Sequence[Column]) -> list[pd.Categorica
 def says_nothing(answer: str, column: Column) -> bool:
     """Whether a cell of a list or a box is a non-answer: declared, worded, or coded as one."""
     return (
-        answer in column.missing
+        answer in column.non_answers
         or is_non_answer(answer)
         or is_reserved_code(answer)
         or bool(re.fullmatch(r"-\d+", answer))

@@ -1,5 +1,6 @@
 """A file's columns, dictionary-encoded, so that all work on values is done once per distinct value."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from chimap.errors import ChimapError, Note, Topic
-from chimap.lexicon.words import fold
+from chimap.lexicon import fold, labelled_non_answers, leading_number
 from chimap.survey.limits import MAX_CELL_LENGTH
 from chimap.variables.question import Kind, Role
 
@@ -199,9 +200,22 @@ class Column:
         return Counter(dict(tally.most_common()))
 
     @cached_property
+    def codes(self) -> dict[str, float]:
+        """The number that codes each label, and each value that has none."""
+        held = {answer: code for answer, code in zip(self.answers, self.numbers.tolist(), strict=True) if answer}
+        coded = {label: leading_number(code) for code, label in self.labels.items()}
+        return {answer: code for answer, code in (held | coded).items() if code is not None and math.isfinite(code)}
+
+    @cached_property
+    def non_answers(self) -> frozenset[str]:
+        """The answers declared missing, and the labels that say beside their neighbours that they are none."""
+        labels = self.order or list(self.labels.values())
+        return frozenset(labelled_non_answers(labels, self.codes, self.missing)) if labels else self.missing
+
+    @cached_property
     def valid(self) -> Mask:
-        """Which distinct values are neither blank nor declared missing."""
-        return np.array([bool(answer) and answer not in self.missing for answer in self.answers], dtype=bool)
+        """Which distinct values are neither blank nor among `non_answers`."""
+        return np.array([bool(answer) and answer not in self.non_answers for answer in self.answers], dtype=bool)
 
     @cached_property
     def filled(self) -> Mask:

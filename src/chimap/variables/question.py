@@ -1,12 +1,11 @@
 """How one question is read: plain data that goes to and from dicts."""
 
-import re
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from chimap.lexicon.words import leading_number
+from chimap.lexicon import is_band, leading_number
 
 WRITE_IN = "(write-in)"
 
@@ -178,11 +177,10 @@ class Question:
 
     @cached_property
     def steps(self) -> dict[str, float]:
-        """The score of each step of a scale: its own number if the steps are numbered, else its place from 1."""
+        """The score of each step of a scale: its own number if the numbers rise, else its place from 1."""
         options = self.valid_options
         numbers = [number for option in options if (number := leading_number(option)) is not None]
-        banded = any(re.match(r"[\d.]+\s*(?:-|–|to)\s*\d", option) for option in options)
-        if len(set(numbers)) == len(options) and not banded:
+        if numbers == sorted(set(numbers)) and len(numbers) == len(options) and not any(map(is_band, options)):
             return dict(zip(options, numbers, strict=True))
         return {option: float(place) for place, option in enumerate(options, 1)}
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from chimap.lexicon import fold, places, unaccented
 from chimap.survey import coding
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, Profile
+from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.scales import Order, order_by_use, order_words
 from chimap.survey.sheet import Hint
 from chimap.variables.question import Kind, Question
@@ -18,6 +20,12 @@ RARE_SHARE = 0.01
 FEWEST_WRITE_INS = 4
 """Fewer lone answers are rare options."""
 _INITIALLED = (("yes", "no"), ("male", "female"))
+
+
+class _Options(NamedTuple):
+    profile: Profile
+    question: Question
+    order: Order
 
 
 def read_choices(profile: Profile) -> Question:
@@ -37,16 +45,33 @@ def read_choices(profile: Profile) -> Question:
         order = replace(order, doubt=f"{len(rare)} rare answers are pooled as write-ins.")
         question = replace(question, write_ins=True)
     non_answers = question.non_answers + tuple(answer for answer in answers if answer not in order.options)
-    is_invited = len(valid) > 2 and not order.is_scale and profile.says(cues.MULTIPLE)
-    is_multiple = not profile.is_grid and (profile.first.kind is Kind.MULTIPLE or is_invited)
-    return replace(
-        question,
-        kind=Kind.MULTIPLE if is_multiple else Kind.SCALE if order.is_scale else Kind.SINGLE,
-        options=order.options + non_answers,
-        non_answers=non_answers,
-        reason=order.reason or f"{len(order.options)} different answers",
-        doubt=order.doubt,
+    reason = order.reason or f"{len(order.options)} different answers"
+    question = replace(question, options=order.options + non_answers, non_answers=non_answers, reason=reason)
+    return (
+        resolve((_scale, _lone_ticks, _choice), _Options(profile, replace(question, doubt=order.doubt), order))
+        or question
     )
+
+
+def _scale(options: _Options) -> Proposal | None:
+    question = replace(options.question, kind=Kind.SCALE)
+    if options.order.could_be_scale:
+        reason = "the words seem graded, but do not show their order or which end is high"
+        return Proposal(replace(question, reason=reason), Strength.WEAK)
+    return Proposal(question, Strength.SURE) if options.order.is_scale else None
+
+
+def _lone_ticks(options: _Options) -> Proposal | None:
+    """Several options could be ticked, though nobody ticked two."""
+    profile = options.profile
+    is_stated = profile.first.kind is Kind.MULTIPLE
+    if profile.is_grid or not (is_stated or (len(profile.valid) > 2 and profile.says(cues.MULTIPLE))):
+        return None
+    return Proposal(replace(options.question, kind=Kind.MULTIPLE), Strength.STATED if is_stated else Strength.LIKELY)
+
+
+def _choice(options: _Options) -> Proposal:
+    return Proposal(replace(options.question, kind=Kind.SINGLE), Strength.HARMLESS)
 
 
 def _are_write_ins(rare: list[int], profile: Profile) -> bool:

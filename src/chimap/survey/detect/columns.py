@@ -6,7 +6,7 @@ from dataclasses import replace
 from chimap.errors import listing
 from chimap.survey.detect.choices import read_choices
 from chimap.survey.detect.joined import joined_options, stated_list
-from chimap.survey.detect.labels import read_labelled
+from chimap.survey.detect.labelled import read_labelled
 from chimap.survey.detect.numeric import unlabelled_numbers
 from chimap.survey.detect.profile import Profile, pooled
 from chimap.survey.detect.rules import resolve

@@ -75,6 +75,9 @@ def _are_decimals(profile: Profile) -> bool:
         return False
     marked = [answer for answer in profile.valid if "," in answer]
     pairs = [found for answer in marked if (found := re.fullmatch(r"([1-9]\d?),([1-9]\d?)", answer))]
+    # Where options were chosen, nobody typed a decimal.
+    if marked and len(pairs) == len(marked) and profile.first.kind in (Hint.CLOSED, Kind.MULTIPLE):
+        return False
     rising = all(int(pair[1]) < int(pair[2]) for pair in pairs) and len({pair[2] for pair in pairs}) > 1
     return not (rising and len(pairs) == len(marked))
 

@@ -1,39 +1,79 @@
 """Columns of numbers: quantities, ratings, or the codes of options."""
 
+import itertools
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from chimap.errors import listing
 from chimap.lexicon import is_missing_code, is_reserved_code, spelled_number
 from chimap.survey.detect import cues
-from chimap.survey.detect.profile import MOST_STEPS, Profile
+from chimap.survey.detect.profile import MOST_STEPS, OFFERED_SHARE, USUAL_TOPS, Profile
 from chimap.survey.detect.rules import Proposal, Strength, resolve
-from chimap.survey.sheet import Hint, Platform
+from chimap.survey.sheet import Column, Hint, Platform
 from chimap.survey.spelling import ambiguous_number
 from chimap.variables.question import Kind, Question
 
 FAR = 3
 """A code such as 99 is no value if it is this many times the largest one."""
+TOP_STRETCH = 0.1
+"""The share of the range, just below such a code, that its count is compared with."""
+FEWEST_RATINGS = 30
+"""With fewer answers, a gap in the values may be chance."""
+BATTERY = 5
+"""So many neighbouring columns with the same range are ratings, whatever their names."""
 MOST_CODES = 300
 """The most options that a question without labels is taken to have."""
-_USUAL_TOPS = (5, 7, 10)
 _NAMED_ENDS = re.compile(r"\b([01]) ?(?:-|–|to|a|al|à|bis) ?(4|5|6|7|9|10)\b")
 
 
-def sentinels(numbers: dict[str, float]) -> list[str]:
-    """Codes such as -9 and 99 that lie far from all other values."""
-    suspects = {answer: value for answer, value in numbers.items() if is_missing_code(f"{value:g}")}
+def sentinels(numbers: Mapping[str, float], tally: Counter[str]) -> list[str]:
+    """Codes such as -9 and 99 that lie far from all other values, or are heaped beyond them."""
+    suspects = {
+        answer: value for answer, value in numbers.items() if value.is_integer() and is_missing_code(f"{value:.0f}")
+    }
     rest = [value for answer, value in numbers.items() if answer not in suspects]
-    if not rest:
+    if not rest or not suspects:
         return []
     reach = max(rest)
-    two_sided = min(rest) < 0 or (2 * reach < MOST_STEPS and -reach in numbers.values() and 0 in rest)
+    two_sided = min(rest) < 0 or (2 * reach < MOST_STEPS and 0 in rest and _has_lower_half(numbers, tally, reach))
     least = FAR * min(*rest, -reach) if two_sided else 0
-    return sorted(
-        (a for a, value in suspects.items() if not least <= value <= max(FAR * reach, 0)), key=numbers.__getitem__
-    )
+    # Real values thin out towards their top, so 98 and 99 are not commoner than the whole stretch below them.
+    top = [answer for answer, value in suspects.items() if value > reach and f"{value:.0f}"[0] == "9"]
+    start = min((suspects[answer] for answer in top), default=0)
+    below = sum(tally[answer] for answer, value in numbers.items() if (1 - TOP_STRETCH) * start <= value < start)
+    heaped = top if sum(tally[answer] for answer in top) > FAR * max(below, 1) else []
+    far = (answer for answer, value in suspects.items() if not least <= value <= max(FAR * reach, 0))
+    return sorted({*far, *heaped}, key=numbers.__getitem__)
+
+
+def _has_lower_half(numbers: Mapping[str, float], tally: Counter[str], reach: float) -> bool:
+    """Whether negative values are steps of a scale such as -2 to 2. A refusal coded -1 is rare, and rarer than a -2."""
+    counts = {value: tally[answer] for answer, value in numbers.items()}
+    is_refusal = counts.get(-1, 0) < OFFERED_SHARE * sum(counts.values()) and counts.get(-1, 0) <= counts.get(-reach, 0)
+    return -reach in counts and not is_refusal
+
+
+def _beside_ratings(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """Beyond a gap after a whole scale such as 1 to 5: the codes 7 to 9, and values so rare that they were mistyped."""
+    values, tally = set(numbers.values()), profile.tally
+    top = next(step for step in itertools.count(0) if step + 1 not in values)
+    beyond = [answer for answer, value in numbers.items() if value > top]
+    size = sum(tally[answer] for answer in numbers)
+    is_whole_scale = top in (4, *USUAL_TOPS) and all(value.is_integer() and value >= 0 for value in values)
+    if not beyond or not is_whole_scale or size < FEWEST_RATINGS or profile.first.kind is Kind.NUMBER:
+        return []
+    # A count thins out, and may well skip a value.
+    if (
+        profile.says(cues.COUNT)
+        or sum(tally[answer] for answer in numbers if numbers[answer] == top) < OFFERED_SHARE * size
+    ):
+        return []
+    strays = sum(tally[answer] for answer in beyond if numbers[answer] not in (7, 8, 9))
+    is_rated = profile.is_grid or profile.says(cues.RATING) or _is_in_battery(1, top, profile)
+    return beyond if is_rated and strays < OFFERED_SHARE * size else []
 
 
 def with_spelled_numbers(question: Question, answers: Iterable[str]) -> Question:
@@ -84,13 +124,15 @@ def unlabelled_numbers(profile: Profile) -> Proposal | None:
 def read_numbers(profile: Profile, question: Question, numbers: dict[str, float]) -> Question:
     """The reading of answers that stand for `numbers`. `question` holds the non-answers that are known by label."""
     counted = {answer: value for answer, value in numbers.items() if answer not in question.non_answers}
-    if far := sentinels(counted):
+    far = sentinels(counted, profile.tally)
+    far += _beside_ratings({answer: value for answer, value in counted.items() if answer not in far}, profile)
+    if far:
         doubt = f"{', '.join(far)}: read as non-answers, since they lie far from the other values."
         question = replace(question, non_answers=(*question.non_answers, *far), doubt=doubt)
         counted = {answer: value for answer, value in counted.items() if answer not in far}
     if not counted:
         return replace(question, kind=Kind.SINGLE, options=question.non_answers, reason="only non-answers")
-    return resolve((_ratings, _codes, _quantity), _Numbers(profile, question, counted, far)) or question
+    return resolve((_ratings, _place_codes, _codes, _quantity), _Numbers(profile, question, counted, far)) or question
 
 
 def _ratings(numbers: _Numbers) -> Proposal | None:
@@ -103,6 +145,20 @@ def _ratings(numbers: _Numbers) -> Proposal | None:
         return Proposal(question, Strength.SURE)
     doubt = "The numbers are read as ratings; they could be the codes of options."
     return Proposal(replace(question, doubt=doubt, alternative=Kind.SINGLE), Strength.LIKELY)
+
+
+def _place_codes(numbers: _Numbers) -> Proposal | None:
+    """Postcodes and the like, known by their name or by zeros that pad them to one width."""
+    profile, cells = numbers.profile, numbers.counted
+    if profile.is_grid or not all(value.is_integer() and value >= 0 for value in cells.values()):
+        return None
+    is_padded = len(set(map(len, cells))) == 1 and any(re.fullmatch(r"0\d{3,}", cell) for cell in cells)
+    if not (is_padded or (profile.says(cues.CODE) and max(cells.values()) > MOST_STEPS)):
+        return None
+    if len(cells) > MOST_CODES:
+        return Proposal(replace(profile.base, reason="codes, too many to count"), Strength.SURE)
+    options = (*sorted(cells, key=cells.__getitem__), *numbers.question.non_answers)
+    return Proposal(replace(numbers.question, kind=Kind.SINGLE, options=options, reason="codes"), Strength.SURE)
 
 
 def _codes(numbers: _Numbers) -> Proposal | None:
@@ -132,7 +188,11 @@ def _steps(values: list[int], profile: Profile) -> list[int]:
     span = [*values, *(int(code) for code, label in first.labels.items() if code == label and code.isdecimal())]
     low, high = min(span), max(span)
     is_stated = first.kind in (Kind.SCALE, Hint.ORDINAL)
-    if high - low > MOST_STEPS or not (is_stated or profile.is_grid or not profile.says(cues.NOMINAL)):
+    if high - low >= MOST_STEPS + (profile.sheet.platform is Platform.QUALTRICS):
+        return []
+    if _is_in_battery(low, high, profile):
+        return list(range(low, high + 1))
+    if not (is_stated or profile.is_grid) and (profile.says(cues.NOMINAL) or profile.says(cues.CODE)):
         return []
     is_count = profile.says(cues.COUNT) and not re.search("(?i)how (?:likely|often)", first.title)
     is_rated = profile.says(cues.RATING) and not (sheet.coded and profile.says(cues.CHOICE))
@@ -151,6 +211,21 @@ def _steps(values: list[int], profile: Profile) -> list[int]:
     return list(range(min(low, 1), (10 if high in (8, 9) and low == 0 else high) + 1))
 
 
+def _is_in_battery(low: int, high: int, profile: Profile) -> bool:
+    """Whether a column stands in a run of unlabelled ones that all go from 1 to the same usual top."""
+    if low != 1 or high not in USUAL_TOPS or profile.is_grid:
+        return False
+
+    def is_alike(column: Column) -> bool:
+        return (
+            not column.labels and len(column.numbers) > 3 and (column.numbers.min(), column.numbers.max()) == (1, high)
+        )
+
+    columns, at = profile.sheet.columns, profile.first.number - 1
+    sides = (columns[max(at - BATTERY, 0) : at][::-1], columns[at + 1 : at + BATTERY])
+    return 1 + sum(len(list(itertools.takewhile(is_alike, side))) for side in sides) >= BATTERY
+
+
 def _is_usual_range(low: int, high: int, distinct: int, profile: Profile) -> bool:
     """Whether the ends are those that scales have in this sort of file."""
     first, sheet = profile.first, profile.sheet
@@ -159,12 +234,12 @@ def _is_usual_range(low: int, high: int, distinct: int, profile: Profile) -> boo
     if sheet.coded:
         # Where a file labels its codes, bare numbers are none.
         is_eleven_point = (low, high) == (0, 10) and distinct >= MOST_STEPS - 3
-        return is_eleven_point or (sheet.labelled and low == 1 and high in _USUAL_TOPS)
+        return is_eleven_point or (sheet.labelled and low == 1 and high in USUAL_TOPS)
     if low <= 0 and high != 10:
         return False
     if " " in first.title or sheet.platform is Platform.GOOGLE_FORMS:
-        return high in (3, 4, 6, *_USUAL_TOPS) and first.kind is not Hint.OPEN
-    return high in _USUAL_TOPS and distinct > 3
+        return high in (3, 4, 6, *USUAL_TOPS) and first.kind is not Hint.OPEN
+    return high in USUAL_TOPS and distinct > 3
 
 
 def _are_codes(values: list[int], profile: Profile) -> bool:

@@ -8,13 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
-from chimap.lexicon import fold, is_missing_code, non_answers_among, places, spelled_number
+from chimap.lexicon import amounts, fold, is_missing_code, is_off_scale, non_answers_among, places, spelled_number
+from chimap.lexicon.steps import BARE
 from chimap.survey.detect import cues
 from chimap.survey.sheet import Column, Sheet
 from chimap.variables.question import Kind, Question
 
 MOST_STEPS = 11
 """The longest scale, from 0 to 10."""
+USUAL_TOPS = (5, 7, 10)
 MANY_ANSWERS = 15
 """More different answers than a short list of options has."""
 OFFERED_SHARE = 0.02
@@ -82,7 +84,7 @@ class Profile:
         """Whether the file lists the options. A few labelled codes among typed answers are no such list."""
         labels, distinct = self.first.labels, len(self.tally)
         is_typed = bool(labels) and distinct > MANY_ANSWERS and max(len(self.numbers), len(labels)) < distinct / 2
-        lists_options = len(labels) > 1 or (labels and (self.first.missing or len(self.numbers) > 1))
+        lists_options = len(labels) > 1 or (labels and (self.first.non_answers or len(self.numbers) > 1))
         return bool(self.first.order or lists_options) and not is_typed
 
     @cached_property
@@ -95,7 +97,7 @@ class Profile:
     @cached_property
     def question(self) -> Question:
         """`base`, with the non-answers of unlabelled cells."""
-        found = {*non_answers_among(self.stock_words), *self.first.missing.intersection(self.tally)}
+        found = {*non_answers_among(self.stock_words), *self.first.non_answers.intersection(self.tally)}
         if len(self.numbers) < len(self.tally) / 2:
             # Among words, a negative number or a 99 is a missing-value code.
             found |= {answer for answer, number in self.numbers.items() if number < 0 or is_missing_code(answer)}
@@ -118,12 +120,24 @@ class Profile:
         """The real answers that are no numbers."""
         return [answer for answer in self.valid if answer not in self.numbers and answer not in self.spelled]
 
+    def _words_are_ungraded(self) -> bool:
+        return set(places(self.words)) <= {None, -BARE} and not any(amounts(self.words))
+
+    def _is_whole_range(self) -> bool:
+        """Whether the numbers need no words to complete them: they are many, or a whole scale such as 0 to 10."""
+        values = set(self.numbers.values()) - {0}
+        return len(values) > MANY_ANSWERS or (len(values) in USUAL_TOPS and values == set(range(1, len(values) + 1)))
+
     @cached_property
     def is_numeric(self) -> bool:
         """Whether the answers are numbers, but for a few words that people typed."""
         if not self.numbers or not self.words or self.first.kind is Kind.NUMBER:
             return bool(self.numbers)
-        typed = [self.valid[word] for word in self.words]
+        typed = [self.valid[word] for word in self.words if not is_off_scale(word)]
+        if not typed:
+            return len(self.numbers) > 2
+        if len(typed) < 3 and self._is_whole_range() and self._words_are_ungraded():
+            return True
         size = self.valid.total()
         if sum(typed) > MOST_TYPED * size or max(typed) > max(3, OFFERED_SHARE * size):
             return False

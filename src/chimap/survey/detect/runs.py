@@ -151,7 +151,7 @@ def _closing(column: Column) -> str | None:
 def _self_named(column: Column) -> str | None:
     """A box whose cells repeat its header, or say "checked", needs no shared name."""
     answers = [answer for answer in (*column.tally, *column.labels.values()) if not is_non_answer(answer)]
-    answers = [answer for answer in answers if answer not in column.missing and not is_missing_code(answer)]
+    answers = [answer for answer in answers if answer not in column.non_answers and not is_missing_code(answer)]
     if answers and all(_TICK.fullmatch(plain(answer)) for answer in answers):
         return f"ticks of {column.filled.sum()}"
     repeats = len(column.tally) == 1 and fold(answers[0] if answers else "") == fold(column.title)

@@ -1,191 +1,260 @@
-"""Options in their order, and whether they make a scale."""
+"""Options in their order, and whether they make a scale: they do only if the order and the high end are known."""
 
 import itertools
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from chimap.lexicon import amounts, frequencies, is_aside, is_off_scale, places
-from chimap.lexicon.words import fold, is_no, is_other, is_yes, leading_number
+from chimap.errors import listing
+from chimap.lexicon import (
+    amounts,
+    asides,
+    between_poles,
+    first_part,
+    fold,
+    frequencies,
+    is_balanced,
+    is_band,
+    is_mirrored,
+    is_no,
+    is_off_scale,
+    is_other,
+    is_yes,
+    leading_number,
+    places,
+    unrelated_denials,
+)
+from chimap.lexicon.steps import BARE, NONE
 from chimap.survey.detect.profile import MOST_STEPS
 from chimap.survey.sheet import Column, Floats
 from chimap.variables.question import Kind, Question
 
+SLACK = 1.0
+"""How far the words of two steps may disagree with their stated order, as "Fair, Average" do."""
+LONGEST_ANCHOR = 4
+"""The words of a scale's end tell its direction only if they are this few; more make a statement."""
+LEAST_INERTIA = 0.1
+"""The first axis of who gives which answers must be this strong to order them."""
+REVERSED = "Its numbers run from high to low, so the scores are counted from the other end."
+
+Places = Sequence[float | None]
+
 
 @dataclass(frozen=True)
 class Order:
-    """Options in order. A scale runs from low to high, and may leave some answers off it."""
+    """Options in order. A scale runs from low to high, and may leave some answers off it.
+
+    `could_be_scale` is for options that seem graded, though their order or direction is not sure.
+    """
 
     options: tuple[str, ...]
     reason: str = ""
     is_scale: bool = False
     doubt: str | None = None
+    could_be_scale: bool = False
+
+
+def order_stated(options: Sequence[str]) -> Order:
+    """Keep a stated order, unless the words show a scale: then it runs from low to high."""
+    return _order_stated(tuple(options))
+
+
+@lru_cache(maxsize=1024)
+def _order_stated(options: tuple[str, ...]) -> Order:
+    steps = _steps_among(options, in_order=True)
+    if not steps:
+        return Order(options, "labelled options")
+    rates, found = _measures(steps)
+    if len(steps) in (5, 7, 9) and is_balanced([*steps[: len(steps) // 2], *steps[len(steps) // 2 + 1 :]]):
+        # Whatever it says, what is offered between the two sides is the middle.
+        found[len(steps) // 2] = 0.0
+    if sign := direction(rates) or direction(found, SLACK):
+        return Order(tuple(steps[::sign]), "graded labels, in their stated order", True, _left_off(options, steps))
+    # The middle may be listed last, or the codes follow the alphabet.
+    if is_mirrored(steps) and len(set(found) - {None}) == len(steps):
+        return Order(_sorted(steps, found), "graded labels, put in order", True, _left_off(options, steps))
+    return Order(options, "labelled options", could_be_scale=_seem_graded(steps, found))
+
+
+def _steps_among(answers: Sequence[str], in_order: bool = False) -> list[str]:
+    """The answers without those beside the scale; none if they cannot be a scale."""
+    off = asides(answers, in_order) if 3 < len(answers) <= 2 * MOST_STEPS else []
+    steps = [answer for answer in answers if answer not in off]
+    is_yes_or_no = len(steps) == 3 and any(map(is_no, steps))
+    return steps if 2 < len(steps) <= MOST_STEPS and not is_yes_or_no and not any(map(is_other, steps)) else []
+
+
+def _measures(steps: Sequence[str]) -> tuple[list[float | None], list[float | None]]:
+    """How often each step says, and where its words place it. An answer about something else has neither."""
+    unrelated = unrelated_denials(steps)
+    rates, found = (
+        [None if step in unrelated else value for step, value in zip(steps, measure(steps), strict=True)]
+        for measure in (frequencies, places)
+    )
+    # "No, retired" and "No, studying" differ in their reasons, not in their strength.
+    replies = [(first_part(step), place) for step, place in zip(steps, found, strict=True) if first_part(step) != step]
+    if (
+        sum(
+            (is_yes(reply) and place == BARE) or (is_no(reply) and place in (-BARE, NONE + 1))
+            for reply, place in replies
+        )
+        > 1
+    ):
+        found = [None] * len(steps)
+    return rates, found
+
+
+def _left_off(answers: Sequence[str], steps: Sequence[str]) -> str | None:
+    off = [answer for answer in answers if answer not in steps]
+    return f"Read as beside the scale, with no score: {listing(off)}." if off else None
+
+
+def _seem_graded(steps: Sequence[str], found: Places) -> bool:
+    return len(steps) > 3 and found.count(None) <= 1 and len(set(found) - {None}) > 2
+
+
+def direction(values: Places, slack: float = 0, partly: bool = False) -> int:
+    """1 if values rise from the first to the last, -1 if they fall, and 0 if they do neither.
+
+    The ends must be known. Unless `partly`, under a third of the values may be unknown or tied.
+    """
+    known = [value for value in values if value is not None]
+    doubtful = len(values) - len(set(known))
+    if values[0] is None or values[-1] is None or (doubtful > (len(values) - 1) // 3 and not partly):
+        return 0
+    sign = 1 if known[-1] > known[0] else -1
+    rising = known[::sign]
+    is_steady = all(low <= high + slack for low, high in itertools.pairwise(rising))
+    is_steady = is_steady and all(low < high for low, high in zip(rising, rising[2:], strict=False))
+    return sign if is_steady and rising[0] == min(known) < max(known) == rising[-1] else 0
+
+
+def order_numbered(steps: Sequence[str], first: str, last: str) -> Order:
+    """A scale of numbered steps. It follows its numbers, unless the words at its ends show that 1 is the top."""
+    ends = [re.sub(r"^[\W\d]+|[\W\d]+$", "", end) for end in (first, last)]
+    start, finish = places(ends)
+    are_brief = all(len(end.split()) <= LONGEST_ANCHOR for end in ends)
+    if are_brief and start is not None and finish is not None and start > 0 > finish:
+        return Order(tuple(steps[::-1]), "numbered steps, with the top first", True, REVERSED)
+    return Order(tuple(steps), "numbered steps between labelled ends", True)
 
 
 def order_words(answers: Sequence[str], in_grid: bool = False) -> Order:
     """Order answers that come in no stated order."""
-    numbers = [leading_number(answer) for answer in answers]
-    if len(answers) > 2 and len(set(numbers) - {None}) == len(answers) and not _are_bands(answers):
-        ordered = _sorted(answers, numbers)
-        words = [re.sub(r"^\(?[-+]?[\d.]+\)?\W*", "", answer) for answer in ordered]
-        anchored = not all(words) and len(answers) <= MOST_STEPS and not any(w.startswith(("or ", "o ")) for w in words)
-        anchored = anchored or all(re.fullmatch("(?i)stars?|estrellas?|étoiles?|sterne?", word) for word in words)
-        stated = order_stated(words)
-        is_scale = (anchored and not any("+" in answer for answer in answers)) or stated.is_scale
-        ordered = tuple(answer for answer, word in zip(ordered, words, strict=True) if word in stated.options)
-        return Order(ordered, "numbered steps" if is_scale else "numbered options", is_scale)
+    numbered = [answer for answer in answers if leading_number(answer) is not None or not is_off_scale(answer)]
+    numbers = [leading_number(answer) for answer in numbered]
+    if len(numbered) > 2 and len(set(numbers) - {None}) == len(numbered) and not any(map(is_band, numbered)):
+        order = _numbered(_sorted(numbered, numbers))
+        return order if order.is_scale else replace(order, options=_sorted(answers, list(map(leading_number, answers))))
     if in_grid and 3 < len(answers) <= MOST_STEPS and all(re.fullmatch(r"[A-Z]{1,2}\d{1,3}", a) for a in answers):
         doubt = "The codes have no labels; they are read as steps because a grid shares them."
         return Order(tuple(sorted(answers, key=lambda code: (len(code), code))), "coded steps", True, doubt)
-    if 2 < len(answers) <= MOST_STEPS:
-        if anchored_ends := _anchored(answers, numbers):
-            return Order(anchored_ends, "numbered steps between two labelled ends", True)
-        if order := _graded(answers, frequencies(answers), "answers that tell how often", in_grid):
-            return order
-        steps = _on_scale(answers)
-        if order := _graded(steps, places(steps), "answers in graded words", in_grid):
-            return order
+    steps = _steps_among(answers)
+    if steps and (scale := _anchored(steps) or _graded(steps)):
+        return replace(scale, doubt=scale.doubt or _left_off(answers, steps))
+    if steps and (poles := between_poles(answers)):
+        return Order(tuple(poles), "two poles, of which neither is known to be the high one", could_be_scale=True)
+    if steps and _seem_graded(answers, found := places(answers)):
+        return Order(_sorted(answers, found), could_be_scale=True)
     starts = amounts(answers)
-    banded = [answer for answer, start in zip(answers, starts, strict=True) if start is not None]
-    if len(banded) >= max(2, len(answers) - 1):
+    if len(starts) - starts.count(None) >= max(2, len(answers) - 1):
         return Order(_sorted(answers, starts), "bands, in their order")
     return Order(tuple(sorted(answers, key=lambda answer: (not is_yes(answer), is_other(answer), is_no(answer)))))
 
 
-def _on_scale(answers: Sequence[str]) -> list[str]:
-    """The answers without a "Have not used it", unless that is the bottom of a scale of use."""
-    for extra in (answer for answer in answers if is_aside(answer) or is_other(answer)):
-        # What is left over beside two mirrored halves is no step.
-        if len(rest := [answer for answer in answers if answer != extra]) > 3 and _is_balanced(rest):
-            return rest
-    steps = [answer for answer in answers if not is_off_scale(answer)]
-    of_use = any(re.search(r"(?i)\b(us(e|ed|ing)|heard|often|rarely|sometimes|occasionally)\b", step) for step in steps)
-    return steps if len(answers) - len(steps) == 1 and not of_use else list(answers)
-
-
-def _are_bands(answers: Sequence[str]) -> bool:
-    return sum(bool(re.match(r"[\d.,]+\s*(?:-|–|to|a|à|bis)\s*\d", answer)) for answer in answers) > 0
-
-
-def _sorted(answers: Sequence[str], values: Sequence[float | None]) -> tuple[str, ...]:
+def _sorted(answers: Sequence[str], values: Places) -> tuple[str, ...]:
     keys = [(value is None, value or 0, fold(answer), answer) for answer, value in zip(answers, values, strict=True)]
     return tuple(key[-1] for key in sorted(keys))
 
 
-def _anchored(answers: Sequence[str], numbers: Sequence[float | None]) -> tuple[str, ...] | None:
+def _numbered(answers: tuple[str, ...]) -> Order:
+    """Answers that each start with their number, such as "1 - Poor" or "3 stars"."""
+    words = [re.sub(r"^\(?[-+]?[\d.]+\)?\W*", "", answer) for answer in answers]
+    if all(words) and len(set(words)) == len(words) and (stated := order_stated(words)).is_scale:
+        steps = tuple(answers[words.index(word)] for word in stated.options)
+        is_reversed = answers.index(steps[0]) > answers.index(steps[-1])
+        return Order(steps, "numbered steps", True, REVERSED if is_reversed else stated.doubt)
+    off = asides(answers, in_order=True) if len(answers) <= 2 * MOST_STEPS else []
+    steps = tuple(answer for answer in answers if answer not in off)
+    is_anchored = not all(words) and not any(re.search(r"\d ?\+|^\d+ or? ", answer) for answer in answers)
+    are_stars = all(re.fullmatch("(?i)stars?|estrellas?|étoiles?|sterne?", word) for word in words)
+    if len(steps) <= MOST_STEPS and (is_anchored or are_stars):
+        return order_numbered(steps, steps[0], steps[-1])
+    return Order(answers, "numbered options")
+
+
+def _anchored(answers: Sequence[str]) -> Order | None:
     """Order "Not at all", "2", "3", "4", "Very much"; or the same with "Very much (5)"."""
+    bare = sorted(filter(str.isdecimal, answers), key=int)
+    if len(bare) < 2 or any(is_band(answer) or re.search(r"[+<>]|more|less|than", answer) for answer in answers):
+        return None
     inside = [re.findall(r"\d+", answer) for answer in answers]
-    bare = sum(answer.isdecimal() for answer in answers)
-    if bare < 2 or _are_bands(answers) or any(re.search(r"[+<>]|more|less|than", answer) for answer in answers):
-        return None
     if all(len(found) == 1 for found in inside):
-        return _sorted(answers, [float(found[0]) for found in inside])
-    ends = [answer for answer, number in zip(answers, numbers, strict=True) if number is None]
-    low_high = places(ends)
-    if len(ends) == 2 and low_high.count(None) == 1 and any(low_high):
+        steps = _sorted(answers, [float(found[0]) for found in inside])
+        return order_numbered(steps, steps[0], steps[-1])
+    ends = [answer for answer in answers if answer not in bare]
+    found = places(ends)
+    if len(ends) == 2 and found.count(None) == 1 and any(found):
         # One known end tells the other.
-        low_high = [-sum(filter(None, low_high)) if place is None else place for place in low_high]
-    if len(ends) not in (2, 3) or len(set(low_high) - {None}) < len(ends):
+        found = [-sum(filter(None, found)) if place is None else place for place in found]
+    if len(ends) not in (2, 3) or len(set(found) - {None}) < len(ends):
         return None
-    low, *middle, high = _sorted(ends, low_high)
-    steps = [answer for answer in _sorted(answers, numbers) if answer not in ends]
-    return (low, *steps[: len(steps) // 2], *middle, *steps[len(steps) // 2 :], high)
+    low, *middle, high = _sorted(ends, found)
+    half = len(bare) // 2
+    return Order((low, *bare[:half], *middle, *bare[half:], high), "numbered steps between two labelled ends", True)
 
 
-def _graded(answers: Sequence[str], values: Sequence[float | None], reason: str, in_grid: bool) -> Order | None:
-    placed = {answer: value for answer, value in zip(answers, values, strict=True) if value is not None}
-    left_off = [answer for answer in answers if answer not in placed]
-    ties = len(placed) - len(set(placed.values()))
-    if len(placed) < 3 or len(left_off) > (in_grid and len(placed) > 3) or ties > (len(placed) > 4):
-        return None
-    if any(map(is_yes, placed)) and any(map(is_no, placed)) and len(placed) == 3:
-        return None
-    # Statements that happen to hold graded words share no wording and run long.
-    words = Counter(word for answer in placed for word in set(fold(answer).split()))
-    if max(words.values()) < len(placed) / 2 and min(len(answer.split()) for answer in placed) > 3:
-        return None
-    doubt = "Two steps seem equally strong; check their order." if ties else None
-    doubt = f"{left_off[0]!r} has no place on the scale, and is read as a non-answer." if left_off else doubt
-    return Order(_sorted(list(placed), list(placed.values())), reason, True, doubt)
+def _graded(steps: Sequence[str]) -> Order | None:
+    """Words that each have a place of their own."""
+    for found, reason in zip(_measures(steps), ("answers that tell how often", "answers in graded words"), strict=True):
+        if len(set(found) - {None}) == len(steps):
+            return Order(_sorted(steps, found), reason, True)
+    return None
 
 
 def order_by_use(answers: Sequence[str], counts: Floats) -> Order | None:
     """Order a grid's answers by who gives them, since people give neighbouring steps to most items.
 
-    `counts` holds how often each respondent gave each answer. The words must still tell which end is high.
+    `counts` holds how often each respondent gave each answer. The words must still tell both ends.
     """
+    steps = _steps_among(answers)
+    counts = counts[:, [answers.index(step) for step in steps]]
     together = counts.T @ counts - np.diag(counts.sum(axis=0))
-    known = [(index, place) for index, place in enumerate(places(answers)) if place is not None]
-    if len(counts) < 30 or not together.sum(axis=0).all() or len({place for _, place in known}) < 2:
+    if not steps or not together.sum(axis=0).all():
         return None
     root = np.sqrt(together.sum(axis=0))
-    values, vectors = np.linalg.eigh(together / np.outer(root, root))
-    axis = vectors[:, -2] / root
-    agreement = np.corrcoef([axis[index] for index, _ in known], [place for _, place in known])[0, 1]
-    if values[-2] < 0.1 or not abs(agreement) > 0.7:
+    inertias, axes = np.linalg.eigh(together / np.outer(root, root))
+    ordered = _sorted(steps, (axes[:, -2] / root).tolist())
+    if inertias[-2] < LEAST_INERTIA or not (sign := direction(_measures(ordered)[1], SLACK, partly=True)):
         return None
     doubt = "The order of the steps comes from who gave them, not from their words. Check it."
-    return Order(_sorted(answers, (axis * agreement).tolist()), "steps shared by a grid", True, doubt)
-
-
-def order_stated(options: Sequence[str], ordinal: bool = False) -> Order:
-    """Keep a stated order, turned round if it is a scale that runs from high to low."""
-    if (
-        not 2 < len(options) <= MOST_STEPS
-        or any(map(is_other, _on_scale(options)))
-        or (len(options) == 3 and any(map(is_no, options)))
-    ):
-        return Order(tuple(options), "labelled options")
-    first, *between, last = (re.sub(r"[\W\d]+", "", option) for option in options)
-    alike = between.count(between[0]) >= max(3, len(between) - 1) and between[0] not in (first, last)
-    lettered = len(between) > 2 and max(map(len, between)) == 1 and min(len(first), len(last)) > 3
-    if alike or lettered:
-        return Order(tuple(options), "numbered steps between labelled ends", True)
-    for rate, steps in ((frequencies, list(options)), (places, _on_scale(options))):
-        if len(options) % 2 and options[len(options) // 2] not in steps:
-            # Whatever it says, what is offered in the very middle is a step.
-            steps = list(options)
-        found = rate(steps)
-        if rate is places and len(steps) % 2 and found[-1] == 0 and 0 not in found[:-1]:
-            # A middle step that interviewers do not read out is listed last.
-            steps.insert(len(steps) // 2, steps.pop())
-            found = rate(steps)
-        values = [value for value in found if value is not None]
-        rises = sum((b > a) - (b < a) for a, b in itertools.combinations(values, 2))
-        enough = len(values) >= max(3 - ordinal, 0.6 * len(steps) if rate is places else len(steps) - 1)
-        enough = enough and len(set(values)) >= 3 - ordinal
-        if enough and abs(rises) >= 0.66 * len(values) * (len(values) - 1) / 2:
-            return Order(tuple(steps[:: 1 if rises > 0 else -1]), "graded labels, in their stated order", True)
-    return Order(tuple(options), "stated to be ordinal" if ordinal else "labelled options", ordinal)
+    return Order(ordered[::sign], "steps shared by a grid", True, doubt)
 
 
 def complete_steps(questions: list[Question], columns: Sequence[Column]) -> list[Question]:
     """Give a scale the steps that nobody chose, where another question shows the same scale in full."""
-    scales = {q.valid_options for q in questions if q.kind == Kind.SCALE and not q.is_spread}
-    fullest = sorted((steps for steps in scales if not all(map(str.isdecimal, steps))), key=lambda s: (len(s), s))
+    scales = {q.valid_options for q in questions if q.kind is Kind.SCALE and not q.is_spread}
+    in_words = sorted((steps for steps in scales if not all(map(str.isdecimal, steps))), key=lambda s: (len(s), s))
+    fullest = {steps: set(map(fold, steps)) for steps in in_words}
 
-    def stated(question: Question) -> bool:
-        column = columns[question.columns[0] - 1]
-        return bool(column.labels or column.order)
+    def completed(question: Question) -> Question:
+        column, given = columns[question.columns[0] - 1], set(map(fold, question.valid_options))
+        is_guessed = question.kind in (Kind.SCALE, Kind.SINGLE) and not (
+            question.is_spread or column.labels or column.order
+        )
+        if not is_guessed or len(given) < 2 or any(map(is_yes, given)):
+            return question
+        wider = [steps for steps, folded in fullest.items() if given < folded]
+        if not wider or not all(set(steps) <= set(wider[-1]) for steps in wider):
+            return question
+        # Four steps with no middle are a scale of their own, not five with one unchosen.
+        if question.kind is Kind.SCALE and is_mirrored(question.valid_options):
+            return question
+        reason = "answers from a scale that another question shows in full"
+        question = replace(question, doubt=None, alternative=None) if question.alternative is Kind.SCALE else question
+        return replace(question, kind=Kind.SCALE, options=wider[-1] + question.non_answers, reason=reason)
 
-    completed = []
-    for question in questions:
-        own = set(map(fold, question.valid_options))
-        guessed = question.kind in (Kind.SCALE, Kind.SINGLE) and not question.is_spread and not stated(question)
-        if guessed and len(own) > 1 and not any(map(is_yes, own)):
-            wider = [steps for steps in fullest if own < set(map(fold, steps))]
-            # Four steps with no middle are a scale of their own, not five with one unchosen.
-            balanced = question.kind == Kind.SCALE and _is_balanced(question.valid_options)
-            if wider and not balanced and all(set(steps) <= set(wider[-1]) for steps in wider):
-                reason = "answers from a scale that another question shows in full"
-                question = replace(question, kind=Kind.SCALE, options=wider[-1] + question.non_answers, reason=reason)
-        completed.append(question)
-    return completed
-
-
-def _is_balanced(steps: Sequence[str]) -> bool:
-    values = [value or 0 for value in places(steps)]
-    return values.count(0) < 2 and sorted(values) == sorted(-value for value in values)
+    return list(map(completed, questions))

@@ -41,7 +41,7 @@ def _text(profile: Profile, reason: str, strength: Strength) -> Proposal:
     column = profile.first
     # "Don't know" is something to say in an open answer; only codes and "N/A" are set aside.
     codes = [
-        a for a in profile.question.non_answers if a in column.missing or re.match(r"-|\d+$", a) or is_not_asked(a)
+        a for a in profile.question.non_answers if a in column.non_answers or re.match(r"-|\d+$", a) or is_not_asked(a)
     ]
     is_unsure = column.tally.total() < FEWEST_ANSWERS and not column.kind
     doubt = "Too few answers to tell open text from options." if is_unsure else None

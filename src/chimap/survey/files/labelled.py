@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from chimap.errors import ChimapError
-from chimap.lexicon.words import is_no, is_other
 from chimap.survey.files.frames import to_arrow
 from chimap.survey.limits import check_width
 from chimap.survey.sheet import Cells, Column, Hint, Platform, Sheet
@@ -89,13 +88,6 @@ def _column(number: int, name: str, cells: Cells, meta: Any) -> Column:
             held = zip(cells.values, cells.numbers(False), strict=True)
             numbered = [*held, *((_code(code), code) for code in stated)]
             missing |= {text for text, value in numbered if span["lo"] <= value <= span["hi"]}
-    # A labelled negative code is a missing one, unless it mirrors a step of a scale such as -2 to 2.
-    negative = {code for code in labels if re.fullmatch(r"-\d+", code)}
-    mirrored = {code for code in negative if code[1:] in labels}
-    missing |= negative if mirrored == {"-1"} and is_no(labels.get("0", "no")) else negative - mirrored
-    if {code for code in labels if code in "0123456"} == {"0", "1"}:
-        # Beside a box's 0 and 1, a 9 or 99 says why it has neither.
-        missing |= {code for code in labels if re.fullmatch(r"[789]|9+[6-9]", code) and not is_other(labels[code])}
     wording = (meta.column_names_to_labels.get(name) or "").strip()
     column = Column(number, name, cells, wording, labels=labels, missing=frozenset(labels.get(c, c) for c in missing))
     if meta.readstat_variable_types.get(name) == "string" and not labels and not len(cells.distinct):
@@ -111,7 +103,9 @@ def _in_set(column: Column, name: str, members: dict[str, Any]) -> Column:
     if not members["is_dichotomy"] or members["counted_value"] is None:
         return column
     kept = (
-        code for code, answer in zip(column.cells.values, column.answers, strict=True) if answer not in column.missing
+        code
+        for code, answer in zip(column.cells.values, column.answers, strict=True)
+        if answer not in column.non_answers
     )
     labels = {**column.labels, **dict.fromkeys(kept, "No"), counted: "Yes"}
     return replace(column, labels=labels)

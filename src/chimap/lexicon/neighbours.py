@@ -1,0 +1,125 @@
+"""Labels whose meaning depends on their neighbours: "ns" is a province among provinces, and "Declined" an outcome."""
+
+from collections.abc import Collection, Sequence
+
+from chimap.lexicon.amounts import frequencies
+from chimap.lexicon.steps import NONE, has, is_balanced, places, strangers, subject
+from chimap.lexicon.vocabulary import words
+from chimap.lexicon.words import core, first_part, head, is_no, is_non_answer, is_other, is_volunteered, is_yes
+
+# "Never heard of it" is the lowest step of knowing, and "Does not apply" of applying.
+_FAMILIES = ("knowing", "using", "applying", "availability", "certainty")
+_LONGEST_LIST = 20
+
+
+def non_answers_among(answers: Collection[str], apart: Collection[str] = ()) -> list[str]:
+    """The non-answers among a question's answers. `apart` are those that a file codes away from the rest.
+
+    Examples
+    --------
+    >>> non_answers_among(["DK", "SE", "FI", "IS", "Refused"])
+    ['Refused']
+    """
+    suspects = [a for a in answers if is_non_answer(a) or _opens_as("hedged", a) or (a in apart and a == "NA")]
+    doubtful = [answer for answer in suspects if answer not in apart and _could_be_real(answer)]
+    others = [answer for answer in answers if answer not in suspects] if doubtful else []
+    return [answer for answer in suspects if answer not in doubtful or not _is_real(answer, others)]
+
+
+def _opens_as(kind: str, label: str) -> bool:
+    return bool(words(f"answers.{kind}").fullmatch(core(first_part(label))))
+
+
+def _is_short(label: str) -> bool:
+    return len(label) <= 3 and label.isalpha()
+
+
+def _could_be_real(label: str) -> bool:
+    is_ambiguous = any(words(f"answers.{kind}").fullmatch(core(label)) for kind in ("ambiguous", "lowest"))
+    return is_ambiguous or _is_short(label) or not is_non_answer(label)
+
+
+def _is_real(label: str, others: Sequence[str]) -> bool:
+    if _is_short(label):
+        return sum(_is_short(other) and not (is_yes(other) or is_no(other)) for other in others) > 2
+    if words("answers.lowest").fullmatch(core(label)):
+        return _continues(label, others)
+    if len(others) == 1 or (has("knowing", core(label)) and sum(has("knowing", core(other)) for other in others) > 1):
+        return True
+    # Among ratings, amounts or a yes and no, "Declined" can only be a refusal.
+    if len(others) > _LONGEST_LIST:
+        return sum(other[:1].isdigit() for other in others) < len(others) / 2
+    measured = [
+        place is not None or is_yes(first_part(other)) or is_no(first_part(other)) or any(map(str.isdigit, other))
+        for other, place in zip(others, places(others), strict=True)
+    ]
+    return sum(measured) <= len(others) / 2 and bool(others)
+
+
+def _continues(label: str, others: Sequence[str]) -> bool:
+    """Whether a label denies the very thing that the others grade."""
+    text, neighbours = core(label), [core(other) for other in others]
+    return any(has(family, text) and any(has(family, other) for other in neighbours) for family in _FAMILIES)
+
+
+def is_off_scale(answer: str) -> bool:
+    """Whether an answer, among ratings or numbers, says that there is nothing to rate."""
+    return has("off_scale", core(answer))
+
+
+def is_undecided(answer: str) -> bool:
+    """Whether an answer is a step if it is offered in the middle of a scale, and otherwise is none."""
+    return bool(words("steps.undecided").fullmatch(head(answer)))
+
+
+def asides(answers: Sequence[str], in_order: bool = False) -> list[str]:
+    """The answers that would be no steps, were the others a scale. `in_order` means that the file gives their order.
+
+    Examples
+    --------
+    >>> asides(["Poor", "Fair", "Good", "Have not used it"]), asides(["Rarely", "Often", "Have not used it"])
+    (['Have not used it'], [])
+    """
+    ends = {answers[0], *answers[-2:]} if in_order else set(answers)
+    suspects = [a for a in answers if is_off_scale(a) or (a in ends and (is_other(a) or is_volunteered(a)))]
+    if in_order and is_undecided(answers[-1]):
+        suspects.append(answers[-1])
+    for suspect in dict.fromkeys(suspects):
+        steps = [answer for answer in answers if answer not in suspects]
+        is_middle = in_order and 2 * answers.index(suspect) + 1 == len(answers)
+        if len(steps) < 3 or is_middle or not _is_aside(suspect, steps, in_order):
+            suspects = [answer for answer in suspects if answer != suspect]
+    return list(dict.fromkeys(suspects))
+
+
+def _is_aside(answer: str, steps: Sequence[str], in_order: bool) -> bool:
+    found = places(steps)
+    has_bottom = NONE in found or NONE + 1 in found
+    if is_off_scale(answer):
+        is_frequency = any(frequencies(steps)) or any(has("frequency", head(step)) for step in steps)
+        return not (_continues(answer, steps) or (has("using", core(answer)) and is_frequency and not has_bottom))
+    if is_other(answer) or is_undecided(answer):
+        return has_bottom or is_balanced(steps)
+    # Beside two sides with no middle, an unknown answer may be that middle.
+    if is_balanced(steps) and 0 in found:
+        return True
+    return has_bottom and in_order and not has("middle", head(answer))
+
+
+def unrelated_denials(answers: Sequence[str]) -> list[str]:
+    """The answers that deny something which the scale of the others is not about, as "No pets" does among ratings."""
+    texts = [head(answer) for answer in answers]
+    denials = [
+        answer
+        for answer, text, is_stranger in zip(answers, texts, strangers(texts), strict=True)
+        if is_stranger
+        and (has("negation", text) or has("none", text))
+        and not any(has(kind, text) for kind in ("middle", "no_effect", "lowest"))
+    ]
+    steps = [answer for answer in answers if answer not in denials]
+    if not denials or NONE in places(steps):
+        return denials
+    # "No attention" is the bottom of "A little, A lot", of "Low, High" and of "Monthly, Weekly".
+    rest = [head(step) for step in steps]
+    is_rating = any(subject(text) or has("low", text) or has("high", text) for text in rest)
+    return denials if is_rating and not any(frequencies(steps)) and not any(has("small", text) for text in rest) else []

@@ -1,0 +1,207 @@
+"""The rules for labelled columns. The harmless reading is a single choice, in the file's order."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from chimap.lexicon import (
+    amounts,
+    is_balanced,
+    is_missing_code,
+    is_never,
+    is_nothing,
+    is_off_scale,
+    is_other,
+    leading_number,
+    places,
+    spelled_number,
+    unrelated_denials,
+)
+from chimap.survey.detect import cues
+from chimap.survey.detect.labels import Labels
+from chimap.survey.detect.numeric import read_numbers
+from chimap.survey.detect.profile import MANY_ANSWERS, MOST_STEPS, MOST_TYPED, OFFERED_SHARE, USUAL_TOPS, Profile
+from chimap.survey.detect.rules import Proposal, Strength, resolve
+from chimap.survey.detect.scales import order_numbered, order_stated, order_words
+from chimap.survey.sheet import Hint
+from chimap.variables.question import Kind, Question
+
+NEAR = 0.25
+"""A labelled code is one of a quantity's values if it lies within this share of their range from them."""
+
+
+def read_labelled(profile: Profile) -> Question:
+    """The reading of one labelled column, or of a grid of them."""
+    rules = (_stated_scale, _anchored_scale, _numbers, _graded_scale, _choice)
+    return resolve(rules, Labels(profile)) or profile.base
+
+
+def _stated_scale(labels: Labels) -> Proposal | None:
+    """An ordered categorical. SPSS's ordinal level is no such statement: it is often set on everything."""
+    column = labels.profile.first
+    is_stated = column.kind is Kind.SCALE or (column.kind is Hint.ORDINAL and column.order and not column.labels)
+    if not is_stated or not 2 < len(labels.valid) <= MOST_STEPS:
+        return None
+    order = order_stated(labels.valid)
+    left_out = set(labels.valid).difference(order.options)
+    return Proposal(labels.question(Kind.SCALE, order.options, "stated to be ordered", left_out), Strength.STATED)
+
+
+def _share(labels: Labels, answers: list[str]) -> float:
+    tally = labels.profile.tally
+    return sum(tally[answer] for answer in answers) / max(sum(tally[answer] for answer in labels.valid), 1)
+
+
+def _are_strays(labels: Labels, answers: list[str]) -> bool:
+    """Whether some values have no label, and are so rare that they must be typing errors."""
+    return not any(answer in labels.stated for answer in answers) and _share(labels, answers) < OFFERED_SHARE
+
+
+def _values(labels: Labels) -> dict[str, float]:
+    """The number of each answer in words: its code, shifted as the numbered labels are when 1 stands for "0"."""
+    shifts = Counter(number - labels.codes[a] for a, number in labels.bare.items() if a in labels.codes)
+    shift = max(shifts, key=shifts.__getitem__, default=0)
+    return {a: labels.codes[a] + shift for a in labels.worded if a in labels.codes}
+
+
+def _anchored_scale(labels: Labels) -> Proposal | None:
+    """Numbered steps between two ends in words."""
+    anchors = {value: a for a, value in _values(labels).items() if not (is_off_scale(a) or is_other(a))}
+    inner = {a: value for a, value in labels.bare.items() if anchors and min(anchors) < value < max(anchors)}
+    if len(inner) < max(len(anchors) - 1, 1) or _are_strays(labels, list(inner)):
+        return None
+    low, high = _ends(anchors, min(inner.values()), max(inner.values()))
+    steps = inner | {answer: value for value, answer in anchors.items() if low <= value <= high}
+    outside = [answer for answer in labels.bare if answer not in inner]
+    is_whole = all(map(float.is_integer, steps.values()))
+    if high - low >= MOST_STEPS or not is_whole or _share(labels, outside) > MOST_TYPED:
+        return None
+    # An unknown 9 beyond a gap is no end, and "7-9" after "4-6" is not off the scale.
+    is_gapped = anchors[high] in labels.apart and places([anchors[high]]) == [None] and high - max(inner.values()) > 2
+    beyond = [answer for answer in anchors.values() if answer not in steps and answer not in labels.apart]
+    if is_gapped or (beyond and (high not in USUAL_TOPS or any(map(str.isdigit, "".join(beyond))))):
+        return None
+    names = {value: _numbered_name(answer, value, answer in inner) for answer, value in steps.items()}
+    options = [names.get(value, str(value)) for value in range(int(low), int(high) + 1)]
+    order = order_numbered(options, anchors[low], anchors[high])
+    question = labels.question(Kind.SCALE, order.options, order.reason, set(labels.valid).difference(steps))
+    recode = tuple((answer, names[value]) for answer, value in steps.items() if names[value] != answer)
+    return Proposal(replace(question, recode=recode, doubt=order.doubt or question.doubt), Strength.SURE)
+
+
+def _ends(anchors: dict[float, str], least: float, most: float) -> tuple[float, float]:
+    """The labels on either side of the bare numbers, and any graded ones that go on from them."""
+    unrelated = unrelated_denials(list(anchors.values()))
+    graded = {value for value, a in anchors.items() if is_nothing(a) or (places([a]) != [None] and a not in unrelated)}
+    low, high = max(value for value in anchors if value < least), min(value for value in anchors if value > most)
+    while low - 1 in graded and high - low + 1 < MOST_STEPS:
+        low -= 1
+    while high + 1 in graded and high - low + 1 < MOST_STEPS and high not in USUAL_TOPS:
+        high += 1
+    return low, high
+
+
+def _numbered_name(answer: str, value: float, is_bare: bool) -> str:
+    return answer if leading_number(answer) == value else f"{value:g}" if is_bare else f"{value:g} {answer}"
+
+
+def _numbers(labels: Labels) -> Proposal | None:
+    """Numbers, of which a few have words. Each of those is a number too, or is left out."""
+    bare, profile = labels.bare, labels.profile
+    if len(bare) <= len(labels.worded) or _are_strays(labels, list(bare)):
+        return None
+    in_words = [answer for answer in labels.worded if answer in labels.stated and not spelled_number(answer)]
+    if _share(labels, in_words) > 1 / 2 and not (len(bare) > MANY_ANSWERS and len(in_words) <= 3):
+        return None
+    is_listed = all(answer in labels.stated for answer in bare)
+    if is_listed and any(leading_number(answer) is None for answer in bare) and len(bare) != MOST_STEPS:
+        return None  # "Group 1", "Group 2"
+    worded = _worded_numbers(labels)
+    question = labels.question(Kind.NUMBER, (), "", set(labels.worded).difference(worded))
+    question = read_numbers(profile, question, bare | worded)
+    if question.kind is Kind.SCALE:
+        names = {f"{value:g}": _numbered_name(answer, value, False) for answer, value in worded.items()}
+        recode = dict(question.recode) | {answer: names[f"{value:g}"] for answer, value in worded.items()}
+        options = tuple(names.get(option, option) for option in question.options)
+        question = replace(
+            question, options=options, recode=tuple(pair for pair in recode.items() if pair[0] != pair[1])
+        )
+    elif question.kind is Kind.IGNORED or not (labels.worded or is_listed):
+        pass
+    elif (
+        question.kind is Kind.SINGLE
+        or (len(labels.valid) <= 2 * MOST_STEPS and is_listed)
+        or (in_words and len(labels.valid) <= MOST_STEPS and not profile.says(cues.COUNT))
+    ):
+        return None
+    else:
+        changed = ((a, f"{value:.15g}") for a, value in (bare | worded).items() if value != labels.codes.get(a))
+        question = replace(question, recode=tuple(pair for pair in changed if pair[0] != pair[1]))
+    return Proposal(question, Strength.SURE)
+
+
+def _worded_numbers(labels: Labels) -> dict[str, float]:
+    """The answers in words that stand for a number: "None", "10 or more", "Really like" at the end of 0 to 100."""
+    counts = [labels.profile.tally[answer] + 1 for answer in labels.bare]
+    tails = [OFFERED_SHARE, 1 - OFFERED_SHARE]
+    low, high = np.quantile(list(labels.bare.values()), tails, weights=counts, method="inverted_cdf")
+    reach, largest, values = max(2, NEAR * (high - low)), max(labels.bare.values()), _values(labels)
+    ends = {0, 100} if largest < 100 and 100 in values.values() else set()
+    found = {}
+    for answer, value in values.items():
+        spelled = spelled_number(answer)
+        if spelled and abs(float(spelled) - value) > 1:
+            value = float(spelled)
+        is_near = value in ends or low - reach <= value <= max(high + reach, largest + 1)
+        # Beyond 10, or coded 97, words are no number unless they say so.
+        is_denial = (places([answer])[0] or 0) < 0 and len(values) == 1
+        is_beyond = value > largest and (largest <= 10 < value or is_denial or is_missing_code(f"{value:.0f}"))
+        # "Never" is 0 times, but no age.
+        if (spelled and not is_never(answer)) or (
+            is_near and not (is_beyond or is_off_scale(answer) or is_other(answer))
+        ):
+            found[answer] = value
+    return found
+
+
+def _graded_scale(labels: Labels) -> Proposal | None:
+    """The labels are graded. A value without a label is no step, unless it is a common one between the ends."""
+    codes = [labels.codes[answer] for answer in labels.valid if answer in labels.stated and answer in labels.codes]
+
+    def is_stray(value: str) -> bool:
+        code = labels.codes.get(value, 0)
+        return not (code and codes and min(codes) - 1 <= code <= max(codes) + 1) or _are_strays(labels, [value])
+
+    steps = [answer for answer in labels.valid if answer in labels.stated or not is_stray(answer)]
+    if not labels.stated.keys() >= set(steps):
+        steps.sort(key=lambda answer: labels.codes.get(answer, 0))
+    order = order_stated(steps)
+    if not order.is_scale and len(steps) <= MOST_STEPS and labels.apart.intersection(steps):
+        rest = order_stated([step for step in steps if step not in _coded_off(labels, steps)])
+        order = rest if rest.is_scale else order
+    if not order.is_scale and 2 < len(steps) <= MOST_STEPS and all(leading_number(step) is not None for step in steps):
+        order = order_words(steps)
+    if order.is_scale:
+        question = labels.question(Kind.SCALE, order.options, order.reason, set(labels.valid).difference(order.options))
+        return Proposal(question, Strength.SURE)
+    asks_degree = 3 < len(steps) <= MOST_STEPS and not any(map(is_other, steps)) and labels.profile.says(cues.DEGREE)
+    if order.could_be_scale or (asks_degree and None in amounts(steps)):
+        reason = "the labels seem graded, but do not show their order or which end is high"
+        return Proposal(labels.question(Kind.SCALE, steps, reason), Strength.WEAK)
+    return None
+
+
+def _coded_off(labels: Labels, answers: list[str]) -> set[str]:
+    """The answers that are coded apart, and whose words have no place beside the others either."""
+    others = [answer for answer in answers if answer not in labels.apart]
+    is_whole = is_balanced(others) and 0 in places(others)
+    unplaced = (a for a, place in zip(answers, places(answers), strict=True) if place is None and not is_other(a))
+    found = {answer for answer in unplaced if is_whole or labels.codes.get(answer, 0) < 0}
+    return labels.apart & found.union(unrelated_denials(answers))
+
+
+def _choice(labels: Labels) -> Proposal:
+    question = labels.question(Kind.SINGLE, labels.valid, "labelled options")
+    is_ordinal = labels.profile.first.kind is Hint.ORDINAL and 2 < len(labels.valid) <= MOST_STEPS
+    return Proposal(replace(question, alternative=Kind.SCALE if is_ordinal else None), Strength.HARMLESS)
