@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,8 +46,8 @@ def undrawn(monkeypatch):
 @pytest.fixture
 def unplaced(monkeypatch):
     """Describe a page's maps without drawing them, which is slow and is tested apart."""
-    monkeypatch.setattr("chimap.narrative.maps.Figure.svg", property(lambda figure: repr(figure.picture).encode()))
-    monkeypatch.setattr("chimap.plot.Map.plotly_json", lambda *_: {})
+    monkeypatch.setattr("chimap.narrative.figure.Figure.svg", property(lambda figure: repr(figure.picture).encode()))
+    monkeypatch.setattr("chimap.narrative.figure.Figure.scenes", lambda figure: [])
 
 
 @pytest.fixture
@@ -81,3 +84,30 @@ def hostile_report():
 @pytest.fixture(scope="session")
 def hostile_page(hostile_report):
     return render_page(compose(hostile_report))
+
+
+@pytest.fixture(scope="session")
+def needed():
+    """Find a module and a program. Without them a test is skipped, but in CI it fails."""
+
+    def find(module, *programs):
+        program = next(filter(None, map(shutil.which, programs)), None)
+        if not os.environ.get("CI"):
+            pytest.importorskip(module)
+            if programs and program is None:
+                pytest.skip(f"{programs[0]} is not installed")
+        assert program or not programs
+        return program
+
+    return find
+
+
+@pytest.fixture(scope="module")
+def browser(needed):
+    chromium = needed("playwright", "chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser
+        browser.close()

@@ -72,7 +72,7 @@ def test_the_planted_factors_and_translations_are_what_the_report_says(demo_repo
     matches = [frozenset(pair) in planted for pair in text.matches.frame[["Word", "Match"]].to_numpy()]
     assert len(matches) >= 10 and np.mean(matches) > 0.8
     assert all(voice.words and voice.quotes for voice in text.voices) and text.voices
-    assert [figure.name for figure in text.more_figures] == ["circle", "stars", "samples"]
+    assert [figure.name for figure in text.more_figures] == ["circle", "stars"]
 
 
 def test_an_answer_has_one_percentage_in_python_the_page_the_workbook_and_the_results(quick, unplaced, tmp_path):
@@ -113,7 +113,7 @@ def test_an_axis_that_fails_is_not_read():
     assert "Only axis 1 holds" in section.verdict.text
     assert [note.axis for note in section.axes] == [1]
     assert not section.figure.views[0].ellipses
-    assert "Axis 2 does not beat chance" in section.figure.views[0].notes[0]
+    assert "Axis 2 does not beat chance" in section.figure.views[0].warning
 
 
 def test_a_language_that_is_noise_is_said_to_be_and_gives_no_finding(passengers):

@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 
@@ -7,17 +6,13 @@ BOXES = "nodes => nodes.map(n => n.getBoundingClientRect()).map(r => [r.left, r.
 
 
 @pytest.fixture(scope="module")
-def page():
+def page(browser):
     from plotly.offline import get_plotlyjs
 
-    api = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("no chromium on the PATH")
-    with api.sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 900, "height": 1000})
-        page.set_content("<div id='map'></div>")
-        page.add_script_tag(content=get_plotlyjs())
-        yield page
+    page = browser.new_page(viewport={"width": 900, "height": 1000})
+    page.set_content("<div id='map'></div>")
+    page.add_script_tag(content=get_plotlyjs())
+    return page
 
 
 def show(page, figure):

@@ -129,7 +129,7 @@ def test_confidence_ellipses_follow_their_points_scaling_and_axes():
     (outline,) = scene.strokes
     radii = np.hypot(*((outline.xy - scene.labels[0].xy) * np.sqrt(model.eigenvalues_[:2])).T)
     np.testing.assert_allclose(radii, 0.1 * np.sqrt(5.991465), rtol=1e-6)
-    assert "95%" in scene.captions[-1].text
+    assert "95%" in scene.notes[0]
     assert not scene_of(description.on(1, 3)).strokes
 
 

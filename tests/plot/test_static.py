@@ -20,7 +20,7 @@ def drawn(description, **figure):
 
 
 def labels_of(ax):
-    return [text for text in ax.texts if text.get_bbox_patch()]
+    return [text for text in ax.texts if text.get_zorder() == 4]
 
 
 @pytest.mark.parametrize("figure", [{"dpi": 72}, {"dpi": 150, "layout": "constrained"}])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from chimap.analysis.wording import percent
-from chimap.narrative.maps import Figure
+from chimap.narrative.figure import Figure
 from chimap.variables import Key
 
 

@@ -1,111 +1,180 @@
-"""What each point of an analysis stands for, and what a map calls it."""
+"""What each point of an analysis stands for: its name on a map, its wording in full, and how many gave it."""
 
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from chimap.algebra.arrays import Booleans
-from chimap.analysis.model import Analysis, MapKind
-from chimap.lexicon.shortening import brief
+from chimap.analysis.model import MapKind
+from chimap.analysis.wording import counted, percent
+from chimap.errors import label_text
+from chimap.lexicon.shortening import brief, clip, tidy, unnumbered
+from chimap.narrative.evidence import Evidence
+from chimap.narrative.mentions import mapped_words
+from chimap.narrative.traits import Form, Trait
+from chimap.plot import Detail
 from chimap.plot.layers import are_numbers
-from chimap.plot.wording import label_pairs
 from chimap.results.cloud import Cloud
-from chimap.survey import Survey
-from chimap.tabulation import SMALL_BASE
+from chimap.tabulation import FEWEST_NAMED
 from chimap.text.languages import language_name
-from chimap.variables import Breakdown, Key, Kind, Question
+from chimap.variables import Key, Kind, Question
+
+_LONGEST_WORDING = 700
+
+
+@dataclass(frozen=True)
+class Point:
+    """A point of a map.
+
+    Attributes
+    ----------
+    subject, answer : str
+        Short names. A score's answer is the end of its scale that the point stands for.
+    detail : Detail
+    people : int
+        Who gave the answer, or used the word.
+    step : int, optional
+        Its place among the answers of an ordered question.
+    opposite : str
+        For a score, the other end of its scale.
+    is_low : bool
+        Whether it is the low pole of a doubled score.
+    """
+
+    subject: str
+    answer: str
+    detail: Detail
+    people: int = 0
+    step: int | None = None
+    opposite: str = ""
+    is_low: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Looks up the labels of an analysis's clouds by their keys. A table file has neither keys nor a survey."""
+    """Looks up the labels of an analysis's clouds by their keys. Shares are those of the report's tables."""
 
-    analysis: Analysis
-    survey: Survey | None
+    evidence: Evidence
+    _known: dict[Key, list[Trait]] = field(default_factory=dict)
 
-    def named(self, cloud: Cloud) -> Cloud:
-        """The same points under (short name, answer). A score has no answer, and a pole keeps its sign."""
-        keys = [self.analysis.keys.get(label) for label in cloud.labels]
-        unticked = {key for key, label in zip(keys, cloud.labels, strict=True) if label in self.analysis.opposites}
-        pairs = [
-            self._pair(label, key, key in unticked) or self._in_table(*given)
-            for label, key, given in zip(cloud.labels, keys, label_pairs(cloud.labels), strict=True)
-        ]
-        return replace(cloud, labels=pd.MultiIndex.from_tuples(pairs)) if pairs else cloud
+    def of(self, cloud: Cloud) -> list[Point]:
+        """The answers, boxes and scores of a cloud; or the rows or columns of a table file, which have no keys."""
+        analysis = self.evidence.analysis
+        unticked = {analysis.keys.get(label) for label in cloud.labels if label in analysis.opposites}
+        is_doubled = analysis.kind in (MapKind.RATINGS, MapKind.RANKING)
+        points = []
+        for label, is_number in zip(cloud.labels, are_numbers(cloud), strict=True):
+            key, is_opposite = analysis.keys.get(label), label in analysis.opposites
+            if key is None or (question := self._questions.get(key.variable)) is None:
+                points.append(self._in_table(label))
+            elif question.kind is Kind.MULTIPLE:
+                points.append(self._box(question, key, is_opposite, key in unticked))
+            elif is_number or (is_doubled and key in analysis.active):
+                points.append(self._score(question, key, is_opposite, is_doubled and not is_number))
+            else:
+                points.append(self._answer(question, key))
+        return points
 
-    def named_words(self, cloud: Cloud) -> Cloud:
-        """Words under the names of their languages."""
-        labels = cloud.labels
-        if isinstance(labels, pd.MultiIndex):
-            labels = labels.set_levels(list(map(language_name, labels.levels[0])), level=0)
-        return replace(cloud, labels=labels)
+    def words(self, cloud: Cloud) -> list[Point]:
+        """Words, under the names of their languages if there are several."""
+        analysis, survey = self.evidence.analysis, self.evidence.survey
+        assert analysis.text is not None and survey is not None
+        text, points = analysis.text, []
+        traits = {trait.key: trait for trait in mapped_words(analysis, survey, len(cloud))}
+        for label in cloud.labels:
+            sample, word = map(str, label if isinstance(label, tuple) else (next(iter(text.words)), label))
+            key, language = Key(text.question.name, sample, word), language_name(sample) * (len(text.words) > 1)
+            facts = self._share(
+                traits.get(key), "used this word", " who wrote an answer" + (language and f" in {language}")
+            )
+            detail = Detail(word, _wording(text.question), facts, key, word=True)
+            points.append(Point(language, word, detail, int(traits[key].has.sum()) if key in traits else 0))
+        return points
 
-    def sizeable(self, cloud: Cloud) -> Booleans:
-        """Which points are numbers, or groups with enough respondents to be placed."""
-        return are_numbers(cloud) | np.array([self._size(label) >= SMALL_BASE / 2 for label in cloud.labels], bool)
+    def _answer(self, question: Question, key: Key) -> Point:
+        part = _part(question, key)
+        traits = self._traits(part)
+        place = next((place for place, trait in enumerate(traits) if trait.key == key), None)
+        trait = None if place is None else traits[place]
+        is_step = question.kind in (Kind.SCALE, Kind.NUMBER, Kind.RANKING) and key.option not in question.non_answers
+        full = ": ".join(filter(None, (key.item, key.option)))
+        detail = Detail(tidy(full), _wording(question), self._share(trait, "gave this answer"), key)
+        answer = trait.name if trait else key.option
+        return Point(
+            self._names[part], answer, detail, int(trait.has.sum()) if trait else 0, place if is_step else None
+        )
 
-    def steps(self, cloud: Cloud) -> dict[str, list[str]]:
-        """The answers of each ordered question in a cloud, from low to high, as `named` calls them."""
-        found: dict[str, list[tuple[int, str]]] = {}
-        for label, (name, answer) in zip(cloud.labels, self.named(cloud).labels, strict=True):
-            key = self.analysis.keys.get(label)
-            question, breakdown = self._question(key), self._breakdowns.get(key)
-            if key and question and breakdown and question.kind in (Kind.SCALE, Kind.NUMBER, Kind.RANKING):
-                is_step = key.option not in question.non_answers and not self._is_pole(key)
-                found.setdefault(name, []).extend([(breakdown.keys.index(key), answer)] * is_step)
-        return {name: [answer for _, answer in sorted(steps)] for name, steps in found.items()}
+    def _box(self, question: Question, key: Key, is_unticked: bool, has_opposite: bool) -> Point:
+        trait = next(iter(self._traits(key)), None)
+        has = None if trait is None else trait.has ^ (trait.base & is_unticked)
+        facts = self._share(trait, "did not tick this" if is_unticked else "ticked this", opposite=is_unticked)
+        state = "not ticked" if is_unticked else "ticked"
+        detail = Detail(tidy(f"{key.option}: {state}" if has_opposite else key.option), _wording(question), facts, key)
+        pair = (self._names[key], state) if has_opposite else (question.label, self._names[key])
+        return Point(*pair, detail, 0 if has is None else int(has.sum()))
 
-    def _pair(self, label: Hashable, key: Key | None, has_opposite: bool) -> tuple[str, str] | None:
-        if not key or not (question := self._question(key)):
-            return None
-        name, is_opposite = self._names[_part(question, key)], label in self.analysis.opposites
-        if self._is_pole(key):
-            return name, "-" if is_opposite else "+"
-        if question.kind is not Kind.MULTIPLE:
-            return name, "" if key in question.keys else brief(question.options).get(key.option, key.option)
-        if has_opposite:
-            return name, "not ticked" if is_opposite else "ticked"
-        return question.label, name
+    def _score(self, question: Question, key: Key, is_low: bool, is_pole: bool) -> Point:
+        assert self.evidence.source is not None
+        ends = _scale_ends(question)
+        # A rank is a number that grows away from first place; only doubling turns it round.
+        is_reversed = question.kind is Kind.RANKING and not is_pole
+        answer, opposite = ends if is_low or is_reversed else ends[::-1]
+        form = Form.LOW if is_low or is_reversed else Form.HIGH
+        trait = next((trait for trait in self.evidence.source.ends(key) if trait.form is form), None)
+        verb = "ranked it" if question.kind is Kind.RANKING else "answered"
+        facts = self._share(trait and trait.among(self.evidence.analysis.among), f"{verb} {trait and trait.name}")
+        item = key.item or key.option
+        linked = Key(key.variable, item)
+        detail = Detail(tidy(f"{item or self._names[key]}: {answer}"), _wording(question), facts, linked)
+        return Point(self._names[key], answer, detail, opposite=opposite, is_low=is_low)
 
-    def _in_table(self, heading: str, name: str) -> tuple[str, str]:
-        banners = {} if self.analysis.crosstab is None else self.analysis.crosstab.banners
-        banner = next((banner for banner, columns in banners.items() if name in columns), heading)
-        return (banner, name.removeprefix(f"{banner}: ")) if banner else (name, "")
+    def _in_table(self, label: Hashable) -> Point:
+        analysis, name = self.evidence.analysis, label_text(label)
+        if isinstance(label, tuple) and (key := analysis.keys.get(label)):  # the files
+            trait = next((trait for trait in self._traits(key._replace(option="")) if trait.key == key), None)
+            detail = Detail(name, facts=self._share(trait, "are in this file"), key=key)
+            return Point(str(label[0]), key.option, detail, int(trait.has.sum()) if trait else 0)
+        banners = {} if analysis.crosstab is None else analysis.crosstab.banners
+        banner = next((banner for banner, columns in banners.items() if label in columns), "")
+        key, facts = Key(banner, option=name.removeprefix(f"{banner}: ")), []
+        if (table := self.evidence.comparison) and key in (*table.rows, *table.columns):
+            if key in table.columns:
+                share, base = np.nan, table.base[0, table.columns.index(key)]
+            else:
+                share, base = table.overall[table.rows.index(key)], table.overall_base[table.rows.index(key)]
+            facts += [f"{percent(share)} of all."] if np.isfinite(share) else []
+            facts += [f"Base: {counted(round(base), 'person', 'people')}."] if np.isfinite(base) else []
+        return Point(banner, key.option, Detail(tidy(key.option), banner, facts, key))
 
-    def _is_pole(self, key: Key) -> bool:
-        return self.analysis.kind in (MapKind.RATINGS, MapKind.RANKING) and key in self.analysis.active
+    def _traits(self, part: Key) -> list[Trait]:
+        analysis, source = self.evidence.analysis, self.evidence.source
+        assert source is not None
+        if part not in self._known:
+            found = source.recoded(part, analysis.recoded[part]) if part in analysis.recoded else source.answers(part)
+            self._known[part] = [trait.among(analysis.among) for trait in found]
+        return self._known[part]
 
-    def _question(self, key: Key | None) -> Question | None:
-        return self._questions.get(key.variable) if key else None
-
-    def _size(self, label: Hashable) -> int:
-        key = self.analysis.keys.get(label)
-        if not key or key not in self._breakdowns or self.analysis.weights is None:
-            return 0
-        breakdown = self._breakdowns[key]
-        has = breakdown.gave(key) ^ (breakdown.base & (label in self.analysis.opposites))
-        return int(has[self.analysis.weights.index].sum())
+    def _share(self, trait: Trait | None, did: str, who: str = "", opposite: bool = False) -> list[str]:
+        survey = self.evidence.survey
+        if trait is None or survey is None:
+            return []
+        weights = survey.design.weights
+        if (base := np.count_nonzero(weights[trait.base])) < FEWEST_NAMED:
+            return []
+        share = float(weights[trait.has].sum() / weights[trait.base].sum())
+        return [f"{percent(1 - share if opposite else share)} {did}.", f"Base: {base:,} people{who}."]
 
     @cached_property
     def _questions(self) -> dict[str, Question]:
-        used = {key.variable for key in self.analysis.keys.values()}
-        return {q.name: q for q in (self.survey.questions if self.survey else ()) if q.name in used}
-
-    @cached_property
-    def _breakdowns(self) -> dict[Key | None, Breakdown]:
-        """The breakdown that counts each answer."""
-        variables = map(self.survey.variable, self._questions.values()) if self.survey else ()
-        every = [*(found for variable in variables for found in variable.breakdowns.values())]
-        return {key: found for found in (*every, *self.analysis.recoded.values()) for key in found.keys}
+        used, survey = {key.variable for key in self.evidence.analysis.keys.values()}, self.evidence.survey
+        return {question.name: question for question in (survey.questions if survey else ()) if question.name in used}
 
     @cached_property
     def _names(self) -> dict[Key, str]:
         """Short names. An item whose name says nothing alone, or recurs, follows its question's."""
-        asked = [(self._questions.get(key.variable), key) for key in self.analysis.keys.values()]
+        asked = [(self._questions.get(key.variable), key) for key in self.evidence.analysis.keys.values()]
         names = {_part(question, key): question.short_name(key) for question, key in asked if question}
         uses = Counter(names.values())
         for part, name in names.items():
@@ -115,5 +184,25 @@ class Points:
 
 
 def _part(question: Question, key: Key) -> Key:
-    """The question, item or box that a key belongs to."""
-    return key if key in question.keys else key._replace(option="")
+    """The question, item or box that a key belongs to. A thing ranked is the item of its ranks."""
+    if key in question.keys:
+        return key
+    return Key(key.variable, option=key.item) if question.kind is Kind.RANKING else key._replace(option="")
+
+
+def _wording(question: Question) -> str:
+    return clip(unnumbered(question.wording or question.label), _LONGEST_WORDING)
+
+
+def _scale_ends(question: Question) -> tuple[str, str]:
+    """What the low and the high end of a score are called."""
+    if question.kind is Kind.RANKING:
+        return "ranked last", "ranked first"
+    if question.kind is not Kind.SCALE or not question.steps:
+        return "low", "high"
+    steps, names = sorted(question.steps, key=question.steps.__getitem__), brief(question.options)
+    low, high = (
+        names[step] if any(map(str.isalpha, step)) else f"{end} ({step})"
+        for end, step in (("low", steps[0]), ("high", steps[-1]))
+    )
+    return low, high

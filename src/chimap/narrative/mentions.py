@@ -24,7 +24,7 @@ def writers(survey: Survey, question: Question) -> Booleans:
     return survey.variable(question).status <= Status.NON_ANSWER
 
 
-def mapped_words(analysis: Analysis, survey: Survey) -> list[Trait]:
+def mapped_words(analysis: Analysis, survey: Survey, n_leading: int = _LEADING_WORDS) -> list[Trait]:
     """Each language's most used words, and those that make the map."""
     assert analysis.text is not None
     text, cloud = analysis.text, analysis.model.words_
@@ -40,7 +40,7 @@ def mapped_words(analysis: Analysis, survey: Survey) -> list[Trait]:
             tables.append(text.counters[sample].transform(survey.texts(text.question).iloc[others]))
         leading = [word for language, word in ranked if language == sample] if several else list(ranked)
         heading = language_name(sample) if several else ""
-        found += word_traits(Key(text.question.name, str(sample)), tables, base, heading, leading[:_LEADING_WORDS])
+        found += word_traits(Key(text.question.name, str(sample)), tables, base, heading, leading[:n_leading])
     return found
 
 

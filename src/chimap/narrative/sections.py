@@ -11,6 +11,7 @@ from chimap.lexicon.shortening import clip, unnumbered
 from chimap.narrative import guide, listings, maps
 from chimap.narrative.document import Finding, Label, Listing, Section, Segments, Sheet, Table, Unit
 from chimap.narrative.evidence import Evidence
+from chimap.narrative.figure import Figure
 from chimap.narrative.findings import find
 from chimap.narrative.tables import table_of
 from chimap.narrative.traits import Form, Trait
@@ -34,7 +35,7 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
     parts = [part for part in dict.fromkeys([*cited, *evidence.leading_parts]) if part in evidence.leading_parts]
     facts = _facts(evidence)
 
-    def titled(figure: maps.Figure) -> maps.Figure:
+    def titled(figure: Figure) -> Figure:
         title = clip(analysis.title, 160) + (f" ({figure.name})" if figure.name else "")
         return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice)
 

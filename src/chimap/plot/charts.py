@@ -79,7 +79,7 @@ def contributions(cloud: Cloud, axis: int = 1, n_points: int = 20) -> Chart:
     top = np.argsort(-shares, kind="stable")[:n_points]
     signed = shares * np.where(cloud.values[:, column] < 0, -1, 1)
     top = top[np.argsort(signed[top], kind="stable")]
-    names = short_labels(label_pairs(cloud.labels[top]), 52, lines=1)
+    names = [label.replace("\n", " ") for label in short_labels(label_pairs(cloud.labels[top]), 52)]
 
     def paint(ax: Axes) -> None:
         rest = f"; these {len(top)} of {len(cloud):,} points make {shares[top].sum():.0%}" * (len(top) < len(cloud))

@@ -1,11 +1,11 @@
 """A map as plain data. It carries every axis kept, so that any pair of them can be drawn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
-from chimap.algebra.arrays import Floats
+from chimap.algebra.arrays import Booleans, Floats
 from chimap.errors import ChimapError, check_choice
 from chimap.plot.ellipses import Ellipses
 from chimap.results.cloud import Cloud
@@ -29,6 +29,28 @@ class Measure(StrEnum):
 
     CONTRIBUTION = "contribution"
     COS2 = "cos2"
+
+
+@dataclass(frozen=True)
+class Detail:
+    """What the report's viewer tells of a point.
+
+    Parameters
+    ----------
+    name, context : str
+        The point in full, and the question that it belongs to.
+    facts : sequence of str
+    key : tuple of str
+        Links lead to the point by this, as (question, item, answer).
+    word : bool
+        Whether it is a word, for which answers can be quoted.
+    """
+
+    name: str
+    context: str = ""
+    facts: Sequence[str] = ()
+    key: tuple[str, ...] = ()
+    word: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +79,10 @@ class Layer:
         Each point as seen by one sample or group, drawn as a star around it.
     faint : bool
         Draw the points in grey, and give them fewer labels.
+    minor : array of booleans, optional
+        Points whose place is too unsure to set the frame. They may fall outside it, and are labelled later.
+    details : dict of Detail
+        By label, for the report's viewer.
     """
 
     name: str
@@ -68,6 +94,8 @@ class Layer:
     paths: Sequence[Sequence[int]] = ()
     partials: Mapping[str, Floats] = field(default_factory=dict)
     faint: bool = False
+    minor: Booleans | None = None
+    details: Mapping[Hashable, Detail] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_choice("kind", self.kind, LayerKind)
@@ -90,6 +118,10 @@ class Description:
     n_points: int = 2000
     threshold: float = 0.0
     key: Sequence[str] = ()
+    subtitle: str = ""
+    cautions: Sequence[str] = ()
+    warning: str = ""
+    ends: Sequence[tuple[Sequence[str], Sequence[str]]] = ()
 
     def __post_init__(self) -> None:
         check_choice("select", self.select, Measure)
@@ -102,6 +134,8 @@ class Description:
             raise ChimapError("n_points must be at least 1, and n_labels at least 0.")
         if not 0 <= self.threshold <= 1:
             raise ChimapError(f"threshold must be a fraction between 0 and 1, not {self.threshold!r}.")
+        if self.ends and len(self.ends) != self.n_axes:
+            raise ChimapError(f"ends must name both ends of each of the {self.n_axes} axes, not of {len(self.ends)}.")
         for layer in self.layers:
             layer.cloud.positions(self.shown_axes)
 

@@ -4,8 +4,8 @@ import textwrap
 import unicodedata
 from functools import cache, lru_cache
 
-from matplotlib.font_manager import FontEntry, FontProperties, fontManager
-from matplotlib.ft2font import FT2Font
+from matplotlib.font_manager import FontEntry, FontProperties, findfont, fontManager
+from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.textpath import text_to_path
 
 from chimap.plot.style import LINE_HEIGHT
@@ -77,16 +77,23 @@ def undrawable(text: str) -> set[str]:
     return {character for character in text if not character.isascii() and _family_of(character) is None}
 
 
+@cache
+def _advance(character: str, bold: bool) -> float:
+    font = FT2Font(findfont(FontProperties(family=[_base_family()], weight="bold" if bold else "normal")))
+    return font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
+
+
 @lru_cache(maxsize=20_000)
 def _width_in_ems(line: str, bold: bool) -> float:
+    # Kerning only narrows a line, and these scripts' letters do not join, so their widths add up.
+    if all(ord(c) in _characters(_base_family()) and not "\u0590" <= c < "\u1e00" for c in line):
+        return sum(_advance(character, bold) for character in line)
     unknown = undrawable(line)
     known = "".join(character for character in line if character not in unknown)
     font = FontProperties(family=families(known), size=100, weight="bold" if bold and known.isascii() else "normal")
     width = text_to_path.get_text_width_height_descent(known, font, ismath=False)[0] / 100
     # A reader's browser may draw other scripts in a wider font than the one measured.
-    return width * (1 if all(_family_of(c) == _base_family() for c in known) else 1.08) + _WIDTH_OF_UNKNOWN * (
-        len(line) - len(known)
-    )
+    return width * 1.08 + _WIDTH_OF_UNKNOWN * (len(line) - len(known))
 
 
 def text_size(text: str, size: float, bold: bool = False) -> tuple[float, float]:

@@ -12,7 +12,7 @@ from chimap.plot.description import Description, LayerKind, Measure
 from chimap.plot.fonts import SANS
 from chimap.plot.marks import Dots
 from chimap.plot.plane import Plane, plane_share
-from chimap.plot.scene import NARROW, Caption, Scene, lay_out
+from chimap.plot.scene import NARROW, Scene, lay_out
 from chimap.plot.style import (
     AXIS_TEXT,
     GREY,
@@ -25,6 +25,7 @@ from chimap.plot.style import (
     Look,
     Shape,
 )
+from chimap.plot.surround import Caption
 from chimap.plot.wording import hover_lines
 
 Json = dict[str, Any]
@@ -143,8 +144,9 @@ def _layout(scene: Scene, digits: int) -> Json:
             "range": limits.tolist(),
             "tickfont": {"size": SMALL_TEXT, "color": MUTED},
             "nticks": int((limits[1] - limits[0]) / scene.tick_step * 1.25) + 2,
+            **({} if scene.axis_titles else {"dtick": scene.tick_step}),
             "showticklabels": bool(title),
-            "showgrid": bool(title),
+            "showgrid": bool(title) or not scene.axis_titles,
             "gridcolor": GRID,
             "zerolinecolor": GREY,
             "zerolinewidth": 1,
@@ -153,7 +155,7 @@ def _layout(scene: Scene, digits: int) -> Json:
             "linecolor": RULE,
             "automargin": False,
         }
-        for title, limits in zip([*scene.axis_titles, ""], scene.limits.T, strict=False)
+        for title, limits in zip([*scene.axis_titles, "", ""], scene.limits.T, strict=False)
     ]
     fixed = {"visible": False, "fixedrange": True}
     return {
@@ -191,8 +193,8 @@ def _labels(scene: Scene, digits: int) -> list[Json]:
         place = {"xshift": right, "yshift": up, "xanchor": "center", "yanchor": "middle", "align": label.alignment}
         place |= {"name": "label", "bgcolor": _rgba("#ffffff", VEIL_OPACITY)}
         texts.append(at | _text(text, scene.label_size, label.colour) | place)
-        if label.tip is not None:
-            right, up = label.tip.round(1).tolist()
+        if (tip := label.tip) is not None:
+            right, up = tip.round(1).tolist()
             line = {"ax": right, "ay": -up, "arrowwidth": 0.7, "arrowcolor": _rgba(label.colour, 0.6), "standoff": 4}
             leaders.append(at | {"text": "", "arrowhead": 0, "borderpad": 0, "borderwidth": 0} | line)
     return leaders + texts
@@ -200,6 +202,6 @@ def _labels(scene: Scene, digits: int) -> list[Json]:
 
 def _caption(caption: Caption, foot: float) -> Json:
     text = f"<b>{escape(caption.text)}</b>" if caption.bold else escape(caption.text)
-    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": foot, "xanchor": "left", "yanchor": "middle"}
-    place = {"xshift": caption.x, "yshift": -caption.y, "align": "left"}
+    corner = {"xref": "paper", "yref": "paper", "x": 0, "y": foot, "xanchor": caption.align.value, "yanchor": "middle"}
+    place = {"xshift": caption.x, "yshift": -caption.y, "align": caption.align.value, "textangle": -caption.angle}
     return corner | place | _text(text, caption.size, caption.colour)

@@ -1,6 +1,7 @@
 """Which points of a plane are labelled, in what words, and where."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -9,25 +10,32 @@ from chimap.errors import label_text
 from chimap.plot.description import LayerKind
 from chimap.plot.fonts import has_italics, text_size
 from chimap.plot.marks import Stroke, bounds, dots, strokes
-from chimap.plot.placement import leader_tip, place_labels
+from chimap.plot.placement import leader_tip, place_labels, reveal_labels
 from chimap.plot.plane import Plane
 from chimap.plot.style import Shape
 from chimap.plot.wording import short_labels
 
-_FAINT_TURN = 1.5
+_FAINT_TURN, _MOST_COVERED = 1.5, 0.26
 _LABEL_PADDING = np.array([5.0, 1.0])
 
 
 @dataclass(frozen=True)
 class Label:
-    """A text whose centre is `offset` pixels from a point, with a leader line to the offset `tip`, if any."""
+    """A text for a point of one of a plane's layers, in a box whose centre is `offset` pixels from the point."""
 
     text: str
+    layer: int
+    point: int
     xy: Floats
     offset: Floats
-    tip: Floats | None
+    size: Floats
     colour: str
     italic: bool
+
+    @property
+    def tip(self) -> Floats | None:
+        """Where its leader line ends, as an offset; None if it needs none."""
+        return leader_tip(self.offset, self.size)
 
     @property
     def alignment(self) -> str:
@@ -54,39 +62,89 @@ def to_label(plane: Plane, most: int | None, area: float) -> list[Booleans]:
 
 
 def placed_labels(
-    plane: Plane, wanted: list[Booleans], circle: bool, corner: Floats, scale: float, frame: Floats, size: float
+    plane: Plane,
+    wanted: list[Booleans],
+    circle: bool,
+    corner: Floats,
+    scale: float,
+    frame: Floats,
+    size: float,
+    all_wanted: bool,
 ) -> tuple[list[Label], list[Booleans]]:
-    line = int(np.clip(frame[0] / 22 + 5, 17, 28))
-    entries = []
-    for turn, (shown, chosen) in enumerate(zip(plane.layers, wanted, strict=True)):
-        points, layer = np.flatnonzero(chosen), shown.layer
-        # Wording is shortened against that of the unlabelled points too, which hover reveals.
-        rows = shown.rows[: max(300, len(points)) if len(points) else 0]
-        if layer.wording is None:
-            wording = [("", label_text(label)) for label in layer.cloud.labels[rows]]
-        else:
-            wording = [layer.wording[row] for row in rows]
-        texts = short_labels(wording, line)
-        entries += [(int(point), turn, texts[point]) for point in points]
-    entries.sort()
-    xy = np.array([plane.layers[turn].xy[point] for point, turn, _ in entries]).reshape(-1, 2)
-    sizes = np.array([text_size(text, size) for *_, text in entries]).reshape(-1, 2) + _LABEL_PADDING
-    anchors = (xy - corner) * scale
+    """The labels that find room in a frame, and which points of each layer have one."""
+    inside = [shown.within(corner, corner + frame / scale) for shown in plane.layers]
+    queue = _Queue.of(plane, [*map(np.logical_and, wanted, inside)], int(np.clip(frame[0] / 22 + 7, 20, 28)), size)
+    if not all_wanted:
+        # A map that is paved with text cannot be read.
+        queue = queue.first(int(np.searchsorted(queue.sizes.prod(axis=1).cumsum(), _MOST_COVERED * frame.prod())))
+    anchors = (queue.xy - corner) * scale
     obstacles, costs = _obstacles(plane, wanted, circle, scale)
-    arrows = np.array([plane.layers[turn].layer.kind is LayerKind.ARROWS for _, turn, _ in entries], bool)
-    headings = ratio(xy, np.hypot(*xy.T)[:, None], 0.0) * arrows[:, None]
-    offsets = (
-        place_labels(anchors, sizes, headings, (frame[0], frame[1]), (obstacles - corner) * scale, costs) - anchors
+    centres = place_labels(
+        anchors, queue.sizes, queue.headings, (frame[0], frame[1]), (obstacles - corner) * scale, costs
     )
-
-    labels, labelled = [], [np.zeros_like(chosen) for chosen in wanted]
-    for (point, turn, text), at, offset, box in zip(entries, xy, offsets, sizes, strict=True):
-        if np.isfinite(offset).all():
-            shown = plane.layers[turn]
-            colour, italic = plane.looks[shown.groups[point]].text_colour, shown.layer.kind is LayerKind.SUPPLEMENTARY
-            labels.append(Label(text, at, offset, leader_tip(offset, box), colour, italic and has_italics(text)))
-            labelled[turn][point] = True
+    labels = queue.labels(centres - anchors)
+    labelled = [np.zeros_like(chosen) for chosen in wanted]
+    for label in labels:
+        labelled[label.layer][label.point] = True
     return labels, labelled
+
+
+def revealed_labels(plane: Plane, least_scale: float, size: float) -> list[tuple[Label, float]]:
+    """Every label of a map that is zoomed in, with the pixels per unit from which on it has room."""
+    named = [np.full(len(shown.rows), shown.layer.kind is not LayerKind.CROWD) for shown in plane.layers]
+    queue = _Queue.of(plane, named, 24, size)
+    offsets, scales = reveal_labels(queue.xy, queue.sizes, queue.headings, least_scale)
+    return list(zip(queue.labels(offsets), scales.tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class _Queue:
+    """Labels that wait for a place, the most important first. An entry is (point, layer, text)."""
+
+    plane: Plane
+    entries: list[tuple[int, int, str]]
+    sizes: Floats
+
+    @classmethod
+    def of(cls, plane: Plane, wanted: list[Booleans], line: int, size: float) -> Self:
+        entries = []
+        for turn, (shown, chosen) in enumerate(zip(plane.layers, wanted, strict=True)):
+            points, layer = np.flatnonzero(chosen), shown.layer
+            # Wording is shortened against that of the unlabelled points too, which hover reveals.
+            rows = shown.rows[: max(300, points[-1] + 1) if len(points) else 0]
+            if layer.wording is None:
+                wording = [("", label_text(label)) for label in layer.cloud.labels[rows]]
+            else:
+                wording = [layer.wording[row] for row in rows]
+            texts = short_labels(wording, line)
+            entries += [(int(point), turn, texts[point]) for point in points]
+        entries.sort(key=lambda entry: entry[0] * (_FAINT_TURN if plane.layers[entry[1]].layer.faint else 1))
+        sizes = np.array([text_size(text, size) for *_, text in entries]).reshape(-1, 2) + _LABEL_PADDING
+        return cls(plane, entries, sizes)
+
+    def first(self, count: int) -> Self:
+        return replace(self, entries=self.entries[:count], sizes=self.sizes[:count])
+
+    @property
+    def xy(self) -> Floats:
+        return np.array([self.plane.layers[turn].xy[point] for point, turn, _ in self.entries]).reshape(-1, 2)
+
+    @property
+    def headings(self) -> Floats:
+        """An arrow's label belongs beyond its tip."""
+        arrows = np.array([self.plane.layers[turn].layer.kind is LayerKind.ARROWS for _, turn, _ in self.entries], bool)
+        xy = self.xy
+        return ratio(xy, np.hypot(*xy.T)[:, None], 0.0) * arrows[:, None]
+
+    def labels(self, offsets: Floats) -> list[Label]:
+        labels = []
+        for (point, turn, text), offset, box in zip(self.entries, offsets, self.sizes, strict=True):
+            if np.isfinite(offset).all():
+                shown = self.plane.layers[turn]
+                colour = self.plane.looks[shown.groups[point]].text_colour
+                italic = shown.layer.kind is LayerKind.SUPPLEMENTARY and has_italics(text)
+                labels.append(Label(text, turn, point, shown.xy[point], offset, box, colour, italic))
+        return labels
 
 
 def _obstacles(plane: Plane, wanted: list[Booleans], circle: bool, scale: float) -> tuple[Floats, Floats]:

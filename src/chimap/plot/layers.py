@@ -86,7 +86,7 @@ def are_numbers(cloud: Cloud) -> Booleans:
     """Which points are quantities: those that have a correlation with the axes."""
     if "correlations" not in cloud.given:
         return np.zeros(len(cloud), bool)
-    return np.isfinite(cloud.given["correlations"]).all(axis=1)
+    return np.all(np.isfinite(cloud.given["correlations"]), axis=1)
 
 
 def legend_name(name: str) -> str:

@@ -39,6 +39,14 @@ class Map(Description):
         The most points drawn in a layer: those that matter most or, in a crowd, a seeded sample.
     threshold : float
         Leave out the points whose contribution to the plane, or cos2 on it, is below this fraction.
+    subtitle : str
+    cautions : sequence of str
+        Set off beneath the title.
+    warning : str
+        Set right above the frame, where the report's viewer keeps it too.
+    ends : sequence of (sequence of str, sequence of str)
+        For each axis, names for its negative and its positive end. As many as fit are written along the frame,
+        in place of the ticks.
     """
 
     def draw(self, ax: "Axes | None" = None) -> "Axes":
@@ -49,9 +57,10 @@ class Map(Description):
 
     def save(self, path: str | PathLike[str], width: int = DEFAULT_WIDTH, height: int | None = None) -> None:
         """Write an SVG, PDF or PNG file, by its suffix. The same map gives the same bytes; pyplot is not used."""
-        from chimap.plot.static import save_map
+        from chimap.plot.scene import lay_out
+        from chimap.plot.static import save_scene
 
-        save_map(self, path, width, height)
+        save_scene(lay_out(self, width, height), path)
 
     def plotly_json(self, width: int = DEFAULT_WIDTH, height: int | None = None) -> dict[str, Any]:
         """The plotly figure as `{"data": [...], "layout": {...}}`, in types that `json.dumps` takes.

@@ -37,16 +37,18 @@ class Stroke:
     cost: float = 0.0
 
 
+def drawn_look(look: Look, kind: LayerKind) -> Look:
+    """A group's look in a layer of some kind."""
+    return Look(look.colour, Shape.ARROW if kind is LayerKind.ARROWS else look.shape, kind is LayerKind.SUPPLEMENTARY)
+
+
 def dots(plane: Plane, labelled: list[Booleans]) -> list[Dots]:
     """The markers, back to front. Points without a label are smaller and paler."""
     marks = []
     for shown, has_label in zip(plane.layers, labelled, strict=True):
         groups, kind, count = np.array(shown.groups, object), shown.layer.kind, len(shown.rows)
         for group in dict.fromkeys(shown.groups):
-            look = plane.looks[group]
-            look = Look(
-                look.colour, Shape.ARROW if kind is LayerKind.ARROWS else look.shape, kind is LayerKind.SUPPLEMENTARY
-            )
+            look = drawn_look(plane.looks[group], kind)
             faint = (5.5, 0.5) if count < 300 else (4.5, 0.4) if count < 1000 else (3.5, 0.35)
             for chosen, (size, opacity) in [(~has_label, faint), (has_label, (8.0, 1.0))]:
                 if len(points := np.flatnonzero(chosen & (groups == group))):
@@ -73,7 +75,11 @@ def strokes(plane: Plane, labelled: list[Booleans], circle: bool) -> list[Stroke
             if len(points := [point_of[row] for row in path if row in point_of]) > 1:
                 one_colour = len({colours[point] for point in points}) == 1
                 colour, width = (colours[points[0]], 1.4) if one_colour else (MUTED, 0.9)
-                lines.append(Stroke(shown.xy[points], colour, width, 0.55, cost=0.35 * width))
+                lines.append(
+                    Stroke(
+                        shown.xy[points], colour, width, 0.55 if has_label[points].any() else 0.15, cost=0.35 * width
+                    )
+                )
         named = np.flatnonzero(has_label)
         for group in shown.ellipses:
             labels, found = shown.layer.cloud.labels, shown.rows[named]
@@ -105,7 +111,9 @@ def _partial(plane: Plane, shown: Shown, points: Integers, values: Floats) -> Fl
 
 def bounds(plane: Plane, lines: list[Stroke]) -> tuple[Floats, Floats]:
     """The box of the origin, the points and the lines. One vast ellipse is cut rather than let to shrink the rest."""
-    points = np.vstack([np.zeros((1, 2)), *(shown.xy for shown in plane.layers), *(s.xy for s in lines if not s.fill)])
+    points = np.vstack(
+        [np.zeros((1, 2)), *(shown.xy[shown.major] for shown in plane.layers), *(s.xy for s in lines if not s.fill)]
+    )
     low, high = points.min(axis=0), points.max(axis=0)
     span = float((high - low).max()) or 1.0
     outlines = np.vstack([points, *(line.xy for line in lines if line.fill)]).clip(low - span / 4, high + span / 4)

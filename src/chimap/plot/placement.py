@@ -15,6 +15,9 @@ _BASE_COST = _REACH + 5 * (_GAPS[0] < _REACH) + 3 * np.abs(_DIRECTIONS.prod(axis
 _CROSSING_COST, _AMBIGUITY_COST, _MOST_COST = 25.0, 14.0, 190.0
 _MARKER_RADIUS, _CELL = 5.0, 2.0
 _LEADER_FROM, _MOST_RESCUES = 10.0, 16
+# On a zoomed map, a label tries the spots at three of the gaps, against its nearest neighbours.
+_ZOOMED_SPOTS = np.flatnonzero(np.isin(_REACH, _GAPS[[0, 2, 4]]))
+_NEIGHBOURS, _DOUBLING_COST = 16, 30.0
 
 
 def place_labels(
@@ -49,7 +52,7 @@ def place_labels(
     centres = tips + _SIDES * halves[:, None]
     low, high = centres - halves[:, None], centres + halves[:, None]
     cost = _BASE_COST + _covered(low, high, frame, obstacles, costs).clip(max=_MOST_COST / 2)
-    cost += _AMBIGUITY_COST * (np.hypot(*headings.T)[:, None] - headings @ _DIRECTIONS.T)
+    cost += _turning_cost(headings)
     cost[((low < 2) | (high > np.subtract(frame, 2))).any(axis=2)] = np.inf
     for label in range(len(anchors)):
         others = np.delete(anchors, label, axis=0)
@@ -65,9 +68,65 @@ def place_labels(
 
     board = _Board(anchors, tips, low, high, cost)
     board.settle()
-    if sum(board.make_room(label) for label in np.flatnonzero(board.chosen < 0)[:_MOST_RESCUES]):
-        board.settle()
+    for label in np.flatnonzero(board.chosen < 0)[:_MOST_RESCUES]:
+        board.make_room(label)
+    # The first ones chose without knowing of the later ones.
+    board.settle()
     return np.where(board.chosen[:, None] >= 0, centres[np.arange(len(anchors)), board.chosen], np.nan)
+
+
+def reveal_labels(points: Floats, sizes: Floats, headings: Floats, least_scale: float) -> tuple[Floats, Floats]:
+    """Give each label one spot for every zoom, and the scale from which on it is clear of all that came before it.
+
+    Points part as the scale grows while boxes keep their size, so two boxes overlap over one range of scales.
+
+    Parameters
+    ----------
+    points : array of shape (n_labels, 2)
+        In the map's units, the most important first.
+    sizes, headings
+        As in `place_labels`.
+    least_scale : float
+        The fewest pixels per unit at which the labels will be shown.
+
+    Returns
+    -------
+    offsets : array of shape (n_labels, 2)
+        Of each box's centre from its point.
+    scales : array of shape (n_labels,)
+    """
+    directions, tips = _DIRECTIONS[_ZOOMED_SPOTS], (_DIRECTIONS * _REACH[:, None])[_ZOOMED_SPOTS]
+    starts, halves = directions * _GAPS[0], sizes[:, None] / 2
+    # Each spot is three boxes, as (centre, half size): the text, its leader line and the point's marker.
+    boxes = np.zeros((len(points), len(tips), 3, 2, 2))
+    boxes[:, :, 0, 0], boxes[:, :, 0, 1] = tips + _SIDES[_ZOOMED_SPOTS] * halves, halves
+    boxes[:, :, 1, 0], boxes[:, :, 1, 1] = (starts + tips) / 2, np.abs(tips - starts) / 2 - 1
+    boxes[:, :, 2, 1] = _MARKER_RADIUS - 1
+    costs = (_BASE_COST + _turning_cost(headings))[:, _ZOOMED_SPOTS]
+    placed, scales = np.zeros((len(points), 3, 2, 2)), np.zeros(len(points))
+    for label, spots in enumerate(boxes):
+        apart = points[label] - points[:label]
+        near = np.argsort(np.hypot(*(apart * (1, 3)).T), kind="stable")[:_NEIGHBOURS]
+        needed = _clear_from(spots, apart[near], placed[near], scales[near]).clip(least_scale)
+        placed[label] = spots[(costs[label] + _DOUBLING_COST * np.log2(needed)).argmin()]
+        scales[label] = max(_clear_from(placed[None, label], apart, placed[:label], scales[:label])[0], least_scale)
+    return placed[:, 0, 0], scales
+
+
+def _clear_from(spots: Floats, apart: Floats, others: Floats, shown_from: Floats) -> Floats:
+    """For each spot, the last scale at which it overlaps another label that is shown. Only text must stay clear."""
+    mine, theirs = spots[:, None, [0, 0, 0, 1, 2]], others[:, [0, 1, 2, 0, 0]]
+    apart = np.where(np.abs(apart) < 1e-12, 1e-12, apart)[:, None]
+    middle = (theirs[..., 0, :] - mine[..., 0, :]) / apart
+    reach = (theirs[..., 1, :] + mine[..., 1, :]) / np.abs(apart)
+    starts, ends = middle - reach, middle + reach
+    first, last = np.maximum(starts[..., 0], starts[..., 1]), np.minimum(ends[..., 0], ends[..., 1])
+    return np.where(last > np.maximum(first, shown_from[:, None]), last, 0).max(axis=(1, 2), initial=0)
+
+
+def _turning_cost(headings: Floats) -> Floats:
+    """What each spot costs a label for lying off the side where it belongs."""
+    return _AMBIGUITY_COST * (np.hypot(*headings.T)[:, None] - headings @ _DIRECTIONS.T)
 
 
 class _Board:
@@ -78,8 +137,8 @@ class _Board:
         self.chosen = np.full(len(anchors), -1)
 
     def settle(self) -> None:
-        """Give each label in turn its best spot, twice: the first ones chose without knowing of the later ones."""
-        for label in 2 * [*range(len(self.anchors))]:
+        """Give each label in turn its best spot, unless it has the best of all."""
+        for label in np.flatnonzero(self.chosen != self.cost.argmin(axis=1)).tolist():
             self.place(label)
 
     def place(self, label: int) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Floats, Integers, ratio
+from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.errors import ChimapError
 from chimap.plot.description import Description, Layer, LayerKind, Measure
 from chimap.plot.ellipses import Ellipses
@@ -13,7 +13,7 @@ from chimap.plot.layers import legend_name
 from chimap.plot.style import GREY, INK, MUTED, OTHERS, Look, Shape, nth_look
 from chimap.results.cloud import Cloud
 
-_ARROW_REACH, _OUTLIER_RANK = 0.85, 10
+_ARROW_REACH, _OUTLIER_RANK, _MINOR_WEIGHT = 0.85, 10, 0.25
 
 
 @dataclass
@@ -25,6 +25,15 @@ class Shown:
     xy: Floats
     groups: list[str]
     ellipses: list[Ellipses] = field(default_factory=list)
+
+    @property
+    def major(self) -> Booleans:
+        """Which of them set the frame."""
+        return np.ones(len(self.rows), bool) if self.layer.minor is None else ~self.layer.minor[self.rows]
+
+    def within(self, low: Floats, high: Floats) -> Booleans:
+        """Which of them lie in a box."""
+        return np.all((self.xy >= low) & (self.xy <= high), axis=1)
 
 
 @dataclass
@@ -103,8 +112,10 @@ def _select(layer: Layer, columns: list[int], description: Description, notes: l
         if share is None and "v_test" in layer.cloud.given and layer.kind is not LayerKind.ARROWS:
             share = (layer.cloud.given["v_test"][:, columns] ** 2).sum(axis=1)
         importance = (xy**2).sum(axis=1) if share is None else np.nan_to_num(share)
+        minor = np.zeros(len(xy), bool) if layer.minor is None else layer.minor
+        importance = importance * np.where(minor, _MINOR_WEIGHT, 1)
         rows = rows[np.argsort(-importance[rows], kind="stable")][:most]
-        rows = _with_outliers_early(rows, xy)
+        rows = _with_outliers_early(rows, np.where(minor[:, None], 0, xy))
         if len(rows) < total:
             noun = "points" if layer.name in ("rows", "columns") else legend_name(layer.name).lower()
             notes.append(f"The {len(rows):,} of {total:,} {noun} that matter most on these axes are drawn.")
@@ -126,7 +137,9 @@ def _with_outliers_early(rows: Integers, xy: Floats) -> Integers:
 def _stretch_arrows(layers: list[Shown]) -> bool:
     """Bring the longest arrow out among the outer points."""
     arrows = [layer for layer in layers if layer.layer.kind is LayerKind.ARROWS and len(layer.rows)]
-    points = [layer.xy for layer in layers if layer.layer.kind is not LayerKind.ARROWS and len(layer.rows)]
+    points = [
+        layer.xy[layer.major] for layer in layers if layer.layer.kind is not LayerKind.ARROWS and layer.major.any()
+    ]
     if not arrows or not points:
         return False
     longest = max(np.hypot(*layer.xy.T).max() for layer in arrows)

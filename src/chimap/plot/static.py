@@ -19,6 +19,7 @@ from chimap.plot.style import (
     GREY,
     GRID,
     POINTS_PER_PIXEL,
+    RULE,
     VEIL_OPACITY,
     Look,
     Shape,
@@ -49,9 +50,8 @@ def draw_map(description: Description, ax: Axes | None) -> Axes:
     return _paint(lay_out(description, width, height), ax, room)
 
 
-def save_map(description: Description, path: str | PathLike[str], width: int, height: int | None) -> None:
-    """Write a map to a file."""
-    scene = lay_out(description, width, height)
+def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
+    """Write a map that is laid out to a file."""
     save_figure(path, scene.size, lambda ax: _paint(scene, ax, Bbox.unit()))
 
 
@@ -59,7 +59,10 @@ def _paint(scene: Scene, ax: Axes, room: Bbox) -> Axes:
     left, right, top, bottom = scene.margins
     per_pixel = np.divide(room.size, scene.size)
     ax.set_position(Bbox([room.p0 + (left, bottom) * per_pixel, room.p1 - (right, top) * per_pixel]))
-    _frame(scene, ax)
+    ax.set(xlim=scene.limits[:, 0], ylim=scene.limits[:, 1], aspect="equal")
+    (_ticked_frame if scene.axis_titles else _bare_frame)(scene, ax)
+    ax.axhline(0, color=GREY, linewidth=0.6, zorder=0.8)
+    ax.axvline(0, color=GREY, linewidth=0.6, zorder=0.8)
     ax.add_collection(
         PolyCollection(
             [line.xy for line in scene.strokes if line.fill],
@@ -79,25 +82,36 @@ def _paint(scene: Scene, ax: Axes, room: Bbox) -> Axes:
             _arrows(ax, mark, scene.units_per_pixel)
         else:
             ax.plot(*mark.xy.T, alpha=mark.opacity, zorder=3, **_marker(mark.look, mark.size))
-    for label in scene.labels:
-        around = _pixels_from(ax, label.xy, ax.transData)
-        if label.tip is not None:
-            leader = Line2D(*np.outer(label.tip, [0, 1]), color=label.colour, linewidth=0.5, alpha=0.6, zorder=2.5)
-            ax.add_artist(leader).set_transform(around)
-        settings = font(label.text, scene.label_size, label.colour)
-        settings |= {"style": "italic" if label.italic else "normal", "multialignment": label.alignment}
-        x, y = label.offset
-        settings["bbox"] = {"facecolor": "white", "alpha": VEIL_OPACITY, "linewidth": 0, "pad": 0}
-        ax.text(x, y, label.text, transform=around, ha="center", va="center", **settings)
+    _labels(scene, ax)
     _surround(scene, ax)
     check_fonts([*(label.text for label in scene.labels), *(caption.text for caption in scene.captions)])
     return ax
 
 
-def _frame(scene: Scene, ax: Axes) -> None:
+def _labels(scene: Scene, ax: Axes) -> None:
+    """Leader lines and veils are two collections, which draw far faster than a patch for each text."""
+    led = [(label, tip) for label in scene.labels if (tip := label.tip) is not None]
+    leaders = PolyCollection(
+        [np.array([(0, 0), tip]) for _, tip in led], closed=False, linewidths=0.5, alpha=0.6, zorder=2.5
+    )
+    leaders.set(edgecolors=[label.colour for label, _ in led], facecolors="none")
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
+    veils = PolyCollection([label.offset + corners * (label.size - (5, 2)) for label in scene.labels], zorder=3)
+    veils.set(facecolors="white", linewidths=0, alpha=VEIL_OPACITY)
+    for shapes, labels in [(leaders, [label for label, _ in led]), (veils, scene.labels)]:
+        if labels:
+            shapes.set(offsets=[label.xy for label in labels], offset_transform=ax.transData, transform=_pixels(ax))
+            ax.add_collection(shapes, autolim=False)
+    for label in scene.labels:
+        settings = font(label.text, scene.label_size, label.colour)
+        settings |= {"style": "italic" if label.italic else "normal", "multialignment": label.alignment}
+        (x, y), around = label.offset, _pixels_from(ax, label.xy, ax.transData)
+        ax.text(x, y, label.text, transform=around, ha="center", va="center", zorder=4, **settings)
+
+
+def _ticked_frame(scene: Scene, ax: Axes) -> None:
     horizontal, vertical = [*scene.axis_titles, ""][:2]
     dress(ax, horizontal, vertical)
-    ax.set(xlim=scene.limits[:, 0], ylim=scene.limits[:, 1], aspect="equal")
     ax.xaxis.set_major_locator(MultipleLocator(scene.tick_step))
     ax.yaxis.set_major_locator(MultipleLocator(scene.tick_step))
     for axis in (ax.xaxis, ax.yaxis):
@@ -107,8 +121,17 @@ def _frame(scene: Scene, ax: Axes) -> None:
     if not vertical:
         ax.set_yticks([])
     ax.grid(color=GRID, linewidth=POINTS_PER_PIXEL)
-    ax.axhline(0, color=GREY, linewidth=0.6, zorder=0.8)
-    ax.axvline(0, color=GREY, linewidth=0.6, zorder=0.8)
+
+
+def _bare_frame(scene: Scene, ax: Axes) -> None:
+    """A grid of plain lines: matplotlib's ticks take longer to draw than all the points."""
+    ax.xaxis.set_visible(False)
+    ax.yaxis.set_visible(False)
+    ax.spines[:].set(color=RULE, linewidth=POINTS_PER_PIXEL)
+    (x0, y0), (x1, y1) = scene.limits
+    xs, ys = (MultipleLocator(scene.tick_step).tick_values(*limits) for limits in scene.limits.T)
+    lines = [[(x, y0), (x, y1)] for x in xs] + [[(x0, y), (x1, y)] for y in ys]
+    ax.add_collection(LineCollection(lines, colors=GRID, linewidths=POINTS_PER_PIXEL, zorder=0.5))
 
 
 def _surround(scene: Scene, ax: Axes) -> None:
@@ -119,13 +142,17 @@ def _surround(scene: Scene, ax: Axes) -> None:
     for caption in scene.captions:
         settings = font(caption.text, caption.size, caption.colour)
         settings["weight"] = "bold" if caption.bold else "normal"
-        ax.text(caption.x, -caption.y, caption.text, transform=foot, va="center", **settings)
+        settings["rotation"] = caption.angle
+        ax.text(caption.x, -caption.y, caption.text, transform=foot, ha=caption.align, va="center", **settings)
+
+
+def _pixels(ax: Axes) -> Transform:
+    return Affine2D().scale(1 / PIXELS_PER_INCH) + ax.figure.dpi_scale_trans
 
 
 def _pixels_from(ax: Axes, origin: Any, coordinates: Transform) -> Transform:
     """Pixels counted from a point, which stay the same at any resolution and zoom."""
-    to_dots = Affine2D().scale(1 / PIXELS_PER_INCH) + ax.figure.dpi_scale_trans
-    return to_dots + ScaledTranslation(origin[0], origin[1], coordinates)  # type: ignore[arg-type]
+    return _pixels(ax) + ScaledTranslation(origin[0], origin[1], coordinates)  # type: ignore[arg-type]
 
 
 def _marker(look: Look, size: float) -> dict[str, Any]:

@@ -1,12 +1,15 @@
 """Lay labels out in lines."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 import pandas as pd
 
 from chimap.errors import label_text
 from chimap.lexicon.shortening import length, pieces, shorten, tidy
+
+_TIGHT, _LONGEST_PART, _LONGEST_ALONE = 27, 60, 72
 
 
 def label_pairs(labels: pd.Index) -> list[tuple[str, str]]:
@@ -17,45 +20,54 @@ def label_pairs(labels: pd.Index) -> list[tuple[str, str]]:
     ]
 
 
-def short_labels(wording: Sequence[tuple[str, str]], line: int, lines: int = 2) -> list[str]:
-    """Spell (question, answer) pairs in one or two lines of about `line` letters."""
-    limit = line * lines - 4 * (lines - 1)
-    longest: dict[str, int] = {}
-    for question, answer in wording:
-        longest[question] = max(longest.get(question, 0), length(answer))
-    # A question whose answers are very short, such as a rating's poles, may take their room.
-    brief = shorten(longest, limit // 2 + 1)
-    roomy = shorten(longest, limit - 5)
-    alone = shorten((answer for question, answer in wording if not question), limit)
-    after: dict[str, list[str]] = {}
-    for question, answer in wording:
-        if question:
-            after.setdefault(question, []).append(answer)
-    answers = {question: shorten(texts, limit // 2 + 1) for question, texts in after.items()}
+def short_names(names: Collection[str], limit: int) -> dict[str, str]:
+    """Names within a limit. A stem that they all share goes even if they would fit with it."""
+    tight = shorten(names, _TIGHT)
+    is_stem = all(form != name and form in name and any(map(str.isalpha, form)) for name, form in tight.items())
+    return tight if is_stem else shorten(names, limit)
 
+
+def short_labels(wording: Sequence[tuple[str, str]], line: int) -> list[str]:
+    """Spell (question, answer) pairs in lines of about `line` letters. The two are shortened apart."""
+    questions, answers = _shortened(frozenset(wording))
     labels = []
     for question, answer in wording:
-        if not question:
-            label = alone[answer]
-        else:
-            start = (roomy if longest[question] <= 3 else brief)[question]
-            pole = answer in ("+", "-")
-            start += "" if pole or start.endswith((":", "?", "…")) else ":"
-            end = answer.replace("-", "−") if pole else answers[question][answer]
-            fits = length(start) + length(end) < line or longest[question] <= 3 or lines == 1
-            label = f"{start} {end}" if fits else f"{start}\n{end}"
-        labels.append(label if "\n" in label or lines == 1 else _in_two_lines(label, line))
+        start, end = questions[question], answers[question][answer]
+        if start and answer in ("+", "-"):
+            start, end = "", f"{start} {answer.replace('-', '−')}"
+        elif start and not start.endswith((":", "?", "…")):
+            start += ":"
+        joined = _wrapped(f"{start} {end}".strip(), line)
+        # The answer is easier to find on a line of its own.
+        apart = [*_wrapped(start, line), *_wrapped(end, line)]
+        labels.append("\n".join(apart if start and len(apart) == len(joined) else joined))
     return labels
 
 
-def _in_two_lines(text: str, line: int) -> str:
-    if length(text) <= line:
-        return text
+@lru_cache(maxsize=16)
+def _shortened(wording: frozenset[tuple[str, str]]) -> tuple[dict[str, str], dict[str, dict[str, str]]]:
+    """Kept, since every plane and every width of a map asks for the same."""
+    after: dict[str, list[str]] = {}
+    for question, answer in sorted(wording):
+        after.setdefault(question, []).append(answer)
+    answers = {name: shorten(texts, _LONGEST_PART if name else _LONGEST_ALONE) for name, texts in after.items()}
+    return short_names([name for name in after if name], _LONGEST_PART) | {"": ""}, answers
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(text: str, line: int) -> tuple[str, ...]:
+    """Lines of about equal length."""
+    if (count := -(-length(text) // line)) < 2:
+        return (text,)
     words = pieces(text)
     halves = [("".join(words[:n]).rstrip(), "".join(words[n:])) for n in range(1, len(words))]
     # An opening bracket or quote goes with what it opens.
     halves = [(a[:-1].rstrip(), a[-1] + b) if a.endswith(("(", "[", "“", "¿")) else (a, b) for a, b in halves]
-    return "\n".join(min(halves, key=lambda half: max(map(length, half)), default=[text]))
+    halves = [(first, rest) for first, rest in halves if first and length(rest) > 1]
+    if not halves:
+        return (text,)
+    first, rest = min(halves, key=lambda half: max(length(half[0]), length(half[1]) / (count - 1)))
+    return first, *(_wrapped(rest, line) if count > 2 else [rest])
 
 
 def hover_lines(text: str, line: int) -> str:

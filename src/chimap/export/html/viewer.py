@@ -4,20 +4,27 @@ import base64
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from chimap.narrative.maps import NARROW, WIDE, Figure
+from chimap.narrative.figure import Figure
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+_SCRIPTS = ("view.js", "draw.js", "gestures.js", "viewer.js", "page.js")
 
 
 def install_viewer(environment: "Environment") -> None:
     """Let an environment's templates import map.html."""
     environment.filters |= {"map_image": _image, "map_data": _data}
-    environment.globals |= {"map_style": lambda: _asset("map.css"), "map_script": _script}
+    environment.globals |= {"map_style": lambda: _asset("viewer.css"), "map_script": viewer_script}
+
+
+def viewer_script() -> Markup:
+    """The viewer, which leaves only `MapViewer` in the page's scope."""
+    return Markup('(() => {\n"use strict";\n') + Markup("\n").join(map(_asset, _SCRIPTS)) + Markup("})();")
 
 
 def save_figures(figures: Iterable[Figure], folder: Path, stem: str) -> None:
@@ -25,23 +32,18 @@ def save_figures(figures: Iterable[Figure], folder: Path, stem: str) -> None:
     for figure in figures:
         (folder / f"{stem}{'-' * bool(figure.name)}{figure.name}.svg").write_bytes(figure.svg)
         if not figure.name:
-            figure.picture.save(folder / f"{stem}.png", figure.width)
+            figure.save(folder / f"{stem}.png")
 
 
 def _asset(name: str) -> Markup:
-    return Markup((files(__package__) / "templates" / name).read_text("utf-8"))
-
-
-def _script() -> Markup:
-    from plotly.offline import get_plotlyjs
-
-    return Markup(get_plotlyjs() + ";\n") + _asset("map.js")
+    return Markup((files(__package__) / "templates" / "map" / name).read_text("utf-8"))
 
 
 def _image(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(figure.svg).decode()
 
 
-def _data(figure: Figure) -> list[list[dict[str, Any]]]:
-    """Labels are placed here, so the page holds each view at a phone's width and at a desktop's."""
-    return [[view.plotly_json(width) for width in (NARROW, WIDE)] for view in figure.views]
+def _data(figure: Figure) -> dict[str, object]:
+    from chimap.plot.web import viewer_data
+
+    return viewer_data(figure.title, figure.scenes(), lambda key: figure.quotes(key[1], key[2]))

@@ -1,0 +1,142 @@
+"""Clouds as layers that a client can read: worded labels, a legend, and names for the ends of the axes."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from chimap.algebra.arrays import Booleans, Floats
+from chimap.analysis.wording import quote
+from chimap.narrative.map_points import Point
+from chimap.plot import Layer, LayerKind, cloud_layers
+from chimap.plot.layers import are_numbers
+from chimap.results.cloud import Cloud
+
+_NAMES_AT_AN_END = 3
+# A name must have this share of the contribution of the first at its end.
+_LEAST_BESIDE_FIRST = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    """A cloud, and what each of its points stands for. `minor` points are too unsure to set the frame."""
+
+    cloud: Cloud
+    points: list[Point]
+    minor: Booleans | None = None
+
+    def take(self, chosen: Booleans) -> Self:
+        points = [point for point, is_chosen in zip(self.points, chosen, strict=True) if is_chosen]
+        return replace(
+            self, cloud=self.cloud.take(chosen), points=points, minor=None if self.minor is None else self.minor[chosen]
+        )
+
+    @property
+    def labels(self) -> pd.MultiIndex:
+        """As `cloud_layers` takes them: a pole is a sign. Points that would share a label are numbered."""
+        seen, pairs = Counter[tuple[str, str]](), []
+        for point, is_number in zip(self.points, are_numbers(self.cloud), strict=True):
+            subject, answer = point.subject, "+-"[point.is_low] if point.opposite and not is_number else point.answer
+            seen[subject, answer] += 1
+            pairs.append((subject + f" ({seen[subject, answer]})" * (seen[subject, answer] > 1), answer))
+        return pd.MultiIndex.from_tuples(pairs)
+
+    @property
+    def inertia(self) -> Floats:
+        """Of each point on the first plane."""
+        return np.square(self.cloud.values[:, :2]).sum(axis=1) * (
+            0.01 if self.cloud.masses is None else self.cloud.masses
+        )
+
+    def steps(self) -> dict[str, list[str]]:
+        """The answers of each ordered question, from low to high."""
+        found: dict[str, list[str]] = {}
+        for point in sorted((point for point in self.points if point.step is not None), key=lambda p: p.step or 0):
+            found.setdefault(point.subject, []).append(point.answer)
+        return found
+
+    def layers(
+        self,
+        name: str,
+        kind: LayerKind = LayerKind.POINTS,
+        joins: Mapping[str, Sequence[str]] | None = None,
+        partials: Mapping[str, Floats] | None = None,
+    ) -> list[Layer]:
+        """Its points, then arrows for its numbers. `name` stands in the legend for points without a question."""
+        labels = self.labels
+        by_label = dict(zip(labels, self.points, strict=True))
+        details = {label: point.detail for label, point in by_label.items()}
+        found = cloud_layers(name, replace(self.cloud, labels=labels), kind, join=joins or {}, partials=partials)
+        return [
+            replace(
+                _worded(layer, [by_label[label] for label in layer.cloud.labels]), details=details, minor=self.minor
+            )
+            for layer in found
+        ]
+
+
+def _worded(layer: Layer, points: list[Point]) -> Layer:
+    subjects, answers = {point.subject for point in points}, {point.answer for point in points}
+    wording = [(point.subject, point.answer) for point in points]
+    if layer.kind is LayerKind.ARROWS or (layer.partials and all(point.opposite for point in points)):
+        # One end that all share is named once, by `line_notes`.
+        wording = [("", point.subject) for point in points] if len(answers) == 1 else wording
+        group = f"Towards {quote(points[0].answer)}" if len(answers) == 1 else "Scores"
+        return replace(layer, wording=wording, groups=layer.groups if layer.partials else [group] * len(points))
+    if all(point.opposite for point in points):
+        ends = [{point.answer for point in points if point.is_low is is_low} for is_low in (False, True)]
+        names = [min(end) if len(end) == 1 else side for end, side in zip(ends, ("High end", "Low end"), strict=True)]
+        return replace(layer, wording=wording, groups=[_capital(names[point.is_low]) for point in points])
+    if layer.kind is LayerKind.POINTS and len(subjects) == 1:
+        wording = [("" if any(map(str.isalpha, answer)) else subject, answer) for subject, answer in wording]
+        return replace(layer, wording=wording)
+    return layer
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def line_notes(layers: Sequence[Layer], points: Sequence[Point]) -> list[str]:
+    """What the lines and the arrows of a map mean."""
+    scores, notes = [point for point in points if point.opposite], []
+    ends = {point.answer for point in scores}
+    end = quote(min(ends)) if len(ends) == 1 else "the end of its scale that its label names"
+    if any(layer.kind is LayerKind.ARROWS for layer in layers):
+        notes.append(f"Each arrow points towards {end}.")
+    if any(layer.partials for layer in layers):
+        notes += [f"A score lies towards {end}."] if scores else []
+        notes.append("Each branch ends where one language alone would put the point: short ones mean that they agree.")
+    if any(point.is_low for point in scores):
+        notes.append("A line through the centre joins the two ends of one question; the centre is the average answer.")
+    if any(len(path) > 2 for layer in layers for path in layer.paths):
+        notes.append("A bent line joins the answers to one question, in the order of its scale.")
+    return notes
+
+
+def axis_ends(clouds: Sequence[Named], axis: int) -> tuple[list[str], list[str]]:
+    """The points that contribute most to the negative and to the positive end of an axis, as their labels call them."""
+    sides: tuple[dict[tuple[str, str], float], ...] = {}, {}
+    for named in clouds:
+        cloud, is_one_question = named.cloud, len({point.subject for point in named.points}) == 1
+        shares = np.nan_to_num(cloud.contributions[axis].to_numpy()) * (1 if named.minor is None else ~named.minor)
+        for point, share, place, is_number in zip(
+            named.points, shares, cloud.values[:, axis - 1], are_numbers(cloud), strict=True
+        ):
+            is_alone = is_one_question and not point.opposite and any(map(str.isalpha, point.answer))
+            sides[int(place > 0)]["" if is_alone or point.detail.word else point.subject, point.answer] = share
+            if is_number:
+                sides[int(place <= 0)][point.subject, point.opposite] = share
+    return _names(sides[0]), _names(sides[1])
+
+
+def _names(shares: dict[tuple[str, str], float]) -> list[str]:
+    leading = sorted(shares, key=lambda pair: -shares[pair])[:_NAMES_AT_AN_END]
+    pairs = [pair for pair in leading if shares[pair] > _LEAST_BESIDE_FIRST * shares[leading[0]]]
+    if len(pairs) > 1 and len({answer for _, answer in pairs}) == 1:
+        (first, answer), *others = pairs
+        return [f"{_capital(answer)}: {first}", *(subject for subject, _ in others)]
+    return [": ".join(filter(None, pair)) if not pair[0].endswith("?") else " ".join(pair) for pair in pairs]

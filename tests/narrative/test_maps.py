@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import chimap
+from chimap.narrative.compose import compose
+
+STEPS = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
+ITEMS = ["Buses are clean", "Trams run on time", "Tickets are cheap", "Drivers are kind"]
+
+
+@pytest.fixture(scope="module")
+def frame():
+    rng = np.random.default_rng(0)
+    liking = rng.normal(size=600)
+    ratings = {
+        item: np.take(STEPS, np.clip(np.round(2 + liking + rng.normal(0, 0.7, 600)), 0, 4).astype(int))
+        for item in ITEMS
+    }
+    words = np.where(liking > 0, "clean quick friendly", "dirty slow rude").astype(object)
+    words += [f" {a} {b}" for a, b in rng.choice([f"stop{letter * 2}" for letter in "abcdefghijklmnopqrstu"], (600, 2))]
+    words[np.argsort(liking)[:6]] += " abominable"
+    return pd.DataFrame(ratings).assign(Comment=words, Weight=rng.uniform(0.3, 2, 600))
+
+
+def figure_of(frame, **options):
+    settings = {"output": None, "permutations": 0, "replicates": 0, "weight": "Weight"} | options
+    return compose(chimap.analyze(frame, **settings)).sections[0].figure
+
+
+def details(figure):
+    return {detail.name: detail for layer in figure.views[0].layers for detail in layer.details.values()}
+
+
+def texts(figure):
+    return [" ".join(label.text.split()) for label in figure.scenes()[0][-1].labels]
+
+
+def test_a_pole_is_named_by_its_answer_and_tells_what_it_counts(frame):
+    figure = figure_of(frame, method="doubling", questions=ITEMS)
+    assert set(texts(figure)) == {f"{item}: {step}" for item in ITEMS for step in STEPS[::4]}
+    low = details(figure)["Buses are clean: Strongly disagree"]
+    share = np.average(frame[ITEMS[0]].isin(STEPS[:2]), weights=frame["Weight"])
+    assert low.facts == [f"{share:.0%} answered “Strongly disagree” or “Disagree”.", "Base: 600 people."]
+    assert any("joins the two ends" in note for note in figure.views[0].notes)
+
+
+def test_the_ends_of_an_axis_name_the_points_on_their_side(frame):
+    view = figure_of(frame, method="doubling", questions=ITEMS).views[0]
+    agreeing = int(view.layers[0].cloud.coordinates[1].xs("+", level=1).mean() > 0)
+    assert view.ends[0][agreeing][0].startswith("Strongly agree: ")
+    assert view.ends[0][1 - agreeing][0].startswith("Strongly disagree: ")
+
+
+def test_arrows_say_where_they_point(frame):
+    view = figure_of(frame, method="pca", questions=ITEMS).views[0]
+    assert "Each arrow points towards “Strongly agree”." in view.notes
+
+
+def test_steps_are_joined_in_order_and_an_arch_is_flagged(frame):
+    figure = figure_of(frame, method="mca", questions=ITEMS)
+    (layer,) = figure.views[0].layers
+    assert [[layer.cloud.labels[point][1] for point in path] for path in layer.paths] == [STEPS] * 3
+    assert any("order of its scale" in note for note in figure.views[0].notes)
+    assert any("arch" in caution for caution in figure.picture.cautions)
+    assert figure.views[0].ends[1] == ([], [])
+
+
+def test_a_rare_word_does_not_set_the_frame(frame):
+    figure = figure_of(frame, text="Comment", context=ITEMS, min_count=5)
+    words = figure.views[0].layers[0]
+    minor = {word for (_, word), is_minor in zip(words.cloud.labels, words.minor, strict=True) if is_minor}
+    assert "abominable" in minor and "dirty" not in minor
+    used = frame["Comment"].str.contains("stopaa")
+    assert details(figure)["stopaa"].facts[0] == f"{np.average(used, weights=frame['Weight']):.0%} used this word."
+
+
+def test_noise_has_one_plane_no_named_ends_and_a_warning(frame):
+    rng = np.random.default_rng(1)
+    shuffled = frame.apply(lambda column: rng.permutation(column))
+    (view,) = figure_of(shuffled, method="mca", questions=ITEMS, permutations=99).views
+    assert "does not beat chance" in view.warning
+    assert not any(names for end in view.ends for names in end)
