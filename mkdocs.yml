@@ -13,6 +13,7 @@ nav:
   - Using chimap:
       - Command line: command-line.md
       - Reading a survey: reading.md
+      - The codebook: codebook.md
       - Open answers: text.md
       - Maps: maps.md
       - Is the map real?: uncertainty.md

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from chimap.survey import Survey as Survey
     from chimap.survey import read_crosstabs as read_crosstabs
     from chimap.survey import read_survey as read_survey
+    from chimap.survey import write_codebook as write_codebook
     from chimap.tables.distances import classical_coordinates as classical_coordinates
     from chimap.tables.distances import distance_table as distance_table
     from chimap.tables.imputation import impute as impute
@@ -72,7 +73,7 @@ _MODULES = {
     "interpret.bootstrap": ["bootstrap"],
     "interpret.permutation": ["permutation_test"],
     "interpret.meaning": ["describe_axes"],
-    "survey": ["Survey", "read_survey", "read_crosstabs"],
+    "survey": ["Survey", "read_survey", "read_crosstabs", "write_codebook"],
     "run": ["analyze"],
     "demo": ["demo_survey"],
 }

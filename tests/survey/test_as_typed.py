@@ -13,13 +13,11 @@ def question(answers, header="q"):
     return read_survey(pd.DataFrame({header: answers})).questions[0]
 
 
-def test_stray_bytes_in_utf8_are_shown_and_can_be_mended(tmp_path):
+def test_stray_bytes_in_utf8_spoil_only_their_own_cell(tmp_path):
     path = tmp_path / "a.csv"
     path.write_bytes(("drink,size\n" + "café,S\nthé,L\n" * 20).encode() + b"tea,\x8c\xe6\n")
-    with pytest.warns(ChimapWarning, match="utf-8 mends"):
-        read_survey(path)
     with pytest.warns(ChimapWarning, match="bytes that are not utf-8"):
-        assert set(read_survey(path, overrides={"encoding": "utf-8"})["drink"].options) == {"café", "thé", "tea"}
+        assert set(read_survey(path)["drink"].options) == {"café", "thé", "tea"}
 
 
 def test_a_space_after_the_separator_and_a_row_too_long(tmp_path):

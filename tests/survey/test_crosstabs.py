@@ -93,3 +93,30 @@ def test_respondents_are_not_a_crosstab(write, rng):
     assert not is_crosstab(
         write("sex,drink,age/" + "/".join(f"{'MF'[i % 2]},{'abc'[i % 3]},{20 + i}" for i in range(30)))
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Men,Women,Remarks/Tea,40,30,new/Milk,120,60,/Juice,40,210,2 added",
+        ",Notes,Men,Women/Tea,new,40,30/Milk,old,120,60/Juice,old,40,210",
+        ",Men,Checked by,Women/Tea,40,Al,30/Milk,120,Bo,60/Juice,40,Al,210",
+    ],
+)
+def test_a_column_of_words_is_set_aside(write, text):
+    (table,) = read_crosstabs(write(text))
+    np.testing.assert_array_equal(table.counts.loc[["Tea", "Milk", "Juice"]], COUNTS)
+    assert len(table.set_aside) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",A,B,C/Warm,70,60,20/Light,80,30,90/Cheap,10,90,50/All who know it (base),100,120,110",
+        ",A,B,C/Aware,110,110,110/Warm,70,60,20/Light,80,30,90/Cheap,10,90,50",
+        ",Warm,Light,Cheap,Users (n)/A,70,80,10,100/B,60,30,90,120/C,20,90,50,110",
+    ],
+)
+def test_a_table_of_ticks_is_read_without_its_base_and_cannot_be_tested(write, text):
+    (table,) = read_crosstabs(write(text))
+    assert (table.counts.shape, table.counts.sum(axis=None), table.base, table.testable) == ((3, 3), 500, 330, False)

@@ -1,5 +1,7 @@
 """Files as people save them, bad files, and files in batches."""
 
+import csv
+import struct
 import zipfile
 from pathlib import Path
 
@@ -7,7 +9,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyreadstat
 import pytest
+import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -187,3 +191,62 @@ def test_the_sample_of_a_sorted_parquet_file_is_drawn_from_every_row_group(tmp_p
     drawn = read_batches(tmp_path / "a.pq").sample.texts("town")["town"].value_counts()
     assert len(drawn) == 80
     assert drawn.between(330, 420).all()
+
+
+@pytest.mark.parametrize("title", ["", "Spring survey\n\n"])
+def test_semicolons_in_answers_do_not_part_columns(tmp_path, title):
+    (tmp_path / "a.csv").write_text(f"{title}who,order\n" + "".join(f"{n},a;b;c;d;e;f;\n" for n in range(50)))
+    assert read_survey(tmp_path / "a.csv").headers == ["who", "order"]
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_NONE, csv.QUOTE_MINIMAL])
+def test_a_quote_that_opens_an_answer_swallows_no_row(tmp_path, quoting):
+    said = [f"fine {n}" for n in range(40)]
+    said[3], said[30] = '"Best ever', 'a 12" pizza' + "\nand more" * (quoting == csv.QUOTE_MINIMAL)
+    with (tmp_path / "a.tsv").open("w", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", quoting=quoting, quotechar=None if quoting else '"')
+        writer.writerows([("said", "pet"), *((text, "Cat") for text in said)])
+    assert read_survey(tmp_path / "a.tsv").texts(1).iloc[:, 0].tolist() == said
+
+
+def test_a_hidden_sheet_is_read_only_by_name_and_merged_cells_count_for_each_row(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        draft, sheet = book.add_worksheet("Draft"), book.add_worksheet("Final")
+        draft.write_column(0, 0, ["old", *range(99)])
+        sheet.activate()
+        draft.hide()
+        sheet.write_row(0, 0, ["town", "pet"])
+        sheet.write_column(1, 1, ["Cat", "Dog"] * 15)
+        sheet.merge_range(1, 0, 10, 0, "Alby")
+        sheet.merge_range(11, 0, 29, 0, "Birk")
+    towns = read_survey(tmp_path / "a.xlsx").texts("town")["town"]
+    assert towns.fillna("").tolist() == ["Alby"] * 10 + ["Birk"] * 19 + [""]
+    assert read_survey(tmp_path / "a.xlsx", sheet="Draft").headers == ["old"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_stata_13_in_either_encoding_with_names_that_differ_by_case(tmp_path, encoding):
+    word = "Área d’été"
+    room = "#" * len(word.encode(encoding))
+    frame = pd.DataFrame({"q": pd.Categorical([room, "Sur"] * 9), "Q": [room, "Mar", "Mar"] * 6})
+    frame.to_stata(tmp_path / "a.dta", version=117, write_index=False, variable_labels={"q": room})
+    (tmp_path / "a.dta").write_bytes((tmp_path / "a.dta").read_bytes().replace(room.encode(), word.encode(encoding)))
+    survey = read_survey(tmp_path / "a.dta")
+    assert (survey[1].wording, survey[1].options, set(survey[2].options)) == (word, (word, "Sur"), {word, "Mar"})
+
+
+@pytest.mark.parametrize("is_rated", [True, False])
+def test_a_set_of_categories_holds_mentions_unless_people_repeat_answers(tmp_path, rng, is_rated):
+    codes = rng.integers(1, 6, (N, 3)) if is_rated else rng.random((N, 5)).argsort(axis=1)[:, :3] + 1
+    frame = pd.DataFrame(codes, columns=["v_1", "v_2", "v_3"], dtype=float)
+    labels = dict(enumerate(["Very poor", "Poor", "Fair", "Good", "Very good"] if is_rated else "ABCDE", 1))
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=dict.fromkeys(frame, labels))
+    # An extension record (type 7) of subtype 7 declares sets. Any place before the dictionary's end (999) will do.
+    declared, end = b"$v=C 4 Trip v_1 v_2 v_3\n", struct.pack("<2i", 999, 0)
+    record = struct.pack("<4i", 7, 7, 1, len(declared)) + declared
+    (tmp_path / "a.sav").write_bytes((tmp_path / "a.sav").read_bytes().replace(end, record + end, 1))
+    survey = read_survey(tmp_path / "a.sav")
+    if is_rated:
+        np.testing.assert_array_equal(survey.scores(1), codes)
+    else:
+        np.testing.assert_array_equal(survey.ticks(1), (codes[:, :, None] == np.arange(1, 6)).any(axis=1))

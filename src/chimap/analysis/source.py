@@ -12,8 +12,8 @@ from chimap.analysis.study.reading import translated
 from chimap.errors import ChimapError, listing
 from chimap.survey import Batches, Survey, is_large, read_batches
 from chimap.survey.files import is_path
-from chimap.survey.layouts.xlsform import is_form
-from chimap.survey.read import assemble, load_sheets
+from chimap.survey.loading import is_description, load_sheets
+from chimap.survey.read import assemble
 from chimap.survey.sheet import Sheet
 from chimap.survey.stated import FILE_SETTINGS, Reading
 
@@ -66,17 +66,17 @@ class Data:
         Reading.read(reading)
         if any(isinstance(source, Survey) for source in self.sources):
             return Source(self._given_survey(reading))
-        forms = [path for path in self.paths if is_form(path)]
+        forms = [path for path in self.paths if is_description(path)]
         files = [path for path in self.paths if path not in forms]
         is_one_file = len(files) == 1 and len(self.paths) == len(self.sources)
         if self._in_batches and not is_one_file:
             raise ChimapError("A scheduler works on one CSV or Parquet file. Put the samples in one, or leave it out.")
         if is_one_file and (self._in_batches or is_large(files[0])):
             path = files[0].resolve() if self._in_batches else files[0]
-            batches = read_batches(path, form=next(iter(forms), None), overrides=reading)
+            batches = read_batches(path, form=next(iter(forms), None), codebook=next(iter(forms[1:]), None), overrides=reading)
             return Source(batches.sample, batches)
         settings = {key: reading[key] for key in FILE_SETTINGS if reading.get(key)}
-        sheets = self._sheets.get((self.version, settings), lambda: load_sheets(self.sources, None, settings))
+        sheets = self._sheets.get((self.version, settings), lambda: load_sheets(self.sources, (), settings))
         return Source(assemble(sheets, reading))
 
     def _given_survey(self, reading: Mapping[str, Any]) -> Survey:

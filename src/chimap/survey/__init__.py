@@ -1,6 +1,7 @@
 """Files in, a Survey out: readers, platform layouts and question detection."""
 
 from chimap.survey.batches import Batches, is_large, read_batches
+from chimap.survey.codebook import write_codebook
 from chimap.survey.crosstabs import Crosstab, is_crosstab, read_crosstabs
 from chimap.survey.read import read_survey
 from chimap.survey.survey import Survey
@@ -18,4 +19,5 @@ __all__ = [
     "read_batches",
     "read_crosstabs",
     "read_survey",
+    "write_codebook",
 ]

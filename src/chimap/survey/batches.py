@@ -14,7 +14,8 @@ from chimap.survey.detect import DETECTION_ROWS
 from chimap.survey.files import Format, delimited, frames
 from chimap.survey.files.grid import respondent_rows, under_header
 from chimap.survey.limits import LARGE_CSV_BYTES, LARGE_PARQUET_CELLS
-from chimap.survey.read import assemble, interpret
+from chimap.survey.loading import interpret
+from chimap.survey.read import assemble
 from chimap.survey.sheet import Cells, Sheet
 from chimap.survey.stated import Reading
 from chimap.survey.survey import Survey
@@ -45,21 +46,26 @@ class Batches:
         How many row groups `read_group` can read apart, as a cluster's workers do; 0 for CSV.
     """
 
-    def __init__(self, path: Path, rows: int | None, form: str | Path | None, overrides: Mapping[str, Any]) -> None:
+    def __init__(self, path: Path, rows: int | None, descriptions: list[Path], overrides: Mapping[str, Any]) -> None:
         self._path, self.n_groups = path, 0
         with files.reading(path):
             if files.format_of(path) not in (Format.TEXT, Format.PARQUET):
                 raise ChimapError("Only CSV and Parquet files are read in batches.")
             self._is_text = files.format_of(path) is Format.TEXT
             sample, size = self._sample_text(overrides) if self._is_text else self._sample_parquet()
-        self._sheet = interpret(sample, form)
+        (self._sheet,) = interpret([sample], descriptions)
         self._rows = rows or max(1_000, _BATCH_CELLS // len(sample.columns) // (4 if self._is_text else 1))
-        self.respondents = size - (self._sheet.skipped - sample.skipped)
+        if self._sheet.folded:
+            raise ChimapError(f"{path} is too large to join each record's rows. Export one event or form at a time.")
         self.sample = assemble([self._sheet], overrides)
+        headers = self._sheet.skipped - sample.skipped
+        has_tests = len(self._sheet) + headers < len(sample)
+        self.respondents = sum(batch.respondents for batch in self) if has_tests else size - headers
 
     def __iter__(self) -> Iterator[Survey]:
         with files.reading(self._path):
-            yield from map(self._survey, self._parts(self._sheet, self._rows))
+            surveys = map(self._survey, self._parts(self._sheet, self._rows))
+            yield from (survey for survey in surveys if survey.respondents)
 
     def read_group(self, group: int) -> Survey:
         """The respondents of one row group of a Parquet file, counted from 0."""
@@ -70,7 +76,12 @@ class Batches:
 
     def _survey(self, part: Sheet) -> Survey:
         pairs = zip(self._sheet.columns, part.columns, strict=False)
-        return self.sample.of_columns([replace(column, cells=other.cells) for column, other in pairs])
+        part = replace(
+            self._sheet, columns=[replace(column, cells=other.cells, absent=None) for column, other in pairs]
+        )
+        for step in self._sheet.steps:
+            part = step(part)
+        return self.sample.of_columns(part.columns)
 
     def _parts(self, like: Sheet, rows: int) -> Iterator[Sheet]:
         """The rows below the headers, in parts."""
@@ -120,6 +131,7 @@ def read_batches(
     *,
     rows: int | None = None,
     form: str | Path | None = None,
+    codebook: str | Path | None = None,
     overrides: Mapping[str, Any] | None = None,
 ) -> Batches:
     """Read a CSV or Parquet file in batches, in bounded memory.
@@ -132,7 +144,7 @@ def read_batches(
     path : path
     rows : int, optional
         The most respondents in a batch; by default as many as fill a few million cells.
-    form, overrides
+    form, codebook, overrides
         As for `read_survey`.
 
     Returns
@@ -143,4 +155,4 @@ def read_batches(
     Reading.read(overrides or {})
     if rows is not None and rows < 1:
         raise ChimapError(f"rows must be 1 or more, not {rows}.")
-    return Batches(Path(path), rows, form, overrides or {})
+    return Batches(Path(path), rows, [Path(file) for file in (form, codebook) if file], overrides or {})

@@ -151,6 +151,8 @@ def withheld_boxes(question: Question, columns: Sequence[Column]) -> dict[str, M
     for column, item in zip(columns, question.items, strict=False):
         if item and ((cells := _box(question, column, item)) == NOTHING).any():
             withheld[coder.name(item)] = cells == BLANK
+        elif item and column.absent is not None:
+            withheld[coder.name(item)] = column.absent
     return withheld
 
 

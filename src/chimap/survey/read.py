@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,14 @@ import numpy as np
 
 from chimap.errors import ChimapError, Note, Topic, listing, warn
 from chimap.lexicon.unique import distinct
-from chimap.survey import files, spelling
+from chimap.survey.codebook import with_codebooks
 from chimap.survey.derived import with_derived
 from chimap.survey.detect import detect, detection_sample
 from chimap.survey.detect.design import choose_language, choose_weight
 from chimap.survey.detect.filters import add_filters
-from chimap.survey.layouts import apply_layout, xlsform
+from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column
-from chimap.survey.samples import stack
+from chimap.survey.samples import not_compared, stack, with_every_weight
 from chimap.survey.sheet import Column, Sheet
 from chimap.survey.stated import FILE_SETTINGS, Reading
 from chimap.survey.survey import Survey
@@ -24,7 +25,11 @@ from chimap.variables.question import Kind, Question, Role
 
 
 def read_survey(
-    *sources: Any, form: str | Path | None = None, sheet: str | None = None, overrides: Mapping[str, Any] | None = None
+    *sources: Any,
+    form: str | Path | None = None,
+    codebook: str | Path | None = None,
+    sheet: str | None = None,
+    overrides: Mapping[str, Any] | None = None,
 ) -> Survey:
     """Read a survey as it was exported, and work out its questions.
 
@@ -32,15 +37,19 @@ def read_survey(
     ----------
     *sources : path, or pandas, Polars or Arrow frame
         CSV, TSV, Excel, SPSS, Stata or Parquet files. Several are samples of one questionnaire, matched by
-        header or, if the headers are translated, by position. An XLSForm among them is taken as `form`.
+        name and wording or, if translated, by position. A form or codebook among them is taken as such.
     form : path, optional
         The XLSForm of a KoBo or ODK survey.
+    codebook : path, optional
+        A workbook from `write_codebook`, corrected; a REDCap dictionary; SPSS syntax; or a sheet of the columns'
+        names and their wording.
     sheet : str, optional
         A workbook's sheet; by default the first large one.
     overrides : mapping, optional
         Corrections, in the shape of `Survey.reading()` or any part of it: "encoding", "separator", "sheet";
         "weight" and "language" (a header or column number, or "" for none); "languages" (one code per file);
-        "strata" and "psu" (likewise); "derived", the questions to make from others;
+        "strata" and "psu" (likewise); "derived", the questions to make from others; "same", lists of one header
+        for each file, whose columns are one question;
         and "questions", a list of dicts with a "name", or a dict by name, that hold the fields of `Question`
         to change.
 
@@ -59,38 +68,20 @@ def read_survey(
     overrides = {**(overrides or {}), **({"sheet": sheet} if sheet else {})}
     Reading.read(overrides)
     settings = {key: overrides[key] for key in FILE_SETTINGS if overrides.get(key)}
-    return assemble(load_sheets(sources, form, settings), overrides)
-
-
-def load_sheets(sources: Sequence[Any], form: str | Path | None, settings: Mapping[str, Any]) -> list[Sheet]:
-    """The cells of each sample, under its layout and form."""
-    data = []
-    for source in sources:
-        if files.is_path(source) and xlsform.is_form(Path(source)):
-            form = form or source
-        else:
-            data.append(source)
-    if not data:
-        raise ChimapError(
-            f"{form} is a form. Give the exported answers with it." if form else "Give a file or a frame."
-        )
-    return [interpret(files.load(source, settings), form) for source in data]
-
-
-def interpret(sheet: Sheet, form: str | Path | None) -> Sheet:
-    """Apply a sheet's layout and form."""
-    sheet = apply_layout(sheet) if len(sheet) else sheet
-    if not len(sheet):
-        raise ChimapError(f"{sheet.name!r} has a header but no respondent. Export it again with the answers.")
-    sheet = spelling.settle(sheet)
-    return xlsform.apply_form(sheet, xlsform.read_form(Path(form))) if form else sheet
+    return assemble(load_sheets(sources, [form, codebook], settings), overrides)
 
 
 def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
-    """Detect the questions of one or more samples, and apply the corrections."""
+    """Detect the questions of one or more samples, and apply the corrections: a codebook's, then the overrides."""
+    codebooks = sheets[0].codebooks
+    return with_codebooks(codebooks, overrides, partial(_read, sheets)) if codebooks else _read(sheets, overrides)
+
+
+def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     stated = Reading.read(overrides)
-    whole, comparable = stack(sheets)
-    columns = whole.columns
+    whole, comparable = stack(sheets, stated.same)
+    columns, names = list(whole.columns), tuple(distinct([sheet.name for sheet in sheets]))
+    samples = np.repeat(np.arange(len(sheets), dtype=np.int16), [len(sheet) for sheet in sheets])
     questions, filtered = correct(detect(detection_sample(comparable)), stated.corrections(), columns)
     # A question that some sample lacks, or words differently, would seem filtered by whatever tells samples apart.
     first = comparable if len(sheets) == 1 else comparable.take(slice(len(sheets[0])))
@@ -101,9 +92,11 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     weight = _chosen("weight", stated.weight, weights, columns)
     language = _chosen("language", stated.language, choose_language(ignored, columns), columns)
     strata, psu = _chosen("strata", stated.strata, [], columns), _chosen("psu", stated.psu, [], columns)
-    notes = list(whole.notes)
+    notes = [*whole.notes, *not_compared(questions, columns, samples, names)]
     if weight:
-        rivals = weights if stated.weight is None else []
+        rivals = [c for c in weights if (c.filled & weight.filled).any()] if stated.weight is None else []
+        weight, remarks = with_every_weight(weight, weights, columns, samples, names)
+        columns[weight.number - 1], notes = weight, notes + remarks
         questions = [_as_weight(q, rivals) if q.columns == (weight.number,) else q for q in questions]
         if blank := len(whole) - int(weight.cells.counts[weight.valid].sum()):
             text = f"{blank:,} respondent(s) have no {weight.header!r}, and count for nothing in weighted results."
@@ -112,11 +105,12 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     if len(stated.languages) not in (0, 1, len(sheets)):
         raise ChimapError(f"languages: give one for each of the {len(sheets)} file(s), not {len(stated.languages)}.")
     languages = list(stated.languages) * (len(sheets) // max(len(stated.languages), 1))
+    kept = {"languages": languages, "same": [list(headers) for headers in stated.same], "derived": stated.derived}
     survey = Survey(
         tuple(questions),
         columns,
-        np.repeat(np.arange(len(sheets), dtype=np.int16), [len(sheet) for sheet in sheets]),
-        tuple(distinct([sheet.name for sheet in sheets])),
+        samples,
+        names,
         weight=weight.header if weight else None,
         language=language.header if language else None,
         strata=strata.header if strata else None,
@@ -125,7 +119,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         platform=whole.platform.value,
         stated=overrides,
         sheets=tuple(sheets),
-        _settings={**whole.settings, **({"languages": languages} if languages else {})},
+        _settings={**whole.settings, **{key: value for key, value in kept.items() if value}},
     )
     survey = replace(survey, questions=tuple(_with_match(question, survey) for question in survey.questions))
     return with_derived(survey, stated.derivations())

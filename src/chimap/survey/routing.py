@@ -88,6 +88,9 @@ class Routing:
         if (blank := given == coding.BLANK).any():
             status[blank & ~self.present(question)] = Status.DROPPED_OUT
         status[self._routed_past(question)] = Status.NOT_ASKED
+        absent = [column.absent for column in self.columns(question) if column.absent is not None]
+        if len(absent) == len(question.columns):
+            status[np.logical_and.reduce(absent)] = Status.NOT_ASKED
         # A form that states who is asked leaves nothing to infer.
         if (blank := status == Status.BLANK).any() and self.columns(question)[0].rule is None:
             status[blank & self._never_received(question, status)] = Status.NOT_ASKED

@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,7 @@ class Platform(StrEnum):
     LIMESURVEY = "LimeSurvey"
     REDCAP = "REDCap"
     GOOGLE_FORMS = "Google Forms"
+    MICROSOFT_FORMS = "Microsoft Forms"
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +173,8 @@ class Column:
     decimal_comma: bool = False
     # The stated skip rule, as (filter column, answers) that must all hold; None if nothing is stated.
     rule: tuple[tuple[int, tuple[str, ...]], ...] | None = None
+    # The rows that never received the column: those of a file that lacks it, of a form or a loop that was not opened.
+    absent: Mask | None = None
 
     @property
     def title(self) -> str:
@@ -230,7 +234,17 @@ class Column:
 
     def take(self, rows: Rows) -> "Column":
         """The column in some rows."""
-        return replace(self, cells=self.cells.take(rows))
+        return replace(self, cells=self.cells.take(rows), absent=None if self.absent is None else self.absent[rows])
+
+    def without(self, rows: Mask) -> "Column":
+        """The column, with some rows blank because they never received it."""
+        cells = Cells(np.where(rows, -1, self.cells.codes), self.cells.distinct).take(slice(None))
+        return replace(self, cells=cells, absent=rows if self.absent is None else rows | self.absent)
+
+    def holds(self, test: Callable[[str], object]) -> Mask:
+        """The rows whose answer passes a test. A blank never does."""
+        passing = np.array([bool(answer and test(answer)) for answer in self.answers], dtype=bool)
+        return look_up(passing, self.cells.codes, False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -249,6 +263,11 @@ class Sheet:
     notes: tuple[Note, ...] = ()
     # Non-empty rows of the source above the first respondent.
     skipped: int = 0
+    steps: tuple["Step", ...] = ()
+    # Whether several rows of the source make one respondent.
+    folded: bool = False
+    # The codebooks that correct its questions, once those are detected.
+    codebooks: tuple[Path, ...] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0].cells.codes)
@@ -275,8 +294,20 @@ class Sheet:
         """The sheet without its first rows, which turned out to be headers."""
         return replace(self.take(slice(count, None)), skipped=self.skipped + count) if count else self
 
+    def changing(self, columns: Iterable[Column]) -> "Sheet":
+        """The sheet with some columns in place of those of the same number."""
+        changed = {column.number: column for column in columns}
+        return replace(self, columns=[changed.get(column.number, column) for column in self.columns])
+
+    def after(self, step: "Step") -> "Sheet":
+        """The sheet after a step that changes rows one by one, and that every batch of the file must take too."""
+        return replace(step(self), steps=(*self.steps, step))
+
     def noting(self, *notes: str) -> "Sheet":
         """The sheet with more notes on how it was read."""
         return replace(
             self, notes=(*self.notes, *(n if isinstance(n, Note) else Note(n, Topic.READING) for n in notes))
         )
+
+
+Step = Callable[[Sheet], Sheet]

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.survey.sheet import Column, Sheet
+from chimap.variables.question import Kind
 
 # What R, SQL, SPSS, Stata and spreadsheets write for an empty cell.
 _BLANKS = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#NULL!", "__NA__", "n/a", ".", "\\N")
@@ -34,6 +35,8 @@ def points_mark_thousands(columns: Sequence[Column]) -> bool:
 
 def _with_commas(column: Column, separator: str) -> Column:
     """Whether "1,5" and "1.234" are written with a decimal comma."""
+    if column.kind is Kind.MULTIPLE:
+        return column
     proofs = column.cells.matches(
         r"^\D{0,2}[\d. ]*\d,(\d{1,2}|\d{4,})\D{0,2}$|^-?0,\d+$|^\d+(\.\d{3})+,\d+$|^\d+(\.\d{3}){2,}$"
     )

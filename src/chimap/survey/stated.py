@@ -88,18 +88,20 @@ class Reading(Settings):
     strata: Words | None = None
     psu: Words | None = None
     languages: Several[Words] = ()
+    same: Several[Several[Words]] = ()
     questions: Any = ()
     derived: Any = ()
 
     def corrections(self) -> list[tuple[str, Correction]]:
         """Each correction, after what names its question: the key of its table, or else its own name."""
-        return [(key, Correction.read(entry, f"questions.{key}")) for key, entry in _named(self.questions, "questions")]
+        return [(key, Correction.read(entry, f"questions.{key}")) for key, entry in named(self.questions, "questions")]
 
     def derivations(self) -> list[Derived]:
-        return [Derived.read(entry, f"derived.{key}") for key, entry in _named(self.derived, "derived")]
+        return [Derived.read(entry, f"derived.{key}") for key, entry in named(self.derived, "derived")]
 
 
-def _named(entries: object, where: str) -> list[tuple[str, Mapping[str, object]]]:
+def named(entries: object, where: str) -> list[tuple[str, Mapping[str, object]]]:
+    """Each entry of a list or table of tables, after its key."""
     if isinstance(entries, Mapping) and all(isinstance(entry, Mapping) for entry in entries.values()):
         return [(str(key), {"name": key, **entry}) for key, entry in entries.items()]
     if isinstance(entries, list | tuple) and all(isinstance(entry, Mapping) and "name" in entry for entry in entries):

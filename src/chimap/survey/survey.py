@@ -285,8 +285,7 @@ class Survey:
             if question.columns
         ]
         design = {role: getattr(self, role) or "" for role in ("weight", "language", "strata", "psu")}
-        derived = {"derived": self.stated["derived"]} if self.stated.get("derived") else {}
-        return {**self._settings, **design, "questions": questions, **derived}
+        return {**self._settings, **design, "questions": questions}
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `chimap inspect --json` prints."""

@@ -69,7 +69,7 @@ def is_crosstab(path: str | Path) -> bool:
     if not tables or page.long_form():
         return bool(tables)
     table = tables[0]
-    if role_by_name(table.title) or len(table.counts) > _MOST_PLAIN_ROWS:
+    if page.may_be_respondents or role_by_name(table.title) or len(table.counts) > _MOST_PLAIN_ROWS:
         return False
     if table.percentages or len(table.banners) > 1 or (table.set_aside and table.base is not None):
         return True

@@ -8,12 +8,13 @@ import pandas as pd
 
 from chimap.errors import ChimapError
 from chimap.lexicon.unique import distinct
-from chimap.lexicon.words import fold, is_total, pattern
+from chimap.lexicon.words import fold, is_total, pattern, plain
 from chimap.survey.crosstabs.table import Crosstab, is_base, tidy_table
 from chimap.survey.detect.cues import words_of
 from chimap.survey.sheet import Column, Floats, Sheet, look_up
 from chimap.survey.spelling import points_mark_thousands, settle
 
+_MOST_REMARKS = 25
 _NIL = re.compile(r"[-–—*]+%?|<\s?(?:1|0?[.,]5)\s?%?")
 _LETTERED = re.compile(r"(\d+(?:\.\d+)?)(?:%\s*|\s+)[A-Za-z*]{1,12}")
 _WITH_SHARE = re.compile(r"(\d[\d,]*) ?\([\d.,]+ ?%\)|\((\d[\d,]*)\)")
@@ -21,6 +22,7 @@ _STATED_BASE = re.compile(r"\s*\(?\b[nN] ?= ?(\d+(?:[,. ]\d{3})*)\)?")
 _SHARE = pattern("percent\\w*|pct|share|proportion")
 _LETTERS = re.compile(r"\(?[A-Za-z]\)?|[A-Z ,]{1,12}")
 _COUNT = pattern("n|counts?|freq\\w*|number|total|weights?|effectifs?|recuento|frecuencia|anzahl|haufigkeit")
+_REMARKS = pattern(r"remar\w+|(?:foot)?not[ae]s?|[ck]omm?ent\w*|observa\w+|(?:be|an)merkung\w*|opmerking\w*|source")
 _DERIVED = re.compile(r"%.*|(?:row|col\w*|total) (?:n )?%|percent\w*|expected.*|.*residual", re.IGNORECASE)
 
 
@@ -46,6 +48,16 @@ def _values(column: Column) -> Floats:
     return look_up(numbers, column.cells.codes, np.nan)
 
 
+def _remarks_header(column: Column) -> str:
+    """The header of a column of remarks, or "" for any other column."""
+    header = column.cells.text(int(np.argmax(column.cells.codes >= 0)))
+    return (
+        header
+        if _REMARKS.fullmatch(plain(header)) and 2 * np.isfinite(column.numbers).sum() < len(column.numbers)
+        else ""
+    )
+
+
 def _stated_bases(lines: list[list[str]]) -> tuple[list[list[str]], list[float]]:
     """Header rows without their "(n=200)", and those numbers, if every column has one."""
     found = [_STATED_BASE.search(" ".join(texts)) for texts in zip(*lines, strict=True)]
@@ -60,18 +72,26 @@ class Page:
 
     def __init__(self, grid: Sheet) -> None:
         self.name = grid.settings.get("sheet", grid.name)
-        self._columns = [column for column in settle(grid).columns if len(column.cells.distinct)]
+        columns = [column for column in settle(grid).columns if len(column.cells.distinct)]
+        self._remarks = [header for column in columns[1:] if (header := _remarks_header(column))]
+        self._columns = columns[:1] + [column for column in columns[1:] if not _remarks_header(column)]
         if not self._columns:
             raise ChimapError("It is empty.")
         if "separator" in grid.settings and points_mark_thousands(self._columns):
             self._columns = [replace(column, decimal_comma=True) for column in self._columns]
         self.filled = np.array([column.cells.codes >= 0 for column in self._columns]).T
         self._numbers = np.array([_values(column) for column in self._columns]).T
-        counted = np.isfinite(self._numbers[np.isfinite(self._numbers[:, -1])])
+        counted = np.isfinite(self._numbers)
+        counted = counted[counted[:, max(np.flatnonzero(counted.any(axis=0)), default=-1)]]
         # The leading columns that hold labels. The first always does, even if its labels are years.
         self._stub = 1
         while self._stub < min(3, len(self._columns) - 1) and 2 * counted[:, self._stub].sum() < len(counted):
             self._stub += 1
+
+    @property
+    def may_be_respondents(self) -> bool:
+        """Whether it has a column of comments, and too many rows for those to be remarks on a table."""
+        return bool(self._remarks) and len(self.filled) > _MOST_REMARKS
 
     def _text(self, row: int, column: int) -> str:
         cells = self._columns[column].cells
@@ -172,6 +192,9 @@ class Page:
     def _table(self, block: _Block) -> Crosstab | None:
         rows = [row for row in block.rows if not _DERIVED.fullmatch(self._label(row))]
         used = (np.flatnonzero(self.filled[rows, self._stub :].any(axis=0)) + self._stub).tolist()
+        worded = [j for j in used if not any(self._is_count(row, j) for row in rows)]
+        remarks = self._remarks + [self._text(block.headers[-1], j) or f"Column {j + 1}" for j in worded]
+        used = [j for j in used if j not in worded]
         headers = [row for row in block.headers if row == block.headers[0] or not self._is_key(row, used)]
         lines = [[self._text(row, j) for j in used] for row in headers]
         if len(lines) > 1 and all(_DERIVED.fullmatch(text) or _COUNT.fullmatch(fold(text)) for text in lines[-1]):
@@ -199,7 +222,12 @@ class Page:
         table = pd.DataFrame(values, distinct([self._label(row) for row in rows]), labels)
         if bases and not any(map(is_base, table.index)):
             table.loc["Base"] = bases
-        return tidy_table(block.title, table, groups, signed)
+        tidy = tidy_table(block.title, table, groups, signed)
+        return replace(tidy, set_aside=(*tidy.set_aside, *(f"Column {name!r} holds words." for name in remarks)))
+
+    def _is_count(self, row: int, column: int) -> bool:
+        """Whether a cell is a number, or was meant for one."""
+        return bool(np.isfinite(self._numbers[row, column])) or self._text(row, column)[:1].isdecimal()
 
     def _is_key(self, row: int, used: list[int]) -> bool:
         """Whether a header row holds only the columns' letters for significance tests."""

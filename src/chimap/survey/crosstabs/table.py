@@ -16,6 +16,7 @@ _BASE = pattern("""
     (?:total |column )?(?:(?:un)?weighted |effective )?(?:base .*|base|basis|n|sample(?: size)?|respondents)(?: n)?
     (?:un)?weighted(?: total| count| row)?|number of respondents|answered|total (?:answering|responses|cases)
 """)
+_BASE_WORD = pattern(r"bases?|basis|n|sample|respondents|befragte\w*|encuestados|entrevistados|repondants|answering")
 _NET = pattern("nett|nets|sub ?total|(?:top|bottom) ?(?:\\d|two|three)(?: box(?:es)?)?|[tb]\\db")
 _STATISTIC = pattern("(?:mean|average|median|std|standard) ?(?:score|rating|dev\\w*|err\\w*)?|sd|sigma|variance")
 _ALL = pattern("all(?: adults| respondents)?|overall|total sample|everyone")
@@ -92,6 +93,12 @@ def is_base(label: str) -> bool:
     return (len(label) > 1 and bool(_BASE.fullmatch(plain(label)))) or label in "Nn"
 
 
+def _is_worded_base(label: str, line: Floats, lines: Floats) -> bool:
+    """Whether a line that none exceeds is a base: named as "All who know it (base)" is, or the same throughout."""
+    is_even = len(line) > 2 and len(set(line)) == 1 and bool((lines < line).any(axis=1).sum() == len(lines) - 1)
+    return bool((line >= lines.max(axis=0)).all() and (is_even or _BASE_WORD.search(label)))
+
+
 def _may_be_sum(labels: list[str], row: int) -> bool:
     """Whether a row is labelled as "Total approve" is, or as "Agree" beside two kinds of agreeing."""
     words = set(labels[row].split())
@@ -117,7 +124,13 @@ def _row_parts(table: pd.DataFrame) -> dict[str, _Part]:
     for row, (label, text) in enumerate(zip(table.index, labels, strict=True)):
         is_last_mean = row == len(labels) - 1 and slack > 1 and (values[row] % 1).any()
         # In a table of letters, "n" is a row like any other.
-        if is_base(label) and (len(text) > 1 or ((values[row] >= values.max(axis=0)).all() and "m" not in labels)):
+        if (
+            is_base(label) and (len(text) > 1 or ((values[row] >= values.max(axis=0)).all() and "m" not in labels))
+        ) or (
+            len(text) > 1
+            and not (is_total(label) or _ALL.fullmatch(text))
+            and _is_worded_base(text, values[row], values)
+        ):
             parts[label] = _Part.BASE
         elif is_total(label) or (_ALL.fullmatch(text) and (values[row] >= values.max(axis=0)).all()):
             parts[label] = _Part.TOTAL
@@ -141,7 +154,12 @@ def _best(bases: pd.DataFrame, *preferences: str) -> pd.Series | None:
 def _column_parts(table: pd.DataFrame, labels: list[str], groups: list[str]) -> dict[str, _Part]:
     """The columns that are bases or totals."""
     largest = table.ge(table.max(axis=1), axis=0).all()
-    return {
+    lines = table.fillna(0).to_numpy().T
+    named = zip(table.columns, labels, lines, strict=True)
+    bases = {
+        name: _Part.BASE for name, label, line in named if " " in label and _is_worded_base(plain(label), line, lines)
+    }
+    return bases | {
         name: _Part.BASE if is_base(label) else _Part.TOTAL
         for name, label, group in zip(table.columns, labels, groups, strict=True)
         if is_total(label)
@@ -167,7 +185,9 @@ def _counted(
     """The counts and the columns' bases; whether the cells were percentages; whether one can be in several rows."""
     stated = margins[
         [
-            is_base(str(label)) or not (_add_up(line, 100, 1) or (line.max() < 20 and whole == 1))
+            is_base(str(label))
+            or bool(_BASE_WORD.search(plain(str(label))))
+            or not (_add_up(line, 100, 1) or (line.max() < 20 and whole == 1))
             for label, line in margins.iterrows()
         ]
     ]
@@ -200,8 +220,9 @@ def tidy_table(title: str, table: pd.DataFrame, groups: list[str], signed: bool)
         if name not in columns:
             banners[group] = (*banners.get(group, ()), name)
     whole = 1 if cells.to_numpy().max() <= 1 and (cells % 1).any(axis=None) else 100
-    by_row = _add_up(cells.sum(axis=1), whole, cells.shape[1]) and not _add_up(cells.sum(), whole, len(cells))
     base_rows = [label for label, part in rows.items() if part in (_Part.BASE, _Part.TOTAL)]
+    by_row = _add_up(cells.sum(axis=1), whole, cells.shape[1]) or (_Part.BASE in columns.values() and not base_rows)
+    by_row = by_row and not _add_up(cells.sum(), whole, len(cells))
     margins = table.loc[cells.index, list(columns)].T if by_row else table.loc[base_rows, cells.columns]
     counts, bases, percentages, multiple = _counted(cells.T if by_row else cells, margins, whole, signed)
     return Crosstab(title, counts.T if by_row else counts, banners, bases, percentages, multiple, tuple(set_aside))

@@ -172,6 +172,10 @@ def runs(columns: Sequence[Column], key: Callable[[Column], str | None], taken: 
     if key is _self_named:
         # Nothing but their places ties these boxes together, so any column between two of them parts them.
         keys = {number: value and f"{value} {number - place}" for place, (number, value) in enumerate(keys.items())}
+    if key is _stated:
+        # A stated question's columns may take turns with another's, as those of two scales for each item do.
+        firsts = {column.group: column.number for column in reversed(columns) if column.sure and column.group}
+        columns = sorted(columns, key=lambda column: firsts.get(column.group, column.number))
     grouped = itertools.groupby(columns, lambda column: keys[column.number])
     return [run for value, members in grouped if len(run := list(members)) > 1 and value]
 

@@ -3,38 +3,46 @@
 import codecs
 import csv
 import io
-import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
 
 from chimap.errors import ChimapError, listing, warn
-from chimap.survey.limits import LARGE_CSV_BYTES, MAX_CELL_LENGTH, check_width
+from chimap.survey.limits import LARGE_CSV_BYTES, check_width
 from chimap.survey.sheet import Cells, Column, Sheet
+
+Quoting = Literal[0, 3]
 
 # What survey platforms and spreadsheets write. Rarer code pages, if allowed, win by chance on short files.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1250", "cp1251")
 _ENCODINGS_BEYOND_EUROPE = ("cp1253", "cp1254", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5")
 _TEXT = pd.ArrowDtype(pa.large_string())
+# The detector reads up to so many bytes beyond ASCII. More tell no better, and may hold a stray that rules out UTF-8.
+_TELLING_BYTES = 32
 _HEAD = 1_000_000
-_DIALECT_SAMPLE = 60_000
+_SEPARATOR_SAMPLE = 200_000
+# The rarer in answers comes first, and wins a tie.
+_SEPARATORS = "\t;|,"
 
 
 def read(path: Path, settings: Mapping[str, str], rows: int | None = None) -> Iterator[Sheet]:
     """Every row of the file, headers and titles included: in one part, or in parts of so many rows."""
     encoding = settings.get("encoding") or _encoding(path)
-    errors = "replace" if settings.get("encoding") else "strict"
     try:
-        with path.open(encoding=_without_mark(encoding), errors=errors, newline="") as file:
+        with path.open(encoding=_without_mark(encoding), errors="replace", newline="") as file:
             head = file.read(_HEAD)
             if "\0" in head:
                 raise ChimapError("It is not text: it holds NUL bytes. If it is a workbook, give it its own extension.")
-            announced = re.match(r"sep=(.)\r?\n", head)
-            separator = settings.get("separator") or (announced[1] if announced else _separator(head))
-            widths = _widths(head, separator)
+            separator = settings.get("separator") or _separator(head[:_SEPARATOR_SAMPLE])
+            if len(separator) != 1 or separator in '\r\n"':
+                raise ChimapError(f"separator must be one character, such as ',' or ';', not {separator!r}.")
+            quoting = _quoting(head, separator)
+            widths = _widths(head, separator, quoting) or [1]
             check_width(max(widths))
             notes = [f"Read as {encoding} text, separated by {separator!r}."]
             if not codecs.lookup(encoding).name.startswith("utf"):
@@ -45,19 +53,24 @@ def read(path: Path, settings: Mapping[str, str], rows: int | None = None) -> It
             frames = pd.read_csv(
                 file, sep=separator, header=None, names=range(max(widths)), index_col=False, iterator=True,
                 chunksize=rows, dtype=_TEXT, na_filter=False, skip_blank_lines=False, skipinitialspace=True,
+                quoting=quoting,
             )  # fmt: skip
             for frame in frames:
                 columns = [Column(j, "", Cells.of(pa.array(frame[key]))) for j, key in enumerate(frame, 1)]
-                if errors == "replace" and any(column.cells.matches("\ufffd") for column in columns):
+                if any(column.cells.matches("\ufffd") for column in columns):
                     warn(f"{path.name} holds bytes that are not {encoding} text. Each is read as '\ufffd'.")
-                used = {"encoding": encoding, "separator": separator}
-                yield Sheet(path.stem, columns, settings=used).noting(*notes)
+                yield Sheet(path.stem, columns, settings={"encoding": encoding, "separator": separator}).noting(*notes)
         _check_end(path, encoding, separator, widths)
     except UnicodeError as error:
-        raise ChimapError(f"It is not {encoding} text throughout. Save it as UTF-8, or state its encoding.") from error
-    except (pd.errors.ParserError, pd.errors.EmptyDataError, csv.Error) as error:
+        raise ChimapError(f"It is not {encoding} text. Save it as UTF-8, or state its encoding.") from error
+    except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
         cause = str(error).rpartition("error: ")[2].strip()
         raise ChimapError(f"It is cut short or is not a table ({cause}). Export it again.") from error
+
+
+def text_of(path: Path) -> str:
+    """A small text file, whole."""
+    return path.read_text(_without_mark(_encoding(path)), errors="replace")
 
 
 def _encoding(path: Path) -> str:
@@ -65,7 +78,9 @@ def _encoding(path: Path) -> str:
 
     with path.open("rb") as file:
         data = file.read(LARGE_CSV_BYTES // 10)
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS + _ENCODINGS_BEYOND_EUROPE)
+    telling = re.match(rb"(?:[\0-\x7f]*+[\x80-\xff]){%d}" % _TELLING_BYTES, data)
+    size = telling.end() if telling else len(data)
+    found = chardet.detect(data, max_bytes=size, include_encodings=_ENCODINGS + _ENCODINGS_BEYOND_EUROPE)
     if not found["encoding"]:
         raise ChimapError("It is not text. If it is a workbook or a data file, give it its own extension.")
     return found["encoding"].lower().replace("ascii", "utf-8")
@@ -75,10 +90,7 @@ def _specimen(path: Path, encoding: str, head: str) -> str:
     """Show some letters as they were decoded, since only a reader can tell whether a code page is the right one."""
     letters = list(dict.fromkeys(re.findall(r"[^\0-\x7f]{1,4}", head)))
     shown = f", which gives {listing(letters[:6])}" if letters else ""
-    return (
-        f"{path.name} is read as {encoding}{shown}. If that is garbled, state its encoding: "
-        "--encoding utf-8 mends a UTF-8 file that holds stray bytes."
-    )
+    return f"{path.name} is read as {encoding}{shown}. If that is garbled, state its encoding."
 
 
 def _without_mark(encoding: str) -> str:
@@ -90,27 +102,39 @@ def _without_mark(encoding: str) -> str:
 
 
 def _separator(head: str) -> str:
-    import clevercsv
-
-    dialect = clevercsv.Detector().detect(head[:_DIALECT_SAMPLE], delimiters=[",", ";", "\t", "|"])
-    if dialect is None:
-        raise ChimapError("Its separator is unclear. State it.")
+    """The one that gives most rows the same width. Answers may hold another more often, but the header does not."""
+    if announced := re.match(r"sep=(.)\r?\n", head):
+        return announced[1]
+    widths = {mark: _widths(head, mark, _quoting(head, mark)) for mark in _SEPARATORS if mark in head}
+    tables = [mark for mark, found in widths.items() if found and (found[0] > 1 or 3 * _regular(found) >= len(found))]
     # A file of one column has none.
-    return dialect.delimiter or "\x1f"
+    return max(tables, key=lambda mark: _regular(widths[mark]), default="\x1f")
 
 
-def _widths(head: str, separator: str) -> list[int]:
-    """The number of cells in each of the first rows."""
-    if len(separator) != 1 or separator in '\r\n"':
-        raise ChimapError(f"separator must be one character, such as ',' or ';', not {separator!r}.")
+def _quoting(head: str, separator: str) -> Quoting:
+    """Google Sheets quotes nothing in a TSV, so an answer that opens a quote must not swallow the rows below."""
+    if separator != "\t" or '"' not in head:
+        return csv.QUOTE_MINIMAL
+    modes: tuple[Quoting, ...] = (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)
+    return max(modes, key=lambda mode: _regular(_widths(head, separator, mode)))
+
+
+def _regular(widths: list[int]) -> int:
+    """How many rows have the commonest width of two cells or more."""
+    return max(Counter(width for width in widths if width > 1).values(), default=0)
+
+
+def _widths(text: str, separator: str, quoting: Quoting = csv.QUOTE_MINIMAL) -> list[int]:
+    """The number of cells in each row."""
+    widths = []
     try:
-        reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
-        rows = list(itertools.islice(reader, 1000))
-    except csv.Error as error:
-        raise ChimapError(
-            f"A cell is over the limit of {MAX_CELL_LENGTH:,} characters. Look for an unclosed quote."
-        ) from error
-    return [len(row) for row in rows if row] or [1]
+        for row in csv.reader(
+            io.StringIO(text, newline=""), delimiter=separator, quoting=quoting, skipinitialspace=True
+        ):
+            widths.append(len(row))
+    except csv.Error:
+        pass  # An overlong cell: the reader of the whole file names it.
+    return [width for width in widths if width]
 
 
 def _check_end(path: Path, encoding: str, separator: str, widths: list[int]) -> None:
@@ -120,6 +144,6 @@ def _check_end(path: Path, encoding: str, separator: str, widths: list[int]) -> 
         tail = file.read().decode(encoding, errors="ignore")
     last = re.split(r"[\r\n]", tail)[-1]
     if last.strip("\x1a ") and last.count('"') % 2 == 0 and len(set(widths[:-1])) == 1:
-        cells = _widths(last, separator)[0]
+        cells = sum(_widths(last, separator))
         if cells < widths[0] and (cells > 1 or " " not in last):
             raise ChimapError(f"It is cut short: its last row has {cells} of {widths[0]} cells. Export it again.")

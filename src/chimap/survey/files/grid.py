@@ -1,12 +1,13 @@
 """Finding the table in a sheet as people save it: under a title, among empty rows, above a footnote."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from chimap.errors import ChimapError, warn
 from chimap.lexicon.words import is_total
-from chimap.survey.sheet import Codes, Sheet
+from chimap.survey.sheet import Cells, Codes, Sheet
 
 _TITLE_ROWS = 30
 
@@ -18,8 +19,8 @@ def _filled_per_row(sheet: Sheet) -> Codes:
     return filled
 
 
-def under_header(grid: Sheet) -> Sheet:
-    """Name the columns from the header row, and keep only the respondents' rows."""
+def _rows_and_titles(grid: Sheet) -> tuple[Codes, int]:
+    """The rows that hold something, and how many of them are above the header."""
     filled = _filled_per_row(grid)
     rows = np.flatnonzero(filled)
     if not len(rows):
@@ -28,7 +29,29 @@ def under_header(grid: Sheet) -> Sheet:
     before_gap = np.diff(rows[: _TITLE_ROWS + 1], append=rows[-1] + 1)[: len(top)] > 1
     before_gap &= before_gap.mean() < 0.8 or len(top) < 5  # unless the whole file is double-spaced
     titles = (top < top.max()) & ((top == 1) | (top <= 2) & (top.max() >= 8) | before_gap & (2 * top <= top.max()))
-    start = int(np.argmin(titles))
+    return rows, int(np.argmin(titles))
+
+
+def fill_merged(grid: Sheet, ranges: Sequence[tuple[tuple[int, int], tuple[int, int]]]) -> Sheet:
+    """Give a cell that is merged down over several respondents to each. Ranges are two corners, as (row, column)."""
+    if not ranges:
+        return grid
+    rows, titles = _rows_and_titles(grid)
+    filled: dict[int, Codes] = {}
+    for (top, left), (bottom, _) in ranges:
+        if rows[titles] < top < min(bottom, len(grid)) and left < len(grid.columns):
+            if left not in filled:
+                filled[left] = grid.columns[left].cells.codes.copy()
+            filled[left][rows[slice(*np.searchsorted(rows, [top, bottom + 1]))]] = filled[left][top]
+    grid = grid.changing(
+        replace(grid.columns[j], cells=Cells(codes, grid.columns[j].cells.distinct)) for j, codes in filled.items()
+    )
+    return grid.noting("A cell merged over several rows counts for each of them.") if filled else grid
+
+
+def under_header(grid: Sheet) -> Sheet:
+    """Name the columns from the header row, and keep only the respondents' rows."""
+    rows, start = _rows_and_titles(grid)
     headers = grid.row(rows[start])
     notes = [f"Set aside {start} row(s) above the header."] if start else []
     body = respondent_rows(grid, headers, start + 1)

@@ -1,16 +1,25 @@
 """SPSS and Stata files, with their labels, declared missing values and multiple-response sets."""
 
+import itertools
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from chimap.errors import ChimapError
+from chimap.lexicon import leading_number
 from chimap.survey.files.frames import to_arrow
 from chimap.survey.limits import check_width
-from chimap.survey.sheet import Cells, Column, Hint, Platform, Sheet
+from chimap.survey.sheet import Cells, Column, Hint, Platform, Sheet, look_up
 from chimap.variables.question import Kind
+
+# The share of the repeats expected by chance past which the variables of a set are rated one by one.
+_BY_CHANCE = 0.7
 
 
 def read(path: Path, encoding: str | None) -> Sheet:
@@ -20,7 +29,10 @@ def read(path: Path, encoding: str | None) -> Sheet:
     suffix = path.suffix.lower()
     platform = Platform.STATA if suffix == ".dta" else Platform.SPSS
     reader: Any = {".dta": pyreadstat.read_dta, ".por": pyreadstat.read_por}.get(suffix, pyreadstat.read_sav)
-    options = {} if suffix == ".por" else {"user_missing": True, "encoding": encoding or _stata_encoding(path)}
+    # Before Stata 14 a file declares no encoding. Latin-1 takes any byte, and ftfy then gives the text that was meant.
+    undeclared = platform is Platform.STATA and not encoding and not _is_unicode(path)
+    stated = encoding or ("latin1" if undeclared else "UTF-8" if platform is Platform.STATA else None)
+    options = {} if suffix == ".por" else {"user_missing": True, "encoding": stated}
     try:
         check_width(len(reader(path, metadataonly=True, **options)[1].column_names))
         frame, meta = reader(path, **options)
@@ -31,28 +43,43 @@ def read(path: Path, encoding: str | None) -> Sheet:
                 "'utf-8', 'windows-1252', or 'latin1', which takes any byte."
             ) from error
         raise ChimapError(f"It is damaged, or is not a file of {platform} ({error}).") from error
-    columns = {
-        name.lower(): _column(number, name, Cells.of(to_arrow(frame[name])), meta)
-        for number, name in enumerate(frame, 1)
-    }
+    decode = _decoded if undeclared else str
+    columns = [
+        _column(number, name, Cells.of(to_arrow(frame[name])), meta, decode) for number, name in enumerate(frame, 1)
+    ]
     if not columns:
         raise ChimapError("It has no variable.")
-    # Some programs call labelled variables ordinal by default, which shows in those with two answers.
-    levels = {name.lower(): level for name, level in meta.variable_measure.items() if columns[name.lower()].labels}
-    two_way = [level for name, level in levels.items() if len(columns[name].tally) == 2]
-    if "nominal" in levels.values() and 2 * two_way.count("ordinal") <= len(two_way):
-        columns |= {name: replace(columns[name], kind=Hint.ORDINAL) for name in levels if levels[name] == "ordinal"}
-    for name, members in (meta.mr_sets or {}).items():
-        for variable in filter(columns.__contains__, map(str.lower, members["variable_list"])):
-            columns[variable] = _in_set(columns[variable], name.lstrip("$"), members)
     settings = {"encoding": encoding} if encoding else {}
-    return Sheet(path.stem, list(columns.values()), platform, coded=True, write_ins=False, settings=settings)
+    sheet = Sheet(path.stem, columns, platform, coded=True, write_ins=False, settings=settings)
+    sheet = sheet.changing(_ordinal(columns, meta.variable_measure))
+    for name, members in (meta.mr_sets or {}).items():
+        # SPSS writes a set's variables in lower case.
+        named = {variable.lower() for variable in members["variable_list"]}
+        sheet = sheet.changing(_set([c for c in sheet.columns if c.header.lower() in named], name.lstrip("$"), members))
+    return sheet
 
 
-def _stata_encoding(path: Path) -> str | None:
+def _is_unicode(path: Path) -> bool:
     """Stata 14 and later write UTF-8. Told so, the reader drops a letter that a label's length limit cut in two."""
     with path.open("rb") as file:
-        return "UTF-8" if re.match(rb"<stata_dta><header><release>(?!117)", file.read(40)) else None
+        return bool(re.match(rb"<stata_dta><header><release>(?!117)", file.read(40)))
+
+
+def _decoded(text: str) -> str:
+    if text.isascii():
+        return text
+    import ftfy
+
+    return ftfy.fix_encoding(text)
+
+
+def _ordinal(columns: list[Column], measures: Mapping[str, str]) -> list[Column]:
+    """The labelled variables declared ordinal, unless that is a default, which shows in those with two answers."""
+    labelled = [(column, measures.get(column.header)) for column in columns if column.labels]
+    two_way = [measure for column, measure in labelled if len(column.tally) == 2]
+    if all(measure != "nominal" for _, measure in labelled) or 2 * two_way.count("ordinal") > len(two_way):
+        return []
+    return [replace(column, kind=Hint.ORDINAL) for column, measure in labelled if measure == "ordinal"]
 
 
 def _code(value: Any) -> str:
@@ -76,36 +103,64 @@ def clean_labels(labels: dict[str, str]) -> dict[str, str]:
     return {code: f"{label} ({code})" if counts[label.casefold()] > 1 else label for code, label in cleaned.items()}
 
 
-def _column(number: int, name: str, cells: Cells, meta: Any) -> Column:
+def declaring_missing(column: Column, codes: Iterable[str], spans: Sequence[tuple[float, float]]) -> Column:
+    """The column with some codes, and all those within some ranges, declared missing."""
+    held = zip(column.cells.values, column.numbers.tolist(), strict=True) if spans else ()
+    numbered = [*held, *((code, number) for code in column.labels if (number := leading_number(code)) is not None)]
+    within = (code for code, number in numbered if any(low <= number <= high for low, high in spans))
+    return replace(column, missing=frozenset(column.labels.get(code, code) for code in (*codes, *within)))
+
+
+def _column(number: int, name: str, cells: Cells, meta: Any, decode: Callable[[str], str]) -> Column:
+    if decode is not str and cells.matches(r"[^\x00-\x7f]"):
+        cells = cells.renamed(pa.array(map(decode, cells.values), pa.large_string()))
     stated = meta.variable_value_labels.get(name, {})
     ordered = sorted(stated, key=lambda code: (1, 0) if isinstance(code, str) else (0, code))
-    labels = clean_labels({_code(code): str(stated[code]) for code in ordered if _code(code)})
+    labels = clean_labels({_code(code): decode(str(stated[code])) for code in ordered if _code(code)})
     missing = {_code(code) for code in meta.missing_user_values.get(name, [])}
-    for span in meta.missing_ranges.get(name, []):
-        if isinstance(span["lo"], str):
-            missing.add(span["lo"].strip())
-        else:
-            held = zip(cells.values, cells.numbers(False), strict=True)
-            numbered = [*held, *((_code(code), code) for code in stated)]
-            missing |= {text for text, value in numbered if span["lo"] <= value <= span["hi"]}
-    wording = (meta.column_names_to_labels.get(name) or "").strip()
-    column = Column(number, name, cells, wording, labels=labels, missing=frozenset(labels.get(c, c) for c in missing))
+    spans = [(span["lo"], span["hi"]) for span in meta.missing_ranges.get(name, [])]
+    missing |= {low.strip() for low, _ in spans if isinstance(low, str)}
+    wording = decode(meta.column_names_to_labels.get(name) or "").strip()
+    ranges = [span for span in spans if not isinstance(span[0], str)]
+    column = declaring_missing(Column(number, name, cells, wording, labels=labels), missing, ranges)
     if meta.readstat_variable_types.get(name) == "string" and not labels and not len(cells.distinct):
         return replace(column, kind=Hint.OPEN)
     return column
 
 
-def _in_set(column: Column, name: str, members: dict[str, Any]) -> Column:
-    """A variable of a multiple-response set: one option if the set counts a value, else one mention."""
+def _set(columns: list[Column], name: str, members: Mapping[str, Any]) -> list[Column]:
+    """The variables of a multiple-response set: options if the set counts a value, else mentions or a grid's items."""
+    if not members["is_dichotomy"] and _repeat_answers(columns):
+        return [replace(column, group=name, sure=True) for column in columns]
     wording = members.get("label") or name
-    column = replace(column, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=column.title)
-    counted = _code(members["counted_value"])
+    columns = [replace(c, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=c.title) for c in columns]
     if not members["is_dichotomy"] or members["counted_value"] is None:
-        return column
-    kept = (
-        code
-        for code, answer in zip(column.cells.values, column.answers, strict=True)
-        if answer not in column.non_answers
-    )
-    labels = {**column.labels, **dict.fromkeys(kept, "No"), counted: "Yes"}
-    return replace(column, labels=labels)
+        return columns
+    ticked = {_code(members["counted_value"]): "Yes"}
+    return [
+        replace(
+            c,
+            labels={**c.labels, **dict.fromkeys(itertools.compress(c.cells.values, _real_answers(c)), "No"), **ticked},
+        )
+        for c in columns
+    ]
+
+
+def _real_answers(column: Column) -> list[str]:
+    return ["" if answer in column.non_answers else answer for answer in column.answers]
+
+
+def _repeat_answers(columns: list[Column]) -> bool:
+    """Whether people give one answer in two columns about as often as chance would have it. Nobody mentions twice."""
+    seen: Counter[str] = Counter()
+    expected: dict[str, float] = {}
+    for left, right in itertools.pairwise(columns):
+        answers = [look_up(np.array(_real_answers(c), dtype=object), c.cells.codes, "") for c in (left, right)]
+        first, second = (given[(answers[0] != "") & (answers[1] != "")] for given in answers)
+        seen.update(first[first == second])
+        ours, theirs = Counter(first), Counter(second)
+        for answer, count in ours.items():
+            expected[answer] = expected.get(answer, 0) + count * theirs[answer] / len(first)
+    # The one repeated most may be a filler, such as "no further mention".
+    others = set(expected) - {answer for answer, _ in seen.most_common(1)}
+    return sum(seen[answer] for answer in others) > max(_BY_CHANCE * sum(expected[answer] for answer in others), 2)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from chimap.errors import ChimapError, listing
+from chimap.survey.files.grid import fill_merged
 from chimap.survey.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_width
 from chimap.survey.sheet import Cells, Column, Sheet
 
@@ -38,34 +39,50 @@ def sheet_names(path: Path) -> list[str]:
         return book.sheet_names
 
 
-def read(path: Path, name: str | None = None) -> list[Sheet]:
-    """The named sheet, or every sheet that holds something; headers and titles included."""
+def read(path: Path, name: str | None = None, hidden: bool = False) -> list[Sheet]:
+    """The named sheet, or every visible sheet that holds something; headers and titles included."""
     with _opened(path) as book:
-        if name and name not in book.sheet_names:
-            raise ChimapError(f"It has no sheet {name!r}, only {listing(book.sheet_names)}.")
-        sheets = []
-        for title in [name] if name else book.sheet_names:
-            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-            height, width = (last + 1 for last in sheet.end or (-1, -1))
-            check_width(width)
-            if height * width > MAX_SHEET_CELLS:
-                raise ChimapError(f"Sheet {title!r} spans more than the limit of {MAX_SHEET_CELLS:,} cells. {_STRAY}")
-            cells = zip(*sheet.to_python(skip_empty_area=False), strict=True)
-            if columns := [Column(number, "", _cells(column)) for number, column in enumerate(cells, 1)]:
-                sheets.append(Sheet(path.stem, columns, settings={"sheet": title}))
-    if not sheets:
-        raise ChimapError("It is empty.")
-    return sheets
+        return _grids(book, path, name, hidden)
+
+
+def _grids(book: CalamineWorkbook, path: Path, name: str | None, hidden: bool = False) -> list[Sheet]:
+    if name and name not in book.sheet_names:
+        raise ChimapError(f"It has no sheet {name!r}, only {listing(book.sheet_names)}.")
+    shown = [sheet.name for sheet in book.sheets_metadata if hidden or sheet.visible == SheetVisibleEnum.Visible]
+    grids = []
+    for title in [name] if name else shown:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        height, width = (last + 1 for last in sheet.end or (-1, -1))
+        check_width(width)
+        if height * width > MAX_SHEET_CELLS:
+            raise ChimapError(f"Sheet {title!r} spans more than the limit of {MAX_SHEET_CELLS:,} cells. {_STRAY}")
+        cells = zip(*sheet.to_python(skip_empty_area=False), strict=True)
+        if columns := [Column(number, "", _cells(column)) for number, column in enumerate(cells, 1)]:
+            grids.append(Sheet(path.stem, columns, settings={"sheet": title}))
+    if not grids:
+        unseen = [title for title in book.sheet_names if title not in shown and not name]
+        raise ChimapError(
+            f"It is empty but for hidden sheets. State one: {listing(unseen)}." if unseen else "It is empty."
+        )
+    return grids
 
 
 def read_largest(path: Path, name: str | None) -> Sheet:
-    """The named sheet, or else the first that holds at least a fifth as many cells as the fullest."""
-    sheets = read(path, name)
-    sizes = [sum(int(column.cells.counts.sum()) for column in sheet.columns) for sheet in sheets]
-    chosen = next(sheet for sheet, size in zip(sheets, sizes, strict=True) if 5 * size >= max(sizes))
-    others = [title for title in sheet_names(path) if title != chosen.settings["sheet"]]
-    note = f"Read sheet {chosen.settings['sheet']!r}" + (f", and not {listing(others)}." if others else ".")
-    return chosen.noting(note)
+    """The named sheet, or else the first visible one that holds at least a fifth as many cells as the fullest."""
+    with _opened(path) as book:
+        grids = _grids(book, path, name)
+        sizes = [sum(int(column.cells.counts.sum()) for column in grid.columns) for grid in grids]
+        chosen = next(grid for grid, size in zip(grids, sizes, strict=True) if 5 * size >= max(sizes))
+        title = chosen.settings["sheet"]
+        others = [other for other in book.sheet_names if other != title]
+        merged = (
+            []
+            if path.suffix.lower() == ".ods"
+            else book.get_sheet_by_name(title, load_merged_cells=True).merged_cell_ranges
+        )
+    return fill_merged(
+        chosen.noting(f"Read sheet {title!r}" + (f", and not {listing(others)}." if others else ".")), merged
+    )
 
 
 def _cells(column: Sequence[Any]) -> Cells:

@@ -2,15 +2,24 @@
 
 from dataclasses import replace
 
-from chimap.survey.layouts import google_forms, kobo, limesurvey, plain, qualtrics, redcap, surveymonkey
+from chimap.survey.layouts import (
+    google_forms,
+    kobo,
+    limesurvey,
+    microsoft_forms,
+    plain,
+    qualtrics,
+    redcap,
+    surveymonkey,
+)
+from chimap.survey.layouts.brackets import mark_items
 from chimap.survey.sheet import Sheet
 
 
 def apply_layout(sheet: Sheet) -> Sheet:
     """Take further header rows off a sheet, and mark its columns as its platform has them."""
-    for layout in (qualtrics, surveymonkey, kobo, limesurvey, redcap, google_forms):
+    for layout in (qualtrics, surveymonkey, kobo, limesurvey, redcap, google_forms, microsoft_forms):
         if layout.recognises(sheet):
-            return replace(layout.read(sheet), platform=layout.PLATFORM).noting(
-                f"The layout is that of {layout.PLATFORM}."
-            )
-    return plain.read(sheet)
+            sheet = replace(layout.read(sheet), platform=layout.PLATFORM)
+            return mark_items(sheet.noting(f"The layout is that of {layout.PLATFORM}."))
+    return mark_items(plain.read(sheet))

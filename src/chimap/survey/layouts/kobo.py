@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chimap.survey.layouts.plain import mark_added
+from chimap.survey.layouts.plain import key, mark_added
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
@@ -18,6 +18,7 @@ _ADDED = {
     "|attachments(present|expected)|edits",
 }
 _UNDERSCORED = {**dict.fromkeys(("_id", "_uuid", "_index"), Role.IDENTIFIER), "_submitted_by": Role.FIELDWORK}
+_AGREEING = 0.9
 _TELLING = {"_uuid", "_submission_time", "__version__", "_index", "meta/instanceID", "meta-instanceID", "instanceID"}
 
 
@@ -35,7 +36,7 @@ def read(sheet: Sheet) -> Sheet:
     for column in sheet.columns:
         stem = columns[parent].header if parent >= 0 else ""
         option = re.fullmatch(rf"{re.escape(stem)}[/.](.+)", column.header, re.DOTALL) if stem else None
-        if option and {value.lower() for value in column.cells.values} <= {"0", "1", "true", "false", "n/a", "na"}:
+        if option and _is_box(column, columns[parent], option[1]):
             columns[parent] = replace(columns[parent], kind=Kind.MULTIPLE, group=stem, sure=True)
             columns.append(replace(column, kind=Kind.MULTIPLE, group=stem, sure=True, wording=stem, item=option[1]))
         else:
@@ -48,6 +49,16 @@ def read(sheet: Sheet) -> Sheet:
     # An export can leave out the joined columns, and then only the 0s and 1s tell options from questions.
     marked = any(column.sure for column in columns) or not any(set(c.cells.values) == {"0", "1"} for c in columns)
     return replace(sheet, columns=columns, coded=named, write_ins=False, marks_lists=marked)
+
+
+def _is_box(column: Column, parent: Column, option: str) -> bool:
+    """Whether a column is an option of the one before. R writes "q.a" for "q/a", but a form may name a question so."""
+    if not {value.lower() for value in column.cells.values} <= {"0", "1", "true", "false", "n/a", "na"}:
+        return False
+    if column.header[len(parent.header)] == "/":
+        return True
+    ticked = column.holds(lambda cell: cell.lower() in ("1", "true"))
+    return bool(np.sum(ticked & parent.holds(lambda cell: key(option) in key(cell))) >= _AGREEING * ticked.sum())
 
 
 def _column(column: Column) -> Column:

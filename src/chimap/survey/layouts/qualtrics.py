@@ -2,10 +2,14 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
+import numpy as np
+
+from chimap.errors import warn
 from chimap.survey.layouts.plain import count_added, has_wording_row, key, mark_added
-from chimap.survey.sheet import Column, Hint, Platform, Sheet
-from chimap.variables.question import Role
+from chimap.survey.sheet import Column, Hint, Mask, Platform, Sheet
+from chimap.variables.question import Kind, Role
 
 PLATFORM = Platform.QUALTRICS
 _ADDED = {
@@ -16,10 +20,14 @@ _ADDED = {
     Role.METADATA: "startdate|enddate|status|responsetype|responseset|progress|durationinseconds|finished|recordeddate"
     "|distributionchannel|q(recaptcha|relevantid|ballotbox|totalduration|url|terminateflag|datapolicy).*",
 }
-_MEASURED = re.compile(
-    r"- ?(First Click|Last Click|Page Submit|Click Count|Browser|Version|Operating System|Resolution|User Agent)$"
-    r"|- Display Order|- (Parent )?Topics$|- Sentiment( \w+)?$"
-)
+_TIMING = re.compile(r"[-_] ?(First|Last)[ _]Click$|[-_] ?(Page[ _]Submit|Click[ _]Count)$|- Display Order")
+_BROWSER = "(Browser|Version|Operating[ _.]System|Resolution|User[ _]Agent)"
+# What follows a question's name in the columns that Qualtrics measures or derives. An item's column ends in a number.
+_DERIVED = re.compile(rf"\d_DO(_|$)|_NPS_GROUP$|_{_BROWSER}$|(- |_)((Parent )?Topics|Sentiment( \w+)?)$")
+# The loop, the question, the side of a side-by-side question, and the item.
+_IMPORT_ID = re.compile(r"((?:\w+_)?)(QID\d+(?:#\d+)?)([-_][-\w]+)?")
+# Status adds up flags: 1 a preview, 2 a generated test, 8 spam; 4 (imported), 16 (offline) and 32 are respondents.
+_NO_RESPONDENT = 1 | 2 | 8
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -38,33 +46,85 @@ def _import_row(sheet: Sheet) -> int | None:
 
 
 def read(sheet: Sheet) -> Sheet:
-    """Take off the wording and ImportId rows."""
+    """Take off the wording and ImportId rows, and the rows that are no respondents."""
     imports, first = _import_row(sheet), sheet.row(0)
     worded = imports == 1 or (imports is None and ("startdate" in map(key, first) or has_wording_row(sheet)))
     nothing = [""] * len(first)
-    stated = zip(first if worded else nothing, nothing if imports is None else sheet.row(imports), strict=True)
+    stated = list(zip(first if worded else nothing, nothing if imports is None else sheet.row(imports), strict=True))
     sheet = sheet.below(worded + (imports is not None))
     columns = [_column(column, *cells) for column, cells in zip(sheet.columns, stated, strict=True)]
-    return replace(sheet, columns=columns, coded=True, write_ins=False)
+    sheet = _without_tests(replace(sheet, columns=columns, coded=True, write_ins=False))
+    loops: dict[str, list[int]] = {}
+    for column, (_, imported) in zip(columns, stated, strict=True):
+        if (identity := _IMPORT_ID.search(imported)) and identity[1]:
+            loops.setdefault(identity[1], []).append(column.number)
+    return sheet.after(partial(_without_unseen, list(loops.values()))) if loops else sheet
+
+
+def _is_test(status: str) -> bool:
+    return bool(int(status) & _NO_RESPONDENT if status.isdecimal() else re.search("(?i)preview|test$|spam", status))
+
+
+def _tests(sheet: Sheet) -> Mask:
+    """The rows that are previews, generated tests or spam."""
+    added = (column for column in sheet.columns if column.role is Role.METADATA)
+    telling = (c for c in added if {key(c.header), key(c.wording)} & {"status", "responsetype", "distributionchannel"})
+    return np.logical_or.reduce([np.zeros(len(sheet), dtype=bool), *(column.holds(_is_test) for column in telling)])
+
+
+def _respondents(sheet: Sheet) -> Sheet:
+    return sheet.take(~tests) if (tests := _tests(sheet)).any() else sheet
+
+
+def _without_tests(sheet: Sheet) -> Sheet:
+    count = np.count_nonzero(_tests(sheet))
+    if count and count == len(sheet):
+        warn(note := f"Every row of {sheet.name!r} is a preview, a generated test or spam. They are read all the same.")
+        return sheet.noting(note)
+    notes = [f"Set aside {count:,} row(s) that Qualtrics marks as previews, generated tests or spam."] if count else []
+    return sheet.after(_respondents).noting(*notes)
+
+
+def _without_unseen(loops: list[list[int]], sheet: Sheet) -> Sheet:
+    """Whoever has nothing in a whole loop was not sent through it."""
+    for numbers in loops:
+        loop = [sheet.columns[number - 1] for number in numbers]
+        unseen = np.logical_and.reduce([column.cells.codes < 0 for column in loop])
+        sheet = sheet.changing(replace(column, absent=unseen) for column in loop)
+    return sheet
+
+
+def _is_derived(column: Column, imported: str) -> bool:
+    if _TIMING.search(column.wording) or _TIMING.search(column.header) or _DERIVED.search(column.header):
+        return True
+    if re.fullmatch(r"SC\d+", column.header):
+        # A score is headed by its short name, and a screener by its question.
+        return "QID" not in imported if imported else "?" not in column.wording and len(column.wording.split()) < 4
+    return bool(re.search(rf"Meta Info ?- ?{_BROWSER}$", column.wording) or re.search(r"QID\d+_DO\b", imported))
 
 
 def _column(column: Column, wording: str, imported: str) -> Column:
-    wording = wording or column.title
-    column = mark_added(replace(column, wording=re.sub(r" - Selected Choice\b", "", wording)), _ADDED, PLATFORM)
-    if column.role:
+    wording, identity = wording or column.title, _IMPORT_ID.search(imported)
+    column = replace(column, wording=re.sub(r" - Selected Choice\b", "", wording))
+    if not identity and (column := mark_added(column, _ADDED, PLATFORM)).role:
         return column
-    if _MEASURED.search(wording) or re.search(r"_DO(_|$)|_NPS_GROUP$|^SC\d+$|_(First|Last)_Click$", column.header):
+    if _is_derived(column, imported):
         return column.ignored("Qualtrics measures or derives this column")
     # "-99" is what Qualtrics offers to write for a question that was seen and left blank.
     column = replace(column, blanks=frozenset({"-99"}), labels={c: a for c, a in column.labels.items() if c != "-99"})
-    identity = re.search(r"QID\d+(#\d+)?([-_]\w+)?", imported)
-    if re.search(r"_\d+_TEXT$", column.header) or re.search(r"- ?Text$", wording, re.IGNORECASE):
+    part = (identity and identity[3]) or ""
+    is_typed = part.endswith("TEXT") or column.header.endswith("_TEXT")
+    if re.search(r"_\d+_TEXT$", column.header) or (is_typed and re.search(r"(?i)- ?Text$", wording)):
         return replace(column, kind=Hint.OPEN, role=Role.OTHER_SPECIFY)
-    if identity and identity[0].endswith("TEXT"):
+    if is_typed:
         return replace(column, kind=Hint.OPEN)
     if identity and "choiceId" in imported:
         return replace(column, group=identity[0], sure=True)
-    if identity and identity[2]:
-        return replace(column, group=identity[0].removesuffix(identity[2]), sure=True)
-    chosen = (identity and "QID" in imported and imported.startswith('{"')) or "Selected Choice" in wording
-    return replace(column, kind=Hint.CLOSED) if chosen and not column.kind else column
+    if identity and part:
+        # The boxes of a grid's row end in "-row-box" in the older export.
+        return replace(column, group=re.sub(r"(_\w+|-\w+)$", "", identity[0]), sure=True)
+    if not ((identity and imported.startswith('{"')) or "Selected Choice" in wording) or column.kind:
+        return column
+    # Codes are whole numbers, so "1,2" under a choice question is two ticks.
+    is_joined = column.cells.matches(r"^\d+(,\d+)+$") and not column.cells.matches(r"[^-\d,]|\d,\d{3}")
+    return replace(column, kind=Kind.MULTIPLE if is_joined else Hint.CLOSED)

@@ -40,29 +40,57 @@ def read(sheet: Sheet) -> Sheet:
     second = sheet.row(0)
     two_rows = _has_second_row(sheet) or not (second[0] or sheet.labelled)
     sheet = sheet.below(two_rows)
-    columns, first = [], sheet.columns[0]
-    for column, item in zip(sheet.columns, second, strict=True):
-        if not _UNNAMED.fullmatch(column.header) and column.header != first.header:
-            first = column
-        column = mark_added(column, _ADDED, PLATFORM)
-        columns.append(column if column.role or not two_rows else _column(column, first, item))
-    return replace(sheet, columns=columns, coded=True, write_ins=False)
+    marked = (mark_added(column, _ADDED, PLATFORM) for column in sheet.columns)
+    sheet = replace(sheet.changing(marked), coded=True, write_ins=False)
+    questions = _questions(sheet, second) if two_rows else []
+    return sheet.changing(column for question in questions for column in _by_row([*map(_column, question)]))
 
 
-def _column(column: Column, first: Column, item: str) -> Column:
-    column = replace(column, wording=first.header)
-    if _OPEN.fullmatch(key(item)):
-        return replace(column, kind=Hint.OPEN)
-    if _RESPONSE.fullmatch(key(item)):
-        return replace(column, kind=Hint.CLOSED)
-    column = replace(column, item=item, group=f"column {first.number}", sure=True)
-    if is_other(item) and (len(column.tally) > 1 or (not column.tally and ("(" in item or item.endswith(":")))):
-        return replace(column, kind=Hint.OPEN, role=Role.OTHER_SPECIFY) if _typed(column) else column
-    row, dash, option = item.rpartition(" - ")
-    if dash and set(column.tally) <= {option, item}:
-        # A grid exported with one column for each answer to each row.
-        return replace(column, wording=f"{first.header} - {row}", item=option, group=f"{column.group} {row}")
-    return column
+def _questions(sheet: Sheet, items: list[str]) -> list[list[Column]]:
+    """The columns of each question. Its wording heads the first or, in a file that was tidied, all of them."""
+    questions: list[list[Column]] = [[]]
+    for column, item in zip(sheet.columns, items, strict=True):
+        last = questions[-1]
+        repeats = last and last[-1].header == column.header and all(item != other.item for other in last)
+        if not (_UNNAMED.fullmatch(column.header) or repeats):
+            questions.append(last := [])
+        first = last[0] if last else column
+        last += (
+            [] if column.role else [replace(column, wording=first.header, item=item, group=f"column {first.number}")]
+        )
+    return questions
+
+
+def _column(column: Column) -> Column:
+    item = column.item
+    if _OPEN.fullmatch(key(item)) or _RESPONSE.fullmatch(key(item)):
+        return replace(column, kind=Hint.OPEN if _OPEN.fullmatch(key(item)) else Hint.CLOSED, item="", group="")
+    is_box = len(column.tally) > 1 or (not column.tally and ("(" in item or item.endswith(":")))
+    if is_other(item) and is_box and _typed(column):
+        return replace(column, kind=Hint.OPEN, role=Role.OTHER_SPECIFY, sure=True)
+    return replace(column, sure=True)
+
+
+def _by_row(question: list[Column]) -> list[Column]:
+    """Part a grid exported with a column for each "row - answer". An option may hold " - " too, as "18 - 24" does."""
+    boxes = [column for column in question if not column.role and " - " in column.item and len(column.tally) < 2]
+    answers = {cell for column in boxes for cell in column.tally if column.item.endswith(f" - {cell}")}
+    parts = {}
+    for column in boxes:
+        last = column.item.rpartition(" - ")[2]
+        answer = max((a for a in answers if column.item.endswith(f" - {a}")), key=len, default=last)
+        parts[column.number] = (column.item.removesuffix(f" - {answer}"), answer)
+    rows, options = ({part[side] for part in parts.values()} for side in (0, 1))
+    is_full = min(len(rows), len(options)) > 1 and len(rows) * len(options) == len(boxes)
+    if not (answers or is_full):
+        return question
+    for place, column in enumerate(question):
+        if column.number in parts:
+            row, answer = parts[column.number]
+            question[place] = replace(
+                column, wording=f"{column.wording} - {row}", item=answer, group=f"{column.group} {row}"
+            )
+    return question
 
 
 def _typed(column: Column) -> bool:

@@ -1,0 +1,70 @@
+"""REDCap's data dictionary, as it is downloaded or as the API gives it."""
+
+import re
+from collections.abc import Mapping
+
+from chimap.survey.forms.fields import Choice, Field, Form
+from chimap.survey.layouts.plain import key
+from chimap.survey.sheet import Sheet
+from chimap.variables import Kind, Role
+
+_HEADERS = {
+    "name": "(variable)?fieldname",
+    "type": "fieldtype",
+    "label": "fieldlabel",
+    "choices": "(select)?choices.*",
+    "validation": "textvalidationtype.*",
+    "identifier": "identifier",
+    "logic": "branchinglogic.*",
+    "grid": "matrixgroupname",
+}
+_KINDS = {
+    **dict.fromkeys(("radio", "dropdown", "yesno", "truefalse"), Kind.SINGLE),
+    **dict.fromkeys(("file", "descriptive"), Kind.IGNORED),
+    **{"checkbox": Kind.MULTIPLE, "notes": Kind.TEXT, "slider": Kind.NUMBER},
+}
+_BUILT_IN = {"yesno": "1, Yes | 0, No", "truefalse": "1, True | 0, False"}
+
+
+def _names(sheet: Sheet) -> list[str]:
+    return [next((n for n, words in _HEADERS.items() if re.fullmatch(words, key(h))), "") for h in sheet.headers]
+
+
+def recognises(sheet: Sheet) -> bool:
+    """Its headers."""
+    return len(sheet.columns) < 30 and {"name", "type", "label"} <= set(_names(sheet))
+
+
+def read(sheet: Sheet) -> Form:
+    """The dictionary's fields."""
+    names = _names(sheet)
+    rows = (zip(names, sheet.row(row), strict=True) for row in range(len(sheet)))
+    records = [{name: cell for name, cell in row if cell not in ("", "NA")} for row in rows]
+    return Form(sheet.name, [_field(record) for record in records if "name" in record and "type" in record])
+
+
+def _field(record: Mapping[str, str]) -> Field:
+    kind, validation = _KINDS.get(record["type"]), record.get("validation", "")
+    if record["type"] == "text" and validation:
+        kind = Kind.NUMBER if validation.startswith(("int", "number", "float")) else Kind.IGNORED
+    listed = _BUILT_IN.get(record["type"]) or record.get("choices", "") if kind in (Kind.SINGLE, Kind.MULTIPLE) else ""
+    pairs = (choice.partition(",") for choice in listed.split("|") if choice.strip())
+    is_personal = record.get("identifier", "").lower() == "y" or validation.startswith(("email", "phone", "ssn", "mrn"))
+    return Field(
+        (record["name"],),
+        {"": record["label"]} if "label" in record else {},
+        Kind.IGNORED if is_personal else kind,
+        Role.PERSONAL if is_personal else None,
+        "the dictionary marks it as an identifier"
+        if is_personal
+        else f"the dictionary gives it the type {validation or record['type']}",
+        tuple(Choice(code.strip(), {"": label.strip()}) for code, _, label in pairs),
+        (_as_xlsform(record["logic"]),) if "logic" in record else (),
+        grid=record.get("grid", "") if kind is Kind.SINGLE else "",
+    )
+
+
+def _as_xlsform(logic: str) -> str:
+    logic = re.sub(r"""\[(\w+)\(([^()]+)\)\]\s*=\s*['"]?1['"]?""", r"selected(${\1}, '\2')", logic)
+    logic = re.sub(r"(?i)\s(and|or)\s", lambda word: f" {word[1].lower()} ", logic)
+    return re.sub(r"\[(\w+)\]", r"${\1}", logic).replace("<>", "!=")

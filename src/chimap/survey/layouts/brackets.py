@@ -1,0 +1,40 @@
+"""Headers such as "question [item]" that hold further brackets, in the item or as a second pair."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from chimap.survey.sheet import Column, Sheet
+
+_TWO_PAIRS = re.compile(r"\[([^\[\]]+)\] ?\[([^\[\]]+)\]")
+
+
+def _stem(title: str) -> str | None:
+    """What comes before the brackets that end a title."""
+    depth = 0
+    for place in range(len(title) - 1, -1, -1) if title.endswith("]") else ():
+        depth += {"]": 1, "[": -1}.get(title[place], 0)
+        if not depth and not title[:place].endswith("]"):
+            return title[:place]
+    return None
+
+
+def _marked(run: list[Column], stem: str) -> Iterator[Column]:
+    tails = [column.title.removeprefix(stem) for column in run]
+    pairs = [found for tail in tails if (found := _TWO_PAIRS.fullmatch(tail))]
+    group = f"column {run[0].number}"
+    if len(pairs) == len(run):
+        # Each item is rated on several scales: one grid for each.
+        for column, (item, scale) in zip(run, (pair.groups() for pair in pairs), strict=True):
+            yield replace(column, wording=f"{stem.strip()} ({scale})", item=item, group=f"{group} {scale}", sure=True)
+    elif any("[" in tail[1:] for tail in tails):
+        for column, tail in zip(run, tails, strict=True):
+            yield replace(column, wording=stem.strip(), item=tail[1:-1].strip(), group=group, sure=True)
+
+
+def mark_items(sheet: Sheet) -> Sheet:
+    """State the question and item of such columns. One plain pair of brackets needs no help."""
+    free = [column for column in sheet.columns if not (column.role or column.group)]
+    runs = ((stem, list(run)) for stem, run in itertools.groupby(free, lambda column: _stem(column.title)))
+    return sheet.changing(c for stem, run in runs if stem is not None and len(run) > 1 for c in _marked(run, stem))

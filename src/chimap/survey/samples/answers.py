@@ -1,0 +1,99 @@
+"""Answers that one file words differently from another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from chimap.errors import Audience, Note, Topic, listing
+from chimap.lexicon.words import fold, leading_number
+from chimap.survey.coding import Coder
+from chimap.survey.limits import FEWEST_NAMED
+from chimap.survey.sheet import Cells, Codes, Column
+from chimap.variables.question import WRITE_IN, Kind, Question
+
+# An answer this common in one sample, and absent from another, is not missing by chance.
+_COMMON = 0.05
+
+
+def in_one_language(parts: dict[int, Column], translated: set[int]) -> dict[int, Column]:
+    """Of the samples' parts of one column, those that answer in the words of the first."""
+    reference = next((column for column in parts.values() if column.tally), None)
+
+    def agrees(sample: int, column: Column) -> bool:
+        if reference is None or column is reference or column.labels or all(map(_is_number, column.tally)):
+            return True
+        ours, theirs = (Counter({fold(a): n for a, n in c.tally.items()}) for c in (reference, column))
+        return sample not in translated and not _strangers(ours, theirs, set(ours), by_chance=True)
+
+    return {sample: column for sample, column in parts.items() if agrees(sample, column)}
+
+
+def _strangers(reference: Counter[str], sample: Counter[str], known: set[str], by_chance: bool) -> list[str]:
+    """A sample's unknown answers, if they stand in for known ones. With `by_chance`, rare ones prove nothing."""
+    unknown = Counter({answer: n for answer, n in sample.items() if answer not in known and not _is_number(answer)})
+    if not unknown:
+        return []
+    least = max(3, _COMMON * sample.total()) if by_chance else 1
+    lacking = any(
+        n >= _COMMON * reference.total() and answer in known and answer not in sample for answer, n in reference.items()
+    )
+    usual = sum(n for answer, n in reference.items() if answer not in known) / max(reference.total(), 1)
+    if unknown.total() > (usual + 0.3) * sample.total() or (lacking and max(unknown.values()) >= least):
+        return [answer for answer, _ in unknown.most_common()]
+    return []
+
+
+def _is_number(answer: str) -> bool:
+    return leading_number(answer) is not None and not any(map(str.isalpha, answer))
+
+
+def unmatched_answers(question: Question, columns: Sequence[Column], samples: Codes) -> dict[int, list[str]]:
+    """The samples that answer a closed question in other words than its options, with those words."""
+    coder = Coder(replace(question, write_ins=False))
+    tallies: list[Counter[str]] = [Counter() for _ in range(int(samples.max(initial=0)) + 1)]
+    for column in columns:
+        names = [coder.names(cell) for cell in column.answers]
+        for sample, tally in enumerate(tallies):
+            counts = Cells(column.cells.codes[samples == sample], column.cells.distinct).counts
+            for index in np.flatnonzero(counts):
+                tally.update(dict.fromkeys(names[index], int(counts[index])))
+    known = {*question.options, *question.non_answers, *(answer for _, answer in question.recode)}
+    first = next((sample for sample, tally in enumerate(tallies) if tally), 0)
+    reference = tallies[first]
+    found = {
+        sample: _strangers(reference, tally, known, by_chance=question.write_ins)
+        for sample, tally in enumerate(tallies)
+        if sample != first
+    }
+    return {sample: _named(answers, tallies[sample], question) for sample, answers in found.items() if answers}
+
+
+def _named(answers: list[str], tally: Counter[str], question: Question) -> list[str]:
+    """The answers, with the rare ones pooled where people could type their own."""
+    typed = question.write_ins or sum(tally[answer] == 1 for answer in answers) > 2
+    return list(dict.fromkeys(WRITE_IN if typed and tally[answer] < FEWEST_NAMED else answer for answer in answers))
+
+
+def not_compared(
+    questions: Sequence[Question], columns: Sequence[Column], samples: Codes, names: Sequence[str]
+) -> list[Note]:
+    """For each set of files, a note on the questions that only those have."""
+    lacking: dict[tuple[str, ...], list[Question]] = {}
+    for question in questions if len(names) > 1 else ():
+        absent = [rows for number in question.columns if (rows := columns[number - 1].absent) is not None]
+        if question.kind not in (Kind.IGNORED, Kind.TEXT) and absent and len(absent) == len(question.columns):
+            having = np.unique(samples[~np.logical_and.reduce(absent)])
+            lacking.setdefault(tuple(names[sample] for sample in having), []).append(question)
+    return [
+        Note(
+            f"Not compared between the files, since only {' and '.join(having)} had "
+            f"this wording and these answers: {listing((question.label for question in asked), 5)}.",
+            Topic.NOT_COMPARED,
+            [question.name for question in asked],
+            Audience.CLIENT,
+        )
+        for having, asked in lacking.items()
+        if 0 < len(having) < len(names)
+    ]

@@ -1,0 +1,220 @@
+"""The columns of several files, one below the other."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from chimap.errors import ChimapError, Note, Topic, listing, warn
+from chimap.lexicon import fold
+from chimap.survey.samples import by_name
+from chimap.survey.samples.answers import in_one_language
+from chimap.survey.samples.by_name import Pairs
+from chimap.survey.samples.by_position import same_places
+from chimap.survey.sheet import Cells, Codes, Column, Sheet, look_up
+from chimap.variables import Kind
+
+Parts = dict[int, Column]
+"""One column of the whole, by the samples that have it."""
+
+# Two files are in one language if their unmatched headers share this much of their words.
+_SHARED_WORDS = 0.35
+# Weights whose means are further apart than this are on different scales.
+_SAME_SCALE = 2
+
+
+def stack(sheets: Sequence[Sheet], same: Sequence[Sequence[str]] = ()) -> tuple[Sheet, Sheet]:
+    """All samples as one sheet; and the same without translated answers, on which to detect the questions.
+
+    `same` lists the headers, one for each file, of columns that the user states to be one question.
+    """
+    first = sheets[0]
+    if wrong := [headers for headers in same if len(headers) != len(sheets)]:
+        raise ChimapError(
+            f'same: {listing(wrong[0])} must name one column, or "", for each of the {len(sheets)} file(s).'
+        )
+    if len(sheets) == 1:
+        return first, first
+    parts: list[Parts] = [{0: column} for column in first.columns]
+    notes, translated = [f"{sheet.name}: {note}" for sheet in sheets for note in sheet.notes], set()
+    for sample, sheet in enumerate(sheets[1:], 1):
+        known = [next(iter(part.values())) for part in parts]
+        stated = _stated(same, sheets, sample, parts)
+        pairs = by_name.same_questions(known, sheet.columns, stated)
+        if placed := _translation(first, known, sheet, pairs):
+            pairs = {new: old for new, old in placed.items() if old not in stated.values()} | stated
+            translated.add(sample)
+            notes.append(f"{sheet.name}: Read as a translation of {first.name}, matched by name or position.")
+        for old, new in () if placed else by_name.reworded(known, sheet.columns, pairs):
+            remedy = f"If they are one question, state same = {[[old.header, new.header]]}."
+            notes.append(f"{sheet.name}: {new.title!r} is kept apart from {old.title!r}. {remedy}")
+        parts = _with_sample(parts, sample, sheet.columns, pairs)
+    sizes = [len(sheet) for sheet in sheets]
+    numbers = {(sample, c.number): number for number, part in enumerate(parts, 1) for sample, c in part.items()}
+    columns = [_joined(part, sizes, translated, numbers) for part in parts]
+    kept = (in_one_language(part, translated) for part in parts)
+    comparable = [
+        column if len(some) == len(part) else replace(_joined(some, sizes, translated, numbers), absent=column.absent)
+        for column, part, some in zip(columns, parts, kept, strict=True)
+    ]
+    shared = {key: value for key, value in first.settings.items() if all(s.settings.get(key) == value for s in sheets)}
+    whole = replace(first, columns=columns, notes=(), settings=shared).noting(*notes)
+    return whole, replace(whole, columns=comparable)
+
+
+def _stated(same: Sequence[Sequence[str]], sheets: Sequence[Sheet], sample: int, parts: list[Parts]) -> Pairs:
+    pairs = {}
+    for headers in same:
+        places = {n: _place(header, sheets[n]) for n, header in enumerate(headers[: sample + 1]) if header}
+        if sample in places and (first := min(places)) < sample:
+            column = sheets[first].columns[places[first]]
+            pairs[places[sample]] = next(place for place, part in enumerate(parts) if part.get(first) is column)
+    return pairs
+
+
+def _place(header: str, sheet: Sheet) -> int:
+    named = [column for column in sheet.columns if fold(column.header) == fold(header)]
+    if not (named := named or [column for column in sheet.columns if str(column.number) == header]):
+        raise ChimapError(f"same: {sheet.name!r} has no column {header!r}. Give one header for each file, in order.")
+    return named[0].number - 1
+
+
+def _translation(first: Sheet, known: Sequence[Column], sheet: Sheet, pairs: Pairs) -> Pairs:
+    """The pairs of columns, if a sheet is in another language or has no names; none if `pairs` are all there is."""
+    asked = [[n for n, c in enumerate(columns) if c.kind is not Kind.IGNORED] for columns in (known, sheet.columns)]
+    matched, fewest = len(set(asked[1]) & pairs.keys()), min(map(len, asked))
+    if 2 * matched >= fewest:
+        return {}
+    ours, theirs = (
+        {
+            word
+            for place in places
+            if place not in taken
+            for word in by_name.terms(columns[place].title)
+            if word.isalpha()
+        }
+        for columns, places, taken in zip((known, sheet.columns), asked, (set(pairs.values()), pairs), strict=True)
+    )
+    if not ours or not theirs or len(ours & theirs) < _SHARED_WORDS * min(len(ours), len(theirs)):
+        named = by_name.same_names(known, sheet.columns)
+        if 2 * len(set(asked[1]) & named.keys()) >= fewest:
+            found = {new: old for new, old in named.items() if _have_same_codes(known[old], sheet.columns[new])}
+        else:
+            found = same_places(known, sheet.columns)
+        if 2 * len(found) > max(len(first.columns), len(sheet.columns)):
+            return found
+    if not matched:
+        raise ChimapError(
+            f"{first.name!r} and {sheet.name!r} are not samples of one questionnaire: no question has the same wording "
+            "and answers in both, and their columns do not line up. Give them the same headers."
+        )
+    return {}
+
+
+def _have_same_codes(*columns: Column) -> bool:
+    ours, theirs = ({code for code, label in c.labels.items() if label in set(by_name.offered(c))} for c in columns)
+    return not (ours and theirs) or 2 * len(ours & theirs) > max(len(ours), len(theirs)) + 1 or ours == theirs
+
+
+def _family(column: Column) -> str:
+    """What the columns of one list or grid share."""
+    stem = re.fullmatch(r"(.+?)\s*\[.*\]|(\w*\d\w*)_\d+", column.header, re.DOTALL)
+    return column.wording if column.group else stem[1] or stem[2] if stem else ""
+
+
+def _with_sample(parts: list[Parts], sample: int, columns: Sequence[Column], pairs: Pairs) -> list[Parts]:
+    """Add a sample's columns. A new one goes last, unless it is one more box or item of a question already there."""
+    names = {column.header for part in parts for column in part.values()} - {""}
+    groups = {column.group for part in parts for column in part.values()} - {""}
+    added: dict[int, list[Parts]] = {}
+    families = {_family(columns[new]): old for new, old in sorted(pairs.items(), key=lambda pair: pair[1])}
+    for place, column in enumerate(columns):
+        if place in pairs:
+            parts[pairs[place]][sample] = column
+        elif (family := _family(column)) and family in families and column.header not in names:
+            sibling = next(iter(parts[families[family]].values()))
+            added.setdefault(families[family], []).append({sample: replace(column, group=sibling.group)})
+        else:
+            group = f"{column.group} ({sample + 1})" if column.group in groups else column.group
+            added.setdefault(len(parts), []).append({sample: replace(column, group=group)})
+    return [part for place in range(len(parts) + 1) for part in parts[place : place + 1] + added.get(place, [])]
+
+
+def _recoded(column: Column, whole: Column, is_translated: bool) -> tuple[list[str], dict[str, str]]:
+    """A column's distinct values in the whole's codes, and the labels that it adds."""
+    values = ["" if value in column.blanks else value for value in column.cells.values]
+    if column.decimal_comma != whole.decimal_comma:
+        point = "," if whole.decimal_comma else "."
+        pairs = zip(values, column.numbers, strict=True)
+        values = [text if np.isnan(number) else f"{number:.15g}".replace(".", point) for text, number in pairs]
+    if not column.labels:
+        codes = {fold(label): code for code, label in whole.labels.items()}
+        return [value if value in whole.labels else codes.get(fold(value), value) for value in values], {}
+    codes = (
+        {code: code for code in column.labels if code in whole.labels}
+        if is_translated
+        else by_name.same_labels(whole, column)
+    )
+    added: dict[str, str] = {}
+    for code, label in column.labels.items():
+        if code not in codes:
+            # A code that the whole gives to another answer cannot stand for this one.
+            taken = [int(other) for other in (*whole.labels, *column.labels, *added) if other.isdecimal()]
+            codes[code] = str(max(taken, default=0) + 1) if code in whole.labels else code
+            added[codes[code]] = label
+    return [codes.get(value, value) for value in values], added
+
+
+def _joined(parts: Parts, sizes: list[int], translated: set[int], numbers: Mapping[tuple[int, int], int]) -> Column:
+    origin, whole = next(iter(parts.items()))
+    cells = [Cells(np.full(size, -1), pa.array([], pa.large_string())) for size in sizes]
+    absent = [np.ones(size, dtype=bool) for size in sizes]
+    if not whole.labels and (labelled := next((c for c in parts.values() if c.labels), None)):
+        whole = replace(whole, labels=labelled.labels)
+    for sample, column in parts.items():
+        values, added = _recoded(column, whole, sample in translated or column.labels == whole.labels)
+        labels = {**whole.labels, **added}
+        declared = (
+            labels.get(v, v) for v, answer in zip(values, column.answers, strict=True) if answer in column.missing
+        )
+        whole = replace(whole, labels=labels, missing=whole.missing | column.missing | set(declared))
+        cells[sample] = Cells(column.cells.codes, pa.array([value or None for value in values], pa.large_string()))
+        absent[sample] = np.zeros(sizes[sample], dtype=bool) if column.absent is None else column.absent
+    rule = whole.rule and tuple((numbers[origin, number], answers) for number, answers in whole.rule)
+    rows = np.concatenate(absent)
+    return replace(
+        whole,
+        number=numbers[origin, whole.number],
+        cells=Cells.joined(cells),
+        rule=rule,
+        absent=rows if rows.any() else None,
+    )
+
+
+def with_every_weight(
+    first: Column, others: Sequence[Column], columns: Sequence[Column], samples: Codes, names: Sequence[str]
+) -> tuple[Column, list[Note]]:
+    """A weight, where a sample that lacks it takes the likeliest of the others that it has, or else equal weights."""
+    weights = [first, *others]
+    rows = [samples == sample for sample in range(len(names))]
+    sources = [next((column for column in weights if column.filled[mine].any()), None) for mine in rows]
+    if all(source is first for source in sources) or not first.filled.any():
+        return first, []
+    values = {c: look_up(np.where(c.valid, c.numbers, np.nan), c.cells.codes, np.nan) for c in sources if c}
+    merged = values.get(first, np.full(len(samples), np.nan)).copy()
+    mean, notes = np.nanmean(merged), []
+    for name, mine, source in zip(names, rows, sources, strict=True):
+        if source is None:
+            merged[mine] = mean
+            notes.append(Note(f"{name} has no weight, so its respondents count equally.", Topic.READING))
+            warn(notes[-1])
+        elif source is not first:
+            ratio = mean / np.nanmean(values[source][mine])
+            is_rescaled = not 1 / _SAME_SCALE < ratio < _SAME_SCALE
+            merged[mine] = values[source][mine] * (ratio if is_rescaled else 1)
+            scaled = f", brought to the mean of {first.header!r}" if is_rescaled else ""
+            notes.append(Note(f"{name} is weighted by {source.header!r}{scaled}.", Topic.READING))
+    number = next(column.number for column in columns if column.header == first.header)
+    return Column(number, first.header, Cells.of(pa.array(merged)), first.wording, role=first.role), notes
