@@ -5,10 +5,12 @@ const LEADER_FROM = 10;
 const DIMMED = 0.25;
 
 const polygon = (radii, turn = 0) =>
-  `M${radii.map((radius, n) => {
-    const angle = 2 * Math.PI * (n / radii.length + turn);
-    return [radius * Math.sin(angle), -radius * Math.cos(angle)].map((value) => value.toFixed(2));
-  }).join("L")}Z`;
+  `M${radii
+    .map((radius, n) => {
+      const angle = 2 * Math.PI * (n / radii.length + turn);
+      return [radius * Math.sin(angle), -radius * Math.cos(angle)].map((value) => value.toFixed(2));
+    })
+    .join("L")}Z`;
 const CROSS = "M-1.6-4.6h3.2v3h3v3.2h-3v3h-3.2v-3h-3v-3.2h3Z";
 // Outlines that look as large as a circle 8 pixels wide.
 const SHAPES = {
@@ -44,7 +46,8 @@ function marker(parent, look, at, { size = 8, opacity = 1, angle = 0 } = {}) {
 }
 
 function legendMarker(parent, look, [x, y]) {
-  if (look.shape === "arrow") shape(parent, "path", { d: `M${x - 7} ${y}h8`, stroke: look.colour, "stroke-width": 1.3 });
+  if (look.shape === "arrow")
+    shape(parent, "path", { d: `M${x - 7} ${y}h8`, stroke: look.colour, "stroke-width": 1.3 });
   marker(parent, look, [x + 7 * (look.shape === "arrow"), y]);
 }
 
@@ -66,11 +69,17 @@ function drawGrid(sheet, frame, view) {
   [view.width, view.height].forEach((size, side) => {
     for (let n = Math.ceil(-origin[side] / step); origin[side] + n * step < size; n++) {
       const at = (origin[side] + n * step).toFixed(1);
-      shape(frame, "path", { d: side ? `M0 ${at}H${view.width}` : `M${at} 0V${view.height}`, stroke: n ? theme.grid : theme.axis });
+      shape(frame, "path", {
+        d: side ? `M0 ${at}H${view.width}` : `M${at} 0V${view.height}`,
+        stroke: n ? theme.grid : theme.axis,
+      });
       if (!view.layout.ticks) continue;
       const value = Number(((side ? -n : n) * view.layout.step * view.plane.unit).toPrecision(6));
       const [x, y] = side ? [-5, Number(at)] : [Number(at), view.height + 12];
-      lines(sheet, String(value).replace("-", "−"), x, y, 11, 1, { fill: theme.muted, "text-anchor": side ? "end" : "middle" });
+      lines(sheet, String(value).replace("-", "−"), x, y, 11, 1, {
+        fill: theme.muted,
+        "text-anchor": side ? "end" : "middle",
+      });
     }
   });
 }
@@ -79,7 +88,9 @@ function drawLines(frame, view) {
   const circle = Array.from({ length: 48 }, (_, n) => [Math.cos((n * Math.PI) / 24), Math.sin((n * Math.PI) / 24)]);
   for (const line of view.layout.lines) {
     const [a, b, centre] = pairs(line.ellipse ?? []);
-    const vertices = centre ? circle.map(([u, v]) => centre.map((value, side) => value + u * a[side] + v * b[side])) : pairs(line.xy);
+    const vertices = centre
+      ? circle.map(([u, v]) => centre.map((value, side) => value + u * a[side] + v * b[side]))
+      : pairs(line.xy);
     shape(frame, centre ? "polygon" : "polyline", {
       points: spelt(vertices.map((at) => view.place(at))),
       fill: centre ? line.colour : "none",
@@ -103,7 +114,12 @@ function drawPoints(frame, view, labels) {
     const style = isBold ? { size: 8, opacity: 1 } : { size: isArrow ? 8 : 5.5, opacity: view.matches ? DIMMED : 0.5 };
     if (isArrow) {
       style.angle = (Math.atan2(point.at[1], point.at[0]) * 180) / Math.PI;
-      shape(frame, "polyline", { points: spelt([origin, at]), stroke: point.look.colour, "stroke-width": 1.2, opacity: 0.8 * style.opacity });
+      shape(frame, "polyline", {
+        points: spelt([origin, at]),
+        stroke: point.look.colour,
+        "stroke-width": 1.2,
+        opacity: 0.8 * style.opacity,
+      });
     }
     if (view.isInFrame(point)) marker(frame, point.look, at, style).setAttribute("class", "map-point");
   }
@@ -116,7 +132,12 @@ function drawLabel(frame, view, box) {
   const reach = towards(box, ...at);
   if (Math.hypot(...reach) > LEADER_FROM) {
     const tip = at.map((value, side) => value + reach[side]);
-    shape(frame, "polyline", { points: spelt([at, tip]), stroke: point.look.text, "stroke-width": 0.7, opacity: 0.6 * opacity });
+    shape(frame, "polyline", {
+      points: spelt([at, tip]),
+      stroke: point.look.text,
+      "stroke-width": 0.7,
+      opacity: 0.6 * opacity,
+    });
   }
   const label = shape(frame, "g", { class: "map-label", opacity });
   shape(label, "rect", { x: box.x - width / 2, y: box.y - height / 2, width, height, fill: "#fff", opacity: 0.6 });
@@ -141,19 +162,43 @@ function draw(view, labels, lastLine = null) {
   drawLines(frame, view);
   drawPoints(frame, view, labels);
   for (const box of labels) drawLabel(frame, view, box);
-  shape(svg, "rect", { class: "map-border", width: view.width, height: view.height, fill: "none", stroke: data.theme.rule });
+  shape(svg, "rect", {
+    class: "map-border",
+    width: view.width,
+    height: view.height,
+    fill: "none",
+    stroke: data.theme.rule,
+  });
 
   let [low, high] = isSheet ? [-top, layout.size[1] - top] : [-2, view.height + 2];
   for (const [text, x, below, size, fill, align, bold, angle, isOfFrame] of layout.captions) {
     if (!isSheet && !isOfFrame) continue;
     const [y, half] = [view.height + below, (size * data.theme.leading * text.split("\n").length) / 2 + 2];
-    const style = { class: "map-caption", fill, "text-anchor": ANCHORS[align], "font-weight": bold ? "bold" : "normal" };
-    lines(svg, text, x, y, size, data.theme.leading, angle ? { ...style, transform: `rotate(${-angle} ${x} ${y})` } : style);
+    const style = {
+      class: "map-caption",
+      fill,
+      "text-anchor": ANCHORS[align],
+      "font-weight": bold ? "bold" : "normal",
+    };
+    lines(
+      svg,
+      text,
+      x,
+      y,
+      size,
+      data.theme.leading,
+      angle ? { ...style, transform: `rotate(${-angle} ${x} ${y})` } : style,
+    );
     [low, high] = [Math.min(low, y - half), Math.max(high, y + half)];
   }
   if (isSheet) {
     for (const [look, x, below] of layout.legend) legendMarker(svg, data.looks[look], [x, view.height + below]);
-    const bottom = Math.max(view.height, ...layout.captions.map(([text, , below, size]) => view.height + below + (size * data.theme.leading * text.split("\n").length) / 2));
+    const bottom = Math.max(
+      view.height,
+      ...layout.captions.map(
+        ([text, , below, size]) => view.height + below + (size * data.theme.leading * text.split("\n").length) / 2,
+      ),
+    );
     lines(svg, lastLine, 0, bottom + 11, 11, 1, { fill: data.theme.muted });
     high = bottom + (lastLine ? 26 : 8);
   }
@@ -174,11 +219,17 @@ async function save(svg, name, format) {
     image.src = `data:image/svg+xml,${encodeURIComponent(text)}`;
     await image.decode();
     const factor = Math.max(2, Math.floor(1400 / image.width));
-    const canvas = Object.assign(document.createElement("canvas"), { width: factor * image.width, height: factor * image.height });
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: factor * image.width,
+      height: factor * image.height,
+    });
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
     file = await new Promise((resolve) => canvas.toBlob(resolve));
   }
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${name}.${format}` });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(file),
+    download: `${name}.${format}`,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -54,7 +54,8 @@ function followPointers(viewer) {
   };
   stage.addEventListener("dblclick", (event) => zoomAt(event, 2));
   // A pinch on a trackpad arrives as the wheel with Ctrl.
-  const onWheel = (event) => (event.ctrlKey || event.metaKey) && zoomAt(event, 2 ** clamp(-event.deltaY / 100, -0.5, 0.5));
+  const onWheel = (event) =>
+    (event.ctrlKey || event.metaKey) && zoomAt(event, 2 ** clamp(-event.deltaY / 100, -0.5, 0.5));
   stage.addEventListener("wheel", onWheel, { passive: false });
 }
 

@@ -15,7 +15,7 @@ document.addEventListener("click", ({ target }) => {
   const link = target.closest("a[data-points]");
   const viewer = viewers.get(link?.getAttribute("href").slice(1));
   if (!viewer) return;
-  for (let fold = viewer.root; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  for (let fold = viewer.root; (fold = fold.parentElement.closest("details"));) fold.open = true;
   viewer.showPlane(0);
   viewer.highlight(JSON.parse(link.dataset.points));
 });

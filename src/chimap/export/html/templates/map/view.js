@@ -3,6 +3,7 @@
 const LEAST_DEEPEST_ZOOM = 4;
 const DEEPEST_ZOOM = 32;
 const EDGE = 70;
+const MARKER = 4;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/\s+/g, " ").toLowerCase();
@@ -92,7 +93,8 @@ class View {
     const named = new Set(this.labels().map((label) => label.point));
     const seen = this.points.filter((point) => this.isInFrame(point));
     this.zoomAt(2, [this.width / 2, this.height / 2]);
-    const near = (a, b) => [this.width, this.height].every((size, side) => Math.abs(a.at[side] - b.at[side]) * this.scale < 0.4 * size);
+    const near = (a, b) =>
+      [this.width, this.height].every((size, side) => Math.abs(a.at[side] - b.at[side]) * this.scale < 0.4 * size);
     const worth = (a) => seen.reduce((sum, b) => sum + near(a, b) * (named.has(b) ? 1 : 4), 0);
     const worths = seen.map(worth);
     const target = this.chosen ?? seen[worths.indexOf(Math.max(...worths))];
@@ -106,17 +108,41 @@ class View {
     return { point, text, width, height, size, italic, x: x + right, y: y + down };
   }
 
+  /** Move a box into the frame, and tell whether it had to move. */
+  slideIn(box) {
+    const { x, y } = box;
+    box.x = clamp(x, box.width / 2, this.width - box.width / 2);
+    box.y = clamp(y, box.height / 2, this.height - box.height / 2);
+    return box.x !== x || box.y !== y;
+  }
+
+  /** The same, by way of the other side of its point, which it would otherwise cover. */
+  turnIn(box) {
+    const [inside, [x, y]] = [{ ...box }, this.place(box.point.at)];
+    if (!this.slideIn(inside)) return false;
+    if (Math.hypot(...towards(inside, x, y)) < MARKER && !box.point.moved) {
+      if (inside.x !== box.x) box.x = 2 * x - box.x;
+      if (inside.y !== box.y) box.y = 2 * y - box.y;
+    }
+    this.slideIn(box);
+    return true;
+  }
+
   /** The labels that have room at this zoom, and those that the reader has asked for. */
   labels() {
     const seen = this.points.filter((point) => this.isInFrame(point));
     const hasRoom = (point) => (this.zoom < this.data.zoomedFrom ? point.overview : point.zoomed.from <= this.scale);
     const isMatch = (point) => this.matches?.has(point);
-    const boxes = seen.filter((point) => hasRoom(point) || point.moved).map((point) => this.box(point));
+    const placed = seen.filter((point) => hasRoom(point) || point.moved).map((point) => this.box(point));
+    // A label that the frame would cut changes sides, or gives way.
+    const boxes = placed.filter(
+      (box) => !this.turnIn(box) || !placed.some((other) => other !== box && overlap(box, other)),
+    );
     const asked = [];
     for (const point of new Set([this.chosen, ...seen.filter(isMatch)])) {
       if (!point || hasRoom(point) || point.moved || !this.isInFrame(point)) continue;
       const box = this.box(point);
-      box.x = clamp(box.x, box.width / 2, this.width - box.width / 2);
+      this.turnIn(box);
       const rivals = [...asked, ...boxes.filter((other) => isMatch(other.point))];
       if (point === this.chosen || !rivals.some((other) => overlap(box, other))) asked.push(box);
     }
@@ -128,7 +154,10 @@ class View {
     const markers = this.points.filter((point) => this.isInFrame(point));
     const candidates = [
       ...labels.map((box) => [Math.hypot(...towards(box, x, y)), box.point, box]).reverse(),
-      ...markers.map((point) => [Math.max(0.1, Math.hypot(...this.place(point.at).map((v, side) => v - [x, y][side])) - 4), point]),
+      ...markers.map((point) => [
+        Math.max(0.1, Math.hypot(...this.place(point.at).map((v, side) => v - [x, y][side])) - MARKER),
+        point,
+      ]),
     ];
     const [distance, point, box] = candidates.reduce((best, next) => (next[0] < best[0] ? next : best), [Infinity]);
     return distance <= tolerance ? { point, box: distance ? null : box } : {};

@@ -4,7 +4,8 @@
 // A layout is shown at no less than this share of its size, to keep its text legible, and at no more than the next.
 const LEAST_FIT = 0.85;
 const MOST_FIT = 1.3;
-const KEYS = "Arrow keys or Enter go from point to point, Shift and an arrow moves a label, plus and minus zoom, and 0 resets.";
+const KEYS =
+  "Arrow keys or Enter go from point to point, Shift and an arrow moves a label, plus and minus zoom, and 0 resets.";
 
 function add(parent, name, properties = {}, attributes = {}) {
   const node = parent.appendChild(Object.assign(document.createElement(name), properties));
@@ -14,7 +15,8 @@ function add(parent, name, properties = {}, attributes = {}) {
 
 function putOver(node, box) {
   node.hidden = !box;
-  if (box) Object.assign(node.style, Object.fromEntries(Object.entries(box).map(([key, value]) => [key, `${value}px`])));
+  if (box)
+    Object.assign(node.style, Object.fromEntries(Object.entries(box).map(([key, value]) => [key, `${value}px`])));
 }
 
 function detailOf([name, word, ...rows], sentences) {
@@ -34,14 +36,20 @@ class MapViewer {
     this.svg = this.stage.appendChild(shape(null, "svg"));
     this.ring = add(this.stage, "i", { className: "map-ring" });
     this.handle = add(this.stage, "i", { className: "map-handle" });
-    this.card = add(add(scene, "div", { className: "map-told" }, { "aria-live": "polite" }), "div", { className: "map-card" });
+    this.card = add(add(scene, "div", { className: "map-told" }, { "aria-live": "polite" }), "div", {
+      className: "map-card",
+    });
     this.legend = add(root, "ul", { className: "map-legend" });
     this.notes = add(root, "p", { className: "map-notes" });
     const foot = add(root, "p", { className: "map-notes" });
     this.status = add(foot, "span", { className: "map-status" }, { role: "status" });
     const touch = "Tap a label for more. Pinch to zoom.";
     const mouse = "Click a label for more, or drag it. Double-click to zoom in.";
-    if (data.points.length) add(foot, "span", { className: "map-hint", textContent: ` ${matchMedia("(pointer: coarse)").matches ? touch : mouse}` });
+    if (data.points.length)
+      add(foot, "span", {
+        className: "map-hint",
+        textContent: ` ${matchMedia("(pointer: coarse)").matches ? touch : mouse}`,
+      });
     followPointers(this);
     followKeys(this);
     this.showPlane(0);
@@ -62,20 +70,33 @@ class MapViewer {
       this.choice.onchange = () => this.showPlane(this.choice.selectedIndex);
     }
     const noun = this.data.points.some((point) => point.word) ? "word" : "label";
-    this.field = add(tools, "input", { type: "search", placeholder: `Find a ${noun}`, hidden: !this.data.points.length }, { "aria-label": `Find a ${noun} on the map` });
+    this.field = add(
+      tools,
+      "input",
+      { type: "search", placeholder: `Find a ${noun}`, hidden: !this.data.points.length },
+      { "aria-label": `Find a ${noun} on the map` },
+    );
     this.field.oninput = () => this.search();
-    this.field.addEventListener("keydown", ({ key }) => key === "Enter" && this.chooseNext([...(this.view.matches ?? [])]));
+    this.field.addEventListener(
+      "keydown",
+      ({ key }) => key === "Enter" && this.chooseNext([...(this.view.matches ?? [])]),
+    );
     const buttons = add(tools, "span");
-    const button = (textContent, name, onclick) => add(buttons, "button", { type: "button", textContent, title: name, onclick }, { "aria-label": name });
+    const button = (textContent, name, onclick) =>
+      add(buttons, "button", { type: "button", textContent, title: name, onclick }, { "aria-label": name });
     this.plus = button("+", "Zoom in", () => this.zoomIn());
     this.minus = button("−", "Zoom out", () => this.zoomOut());
     button("Reset", "Reset the map", () => this.reset());
-    for (const format of ["PNG", "SVG"]) button(`↓ ${format}`, `Save as ${format}`, () => this.save(format.toLowerCase()));
+    for (const format of ["PNG", "SVG"])
+      button(`↓ ${format}`, `Save as ${format}`, () => this.save(format.toLowerCase()));
   }
 
   get layoutIndex() {
     const room = this.isPrinting || !this.root.clientWidth ? Infinity : this.root.clientWidth;
-    return Math.max(0, this.data.planes[0].layouts.findLastIndex((layout) => LEAST_FIT * layout.size[0] <= room));
+    return Math.max(
+      0,
+      this.data.planes[0].layouts.findLastIndex((layout) => LEAST_FIT * layout.size[0] <= room),
+    );
   }
 
   fit() {
@@ -93,7 +114,11 @@ class MapViewer {
     this.legend.replaceChildren();
     for (const [name, look] of this.view.plane.legend) {
       const entry = add(this.legend, "li");
-      legendMarker(shape(entry, "svg", { viewBox: "-8 -7 16 14", "aria-hidden": "true" }), this.data.looks[look], [0, 0]);
+      legendMarker(
+        shape(entry, "svg", { viewBox: "-8 -7 16 14", "aria-hidden": "true" }),
+        this.data.looks[look],
+        [0, 0],
+      );
       add(entry, "bdi", { textContent: name });
     }
     this.notes.textContent = this.view.plane.notes.join(" ");
@@ -123,7 +148,8 @@ class MapViewer {
 
   choose(point) {
     const { view } = this;
-    if (!point && !this.field.value && this.cardPoint && view.matches?.size === 1) [view.matches, this.select] = [null, () => null];
+    if (!point && !this.field.value && this.cardPoint && view.matches?.size === 1)
+      [view.matches, this.select] = [null, () => null];
     view.chosen = point;
     if (point && !view.isInFrame(point)) view.lookAt(point.at);
     this.redraw();
@@ -144,10 +170,9 @@ class MapViewer {
     const { view } = this;
     const [box, at] = [this.labels.find((label) => label.point === point), view.place(point.at)];
     if (!box) return;
-    point.moved = [
-      clamp(box.x + right, box.width / 2, view.width - box.width / 2) - at[0],
-      clamp(box.y + down, box.height / 2, view.height - box.height / 2) - at[1],
-    ];
+    const moved = { ...box, x: box.x + right, y: box.y + down };
+    view.slideIn(moved);
+    point.moved = [moved.x - at[0], moved.y - at[1]];
   }
 
   zoomIn() {
@@ -166,7 +191,12 @@ class MapViewer {
   }
 
   save(format) {
-    const stem = this.data.title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-").slice(0, 48) ?? "map";
+    const stem =
+      this.data.title
+        .toLowerCase()
+        .match(/[\p{L}\p{M}\p{N}]+/gu)
+        ?.join("-")
+        .slice(0, 48) ?? "map";
     const name = `${stem}-axes-${this.view.plane.name.replace(" and ", "-")}`;
     return save(draw(this.view, this.labels, this.tally()), name, format);
   }
@@ -198,7 +228,9 @@ class MapViewer {
     this.plus.setAttribute("aria-disabled", view.zoom >= view.deepest);
     this.minus.setAttribute("aria-disabled", view.isWhole);
     const count = view.matches?.size;
-    const found = count ? `${count} ${count === 1 ? "point is" : "points are"} marked.` : "Nothing on this map matches.";
+    const found = count
+      ? `${count} ${count === 1 ? "point is" : "points are"} marked.`
+      : "Nothing on this map matches.";
     const status = view.matches ? found : this.tally();
     if (status !== this.status.textContent) this.status.textContent = status;
     this.tell();
@@ -240,7 +272,7 @@ class MapViewer {
     card.classList.toggle("is-chosen", isChosen);
     card.replaceChildren();
     if (!point) return;
-    const { name, context, facts, quotes } = point.detail;
+    const { name, word, context, facts, quotes } = point.detail;
     const line = (tag, textContent, className = "") => add(card, tag, { textContent, className, dir: "auto" });
     if (isChosen) {
       const onclick = () => {
@@ -252,7 +284,8 @@ class MapViewer {
     if (context) line("p", context, "map-context");
     line("p", name, "map-name");
     for (const fact of facts) line("p", fact);
-    if (isChosen) for (const quote of quotes) line("blockquote", quote);
-    else if (quotes.length) line("p", "Click to read answers that use it.", "map-context");
+    for (const quote of isChosen ? quotes : []) line("blockquote", quote);
+    if (!isChosen && quotes.length) line("p", "Click to read answers that use it.", "map-context");
+    if (isChosen && word && !quotes.length) line("p", "No answer that uses it can be quoted.", "map-context");
   }
 }
