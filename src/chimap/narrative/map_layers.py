@@ -91,7 +91,7 @@ def _worded(layer: Layer, points: list[Point]) -> Layer:
         names = [min(end) if len(end) == 1 else side for end, side in zip(ends, ("High end", "Low end"), strict=True)]
         return replace(layer, wording=wording, groups=[_capital(names[point.is_low]) for point in points])
     if layer.kind is LayerKind.POINTS and len(subjects) == 1:
-        wording = [("" if any(map(str.isalpha, answer)) else subject, answer) for subject, answer in wording]
+        wording = [("" if point.stands_alone else point.subject, point.answer) for point in points]
         return replace(layer, wording=wording)
     return layer
 
@@ -126,8 +126,8 @@ def axis_ends(clouds: Sequence[Named], axis: int) -> tuple[list[str], list[str]]
         for point, share, place, is_number in zip(
             named.points, shares, cloud.values[:, axis - 1], are_numbers(cloud), strict=True
         ):
-            is_alone = is_one_question and not point.opposite and any(map(str.isalpha, point.answer))
-            sides[int(place > 0)]["" if is_alone or point.detail.word else point.subject, point.answer] = share
+            is_alone = point.detail.word or (is_one_question and point.stands_alone)
+            sides[int(place > 0)]["" if is_alone else point.subject, point.answer] = share
             if is_number:
                 sides[int(place <= 0)][point.subject, point.opposite] = share
     return _names(sides[0]), _names(sides[1])

@@ -21,7 +21,7 @@ from chimap.tabulation import FEWEST_NAMED
 from chimap.text.languages import language_name
 from chimap.variables import Key, Kind, Question
 
-_LONGEST_WORDING = 700
+_LONGEST_WORDING, _FEWEST_LETTERS_ALONE = 700, 4
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class Point:
         For a score, the other end of its scale.
     is_low : bool
         Whether it is the low pole of a doubled score.
+    stands_alone : bool
+        Whether the answer says enough without its question, where all the points share that question.
     """
 
     subject: str
@@ -50,6 +52,7 @@ class Point:
     step: int | None = None
     opposite: str = ""
     is_low: bool = False
+    stands_alone: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +93,7 @@ class Points:
                 traits.get(key), "used this word", " who wrote an answer" + (language and f" in {language}")
             )
             detail = Detail(word, _wording(text.question), facts, key, word=True)
-            points.append(Point(language, word, detail, int(traits[key].has.sum()) if key in traits else 0))
+            points.append(Point(language, word, detail, _people(traits.get(key)), stands_alone=True))
         return points
 
     def _answer(self, question: Question, key: Key) -> Point:
@@ -102,9 +105,8 @@ class Points:
         full = ": ".join(filter(None, (key.item, key.option)))
         detail = Detail(tidy(full), _wording(question), self._share(trait, "gave this answer"), key)
         answer = trait.name if trait else key.option
-        return Point(
-            self._names[part], answer, detail, int(trait.has.sum()) if trait else 0, place if is_step else None
-        )
+        alone = sum(map(str.isalpha, answer)) >= _FEWEST_LETTERS_ALONE
+        return Point(self._names[part], answer, detail, _people(trait), place if is_step else None, stands_alone=alone)
 
     def _box(self, question: Question, key: Key, is_unticked: bool, has_opposite: bool) -> Point:
         trait = next(iter(self._traits(key)), None)
@@ -113,7 +115,8 @@ class Points:
         state = "not ticked" if is_unticked else "ticked"
         detail = Detail(tidy(f"{key.option}: {state}" if has_opposite else key.option), _wording(question), facts, key)
         pair = (self._names[key], state) if has_opposite else (question.label, self._names[key])
-        return Point(*pair, detail, 0 if has is None else int(has.sum()))
+        alone = not has_opposite and any(map(str.isalpha, pair[1]))
+        return Point(*pair, detail, 0 if has is None else int(has.sum()), stands_alone=alone)
 
     def _score(self, question: Question, key: Key, is_low: bool, is_pole: bool) -> Point:
         assert self.evidence.source is not None
@@ -135,7 +138,7 @@ class Points:
         if isinstance(label, tuple) and (key := analysis.keys.get(label)):  # the files
             trait = next((trait for trait in self._traits(key._replace(option="")) if trait.key == key), None)
             detail = Detail(name, facts=self._share(trait, "are in this file"), key=key)
-            return Point(str(label[0]), key.option, detail, int(trait.has.sum()) if trait else 0)
+            return Point(str(label[0]), key.option, detail, _people(trait))
         banners = {} if analysis.crosstab is None else analysis.crosstab.banners
         banner = next((banner for banner, columns in banners.items() if label in columns), "")
         key, facts = Key(banner, option=name.removeprefix(f"{banner}: ")), []
@@ -188,6 +191,10 @@ def _part(question: Question, key: Key) -> Key:
     if key in question.keys:
         return key
     return Key(key.variable, option=key.item) if question.kind is Kind.RANKING else key._replace(option="")
+
+
+def _people(trait: Trait | None) -> int:
+    return 0 if trait is None else int(trait.has.sum())
 
 
 def _wording(question: Question) -> str:

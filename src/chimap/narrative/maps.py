@@ -51,6 +51,8 @@ def main_figure(evidence: Evidence) -> Figure:
             layers += (found := named.layers(legend.get(name, name), kind, joins))
             ellipses += _ellipses(evidence, name, named, found[0], span)
     notes += line_notes(layers, [point for named in clouds.values() for point in named.points])
+    if (total := getattr(evidence.analysis.model, "explained_total_", None)) is not None:
+        notes.append(f"This method's axes show {percent(total)} of the pattern between them.")
     whole = replace(_map(evidence, layers, clouds), ellipses=ellipses, notes=notes)
     return Figure("", "", [_view(whole, axes, evidence) for axes in _axis_pairs(evidence)])
 
@@ -147,10 +149,12 @@ def _ellipses(evidence: Evidence, name: str, named: Named, layer: Layer, span: f
     radii = scales * np.sqrt(every.covariances[:, [0, 1], [0, 1]].max(axis=1))
     # A few vast ellipses would hide the map, and a heap of them says nothing.
     small = (rows >= 0) & (radii[rows] < _WIDEST_ELLIPSE * span / (1 + (name in ("supplementary", "words"))))
+    small &= ~are_numbers(named.cloud)
     kept: list[int] = []
     for point in np.argsort(-named.inertia)[: 2 * _MOST_ELLIPSES]:
         gaps = np.hypot(*(named.cloud.values[kept, :2] - named.cloud.values[point, :2]).T)
-        if small[point] and len(kept) < _MOST_ELLIPSES // (1 + (name == "words")) and (gaps > radii[rows[kept]]).all():
+        is_clear = len(rows) <= _MOST_ELLIPSES or (gaps > radii[rows[kept]]).all()
+        if small[point] and len(kept) < _MOST_ELLIPSES // (1 + (name == "words")) and is_clear:
             kept.append(int(point))
     rows = rows[kept]
     shapes = every.centres[rows], every.covariances[rows], scales[rows]
