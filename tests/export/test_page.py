@@ -30,11 +30,19 @@ def text_of(page):
 
 def test_the_demo_reads_in_order_and_says_that_it_is_synthetic(demo_report, undrawn_page):
     text = undrawn_page(demo_report)
-    parts = ["Synthetic data", "Main findings", "effective n", "Beats chance", "How to read it", "What the axes oppose"]
-    parts += ["In their own words", "Words that match", "Spellings counted together", "How the file was read", "NumPy"]
+    parts = [
+        "Synthetic data",
+        "Main findings",
+        "after weighting",
+        "Beats chance",
+        "How to read it",
+        "What the axes oppose",
+    ]
+    parts += ["In their own words", "Words that match", "All questions", "About the survey", "For the analyst", "NumPy"]
     places = [text.index(part) for part in parts]
     assert places == sorted(places)
     assert "(adjusted)" in text
+    assert not re.search(r"--\w|chimap", text[: text.index("For the analyst")]), "the client reads no options"
     assert not re.search(r"\bnan\b|\bNone\b|R0\d\d\d|\w=['\w]", text)
     assert not re.search("inertia|eigenvalue|axis|p =", text[places[1] : text.index("Map 1")], re.IGNORECASE)
 

@@ -1,162 +1,130 @@
-import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
-import chimap
-from chimap.analysis.wording import percent
-from chimap.demo import FACTORS, SCORES, TRANSLATIONS
-from chimap.export.html import render_page
-from chimap.export.results import results_text
-from chimap.export.workbook import write_workbook
-from chimap.lexicon.shortening import brief
+from chimap.errors import Audience, Note, Topic
 from chimap.narrative.compose import compose
-
-TESTED = {"output": None, "permutations": 99, "replicates": 50}
-
-
-def section_of(report, kind):
-    return compose(report).sections[[analysis.kind for analysis in report.analyses].index(kind)]
+from chimap.narrative.document import Point
 
 
-def only_section(*data, **options):
-    (section,) = compose(chimap.analyze(*data, **TESTED | options)).sections
-    return section
+def every_finding(document):
+    return [*document.findings, *document.differences, *(f for section in document.sections for f in section.findings)]
 
 
-def said(section):
-    return " ".join(f"{finding.heading} {finding.text}" for finding in section.findings)
+def pairs(document):
+    return {frozenset(finding.questions) for finding in every_finding(document)}
 
 
-def agreeing(camp, rng, n_questions=4):
-    return pd.DataFrame(
-        {f"Q{n}": np.where(rng.random(len(camp)) < 0.15 + 0.7 * camp, "Agree", "Disagree") for n in range(n_questions)}
+def test_the_demo_opens_with_a_few_findings_from_several_maps(demo):
+    assert 3 <= len(demo.findings) <= 5
+    assert len({finding.section for finding in demo.findings}) >= 3
+    assert len({finding.point for finding in demo.findings}) >= 2
+
+
+def test_every_comparison_is_that_of_the_raw_data(demo, passengers):
+    def gave(key):
+        column = passengers[f"{key.variable}: {key.option}" if key.variable == "Reason" else key.variable]
+        return (
+            column == 1 if key.variable == "Reason" else column == key.option if key.option else column >= 8,
+            column.notna(),
+        )
+
+    compared = [f for f in every_finding(demo) if f.by and not any("improve" in name for name in f.questions)]
+    assert len(compared) > 8
+    for finding in compared:
+        (has, replied), (member, known) = map(gave, finding.keys)
+        for bar, side in zip(finding.bars, (member, ~member), strict=True):
+            base = replied & known & side
+            assert (bar.value, bar.base) == (
+                pytest.approx(np.average(has[base], weights=passengers["Weight"][base])),
+                base.sum(),
+            )
+        assert re.findall(r"(\d+)%", finding.text) == [f"{100 * bar.value:.0f}" for bar in finding.bars]
+        assert [row.values[1:] for row in finding.table.rows] == [
+            list(side) for side in zip(*finding.bars, strict=True)
+        ][1:]
+
+
+def test_a_question_asked_twice_or_recoded_makes_no_finding(told, habits, leaning, rng):
+    pet = np.where(
+        leaning(True, False, 0.7), rng.choice(["Terrier", "Poodle"], 600), rng.choice(["Tabby", "Manx"], 600)
+    )
+    again = np.where(
+        rng.random(600) < 0.05, rng.choice(["Warm", "Cold"], 600), np.where(habits["Drink"] == "Cocoa", "Warm", "Cold")
+    )
+    data = habits.assign(Breed=pet, Animal=np.where(np.isin(pet, ["Tabby", "Manx"]), "Cat", "Dog"), Temperature=again)
+    found = pairs(told(data, method="mca", questions=list(data)))
+    assert found and not found & {frozenset(["Breed", "Animal"]), frozenset(["Drink", "Temperature"])}
+
+
+def test_a_filter_and_its_follow_up_make_no_finding(told, habits, camp, rng):
+    vehicle = np.where(rng.random(600) < 0.2, "On foot", np.where(camp, "Van", "Bicycle"))
+    parking = np.where(vehicle == "On foot", None, np.where(rng.random(600) < 0.15 + 0.7 * camp, "Yard", "Hall"))
+    data = habits.assign(Vehicle=vehicle, Parking=parking)
+    document = told(data, method="mca", questions=["Parking", "Drink", "Cake"], by="Vehicle")
+    assert frozenset(["Drink", "Vehicle"]) in pairs(document)
+    assert frozenset(["Parking", "Vehicle"]) not in pairs(document)
+
+
+@pytest.mark.parametrize(("answer", "is_told"), [("Other", False), ("Autre", False), ("Anders", False), ("Taxi", True)])
+def test_a_catch_all_answer_makes_no_finding(answer, is_told, told, habits, camp, rng):
+    travel = np.where(rng.random(600) < 0.1 + 0.7 * camp, answer, rng.choice(["Bus", "Tram"], 600))
+    document = told(habits.assign(Travel=travel), questions=list(habits), by="Drink")
+    assert any(key.option == answer for finding in every_finding(document) for key in finding.keys) == is_told
+
+
+def test_a_scale_is_cut_where_its_meaning_turns_and_the_answers_are_named(told, camp, rng):
+    steps = np.array(["Strongly disagree", "Disagree", "Agree", "Strongly agree"])
+    data = pd.DataFrame(
+        {f"Opinion [{item}]": steps[rng.binomial(3, 0.08 + 0.3 * camp)] for item in ("Pay", "Team", "Hours")}
+    )
+    document = told(data, method="doubling")
+    rows = [row for row in document.sections[0].tables[0].rows if row.key]
+    assert [row.values[0] for row in rows] == pytest.approx(list(data.isin(steps[2:]).mean()))
+    texts = " ".join(f"{finding.heading} {finding.text}" for finding in every_finding(document))
+    assert "“Agree” or “Strongly agree”" in texts and not re.search("or (higher|more)|comes first", texts)
+
+
+def test_a_difference_that_was_asked_for_is_found_on_an_unmapped_question(told, habits, rng):
+    region = rng.choice(["North", "South"], 600)
+    vote = np.where(rng.random(600) < np.where(region == "North", 0.7, 0.3), "Red", "Blue")
+    data = habits.assign(Region=region, Shift=rng.choice(["Early", "Late"], 600), Vote=vote)
+    first, second, *_ = told(data, questions=list(habits), by=["Shift", "Region"]).findings
+    assert first.questions == ["Vote", "Region"]
+    answer, group = (key.option for key in first.keys)
+    assert first.bars[0].value == pytest.approx((vote[region == group] == answer).mean())
+    assert second.heading == "Answers do not clearly differ by “Shift”"
+
+
+def test_a_change_between_files_opens_the_report(told, habits, tmp_path):
+    files = [tmp_path / "may.csv", tmp_path / "june.csv"]
+    for file, share in zip(files, (0.25, 0.6), strict=True):
+        habits.assign(**{"Uses the app": np.where(np.arange(600) < 600 * share, "Yes", "No")}).to_csv(file, index=False)
+    first = told(*files, questions=list(habits), by="(file)").findings[0]
+    assert "june" in first.heading and "“Yes” to “Uses the app”" in first.heading
+    assert [bar.value for bar in first.bars] == pytest.approx([0.6, 0.25])
+
+
+def test_many_questions_of_noise_show_no_difference(told, habits, rng):
+    noise = pd.DataFrame({f"Pick {n}": rng.choice(["Red", "Green", "Blue"], 600) for n in range(150)})
+    data = habits.join(noise).assign(Desk=rng.choice(list("ABCD"), 600))
+    assert (
+        told(data, questions=list(habits), by="Desk").findings[0].heading == "Answers do not clearly differ by “Desk”"
     )
 
 
-def test_the_percentages_in_the_sentences_are_those_of_the_data(demo_report, passengers):
-    def share(has, among):
-        return round(100 * np.average(has[among], weights=passengers["Weight"][among]))
-
-    ticks = said(section_of(demo_report, "ticks"))
-    pairs = re.findall(
-        r"who tick “(.+?)” for “Reason”, (\d+)% (?:also )?tick “(.+?)” for “Reason”, against (\d+)%", ticks
+def test_notes_go_by_their_audience_topic_and_privacy(quick, habits):
+    notes = (
+        Note("one", audience=Audience.CLIENT),
+        Note("two"),
+        Note("three", private=True),
+        Note("four", Topic.NOT_COMPARED, ["Cake"]),
     )
-    groups = re.findall(r"group “(\w+): (.+?)”, (\d+)% tick “(.+?)” for “Reason”, against (\d+)%", ticks)
-    ratings = re.findall(
-        r"who answer (8), 9 or 10 to “([^”]+)”, (\d+)% also answer 8, 9 or 10 to “(.+?)”, against (\d+)%",
-        said(section_of(demo_report, "ratings")),
-    )
-    assert pairs and groups and ratings
-    for given, inside, other, outside in pairs:
-        among, has = passengers[f"Reason: {given}"] == 1, passengers[f"Reason: {other}"]
-        assert (int(inside), int(outside)) == (share(has, among), share(has, ~among))
-    for question, answer, inside, other, outside in groups:
-        among, has = passengers[question] == answer, passengers[f"Reason: {other}"]
-        assert (int(inside), int(outside)) == (share(has, among), share(has, ~among))
-    for cut, given, inside, other, outside in ratings:
-        both = passengers[[given, other]].notna().all(axis=1)
-        among, has = passengers[given] >= int(cut), passengers[other] >= int(cut)
-        assert (int(inside), int(outside)) == (share(has, both & among), share(has, both & ~among))
-
-
-def test_the_planted_factors_and_translations_are_what_the_report_says(demo_report):
-    leads = [own.heading for own in section_of(demo_report, "ratings").findings if "go together" in own.heading]
-    families = [set(re.findall("“(.+?)”", lead)) for lead in leads]
-    assert sorted(name for family in families for name, own in FACTORS.items() if family <= set(own)) == sorted(FACTORS)
-
-    text = section_of(demo_report, "text")
-    planted = {frozenset(pair) for pair in dict(TRANSLATIONS).items()}
-    matches = [frozenset(pair) in planted for pair in text.matches.frame[["Word", "Match"]].to_numpy()]
-    assert len(matches) >= 10 and np.mean(matches) > 0.8
-    assert all(voice.words and voice.quotes for voice in text.voices) and text.voices
-    assert [figure.name for figure in text.more_figures] == ["circle", "stars"]
-
-
-def test_an_answer_has_one_percentage_in_python_the_page_the_workbook_and_the_results(quick, unplaced, tmp_path):
-    rng = np.random.default_rng(6)
-    answers = agreeing(rng.random(500) < 0.4, rng).assign(Weight=rng.uniform(0.5, 2, 500))
-    answers["Q0"] = answers["Q0"].replace({"Agree": "Cocoa", "Disagree": "Cider"})
-    answers.loc[:99, "Q0"], answers.loc[100:139, "Q0"] = None, "Don't know"
-    answers.loc[np.flatnonzero(answers["Q0"] == "Cocoa")[:60], ["Q1", "Q2", "Q3"]] = None
-    report = quick(answers, method="mca", questions=["Q0", "Q1", "Q2", "Q3"])
-    replied = answers.dropna(subset="Q0")
-    share = np.average(replied["Q0"] == "Cocoa", weights=replied["Weight"])
-    assert report.analyses[0].respondents < 450, "the map sets some of those who replied aside"
-    assert report.survey.percentages("Q0").loc["Cocoa", "Q0"] == pytest.approx(100 * share)
-
-    document = compose(report)
-    assert re.search(r"Cocoa</bdi></th><td[^>]*>(\d+)%", render_page(document))[1] == f"{100 * share:.0f}"
-    write_workbook(document, tmp_path / "tables.xlsx")
-    sheet = pd.read_excel(tmp_path / "tables.xlsx", "1 Percentages", header=None, index_col=1, engine="openpyxl")
-    assert sheet.loc["Cocoa", 2] == pytest.approx(share)
-    rows = json.loads(results_text(report, document, []))["analyses"][0]["tables"][0]["rows"]
-    assert [row["values"][0] for row in rows if row["key"] == ["Q0", "", "Cocoa"]] == pytest.approx([share])
-    assert next(row["values"][0] for row in rows if row["unit"] == "people") == len(replied)
-
-
-def test_noise_gives_no_finding_and_no_ellipse():
-    rng = np.random.default_rng(1)
-    noise = pd.DataFrame({f"Q{n}": rng.choice(["red", "green", "blue"], 300) for n in range(5)})
-    section = only_section(noise, method="mca", questions=list(noise))
-    assert section.verdict.label == "Does not beat chance"
-    assert [finding.heading for finding in section.findings] == ["No pattern beyond chance."]
-    assert not section.axes and not section.figure.views[0].ellipses
-
-
-def test_an_axis_that_fails_is_not_read():
-    rng = np.random.default_rng(2)
-    answers = agreeing(rng.random(400) < 0.5, rng)
-    section = only_section(answers, method="mca", questions=list(answers))
-    assert "Only axis 1 holds" in section.verdict.text
-    assert [note.axis for note in section.axes] == [1]
-    assert not section.figure.views[0].ellipses
-    assert "Axis 2 does not beat chance" in section.figure.views[0].warning
-
-
-def test_a_language_that_is_noise_is_said_to_be_and_gives_no_finding(passengers):
-    shuffled, english = passengers.copy(), passengers["Language"] == "en"
-    shuffled.loc[english, SCORES] = passengers.loc[english, SCORES].sample(frac=1, random_state=1).to_numpy()
-    section = only_section(shuffled, text="What should we improve?", context=SCORES)
-    assert section.findings[0].heading == "No pattern in the English answers."
-    assert not any("English" in finding.text for finding in section.findings if finding.bars)
-    assert {voice.language for voice in section.voices} == {"Spanish"}
-    assert section.matches.frame.empty
-    assert [layer.groups[0] for layer in section.figure.views[0].layers if layer.faint] == ["English (no pattern)"]
-
-
-def test_an_interviewer_effect_comes_first():
-    rng = np.random.default_rng(3)
-    who = rng.integers(6, size=400)
-    answers = agreeing(who < 3, rng)
-    section = only_section(answers.assign(Interviewer=[f"Person {n}" for n in who]), questions=list(answers))
-    assert section.findings[0].caution and "“Interviewer” accounts for" in section.findings[0].text
-
-
-def test_the_groups_asked_for_come_first_even_when_they_do_not_differ():
-    rng = np.random.default_rng(4)
-    camp = rng.random(400) < 0.5
-    answers = agreeing(camp, rng)
-    data = answers.assign(Region=rng.choice(["North", "South"], 400), Gender=np.where(camp, "Woman", "Man"))
-    section = only_section(data, questions=list(answers), supplementary=["Gender"], by="Region")
-    assert "No clear difference by “Region”" in said(section) and "differ by “Gender”" in said(section)
-    assert section.tables[0].columns[1].heading == "Region"
-
-
-def test_a_table_of_percentages_is_quoted_as_it_was_given(tmp_path):
-    path = tmp_path / "table.csv"
-    path.write_text(
-        "Drink,North,South,West\nBase,200,400,100\nTea,60%,20%,30%\nCoffee,30%,70%,40%\nWater,10%,10%,30%\n"
-    )
-    section = only_section(path)
-    assert "60% in “North”, against 20% in “South”" in said(section)
-    assert [column.name for column in section.tables[0].columns] == ["North", "South", "West"]
-
-
-def test_wording():
-    assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
-    assert list(brief(["Film: One", "Film: Two", "Film: Three"]).values()) == ["One", "Two", "Three"]
-    alike = [f"By following a course of some kind ({where})" for where in ("online, at home", "in person, at work")]
-    assert list(brief(alike).values()) == alike
+    report = quick(habits, questions=list(habits))
+    document = compose(replace(report, notes=notes, analyses=(replace(report.analyses[0], warnings=notes[:3]),)))
+    assert (document.notes, document.advice) == (["one"], ["two", "four"])
+    assert (document.sections[0].warnings, document.sections[0].advice) == (["one"], ["two"])
+    assert document.findings[0].point is Point.CAUTION and "“Cake”" in document.findings[0].text

@@ -105,8 +105,8 @@ def described_base(survey: Survey, recipe: Recipe, active: list[Question], tally
     leading = recipe.text or recipe.asked
     rules = {question.asked_if for question in ([survey[leading]] if leading else active)}
     shared = rules.pop() if len(rules) == 1 else None
-    routed = [_condition(survey, rule) for rule in ((shared, *shared.also) if shared else ())]
-    chosen = [_condition(survey, Filter(name, answers))[0] for name, answers in recipe.among.items()]
+    routed = [condition(survey, rule) for rule in ((shared, *shared.also) if shared else ())]
+    chosen = [condition(survey, Filter(name, answers))[0] for name, answers in recipe.among.items()]
     conditions = [words for words, _ in routed]
     is_long = len(" and ".join(conditions)) > _LONGEST_BASE or any(count > _MOST_ANSWERS_NAMED for _, count in routed)
     if is_long or tally.treated[Treatment.NOT_ASKED] > _FEW_UNASKED * tally.respondents:
@@ -121,7 +121,7 @@ def described_base(survey: Survey, recipe: Recipe, active: list[Question], tally
     return f"{who}, in {language_name(first.pop()) if len(first) == 1 and not first & others else 'the first file'}"
 
 
-def _condition(survey: Survey, rule: Filter) -> tuple[str, int]:
+def condition(survey: Survey, rule: Filter) -> tuple[str, int]:
     """A filter in words, and how many answers they name."""
     question = survey[rule.question]
     others = [option for option in question.valid_options if option not in rule.answers]

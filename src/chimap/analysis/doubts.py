@@ -32,6 +32,12 @@ def bare_codes(survey: Survey) -> list[Note]:
     return [Note(_CODES, Topic.BARE_CODES)] if is_coded else []
 
 
+def doubt_on(survey: Survey, question: Question) -> str:
+    """What to check in a question's reading, fit to be written to a file; or ""."""
+    remedy = f' The other reading is the kind "{question.alternative}".' if question.alternative else ""
+    return masked(question.doubt, own_words(survey, question)) + remedy if question.doubt else ""
+
+
 def doubts(report: "Report", most: int) -> list[str]:
     """The first few doubts, with their remedy. Those about the weight and the mapped questions come first."""
     if (survey := report.survey) is None:
@@ -46,11 +52,9 @@ def doubts(report: "Report", most: int) -> list[str]:
     doubtful.sort(key=lambda q: (q.role is not Role.WEIGHT, q.name not in mapped, q.kind is Kind.IGNORED))
     alike: dict[str, list[Question]] = {}
     for question in doubtful:
-        remedy = f' The other reading is the kind "{question.alternative}".' if question.alternative else ""
-        alike.setdefault(f"{question.doubt}{remedy}", []).append(question)
+        alike.setdefault(doubt_on(survey, question), []).append(question)
     lines = []
     for doubt, (first, *others) in list(alike.items())[:most]:
-        doubt = masked(doubt, {answer for question in (first, *others) for answer in own_words(survey, question)})
         names = shorten(first.name, _LONGEST_NAME, placeholder="…") + (f" and {len(others):,} more" if others else "")
         lines.append(f"{names}: {shorten(doubt, _LONGEST_DOUBT, placeholder='…')}")
     if untold := sum(map(len, list(alike.values())[most:])):

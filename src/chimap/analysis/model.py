@@ -238,6 +238,8 @@ class Report:
         How the files were read.
     respondent_rows : bool
         Whether the user asked for each respondent's coordinates and cluster.
+    by : tuple of str
+        The questions whose groups the user asked to compare.
     """
 
     title: str
@@ -249,6 +251,7 @@ class Report:
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[Note, ...] = ()
     respondent_rows: bool = False
+    by: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return "\n".join([self.title, *(f"{number}. {analysis!r}" for number, analysis in enumerate(self.analyses, 1))])

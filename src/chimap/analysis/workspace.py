@@ -74,6 +74,7 @@ class Workspace:
             (*failed, *left_out),
             tuple(note for note in dict.fromkeys(map(_as_note, notes)) if not note.private),
             study.respondents,
+            study.by,
         )
 
     def _jobs(self, study: Study, source: Source) -> list[Job]:

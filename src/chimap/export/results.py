@@ -12,7 +12,8 @@ import pandas as pd
 
 from chimap.analysis.model import Analysis, Report
 from chimap.errors import collect_warnings
-from chimap.narrative.document import Document, Finding, Mark, Section, Table
+from chimap.narrative.document import Document, Finding, Mark, QuestionResult, Section, Table
+from chimap.narrative.notes import publishable
 from chimap.results.cloud import Cloud
 from chimap.variables.question import Role
 
@@ -31,12 +32,16 @@ def results_text(report: Report, document: Document, files: Sequence[str]) -> st
         "sources": report.sources,
         "respondents": report.respondents,
         "weight": report.survey and report.survey.weight,
+        "about": dict(document.facts),
+        "findings": [_finding(finding) for finding in document.findings],
+        "differences": [_finding(finding) for finding in document.differences],
+        "questions": [_question(result) for result in document.questions],
         "analyses": [
             _analysis(analysis) | _section(section)
             for analysis, section in zip(report.analyses, document.sections, strict=True)
         ],
         "left_out": [asdict(each) for each in report.left_out],
-        "notes": report.notes,
+        "notes": publishable(report.notes),
         "files": files,
     }
     return json.dumps(plain(results), ensure_ascii=False, allow_nan=False, indent=1) + "\n"
@@ -96,8 +101,19 @@ def _section(section: Section) -> dict[str, object]:
 
 
 def _finding(finding: Finding) -> dict[str, object]:
-    bars = [bar._asdict() for bar in finding.bars]
-    return {"heading": finding.heading, "text": finding.text, "caution": finding.caution, "bars": bars}
+    return {
+        "kind": finding.point,
+        "heading": finding.heading,
+        "text": finding.text,
+        "keys": finding.keys,
+        "bars": [bar._asdict() for bar in finding.bars],
+        "map": finding.section or None,
+    }
+
+
+def _question(result: QuestionResult) -> dict[str, object]:
+    entry = {name: getattr(result, name) for name in ("name", "title", "wording", "base", "doubt", "maps")}
+    return entry | {"table": result.table and _table(result.table)}
 
 
 def _table(table: Table) -> dict[str, object]:

@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import UTC, datetime
+from itertools import zip_longest
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ _STYLES: dict[str, dict[str, object]] = {
     "link": {"font_color": "#14527a", "underline": 1},
     "real": {"num_format": "0.0000"},
     Unit.SHARE: {"num_format": "0.0%"},
+    Unit.SUM: {"num_format": "0.0%", "italic": True},
     Unit.MEAN: {"num_format": "0.00"},
     Unit.PEOPLE: {"num_format": "#,##0"},
     Mark.NONE: {},
@@ -97,7 +99,8 @@ class _Book:
             sheet.set_column(column, column, 15 if style else min(max(map(len, [str(name), *values.dropna()])) + 3, 90))
             self.put(sheet, _TOP, column, str(name), "head", align)
             for row, value in enumerate(values.tolist(), _TOP + 1):
-                self.put(sheet, row, column, value, align, style or align)
+                if not pd.isna(value):
+                    self.put(sheet, row, column, value, align, style or align)
         sheet.freeze_panes(_TOP + 1, 0)
 
     def table(self, sheet: "Worksheet", table: Table) -> None:
@@ -112,7 +115,7 @@ class _Book:
             for row in rows:
                 ink = "quiet" if row.unit is Unit.PEOPLE else "wrap"
                 self.put(sheet, line, 1, row.label.name, ink)
-                for column, (value, mark) in enumerate(zip(row.values, row.marks, strict=True), 2):
+                for column, (value, mark) in enumerate(zip_longest(row.values, row.marks, fillvalue=Mark.NONE), 2):
                     self.put(sheet, line, column, value, ink, row.unit, "centre", mark)
                 line += 1
         sheet.freeze_panes(_TOP + 2, 2)

@@ -1,65 +1,159 @@
 """From a finished Report to its Document."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from platform import python_version
 
+import numpy as np
 import pandas as pd
 
+from chimap.analysis.doubts import doubt_on
 from chimap.analysis.model import Report
 from chimap.analysis.wording import counted, quote, series
-from chimap.errors import Note, Topic, collect_warnings
-from chimap.narrative import listings
-from chimap.narrative.document import Document, Listing, Sheet
+from chimap.errors import Audience, Topic, collect_warnings
+from chimap.narrative import about, listings
+from chimap.narrative.banner import Banner
+from chimap.narrative.document import Document, Finding, Listing, Point, QuestionResult, Section, Sheet, Table
 from chimap.narrative.evidence import Evidence
+from chimap.narrative.findings import main_findings
 from chimap.narrative.glossary import GLOSSARY
+from chimap.narrative.group_findings import differences_by
+from chimap.narrative.notes import for_audience, on_topic
+from chimap.narrative.questions import result_of
 from chimap.narrative.sections import section_of
+from chimap.narrative.tables import KEY
+from chimap.narrative.tallies import tallies
 from chimap.narrative.traits import Traits
+from chimap.survey import Survey
+from chimap.variables import Kind
 
-_FOOTNOTE = (
-    "Percentages are of those who were asked; the note under each table gives its exact base. That two answers go "
-    "together does not mean that one causes the other."
-)
+_MOST_NAMED = 6
+_CAUSES = "That two answers go together does not mean that one causes the other."
+_NOTHING = Finding(Point.CAUTION, "No difference is large and sure enough to state", "The maps and tables follow.")
+_REMEDY = "To correct a reading, edit the workbook that “chimap codebook” writes, and give it back with --codebook."
+_BARE_CODES = "The file gives many answers as bare codes, so this report shows numbers in place of their names."
 
 
 def compose(report: Report) -> Document:
     """Tabulate and word a report."""
+    # A reader cannot act on what the counting of words or the tests of the wording set aside.
+    with collect_warnings():
+        return _compose(report)
+
+
+def _compose(report: Report) -> Document:
     survey = report.survey
     notice = "Synthetic data: no real person gave these answers." if report.synthetic else ""
     source = Traits(survey) if survey else None
-    # A reader cannot act on what the tests of the wording set aside.
-    with collect_warnings():
-        built = [section_of(n, Evidence(analysis, source), notice) for n, analysis in enumerate(report.analyses, 1)]
+    evidence = [Evidence(analysis, source) for analysis in report.analyses]
+    built = [section_of(number, found, notice) for number, found in enumerate(evidence, 1)]
     sections = [section for section, _ in built]
-    rows = [(s.number, s.title, s.verdict.label, f"{f.heading} {f.text}") for s in sections for f in s.findings]
-    findings = Listing("Findings", pd.DataFrame(rows, columns=["Map", "Title", "Reliability", "Finding"]))
-    appendix = {"Set aside": listings.left_out_listing(report)} if report.left_out else {}
-    appendix |= {"Questions": listings.questions_listing(survey)} if survey else {}
-    sheets = [Sheet("Findings", report.title, findings), *(sheet for _, sheets in built for sheet in sheets)]
-    reading = [f"From {series(report.sources)}."] if report.sources else []
-    if survey:
-        reading.append(f"Answers are weighted by {quote(survey.weight)}." if survey.weight else "No weight is used.")
+    banner = _banner(report, source) if source else None
+    questions, differences = _questions(banner, evidence) if banner else ([], [])
+    findings = [*_not_compared(report), *main_findings(differences, sections, source)] or [_NOTHING]
+    when = about.fieldwork(survey) if survey else ("", "")
+    left_out = about.left_out(report, sum(not result.maps for result in questions))
+
+    warnings = [_BARE_CODES] if on_topic(Topic.BARE_CODES, report.notes) else []
+    subgroup = f"The figures are for one group. {report.analyses[0].base}." if banner and not banner.among.all() else ""
+    technical = {"Set aside": listings.set_aside_listing(report)} if report.left_out else {}
+    technical |= {"Questions": listings.questions_listing(survey)} if survey else {}
+    sheets = [Sheet("Findings", report.title, _findings_listing([*findings, *differences], sections))]
+    sheets += _question_sheets(report.title, questions)
+    sheets += [sheet for _, found in built for sheet in found]
+    sheets += [Sheet(name, report.title, listed) for name, listed in {"Left out": left_out, **technical}.items()]
     libraries = [f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "matplotlib")]
     return Document(
-        report.title,
-        _standfirst(report),
-        notice,
-        [note for note in report.notes if isinstance(note, Note) and note.code is Topic.BARE_CODES],
-        sections,
-        _FOOTNOTE if survey else "",
-        [*reading, *report.notes],
-        list(appendix.values()),
-        [*{analysis.guide.name: analysis.guide.description for analysis in report.analyses}.items(), *GLOSSARY],
-        f"Made by chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}.",
-        sheets + [Sheet(name, report.title, listing) for name, listing in appendix.items()],
+        title=report.title,
+        standfirst=about.standfirst(report, when[0], len(questions)),
+        notice=notice,
+        warnings=[*warnings, *filter(None, [subgroup])],
+        findings=findings,
+        footnote=f"Percentages are of those who were asked and replied. {_CAUSES}" if survey else _CAUSES,
+        differences=[finding for finding in differences if finding not in findings],
+        sections=sections,
+        questions=questions,
+        facts=about.facts(report, banner, when),
+        notes=for_audience(Audience.CLIENT, report.notes),
+        left_out=left_out,
+        methods=[*{analysis.guide.name: analysis.guide.description for analysis in report.analyses}.items(), *GLOSSARY],
+        advice=[*for_audience(Audience.ANALYST, report.notes), *(_doubts(survey) if survey else [])],
+        remedy=_REMEDY,
+        listings=list(technical.values()),
+        colophon=f"Made by chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}.",
+        sheets=sheets,
     )
 
 
-def _standfirst(report: Report) -> str:
-    parts = [counted(len(report.analyses), "map")]
-    if report.respondents:
-        parts.insert(
-            0, counted(report.respondents, "respondent") + ", weighted" * bool(report.survey and report.survey.weight)
-        )
-    if failed := sum(entry.failed for entry in report.left_out):
-        parts.append(f"{counted(failed, 'analysis', 'analyses')} could not be done")
-    return " · ".join(parts)
+def _banner(report: Report, source: Traits) -> Banner:
+    """A subgroup to which every map is restricted is the subject of the whole report."""
+    subgroups = [analysis.among for analysis in report.analyses]
+    is_shared = subgroups and all(np.array_equal(subgroups[0], other) for other in subgroups)
+    return Banner(source, report.by, subgroups[0] if is_shared else np.ones(source.survey.respondents, bool))
+
+
+def _questions(banner: Banner, evidence: Sequence[Evidence]) -> tuple[list[QuestionResult], list[Finding]]:
+    """Every question's result, and the differences that were asked for."""
+    words, maps = {}, dict[str, list[int]]()
+    for number, found in enumerate(evidence, 1):
+        text = found.analysis.text
+        if text and np.array_equal(found.analysis.among, banner.among):
+            words[text.question.name] = found.rows
+        for question in [text.question] if text else found.analysis.questions:
+            maps.setdefault(question.name, []).append(number)
+    counts = list(tallies(banner, words))
+    results = [result_of(tally, banner, maps.get(tally.question.name, [])) for tally in counts]
+    return results, differences_by(banner, counts)
+
+
+def _not_compared(report: Report) -> list[Finding]:
+    """The questions that the files do not share."""
+    notes = on_topic(Topic.NOT_COMPARED, report.notes)
+    labels = {question.name: question.label for question in report.survey.questions} if report.survey else {}
+    names = [
+        quote(labels.get(name) or name) for name in dict.fromkeys(name for note in notes for name in note.subjects)
+    ]
+    if not notes:
+        return []
+    heading = (
+        f"{counted(len(names), 'question') if names else 'Some questions'} could not be compared between the files"
+    )
+    listed = series(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"])
+    text = "The wording or the answers differ, or only one file has the question" + f": {listed}" * bool(names)
+    return [Finding(Point.CAUTION, heading, f"{text}.")]
+
+
+def _doubts(survey: Survey) -> list[str]:
+    """Those that no question's result shows, such as on the weight."""
+    doubtful = (question for question in survey.select(Kind.IGNORED) if question.doubt)
+    return [f"{question.name}: {doubt_on(survey, question)}" for question in doubtful]
+
+
+def _findings_listing(first: list[Finding], sections: list[Section]) -> Listing:
+    """Each finding with the two percentages that it compares, and their bases."""
+    rows = []
+    for finding in dict.fromkeys([*first, *(finding for section in sections for finding in section.findings)]):
+        section = sections[finding.section - 1] if finding.section else None
+        row: dict[str, object] = {"Map": str(finding.section or ""), "Title": section.title if section else ""}
+        row |= {
+            "Reliability": section.verdict.label if section else "",
+            "Finding": f"{finding.heading}. {finding.text}",
+        }
+        for name, bar in zip(("First", "Second"), finding.bars, strict=False):
+            row |= {name: bar.label, f"{name} share": bar.value, f"{name} base (people)": bar.base}
+        rows.append(row)
+    frame = pd.DataFrame(rows)
+    people = {name: frame[name].round().astype("Int64") for name in frame.columns if name.endswith("(people)")}
+    return Listing("Findings", frame.assign(**people), shares=("First share", "Second share"))
+
+
+def _question_sheets(title: str, questions: list[QuestionResult]) -> list[Sheet]:
+    """Every question's table on one sheet, and what is to be said of each on another."""
+    tables = [result.table for result in questions if result.table]
+    if not tables:
+        return []
+    note = f"Percentages of those who were asked and replied. {KEY}"
+    whole = Table("All questions", tables[0].columns, [row for table in tables for row in table.rows], note)
+    rows = [(result.title, result.wording, result.base, result.doubt) for result in questions]
+    wording = Listing("Wording and bases", pd.DataFrame(rows, columns=["Question", "Wording", "Base", "To check"]))
+    return [Sheet(whole.title, title, whole), Sheet(wording.title, title, wording)]

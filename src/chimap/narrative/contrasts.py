@@ -1,26 +1,57 @@
 """The finding that one group gives an answer more, or less, than the others do."""
 
-from chimap.analysis.wording import percent
-from chimap.narrative.document import Bar
+import numpy as np
+
+from chimap.analysis.wording import percent, quote
+from chimap.narrative.document import Bar, Finding, Label, Point, Row, Table, Unit
+from chimap.narrative.tables import EVERYONE, PEOPLE
+from chimap.narrative.traits import Form, Trait
 from chimap.tabulation import Comparison
 
-LEAST_GAP = 0.08
-# What is picked from the map because it stands out must clear more than the usual bar.
+LEAST_GAP, LEAST_WORD_GAP = 0.08, 0.03
+# What is picked from many because it stands out must clear more than the usual bar.
 PICKED_Z = 3.3
-_LONGEST_HEADING = 110
+_FAR_GAP, _FAR_RATIO = 0.2, 1.8
+# A gap beyond this is no more worth reading: it is more likely to be obvious.
+_TELLING_GAP = 0.45
+OTHERS = "The others"
 
 
-def fitting(*headings: str) -> str:
-    """The first heading that is short enough."""
-    return next((heading for heading in headings if len(heading) <= _LONGEST_HEADING), headings[-1])
+def contrast(
+    point: Point, trait: Trait, group: Trait, cell: Comparison, weight: float = 1, heading: str = ""
+) -> Finding:
+    """One cell of a comparison, in words. Under a `heading` of the caller's, the text says it all."""
+    share, rest, base, rest_base = (float(a[0, 0]) for a in (cell.value, cell.rest, cell.base, cell.rest_base))
+    gap, verb = share - rest, trait.verb.removesuffix(f" for {quote(group.label.heading)}")
+    if heading:
+        text = f"Of those who {group.verb}, {percent(share)} {'also ' * (gap > 0)}{verb}"
+    else:
+        is_far = abs(gap) >= _FAR_GAP and max(share, rest) >= _FAR_RATIO * min(share, rest)
+        heading = f"{_who(group)} {'far ' * is_far}{'more' if gap > 0 else 'less'} likely to {verb}"
+        who = f"Of those who {group.verb}" if group.is_group and not group.is_file else "Among them"
+        text = f"{who}, {percent(share)} do so"
+    text += f", against {percent(rest)} of the others"
+    if trait.form is Form.WORD:
+        text += f" who answered {quote(trait.subject)}" + (f" in {trait.label.heading}" if trait.label.heading else "")
+    name = group.name if group.form is Form.ANSWER else group.label.name if group.form is Form.TICK else group.title
+    bars = Bar(name, share, base), Bar(OTHERS, rest, rest_base)
+    balance, reach = 4 * base * rest_base / (base + rest_base) ** 2, (base + rest_base) / len(trait.has)
+    interest = weight * min(abs(gap), _TELLING_GAP) * (balance * reach) ** 0.25
+    columns = [EVERYONE, group.as_group, Label(group.subject, OTHERS)]
+    counted = Label(trait.subject, trait.name)
+    table = figures(counted, columns, [cell.overall[0], share, rest], [cell.overall_base[0], base, rest_base])
+    return Finding(point, heading, f"{text}.", bars, table, (trait.point, group.point), group.part, interest)
 
 
-def bars_of(table: Comparison, row: int, column: int, group: str) -> tuple[Bar, Bar]:
-    """A cell, and the same figure among the others."""
-    cell = row, column
-    return Bar(group, table.value[cell], table.base[cell]), Bar("Others", table.rest[cell], table.rest_base[cell])
+def figures(counted: Label, columns: list[Label], shares: list[float], bases: list[float]) -> Table:
+    """A finding's percentages and their bases, as a table."""
+    rows = [Row(counted, Unit.SHARE, list(map(float, shares)))]
+    if np.isfinite(bases).any():
+        rows.append(Row(counted._replace(name=PEOPLE), Unit.PEOPLE, list(map(float, bases))))
+    return Table("Figures", columns, rows)
 
 
-def against(bars: tuple[Bar, Bar]) -> str:
-    """The second half of a comparison."""
-    return f"against {percent(bars[1].share)} of the others"
+def _who(group: Trait) -> str:
+    if group.is_file:
+        return f"Respondents in {quote(group.name)} are"
+    return f"The {quote(group.title)} group is" if group.is_group else f"Those who {group.verb} are"

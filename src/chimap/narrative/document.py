@@ -1,8 +1,10 @@
 """A report as plain data, worded in full. The page, the workbook and results.json only lay it out."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ class Unit(StrEnum):
     """What a row's numbers are."""
 
     SHARE = "share"
+    SUM = "sum"  # the share of several answers together
     MEAN = "mean"
     PEOPLE = "people"
 
@@ -24,7 +27,12 @@ class Unit(StrEnum):
         """A number as the reader sees it, or a dash if it is withheld."""
         if not math.isfinite(value):
             return "–"
-        return percent(value) if self is Unit.SHARE else f"{value:,.1f}" if self is Unit.MEAN else f"{value:,.0f}"
+        if self is Unit.MEAN:
+            # Four digits may be a year.
+            return (
+                f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.{int(abs(value) < 100) + int(abs(value) < 1)}f}"
+            )
+        return f"{value:,.0f}" if self is Unit.PEOPLE else percent(value)
 
 
 class Mark(StrEnum):
@@ -45,13 +53,17 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class Row:
-    """One number and one mark for each column. `key` is that of the answer or score, and None for a base."""
+    """A number for each column and, if the columns are groups, a mark.
+
+    `key` is that of the answer or score. `base` counts the people, where it is the row that has a base.
+    """
 
     label: Label
     unit: Unit
     values: list[float]
-    marks: list[Mark]
+    marks: Sequence[Mark] = ()
     key: Key | None = None
+    base: float | None = None
 
 
 @dataclass(frozen=True)
@@ -85,33 +97,93 @@ class Listing:
 
 
 class Bar(NamedTuple):
-    """A percentage, what it is of, and the people in its base; NaN if a table does not tell."""
+    """What a percentage is of, its value as a fraction, and the people in its base; NaN if a table does not tell."""
 
     label: str
-    share: float
+    value: float
     base: float
 
 
-@dataclass(frozen=True)
+class Fact(NamedTuple):
+    """A term, and what is to be said under it."""
+
+    term: str
+    texts: list[str]
+
+
+class Point(StrEnum):
+    """What a finding says. A bias is a caution that holds for every other finding of its map."""
+
+    COUNT = "count"
+    PATTERN = "pattern"
+    DIFFERENCE = "difference"
+    CAUTION = "caution"
+    BIAS = "bias"
+
+
+@dataclass(frozen=True, eq=False)
 class Finding:
     """A statement, and the percentages that it rests on.
 
     Attributes
     ----------
     heading, text : str
-    bars : tuple of Bar
-    caution, is_main : bool
-        Whether it warns, and whether it also opens the report.
+    bars, table : tuple of Bar, and Table or None
+        Its percentages and their bases.
+    keys : tuple of Key
+        The answers that it is about; in a comparison, what is counted comes before the group.
     by : Key, optional
         The question, or the banner of a table, whose groups it compares.
+    interest : float
+        How much it tells, beside the other findings of the report.
+    section : int
+        The number of its map, or 0.
     """
 
+    point: Point
     heading: str
     text: str
     bars: tuple[Bar, ...] = ()
-    caution: bool = False
-    is_main: bool = False
+    table: Table | None = None
+    keys: tuple[Key, ...] = ()
     by: Key | None = None
+    interest: float = 0
+    section: int = 0
+
+    @property
+    def questions(self) -> list[str]:
+        return list(dict.fromkeys(key.variable for key in self.keys))
+
+
+@dataclass(frozen=True, eq=False)
+class QuestionResult:
+    """The result of one question, mapped or not.
+
+    Attributes
+    ----------
+    name, title, wording : str
+        Its name in the survey, its short name, and its full wording if that says more.
+    base, doubt, remark : str
+        Who is behind the figures, what the analyst should check, and what stands under the chart.
+    maps : tuple of int
+        The numbers of the maps that show it.
+    bars, matrix : list of Bar, and Table or None
+        Its chart: bars or, for a grid, its items by their answers.
+    by_group, table : list of Table, and Table or None
+        What the page shows of its figures by group, and all of them.
+    """
+
+    name: str
+    title: str
+    wording: str
+    base: str
+    doubt: str
+    maps: tuple[int, ...]
+    remark: str = ""
+    bars: Sequence[Bar] = ()
+    matrix: Table | None = None
+    by_group: Sequence[Table] = ()
+    table: Table | None = None
 
 
 class Verdict(NamedTuple):
@@ -158,22 +230,25 @@ class Section:
 
     Attributes
     ----------
-    facts : list of (str, list of str)
-        The questions and the respondents, each under its term.
+    facts : list of Fact
+        The questions and the respondents.
     is_readable : bool
         Whether the map shows more than chance and artefacts.
     tables : list of Table
         As much of the percentages and the averages as a page holds.
+    warnings, advice : lists of str
+        What deserves a look: for the client, and for the analyst.
     notes, details : lists of str and of Listing
-        How the map was made.
+        For the analyst: how the map was made.
     """
 
     number: int
     title: str
-    facts: list[tuple[str, list[str]]]
+    facts: list[Fact]
     verdict: Verdict
     findings: list[Finding]
     warnings: list[str]
+    advice: list[str]
     figure: Figure
     more_figures: list[Figure]
     is_readable: bool
@@ -209,22 +284,49 @@ class Document:
     ----------
     notice : str
         What every output must say, such as that the data are synthetic.
-    warnings, reading : lists of str
-        What stands above the findings, and how the files were read.
-    listings : list of Listing
-        What was set aside, and how each question was read.
+    warnings, footnote : list of str, and str
+        What stands above the main `findings`, and below them.
+    differences : list of Finding
+        The further differences between the groups that were asked for.
+    facts, notes, left_out
+        About the survey, for the client.
     methods : list of (str, str)
         Terms, and what they mean.
+    advice, remedy, listings
+        For the analyst: what to check, how to correct it, and how the file was read.
     """
 
     title: str
     standfirst: str
     notice: str
     warnings: list[str]
-    sections: list[Section]
+    findings: list[Finding]
     footnote: str
-    reading: list[str]
-    listings: list[Listing]
+    differences: list[Finding]
+    sections: list[Section]
+    questions: list[QuestionResult]
+    facts: list[Fact]
+    notes: list[str]
+    left_out: Listing
     methods: list[tuple[str, str]]
+    advice: list[str]
+    remedy: str
+    listings: list[Listing]
     colophon: str
     sheets: list[Sheet]
+
+    @cached_property
+    def finding_numbers(self) -> dict[Finding, int]:
+        """Every finding that has figures, numbered in the order in which it is first met."""
+        found = [*self.findings, *self.differences, *(f for section in self.sections for f in section.findings)]
+        return {finding: n for n, finding in enumerate(dict.fromkeys(f for f in found if f.table), 1)}
+
+    @cached_property
+    def question_numbers(self) -> dict[str, int]:
+        """Each question's place in `questions`, from 1, by its name."""
+        return {result.name: number for number, result in enumerate(self.questions, 1)}
+
+    def results_of(self, finding: Finding) -> list[QuestionResult]:
+        """The questions that a finding rests on."""
+        numbers = (self.question_numbers.get(name) for name in finding.questions)
+        return [self.questions[number - 1] for number in numbers if number]

@@ -114,7 +114,7 @@ class Evidence:
         """What is mapped: for a crosstab, its rows."""
         analysis = self.analysis
         if analysis.text and self.source:
-            return mapped_words(analysis, self.source.survey)
+            return mapped_words(analysis, self.source)
         first = [part for part in analysis.active if part.variable == analysis.active[0].variable]
         return self._traits_of(first if self.is_table else analysis.active)
 
@@ -216,4 +216,4 @@ class Evidence:
 
     @cached_property
     def _rows_by_key(self) -> dict[Key | None, Trait]:
-        return {row.part if row.form is Form.HIGH else row.key: row for row in self.rows}
+        return {row.point: row for row in self.rows}

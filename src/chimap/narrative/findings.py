@@ -1,19 +1,19 @@
-"""The findings of one analysis, in order: cautions, plain counts, patterns, then differences between groups."""
+"""The findings of one analysis, and the few of all that open the report."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from chimap.analysis.wording import percent, quote, series
-from chimap.narrative.contrasts import LEAST_GAP
 from chimap.narrative.differences import group_differences, table_differences, word_families
-from chimap.narrative.document import Bar, Finding
+from chimap.narrative.document import Finding, Point, Section
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.patterns import patterns
-from chimap.narrative.traits import Form
+from chimap.narrative.toplines import toplines
+from chimap.narrative.traits import Traits
 from chimap.text.languages import language_name
 
+FEWEST_MAIN, MOST_MAIN, _MOST_MAIN_BY = 3, 5, 3
+# Beyond the fewest, a main finding must hold this much interest. The others are what it keeps beside a like one.
+_LEAST_INTEREST, _SAME_MAP, _SAME_POINT, _SAME_GROUPS, _IN_DOUBT = 0.04, 0.45, 0.8, 0.6, 0.5
 _ONLY = {
     "ticks": "People differ in how many boxes they tick. Beyond that, the map shows no more than chance would.",
     "filter": "The map shows only who was asked which questions.",
@@ -23,24 +23,22 @@ _ONLY = {
 
 
 def find(evidence: Evidence) -> list[Finding]:
-    """All that an analysis supports, the most important first."""
+    """All that an analysis supports: cautions, plain counts, patterns, then differences between groups."""
     if evidence.is_chance:
-        text = "What the map shows could have arisen by chance, so no pattern is drawn from it."
-        return [Finding("No pattern beyond chance.", text, caution=True, is_main=True), *topline(evidence)]
+        heading = f"The answers to {quote(evidence.analysis.title)} show no pattern beyond chance"
+        text = "Unrelated answers could give the same map, so no pattern is drawn from it."
+        return [*toplines(evidence), Finding(Point.CAUTION, heading, text)]
     if evidence.is_table:
-        return _first_are_main(group_differences(evidence, 3) if evidence.source else table_differences(evidence), 2)
-    found = [*_cautions(evidence), *_first_are_main(topline(evidence), 1)]
-    if evidence.analysis.text:
-        words = list(group_differences(evidence, 4))
-        words += word_families(evidence) if sum(bool(finding.bars) for finding in words) < 2 else []
-        text = "Taken together the words go with the other answers, but no single word sets a group clearly apart."
-        return found + _first_are_main(words or [Finding("A faint pattern.", text)] * (evidence.p_value is not None), 2)
-    differences = _first_are_main(group_differences(evidence, 2), 1)
-    return found + _first_are_main(patterns(evidence), 1 if found and differences else 2) + differences
-
-
-def _first_are_main(findings: Iterable[Finding], count: int) -> list[Finding]:
-    return [replace(finding, is_main=finding.is_main or place < count) for place, finding in enumerate(findings)]
+        return list(group_differences(evidence, 3) if evidence.source else table_differences(evidence))
+    found = [*_cautions(evidence), *toplines(evidence)]
+    if not evidence.analysis.text:
+        return [*found, *patterns(evidence), *group_differences(evidence, 2)]
+    words = list(group_differences(evidence, 4))
+    words += word_families(evidence) if len(words) < 2 else []
+    if not words and evidence.p_value is not None:
+        text = "Taken together, the words go with the other answers, but only faintly."
+        words = [Finding(Point.CAUTION, "No single word sets a group clearly apart", text)]
+    return found + words
 
 
 def _cautions(evidence: Evidence) -> Iterator[Finding]:
@@ -50,40 +48,40 @@ def _cautions(evidence: Evidence) -> Iterator[Finding]:
         counting = any(other.kind == "ticks" for other in evidence.flaws(flaw.axis))
         text = (
             f"{cause} accounts for {percent(flaw.strength)} of the {'main' if flaw.axis == 1 else 'second'} contrast "
-            f"here{', which is mostly how many boxes were ticked' * counting}. Differences may come from how, where "
-            "or by whom people were asked."
+            f"on this map{', which is mostly how many boxes were ticked' * counting}."
         )
-        yield Finding("Read with care.", text, caution=True, is_main=True)
+        yield Finding(Point.BIAS, "Some differences may come from how, where or by whom people were asked", text)
     if evidence.n_passing == 1 and (kinds := [flaw.kind for flaw in flaws if flaw.kind in _ONLY]):
-        yield Finding("No pattern in the answers themselves.", _ONLY[kinds[0]], caution=True)
+        yield Finding(Point.CAUTION, "The map shows no pattern in the answers themselves", _ONLY[kinds[0]])
     if noisy := [language_name(sample) for sample in evidence.noisy_samples]:
         text = "Their words are tied to the other answers no more than chance would give. They are grey on the map."
-        yield Finding(f"No pattern in the {series(noisy)} answers.", text, caution=True, is_main=True)
+        yield Finding(Point.CAUTION, f"The {series(noisy)} answers show no pattern", text)
 
 
-def topline(evidence: Evidence) -> Iterator[Finding]:
-    """What is most often said, as a setting for the patterns."""
-    table, rows = evidence.comparison, evidence.rows
-    if table is None or not rows or rows[0].form is Form.ANSWER:
-        return
-    ranked = [
-        (rows[row], Bar(rows[row].label.name, table.overall[row], table.overall_base[row]))
-        for row in np.argsort(-table.overall, kind="stable")
-        if rows[row].telling
-    ]
+def main_findings(asked_for: Sequence[Finding], sections: Sequence[Section], source: Traits | None) -> list[Finding]:
+    """The differences that were asked for, then the findings that tell most and repeat each other least."""
+    firsts = list({finding.by: finding for finding in reversed(asked_for)}.values())[::-1]
+    chosen = list(dict.fromkeys([*firsts, *asked_for]))[: min(max(_MOST_MAIN_BY, len(firsts)), MOST_MAIN)]
+    candidates = [finding for section in sections for finding in section.findings]
+    biased = {finding.section for finding in candidates if finding.point is Point.BIAS}
 
-    def listed(heading: str, most: int) -> str:
-        bars = [bar for row, bar in ranked if row.label.heading == heading]
-        return series(f"{quote(bar.label)} ({percent(bar.share)})" for bar in bars[:most])
+    def interest(finding: Finding) -> float:
+        value = finding.interest * (_IN_DOUBT if finding.section in biased else 1)
+        for name in finding.questions if source else ():
+            value *= _IN_DOUBT if source and not source.reads_well(name) else 1
+        for other in chosen:
+            if set(finding.keys) == set(other.keys) or (finding.by == other.by and finding.keys[:1] == other.keys[:1]):
+                return 0
+            value *= _SAME_MAP if finding.section == other.section and len(sections) > 1 else 1
+            value *= _SAME_POINT if finding.point is other.point else 1
+            value *= _SAME_GROUPS if finding.by and finding.by == other.by else 1
+        return value
 
-    headings = list(dict.fromkeys(row.label.heading for row in rows))
-    if rows[0].form is Form.WORD:
-        by_language = [f"In {language}: {listed(language, 3)}." for language in headings[:3]]
-        yield Finding("Most mentioned.", " ".join(by_language) if headings[0] else f"{listed('', 5)}.")
-    elif rows[0].form is Form.TICK:
-        yield Finding("Most often ticked.", f"{listed(headings[0], 3)} for {quote(headings[0])}.")
-    elif len(ranked) > 2 and len({row.name for row in rows}) == 1:
-        (best, high), (_, low) = ranked[0], ranked[-1]
-        if high.share - low.share >= LEAST_GAP:
-            text = f"{percent(high.share)} {best.verb}; {percent(low.share)} do so for {quote(low.label)}."
-            yield Finding(f"{quote(high.label)} comes first and {quote(low.label)} last.", text, (high, low))
+    while len(chosen) < MOST_MAIN and (best := max(candidates, key=interest, default=None)):
+        if interest(best) <= (0 if len(chosen) < FEWEST_MAIN else _LEAST_INTEREST):
+            break
+        chosen.append(best)
+    # Where there is little to say, the reader is told why.
+    empty = [finding for finding in candidates if finding.point is Point.CAUTION]
+    chosen += empty[: max(FEWEST_MAIN - len(chosen), 0)]
+    return [finding for finding in (*asked_for, *candidates) if finding in chosen]

@@ -22,5 +22,5 @@ GLOSSARY = [
         f"{FEWEST_NAMED} people are not shown. The findings are the largest gaps, so expect them to be somewhat "
         "smaller in a new sample.",
     ),
-    ("Effective n", "The size of an unweighted sample that would be as precise as the weighted one."),
+    ("Base", "The number of people behind a percentage, before any weighting."),
 ]

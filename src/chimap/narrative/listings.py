@@ -3,7 +3,7 @@
 import pandas as pd
 
 from chimap.analysis.model import Report
-from chimap.analysis.wording import question_name, quote, series
+from chimap.analysis.wording import quote, series
 from chimap.errors import label_text
 from chimap.lexicon.shortening import clip
 from chimap.narrative.document import Listing
@@ -121,7 +121,7 @@ def merges_listing(evidence: Evidence) -> list[Listing]:
 def questions_listing(survey: Survey) -> Listing:
     """How each question was read. Of the columns that were not used, only the number is given."""
     rows = [
-        (_columns(question), question_name(question), _KINDS[question.kind], _asked(question, survey))
+        (_columns(question), question.label or question.name, _KINDS[question.kind], _asked(question, survey))
         for question in survey.select()
     ]
     ignored = sum(len(question.columns) for question in survey.select(Kind.IGNORED))
@@ -129,7 +129,7 @@ def questions_listing(survey: Survey) -> Listing:
         f"Not analysed: {ignored:,} of the columns, which are empty, or hold identifiers, dates, weights and the like."
     )
     frame = pd.DataFrame(rows, columns=["Columns", "Question", "Read as", "Asked of"])
-    return Listing("Questions", frame, note if ignored else "")
+    return Listing("How each question was read", frame, note if ignored else "")
 
 
 def _columns(question: Question) -> str:
@@ -143,10 +143,10 @@ def _asked(question: Question, survey: Survey) -> str:
     if (rule := question.asked_if) is None:
         return "Everyone"
     answers = clip(series(quoted(survey, survey[rule.question], rule.answers), "or"), 80)
-    return f"{answers} at {quote(clip(question_name(survey[rule.question]), 60))}"
+    return f"{answers} at {quote(clip(survey[rule.question].label, 60))}"
 
 
-def left_out_listing(report: Report) -> Listing:
-    """What the report does not show, analyses that could not be done first."""
+def set_aside_listing(report: Report) -> Listing:
+    """What no map shows, with the analyst's reasons; analyses that could not be done first."""
     rows = [(entry.what, entry.reason) for entry in sorted(report.left_out, key=lambda entry: not entry.failed)]
-    return Listing("What was set aside", pd.DataFrame(rows, columns=["What", "Why"]))
+    return Listing("What is on no map", pd.DataFrame(rows, columns=["What", "Why"]))

@@ -13,7 +13,7 @@ from chimap.errors import label_text
 from chimap.lexicon.shortening import brief, clip, tidy, unnumbered
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.mentions import mapped_words
-from chimap.narrative.traits import Form, Trait
+from chimap.narrative.traits import Form, Trait, Traits
 from chimap.plot import Detail
 from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
@@ -85,7 +85,7 @@ class Points:
         analysis, survey = self.evidence.analysis, self.evidence.survey
         assert analysis.text is not None and survey is not None
         text, points = analysis.text, []
-        traits = {trait.key: trait for trait in mapped_words(analysis, survey, len(cloud))}
+        traits = {trait.key: trait for trait in mapped_words(analysis, Traits(survey), len(cloud))}
         for label in cloud.labels:
             sample, word = map(str, label if isinstance(label, tuple) else (next(iter(text.words)), label))
             key, language = Key(text.question.name, sample, word), language_name(sample) * (len(text.words) > 1)

@@ -6,17 +6,20 @@ import numpy as np
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans
+from chimap.analysis.kinds.galt import interviewers_names
 from chimap.analysis.model import Analysis
 from chimap.analysis.wording import quote
 from chimap.narrative.document import Label
-from chimap.narrative.traits import Form, Trait
+from chimap.narrative.traits import Form, Trait, Traits
 from chimap.survey import Survey
 from chimap.tables.table import Table
-from chimap.tabulation import FEWEST_NAMED
+from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
+from chimap.text import WordCounter, guess_language
 from chimap.text.languages import language_name
 from chimap.variables import Key, Question, Status
 
 _FREQUENT_WORDS, _LEADING_WORDS = 15, 45
+_UNKNOWN = "unknown"
 
 
 def writers(survey: Survey, question: Question) -> Booleans:
@@ -24,10 +27,10 @@ def writers(survey: Survey, question: Question) -> Booleans:
     return survey.variable(question).status <= Status.NON_ANSWER
 
 
-def mapped_words(analysis: Analysis, survey: Survey, n_leading: int = _LEADING_WORDS) -> list[Trait]:
+def mapped_words(analysis: Analysis, source: Traits, n_leading: int = _LEADING_WORDS) -> list[Trait]:
     """Each language's most used words, and those that make the map."""
     assert analysis.text is not None
-    text, cloud = analysis.text, analysis.model.words_
+    text, cloud, survey = analysis.text, analysis.model.words_, source.survey
     several = cloud.labels.nlevels == 2
     ranked = cloud.labels[np.argsort(-cloud.masses * np.square(cloud.values[:, :3]).sum(axis=1), kind="stable")]
     found = []
@@ -39,12 +42,33 @@ def mapped_words(analysis: Analysis, survey: Survey, n_leading: int = _LEADING_W
         if len(others):
             tables.append(text.counters[sample].transform(survey.texts(text.question).iloc[others]))
         leading = [word for language, word in ranked if language == sample] if several else list(ranked)
-        heading = language_name(sample) if several else ""
-        found += word_traits(Key(text.question.name, str(sample)), tables, base, heading, leading[:n_leading])
+        part = Key(text.question.name, str(sample))
+        found += _word_traits(part, source.title(text.question), tables, base, several, leading[:n_leading])
     return found
 
 
-def word_traits(part: Key, tables: list[Table], base: Booleans, heading: str, also: Iterable[str] = ()) -> list[Trait]:
+def unmapped_words(source: Traits, question: Question, among: Booleans) -> list[Trait]:
+    """The most used words of an open question that is on no map, in each language that enough people wrote in."""
+    survey, languages = source.survey, source.survey.languages.astype("str")
+    wrote, texts = writers(survey, question) & among, survey.texts(question)
+    for file in np.unique(survey.samples.cat.codes[wrote & languages.isna()]):
+        unstated = languages.isna() & (survey.samples.cat.codes == file)
+        guessed = guess_language(texts[unstated & wrote].iloc[:, 0].dropna())
+        languages[unstated] = guessed or guess_language(other.wording for other in survey.questions) or _UNKNOWN
+    sizes = languages[wrote].value_counts()
+    kept = [str(language) for language in sizes.index[(sizes >= SMALL_BASE) | (sizes == sizes.max())]]
+    found = []
+    for language in kept if wrote.sum() >= 2 * FEWEST_NAMED else ():
+        base = wrote & (languages == language).to_numpy()
+        counter = WordCounter(None if language == _UNKNOWN else language, FEWEST_NAMED, interviewers_names(survey))
+        words = counter.fit_transform(texts[base])
+        found += _word_traits(Key(question.name, language), source.title(question), [words], base, len(sizes) > 1)
+    return found
+
+
+def _word_traits(
+    part: Key, subject: str, tables: list[Table], base: Booleans, several: bool, also: Iterable[str] = ()
+) -> list[Trait]:
     """The most used words in tables of respondents by words, and some others, from the most used down."""
     used = sparse.csc_array(sparse.vstack([table.values > 0 for table in tables]))
     rows, words = np.concatenate([table.index for table in tables]), tables[0].columns
@@ -52,10 +76,10 @@ def word_traits(part: Key, tables: list[Table], base: Booleans, heading: str, al
     order = np.argsort(-users, kind="stable")
     kept = words.isin(list(also))
     kept[order[:_FREQUENT_WORDS]] = True
-    found = []
+    found, heading = [], language_name(part.item) if several else ""
     for place in order[(kept & (users >= FEWEST_NAMED))[order]]:
         word, has = str(words[place]), np.zeros(len(base), bool)
         has[rows[used.indices[used.indptr[place] : used.indptr[place + 1]]]] = True
         key, verb = part._replace(option=word), f"mention {quote(word)}"
-        found.append(Trait(key, has & base, base, Form.WORD, key, word, word, verb, Label(heading, word)))
+        found.append(Trait(key, has & base, base, Form.WORD, key, subject, word, verb, Label(heading, word)))
     return found

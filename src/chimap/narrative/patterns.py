@@ -1,32 +1,43 @@
 """Findings on the answers that go together on a map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from chimap.analysis.wording import percent, quote, series
-from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, against, bars_of, fitting
-from chimap.narrative.document import Bar, Finding
+from chimap.analysis.wording import quote, series
+from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, contrast
+from chimap.narrative.document import Finding, Point
 from chimap.narrative.evidence import Evidence
+from chimap.narrative.obvious import worth
 from chimap.narrative.traits import Form, Trait
+from chimap.tabulation import Comparison
 from chimap.variables import Key
 
-_LEAST_SHARE, _MOST_PATTERNS = 0.2, 3
+_LEAST_SHARE, _MOST_PATTERNS, _MOST_ROWS, _LONGEST_HEADING = 0.2, 3, 100, 130
+# The items of one scale or list nearly always go together.
+_ACROSS, _WITHIN = 0.9, 0.6
 
 
-def patterns(evidence: Evidence) -> Iterator[Finding]:
-    """The answers that most go together at each end of the sound axes, and the two that the first most opposes."""
+def patterns(evidence: Evidence) -> list[Finding]:
+    """What goes together at the ends of the sound axes; or, if those hold no pair, among any of the map's answers."""
+    found = list(_among(evidence, [evidence.ends(axis) for axis in evidence.sound_axes]))
+    return found or list(_among(evidence, [(evidence.rows[:_MOST_ROWS], [])] if evidence.sound_axes else []))[:1]
+
+
+def _among(evidence: Evidence, axes: Sequence[tuple[list[Trait], list[Trait]]]) -> Iterator[Finding]:
+    """The answers that most go together at each end of some axes, and the two that the first most opposes."""
     said: list[set[Key]] = []
     usual = _usual_gap(evidence)
-    for axis in evidence.sound_axes:
-        negative, positive = ([trait for trait in end if trait.telling] for end in evidence.ends(axis))
+    for place, ends in enumerate(axes):
+        negative, positive = ([trait for trait in end if trait.telling] for end in ends)
         traits, side = negative + positive, np.arange(len(negative) + len(positive)) < len(negative)
-        if len(traits) < 2:
+        if len(traits) < 2 or evidence.source is None:
             continue
         table = evidence.compare(traits, traits)
         gap = np.nan_to_num(table.value - table.rest)
         large = ((gap >= LEAST_GAP + usual) & (table.value >= _LEAST_SHARE)) | (gap <= -LEAST_GAP)
-        score = np.where((np.abs(table.z) > PICKED_Z) & large, gap * np.abs(table.z), 0)
+        weights = worth(evidence.source, traits, traits, table, (np.abs(table.z) > PICKED_Z) & large)
+        score = gap * np.abs(table.z) * weights
         for end in sorted((side, ~side), key=lambda end: -score[np.ix_(end, end)].max(initial=0)):
             within = score * np.outer(end, end)
             for parts in said:
@@ -38,28 +49,32 @@ def patterns(evidence: Evidence) -> Iterator[Finding]:
                 for other in np.argsort(-within[:, column]):
                     family += [other] if other not in family and (within[other, family] > 0).all() else []
                 said.append({traits[member].part for member in family})
-                yield _pair([traits[member] for member in family], bars_of(table, row, column, traits[column].name))
+                yield _pair([traits[member] for member in family], table.take([row], [column]), weights[row, column])
         # The opposite ends of closed questions are only their other answers.
         across = score * np.not_equal.outer(side, side)
-        if axis == evidence.sound_axes[0] and across.min() < 0 and all(t.form is not Form.ANSWER for t in traits):
+        if place == 0 and across.min() < 0 and all(trait.form is not Form.ANSWER for trait in traits):
             row, column = map(int, np.unravel_index(across.argmin(), across.shape))
-            yield _pair([traits[column], traits[row]], bars_of(table, row, column, traits[column].name))
+            yield _pair([traits[column], traits[row]], table.take([row], [column]), weights[row, column])
 
 
 def _usual_gap(evidence: Evidence) -> float:
     """When some people tick everything, any two boxes go together: a pair must then do better than most."""
     if not any(flaw.kind == "ticks" for flaw in evidence.meanings.findings):
         return 0.0
-    table = evidence.compare(evidence.rows, evidence.rows)
+    table = evidence.compare(evidence.rows[:_MOST_ROWS], evidence.rows[:_MOST_ROWS])
     gaps = (table.value - table.rest)[table.z != 0]
     return max(float(np.median(gaps)), 0.0) if len(gaps) else 0.0
 
 
-def _pair(family: list[Trait], bars: tuple[Bar, Bar]) -> Finding:
+def _pair(family: list[Trait], cell: Comparison, weight: float) -> Finding:
     """The first two of some traits, all of which go together, as their example."""
-    (given, trait), together = family[:2], bool(bars[0].share > bars[1].share)
-    names = list(dict.fromkeys(quote(member.title) for member in family))
-    lists = [names if len(names) < 5 else [*names[:3], f"{len(names) - 3} more"], names[:3], names[:2]]
-    headings = [f"{series(listed)} {'go together' if together else 'pull apart'}." for listed in lists]
-    text = f"Of those who {given.verb}, {percent(bars[0].share)} {'also ' * together}{trait.verb}, {against(bars)}."
-    return Finding(fitting(*headings), text, bars)
+    (given, trait), together = family[:2], bool(cell.value[0, 0] > cell.rest[0, 0])
+    is_one_scale = all((member.form, member.name) == (Form.HIGH, given.name) for member in family)
+    heading = ""
+    if is_one_scale:
+        names = [quote(member.subject) for member in family]
+        how = "alike" if together else "in opposite ways"
+        headings = [f"People tend to answer {series(names[:count])} {how}" for count in (4, 3, 2)]
+        heading = next((heading for heading in headings if len(heading) <= _LONGEST_HEADING), headings[-1])
+    is_within = is_one_scale or given.part.variable == trait.part.variable
+    return contrast(Point.PATTERN, trait, given, cell, weight * (_WITHIN if is_within else _ACROSS), heading)

@@ -7,12 +7,15 @@ import pandas as pd
 
 from chimap.analysis.model import MapKind
 from chimap.analysis.wording import percent, sentence, series
+from chimap.errors import Audience
 from chimap.lexicon.shortening import clip, unnumbered
 from chimap.narrative import guide, listings, maps
-from chimap.narrative.document import Finding, Label, Listing, Section, Segments, Sheet, Table, Unit
+from chimap.narrative.document import Fact, Finding, Label, Listing, Point, Section, Segments, Sheet, Table, Unit
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.figure import Figure
 from chimap.narrative.findings import find
+from chimap.narrative.notes import for_audience, publishable
+from chimap.narrative.quotes import Quotes
 from chimap.narrative.tables import table_of
 from chimap.narrative.traits import Form, Trait
 from chimap.narrative.voices import VOICES_NOTE, voices
@@ -25,14 +28,17 @@ _BASES = {
     MapKind.TEXT: "Percentages of all who wrote an answer.",
     MapKind.TICKS: "Percentages of those who were asked, even if they ticked no box.",
 }
-ANSWERED = "Percentages of those who were asked and replied, “don’t know” included."
+_ANSWERED = "Percentages of those who were asked and replied, “don’t know” included."
 
 
 def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, list[Sheet]]:
     """What the page shows of an analysis, and its tables in full."""
-    analysis, findings = evidence.analysis, find(evidence)
+    analysis, findings = evidence.analysis, [replace(finding, section=number) for finding in find(evidence)]
+    quotes = Quotes(analysis.text, evidence.survey) if analysis.text and evidence.survey else None
     cited = [*analysis.by, *(finding.by for finding in findings)]
-    parts = [part for part in dict.fromkeys([*cited, *evidence.leading_parts]) if part in evidence.leading_parts]
+    parts = [
+        part for part in dict.fromkeys([*cited, *evidence.leading_parts]) if part and part in evidence.leading_parts
+    ]
     facts = _facts(evidence)
 
     def titled(figure: Figure) -> Figure:
@@ -40,6 +46,7 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice)
 
     figure, segments = titled(maps.main_figure(evidence)), _segments(evidence)
+    figure = replace(figure, quotes=quotes.using) if quotes else figure
     inferred = [note for result in (analysis.test, analysis.bootstrap) if result for note in result.notes]
     section = Section(
         number,
@@ -47,18 +54,19 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         facts,
         guide.verdict(evidence),
         findings,
-        list(analysis.warnings),
+        for_audience(Audience.CLIENT, analysis.warnings),
+        for_audience(Audience.ANALYST, analysis.warnings),
         figure,
         [titled(other) for other in maps.more_figures(evidence)],
         evidence.is_readable,
         analysis.guide.reading,
         guide.axis_notes(evidence),
-        voices(evidence, [part for part in parts if part]),
+        voices(evidence, parts, quotes) if quotes else [],
         VOICES_NOTE,
         listings.matches_listing(evidence),
-        _tables(evidence, _columns_shown(evidence, [part for part in parts if part], cited)),
+        _tables(evidence, _columns_shown(evidence, parts, cited)),
         segments and replace(segments, figure=titled(segments.figure)),
-        list(dict.fromkeys([f"{analysis.guide.name}. {sentence(analysis.reason)}", *analysis.notes, *inferred])),
+        [f"{analysis.guide.name}. {sentence(analysis.reason)}", *publishable([*analysis.notes, *inferred])],
         [listings.axes_listing(evidence), *listings.context_listing(evidence), *listings.merges_listing(evidence)],
     )
     said = [(*v.group, v.language, ", ".join(v.words), "\n".join(v.quotes)) for v in section.voices]
@@ -74,7 +82,7 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
     return section, [Sheet(f"{number} {table.title}", analysis.title, table) for table in kept]
 
 
-def _facts(evidence: Evidence) -> list[tuple[str, list[str]]]:
+def _facts(evidence: Evidence) -> list[Fact]:
     """The questions as they were put, and who is on the map."""
     analysis, facts = evidence.analysis, []
     questions = [analysis.text.question, *analysis.questions] if analysis.text else analysis.questions
@@ -84,13 +92,17 @@ def _facts(evidence: Evidence) -> list[tuple[str, list[str]]]:
     facts.append(("Set against" if first else "Questions", wordings[first:]))
     who = sentence(analysis.base)
     if analysis.respondents:
-        who += f" n = {analysis.respondents:,}"
+        who = (
+            f"{who.removesuffix('.')}: {analysis.respondents:,} on the map"
+            if evidence.source
+            else f"{who} Total: {analysis.respondents:,}"
+        )
         if analysis.subsample:
             who += f"; percentages and tests are from a random {analysis.subsample:,} of them"
         elif analysis.effective_size and abs(analysis.effective_size - analysis.respondents) >= 0.5:
-            who += f"; effective n = {analysis.effective_size:,.0f} after weighting"
+            who += f", who count as {analysis.effective_size:,.0f} after weighting"
         who += "."
-    return [(term, texts) for term, texts in [*facts, ("Who", [who.strip()])] if any(texts)]
+    return [Fact(term, texts) for term, texts in [*facts, ("Who", [who.strip()])] if any(texts)]
 
 
 def _columns_shown(evidence: Evidence, parts: list[Key], cited: list[Key | None]) -> list[int]:
@@ -119,7 +131,7 @@ def _tables(evidence: Evidence, shown: list[int] | None = None) -> list[Table]:
     """The percentages and the averages: in full, or for the columns `shown` on the page."""
     (labels, columns), kind = evidence.labels, evidence.analysis.kind
     scores = "Mean ranks, in which 1 is first." if kind is MapKind.RANKING else "Steps in words count from 1."
-    tables = [("Percentages", evidence.comparison, labels, Unit.SHARE, _BASES.get(kind, ANSWERED))]
+    tables = [("Percentages", evidence.comparison, labels, Unit.SHARE, _BASES.get(kind, _ANSWERED))]
     if evidence.means and evidence.source:
         names = [Label("", evidence.source.subject(key)) for key in evidence.means.rows]
         tables.append(("Averages", evidence.means, names, Unit.MEAN, f"{scores} “Don’t know” is left out."))
@@ -146,12 +158,12 @@ def _segments(evidence: Evidence) -> Segments | None:
     rows = evidence.rows + [g for g in evidence.groups if g.form is not Form.LOW and g not in evidence.rows]
     found, shares = evidence.compare(rows, clusters), evidence.compare(clusters, []).overall
     portraits = [
-        Finding(f"{cluster.name}: {percent(share)} of respondents.", _portrait(found, rows, column))
+        Finding(Point.COUNT, f"{cluster.name}: {percent(share)} of respondents", _portrait(found, rows, column))
         for column, (cluster, share) in enumerate(zip(clusters, shares, strict=True))
     ]
     if evidence.is_chance:
         text = "The map does not beat chance, so these clusters only slice noise."
-        portraits = [Finding("Not real segments.", text, caution=True)]
+        portraits = [Finding(Point.CAUTION, "These are not real segments", text)]
     note = "The clusters were built to differ on the mapped answers, so there the marks only describe."
     table = table_of("Clusters", found, [r.label for r in rows], [Label("", c.name) for c in clusters], note=note)
     index = analysis.weights.index

@@ -8,6 +8,10 @@ from chimap.narrative.document import Label, Mark, Row, Table, Unit
 from chimap.tabulation import SMALL_BASE, Comparison
 
 EVERYONE = Label("", "All")
+PEOPLE = "Base (people)"
+_MARKED = "▲ ▼ Clearly above or below the other groups under the same heading."
+_SMALL = f"* Fewer than {SMALL_BASE} people: only indicative."
+KEY = f"{_MARKED} {_SMALL}"
 _MARKS = np.array([Mark.NONE, Mark.HIGHER, Mark.LOWER, Mark.SMALL_BASE], dtype=object)
 
 
@@ -36,19 +40,20 @@ def table_of(
         lines.append(Row(label, units[place] if units else Unit.SHARE, values[place].tolist(), marks[place], key))
         if place + 1 < len(rows):
             is_within = rows[place + 1].heading == label.heading
-            if (is_within and not every_base) or (bases[start : place + 2] == bases[place + 1]).all():
+            is_within &= not every_base and (not units or units[place] is units[place + 1])
+            if is_within or (bases[start : place + 2] == bases[place + 1]).all():
                 continue
         least = bases[start : place + 1].min(axis=0)
         if np.isfinite(least).any():
-            name = "Base (people)" if (bases[start : place + 1] == least).all() else "Base (people), at least"
+            name = PEOPLE if (bases[start : place + 1] == least).all() else f"{PEOPLE}, at least"
             small = _MARKS[3 * (least < SMALL_BASE)].tolist()
             lines.append(Row(Label(label.heading, name), Unit.PEOPLE, least.tolist(), small))
         start = place + 1
     keys = [note]
     if found.notable.any():
-        keys.append("▲ and ▼ mark a group that is clearly above or below the others under its heading.")
+        keys.append(_MARKED)
     elif found.z.any():
         keys.append("No group differs clearly from the others.")
     if is_small.any():
-        keys.append(f"* Fewer than {SMALL_BASE} people: only indicative.")
+        keys.append(_SMALL)
     return Table(title, [EVERYONE, *columns][first:], lines, " ".join(filter(None, keys)))

@@ -1,5 +1,6 @@
 """Any answer as something that a respondent has or has not, so that all findings are percentages of one kind."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -8,15 +9,15 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.analysis.study.model import BY_FILE
-from chimap.analysis.wording import question_name, quote, series
-from chimap.lexicon import is_catch_all, leading_number
-from chimap.lexicon.shortening import brief
+from chimap.analysis.wording import quote, series
+from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number
+from chimap.lexicon.shortening import brief, tidy
 from chimap.narrative.document import Label
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, RARE, Answer, answers_of, bottom_steps, top_steps
-from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question
+from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 
-_FEWEST_WORDS_ALONE = 4
+_FEWEST_WORDS_ALONE, _LONG_LIST = 3, 12
 
 
 class Form(Enum):
@@ -45,6 +46,8 @@ class Trait(Answer):
         Its place among a table's rows.
     telling : bool
         False for "don't know", "other" and the like, which make no finding.
+    is_group, is_step : bool
+        Whether it is a demographic group, and whether it is a step of a scale.
     """
 
     form: Form
@@ -54,11 +57,25 @@ class Trait(Answer):
     verb: str
     label: Label
     telling: bool = True
+    is_group: bool = False
+    is_step: bool = False
 
     @property
     def title(self) -> str:
-        """A name that stands on its own."""
-        return f"{self.subject}: {self.name}" if self.form is Form.ANSWER else self.label.name
+        """A name that stands on its own. "Women" does; "Yes" and "Under 30" need their question."""
+        if self.form in (Form.TICK, Form.WORD):
+            return self.label.name
+        is_clear = self.is_group and not (is_yes(self.name) or is_no(self.name) or any(map(str.isdecimal, self.name)))
+        return self.name if is_clear else f"{self.subject.rstrip('?:')}: {self.name}"
+
+    @property
+    def is_file(self) -> bool:
+        return self.part.variable == BY_FILE
+
+    @property
+    def point(self) -> Key:
+        """The key of its point on a map."""
+        return self.part if self.form in (Form.HIGH, Form.LOW) else self.key
 
     @property
     def as_group(self) -> Label:
@@ -76,6 +93,8 @@ class Traits:
 
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
+        self._questions = {question.name: question for question in survey.questions}
+        self._uses = Counter(name for q in survey.select() for name in {q.short_name(key) for key in q.keys})
         self._answers: dict[str, dict[Key, list[Answer]]] = {}
 
     def subject(self, part: Key) -> str:
@@ -84,9 +103,36 @@ class Traits:
             return "File"
         question = self.survey[part.variable]
         if not part.item and not part.option:
-            return question_name(question)
+            return self.title(question)
         name = question.short_name(part)
-        return name if len(name.split()) >= _FEWEST_WORDS_ALONE else f"{question_name(question)}: {name}"
+        if part.item and part.option:
+            return f"{question.short_name(part._replace(option=''))}: {part.option}"
+        is_clear = len(name.split()) >= _FEWEST_WORDS_ALONE and self._uses[name] == 1
+        return name if is_clear else f"{self.title(question).rstrip('?:')}: {name}"
+
+    def title(self, question: Question) -> str:
+        return tidy(question.label or question.name)
+
+    def reads_well(self, name: str) -> bool:
+        """Whether a question is read without doubt, and has a name in words."""
+        question = self._questions.get(name)
+        return question is None or not (question.doubt or "…" in question.label or not _is_worded(question.label))
+
+    def depend(self, first: Key, second: Key) -> bool:
+        """Whether one of two questions filters the other or is derived from it, or both have one source."""
+        if first.variable == second.variable:
+            return first == second
+        (filters, sources), (other_filters, other_sources) = map(self._ancestors, (first.variable, second.variable))
+        return bool(sources & (other_sources | other_filters) or other_sources & filters)
+
+    def _ancestors(self, name: str) -> tuple[set[str], set[str]]:
+        """The questions that filter one, and those that it is made from, itself included."""
+        filters, sources, question = set[str](), {name}, self._questions.get(name)
+        for key in question.recipe.sources if question and question.recipe else ():
+            sources |= self._ancestors(key.variable)[1]
+        if question and (rule := question.asked_if):
+            filters = {each.question for each in (rule, *rule.also)}
+        return filters, sources
 
     def answers(self, part: Key) -> list[Trait]:
         """The answers to a question or an item, in the questionnaire's order; or a box's tick."""
@@ -95,9 +141,11 @@ class Traits:
             self._answers[question.name] = answers_of(self.survey, question)
         answers = self._answers[question.name].get(part, [])
         if not part.option:
-            return self._comparable(question, self._chosen(part, answers, question.non_answers))
-        heading, name = question_name(question), question.short_name(part)
-        verb, state = f"tick {quote(name)} for {quote(heading)}", "Ticked"
+            return self._comparable(question, self._chosen(part, _pooled(question, answers)))
+        heading, name = self.title(question), question.short_name(part)
+        if part.item:
+            heading, name = self.subject(part._replace(option="")), part.option
+        verb, state = f"choose {quote(name)} for {quote(heading)}", "Chosen"
         if question.kind is Kind.RANKING:
             verb, state = f"rank {quote(name)} first", "Ranked first"
         words = self.subject(part), state, verb, Label(heading, name), _tells(part.option, question.non_answers)
@@ -106,7 +154,7 @@ class Traits:
     def recoded(self, part: Key, breakdown: Breakdown) -> list[Trait]:
         """Categories that no question offers, such as a number's bands, the files or clusters."""
         answers = (Answer.of(breakdown, key) for key in breakdown.keys)
-        return self._chosen(part, [answer for answer in answers if answer.has.sum() >= FEWEST_NAMED], ())
+        return self._chosen(part, [answer for answer in answers if answer.has.sum() >= FEWEST_NAMED])
 
     def ends(self, part: Key) -> list[Trait]:
         """The high end of a score, then the low one, each named by all that it counts; or neither."""
@@ -125,7 +173,8 @@ class Traits:
                 codes = sorted(question.valid_options, key=lambda code: leading_number(code) or 0)
                 question = replace(question, options=tuple(codes))
             breakdown, names = self.survey.variable(part.variable).breakdowns[part], brief(question.options)
-            base, verb = breakdown.base, "answer {1} to {0}"
+            is_rating = all(step.isdecimal() for step in question.valid_options) and not subject.endswith("?")
+            base, verb = breakdown.base, "rate {0} {1}" if is_rating else "answer {1} to {0}"
             sides = [
                 (any_of(names[step] for step in steps), breakdown.gave(*(part._replace(option=s) for s in steps)))
                 for steps in (top_steps(question)[::-1], bottom_steps(question))
@@ -134,14 +183,17 @@ class Traits:
         found = []
         for form, (counted, has) in zip((Form.HIGH, Form.LOW), sides, strict=False):
             is_alone = len(question.keys) == 1
-            label = Label(counted, subject) if is_alone else Label(f"{question_name(question)}: {counted}", short)
+            label = Label(counted, subject) if is_alone else Label(f"{self.title(question)}: {counted}", short)
             key = Key(part.variable, part.item or part.option, counted)
-            found.append(Trait(key, has, base, form, part, subject, counted, verb.format(name, counted), label))
+            words = subject, counted, verb.format(name, counted), label
+            found.append(Trait(key, has, base, form, part, *words, is_step=question.kind is Kind.SCALE))
         return self._comparable(question, found)
 
     def comparable(self, question: Question) -> Booleans:
         """Everyone, but for the files whose answers to a question are not its options, as when translated."""
-        return ~self.survey.samples.isin(list(self.survey.unmatched(question.name))).to_numpy()
+        if not (unmatched := self.survey.unmatched(question.name)):
+            return np.ones(self.survey.respondents, bool)
+        return ~self.survey.samples.isin(list(unmatched)).to_numpy()
 
     def _comparable(self, question: Question, traits: list[Trait]) -> list[Trait]:
         if not self.survey.unmatched(question.name):
@@ -150,7 +202,8 @@ class Traits:
         traits = [trait.among(rows) for trait in traits]
         return [t for t in traits if t.form is not Form.ANSWER or t.key.option in question.options or t.has.any()]
 
-    def _chosen(self, part: Key, answers: list[Answer], non_answers: tuple[str, ...]) -> list[Trait]:
+    def _chosen(self, part: Key, answers: list[Answer]) -> list[Trait]:
+        question = self._questions.get(part.variable, Question("", (), Kind.SINGLE))
         subject = self.subject(part) if part.variable else "Cluster"
         names = brief(answer.key.option for answer in answers)
         return [
@@ -158,7 +211,9 @@ class Traits:
                 *(answer.key, answer.has, answer.base, Form.ANSWER, part, subject, name),
                 verb=f"answer {any_of([name])} to {quote(subject)}",
                 label=Label(subject, name),
-                telling=_tells(answer.key.option, non_answers),
+                telling=_tells(answer.key.option, question.non_answers),
+                is_group=question.role is Role.DEMOGRAPHIC and not part.item,
+                is_step=question.kind is not Kind.SINGLE,
             )
             for answer, name in zip(answers, names.values(), strict=True)
         ]
@@ -167,6 +222,26 @@ class Traits:
 def any_of(answers: Iterable[str]) -> str:
     """Answers that are counted together. Bare numbers need no quotation marks."""
     return series((answer if answer.isdecimal() else quote(answer) for answer in answers), "or")
+
+
+def spelled(number: float) -> str:
+    """A number as it would be typed. Four digits may be a year."""
+    return f"{number:,.12g}" if abs(number) >= 10_000 else f"{number:.6g}"
+
+
+def _is_worded(label: str) -> bool:
+    return " " in label or (label.isalpha() and not label.isupper())
+
+
+def _pooled(question: Question, answers: list[Answer]) -> list[Answer]:
+    """In a long list or a demographic, an answer that a handful gave could point to them."""
+    if question.kind is not Kind.SINGLE or (len(answers) <= _LONG_LIST and question.role is not Role.DEMOGRAPHIC):
+        return answers
+    counts = [int(answer.has.sum()) for answer in answers]
+    rare = [a for a, count in zip(answers, counts, strict=True) if count < FEWEST_NAMED or a.key.option == RARE]
+    kept = [answer for answer in answers if answer not in rare]
+    has = np.any([answer.has for answer in rare], axis=0)
+    return [*kept, Answer(answers[0].key._replace(option=RARE), has, answers[0].base)] if has.any() else kept
 
 
 def _tells(answer: str, non_answers: tuple[str, ...]) -> bool:
@@ -180,5 +255,5 @@ def _halves(numbers: Floats) -> list[tuple[str, Booleans]]:
     last = int(np.abs(below - counts.sum() / 2).argmin()) if len(values) else 0
     if len(values) < 2 or min(below[last], counts.sum() - below[last]) < FEWEST_NAMED:
         return []
-    cut = f"{values[last]:,.6g}"
+    cut = spelled(values[last])
     return [(f"over {cut}", numbers > values[last]), (f"up to {cut}", numbers <= values[last])]

@@ -52,6 +52,10 @@ class Dictionary:
         related = lemma[0] == form[0] or unaccented(lemma[0]) == unaccented(form[0]) or form.startswith("ge")
         return lemma if related and form not in _OWN_LEMMAS else form
 
+    def is_common_word(self, form: str) -> bool:
+        """Whether a form is known in lower case only, and so is hardly a name."""
+        return form in self._lemmas and form.capitalize() not in self._lemmas
+
     def accented(self, form: str) -> Iterator[str]:
         """The known forms that have one accent more."""
         for bare, letter in self._accents if len(form) < LONGEST_WORD else ():

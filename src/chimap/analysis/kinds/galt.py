@@ -68,7 +68,7 @@ class OpenQuestion(Scored):
         sizes = Counter(base.of(self._languages(survey)))
         if not sizes:
             raise ChimapError(f"Nobody answered both {self.question.label!r} and its context. Choose other context.")
-        names = _interviewers_names(survey)
+        names = interviewers_names(survey)
         self.counters = {language: self._counter(language, names) for language in sizes}
         largest = sizes.most_common(1)[0][0]
         fewest = max(FEWEST_ANSWERS, 2 * len(self.known.columns))
@@ -187,7 +187,7 @@ class OpenQuestion(Scored):
         )
 
 
-def _interviewers_names(survey: Survey) -> list[str]:
+def interviewers_names(survey: Survey) -> list[str]:
     """Respondents often name their interviewer, who would then be a word on the map."""
     columns = (survey.texts(question).iloc[:, 0] for question in survey.questions if holds_interviewers(question))
     cells = {cell for column in columns for cell in column.dropna().unique()}

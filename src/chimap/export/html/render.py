@@ -8,11 +8,13 @@ from os import PathLike
 from pathlib import Path
 
 import pandas as pd
+from markupsafe import Markup
 
 from chimap.analysis.wording import counted, percent
 from chimap.errors import collect_warnings
 from chimap.export.html.viewer import install_viewer, save_figures
-from chimap.narrative.document import Document
+from chimap.narrative.document import Document, Row, Unit
+from chimap.narrative.tables import PEOPLE
 
 
 def render_page(document: Document) -> str:
@@ -27,15 +29,16 @@ def render_page(document: Document) -> str:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"percent": percent, "counted": counted, "cell": _cell}
-    environment.tests |= {"numeric": pd.api.types.is_numeric_dtype}
+    environment.filters |= {"percent": percent, "counted": counted, "cell": _cell, "cells": _cells}
+    environment.tests |= {"finite": math.isfinite, "numeric": pd.api.types.is_numeric_dtype}
+    environment.globals |= {"document": document, "people": PEOPLE}
     install_viewer(environment)
     style, script = (
         (files(__package__) / "templates" / name).read_text("utf-8") for name in ("report.css", "report.js")
     )
     # The readers of a page cannot act on what its fonts lack.
     with collect_warnings():
-        return environment.get_template("report.html").render(document=document, style=style, script=script)
+        return environment.get_template("report.html").render(style=style, script=script)
 
 
 def save_maps(document: Document, folder: str | PathLike[str]) -> None:
@@ -49,6 +52,16 @@ def file_stem(title: str) -> str:
     """Only the letters and digits of a title, in any script, joined by hyphens."""
     kept = "".join(letter if unicodedata.category(letter)[0] in "LMN" else "-" for letter in title.casefold())
     return re.sub("-+", "-", kept).strip("-")[:48].rstrip("-") or "map"
+
+
+def _cells(row: Row, with_bars: bool = False) -> Markup:
+    """A row's numbers. They are most of a page, so they go without end tags, and hold none of the user's text."""
+    if with_bars and row.unit is Unit.SHARE:
+        tags = [f"<td style=--v:{100 * value:.0f}>" if math.isfinite(value) else "<td>" for value in row.values]
+    else:
+        tags = [f"<td class={mark}>" if mark else "<td>" for mark in row.marks] or ["<td>"] * len(row.values)
+    texts = (row.unit.spell(value).replace("<", "&lt;").replace(">", "&gt;") for value in row.values)
+    return Markup("".join(map(str.__add__, tags, texts)))
 
 
 def _cell(value: object, is_share: bool) -> str:

@@ -1,0 +1,127 @@
+"""Who was surveyed, when, and what was left out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from chimap.algebra.arrays import effective_size
+from chimap.analysis.model import Report
+from chimap.analysis.wording import counted, percent, quote, sentence, series
+from chimap.narrative.banner import Banner
+from chimap.narrative.document import Fact, Listing
+from chimap.survey import Survey
+from chimap.tabulation import FEWEST_NAMED, compare
+from chimap.text.languages import language_name
+from chimap.variables import Kind, Role, Status
+
+_DATES_READ, _MOSTLY_DATES, _LONGEST_FIELDWORK = 1_000, 0.9, pd.Timedelta(days=15 * 365)
+_DAY = r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})"
+
+
+def fieldwork(survey: Survey) -> tuple[str, str]:
+    """The months of the interviews, and the column that dates them; or two empty strings."""
+    dated = [question for question in survey.select(Kind.IGNORED) if question.role is Role.METADATA]
+    some = survey.take(np.linspace(0, survey.respondents - 1, min(survey.respondents, _DATES_READ)).astype(int))
+    for question in dated:
+        cells = some.texts(question).iloc[:, 0].dropna()
+        days = cells.str.extract(_DAY, expand=False).str.replace(r"[/.]", "-", regex=True)
+        readings = [pd.to_datetime(days, format=form, errors="coerce") for form in ("%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y")]
+        readings = [dates.dropna() for dates in readings if len(cells) and dates.notna().mean() >= _MOSTLY_DATES]
+        # Where day and month could be either way round, the shorter fieldwork is the likelier.
+        spans = {
+            (dates.max() - dates.min(), dates.min(), dates.max()) for dates in readings if len(dates) >= FEWEST_NAMED
+        }
+        if spans and min(spans)[0] <= _LONGEST_FIELDWORK and sum(span[0] == min(spans)[0] for span in spans) == 1:
+            _, first, last = min(spans)
+            start = first.strftime("%B" if first.year == last.year else "%B %Y")
+            return f"{start} to " * (first.to_period("M") != last.to_period("M")) + f"{last:%B %Y}", question.name
+    return "", ""
+
+
+def standfirst(report: Report, months: str, n_questions: int) -> str:
+    """The line under the title."""
+    is_weighted, failed = bool(report.survey and report.survey.weight), sum(entry.failed for entry in report.left_out)
+    parts = [
+        counted(report.respondents, "respondent") + ", weighted" * is_weighted if report.respondents else "",
+        months,
+    ]
+    parts += [counted(n_questions, "question") * bool(n_questions), counted(len(report.analyses), "map")]
+    parts.append(f"{counted(failed, 'analysis', 'analyses')} could not be done" * bool(failed))
+    return " · ".join(filter(None, parts))
+
+
+def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[Fact]:
+    """The survey in a few lines."""
+    found = [Fact("Source", [series(report.sources)])] if report.sources else []
+    if banner is None:
+        return found
+    survey = banner.source.survey
+    who = f"{counted(report.respondents or 0, 'person', 'people')}"
+    if report.respondents != survey.respondents:
+        who += f". The percentages are of {survey.respondents:,} of them, drawn at random"
+    months, column = when
+    found += [Fact("Who", [f"{who}."])]
+    languages = survey.languages.map(language_name)
+    for term, names in (("Files", survey.samples), (survey.language or "Language", languages)):
+        if len(sizes := names.value_counts(sort=False).loc[lambda sizes: sizes >= FEWEST_NAMED]) > 1:
+            found.append(Fact(term, ["; ".join(f"{name}: {size:,} people" for name, size in sizes.items())]))
+    found += [Fact("When", [f"{months}, by the dates in {quote(column)}." if months else "The file does not say."])]
+    found += [Fact("Weighting", [_weighting(survey)])]
+    shares = compare(banner.groups, [], survey.design).overall
+    for columns in banner.parts.values():
+        groups = [f"{percent(shares[column])} {quote(banner.groups[column].name)}" for column in columns]
+        found.append(Fact(banner.groups[columns[0]].subject, [", ".join(groups)]))
+    return found
+
+
+def _weighting(survey: Survey) -> str:
+    text = "None: every respondent counts alike."
+    if survey.weight:
+        text = (
+            f"Percentages are weighted by {quote(survey.weight)}; bases count people. The sample is as precise as an "
+            f"unweighted one of {effective_size(survey.design.weights):,.0f}."
+        )
+    drawn = [f"{what} ({quote(name)})" for what, name in (("strata", survey.strata), ("clusters", survey.psu)) if name]
+    return text + f" Tests allow for the sample’s {series(drawn)}." * bool(drawn)
+
+
+def left_out(report: Report, unmapped: int) -> Listing:
+    """All that the report does not show. `unmapped` questions have a result, but are on no map."""
+    rows = [(entry.what, "This analysis could not be done.") for entry in report.left_out if entry.failed]
+    if report.survey is None:
+        rows += [(entry.what, "Not among the tables chosen.") for entry in report.left_out if not entry.failed]
+    else:
+        rows += _left_out_of(report.survey)
+    if unmapped:
+        rows.append((f"{counted(unmapped, 'question')}, from the maps", "Their results are under “All questions”."))
+    for number, analysis in enumerate(report.analyses, 1):
+        if report.survey and (missing := (report.respondents or 0) - (analysis.respondents or 0)) > 0:
+            why = "They were not asked its questions, or gave too few answers to be placed."
+            rows.append((f"{counted(missing, 'person', 'people')}, from map {number}", why))
+    return Listing("What was left out", pd.DataFrame(rows, columns=["What", "Why"]))
+
+
+def _left_out_of(survey: Survey) -> Iterator[tuple[str, str]]:
+    if weightless := int((survey.design.weights == 0).sum()):
+        yield counted(weightless, "person", "people"), "They have no weight, so they are in no figure."
+    asked = [question for question in survey.select() if question.columns]
+    if asked and (gone := int((survey.variable(asked[-1]).status == Status.DROPPED_OUT).sum())):
+        yield f"{counted(gone, 'person', 'people')}, from later questions", "They stopped before the end."
+    columns: dict[str, list[str]] = {}
+    for question in survey.questions:
+        if question.kind is Kind.IGNORED or question.role is Role.OTHER_SPECIFY:
+            columns.setdefault(_UNUSED.get(question.role, "They are empty, or hold nothing to count."), []).append(
+                question.label or question.name
+            )
+    yield from (
+        (f"{counted(len(names), 'column')}: {', '.join(names)}", sentence(why)) for why, names in columns.items()
+    )
+
+
+_UNUSED: dict[Role | None, str] = {
+    Role.IDENTIFIER: "They identify people, or hold personal details.",
+    Role.PERSONAL: "They identify people, or hold personal details.",
+    Role.OTHER_SPECIFY: "They hold what people wrote under “other”, in their own words.",
+    **dict.fromkeys((Role.FIELDWORK, Role.METADATA, Role.LANGUAGE, Role.WEIGHT), "They record how the survey was run."),
+}

@@ -1,0 +1,76 @@
+"""What is true by construction, or nearly so, and therefore no finding."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chimap.algebra.arrays import Booleans, Floats, ratio
+from chimap.lexicon import is_no, is_yes, plain
+from chimap.narrative.traits import Form, Trait, Traits
+from chimap.tabulation import Comparison
+
+# Of what independence would give: a corner of a 2 x 2 table this empty is a rule, not a tendency.
+_EMPTY_CORNER = 0.06
+# Gaps that only one question asked twice reaches; the lower one if the two also read alike.
+_SAME_QUESTION, _SAME_IF_ALIKE = 0.8, 0.6
+_SHARED_WORDS, _NEARLY_ALL = 0.6, 0.98
+_ECHO, _TWO_DEMOGRAPHICS, _NEGATIVE = 0.3, 0.2, 0.8
+
+
+def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table: Comparison, cells: Booleans) -> Floats:
+    """How much each of some cells tells: 1 as a rule, less if anyone would expect it, and 0 if it had to be so."""
+    gaps, forced, found = np.abs(table.value - table.rest), _has_empty_corner(table), np.zeros(cells.shape)
+    for row, column in np.argwhere(cells):
+        trait, group, gap = rows[row], groups[column], gaps[row, column]
+        if not (trait.telling and group.telling) or source.depend(trait.part, group.part):
+            continue
+        if trait.form is not Form.WORD and not group.is_file:
+            is_echo = _read_alike(trait, group)
+            if forced[row, column] or gap >= (_SAME_IF_ALIKE if is_echo else _SAME_QUESTION):
+                continue
+            found[row, column] = _ECHO if is_echo else _TWO_DEMOGRAPHICS if trait.is_group and group.is_group else 1
+        else:
+            found[row, column] = 1
+        found[row, column] *= plainness(trait) * plainness(group)
+    return found
+
+
+def plainness(trait: Trait) -> float:
+    """Of a yes and a no that tell the same, the yes reads better."""
+    return _NEGATIVE if trait.form is Form.ANSWER and is_no(trait.key.option) else 1
+
+
+def is_recode(table: Comparison) -> bool:
+    """Whether the answers to one question, by the groups of another, follow from those groups or give them away."""
+    shares = np.nan_to_num(table.value)
+    people = shares * table.base
+    decided = ratio((shares.max(axis=0) * table.base.max(axis=0)).sum(), table.base.max(axis=0).sum(), 0.0)
+    return bool(len(shares) > 1 and max(decided, ratio(people.max(axis=1).sum(), people.sum(), 0.0)) >= _NEARLY_ALL)
+
+
+def _has_empty_corner(table: Comparison) -> Booleans:
+    share = ratio(table.value * table.base + table.rest * table.rest_base, table.base + table.rest_base)
+    corners = [ratio(side, share) for side in (table.value, table.rest)]
+    corners += [ratio(1 - side, 1 - share) for side in (table.value, table.rest)]
+    return np.min(corners, axis=0) < _EMPTY_CORNER
+
+
+def _read_alike(first: Trait, second: Trait) -> bool:
+    """Whether two questions name the same thing, such as a brand, or have nearly the same words."""
+    if first.part.variable == second.part.variable:
+        return False
+    things = [plain(trait.key.option) for trait in (first, second) if _is_a_thing(trait)]
+    if (
+        len(things) == 2
+        and all(things)
+        and (f" {things[0]} " in f" {things[1]} " or f" {things[1]} " in f" {things[0]} ")
+    ):
+        return True
+    ours, theirs = (set(plain(trait.subject).split()) for trait in (first, second))
+    return len(ours & theirs) > 2 and len(ours & theirs) >= _SHARED_WORDS * len(ours | theirs)
+
+
+def _is_a_thing(trait: Trait) -> bool:
+    option = trait.key.option
+    is_named = trait.form in (Form.ANSWER, Form.TICK) and not trait.is_step and any(map(str.isalpha, option))
+    return is_named and not (is_yes(option) or is_no(option))

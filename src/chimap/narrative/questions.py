@@ -1,0 +1,140 @@
+"""Every question's result: who answered it, a chart, and its tables by group."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from chimap.analysis.base import condition
+from chimap.analysis.doubts import doubt_on
+from chimap.analysis.wording import counted, series
+from chimap.lexicon.shortening import clip, unnumbered
+from chimap.narrative.banner import MOST_COLUMNS, Banner
+from chimap.narrative.document import Bar, Label, QuestionResult, Row, Table, Unit
+from chimap.narrative.mentions import writers
+from chimap.narrative.tables import PEOPLE, table_of
+from chimap.narrative.tallies import Tally
+from chimap.survey import Survey
+from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
+from chimap.variables import Kind, Question
+
+_MOST_BARS, _MOST_WORDS, _LONGEST_WORDING, _LONGEST_FILTER = 16, 10, 600, 200
+_HOW = {
+    Kind.MULTIPLE: "Several answers were possible.",
+    Kind.RANKING: "The share who ranked each first.",
+    Kind.TEXT: "An open question: the share who used each of the commonest words.",
+}
+
+
+def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResult:
+    """`maps` are the numbers of the maps that show the question."""
+    question, survey, found = tally.question, banner.source.survey, tally.comparison
+    columns = [group.as_group for group in banner.groups]
+    bases = found.overall_base[tally.places(Unit.SHARE) or tally.places(Unit.MEAN)]
+    if question.kind is Kind.TEXT or not len(bases):
+        bases = np.array([(writers(survey, question) & banner.among & (survey.design.weights > 0)).sum()])
+    people = int(bases.max())
+    wording = clip(unnumbered(question.wording), _LONGEST_WORDING)
+    title = banner.source.title(question)
+    result = QuestionResult(
+        question.name,
+        title,
+        "" if wording.rstrip("?:. ") == title.rstrip("?:. ") else wording,
+        _base(survey, question, people, varies=int(bases.min()) < people),
+        doubt_on(survey, question),
+        tuple(maps),
+    )
+    if people < FEWEST_NAMED or not tally.lines:
+        return replace(result, remark="Too few answers to show." if people else "")
+    labels, units = [line.label for line in tally.lines], [line.unit for line in tally.lines]
+    whole = table_of(title, found, labels, columns, units)
+    is_grid = len({line.part.item for line in tally.lines}) > 1 and question.kind is not Kind.TEXT
+    result = replace(result, table=whole, by_group=_by_group(tally, banner, is_grid))
+    if is_grid:
+        return replace(result, matrix=_matrix(tally))
+    bars, remark = _bars(tally)
+    return replace(result, bars=bars, remark=" ".join(filter(None, [_HOW.get(question.kind), remark])))
+
+
+def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
+    """Who is behind the percentages."""
+    did = {Kind.TEXT: "wrote an answer", Kind.MULTIPLE: "were asked"}.get(question.kind, "replied")
+    base = f"Base: {'up to ' * varies}{counted(people, 'person', 'people')} who {did}"
+    if rule := question.asked_if:
+        conditions = " and ".join(condition(survey, each)[0] for each in (rule, *rule.also))
+        base += f", of those who answered {conditions}" if len(conditions) <= _LONGEST_FILTER else ", after a filter"
+    if unmatched := list(survey.unmatched(question)):
+        base += f". It leaves out {series(unmatched)}, whose answers are worded differently"
+    return f"{base}.{' That is too few to rely on.' * (FEWEST_NAMED <= people < SMALL_BASE)}"
+
+
+def _bars(tally: Tally) -> tuple[list[Bar], str]:
+    """The answers in the questionnaire's order, and a line on their sums and mean."""
+    found, is_text = tally.comparison, tally.question.kind is Kind.TEXT
+    places = [place for place in tally.places(Unit.SHARE) if np.isfinite(found.overall[place])]
+    most = _MOST_WORDS if is_text else _MOST_BARS
+    kept = sorted(sorted(places, key=lambda place: -found.overall[place] * found.overall_base[place])[:most])
+    remarks = [
+        f"{line.label.name}: {line.unit.spell(value)}"
+        for line, value in zip(tally.lines, found.overall, strict=True)
+        if line.unit is not Unit.SHARE and tally.question.kind is not Kind.RANKING
+    ]
+    remarks = [" · ".join(remarks)] if remarks else []
+    if len(kept) < len(places) and not is_text:
+        remarks.append(f"The {most} commonest of {len(places)} answers; the table has them all.")
+    bars = []
+    for place in kept:
+        heading, name = tally.lines[place].label
+        label = f"{name} (in {heading})" if is_text and heading else name
+        bars.append(Bar(label, float(found.overall[place]), float(found.overall_base[place])))
+    return bars, " ".join(remarks)
+
+
+def _matrix(tally: Tally) -> Table:
+    """A grid for everyone: its items by their answers, or the means of its numbers."""
+    question, found = tally.question, tally.comparison
+    unit = Unit.MEAN if question.kind is Kind.NUMBER else Unit.SHARE
+    places = tally.places(unit)
+    names = list(dict.fromkeys(tally.lines[place].label.name for place in places))
+    rows: dict[str, Row] = {}
+    for place in places:
+        line = tally.lines[place]
+        label = Label("", question.short_name(line.part._replace(option="")))
+        row = rows.setdefault(line.part.item, Row(label, unit, [np.nan] * len(names), base=found.overall_base[place]))
+        row.values[names.index(line.label.name)] = float(found.overall[place])
+    table = Table("All respondents", [Label("", name) for name in names], list(rows.values()))
+    if question.kind in (Kind.SCALE, Kind.NUMBER, Kind.SINGLE):
+        return table
+    # Attributes are long and many, so they make the rows.
+    cells = zip(names, zip(*(row.values for row in table.rows), strict=True), strict=True)
+    turned = [Row(Label("", name), unit, list(values)) for name, values in cells]
+    turned.append(Row(Label("", PEOPLE), Unit.PEOPLE, [float(row.base or 0) for row in table.rows]))
+    return Table(table.title, [row.label for row in table.rows], turned)
+
+
+def _by_group(tally: Tally, banner: Banner, is_grid: bool) -> list[Table]:
+    """What a page shows of the whole table: of a grid, one figure for each item; and only so many columns at once."""
+    question, lines = tally.question, tally.lines
+    places, labels = list(range(len(lines))), [line.label for line in lines]
+    if is_grid and question.kind in (Kind.SCALE, Kind.NUMBER):
+        unit = Unit.MEAN if question.kind is Kind.NUMBER else Unit.SUM if tally.places(Unit.SUM) else Unit.SHARE
+        valid = [place for place in tally.places(unit) if getattr(lines[place].measure, "telling", True)]
+        places = list({lines[place].part: place for place in valid}.values())
+        labels = [Label(lines[place].label.name, question.short_name(lines[place].part)) for place in places]
+    elif len({label.heading for label in labels}) == 1:
+        labels = [label._replace(heading="") for label in labels]
+    units = [Unit.SHARE if is_grid and lines[place].unit is Unit.SUM else lines[place].unit for place in places]
+    runs: list[list[int]] = [[]]
+    for part, columns in banner.parts.items():
+        if part.variable != question.name and np.isfinite(tally.comparison.value[:, columns]).any():
+            for start in range(0, len(columns), MOST_COLUMNS):
+                run = columns[start : start + MOST_COLUMNS]
+                runs[-1:] = [runs[-1] + run] if len(runs[-1]) + len(run) <= MOST_COLUMNS else [runs[-1], run]
+    if not runs[0] and (is_grid or len(lines) <= _MOST_BARS) and question.kind is not Kind.RANKING:
+        return []
+    tables = []
+    for run in runs:
+        heads = [banner.groups[column].as_group for column in run]
+        title = f"By {' · '.join(dict.fromkeys(head.heading for head in heads))}" if heads else "All the figures"
+        tables.append(table_of(title, tally.comparison.take(places, run), labels, heads, units, every_base=False))
+    return tables

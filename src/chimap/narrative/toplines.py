@@ -1,0 +1,94 @@
+"""Findings on what is most often said."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from chimap.analysis.wording import percent, quote, series
+from chimap.narrative.contrasts import LEAST_GAP, figures
+from chimap.narrative.document import Bar, Finding, Label, Point
+from chimap.narrative.evidence import Evidence
+from chimap.narrative.traits import Form, Trait
+
+_MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _INTEREST, _WIDE_GAP = 3, 3, 2, 0.34, 0.25
+
+
+class _Count(NamedTuple):
+    trait: Trait
+    share: float
+    base: float
+    error: float
+
+    def is_above(self, other: "_Count") -> bool:
+        return bool(self.share - other.share > _CLEAR_Z * np.hypot(self.error, other.error))
+
+    def __str__(self) -> str:
+        return f"{quote(self.trait.label.name)} ({percent(self.share)})"
+
+
+def toplines(evidence: Evidence) -> Iterator[Finding]:
+    """The most used words, the most ticked boxes, or the two items of a scale that lie furthest apart."""
+    table, rows = evidence.comparison, evidence.rows
+    if table is None or not rows or evidence.is_table:
+        return
+    counts = list(map(_Count, rows, table.overall, table.overall_base, table.overall_error))
+    counts = sorted((c for c in counts if c.trait.telling and c.share > 0), key=lambda count: -count.share)
+    if rows[0].form is Form.WORD and counts:
+        yield _words(counts)
+    elif rows[0].form is Form.TICK:
+        boxes = [count for count in counts if count.trait.part.variable == rows[0].part.variable]
+        yield from [_boxes(boxes)] if len(boxes) > 2 else []
+    elif len(counts) > 2 and {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
+        most, *_, least = counts
+        if most.share - least.share >= LEAST_GAP and most.is_above(least):
+            yield _items(most, least, len(counts))
+
+
+def _leaders(counts: list[_Count]) -> tuple[str, bool]:
+    """Those that cannot be told from the first, and whether there are several."""
+    tied = [count for count in counts[:_MOST_LISTED] if not counts[0].is_above(count)] or counts[:1]
+    return series(quote(count.trait.label.name) for count in tied), len(tied) > 1
+
+
+def _boxes(counts: list[_Count]) -> Finding:
+    (names, several), shown = _leaders(counts), counts[:_MOST_LISTED]
+    top = "are the most common answers" if several else "is the most common answer"
+    text = f"The most ticked are {series(map(str, shown))}. People could give more than one answer."
+    return _finding(f"{names} {top} to {quote(counts[0].trait.label.heading)}", text, shown)
+
+
+def _words(counts: list[_Count]) -> Finding:
+    by_language: dict[str, list[_Count]] = {}
+    for count in sorted(counts, key=lambda count: -count.base):
+        by_language.setdefault(count.trait.label.heading, []).append(count)
+    (language, main), *_ = by_language.items()
+    names, several = _leaders(main)
+    heading = f"{names} {'come' if several else 'comes'} up most often in answers to {quote(main[0].trait.subject)}"
+    text = " ".join(
+        f"Among those who wrote {f'in {name}' if name else 'an answer'}, the commonest words are "
+        f"{series(map(str, words[:_MOST_LISTED]))}."
+        for name, words in list(by_language.items())[:_MOST_LANGUAGES]
+    )
+    return _finding(heading + f", in {language}" * bool(language), text, main[:_MOST_LISTED])
+
+
+def _items(most: _Count, least: _Count, n_items: int) -> Finding:
+    first, last = (quote(count.trait.label.name) for count in (most, least))
+    heading = f"{first} gets the most answers of {most.trait.name}, and {last} the fewest"
+    if not most.trait.is_step:
+        heading = f"People most often {most.trait.verb}, and least often do so for {last}"
+    text = f"Of {n_items} items, these two lie furthest apart: {most} and {least}."
+    found = _finding(heading, text, [most, least])
+    return replace(found, interest=found.interest * min((most.share - least.share) / _WIDE_GAP, 1))
+
+
+def _finding(heading: str, text: str, counts: list[_Count]) -> Finding:
+    first = counts[0].trait
+    bars = tuple(Bar(count.trait.label.name, count.share, count.base) for count in counts)
+    counted = Label("", {Form.WORD: "Mention it", Form.TICK: "Tick it"}.get(first.form, first.name))
+    columns = [Label("", bar.label) for bar in bars]
+    table = figures(counted, columns, [bar.value for bar in bars], [bar.base for bar in bars])
+    interest = _INTEREST * (counts[0].base / len(first.has)) ** 0.25
+    return Finding(Point.COUNT, heading, text, bars, table, tuple(c.trait.point for c in counts), None, interest)
