@@ -122,3 +122,10 @@ def test_the_report_says_when_and_what_was_left_out(form, told, habits, rng):
     document = told(data, questions=list(habits))
     assert "March to May 2031" in document.standfirst
     assert {"1 column: Timestamp", "1 column: Email"} <= set(document.left_out.frame["What"])
+
+
+def test_an_open_question_with_no_common_word_gives_only_its_base(told, habits, rng):
+    words = ["".join(rng.choice(list("bdgkptaiou"), 9)) for _ in range(1800)]
+    comments = [" ".join(words[start::600]) for start in range(600)]
+    shown = result(told(habits.assign(Comment=comments), questions=list(habits)), "Comment")
+    assert not shown.bars and shown.base == "Base: 600 people who wrote an answer."

@@ -9,6 +9,7 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.kinds.galt import interviewers_names
 from chimap.analysis.model import Analysis
 from chimap.analysis.wording import quote
+from chimap.errors import ChimapError
 from chimap.narrative.document import Label
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.survey import Survey
@@ -61,7 +62,10 @@ def unmapped_words(source: Traits, question: Question, among: Booleans) -> list[
     for language in kept if wrote.sum() >= 2 * FEWEST_NAMED else ():
         base = wrote & (languages == language).to_numpy()
         counter = WordCounter(None if language == _UNKNOWN else language, FEWEST_NAMED, interviewers_names(survey))
-        words = counter.fit_transform(texts[base])
+        try:
+            words = counter.fit_transform(texts[base])
+        except ChimapError:  # no word is that common
+            continue
         found += _word_traits(Key(question.name, language), source.title(question), [words], base, len(sizes) > 1)
     return found
 
