@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
 from chimap.analysis.study.reading import by_name
 from chimap.analysis.workspace import Workspace
-from chimap.errors import ChimapError, listing, warn
+from chimap.errors import ChimapError, collect_warnings, listing, warn
 from chimap.export.output import staging, write_report
 from chimap.survey import is_crosstab
 
@@ -86,7 +87,12 @@ def run(
             study = options.applied_to(Study(title=workspace.data.title))
             report = table_report(paths[0], study, options, progress)
         else:
-            study, report = workspace.analyze(options.applied_to(adapted(stated, workspace.data)), options)
+            with collect_warnings() as changes:
+                study = options.applied_to(adapted(stated, workspace.data))
+            for change in changes:
+                warn(change)
+            study, report = workspace.analyze(study, options)
+            report = replace(report, notes=(*report.notes, *changes))
         _check_failures(report)
         if folder and stage:
             progress("Drawing the maps and writing the report")

@@ -1,6 +1,8 @@
 """What a study states of the reading: kept by name, translated, and compared with another reading."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from chimap.errors import ChimapError, listing
@@ -54,16 +56,18 @@ def differences(first: Survey, second: Survey) -> Iterator[str]:
         yield f"the weight is {second.weight or 'none'!r}, not {first.weight or 'none'!r}"
     holders = {second.headers[number - 1]: question for question in second.questions for number in question.columns}
     for old in first.select(Kind.SINGLE, Kind.MULTIPLE, Kind.SCALE, Kind.RANKING, Kind.NUMBER):
-        new = holders.get(first.headers[old.columns[0] - 1]) if old.columns else None
-        if new and new.kind is not Kind.IGNORED and (change := _change(old, new)):
+        found = dict.fromkeys(holders.get(first.headers[number - 1]) for number in old.columns)
+        changed = ((new, _change(old, new)) for new in found if new and new.kind is not Kind.IGNORED)
+        for new, change in islice(filter(itemgetter(1), changed), 1):
             yield masked(f"{old.name!r} {change}", own_words(first, old) | own_words(second, new))
 
 
 def _change(old: Question, new: Question) -> str:
     added = [option for option in new.valid_options if option not in old.options]
-    if old.kind is not new.kind or len(old.columns) != len(new.columns):
-        shapes = (f"{q.kind} in {len(q.columns)} column(s)" for q in (new, old))
-        return f"is read as {', not '.join(shapes)}" + (f", with the answers {listing(added, 3)}" if added else "")
+    if old.kind is not new.kind:
+        return f"is read as {new.kind}, not {old.kind}" + (f", with the answers {listing(added, 3)}" if added else "")
+    if old.kind in (Kind.MULTIPLE, Kind.RANKING) and len(old.columns) != len(new.columns):
+        return f"has {len(new.columns)} columns, not {len(old.columns)}"
     if switched := [a for a in old.options if a in new.options and (a in old.non_answers) != (a in new.non_answers)]:
         return f"counts {listing(switched, 3)} as {'no' if switched[0] in new.non_answers else 'a real'} answer"
     if old.kind is Kind.SCALE and old.steps != new.steps:
