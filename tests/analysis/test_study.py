@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 import pandas as pd
+import pyreadstat
 import pytest
 import tomlkit
 from numpy.testing import assert_allclose
@@ -112,6 +113,29 @@ def test_a_second_wave_names_a_new_step(quick, tmp_path):
     with pytest.warns(ChimapWarning, match=r"Compared with 2020\.csv, 'Hotel' has the steps .*'Excellent', not"):
         (analysis,) = quick(tmp_path / "out/study.toml", tmp_path / "2021.csv").analyses
     assert not analysis.notes
+
+
+def test_a_second_wave_follows_a_renumbered_question_and_goes_on_without_a_dropped_one(quick, tmp_path):
+    rng = random.Random(0)
+    topics = {
+        topic: rng.choices([f"{topic} {n}" for n in "xyz"], k=90) for topic in ("drink", "pet", "sport", "car", "art")
+    }
+
+    def write(path, *asked):
+        frame = pd.DataFrame({f"V{number}": topics[topic] for number, topic in enumerate(asked, 1)})
+        pyreadstat.write_sav(frame, path, column_labels=[f"Which {topic} do you like?" for topic in asked])
+
+    write(tmp_path / "2020.sav", "drink", "pet", "sport", "car")
+    write(tmp_path / "2021.sav", "art", "drink", "pet")
+    (tmp_path / "study.toml").write_text(
+        'format = 2\nfiles = ["2020.sav"]\nreading.questions.V4.label = "Car"\n'
+        '[[analyses]]\nmethod = "mca"\nquestions = ["V1", "V2", "V4"]'
+    )
+    with collect_warnings() as said:
+        (analysis,) = quick(tmp_path / "study.toml", tmp_path / "2021.sav").analyses
+    assert_allclose(analysis.model.eigenvalues_, MCA().fit(pd.DataFrame(topics)[["drink", "pet"]]).eigenvalues_)
+    assert "only 2020.sav has them: 'V4'" in said[0]
+    assert "'V1' is now named 'V2'" in said[1]
 
 
 def test_any_text_survives_the_study(quick, tmp_path):

@@ -1,14 +1,17 @@
 """A study that was made otherwise: in format 1, or for another wave of the survey."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from chimap.analysis.source import Data
-from chimap.analysis.study.model import FORMAT, Study
-from chimap.analysis.study.reading import by_name, differences
-from chimap.errors import Note, Topic, collect_warnings, warn
+from chimap.analysis.study.model import FORMAT, Recipe, Study
+from chimap.analysis.study.reading import by_name, differences, without_absent
+from chimap.analysis.variables import canonical_names, find_variables
+from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
+from chimap.lexicon import fold
 from chimap.survey import Survey
 from chimap.survey.stated import FILE_SETTINGS
+from chimap.variables import Key, Kind, Question
 
 _MOST_TOLD = 8
 
@@ -23,28 +26,90 @@ def adapted(study: Study, data: Data) -> Study:
     if study.format == FORMAT and not is_new_wave:
         return study
     original = Data(files) if is_new_wave else data
-    with collect_warnings():
-        survey = original.source(study).survey
+    survey = _quietly(original, study)
     if study.format != FORMAT:
         _tell(
             "This study states how each question is read. Unaided, chimap would now find that ",
             differences(survey, _detected(original, study)),
             "To accept one, delete that question's entry; to accept all, analyse the data file itself.",
         )
-    if not is_new_wave:
-        return study.replace(format=FORMAT)
-    study = study.replace(format=FORMAT, reading=by_name(study.reading, survey))
+    study = study.replace(format=FORMAT)
+    return _for_wave(study, survey, data, files[0].name) if is_new_wave else study
+
+
+def _for_wave(study: Study, earlier: Survey, data: Data, earlier_name: str) -> Study:
+    detected = _detected(data, study)
+    study = study.replace(reading=without_absent(by_name(study.reading, earlier), earlier, detected.headers))
+    wave = _Wave(earlier, _quietly(data, study))
+    recipes = tuple(filter(None, map(wave.recipe, study.analyses)))
+    if study.analyses and not recipes:
+        raise ChimapError(f"These data lack the study's questions, such as {listing(wave.absent, 4)}.")
+    if wave.absent:
+        warn(Note(f"Left out, since only {earlier_name} has them: {listing(wave.absent)}.", Topic.READING))
     _tell(
-        f"Compared with {files[0].name}, ",
-        differences(survey, _detected(data, study)),
-        "Match answers that mean the same with --translate FROM=TO, or state the reading in the study.",
+        f"Compared with {earlier_name}, ",
+        [*wave.changes, *differences(earlier, detected)],
+        "Match answers that mean the same with --translate FROM=TO, or correct the study.",
     )
-    return study
+    return study.replace(analyses=recipes)
+
+
+class _Wave:
+    """Finds a study's questions in later data: by their wording, else by their name, else by a column's."""
+
+    def __init__(self, earlier: Survey, later: Survey) -> None:
+        self._earlier, self._later = earlier, later
+        self.absent, self.changes = dict[str, None](), dict[str, None]()
+
+    def recipe(self, recipe: Recipe) -> Recipe | None:
+        """The same analysis of what the later data have, unless they lack what it is about."""
+        lists = {field: self._names(getattr(recipe, field)) for field in ("questions", "context", "supplementary")}
+        needed = {name: self._names([name]) for name in filter(None, (recipe.text, recipe.asked, *recipe.among))}
+        groups = {group: names for group, earlier in recipe.groups.items() if (names := self._names(earlier))}
+        if not all(needed.values()):
+            return None
+        now = {"": ""} | {name: names[0] for name, names in needed.items()}
+        among = {now[name]: answers for name, answers in recipe.among.items()}
+        moved = recipe.replace(text=now[recipe.text], asked=now[recipe.asked], among=among, groups=groups, **lists)
+        return moved if moved.active or not recipe.active else None
+
+    def _names(self, typed: Sequence[str]) -> tuple[str, ...]:
+        found: list[str] = []
+        for text in typed:
+            try:
+                parts = find_variables(self._earlier, canonical_names(self._earlier, [text]))
+            except ChimapError:
+                found.append(text)  # the plan finds it, or names the mistake
+                continue
+            found += (name for part in parts for name in self._followed(part.question, part.keys))
+        return tuple(dict.fromkeys(found))
+
+    def _followed(self, question: Question, keys: tuple[Key, ...]) -> Sequence[str]:
+        namesake = next((other for other in self._later.questions if other.name == question.name), None)
+        alike = [other for other in self._later.select() if fold(other.wording) == fold(question.wording)]
+        later = alike[0] if len(alike) == 1 else namesake
+        if later and later.kind is not Kind.IGNORED and set(later.items) >= set(question.items):
+            if later is not namesake:
+                self.changes[f"{question.name!r} is now named {later.name!r}"] = None
+            elif later not in alike:
+                self.changes[f"{question.name!r} now asks {later.wording!r}"] = None
+            return [later.name] if keys == question.keys else [str(key._replace(variable=later.name)) for key in keys]
+        columns = [question.columns[question.keys.index(key)] for key in keys] if question.is_grid else question.columns
+        headers = [header for number in columns if (header := self._earlier.headers[number - 1]) in self._later.headers]
+        if not headers or (question.is_grid and len(headers) < len(keys)):
+            self.absent[f"{question.name}{' (in part)' * bool(headers)}"] = None
+        return canonical_names(self._later, headers)
+
+
+def _quietly(data: Data, study: Study) -> Survey:
+    with collect_warnings():  # the report's own reading tells them
+        return data.source(study).survey
 
 
 def _detected(data: Data, study: Study) -> Survey:
+    settings = {key: value for key, value in study.reading.items() if key in FILE_SETTINGS}
     with collect_warnings():
-        return data.read({key: value for key, value in study.reading.items() if key in FILE_SETTINGS}).survey
+        return data.read(settings).survey
 
 
 def _tell(opening: str, changes: Iterable[str], remedy: str) -> None:

@@ -1,6 +1,6 @@
 """What a study states of the reading: kept by name, translated, and compared with another reading."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from operator import itemgetter
 from typing import Any
@@ -31,6 +31,14 @@ def by_name(reading: Mapping[str, Any], survey: Survey) -> dict[str, Any]:
             entry["columns"] = columns.get(entry.get("name", key), entry["columns"])
     named = {setting: whole[setting] for setting in _COLUMN_SETTINGS if reading.get(setting)}
     return {**reading, **named, **({"questions": entries} if entries else {})}
+
+
+def without_absent(reading: Mapping[str, Any], survey: Survey, headers: Collection[str]) -> dict[str, Any]:
+    """The reading that gave a survey, less what it states of questions that have no column among `headers`."""
+    named = {q.name: [survey.headers[number - 1] for number in q.columns] for q in survey.questions if q.columns}
+    absent = {name for name, columns in named.items() if not any(column in headers for column in columns)}
+    entries = {key: entry for key, entry in _entries(reading).items() if entry.get("name", key) not in absent}
+    return {key: value for key, value in {**reading, "questions": entries}.items() if value != {}}
 
 
 def translated(survey: Survey, reading: Mapping[str, Any], pairs: Mapping[str, str]) -> dict[str, Any]:
