@@ -102,7 +102,9 @@ def run(
                 files = tuple(map(str, [folder / name for name in attachments] or paths))
                 reading = by_name(study.reading or report.survey.stated, report.survey)
                 text = study_text(study.replace(files=files, reading=reading), folder, doubts(report, _MOST_DOUBTS))
-            write_report(report, stage, text, [*paths, *filter(None, [study_path])], attachments)
+            write_report(
+                report, stage, text, [*paths, *map(Path, study.codebook), *filter(None, [study_path])], attachments
+            )
     return report
 
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -165,3 +166,37 @@ def test_a_doubt_is_told_with_its_remedy(chimap, trips, undrawn):
     output = chimap("analyze", "study.toml", *QUICK)[1]
     for text in (output, Path("chimap-report/study.toml").read_text(encoding="utf-8")):
         assert 'Class: It may be ordered. The other reading is the kind "scale".' in text
+
+
+def test_a_codebook_is_written_once_and_the_study_remembers_it(chimap, trips, undrawn):
+    assert chimap("codebook", trips)[1].endswith("Codebook: codebook.xlsx\n")
+
+    def rename(old, new):
+        book = openpyxl.load_workbook("codebook.xlsx")
+        (head,) = (cell for cell in book["Answers"][1] if cell.value.lower() == "label")
+        (row,) = (row for row in book["Answers"].iter_rows() if row[head.col_idx - 1].value == old)
+        row[head.col_idx - 1].value = new
+        book.save("codebook.xlsx")
+
+    rename("Seat", "Chair")
+    edited = Path("codebook.xlsx").read_bytes()
+    status, _, errors = chimap("codebook", trips)
+    assert (status, Path("codebook.xlsx").read_bytes()) == (2, edited)
+    assert "may hold your corrections" in errors
+    assert "Chair" in chimap("inspect", trips, "--codebook", "codebook.xlsx")[1]
+    assert chimap("analyze", trips, "--codebook", "codebook.xlsx", *QUICK)[0] == 0
+    assert ["Class", "Chair"] in results()["analyses"][0]["clouds"]["columns"]["labels"]
+    rename("Chair", "Stool")
+    assert chimap("analyze", "chimap-report/study.toml")[0] == 0
+    assert ["Class", "Stool"] in results()["analyses"][0]["clouds"]["columns"]["labels"]
+
+
+def test_a_second_wave_keeps_the_studys_labels(chimap, undrawn):
+    for seed, name in enumerate(("first.csv", "second.csv")):
+        pd.DataFrame(np.random.default_rng(seed).integers(1, 3, (90, 3)), columns=["pet", "car", "tea"]).to_csv(
+            name, index=False
+        )
+    Path("labels.sps").write_text("VALUE LABELS pet 1 'Cat' 2 'Dog' /car 1 'Van' 2 'Cab' /tea 1 'Mint' 2 'Chai'.")
+    assert chimap("analyze", "first.csv", "labels.sps", "--method", "mca", "--question", "1-3", *QUICK)[0] == 0
+    assert chimap("analyze", "chimap-report/study.toml", "second.csv", "-o", "next")[0] == 0
+    assert "Chai" in str(results("next")["analyses"][0]["clouds"]["columns"]["labels"])

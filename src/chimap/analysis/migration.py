@@ -1,6 +1,7 @@
 """A study that was made otherwise: in format 1, or for another wave of the survey."""
 
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from chimap.analysis.source import Data
@@ -8,12 +9,13 @@ from chimap.analysis.study.model import FORMAT, Recipe, Study
 from chimap.analysis.study.reading import by_name, differences, without_absent
 from chimap.analysis.variables import canonical_names, find_variables
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
-from chimap.lexicon import fold
 from chimap.survey import Survey
+from chimap.survey.loading import is_description
+from chimap.survey.samples.by_name import terms
 from chimap.survey.stated import FILE_SETTINGS
 from chimap.variables import Key, Kind, Question
 
-_MOST_TOLD = 8
+_MOST_TOLD, _LEAST_LIKENESS = 8, 0.6
 
 
 def adapted(study: Study, data: Data) -> Study:
@@ -38,6 +40,9 @@ def adapted(study: Study, data: Data) -> Study:
 
 
 def _for_wave(study: Study, earlier: Survey, data: Data, earlier_name: str) -> Study:
+    if not any(map(is_description, data.paths)):
+        forms = (name for name in study.files if is_description(Path(name)))
+        study = study.replace(codebook=(*forms, *study.codebook))
     detected = _detected(data, study)
     study = study.replace(reading=without_absent(by_name(study.reading, earlier), earlier, detected.headers))
     wave = _Wave(earlier, _quietly(data, study))
@@ -86,8 +91,11 @@ class _Wave:
 
     def _followed(self, question: Question, keys: tuple[Key, ...]) -> Sequence[str]:
         namesake = next((other for other in self._later.questions if other.name == question.name), None)
-        alike = [other for other in self._later.select() if fold(other.wording) == fold(question.wording)]
+        alike = [other for other in self._later.select() if terms(other.wording) == terms(question.wording)]
         later = alike[0] if len(alike) == 1 else namesake
+        if later and later not in alike and _asks_otherwise(question, later):
+            self.absent[question.name] = None
+            return []
         if later and later.kind is not Kind.IGNORED and set(later.items) >= set(question.items):
             if later is not namesake:
                 self.changes[f"{question.name!r} is now named {later.name!r}"] = None
@@ -101,6 +109,12 @@ class _Wave:
         return canonical_names(self._later, headers)
 
 
+def _asks_otherwise(earlier: Question, later: Question) -> bool:
+    """Whether a name has passed to another question. Where there is only a name, nothing tells."""
+    is_worded = all(question.wording not in ("", question.name) for question in (earlier, later))
+    return is_worded and SequenceMatcher(None, terms(earlier.wording), terms(later.wording)).ratio() < _LEAST_LIKENESS
+
+
 def _quietly(data: Data, study: Study) -> Survey:
     with collect_warnings():  # the report's own reading tells them
         return data.source(study).survey
@@ -109,7 +123,7 @@ def _quietly(data: Data, study: Study) -> Survey:
 def _detected(data: Data, study: Study) -> Survey:
     settings = {key: value for key, value in study.reading.items() if key in FILE_SETTINGS}
     with collect_warnings():
-        return data.read(settings).survey
+        return data.read(settings, list(map(Path, study.codebook))).survey
 
 
 def _tell(opening: str, changes: Iterable[str], remedy: str) -> None:

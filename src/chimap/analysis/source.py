@@ -48,41 +48,53 @@ class Data:
         title = " ".join(words[0] for words in shared) or " ".join(names[0] if names else ["survey"])
         return title[:1].upper() + title[1:]
 
-    @property
-    def version(self) -> list[tuple[int, int]]:
-        """What changes when a file is saved again."""
-        return [(path.stat().st_mtime_ns, path.stat().st_size) for path in self.paths if path.is_file()]
-
     def source(self, study: Study) -> Source:
         """The respondents, as a study reads them."""
+        codebooks = list(map(Path, study.codebook))
 
         def read() -> Source:
-            source = self.read(study.reading)
-            return self.read(translated(source.survey, study.reading, study.translate)) if study.translate else source
+            source = self.read(study.reading, codebooks)
+            if not study.translate:
+                return source
+            return self.read(translated(source.survey, study.reading, study.translate), codebooks)
 
-        return self._source.get((self.version, study.model_dump(include={"reading", "translate"})), read)
+        return self._source.get((self._version(codebooks), study.model_dump(include={"reading", "translate"})), read)
 
-    def read(self, reading: Mapping[str, Any]) -> Source:
+    def read(self, reading: Mapping[str, Any], codebooks: Sequence[Path]) -> Source:
         Reading.read(reading)
         if any(isinstance(source, Survey) for source in self.sources):
-            return Source(self._given_survey(reading))
+            return Source(self._given_survey(reading, codebooks))
         forms = [path for path in self.paths if is_description(path)]
         files = [path for path in self.paths if path not in forms]
         is_one_file = len(files) == 1 and len(self.paths) == len(self.sources)
         if self._in_batches and not is_one_file:
             raise ChimapError("A scheduler works on one CSV or Parquet file. Put the samples in one, or leave it out.")
         if is_one_file and (self._in_batches or is_large(files[0])):
+            form, codebook, *others = *forms, *codebooks, None, None
+            if any(others):
+                raise ChimapError("A file that is read in batches takes two forms or codebooks at most.")
             path = files[0].resolve() if self._in_batches else files[0]
-            batches = read_batches(path, form=next(iter(forms), None), codebook=next(iter(forms[1:]), None), overrides=reading)
+            batches = read_batches(path, form=form, codebook=codebook, overrides=reading)
             return Source(batches.sample, batches)
         settings = {key: reading[key] for key in FILE_SETTINGS if reading.get(key)}
-        sheets = self._sheets.get((self.version, settings), lambda: load_sheets(self.sources, (), settings))
-        return Source(assemble(sheets, reading))
+        loading = self._version(codebooks), settings
+        return Source(
+            assemble(self._sheets.get(loading, lambda: load_sheets(self.sources, codebooks, settings)), reading)
+        )
 
-    def _given_survey(self, reading: Mapping[str, Any]) -> Survey:
+    def _version(self, codebooks: Sequence[Path]) -> object:
+        """What changes when a file is saved again."""
+        return [
+            (path, path.is_file() and (path.stat().st_mtime_ns, path.stat().st_size))
+            for path in (*self.paths, *codebooks)
+        ]
+
+    def _given_survey(self, reading: Mapping[str, Any], codebooks: Sequence[Path]) -> Survey:
         survey: Survey = self.sources[0]
         if len(self.sources) > 1 or self._in_batches:
             raise ChimapError("A Survey is analysed alone, and in memory. Give several samples to read_survey.")
+        if codebooks:
+            raise ChimapError("This Survey is read already. Give the codebook to read_survey.")
         changed = {key: value for key, value in reading.items() if survey.stated.get(key) != value}
         if changed and (not survey.sheets or changed.keys() & {*FILE_SETTINGS}):
             raise ChimapError(f"This Survey is read already. Give {listing(changed)} to read_survey, in its overrides.")

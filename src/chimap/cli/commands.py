@@ -1,4 +1,4 @@
-"""The four commands and their options. The work is imported only when one runs, so that help is instant."""
+"""The commands and their options. The work is imported only when one runs, so that help is instant."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,6 +24,7 @@ def _option(name: str, metavar: str, text: str) -> Any:
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="The samples of one survey, or a study.toml.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="The report's folder.")]
+Codebook = Annotated[list[Path] | None, _option("--codebook", "FILE", "A corrected codebook, or a data dictionary.")]
 Encoding = Annotated[str | None, _option("--encoding", "NAME", "The text's encoding, if it is misread.")]
 Sheet = Annotated[str | None, _option("--sheet", "NAME", "A workbook's sheet.")]
 Title = Annotated[str | None, _option("--title", "TEXT", "The report's title.")]
@@ -61,6 +62,7 @@ def demo(output: Output = None) -> None:
 def analyze(
     files: Files,
     output: Output = None,
+    codebook: Codebook = None,
     method: Annotated[Many, _option("--method", "NAME", f"One of {', '.join(METHODS)}.")] = None,
     question: Annotated[Many, _option("--question", "Q", "A question that makes the map.")] = None,
     text: Annotated[Many, _option("--text", "Q", "An open question; each gets its own map.")] = None,
@@ -95,6 +97,7 @@ def analyze(
 
     options = {
         "method": _one("--method", method, "List several analyses in study.toml."),
+        "codebook": codebook,
         "questions": question,
         "text": text,
         "context": context,
@@ -120,13 +123,30 @@ def analyze(
 def inspect(
     files: Files,
     as_json: Annotated[bool, typer.Option("--json", help="Print the reading as JSON.")] = False,
+    codebook: Codebook = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
 ) -> None:
     """How the file is read, and why."""
     from chimap.cli.inspection import inspect
 
-    inspect(files, _reading(sheet, encoding), as_json)
+    inspect(files, _reading(sheet, encoding), codebook, as_json)
+
+
+@app.command()
+def codebook(
+    files: Files,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The workbook.")] = Path(
+        "codebook.xlsx"
+    ),
+    codebook: Codebook = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """The reading as a workbook, to correct and give back with --codebook."""
+    from chimap.cli.inspection import make_codebook
+
+    make_codebook(files, _reading(sheet, encoding), codebook, output)
 
 
 @app.command()

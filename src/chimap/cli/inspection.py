@@ -1,30 +1,55 @@
-"""`chimap inspect`: how a file is read, and why."""
+"""`chimap inspect` and `chimap codebook`: how a file is read, and why."""
 
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from chimap.analysis.doubts import bare_codes
-from chimap.analysis.source import Data
-from chimap.analysis.study.file import split_study
+from chimap.analysis.source import Data, Source
+from chimap.analysis.study.file import is_study, split_study
 from chimap.cli.terminal import say
-from chimap.errors import listing
-from chimap.survey import Crosstab, Question, is_crosstab, read_crosstabs
+from chimap.errors import collect_warnings, listing
+from chimap.survey import Crosstab, Question, Survey, is_crosstab, read_crosstabs, write_codebook
 from chimap.variables.question import Kind
 
+Codebooks = Sequence[Path] | None
 
-def inspect(files: Sequence[Path], overrides: Mapping[str, Any], as_json: bool) -> None:
+
+def make_codebook(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks, output: Path) -> None:
+    """Write the reading of a survey, or of a study, as a workbook."""
+    survey = _source(files, settings, codebooks).survey
+    write_codebook(survey, output)
+    _notices(survey)
+    doubtful = sum(bool(question.doubt) for question in survey.questions)
+    say(f"{len(survey.select()):,} questions{f'; the {doubtful:,} with a doubt come first' if doubtful else ''}.")
+    say(f"Correct what is wrong, then add --codebook {output} to chimap analyze.")
+    say(f"Codebook: {output}", "bold")
+
+
+def _source(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks) -> Source:
+    _, study, data = split_study(files)
+    study = study.replace(reading={**study.reading, **settings}, codebook=tuple(map(str, codebooks or study.codebook)))
+    with collect_warnings() as said:
+        source = Data(data).source(study)
+    for message in (message for message in said if message not in source.survey.notes):
+        say(message, "yellow", error=True)
+    return source
+
+
+def _notices(survey: Survey) -> None:
+    for note in bare_codes(survey):
+        say(note, "bold yellow")
+
+
+def inspect(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks, as_json: bool) -> None:
     """Print the reading of a survey, of a study, or of a file of crosstabs."""
-    path, study, data = split_study(files)
-    if path is None and len(data) == 1 and is_crosstab(data[0]):
-        return _tables(read_crosstabs(data[0], **overrides), as_json)
-    source = Data(data).source(study.replace(reading={**study.reading, **overrides}))
+    if len(files) == 1 and not codebooks and not is_study(files[0]) and is_crosstab(files[0]):
+        return _tables(read_crosstabs(files[0], **settings), as_json)
+    source = _source(files, settings, codebooks)
     survey = source.survey
     if as_json:
         return print(json.dumps(survey.to_dict() | {"respondents": source.respondents}, indent=1))
-    for notice in bare_codes(survey):
-        say(notice, "bold yellow")
+    _notices(survey)
     say(f"{source.respondents:,} respondents, {len(survey.select()):,} questions", "bold")
     stated = {
         "Platform": survey.platform,

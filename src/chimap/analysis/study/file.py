@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +51,7 @@ def read_study(path: Path) -> Study:
             found = "is missing" if version is None else f"is {version!r}"
             raise ChimapError(f"format {found}. Start the study with format = {FORMAT}; format 1 is read too.")
         study = Study.read(plain)
-    return study.replace(files=tuple(str(path.resolve().parent / name) for name in study.files))
+    return _with_paths(study, lambda name: str(path.resolve().parent / name))
 
 
 def is_edited(path: Path) -> bool:
@@ -62,7 +62,7 @@ def is_edited(path: Path) -> bool:
 
 def study_text(study: Study, folder: Path, doubts: Sequence[str]) -> str:
     """The study as TOML, for a file in `folder`."""
-    stated = study.replace(files=tuple(_relative(name, folder) for name in study.files)).stated
+    stated = _with_paths(study, lambda name: _relative(name, folder)).stated
     comments = [*_INTRODUCTION, *(["", "Doubts, to check first:"] if doubts else []), *(f"- {d}" for d in doubts)]
     lines = [f"# {''.join(c if c.isprintable() else ' ' for c in line)}".rstrip() for line in comments]
     body = "\n".join([*lines, tomlkit.dumps(_plain({"format": FORMAT} | stated)), ""])
@@ -81,6 +81,10 @@ def _plain(value: object) -> Any:
     if any(isinstance(item, dict) for item in items):
         return items
     return tomlkit.item(items).multiline(len(str(items)) > _LONGEST_LIST)
+
+
+def _with_paths(study: Study, spelled: Callable[[str], str]) -> Study:
+    return study.replace(files=tuple(map(spelled, study.files)), codebook=tuple(map(spelled, study.codebook)))
 
 
 def _relative(name: str, folder: Path) -> str:

@@ -1,6 +1,7 @@
 """A study and its analyses as plain data. The manual's page on files describes each setting."""
 
 from collections.abc import Mapping
+from os import PathLike, fspath
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, field_validator
@@ -34,6 +35,7 @@ def _share(value: float) -> float:
 
 MethodName = Annotated[str, AfterValidator(_known_method)]
 Names = Several[Words]
+Paths = Several[Annotated[str, BeforeValidator(lambda value: fspath(value) if isinstance(value, PathLike) else value)]]
 Share = Annotated[float, BeforeValidator(_not_true_or_false), AfterValidator(_share)]
 _Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
 Axes = Annotated[_Whole, Field(ge=1, le=100)]
@@ -94,6 +96,7 @@ class Study(Section):
     format: int = FORMAT
     title: Words = ""
     files: Names = ()
+    codebook: Paths = ()
     synthetic: StrictBool = False
     by: Names = ()
     respondents: StrictBool = False
@@ -105,7 +108,7 @@ class Study(Section):
     words: Mapping[Words, WordRules] = {}
     reading: Mapping[Words, Any] = {}
 
-    @field_validator("by")
+    @field_validator("by", "codebook")
     @classmethod
     def _named(cls, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(filter(None, names))

@@ -14,6 +14,7 @@ from chimap.analysis.study.model import (
     MethodName,
     MinCount,
     Names,
+    Paths,
     Section,
     Share,
     Study,
@@ -37,6 +38,7 @@ class Options(Section):
     min_share: Share | None = None
     axes: Axes | None = None
     by: Names | None = None
+    codebook: Paths | None = None
     weight: Words | None = None
     strata: Words | None = None
     psu: Words | None = None
