@@ -2,14 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from chimap import ChimapError
+from chimap import ChimapError, read_survey
+from chimap.analysis.plan.choose import plan
+from chimap.analysis.study.model import Study
+from chimap.analysis.study.options import Options
 from chimap.demo import MEAL_BLOCK, SCORES
 from chimap.variables import Key
 
 
 def choices(seed, size, **options):
     rng = np.random.default_rng(seed)
-    return pd.DataFrame({name: rng.choice(own, size) for name, own in options.items()})
+    return pd.DataFrame({name: rng.choice(each, size) for name, each in options.items()})
 
 
 def names(analysis):
@@ -18,7 +21,7 @@ def names(analysis):
 
 def test_the_demo_gets_one_analysis_of_each_kind(quick, passengers):
     closed, scores, reasons, meals, words = quick(passengers, by="Gender").analyses
-    assert [own.method for own in (closed, scores, reasons, meals, words)] == [
+    assert [each.method for each in (closed, scores, reasons, meals, words)] == [
         "MCA",
         "CA",
         "ImposedMarginCA",
@@ -56,8 +59,8 @@ def test_a_long_questionnaire_gets_a_handful(quick):
         {f"basket {letter}": [";".join(fruits[row]) for row in rng.random((150, 5)) < 0.6] for letter in "abcdefghijkl"}
     )
     report = quick(frame)
-    assert [own.method for own in report.analyses] == ["ImposedMarginCA"] * 4
-    assert report.left_out[0].what.count("basket") == 8
+    assert [each.method for each in report.analyses] == ["ImposedMarginCA"] * 5
+    assert report.left_out[0].what.count("basket") == 7
 
 
 def test_small_surveys_get_what_they_have(quick):
@@ -111,3 +114,73 @@ def test_a_number_is_compared_in_thirds(quick):
     frame = frame.sample(frac=1, random_state=0)
     groups = quick(frame, method="mca", by="income").analyses[0].supplementary["income"]
     assert groups.value_counts(sort=False).to_dict() == {"Under 220": 30, "220 to under 440": 29, "440 or more": 31}
+
+
+AGREE = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
+
+
+def planned(frame):
+    return plan(Study(), Options(), read_survey(frame))[0].analyses
+
+
+def asked(wordings, size=400, seed=0):
+    """Closed questions, each with answers of its each."""
+    answers = {text: [f"{word} {chr(97 + n)}" for word in ("red", "tall", "wet")] for n, text in enumerate(wordings)}
+    return choices(seed, size, **answers)
+
+
+def test_a_long_questionnaire_is_mapped_topic_by_topic():
+    verbs = "Who chose", "Who uses", "Where do you keep", "Why do you like", "When did you buy"
+    topics = {thing: [f"{verb} the {thing}?" for verb in verbs] for thing in ("bicycle", "piano", "tent")}
+    recipes = planned(asked([wording for wordings in topics.values() for wording in wordings]))
+    assert [list(recipe.questions) for recipe in recipes] == list(topics.values())
+    assert all(f"about “{thing}”" in recipe.title for recipe, thing in zip(recipes, topics, strict=True))
+
+
+def test_records_and_copies_are_never_active():
+    frame = asked(["Device", "Questionnaire version", "Bread", "Cheese", "Drink"])
+    frame["Loaf"] = frame["Bread"].map({"red c": "dark", "tall c": "pale", "wet c": "pale"})
+    assert [recipe.questions for recipe in planned(frame)] == [("Bread", "Cheese", "Drink")]
+
+
+def test_split_forms_are_mapped_apart():
+    frame = choices(0, 600, **{f"Views [{item}]": AGREE for item in ("bus", "tram", "taxi", "boat", "ship", "raft")})
+    frame.iloc[::2, :3] = frame.iloc[1::2, 3:] = None
+    assert [[name.split()[-1] for name in recipe.questions] for recipe in planned(frame)] == [
+        ["bus", "tram", "taxi"],
+        ["boat", "ship", "raft"],
+    ]
+
+
+def test_what_a_handful_answered_is_not_mapped():
+    frame = asked(["Bread", "Cheese", "Drink"], 2000).join(choices(1, 60, **{f"Views [{n}]": AGREE for n in "abcde"}))
+    assert [recipe.method for recipe in planned(frame)] == ["mca"]
+
+
+def test_a_wide_grid_is_mapped_in_parts():
+    recipes = planned(choices(0, 300, **{f"Views [statement {n}]": AGREE for n in range(100)}))
+    assert [len(recipe.questions) for recipe in recipes] == [25] * 4
+    assert len({recipe.title for recipe in recipes}) == 4
+
+
+def test_names_of_places_are_no_open_answers():
+    places = [
+        f"{side} {tree} Valley and {tree}ton" for side in ("Upper", "Lower", "East") for tree in ("Oak", "Elm", "Fir")
+    ]
+    frame = choices(0, 400, **{f"Views [{item}]": AGREE for item in ("bus", "tram", "taxi")})
+    frame["Seat"] = [f"{place} {n % 37}" for n, place in enumerate(np.resize(places, 400))]
+    assert read_survey(frame)["Seat"].kind == "text"
+    assert "galt" not in [recipe.method for recipe in planned(frame)]
+
+
+def test_one_demographic_on_each_subject_describes_a_map():
+    frame = asked(["Bread", "Cheese", "Drink", "Gender", "Region", "Gender of the interviewer"])
+    frame["Age"] = np.random.default_rng(0).integers(18, 80, 400)
+    frame["Age group"] = np.where(frame["Age"] < 45, "young", "old")
+    assert planned(frame)[0].supplementary == ("Gender", "Region", "Age group")
+
+
+def test_a_battery_without_wording_is_titled_by_its_items():
+    items = "Trust the police", "Trust the courts", "Trust the banks", "Trust the press"
+    (recipe, *_) = planned(choices(0, 100, **{f"q7 [{item}]": AGREE for item in items}))
+    assert recipe.title == "Trust: the police, the courts, the banks and the press"

@@ -2,23 +2,13 @@
 
 from collections.abc import Iterable
 
-from chimap.lexicon.shortening import asking, clip, tidy, unnumbered
+from chimap.lexicon.shortening import tidy
 from chimap.survey import Question
-
-_LONGEST_QUESTION = 200
-
-
-def is_long(question: Question | None) -> bool:
-    """Whether a question's label had to be cut, so that it cannot be understood alone."""
-    return question is not None and "…" in question.label and bool(question.wording)
 
 
 def question_name(question: Question) -> str:
-    """A question's short label where that is a whole phrase, and otherwise its wording."""
-    label = question.label or question.name
-    if not is_long(question):
-        return tidy(label)
-    return clip(asking(unnumbered(question.wording)), _LONGEST_QUESTION)
+    """What to call a question."""
+    return tidy(question.label or question.name)
 
 
 def quote(text: object) -> str:

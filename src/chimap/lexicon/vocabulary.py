@@ -8,21 +8,26 @@ import tomlkit
 
 
 @cache
-def _lists() -> dict[str, list[str]]:
-    lists: dict[str, list[str]] = {}
+def _lists() -> dict[str, dict[str, list[str]]]:
+    lists: dict[str, dict[str, list[str]]] = {}
     for file in sorted((files(__package__) / "languages").iterdir(), key=lambda file: file.name):
         for section, named in tomlkit.parse(file.read_text("utf-8")).unwrap().items():
             for name, entries in named.items():
-                lists.setdefault(f"{section}.{name}", []).extend(entries)
+                lists.setdefault(f"{section}.{name}", {}).setdefault(file.name.partition(".")[0], []).extend(entries)
     return lists
 
 
-def entries(name: str) -> list[str]:
-    """Every language's entries in a list, such as "answers.yes"."""
-    return _lists()[name]
+def languages(name: str) -> list[str]:
+    """The codes of the languages that have a list."""
+    return list(_lists()[name])
+
+
+def entries(name: str, language: str = "") -> list[str]:
+    """One language's entries in a list such as "answers.yes", or every language's."""
+    return [entry for code, found in _lists()[name].items() if language in ("", code) for entry in found]
 
 
 @cache
-def words(name: str) -> re.Pattern[str]:
+def words(name: str, language: str = "") -> re.Pattern[str]:
     """Match any entry of a list as whole words of plain text."""
-    return re.compile(rf"\b(?:{'|'.join(entries(name))})\b")
+    return re.compile(rf"\b(?:{'|'.join(entries(name, language))})\b")

@@ -13,7 +13,7 @@ from chimap.lexicon.unique import distinct
 from chimap.survey.codebook import with_codebooks
 from chimap.survey.derived import with_derived
 from chimap.survey.detect import detect, detection_sample
-from chimap.survey.detect.design import choose_language, choose_weight
+from chimap.survey.detect.design import choose_design, choose_language, choose_weight, with_weight_doubts
 from chimap.survey.detect.filters import add_filters
 from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column
@@ -88,16 +88,18 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     questions = add_filters(questions, detection_sample(first), filtered)
 
     ignored = [question for question in questions if question.kind is Kind.IGNORED]
-    weights = choose_weight(ignored, columns)
+    weights = choose_weight(ignored, columns, samples)
     weight = _chosen("weight", stated.weight, weights, columns)
     language = _chosen("language", stated.language, choose_language(ignored, columns), columns)
-    strata, psu = _chosen("strata", stated.strata, [], columns), _chosen("psu", stated.psu, [], columns)
+    layers, units = choose_design(questions, columns)
+    strata, psu = _chosen("strata", stated.strata, layers, columns), _chosen("psu", stated.psu, units, columns)
+    if stated.weight is None:
+        questions = with_weight_doubts(questions, columns, weights)
     notes = [*whole.notes, *not_compared(questions, columns, samples, names)]
     if weight:
-        rivals = [c for c in weights if (c.filled & weight.filled).any()] if stated.weight is None else []
         weight, remarks = with_every_weight(weight, weights, columns, samples, names)
         columns[weight.number - 1], notes = weight, notes + remarks
-        questions = [_as_weight(q, rivals) if q.columns == (weight.number,) else q for q in questions]
+        questions = [_as_weight(q) if q.columns == (weight.number,) else q for q in questions]
         if blank := len(whole) - int(weight.cells.counts[weight.valid].sum()):
             text = f"{blank:,} respondent(s) have no {weight.header!r}, and count for nothing in weighted results."
             notes.append(Note(text, Topic.READING))
@@ -130,14 +132,11 @@ def _chosen(setting: str, stated: str | None, found: Sequence[Column], columns: 
     return next(iter(found), None) if stated is None else find_column(setting, stated, columns)
 
 
-def _as_weight(question: Question, candidates: Sequence[Column]) -> Question:
-    if question.role is not Role.WEIGHT:
-        names = question.name, question.columns, Kind.IGNORED, question.wording, question.label
-        return Question(*names, role=Role.WEIGHT, reason="the stated weight")
-    several = (
-        f"There are several weights: {listing(c.header for c in candidates)}. The first is used unless one is stated."
-    )
-    return replace(question, doubt=several) if len(candidates) > 1 else question
+def _as_weight(question: Question) -> Question:
+    if question.role is Role.WEIGHT:
+        return question
+    names = question.name, question.columns, Kind.IGNORED, question.wording, question.label
+    return Question(*names, role=Role.WEIGHT, reason="the stated weight")
 
 
 def _with_match(question: Question, survey: Survey) -> Question:

@@ -37,6 +37,7 @@ class Correction(Settings):
     non_answers: Several[Words] = ()
     items: Several[Words] = ()
     item_labels: Several[Words] = ()
+    option_labels: Mapping[Words, Words] = {}
     separator: Words = ""
     recode: Mapping[Words, Words] = {}
     write_ins: StrictBool = False
@@ -52,7 +53,11 @@ class Correction(Settings):
 
     def applied_to(self, question: Question) -> Question:
         """The question with every stated field but its name and columns, which depend on the file."""
-        built = {"recode": tuple(self.recode.items()), "asked_if": self.asked_if and self.asked_if.built()}
+        built = {
+            "recode": tuple(self.recode.items()),
+            "option_labels": tuple(self.option_labels.items()),
+            "asked_if": self.asked_if and self.asked_if.built(),
+        }
         names = self.model_fields_set - {"name", "columns"}
         stated: dict[str, Any] = {name: built.get(name, getattr(self, name)) for name in names}
         return replace(question, **stated)

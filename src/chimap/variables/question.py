@@ -38,6 +38,8 @@ class Role(_Word):
     LANGUAGE = "language"
     OTHER_SPECIFY = "other_specify"
     DEMOGRAPHIC = "demographic"
+    PARADATA = "paradata"
+    RECODE = "recode"
 
 
 class Key(NamedTuple):
@@ -114,7 +116,8 @@ class Question:
     asked_if : Filter or None
     role : str or None
         "identifier", "personal" (names, e-mail, IP, GPS), "fieldwork" (interviewer, device), "metadata",
-        "weight", "language", "other_specify" or "demographic".
+        "weight", "language", "other_specify" or "demographic". "paradata" (how the interview went) and "recode"
+        (computed from other columns) keep their answers, but the plan never maps them.
     reason : str
         Why it is read so.
     doubt : str or None
@@ -123,8 +126,8 @@ class Question:
         The kind that came second, if the reading is unsure.
     item_labels : tuple of str
         The short name of each of `items`.
-    recipe : Recipe or None
-        How it is derived from other questions. It then has no columns.
+    option_labels : tuple of (str, str)
+        Pairs of a long option and its short name, where options are points and not items. A mapping in `to_dict`.
     """
 
     name: str
@@ -144,6 +147,7 @@ class Question:
     doubt: str | None = None
     alternative: Kind | None = None
     item_labels: tuple[str, ...] = ()
+    option_labels: tuple[tuple[str, str], ...] = ()
     recipe: Derivation | None = None
 
     @property
@@ -194,11 +198,13 @@ class Question:
     def short_name(self, key: Key) -> str:
         """What to call the question, or the item or box of it that a key names."""
         part = key.item or (key.option if self.kind in (Kind.MULTIPLE, Kind.RANKING) else "")
-        return dict(zip(self.items, self.item_labels, strict=False)).get(part) or part or self.label or self.name
+        labels = dict(self.option_labels) | dict(zip(self.items, self.item_labels, strict=False))
+        return labels.get(part) or part or self.label or self.name
 
     def to_dict(self) -> dict[str, Any]:
         """Every field as lists, dicts, text, numbers and None."""
         values = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "recipe"}
         plain = {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
         plain |= {key: value.value for key, value in values.items() if isinstance(value, StrEnum)}
-        return plain | {"recode": dict(self.recode), "asked_if": self.asked_if and self.asked_if.to_dict()}
+        plain |= {"recode": dict(self.recode), "option_labels": dict(self.option_labels)}
+        return plain | {"asked_if": self.asked_if and self.asked_if.to_dict()}

@@ -1,32 +1,56 @@
-"""The analyses that a survey's questions could give, family by family, best first."""
+"""The analyses that a survey's questions could give, and what each is worth."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from chimap.algebra.arrays import Booleans
-from chimap.analysis.plan.profile import Profile, profiles
+from chimap.analysis.plan import groups
+from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, is_copy, same_people
+from chimap.analysis.plan.profile import Part, Profile, profiles
 from chimap.analysis.study.model import Recipe
-from chimap.analysis.wording import question_name, quote
 from chimap.survey import Survey
-from chimap.variables.question import Filter, Kind
+from chimap.survey.detect.naming import is_code, questionnaire_of
+from chimap.survey.detect.parts import SUBJECTS, demographic_subject
+from chimap.variables import Kind
 
-_MOST_QUESTIONS, _MOST_STEPS, _FEWEST_QUESTIONS, _FEWEST_BOXES = 12, 7, 3, 4
+_MOST_STEPS, _FEWEST_BOXES, _MOST_BOXES, _FULL_MAP = 7, 4, 60, 10
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
 _MOST_DEMOGRAPHICS, _MOST_PROFILING, _FEWEST_FOR_STEPS = 5, 2, 200
-_MOST_OF_THEM, _NEARLY_ALL_OF_THEM = 0.6, 0.8
+_MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
+_REACH, _FULL_TEXT = 0.4, 3_000
+_NUMBERED = tuple(f"({number})" for number in range(2, 10))
 _FIRST_FILE = " Only the first file is analysed, since the others' answers are in other words: map them to add theirs."
+_TIES = {
+    Sign.STEM: "are asked in the same words",
+    Sign.FILTER: "follow one filter, and are mapped among those asked",
+    Sign.NAME: "are parts of one question",
+    Sign.WORD: "stand together and share their subject",
+    Sign.ANSWERS: "stand together and offer the same answers",
+    Sign.SECTION: "form one section of the questionnaire",
+}
+
+
+class Candidate(NamedTuple):
+    """A recipe without its title and supplementary questions. Its worth grows with its points and respondents."""
+
+    recipe: Recipe
+    worth: float
 
 
 class Candidates:
-    """Recipes without titles or supplementary questions."""
+    """What could be analysed, family by family."""
 
     def __init__(self, survey: Survey, reserved: Iterable[str] = ()) -> None:
         self.survey, self.profiles = survey, {profile.name: profile for profile in profiles(survey)}
+        self.questionnaire = questionnaire_of(survey.questions)
         reserved = set(reserved)
         self._open = [profile for profile in self.profiles.values() if profile.name not in reserved]
+        self._places = {profile: place for place, profile in enumerate(self._open)}
 
     @cached_property
     def usable(self) -> list[Profile]:
@@ -37,240 +61,203 @@ class Candidates:
         return [profile for profile in self.usable if profile.kind in kinds and not profile.is_demographic]
 
     @cached_property
-    def batteries(self) -> list[list[Profile]]:
-        """Grids, and runs of questions on one scale under one filter."""
-
-        def scale(profile: Profile) -> object:
-            question = profile.question
-            if (
-                question.kind is not Kind.SCALE
-                or question.is_grid
-                or profile not in self.usable
-                or profile.is_demographic
-            ):
-                return profile.name
-            numbered = all(option.isdecimal() for option in question.valid_options)
-            steps = self.survey.bounds(question)[1] if numbered and not profile.first_file else question.valid_options
-            return steps, question.asked_if
-
-        runs = [list(run) for _, run in groupby(self._open, scale)]
-        grids = [[profile] for profile in self.of_kind(Kind.SCALE) if profile.width >= _FEWEST_QUESTIONS]
-        return _by_size([run for run in runs if len(run) > _FEWEST_QUESTIONS] + grids)
+    def _batteries(self) -> list[list[Part]]:
+        return list(groups.batteries(self._open, self.of_kind(Kind.SCALE, Kind.NUMBER), self.questionnaire))
 
     @cached_property
-    def closed(self) -> list[Profile]:
+    def _closed(self) -> list[Profile]:
         """The single questions and short scales that are in no battery."""
-        rated = {profile for battery in self.batteries for profile in battery}
+        rated = {part.profile for battery in self._batteries for part in battery}
         return [
             profile
             for profile in self.of_kind(Kind.SINGLE, Kind.SCALE)
-            if profile not in rated
-            and (profile.kind is Kind.SINGLE or len(profile.question.valid_options) <= _MOST_STEPS)
+            if profile not in rated and (profile.kind is Kind.SINGLE or profile.steps <= _MOST_STEPS)
         ]
 
-    def main_questions(self, among: Sequence[Profile]) -> tuple[list[Profile], str]:
-        """The questions that most respondents answered, and the one whose filter defines them, if any.
-
-        The base is everyone, or those who passed a filter, whichever gives the most answers.
-        """
-        if not among:
-            return [], ""
-        started = np.any([profile.answered for profile in among], axis=0)
-        gates = {profile.question.asked_if: profile for profile in reversed(among) if profile.question.asked_if}
-        choices = []
-        for gate in [None, *gates.values()]:
-            rows = started if gate is None else started & gate.due
-            chosen = [profile for profile in among if profile.due[rows].mean() > 0.9 and profile.covers(rows) >= 0.5]
-            if gate and (rule := gate.question.asked_if) and len(rule.answers) == 1:
-                chosen = [profile for profile in chosen if profile.name != rule.question]
-            if 2 * rows.sum() >= started.sum():
-                choices.append((len(chosen) ** 2 * rows.sum(), chosen, gate.name if gate else ""))
-        return max(choices, key=lambda choice: choice[0])[1:]
-
     @cached_property
-    def main(self) -> list[Recipe]:
-        chosen, asked = self.main_questions(self.closed)
-        if len(chosen) < _FEWEST_QUESTIONS and self.survey.respondents >= _FEWEST_FOR_STEPS:
+    def closed(self) -> list[Candidate]:
+        """A short questionnaire's closed questions together, and a long one's topic by topic."""
+        is_short = sum(profile.width for profile in self._closed) <= MOST_QUESTIONS
+        main = self._main(self._closed) if is_short else []
+        rest = [profile for profile in self._closed if profile not in {part.profile for part in main}]
+        found = [
+            self.candidate("mca", topic.parts, f"These closed questions {_TIES[topic.sign]}.", topic.sign.value)
+            for topic in groups.topics(rest, self._places, self.questionnaire)
+        ]
+        if not (found or main):
+            main = self._main(self._closed)
+        if not (found or main) and self.survey.respondents >= _FEWEST_FOR_STEPS and len(self._batteries) <= 1:
             # With little else, short scales are worth seeing step by step too.
-            steps = [
-                profile for profile in self.of_kind(Kind.SCALE) if len(profile.question.valid_options) <= _MOST_STEPS
-            ]
-            chosen, asked = self.main_questions(
-                [profile for profile in self.usable if profile in self.closed or profile in steps]
+            main = self._main(
+                [p for p in self.of_kind(Kind.SINGLE, Kind.SCALE) if p.kind is Kind.SINGLE or p.steps <= _MOST_STEPS]
             )
-        fullest = sorted(
-            chosen, key=lambda profile: (profile.is_lopsided, -round(profile.size / self.survey.respondents, 1))
-        )
-        chosen = [profile for profile in chosen if profile in fullest[:_MOST_QUESTIONS]]
-        columns = sum(profile.width for profile in chosen)
-        reason = f"These {columns} closed questions were answered by most respondents."
-        is_short = sum(len(profile.question.label) for profile in chosen) <= 36 and len(chosen) < 4
-        title = "" if is_short else "The main closed questions"
-        recipe = self._recipe("mca", chosen, reason, title, asked)
-        return [recipe] if columns >= _FEWEST_QUESTIONS else []
+        reason = f"These {len(main)} closed questions were put to the same respondents."
+        return [self.candidate("mca", main, reason, 1 if is_short else Sign.SECTION.value), *found] if main else found
+
+    def _main(self, among: Sequence[Profile]) -> list[Part]:
+        varied = sorted(among, key=lambda profile: profile.is_lopsided)
+        chosen = same_people([part for profile in varied for part in profile.parts], MOST_QUESTIONS)
+        return sorted(chosen, key=lambda part: self._places[part.profile]) if len(chosen) >= FEWEST_QUESTIONS else []
 
     @property
-    def ratings(self) -> list[Recipe]:
+    def ratings(self) -> list[Candidate]:
         reason = "These items are rated on one scale, so each is mapped by its two ends."
-        return [self._recipe("doubling", battery, reason) for battery in self.batteries]
-
-    @property
-    def rankings(self) -> list[Recipe]:
-        reason = "A ranking: each item is mapped by its two ends, ranked first and ranked last."
-        ranked = [
-            [profile] for profile in self.of_kind(Kind.RANKING) if len(profile.question.options) >= _FEWEST_QUESTIONS
-        ]
-        return [self._recipe("doubling", ranking, reason) for ranking in _by_size(ranked)]
-
-    @property
-    def numbers(self) -> list[Recipe]:
-        numbers = self.of_kind(Kind.NUMBER)
-        blocks = [[profile] for profile in numbers if profile.width >= _FEWEST_QUESTIONS]
-        apart = self.main_questions([profile for profile in numbers if [profile] not in blocks])[0]
-        # A few counts and years among closed questions describe respondents, and are no battery of measures.
-        if len(apart) > max(_FEWEST_QUESTIONS, len(self.closed)):
-            blocks.append(
-                self.main_questions(
-                    [profile for profile in self.of_kind(Kind.NUMBER, Kind.SCALE) if not profile.question.is_grid]
-                )[0]
-            )
         return [
-            self._recipe("pca", block, "These questions are all answered by a number.") for block in _by_size(blocks)
+            self.candidate("doubling", parts, reason)
+            for parts in self._batteries
+            if parts[0].profile.kind is Kind.SCALE
         ]
 
-    @cached_property
-    def _blocks(self) -> list[tuple[bool, Recipe]]:
-        """Multiple-response questions and what follows a filter, each marked True if it is conditioned."""
-        main = {name for recipe in self.main for name in recipe.questions}
-        by_filter: dict[Filter | None, list[Profile]] = {}
-        for profile in self.usable:
-            if profile in self.of_kind(Kind.MULTIPLE) or (profile in self.closed and profile.name not in main):
-                # A filter that nearly everyone passes makes no block.
-                by_filter.setdefault(profile.question.asked_if if profile.due.mean() < 0.95 else None, []).append(
-                    profile
-                )
-        found: list[tuple[bool, list[Profile]]] = []
-        for rule, block in by_filter.items():
-            ticked = [profile for profile in block if profile.kind is Kind.MULTIPLE]
-            together = rule and len(block) > 1 and len(ticked) <= 3 and (ticked or len(block) >= _FEWEST_QUESTIONS)
-            if together and sum(profile.common for profile in block) <= 40:
-                found.append((True, block))
-            else:
-                sizeable = [
-                    profile for profile in ticked if profile.common >= _FEWEST_BOXES and profile.shares.sum() > 1.1
-                ]
-                found += [(bool(rule), [profile]) for profile in sizeable]
-        found.sort(key=lambda each: -_richness(each[1]))
-        return [(conditioned, self._block(block, conditioned)) for conditioned, block in found]
-
-    def blocks(self, conditioned: bool) -> list[Recipe]:
-        return [recipe for is_filtered, recipe in self._blocks if is_filtered == conditioned]
-
-    def _block(self, block: list[Profile], conditioned: bool) -> Recipe:
-        method = "imposed-margin" if any(profile.kind is Kind.MULTIPLE for profile in block) else "mca"
-        if len(block) > 1 and (rule := block[0].question.asked_if):
-            title = f"The questions that follow {quote(question_name(self.survey[rule.question]))}"
-            return self._recipe(method, block, "These follow one filter, and are mapped among those asked.", title)
-        reason = f"A multiple-response question with {block[0].common} common answers"
-        return self._recipe(method, block, reason + (", mapped among those asked." if conditioned else "."))
+    @property
+    def rankings(self) -> list[Candidate]:
+        reason = "A ranking: each item is mapped by its two ends, ranked first and ranked last."
+        ranked = (profile for profile in self.of_kind(Kind.RANKING) if profile.width >= FEWEST_QUESTIONS)
+        return [self.candidate("doubling", profile.parts, reason) for profile in ranked]
 
     @property
-    def texts(self) -> list[Recipe]:
-        recipes = []
+    def numbers(self) -> list[Candidate]:
+        blocks = [parts for parts in self._batteries if parts[0].profile.kind is Kind.NUMBER]
+        apart = [profile for profile in self.of_kind(Kind.NUMBER) if not profile.question.is_grid]
+        # A few counts and years among closed questions describe respondents, and are no battery of measures.
+        if not blocks and len(apart) > max(FEWEST_QUESTIONS, len(self._closed)):
+            scored = (profile for profile in self.of_kind(Kind.NUMBER, Kind.SCALE) if not profile.question.is_grid)
+            blocks = [same_people([part for profile in scored for part in profile.parts])]
+        reason = "These questions are all answered by a number."
+        return [
+            self.candidate("pca", parts, reason, Sign.NAME.value) for parts in blocks if len(parts) >= FEWEST_QUESTIONS
+        ]
+
+    @property
+    def tick_lists(self) -> list[Candidate]:
+        found = []
+        for profile in self.of_kind(Kind.MULTIPLE):
+            if _FEWEST_BOXES <= profile.common <= _MOST_BOXES and profile.shares.sum() > _SEVERAL_TICKS:
+                reason = f"A multiple-response question with {profile.common} common answers"
+                reason += ", mapped among those asked." if profile.question.asked_if else "."
+                found.append(self.candidate("imposed-margin", profile.parts, reason, min(profile.shares.sum() / 2, 1)))
+        return found
+
+    @property
+    def texts(self) -> list[Candidate]:
+        found = []
         for profile in sorted(self.of_kind(Kind.TEXT), key=lambda profile: -profile.words):
-            if context := self.context(profile.answered):
-                against = "scores" if all(each.kind is not Kind.SINGLE for each in context) else "closed answers"
+            if context := self.context(profile.name):
+                against = "closed answers" if any(each.kind is Kind.SINGLE for each in context) else "scores"
                 reason = (
                     f"An open question with {profile.size:,} answers, mapped by the {against} of those who wrote them."
                 )
-                recipes.append(Recipe(method="galt", reason=reason, text=profile.name, context=_names(context)))
-        return recipes
+                recipe = Recipe(method="galt", reason=reason, text=profile.name, context=_names(context))
+                found.append(
+                    Candidate(
+                        recipe, (profile.size / self.survey.respondents * min(profile.words / _FULL_TEXT, 1)) ** _REACH
+                    )
+                )
+        return found
 
-    def context(self, rows: Booleans) -> list[Profile]:
-        """What to map an open question by: its writers' scores or, with too few, closed answers too."""
-        known = [
-            profile for profile in self.usable if not profile.first_file and profile.covers(rows) >= _NEARLY_ALL_OF_THEM
-        ]
-        room = max(int(rows.sum()) // _ANSWERS_A_TERM, 2)
-        scales = [profile for profile in known if profile.kind is Kind.SCALE and not profile.is_demographic]
-        chosen = _within(scales, [profile.width for profile in scales], min(room, _MOST_SCORES))
-        scores = sum(profile.width for profile in chosen)
-        if scores < _FEWEST_QUESTIONS:
-            singles = sorted(
-                (profile for profile in known if profile.kind is Kind.SINGLE),
-                key=lambda profile: profile.is_demographic,
-            )
-            chosen += _within(singles, [profile.common - 1 for profile in singles], room - scores)[
-                : _MOST_CONTEXT - len(chosen)
-            ]
-        return chosen or scales[:1]
-
-    def fallback(self) -> list[Recipe]:
-        """For a survey too small for any family: whatever it has, demographics included."""
-        chosen = self.main_questions([profile for profile in self.usable if profile.kind is not Kind.TEXT])[0]
-        kinds = {profile.kind is Kind.NUMBER for profile in chosen}
-        if sum(profile.width for profile in chosen) < 2:
-            return []
-        closed = "imposed-margin" if len(chosen) == 1 else "ca" if len(chosen) == 2 else "mca"
-        method = "famd" if len(kinds) > 1 else "pca" if True in kinds else closed
-        return [self._recipe(method, chosen[:_MOST_QUESTIONS], "These are all the questions that can be mapped.")]
-
-    def supplementary(self, recipe: Recipe, active: Sequence[str]) -> tuple[str, ...]:
-        """The demographics of an analysis's respondents, and the first closed questions, which tell who they are."""
-        asked = [
-            self.profiles[name].answered for name in ([recipe.text] if recipe.text else active) if name in self.profiles
-        ]
-        rows = np.any(asked, axis=0) if asked else np.ones(self.survey.respondents, dtype=bool)
+    def context(self, text: str) -> list[Profile]:
+        """What to map an open question by: its writers' nearest scores or, with too few, closed answers too."""
+        rows, column = self.survey.variable(text).answered, self.survey[text].columns[0]
         known = [
             profile
             for profile in self.usable
-            if profile.name not in active
-            and profile.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER)
-            and not profile.question.is_grid
-            and (recipe.first_file or not profile.first_file)
-            and profile.covers(rows) >= _MOST_OF_THEM
+            if not profile.first_file and profile.covers(rows) >= _NEARLY_ALL_OF_THEM and profile.name != text
         ]
-        gates = {rule.question for name in (*active, recipe.text) if name and (rule := self.survey[name].asked_if)}
-        others = [
-            profile
-            for profile in known
-            if profile in self.closed and profile.common <= _MOST_STEPS and profile.name not in gates
-        ]
-        others = sorted(
-            (profile for profile in others if not profile.is_lopsided),
-            key=lambda profile: profile.kind is not Kind.SINGLE,
+        known.sort(
+            key=lambda profile: (profile.is_demographic, min(abs(column - at) for at in profile.question.columns))
         )
-        return _names(
-            [profile for profile in known if profile.is_demographic][:_MOST_DEMOGRAPHICS] + others[:_MOST_PROFILING]
+        room = max(int(rows.sum()) // _ANSWERS_A_TERM, 2)
+        scales = [profile for profile in known if profile.kind is Kind.SCALE and not profile.is_demographic]
+        chosen = list(_within(scales, [profile.width for profile in scales], min(room, _MOST_SCORES)))
+        scores = sum(profile.width for profile in chosen)
+        if scores < FEWEST_QUESTIONS:
+            singles = [profile for profile in known if profile.kind is Kind.SINGLE]
+            fitting = list(_within(singles, [profile.common - 1 for profile in singles], room - scores))
+            chosen += fitting[: _MOST_CONTEXT - len(chosen)]
+        return sorted(chosen, key=self._places.__getitem__) or scales[:1]
+
+    def fallback(self) -> list[Recipe]:
+        """For a survey too small for any family: whatever it has, demographics included."""
+        closed = [part for profile in self.usable if profile.kind is not Kind.TEXT for part in profile.parts]
+        parts = same_people(closed, MOST_QUESTIONS)
+        kinds = {part.profile.kind is Kind.NUMBER for part in parts}
+        if len(parts) < 2 and not any(part.profile.kind is Kind.MULTIPLE for part in parts):
+            return []
+        method = (
+            "famd"
+            if len(kinds) > 1
+            else "pca"
+            if True in kinds
+            else ("imposed-margin", "ca", "mca")[min(len(parts), 3) - 1]
+        )
+        return [self.candidate(method, parts, "These are all the questions that can be mapped.").recipe]
+
+    def supplementary(self, recipe: Recipe, active: Sequence[str]) -> tuple[str, ...]:
+        """One demographic on each subject. A short questionnaire adds its first closed questions."""
+        answered = [self.survey.variable(name).answered for name in ([recipe.text] if recipe.text else active)]
+        rows: Booleans = np.logical_or.reduce(answered) if answered else np.ones(self.survey.respondents, dtype=bool)
+
+        def describes(profile: Profile) -> bool:
+            is_readable = recipe.first_file or not profile.first_file
+            return profile.name not in active and is_readable and profile.covers(rows) >= _MOST_OF_THEM
+
+        chosen: list[Profile] = []
+        for _, alike in groupby(self._demographics, lambda found: found[0]):
+            fresh = (p for _, p in alike if describes(p) and not any(is_copy(p.parts[0], c.parts[0]) for c in chosen))
+            chosen += [*fresh][:1]
+        others = []
+        if len(self._closed) <= MOST_QUESTIONS and len(chosen) < FEWEST_QUESTIONS:
+            gates = {rule.question for name in (*active, recipe.text) if name and (rule := self.survey[name].asked_if)}
+            plain = (p for p in self._closed if p.width == 1 and p.common <= _MOST_STEPS and not p.is_lopsided)
+            others = sorted(
+                (p for p in plain if describes(p) and p.name not in gates), key=lambda p: p.kind is not Kind.SINGLE
+            )
+        return _names([*sorted(chosen[:_MOST_DEMOGRAPHICS], key=self._places.__getitem__), *others[:_MOST_PROFILING]])
+
+    @cached_property
+    def _demographics(self) -> list[tuple[int, Profile]]:
+        """Each with the rank of its subject, those with a few categories first. One that is stated has its own."""
+        found: list[tuple[int, Profile]] = []
+        for profile in self.usable:
+            if profile.is_demographic and profile.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER) and profile.width == 1:
+                subject = demographic_subject(profile.question, self.questionnaire)
+                found.append((SUBJECTS.index(subject) if subject else -1 - len(found), profile))
+        return sorted(
+            found,
+            key=lambda each: (
+                each[0],
+                each[1].kind is Kind.NUMBER or each[1].shares.max() > _NEARLY_ALL_OF_THEM,
+                each[1].common > _MOST_STEPS,
+            ),
         )
 
-    def _recipe(self, method: str, chosen: Sequence[Profile], reason: str, title: str = "", asked: str = "") -> Recipe:
-        first_file = any(profile.first_file for profile in chosen)
-        reason += _FIRST_FILE if first_file else ""
-        return Recipe(
-            method=method, title=title, reason=reason, questions=_names(chosen), asked=asked, first_file=first_file
+    def candidate(self, method: str, parts: Sequence[Part], reason: str, tie: float = 1) -> Candidate:
+        """An analysis of some parts. A grid that is there whole goes by its own name."""
+        counts = Counter(part.profile for part in parts)
+        names = (
+            part.profile.name if counts[part.profile] == len(part.profile.parts) else str(part.key) for part in parts
         )
+        first_file = any(profile.first_file for profile in counts)
+        recipe = Recipe(
+            method=method,
+            reason=reason + _FIRST_FILE * first_file,
+            questions=tuple(dict.fromkeys(names)),
+            first_file=first_file,
+        )
+        points = sum(part.profile.common if part.profile.kind in (Kind.MULTIPLE, Kind.RANKING) else 1 for part in parts)
+        reach = np.mean([part.replied.mean() for part in parts])
+        labels = [part.profile.question.short_name(key) for part in parts for key in part.keys]
+        # A map of "q7_1" and "q7_2" says less than one of named points.
+        tie *= 1 - sum(is_code(label) or label.endswith(_NUMBERED) for label in labels) / len(labels) / 2
+        return Candidate(recipe, tie * float(reach) ** _REACH * min(points / _FULL_MAP, 1) ** 0.5)
 
 
 def _names(chosen: Iterable[Profile]) -> tuple[str, ...]:
     return tuple(profile.name for profile in chosen)
 
 
-def _by_size(blocks: list[list[Profile]]) -> list[list[Profile]]:
-    return sorted(blocks, key=lambda block: -sum(profile.size * profile.width for profile in block))
-
-
-def _richness(block: Sequence[Profile]) -> float:
-    """Respondents, common answers and ticks per respondent all give a map more to show, up to a point."""
-    answers, ticks = sum(profile.common for profile in block), sum(profile.shares.sum() for profile in block)
-    return float(max(profile.size for profile in block) * min(answers, 8) * min(ticks, 2))
-
-
-def _within(chosen: Sequence[Profile], costs: Sequence[int], room: int) -> list[Profile]:
+def _within(chosen: Sequence[Profile], costs: Sequence[int], room: int) -> Iterator[Profile]:
     """In order, those that still fit."""
-    kept = []
     for profile, cost in zip(chosen, costs, strict=True):
         if cost <= room:
-            kept.append(profile)
             room -= cost
-    return kept
+            yield profile

@@ -1,22 +1,20 @@
 """The recipes to run: a study's own, those that the options ask for, or a handful from the plan."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
 from typing import Any
 
 from chimap.analysis.model import LeftOut
 from chimap.analysis.plan.candidates import Candidates
 from chimap.analysis.plan.requests import checked, completed, for_method, grouping, keyed, requested
+from chimap.analysis.plan.titles import with_titles
 from chimap.analysis.study.model import BY_FILE, Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.analysis.variables import canonical_names, find_variables
-from chimap.analysis.wording import question_name
 from chimap.errors import ChimapError, listing
-from chimap.lexicon.shortening import asking, clip, unnumbered
 from chimap.survey import Survey
 
-_MOST_ANALYSES, _MOST_OF_A_FAMILY, _MOST_TEXTS = 7, 4, 3
-_LONGEST_TITLE = 110
+_MOST_ANALYSES, _MOST_OF_A_FAMILY, _NEXT_OF_A_FAMILY = 7, 5, 0.88
+_FEW, _LEAST_WORTH = 3, 0.3
 _UNCHOSEN = "It is not in the analyses that were chosen."
 
 
@@ -47,7 +45,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
     recipes = [
         checked(recipe.replace(supplementary=recipe.supplementary + extra, **stated), survey) for recipe in recipes
     ]
-    recipes = [recipe.replace(title=recipe.title or _title(recipe, survey)) for recipe in recipes]
+    recipes = with_titles(recipes, survey, candidates.questionnaire)
     left_out = list(_left_out(recipes, candidates, by))
     if not recipes:
         reasons = "".join([f" {each.what}: {each.reason}" for each in left_out if each.reason != _UNCHOSEN][:3])
@@ -58,39 +56,24 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
 
 
 def _handful(candidates: Candidates) -> list[Recipe]:
-    """The best of each family in turn, so that no kind of question crowds out the others."""
-    families = [
-        candidates.main,
-        candidates.ratings,
-        candidates.rankings,
-        candidates.numbers,
-        candidates.blocks(conditioned=False),
-        candidates.blocks(conditioned=True),
-        candidates.texts[:_MOST_TEXTS],
+    """The worthiest candidates. Each counts for less than the last of its family, so that none crowds out the rest."""
+    families = [candidates.closed, candidates.ratings, candidates.rankings, candidates.numbers, candidates.tick_lists]
+    ranked = [
+        (candidate.worth * _NEXT_OF_A_FAMILY**place, candidate.recipe)
+        for family in (*families, candidates.texts)
+        for place, candidate in enumerate(sorted(family, key=lambda each: -each.worth)[:_MOST_OF_A_FAMILY])
     ]
-    turns = zip_longest(*(family[:_MOST_OF_A_FAMILY] for family in reversed(families)))
-    chosen = list(filter(None, chain.from_iterable(turns)))[:_MOST_ANALYSES]
+    ranked = sorted(ranked, key=lambda each: -each[0])[:_MOST_ANALYSES]
+    chosen = [
+        recipe for place, (worth, recipe) in enumerate(ranked) if place < _FEW or worth >= _LEAST_WORTH * ranked[0][0]
+    ]
     survey = candidates.survey
-    in_order = (
-        sorted(family, key=lambda recipe: survey[recipe.text or recipe.questions[0]].columns) for family in families
-    )
-    return [recipe for family in in_order for recipe in family if recipe in chosen] or candidates.fallback()
+    chosen.sort(key=lambda recipe: (bool(recipe.text), survey[_active(recipe, survey)[0]].columns))
+    return chosen or candidates.fallback()
 
 
 def _active(recipe: Recipe, survey: Survey) -> list[str]:
     return [variables.question.name for variables in find_variables(survey, recipe.active)]
-
-
-def _title(recipe: Recipe, survey: Survey) -> str:
-    questions = [survey[name] for name in ([recipe.text] if recipe.text else _active(recipe, survey))]
-    labels = [question.label for question in questions]
-    if len(questions) == 1:
-        return clip(asking(unnumbered(questions[0].wording)) or labels[0], _LONGEST_TITLE)
-    if len(labels) < 4 or len(", ".join(labels)) <= _LONGEST_TITLE // 2:
-        last = " by " if recipe.method == "ca" and len(labels) == 2 else " and "
-        return last.join(filter(None, [", ".join(labels[:-1]), *labels[-1:]])) or recipe.method
-    others = "ratings" if recipe.method == "doubling" else "questions"
-    return f"{question_name(questions[0])}, and {len(labels) - 1} more {others}"
 
 
 def _left_out(recipes: Sequence[Recipe], candidates: Candidates, by: Sequence[str]) -> Iterator[LeftOut]:

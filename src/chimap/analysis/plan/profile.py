@@ -7,12 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Booleans, Floats
+from chimap.algebra.arrays import Booleans, Floats, Integers
 from chimap.analysis.variables import find_variables, translated_in
+from chimap.lexicon.shortening import Wording
 from chimap.survey import Question, Survey
-from chimap.variables import Kind, Role, Status
+from chimap.variables import Key, Kind, Role, Status
 
-_FEWEST_ANSWERS, _COMMON, _MOST_CATEGORIES = 30, 0.03, 15
+_FEWEST_ANSWERS, _ENOUGH_ANSWERS, _ROWS_COMPARED = 30, 100, 5_000
+_COMMON, _MOST_CATEGORIES = 0.03, 15
 _MOST, _NEARLY_ALL = 0.85, 0.95
 _FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER = 300, 3
 # Text piped from an earlier answer, as LimeSurvey and Qualtrics leave it in an export.
@@ -40,6 +42,14 @@ class Profile:
     def width(self) -> int:
         """How many items, boxes or things ranked it has."""
         return len(self.question.keys)
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.question.wording, self.name)
+
+    @property
+    def steps(self) -> int:
+        return len(self.question.valid_options)
 
     @property
     def is_demographic(self) -> bool:
@@ -77,9 +87,26 @@ class Profile:
         return int((self.shares >= _COMMON).sum())
 
     @cached_property
+    def _texts(self) -> "pd.Series[str]":
+        return pd.Series(self.whole.texts(self.question).to_numpy().ravel(), dtype="str").dropna()
+
+    @cached_property
+    def parts(self) -> list["Part"]:
+        """Each item of a grid, or else the question as a whole."""
+        variable = self.whole.variable(self.question)
+        rows = slice(None, None, -(-self.whole.respondents // _ROWS_COMPARED))
+        if not self.question.is_grid:
+            replied = variable.asked if self.kind is Kind.MULTIPLE else variable.status <= Status.NON_ANSWER
+            codes = [part.codes[rows] for part in variable.breakdowns.values()]
+            return [Part(self, Key(self.name), replied[rows], codes[0] if len(codes) == 1 else None)]
+        if self.kind is Kind.SCALE:
+            return [Part(self, key, part.base[rows], part.codes[rows]) for key, part in variable.breakdowns.items()]
+        return [Part(self, key, np.isfinite(scores[rows]), None) for key, scores in variable.scores.items()]
+
+    @cached_property
     def words(self) -> float:
         """About how many words were written, also in scripts without spaces."""
-        texts = pd.Series(self.whole.texts(self.question).to_numpy().ravel(), dtype="str").dropna()
+        texts = self._texts
         return float(np.maximum(texts.str.count(r"\S+"), texts.str.count("[\u0e00-\u0e7f\u3040-\u9fff]") / 2).sum())
 
     @property
@@ -95,12 +122,19 @@ class Profile:
     def unfit(self) -> str:
         """Why the question cannot shape a map, or ""."""
         question = self.question
-        if self.size < min(_FEWEST_ANSWERS, max(self.whole.respondents / 2, 5)):
+        if question.role is Role.PARADATA:
+            return "It records how the interview went."
+        if question.role is Role.RECODE:
+            return "It is computed from other questions."
+        everyone = self.whole.respondents
+        if self.size < max(min(_FEWEST_ANSWERS, max(everyone / 2, 5)), min(everyone / 10, _ENOUGH_ANSWERS)):
             return "Too few answered."
-        if any(map(_PIPED.search, (question.label, *question.items))):
+        if any(map(_PIPED.search, (question.wording, *question.items))):
             return "The wording repeats an earlier answer, so it differs between respondents."
         if self.kind is Kind.TEXT:
             is_enough = self.words >= max(_FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER * self.size)
+            if is_enough and self._holds_names():
+                return "The answers are names, not people's own words."
             return "" if is_enough else "The answers hold too few words to map."
         if question.kind in (Kind.NUMBER, Kind.RANKING) or question.is_grid:
             return ""
@@ -114,6 +148,12 @@ class Profile:
             return "There are too many different answers."
         return ""
 
+    def _holds_names(self) -> bool:
+        """Places and the like: most words have a capital."""
+        texts = self._texts.iloc[:_ROWS_COMPARED]
+        words = [word for text in texts if not text.isupper() for word in re.findall(r"[^\W\d]{4,}", text)[1:]]
+        return sum(word[0].isupper() for word in words) > _MOST * len(words) > 0
+
     def _is_translated(self) -> bool:
         if self.survey.languages.nunique() < 2:
             return False
@@ -121,6 +161,21 @@ class Profile:
         if self.kind is Kind.MULTIPLE:
             answers = answers.eq("yes").idxmax(axis=1).where(answers.eq("yes").any(axis=1)).to_frame()
         return translated_in(answers.iloc[:, 0], self.survey.languages)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """What can be taken into an analysis or left out, with who replied to it among some rows, and their answers."""
+
+    profile: Profile
+    key: Key
+    replied: Booleans
+    codes: Integers | None
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        """Its own, or those of its boxes."""
+        return (self.key,) if self.key.item else self.profile.question.keys
 
 
 def profiles(survey: Survey) -> list[Profile]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from chimap.analysis.plan.candidates import Candidates
+from chimap.analysis.plan.groups import same_people
 from chimap.analysis.registry import method_named
 from chimap.analysis.study.model import BY_FILE, Recipe
 from chimap.analysis.study.options import Options
@@ -14,7 +15,7 @@ from chimap.tabulation.disclosure import identifies
 from chimap.variables.question import Kind
 
 Found = TypeVar("Found")
-_MOST_OF_A_METHOD = 14
+_MOST_OF_A_METHOD, _MOST_COLUMNS = 14, 60
 _REQUESTED = "It was asked for."
 
 
@@ -39,7 +40,9 @@ def requested(options: Options, candidates: Candidates, by: Sequence[str]) -> li
             if variables.question.kind is Kind.TEXT
         ]
     if not texts and (recipe.context or recipe.method == "galt"):
-        texts = ([found.text for found in candidates.texts] or [text.name for text in survey.select(Kind.TEXT)])[:1]
+        texts = ([found.recipe.text for found in candidates.texts] or [text.name for text in survey.select(Kind.TEXT)])[
+            :1
+        ]
         if not texts:
             raise ChimapError("There is no open question to map against the context. Name one as text.")
     if texts:
@@ -77,37 +80,28 @@ def completed(recipe: Recipe, candidates: Candidates) -> list[Recipe]:
     if recipe.active:
         return [recipe]
     if recipe.text:
-        writers = candidates.survey.variable(recipe.text).answered
-        return [
-            recipe.replace(
-                context=tuple(profile.name for profile in candidates.context(writers) if profile.name != recipe.text)
-            )
-        ]
+        return [recipe.replace(context=tuple(profile.name for profile in candidates.context(recipe.text)))]
     return [found.replace(**recipe.stated) for found in for_method(recipe.method, candidates)] or [recipe]
 
 
 def for_method(method: str, candidates: Candidates) -> list[Recipe]:
     """What a method suits, when no question is named."""
-    blocks = candidates.blocks(conditioned=False) + candidates.blocks(conditioned=True)
     families = {
         "galt": lambda: candidates.texts,
         "doubling": lambda: candidates.rankings + candidates.ratings,
-        "imposed-margin": lambda: [recipe for recipe in blocks if recipe.method == method],
+        "imposed-margin": lambda: candidates.tick_lists,
     }
     if method in families and ((found := families[method]()) or method == "galt"):
-        return found[:_MOST_OF_A_METHOD]
+        return [candidate.recipe for candidate in sorted(found, key=lambda each: -each.worth)[:_MOST_OF_A_METHOD]]
     suited = [profile for profile in candidates.usable if profile.kind in method_named(method).accepts]
     opinions = [profile for profile in suited if not profile.is_demographic]
     anything = [profile for profile in candidates.usable if profile.kind is not Kind.TEXT]
     chosen = next((some for some in (opinions, suited) if sum(profile.width for profile in some) > 1), anything)
-    chosen, asked = (chosen, "") if method == "imposed-margin" else candidates.main_questions(chosen)
-    chosen = [profile for profile in chosen if not profile.first_file]
+    parts = [part for profile in chosen if not profile.first_file for part in profile.parts]
+    # An imposed margin is made for questions that were put to different people.
+    parts = parts[:_MOST_COLUMNS] if method == "imposed-margin" else same_people(parts, _MOST_COLUMNS)
     reason = "The method was asked for, and these are the questions that suit it."
-    return (
-        [Recipe(method=method, reason=reason, questions=tuple(profile.name for profile in chosen), asked=asked)]
-        if chosen
-        else []
-    )
+    return [candidates.candidate(method, parts, reason).recipe] if parts else []
 
 
 def _method_for(recipe: Recipe, survey: Survey, has_groups: bool) -> str:

@@ -2,18 +2,30 @@
 
 from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
 from chimap.lexicon.shortening.cuts import clip, length, pieces, shorten, tidy
+from chimap.lexicon.shortening.names import short_names
+from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, Questionnaire, Wording
 from chimap.lexicon.shortening.sentences import asking, brief, unnumbered, without_markup
+from chimap.lexicon.shortening.stems import split_questions
+from chimap.lexicon.shortening.subjects import shared_opening, shared_phrase, topic_words
 
 __all__ = [
+    "LONGEST_LABEL",
     "LONGEST_NAME",
+    "Questionnaire",
+    "Wording",
     "abbreviations",
     "asking",
     "brief",
     "clip",
     "length",
     "pieces",
+    "shared_opening",
+    "shared_phrase",
+    "short_names",
     "shorten",
+    "split_questions",
     "tidy",
+    "topic_words",
     "unnumbered",
     "without_markup",
 ]

@@ -8,8 +8,16 @@ from chimap.lexicon.shortening.cuts import clip, tidy
 
 _LONGEST_ANSWER = 70
 _ASIDE = re.compile(r"\s*\([^()]{12,}\)|\s+(?:--|—)\s.*")
-_NUMBERING = re.compile(r"^[A-Z]{0,2}\d{1,3}[a-z]?[.)](?:\s+|(?=[A-Z]))")
-_TAG = re.compile(r"</?(?:p|br|b|i|u|em|strong|span|div|font)\b[^<>]*>")
+_NUMBERING = re.compile(
+    r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_][A-Z]+)?|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
+    r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|[A-Z]{1,2}\.?\d{1,3}[A-Za-z]?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
+)
+_FORMAT = "p|b|i|u|em|strong|span|div|font|a|li|ul|ol|h[1-6]|sup|sub|small|big|center|label"
+# A tag that formats has attributes or is closed. "Do you use <div>?" is text.
+_TAG = re.compile(
+    rf"(?i)</(?:{_FORMAT})>|<(?:{_FORMAT}|img)\s[^<>]*=[^<>]*>|<br\s*/?>|<({_FORMAT})>(?=.*</\1>)|^<(?:{_FORMAT})>(?=\w)",
+    re.DOTALL,
+)
 
 
 def without_markup(wording: str) -> str:
@@ -36,6 +44,23 @@ def brief(answers: Iterable[str]) -> dict[str, str]:
     return short if len(set(short.values())) == len(short) else full
 
 
-def unnumbered(wording: str) -> str:
-    """A question without its number in the questionnaire."""
-    return _NUMBERING.sub("", tidy(wording))
+def unnumbered(wording: str, code: str = "") -> str:
+    """A question without its number in the questionnaire, or a first word that repeats its `code` in the file."""
+    text = tidy(wording)
+    first = re.match(r"[\[(]?([\w.-]+?)(?:[\])]?[.:)\]]-?\s*|\s+[-–]\s+|\s+)(?=[^\W\d]|[¿\[(])(?<!\w)", text)
+    if first and (name := _bare(first[1])) and _is_in(name, _bare(code)) and " " not in code:
+        is_coded = (
+            any(map(str.isdigit, name)) or "_" in first[1] or not first[0].rstrip().endswith((first[1], ":", "-"))
+        )
+        is_parted = first[0][-1].isspace() or text[first.end()].isupper()
+        text = text[first.end() :] if is_coded and is_parted else text
+    numbering = _NUMBERING.match(text)
+    return text[numbering.end() :] or text if numbering else text
+
+
+def _is_in(name: str, code: str) -> bool:
+    return not name.isdecimal() and (code.startswith(name) or (len(name) > 3 and name in code))
+
+
+def _bare(code: str) -> str:
+    return re.sub(r"[\W_]", "", code.lower())

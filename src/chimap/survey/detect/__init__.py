@@ -6,8 +6,9 @@ import numpy as np
 
 from chimap.survey.detect.blocks import find_blocks
 from chimap.survey.detect.columns import read_column
-from chimap.survey.detect.naming import add_names
-from chimap.survey.detect.roles import add_roles, mark_metadata
+from chimap.survey.detect.naming import add_labels, add_names, questionnaire_of
+from chimap.survey.detect.parts import add_roles
+from chimap.survey.detect.roles import mark_metadata
 from chimap.survey.detect.scales import complete_steps
 from chimap.survey.sheet import Sheet
 from chimap.variables.question import Question
@@ -29,4 +30,6 @@ def detect(sheet: Sheet) -> list[Question]:
     blocks = find_blocks(sheet, alone)
     taken = {number for block in blocks for number in block.columns}
     questions = sorted(blocks + [q for q in alone if q.columns[0] not in taken], key=lambda q: q.columns)
-    return add_roles(add_names(complete_steps(questions, sheet.columns), sheet.columns))
+    questions = add_names(complete_steps(questions, sheet.columns), sheet.columns)
+    questionnaire = questionnaire_of(questions)
+    return add_labels(add_roles(questions, sheet.columns, questionnaire), sheet.columns, questionnaire)

@@ -1,16 +1,18 @@
-"""The columns that hold the weight and the language of the interview."""
+"""The columns that hold the weight, the strata, the sampling units and the language of the interview."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from chimap.errors import listing
 from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import is_non_answer
 from chimap.survey.detect import cues
 from chimap.survey.detect.rules import Strength
-from chimap.survey.sheet import Column
+from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.text.languages import language_code
-from chimap.variables.question import Question, Role
+from chimap.variables.question import Kind, Question, Role
 
 MOST_CELLS = 0.8
 """The share of a column's cells that must be of a sort, for the column to be of that sort."""
@@ -20,6 +22,9 @@ EXACTLY_SCALED_WITHIN = 0.05
 UNEVEN_SPREAD = 0.35
 """People's own weights vary by less than this share of their mean."""
 HEAVIER_THAN_PEOPLE = 300
+FEWEST_UNITS = 12
+"""Fewer sampling units than this cannot estimate a variance."""
+LANGUAGE_WORDS = 3
 
 
 def weight_evidence(column: Column) -> Strength | None:
@@ -62,7 +67,8 @@ def is_language(column: Column, names: Sequence[str]) -> bool:
     if not words("roles.language").search(text):
         return False
     of_interview = words("roles.interview").search(text) or words("roles.to_answer").search(text)
-    if not of_interview and (words("roles.spoken").search(text) or "?" in column.title):
+    is_asked = "?" in column.title or max(len(name.split()) for name in names) > LANGUAGE_WORDS
+    if not of_interview and (words("roles.spoken").search(text) or is_asked):
         return False
     valid = {answer: count for answer, count in column.tally.items() if not is_non_answer(answer)}
     if not valid or (len(valid) == 1 and column.filled.mean() < MOST_CELLS):
@@ -76,16 +82,88 @@ def _with_role(role: Role, questions: Sequence[Question], columns: Sequence[Colu
     return [columns[question.columns[0] - 1] for question in questions if question.role is role]
 
 
-def choose_weight(questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
-    """The columns that hold weights, likeliest first: varying, complete, final, and not a replicate."""
+def choose_weight(questions: Sequence[Question], columns: Sequence[Column], samples: Codes) -> list[Column]:
+    """The weights that most respondents of some `samples` have, likeliest first: varying, full and final."""
 
-    def rank(column: Column) -> tuple[bool, ...]:
+    def rank(column: Column) -> tuple[float, ...]:
         text = cues.words_of(column.header, column.wording)
         partial, final = (bool(words(name).search(text)) for name in ("roles.partial_weight", "roles.final_weight"))
-        weighted = column.cells.counts[(column.numbers > 0) & column.valid].sum() / len(column.filled)
-        return len(column.tally) == 1, weighted < MOST_CELLS, not final, partial, "final" not in text
+        return len(column.tally) == 1, -round(_is_weighted(column).mean(), 1), not final, partial, "final" not in text
 
-    return sorted(_with_role(Role.WEIGHT, questions, columns), key=rank)
+    weights = _with_role(Role.WEIGHT, questions, columns)
+    sizes = np.bincount(samples)
+    usable = (column for column in weights if (np.bincount(samples, _is_weighted(column)) >= MOST_CELLS * sizes).any())
+    return sorted(usable, key=rank)
+
+
+def _is_weighted(column: Column) -> Mask:
+    return look_up((column.numbers > 0) & column.valid, column.cells.codes, False)
+
+
+def with_weight_doubts(
+    questions: Sequence[Question], columns: Sequence[Column], weights: Sequence[Column]
+) -> list[Question]:
+    """Say what is unsure in the choice of the first of some `weights`, or in having none."""
+    has_height = any(words("roles.height").fullmatch(cues.words_of(column.header)) for column in columns)
+
+    def doubt(question: Question) -> str | None:
+        column = columns[question.columns[0] - 1]
+        if weights and column is not weights[0]:
+            return None
+        if len(rivals := [weight.header for weight in weights if (weight.filled & column.filled).any()]) > 1:
+            several = listing(rivals)
+            return f"There are several weights: {several}. The first is used unless one is stated."
+        if weights:
+            is_sure = weight_evidence(column) is not Strength.LIKELY
+            return None if is_sure else 'It is the weight, though it does not average 1. If not, give --weight "".'
+        if question.role is Role.WEIGHT:
+            share = _is_weighted(column).mean()
+            return f"Only {share:.0%} have this weight, so none is used. To count only them, give it as --weight."
+        if question.kind is Kind.NUMBER and not has_height and weight_evidence(column):
+            return "It reads as a measure, so no weight is used. If it is the sampling weight, give it as --weight."
+        return None
+
+    return [replace(question, doubt=text) if (text := doubt(question)) else question for question in questions]
+
+
+def _is_named(column: Column, name: str) -> bool:
+    names = (
+        words("roles.design_qualifier").sub("", text) for text in map(cues.words_of, (column.header, column.wording))
+    )
+    whole = (*map(cues.words_of, (column.header, column.wording)), *map(str.strip, names))
+    return any(map(words(name).fullmatch, whole))
+
+
+def is_design(column: Column) -> bool:
+    """Whether a column is named as the strata or the sampling units. A few "clusters" are segments."""
+    is_unit = _is_named(column, "roles.psu") and (
+        len(column.tally) >= FEWEST_UNITS or "cluster" not in column.title.lower()
+    )
+    return is_unit or _is_named(column, "roles.strata")
+
+
+def choose_design(questions: Sequence[Question], columns: Sequence[Column]) -> tuple[list[Column], list[Column]]:
+    """The strata and the primary sampling units that can be used: at most one column of each."""
+    whole = [columns[q.columns[0] - 1] for q in questions if len(q.columns) == 1]
+    strata = [c for c in whole if _is_named(c, "roles.strata") and _makes_groups(c.cells.codes)]
+    perhaps = [c for c in whole if _is_named(c, "roles.perhaps_strata") and _makes_groups(c.cells.codes)]
+    for unit in (column for column in whole if _is_named(column, "roles.psu") and is_design(column)):
+        codes = unit.cells.codes
+        for stratum in strata + perhaps:
+            nested = np.where(codes < 0, -1, stratum.cells.codes.astype(np.int64) * len(unit.cells.distinct) + codes)
+            units, layers = len(np.unique(nested)), len(stratum.tally)
+            # Units are numbered through the file, or from 1 in each stratum. Anything else would split them.
+            is_nested = MOST_CELLS * units <= len(unit.tally) or (stratum in strata and len(unit.tally) < FEWEST_UNITS)
+            if is_nested and units >= max(FEWEST_UNITS, 2 * layers * MOST_CELLS) and _makes_groups(nested):
+                return [stratum], [unit]
+        if len(unit.tally) >= FEWEST_UNITS and _makes_groups(codes):
+            return [], [unit]
+    return strata[:1], []
+
+
+def _makes_groups(codes: Codes) -> bool:
+    """Whether everyone has a code, and shares it with others, but not with all."""
+    return bool(codes.min() >= 0 and 1 < len(np.unique(codes)) < MOST_CELLS * len(codes))
 
 
 def choose_language(questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:

@@ -1,35 +1,143 @@
 """Each question's unique name, and a label short enough for a map."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, count
 
-from chimap.lexicon.shortening import LONGEST_NAME, abbreviations, without_markup
+from chimap.lexicon import fold
+from chimap.lexicon.shortening import (
+    LONGEST_LABEL,
+    LONGEST_NAME,
+    Questionnaire,
+    Wording,
+    abbreviations,
+    shared_opening,
+    short_names,
+    without_markup,
+)
 from chimap.lexicon.unique import distinct
 from chimap.survey.detect.runs import name_stem
 from chimap.survey.sheet import Column
-from chimap.variables.question import Kind, Question
+from chimap.variables.question import Kind, Question, Role
+
+_OF_POINTS = (Kind.MULTIPLE, Kind.RANKING)
 
 
 def add_names(questions: Sequence[Question], columns: Sequence[Column]) -> list[Question]:
-    """Name each question after its header, or after its label where the header is a sentence."""
+    """Name each question after its header, or after its wording where the header is a sentence."""
     codes = [_code([columns[number - 1] for number in question.columns]) for question in questions]
     wordings = [
-        without_markup(question.wording) or code or f"Column {question.columns[0]}"
+        without_markup(question.wording) or code or _unnamed(question)
         for question, code in zip(questions, codes, strict=True)
     ]
-    labels = abbreviations(wordings)
-    names = distinct([code or label for code, label in zip(codes, labels, strict=True)])
+    names = distinct([code or short for code, short in zip(codes, abbreviations(wordings), strict=True)])
     return [
-        replace(question, name=name, wording=wording, label=label)
-        for question, name, wording, label in zip(questions, names, wordings, distinct(labels), strict=True)
+        replace(question, name=name, wording=wording)
+        for question, name, wording in zip(questions, names, wordings, strict=True)
     ]
+
+
+def questionnaire_of(questions: Sequence[Question]) -> Questionnaire:
+    """All that some questions and their items say."""
+    return Questionnaire(text for question in questions for text in (question.wording, *question.items))
+
+
+def add_labels(
+    questions: Sequence[Question], columns: Sequence[Column], questionnaire: Questionnaire
+) -> list[Question]:
+    """Give short names to the questions, their items, and the options that are points of a map."""
+    wordings = [Wording(q.wording, columns[q.columns[0] - 1].header, q.valid_options) for q in questions]
+    labelled = []
+    for question, wording, label in zip(questions, wordings, short_names(questionnaire, wordings), strict=True):
+        items = _item_labels(questionnaire, question, [columns[number - 1].header for number in question.columns])
+        are_points = question.kind in _OF_POINTS and not set(question.options) <= set(question.items)
+        options = question.options if are_points else ()
+        pairs = zip(options, _part_labels(questionnaire, options, wording.code), strict=True)
+        if len(items) > 1 and not has_wording(question):
+            label = _after_items(questionnaire, items) or label
+        elif question.kind is Kind.SINGLE and not any(clause.roots for clause in questionnaire.said(Wording(label))):
+            label = _after_options(questionnaire, question.valid_options) or label
+        shortened = tuple((option, short) for option, short in pairs if short != option)
+        labelled.append(
+            replace(question, label=label or _unnamed(question), item_labels=items, option_labels=shortened)
+        )
+    # Of two that are worded alike, the one that can be mapped keeps the plain label.
+    order = sorted(labelled, key=lambda q: (q.role not in (None, Role.DEMOGRAPHIC), q.kind is Kind.TEXT))
+    unique = _unique(questionnaire, [question.label for question in order], [question.name for question in order])
+    by_name = {question.name: label for question, label in zip(order, unique, strict=True)}
+    return [replace(question, label=by_name[question.name]) for question in labelled]
+
+
+def _item_labels(questionnaire: Questionnaire, question: Question, headers: Sequence[str]) -> tuple[str, ...]:
+    """Where items are only numbered, "q7_3" says more than "3"."""
+    are_numbers = all(len(item) == 1 or item.isdecimal() for item in question.items) and not has_wording(question)
+    is_renamed = are_numbers and len(question.items) == len(set(headers)) and all(map(is_code, headers))
+    return _part_labels(questionnaire, headers if is_renamed else question.items, headers[0])
+
+
+def _part_labels(questionnaire: Questionnaire, parts: Sequence[str], code: str) -> tuple[str, ...]:
+    labels = short_names(questionnaire, [Wording(without_markup(part), code) for part in parts], are_items=True)
+    return tuple(_unique(questionnaire, labels, [""] * len(labels)))
+
+
+def is_code(text: str) -> bool:
+    """Whether a wording or label is only a name in the file, such as "Q12" or "EA_SVC"."""
+    return bool(re.fullmatch(r"(?:\S*[\d_]\S*|[A-Z]{1,4})(?: \(?\d+\)?)?", text)) and text.isascii()
+
+
+def has_wording(question: Question) -> bool:
+    """Whether the file says what a question asks, beyond a code for it or for its columns."""
+    wording = question.wording
+    is_stem = (
+        len(question.columns) > 1 and wording.isalpha() and wording.islower() and question.name.startswith(wording)
+    )
+    return not (is_code(wording) or is_stem or wording == _unnamed(question))
+
+
+def _unnamed(question: Question) -> str:
+    return f"Column {question.columns[0]}"
+
+
+def _after_items(questionnaire: Questionnaire, labels: Sequence[str]) -> str:
+    """A name for a question that has no wording of its own: what its items share, or else the first of them."""
+    if any(map(is_code, labels)) or not all(any(map(str.isalpha, label)) for label in labels):
+        return ""
+    more = f" (+{len(labels) - 1} more)"
+    name = (
+        shared_opening(labels, questionnaire.language).rstrip(" :")
+        or questionnaire.fitted(labels[0], LONGEST_LABEL - len(more)) + more
+    )
+    return questionnaire.fitted(name, LONGEST_LABEL)
+
+
+def _after_options(questionnaire: Questionnaire, options: Sequence[str]) -> str:
+    """A name for "Which is closer to your view?", from the two statements on offer."""
+    sides = {questionnaire.fitted(option, (LONGEST_LABEL - len(" vs ")) // 2): None for option in options}
+    return " vs ".join(sides) if len(sides) == len(options) == 2 and len("".join(options)) > LONGEST_LABEL else ""
+
+
+def _unique(questionnaire: Questionnaire, labels: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The labels, with its short name or else a number after any that repeats an earlier one."""
+    taken: set[str] = set()
+    unique = []
+    for label, name in zip(labels, names, strict=True):
+        has_room = is_code(name) and len(f"{label} ({name})") <= LONGEST_LABEL and name not in label
+        marks = chain([name] * has_room, map(str, count(2)))
+        candidate = label
+        while candidate and fold(candidate) in taken:
+            mark = f" ({next(marks)})"
+            candidate = questionnaire.fitted(label, LONGEST_LABEL - len(mark)) + mark
+        taken.add(fold(candidate))
+        unique.append(candidate)
+    return unique
 
 
 def _code(columns: Sequence[Column]) -> str:
     """The name that the file gives a question, if it is short."""
     first = columns[0]
     header = first.header
-    if len(columns) > 1 and first.kind == Kind.MULTIPLE and first.group:
+    if len(columns) > 1 and first.kind is Kind.MULTIPLE and first.group:
         header = first.group
     elif len(columns) > 1 and not first.item:
         header = header.partition("[")[0].strip() if "[" in header else name_stem(header) or ""

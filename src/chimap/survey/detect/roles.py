@@ -1,4 +1,4 @@
-"""Columns that are not questions, and the part that a question plays."""
+"""Columns that are not questions."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from chimap.lexicon.shortening import unnumbered
 from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import is_no, is_non_answer, is_other, is_yes
 from chimap.survey.detect import cues
-from chimap.survey.detect.design import MOST_CELLS, is_language, weight_evidence
+from chimap.survey.detect.design import MOST_CELLS, is_design, is_language, weight_evidence
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.scales import order_words
 from chimap.survey.sheet import Column, Hint
@@ -20,14 +20,17 @@ VARIED = 0.5
 """Different answers for each respondent, past which a column tells people apart."""
 NEARLY_ALL = 0.95
 SOME_CELLS = 0.3
+"""This share of e-mail addresses is enough."""
 MOST_CHOICES = 20
+"""With no more answers than this, "Party ID" or "Address" may be a question."""
 FEWEST_IDENTIFIERS = 8
 NAME_WORDS = 3
-BRIEF_WORDS = 12
 EARLIEST_DATE = 20_000
 """As spreadsheets count days."""
-_COMMONEST = 200  # how many answers are looked at, for speed alone
+ANSWERS_READ = 200
+"""Only the commonest answers are matched, which is quick."""
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_FULL_NAME = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+){1,3}")
 _DAY = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
     r"|\d\d?[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9} \d\d?,? \d{4})"
@@ -36,7 +39,11 @@ _DAY = (
 _BY_VALUE = [
     (re.compile(r"\d{1,3}(\.(\d{1,3}|[*x]+)){3}|([\da-f]{0,4}:){4,7}[\da-f]{0,4}"), Role.PERSONAL, "IP addresses"),
     (re.compile(r"-?\d{1,3}\.\d{4,}[ ,;]+-?\d{1,3}\.\d{4,}.*"), Role.PERSONAL, "places on the map"),
-    (re.compile(r"\+\d[\d ()-]{8,}|\(?\d{3}\)?[ -]\d{3}-\d{4}"), Role.PERSONAL, "telephone numbers"),
+    (
+        re.compile(r"\+\d[\d ()-]{8,}|\(?\d{3}\)?[ -]\d{3}-\d{4}|\(?0\d{1,4}\)?(?:[ .-]\d{2,4}){2,4}"),
+        Role.PERSONAL,
+        "telephone numbers",
+    ),
     (re.compile(rf"{_DAY}(?:[T ,]+\d\d?[:.]\d\d.*)?|\d\d?:\d\d:\d\d\S*"), Role.METADATA, "dates or times"),
     (re.compile(r"https?://\S+|Mozilla/.*|\S+\.(?:jpe?g|png|m4a|mp[34])"), Role.PERSONAL, "links, files or browsers"),
     (re.compile(r"(?:uuid:)?[\da-fA-F]{8}(?:-?[\da-fA-F]{4}){3}-?[\da-fA-F]{12,}"), Role.IDENTIFIER, "identifiers"),
@@ -146,7 +153,7 @@ def _is_item(column: Column, role: Role) -> bool:
 def _by_cells(column: Column) -> Proposal | None:
     if column.labels:
         return None
-    commonest = dict(column.tally.most_common(_COMMONEST))
+    commonest = dict(column.tally.most_common(ANSWERS_READ))
     for cells, role, reason in [(_EMAIL, Role.PERSONAL, "e-mail addresses"), *_BY_VALUE]:
         matching = sum(count for value, count in commonest.items() if cells.fullmatch(value))
         if matching > (SOME_CELLS if cells is _EMAIL else MOST_CELLS) * sum(commonest.values()):
@@ -173,6 +180,19 @@ def _contact(column: Column) -> Proposal | None:
     return _propose(Role.PERSONAL, "contact details") if terse and np.isnan(column.numbers).any() else None
 
 
+def _full_names(column: Column) -> Proposal | None:
+    """Under a heading in any language: for nearly everyone, two or three capitalised words of their own."""
+    is_unique = len(column.tally) >= max(FEWEST_IDENTIFIERS, MOST_CELLS * len(column.filled))
+    if not is_unique or column.labels or "?" in column.title or cues.says(cues.OPEN, column):
+        return None
+    names = sum(bool(_FULL_NAME.fullmatch(value)) and value.istitle() for value in column.tally)
+    return _propose(Role.PERSONAL, "people's names") if names > MOST_CELLS * len(column.tally) else None
+
+
+def _design(column: Column) -> Proposal | None:
+    return _propose(Role.FIELDWORK, "the sample design") if is_design(column) else None
+
+
 def _code_for_everyone(column: Column) -> Proposal | None:
     is_unique = len(column.tally) >= max(FEWEST_IDENTIFIERS, NEARLY_ALL * len(column.filled))
     if not is_unique or column.labels or column.kind in (Kind.NUMBER, Hint.OPEN):
@@ -189,22 +209,15 @@ def _code_for_everyone(column: Column) -> Proposal | None:
     return _propose(Role.IDENTIFIER, "a different code for everyone") if is_code else None
 
 
-_RULES = (_weight, _language, _other_box, _by_name, _by_cells, _record, _contact, _code_for_everyone)
-
-
-def add_roles(questions: Sequence[Question]) -> list[Question]:
-    """Mark "other, specify" boxes and demographics."""
-    return [question if question.role else replace(question, role=_role(question)) for question in questions]
-
-
-def _role(question: Question) -> Role | None:
-    name, wording = cues.words_of(question.name), cues.words_of(question.wording)
-    if question.kind is Kind.TEXT:
-        texts = name, wording, cues.words_of(question.wording.partition(":")[0])
-        is_box = any(cues.SPECIFY.search(text) and words("roles.other").search(text) for text in texts)
-        return Role.OTHER_SPECIFY if is_box else None
-    is_rating = question.kind in (Kind.SCALE, Kind.RANKING) and cues.RATING.search(wording)
-    if question.kind is Kind.IGNORED or question.is_grid or is_rating or words("roles.opinion").search(wording):
-        return None
-    brief = [text for text in (name, wording, cues.words_of(question.label)) if len(text.split()) <= BRIEF_WORDS]
-    return Role.DEMOGRAPHIC if any(map(words("roles.demographic").search, brief)) else None
+_RULES = (
+    _weight,
+    _language,
+    _design,
+    _other_box,
+    _by_name,
+    _by_cells,
+    _record,
+    _contact,
+    _full_names,
+    _code_for_everyone,
+)

@@ -1,0 +1,160 @@
+"""Questions that belong together by the questionnaire's own signs, and were put to the same people."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from chimap.analysis.plan.profile import Part, Profile
+from chimap.lexicon.shortening import Questionnaire, split_questions, topic_words
+from chimap.survey.detect.parts import follows_from
+from chimap.survey.detect.runs import name_stem
+from chimap.variables import Kind
+
+FEWEST_QUESTIONS, MOST_QUESTIONS, MOST_ITEMS = 3, 12, 30
+_SAME_PEOPLE = 0.8
+_MOST_ANCHORS = 100
+_NEARBY = 8
+"""The most questions that may stand between two on one topic."""
+
+
+class Sign(Enum):
+    """What ties closed questions together. Its value is how well it does."""
+
+    STEM = 1.0
+    FILTER = 0.9
+    NAME = 0.85
+    ANSWERS = 0.75
+    WORD = 0.7
+    SECTION = 0.55
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Closed questions, and what they share."""
+
+    parts: list[Part]
+    sign: Sign
+
+
+def same_people(parts: Sequence[Part], most: int = MOST_ITEMS) -> list[Part]:
+    """The parts that go to much the same respondents, and give the most answers, without copies of one another.
+
+    So split forms, later waves and what follows a filter stay apart from what everyone was asked.
+    """
+    if not parts:
+        return []
+    replied = np.array([part.replied for part in parts], dtype=np.float32)
+    sizes = replied.sum(axis=1)
+    is_alike = replied[:_MOST_ANCHORS] @ replied.T >= _SAME_PEOPLE * np.maximum.outer(sizes[:_MOST_ANCHORS], sizes)
+    counts = is_alike.sum(axis=1)
+    best = np.argmax(np.where(counts >= FEWEST_QUESTIONS, counts, counts / 100) * sizes[:_MOST_ANCHORS])
+    kept: list[Part] = []
+    for part in (part for part, is_kept in zip(parts, is_alike[best], strict=True) if is_kept):
+        if len(kept) < most and not any(is_copy(part, other) for other in kept[-MOST_QUESTIONS:]):
+            kept.append(part)
+    return kept
+
+
+def is_copy(first: Part, second: Part) -> bool:
+    """Whether one's answers are a recoding of the other's."""
+    if first.codes is None or second.codes is None or first.profile is second.profile:
+        return False
+    return follows_from(first.codes, second.codes) or follows_from(second.codes, first.codes)
+
+
+def batteries(
+    profiles: Sequence[Profile], fit: Sequence[Profile], questionnaire: Questionnaire
+) -> Iterator[list[Part]]:
+    """Grids, and runs of `fit` questions on one scale, or of numbers under one stem. Another stem starts another."""
+    stems = dict(zip(profiles, _stems(profiles, questionnaire), strict=True))
+    rated = {profile for profile in fit if profile.kind in (Kind.SCALE, Kind.NUMBER)}
+
+    # A grid that detection cut in pieces has the name "q5", then "q5 (2)".
+    lent = {
+        p.name
+        for pair in pairwise(profiles)
+        if len({_number(p.name) or p.name.partition(" ")[0] for p in pair}) == 1
+        and pair[0].width * pair[1].width == max(pair[0].width, pair[1].width)
+        for p in pair
+    }
+
+    def battery(profile: Profile) -> Hashable:
+        question = profile.question
+        if profile.kind not in (Kind.SCALE, Kind.NUMBER) or (
+            profile.width > FEWEST_QUESTIONS and profile.name not in lent
+        ):
+            return profile.name
+        if profile.kind is Kind.NUMBER:
+            opening = tuple(
+                word.plain for clause in questionnaire.clauses(profile.wording)[:1] for word in clause.words[:2]
+            )
+            return profile.name if question.is_grid else (stems[profile] or opening,)
+        is_numbered = all(map(str.isdecimal, question.valid_options)) and not profile.first_file
+        steps = profile.whole.bounds(question)[1] if is_numbered else question.valid_options
+        return steps, stems[profile]
+
+    for _, run in groupby(profiles, battery):
+        rest = [part for profile in run if profile in rated for part in profile.parts]
+        while len(parts := same_people(rest, len(rest))) >= FEWEST_QUESTIONS:
+            rest = [part for part in rest if part not in parts]
+            if len(parts) > FEWEST_QUESTIONS or parts[0].profile is parts[-1].profile or stems[parts[0].profile]:
+                size = math.ceil(len(parts) / math.ceil(len(parts) / MOST_ITEMS))
+                yield from (parts[start : start + size] for start in range(0, len(parts), size))
+
+
+def _stems(profiles: Sequence[Profile], questionnaire: Questionnaire) -> list[tuple[Hashable, ...]]:
+    return [split.stem for split in split_questions([questionnaire.clauses(profile.wording) for profile in profiles])]
+
+
+def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire: Questionnaire) -> Iterator[Topic]:
+    """Groups of closed questions, the best tied first. Each question is in at most one."""
+    said = topic_words([questionnaire.said(profile.wording) for profile in closed], questionnaire.language)
+    sharing: dict[tuple[Sign, Hashable], list[Profile]] = defaultdict(list)
+    for profile, stem, roots in zip(closed, _stems(closed, questionnaire), said, strict=True):
+        question = profile.question
+        signs: list[tuple[Sign, Hashable]] = [(Sign.WORD, root) for root in sorted(roots)]
+        signs += [(Sign.STEM, tuple(stem)), (Sign.FILTER, question.asked_if), (Sign.ANSWERS, question.valid_options)]
+        signs += [(Sign.NAME, _number(profile.name)), (Sign.SECTION, _section(profile))]
+        for sign, shared in signs:
+            if shared:
+                sharing[sign, shared].append(profile)
+    runs = [(sign, run) for (sign, _), members in sharing.items() for run in _runs(members, places, sign)]
+    taken: set[Profile] = set()
+    for sign, run in sorted(runs, key=lambda found: -found[0].value * min(len(found[1]), _NEARBY) ** 0.5):
+        # A filter and its follow-up go together by construction.
+        gates = {rule.question for profile in run if (rule := profile.question.asked_if)}
+        free = [part for profile in run if profile not in taken and profile.name not in gates for part in profile.parts]
+        if len(free) >= FEWEST_QUESTIONS and len(parts := same_people(free, MOST_QUESTIONS)) >= FEWEST_QUESTIONS:
+            taken.update(part.profile for part in parts)
+            yield Topic(parts, sign)
+
+
+def _runs(members: Sequence[Profile], places: dict[Profile, int], sign: Sign) -> Iterator[list[Profile]]:
+    """Those that stand near one another. A sign that many more share than a map holds says little."""
+    if sign in (Sign.NAME, Sign.SECTION, Sign.FILTER) and len(members) > MOST_QUESTIONS:
+        return
+    gap = 1 if sign is Sign.ANSWERS else _NEARBY
+    cuts = [at for at in range(1, len(members)) if places[members[at]] - places[members[at - 1]] > gap]
+    for start, end in zip([0, *cuts], [*cuts, len(members)], strict=True):
+        if end - start >= FEWEST_QUESTIONS:
+            yield list(members[start:end])
+
+
+def _number(name: str) -> str | None:
+    """The number that "Q12a" and "Q12_3" share."""
+    return None if " " in name else name_stem(name)
+
+
+def _section(profile: Profile) -> str | None:
+    """The group of a form ("water/source"), or the letter that numbers a part of a questionnaire ("B3")."""
+    group, _, _ = profile.name.rpartition("/")
+    lettered = re.search(r"(?:^|_)([A-Z])\d", profile.name) or re.match(
+        r"([A-Z])\d+[a-z]?[.)]", profile.question.wording
+    )
+    return (group if " " not in profile.name else "") or (lettered and lettered[1])

@@ -1,0 +1,89 @@
+"""Short names: whole phrases that keep what tells a wording from its neighbours."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import median
+
+from chimap.lexicon.shortening.grammar import Clause, Part, without_fillers
+from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, NEEDED, Questionnaire, Wording
+from chimap.lexicon.shortening.stems import Split, near, split_items, split_questions
+from chimap.lexicon.words import fold
+
+_TELLING = 1.7
+_LONGEST_ITEM = 20
+"""The most room that a stem leaves for its items."""
+_LONGEST_STEM = 12
+"""In words. Three words out of a longer stem would seldom be the right ones."""
+_CUT = re.compile(r"…|\.\.\.|\?\s*[(\w]")
+
+
+def short_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, are_items: bool = False) -> list[str]:
+    """A name for each wording. Those that differ get different names where words can tell them apart.
+
+    What the items of one question all share is left to that question's name.
+    """
+    texts = [questionnaire.cleaned(wording) for wording in wordings]
+    splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
+    fits = [len(text) <= LONGEST_LABEL and not _CUT.search(text) for text in texts]
+    # Siblings lose their stem together, so that they read alike.
+    long_stems = {split.stem for split, fit in zip(splits, fits, strict=True) if split.stem and not fit}
+    items = [_roots(split.item) for split in splits]
+    names, alike = [], defaultdict(list)
+    for place, (text, split) in enumerate(zip(texts, splits, strict=True)):
+        if fits[place] and split.stem not in long_stems:
+            names.append(text.rstrip(" :?").lstrip("¿") or text)
+            continue
+        differences = (items[place] - other for other in near(items, place))
+        telling = {root: _TELLING for roots in differences if 2 * len(roots) < len(items[place]) for root in roots}
+        names.append(questionnaire.phrase(split.item, LONGEST_LABEL, wordings[place], telling))
+        alike[fold(names[-1])].append(place)
+    lengths = defaultdict(list)
+    for name, split in zip(names, splits, strict=True):
+        lengths[split.stem].append(min(len(name), _LONGEST_ITEM))
+    rooms = {stem: LONGEST_LABEL - len(": ") - int(median(found)) for stem, found in lengths.items()}
+    for places in alike.values():
+        roots = [_roots(splits[place].stem) | items[place] for place in places]
+        for place, all_roots in zip(places, roots, strict=True):
+            needed = dict.fromkeys(all_roots - set.intersection(*roots), NEEDED)
+            if needed.keys() & items[place]:
+                names[place] = questionnaire.phrase(splits[place].item, LONGEST_LABEL, wordings[place], needed)
+            elif not are_items:
+                names[place] = _after_stem(
+                    questionnaire, names[place], splits[place], wordings[place], needed, rooms[splits[place].stem]
+                )
+    return [name or _CUT.sub(" ", text)[-LONGEST_LABEL:].strip() for name, text in zip(names, texts, strict=True)]
+
+
+def _after_stem(
+    questionnaire: Questionnaire, name: str, split: Split, wording: Wording, needed: dict[str, float], room: int
+) -> str:
+    """An item after what its stem is about: if there is room, or if that is negated or tells it from another."""
+    said = [without_fillers(clause, questionnaire.language) for clause in split.stem if not clause.is_aside]
+    brief = [clause for clause in said if clause.roots][-1:] or said[-1:]
+    brief = [clause for clause in brief if 0 < len(clause.words) <= _LONGEST_STEM]
+    telling = [clause for clause in said if _roots([clause]) & needed.keys()]
+    is_needed = telling or any(word.part is Part.NEGATION for clause in brief for word in clause.words)
+    stem = telling[-1:] or brief
+    topic = (
+        questionnaire.phrase(stem, min(room, LONGEST_LABEL // 2 + 2), wording, needed, in_parts=False) if stem else ""
+    )
+    if not (topic and name):
+        return name
+    before, link = stem[0].words[-2:][0], stem[0].words[-1]
+    start = split.item[0].words[0]
+    rest = name if start.text[0].isupper() else name[0].lower() + name[1:]
+    bare = name.partition(" ")[2] if start.part is Part.ARTICLE and fold(name).startswith(f"{start.plain} ") else name
+    # "Spending on" goes on into its item, as it did in the question.
+    goes_on = link.part in (Part.LINK, Part.OF) and topic.lower().endswith(before.text.lower())
+    forms = [f"{topic} {link.text} {rest}", f"{topic} {link.text} {bare}"] * goes_on + [
+        f"{topic}: {name}",
+        f"{topic}: {bare}",
+    ]
+    if is_needed and (item := questionnaire.phrase(split.item, LONGEST_LABEL - len(f"{topic}: "), in_parts=False)):
+        forms.append(f"{topic}: {item}")
+    return next((form for form in forms if len(form) <= LONGEST_LABEL), name)
+
+
+def _roots(parsed: Sequence[Clause]) -> set[str]:
+    return {word.root for clause in parsed for word in clause.words if word.part is not Part.ARTICLE}

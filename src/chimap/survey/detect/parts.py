@@ -1,0 +1,168 @@
+"""The part that a question plays: a box to specify "other", a demographic, paradata or a recode."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from chimap.algebra.arrays import Integers
+from chimap.lexicon import is_non_answer
+from chimap.lexicon.shortening import Questionnaire, Wording, unnumbered
+from chimap.lexicon.vocabulary import words
+from chimap.survey.detect import cues
+from chimap.survey.sheet import Column, look_up
+from chimap.variables.question import Kind, Question, Role
+
+BRIEF_WORDS = 6
+"""A wording of up to so many words is a label, in which one word is a cue."""
+FILE_END = 0.15
+"""The share of a file's questions, at either end, in which what lies between two records is a record too."""
+OPENING_GAP, CLOSING_GAP = 3, 12
+"""The most questions between those two records, before the interview and after it."""
+ROWS_FOR_AN_ANSWER = 5
+"""With fewer respondents for each answer, one column may follow from another by chance."""
+SUBJECTS = ("age", "gender", "education", "place", "income", "work", "origin", "family", "religion")
+"""What demographics are about, the most used first."""
+
+
+def add_roles(questions: Sequence[Question], columns: Sequence[Column], questionnaire: Questionnaire) -> list[Question]:
+    """Give each question the first role that fits it."""
+    recodes = set(_recodes(questions, columns))
+    marked = []
+    for place, question in enumerate(questions):
+        role = question.role
+        if role is None and question.kind is not Kind.IGNORED:
+            neighbours = [*questions[max(place - 1, 0) : place], *questions[place + 1 : place + 2]]
+            if _is_other_box(question):
+                role = Role.OTHER_SPECIFY
+            elif (subject := demographic_subject(question, questionnaire)) and not _is_rated_like(
+                question, subject, neighbours
+            ):
+                role = Role.DEMOGRAPHIC
+            elif _is_paradata(question):
+                role = Role.PARADATA
+            elif question.name in recodes or any(map(words("roles.recode").search, _texts(question))):
+                role = Role.RECODE
+        marked.append(replace(question, role=role))
+    records = set(_between_records(marked))
+    return [
+        replace(question, role=Role.PARADATA) if place in records else question for place, question in enumerate(marked)
+    ]
+
+
+def _texts(question: Question) -> tuple[str, str]:
+    """Its name and its wording, as plain words. A name that is cut out of the wording says nothing more."""
+    name = "" if " " in question.name.partition(" (")[0] else question.name
+    return cues.words_of(name), cues.words_of(unnumbered(question.wording, question.name))
+
+
+def _is_other_box(question: Question) -> bool:
+    texts = *_texts(question), cues.words_of(question.wording.partition(":")[0])
+    is_named = any(cues.SPECIFY.search(text) and words("roles.other").search(text) for text in texts)
+    return question.kind is Kind.TEXT and is_named
+
+
+def _is_paradata(question: Question) -> bool:
+    name, wording = _texts(question)
+    record = words("roles.paradata")
+    if len(question.items) > 1 and all(record.search(cues.words_of(item)) for item in question.items):
+        return True
+    if "?" in question.wording and words("roles.opinion").search(wording):
+        return False
+    is_brief = "?" not in question.wording and len(wording.split()) <= BRIEF_WORDS
+    return bool(
+        record.search(wording) or (is_brief and any(map(words("roles.brief_paradata").search, (name, wording))))
+    )
+
+
+def _between_records(questions: Sequence[Question]) -> Iterator[int]:
+    """The places of what an interviewer fills in before and after the interview, where no word tells."""
+    records = (Role.PARADATA, Role.FIELDWORK, Role.METADATA, Role.LANGUAGE)
+    places = [place for place, question in enumerate(questions) if question.role in records]
+    for first, last in pairwise(places):
+        between = questions[first + 1 : last]
+        opens = last < FILE_END * len(questions) and len(between) <= OPENING_GAP
+        closes = first > (1 - FILE_END) * len(questions) and len(between) <= CLOSING_GAP
+        is_asked = any(question.role is Role.DEMOGRAPHIC or "?" in question.wording for question in between)
+        if (opens or closes) and not is_asked and questions[last].role in (Role.PARADATA, Role.FIELDWORK):
+            yield from (place for place in range(first + 1, last) if questions[place].role is None)
+
+
+def demographic_subject(question: Question, questionnaire: Questionnaire) -> str:
+    """Which of `SUBJECTS` a question asks about the respondent, or "". It must say little else."""
+    name, wording = _texts(question)
+    if question.is_grid or question.kind is Kind.RANKING or words("roles.interviewer").search(wording):
+        return ""
+    for subject in SUBJECTS:
+        term = words(f"roles.{subject}")
+        if not term.search(wording):
+            continue
+        for clause in questionnaire.said(Wording(question.wording, question.name)):
+            if found := term.search(clause.plain):
+                said = set(found[0].split())
+                rest = [word for word in clause.content if word not in said]
+                stray = [word for word in rest if not _qualifies(word)]
+                if 2 * len(stray) < len(rest) - len(stray) + 1 and not words("roles.opinion").search(wording):
+                    return subject
+    if words("roles.paradata").search(wording):
+        return ""
+    bare = re.sub(r"\b(?:\w|\w?\d+)\b", "", words("roles.demographic_qualifier").sub("", name)).strip()
+    return next((subject for subject in SUBJECTS if words(f"roles.{subject}").fullmatch(bare)), "")
+
+
+def _qualifies(word: str) -> bool:
+    lists = ("demographic_qualifier", *SUBJECTS)
+    return any(map(str.isdigit, word)) or any(words(f"roles.{name}").fullmatch(word) for name in lists)
+
+
+def _is_rated_like(question: Question, subject: str, neighbours: Sequence[Question]) -> bool:
+    """Whether "Education" or "Religion" is one item among others on a scale."""
+    term = words(f"roles.{subject}")
+    return len(question.valid_options) > 2 and any(
+        other.valid_options == question.valid_options and not any(map(term.search, _texts(other)))
+        for other in neighbours
+    )
+
+
+def follows_from(codes: Integers, source: Integers) -> bool:
+    """Whether each answer in `source` always goes with the same one in `codes`. Negative codes are blank."""
+    both = (codes >= 0) & (source >= 0)
+    codes, source = codes[both].astype(np.intp), source[both].astype(np.intp)
+    if not both.any() or both.sum() < ROWS_FOR_AN_ANSWER * np.count_nonzero(np.bincount(source)):
+        return False
+    last = np.zeros(source.max() + 1, dtype=np.intp)
+    last[source] = codes
+    return bool((last[source] == codes).all() and np.bincount(codes).max() < len(codes) - ROWS_FOR_AN_ANSWER)
+
+
+def _recodes(questions: Sequence[Question], columns: Sequence[Column]) -> Iterator[str]:
+    """The questions whose every column follows from an earlier one that has its wording, or that it names."""
+    worded: dict[str, list[Column]] = defaultdict(list)
+    named: dict[str, Column] = {}
+    for question in questions:
+        if question.kind in (Kind.IGNORED, Kind.TEXT):
+            continue
+        held = [columns[number - 1] for number in question.columns]
+        found = []
+        for column in held:
+            header = column.header.lower()
+            mentions = [*(header[:end] for end in range(len(header))), *re.findall(r"\w+", column.wording.lower())]
+            sources = [*worded[_wording(column)][-2:], *(named[name] for name in mentions if name in named)]
+            found.append(any(follows_from(_codes(column), _codes(source)) for source in sources))
+        if all(found):
+            yield question.name
+        for column in held:
+            worded[_wording(column)].append(column)
+            named[column.header.lower()] = column
+
+
+def _wording(column: Column) -> str:
+    return cues.words_of(unnumbered(column.title, column.header), column.item)
+
+
+def _codes(column: Column) -> Integers:
+    is_answer = column.valid & ~np.array([is_non_answer(answer) for answer in column.answers], dtype=bool)
+    return look_up(np.where(is_answer, np.arange(len(is_answer)), -1), column.cells.codes, -1)

@@ -1,0 +1,138 @@
+"""Short names, as a reading gives them. The wordings are made up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chimap import read_survey
+from chimap.variables import Key
+
+
+def labels(*headers, answers=("Oak", "Elm", "Ash")):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({header: rng.choice(answers, 40) for header in headers})
+    return [question.label for question in read_survey(frame).questions]
+
+
+@pytest.mark.parametrize(
+    ("wording", "label"),
+    [
+        ("Q7b. How satisfied, if at all, are you with the opening hours?", "Satisfaction with the opening hours"),
+        ("Which ferry do you usually take? (Please select one answer only)", "Which ferry do you usually take"),
+        (
+            "In the past twelve months, have you ever borrowed a bicycle from a neighbour?",
+            "Borrowed a bicycle from a neighbour",
+        ),
+        ("P3. En general, ¿cómo calificaría usted la limpieza de las playas?", "La limpieza de las playas"),
+        ("Selon vous, est-ce que les trains de nuit sont trop chers ?", "Les trains de nuit sont trop chers"),
+        (
+            "Wie zufrieden sind Sie insgesamt mit der Müllabfuhr? Bitte kreuzen Sie an.",
+            "Zufriedenheit mit der Müllabfuhr",
+        ),
+        ("De modo geral, como você avalia o transporte da sua cidade?", "Como avalia o transporte da sua cidade"),
+        ("In generale, come valuta la pulizia delle strade del centro?", "La pulizia delle strade del centro"),
+        ("Hoe tevreden bent u over het algemeen over de bibliotheek?", "Tevredenheid over de bibliotheek"),
+        ("En general, com valora vostè la neteja dels carrers del barri?", "La neteja dels carrers del barri"),
+        ("Do you use <div> or <span>?", "Do you use <div> or <span>"),
+        ('<p style="x">Your <b>main</b> tool</p>', "Your main tool"),
+    ],
+)
+def test_the_question_is_found_inside_its_wording(wording, label):
+    assert labels(wording) == [label]
+
+
+@pytest.mark.parametrize(
+    ("wording", "kept"),
+    [
+        ("The council of this town does not listen to the residents of the outer districts", "not listen"),
+        ("Buses in the northern suburbs are slower and less reliable than the regional trains", "less reliable"),
+        ("Los vecinos de los barrios del norte nunca reciben información sobre las obras", "nunca reciben"),
+        ("Kommunens politiker lyssnar inte på invånarna i stadens ytterområden under valåret", "inte"),
+    ],
+)
+def test_a_negation_or_comparison_is_kept(wording, kept):
+    (label,) = labels(wording)
+    assert kept in label.lower()
+    assert len(label) <= 40
+
+
+def test_neighbours_lose_their_stem_and_keep_their_item():
+    stem = "Should the regional government spend more or less on "
+    assert labels(stem + "museums", stem + "the police", stem + "roads") == [
+        "Spend more or less on museums",
+        "Spend more or less on the police",
+        "Spend more or less on roads",
+    ]
+
+
+def test_a_stem_is_kept_where_it_tells_two_questions_apart():
+    stems = "Think of the days when you do not work. ", "Think of the days when you work. "
+    items = "How do you get to the shops?", "Where do you have your lunch?"
+    found = labels(*(stem + item for stem in stems for item in items))
+    assert ["not" in label.lower() for label in found] == [True, True, False, False]
+    assert ["lunch" in label for label in found] == [False, True, False, True]
+
+
+def test_recited_answers_go():
+    steps = ("Very noisy", "Fairly noisy", "Not noisy")
+    assert labels("Is your street very noisy, fairly noisy or not noisy at night?", answers=steps) == [
+        "Is your street noisy at night"
+    ]
+
+
+def test_an_unknown_language_keeps_what_neighbours_do_not_share():
+    stem = "Kuinka tyytyväinen olet kotikuntasi tarjoamiin palveluihin kuten "
+    found = labels(stem + "kirjastoihin", stem + "uimahalleihin", stem + "kouluihin")
+    assert [label.split()[-1].lower() for label in found] == ["kirjastoihin", "uimahalleihin", "kouluihin"]
+
+
+def test_items_and_options_have_short_names_and_the_name_stays(rng):
+    long = "The staff at the front desk (for example, when checking in or out)"
+    steps = ["Poor", "Fair", "Good"]
+    frame = pd.DataFrame({f"Rate [{item}]": rng.choice(steps, 60) for item in (long, "Price")})
+    frame["Which of the following would you like us to improve first of all?"] = rng.choice(
+        [long, f"{long};Price", "Price;Bar", "Bar"], 60
+    )
+    grid, ticks = read_survey(frame).questions
+    assert grid.item_labels == ("The staff at the front desk", "Price")
+    assert ticks.short_name(Key(ticks.name, option=long)) == "The staff at the front desk"
+    assert ticks.name == "Would you like us to improve first of…"
+
+
+WORDS = [
+    "not",
+    "or",
+    "more",
+    "less",
+    "the",
+    "of",
+    "do you",
+    "vs",
+    "?",
+    ",",
+    ":",
+    " - ",
+    "…",
+    "(",
+    ")",
+    "[",
+    "]",
+    "Q1.",
+    "if at all",
+]
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*WORDS, "bus", "timetables", "部屋", "x" * 45]), min_size=1, max_size=25),
+        min_size=1,
+        max_size=5,
+    )
+)
+def test_short_names_are_whole_short_and_unique(wordings):
+    found = labels(*{" ".join(words).strip(): None for words in wordings})
+    assert all(0 < len(label) <= 40 and "…" not in label for label in found)
+    assert len(set(found)) == len(found)
