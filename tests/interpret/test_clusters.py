@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.stats import hypergeom
 
-from chimap import ChimapError, ChimapWarning, Cloud
+from chimap import CAGalt, ChimapError, ChimapWarning, Cloud
 from chimap.interpret.cluster_tree import ward
 from chimap.interpret.clusters import cluster
 
@@ -150,3 +150,13 @@ def test_the_dendrogram_names_points_or_counts_them():
     assert [text.get_text() for text in ax.texts] == ["Cluster 1", "Cluster 2"]
     ax = cluster(cloud_of(blobs((300, 200))[0])).plot_dendrogram(Figure().add_subplot())
     assert sum(int(text.get_text().split()[0]) for text in ax.get_yticklabels()) == 500
+
+
+def test_a_long_answer_counts_as_one_person_in_the_shares_of_clusters():
+    rng = np.random.default_rng(0)
+    context = pd.DataFrame({"seat": rng.choice(["bed", "chair"], 200)})
+    is_bed = (context["seat"] == "bed").to_numpy()
+    words = np.where(is_bed[:, None], rng.multinomial(20, [0.9, 0.1], 200), rng.multinomial(1, [0.05, 0.95], 200))
+    found = cluster(CAGalt().fit(words, context).respondents_, 2)
+    assert found.sizes["share"].tolist() == pytest.approx((found.sizes["points"] / 200).tolist())
+    assert found.describe(context).categories.loc[(1, "seat", "bed"), "overall"] == pytest.approx(is_bed.mean())

@@ -52,12 +52,13 @@ def test_totals_and_empty_groups_are_set_aside(counts):
 
 
 def test_groups_are_summed_by_label_and_weights_count_by_effective_size(counts):
+    counts = counts.where(counts > 10, 0)
     groups = pd.Series({"d": None, "c": "y", "b": "x", "a": "x"})
     plain = words_by_group(counts, groups).to_frame()
-    np.testing.assert_array_equal(plain, counts.groupby(groups).sum())
+    np.testing.assert_array_equal(plain, (counts > 0).groupby(groups).sum())
     np.testing.assert_array_equal(words_by_group(counts, groups, sample_weight=[50] * 4).to_frame(), plain)
     weighted = words_by_group(counts, groups, sample_weight=[1, 3, 7, 1]).to_frame()
-    np.testing.assert_array_equal(weighted.loc["x"], (0.4 * counts.loc["a"] + 1.2 * counts.loc["b"]).round())
+    np.testing.assert_array_equal(weighted.loc["x"], (0.4 * (counts.loc["a"] > 0) + 1.2 * (counts.loc["b"] > 0)).round())
 
 
 def test_typical_answers_are_distinct_masked_and_characteristic():
@@ -68,3 +69,8 @@ def test_typical_answers_are_distinct_masked_and_characteristic():
     typical = typical_answers(answers[::-1], words, groups)
     assert typical["answer"].to_dict() == {124: "price", 102: "noise and light, [e-mail]", 100: "noise", 103: "light"}
     assert typical["group"].tolist() == ["day", "night", "night", "night"]
+
+
+def test_one_respondent_who_repeats_a_word_does_not_make_it_characteristic():
+    counts = pd.DataFrame({"bed": [1] * 40, "never": [30] + [0] * 38 + [1]})
+    assert characteristic_words(words_by_group(counts, [0] * 20 + [1] * 20))["p_value"].min() == 1

@@ -58,13 +58,12 @@ class ClusterDescription:
 
 
 def describe_clusters(
-    labels: pd.Series, mass: pd.Series, answers: Data, words: Data, sample_weight: Data, min_v_test: float
+    labels: pd.Series, weights: Floats, answers: Data, words: Data, sample_weight: Data, min_v_test: float
 ) -> ClusterDescription:
     """See `Clusters.describe`."""
     if answers is None and words is None:
         raise ChimapError("Give the answers, the words or both by which to describe the clusters.")
     members, points = labels.to_numpy() - 1, labels.index
-    weights = mass.to_numpy()
     if sample_weight is not None:
         given = Rows(pd.RangeIndex(np.asarray(sample_weight).size), labelled=False).weights_or_ones(sample_weight)
         weights = given[rows_of(points, sample_weight, len(given), "sample_weight")]

@@ -45,7 +45,7 @@ class Clusters:
         The number of clusters, from 2 to 10, after which the gain falls by the largest factor.
     centres : DataFrame of clusters by axes
     sizes : DataFrame
-        For each cluster, its number of `points` and its `share` of the mass.
+        For each cluster, its number of `points` and its `share` of the weight.
     explained : float
         The share of the inertia on the cloud's axes that lies between the clusters.
     mass : Series
@@ -60,6 +60,7 @@ class Clusters:
     explained: float
     mass: pd.Series
     _tree: _Tree
+    _weights: Floats
 
     @property
     def n_clusters(self) -> int:
@@ -89,14 +90,13 @@ class Clusters:
         words : Table or DataFrame, optional
             Word counts, with a row for each point clustered.
         sample_weight : array, optional
-            The weight of each row. By default the points' masses, which in the GALT methods grow with the length
-            of the answer: there, give the survey's weights, or ones.
+            The weight of each row. By default those of the fit.
         min_v_test : float
             Keep what is over- or under-represented by at least this many standard errors.
         """
         from chimap.interpret.cluster_description import describe_clusters
 
-        return describe_clusters(self.labels, self.mass, answers, words, sample_weight, min_v_test)
+        return describe_clusters(self.labels, self._weights, answers, words, sample_weight, min_v_test)
 
     def __repr__(self) -> str:
         return f"{self.n_clusters} clusters, with {self.explained:.1%} of the inertia between them:\n{self.sizes!r}"
@@ -134,7 +134,7 @@ def cluster(
     if not (placed := np.isfinite(cloud.values).all(axis=1)).all():
         cloud = cloud.take(placed)
     all_masses = np.ones(len(cloud)) if cloud.masses is None else cloud.masses
-    active = all_masses > 0
+    active, weights = all_masses > 0, all_masses if cloud.weights is None else cloud.weights
     shares = all_masses[active] / all_masses.sum()
     point_of, points = _distinct(cloud.values[active])
     if len(points) < 2:
@@ -174,10 +174,11 @@ def cluster(
         ranked,
         suggested,
         pd.DataFrame(centres, index, axis_labels(centres.shape[1])),
-        pd.DataFrame({"points": np.bincount(labels), "share": cluster_masses}, index),
+        pd.DataFrame({"points": np.bincount(labels), "share": np.bincount(labels, weights) / weights.sum()}, index),
         float(explained),
         pd.Series(all_masses, cloud.labels, name="mass"),
         _Tree(merges, gains, pd.Series(leaf_sizes, cloud.labels[examples]), numbers[branches] + 1),
+        weights,
     )
 
 

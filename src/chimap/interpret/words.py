@@ -15,7 +15,9 @@ from chimap.text.masks import mask
 
 
 def words_by_group(words: Data, groups: Data, *, sample_weight: Data = None) -> Table:
-    """Sum a table of respondents by words within groups, ready for `characteristic_words`.
+    """Count the respondents of each group who used each word, ready for `characteristic_words`.
+
+    A word counts once in an answer, so that one person who repeats it cannot make it characteristic.
 
     Parameters
     ----------
@@ -152,7 +154,7 @@ def _grouped(words: Data, groups: Data, sample_weight: Data) -> tuple[Table, Tab
     codes[(weights == 0) | (table.values.sum(axis=1) == 0)] = -1
     rows = np.flatnonzero(codes >= 0)
     members = sparse.csr_array((weights[rows], (codes[rows], rows)), shape=(len(names), len(table)))
-    sums = sparse.csr_array(members @ table.values)
+    sums = sparse.csr_array(members @ (table.values > 0))
     sums.data *= np.repeat(ratio(members.sum(axis=1), members.power(2).sum(axis=1), 0.0), np.diff(sums.indptr))
     return Table(sums.rint().astype(np.int64), pd.Index(list(names), name="group"), table.columns), table, codes
 

@@ -175,8 +175,8 @@ class GaltEstimator(SummedEstimator[Samples, LexicalSums]):
         masses = np.concatenate([sample.occurrences() for sample in samples.values()])
         masses /= masses.sum()
         variances = np.where(masses > 0, cloud.values.T, 0) ** 2 @ masses
-        self.respondents_ = replace(cloud, masses=masses, eigenvalues=variances)
         weights = np.concatenate([sample.context.weights_or_ones() for sample in samples.values()])
+        self.respondents_ = replace(cloud, masses=masses, eigenvalues=variances, weights=weights)
         self.effective_size_ = effective_size(weights)
 
     def project_rows(self, X: Data) -> Cloud:

@@ -42,6 +42,8 @@ class Cloud:
         Tables that do not follow from the above: "v_test", "correlations", "contributions" or "cos2".
     signed : bool
         False where coordinates are inertias, which a flipped axis leaves alone.
+    weights : array of shape (n_points,), optional
+        The respondents' survey weights, where their masses are something else.
     """
 
     labels: pd.Index
@@ -51,6 +53,7 @@ class Cloud:
     squared_distances: Floats | None = None
     given: dict[str, Floats] = field(default_factory=dict)
     signed: bool = True
+    weights: Floats | None = None
 
     @property
     def mass(self) -> pd.Series:
@@ -109,6 +112,7 @@ class Cloud:
             labels=self.labels[points],
             values=self.values[points],
             masses=None if self.masses is None else self.masses[points],
+            weights=None if self.weights is None else self.weights[points],
             squared_distances=None if self.squared_distances is None else self.squared_distances[points],
             given={name: table[points] for name, table in self.given.items()},
         )
