@@ -127,7 +127,7 @@ def test_a_pinch_zooms_and_a_swipe_always_scrolls_the_page(visit, address):
     page.wait_for_function("before => scrollY > before + 40", arg=before)
 
 
-def test_search_finds_a_word_without_its_accent_and_shows_its_answers(page, document, passengers):
+def test_search_finds_a_word_without_its_accent_and_shows_its_answers(page, document):
     figure = word_map(page)
     field = figure.get_by_role("searchbox")
     field.press_sequentially("PEQUENA")
@@ -135,6 +135,7 @@ def test_search_finds_a_word_without_its_accent_and_shows_its_answers(page, docu
     assert figure.locator(".map-name").text_content() == "pequeña"
     quotes = figure.locator(".map-card blockquote").all_text_contents()
     assert quotes == list(document.sections[-1].figure.quotes("es", "pequeña"))
+    assert quotes and all("peque" in quote.casefold() for quote in quotes)
     field.fill("clean")
     found = set()
     for _ in range(int(figure.get_by_role("status").text_content().split()[0])):
@@ -163,6 +164,25 @@ def test_the_ends_and_the_text_follow_the_chosen_axes(page):
     axes, ends = shown()
     assert axes == [{"2", "3"}] * 2
     assert any("Clean toilets" in end for end in ends)
+
+
+def test_a_finding_leads_to_its_points_and_to_its_figures(page):
+    finding = page.locator(".finding", has=page.locator("a[data-points]")).first
+    link = finding.locator("a[data-points]")
+    figure = page.locator(link.get_attribute("href"))
+    link.click()
+    page.wait_for_function("n => Math.abs(n.getBoundingClientRect().top) < 150", arg=figure.element_handle())
+    marked = figure.locator(".map-label[opacity='1']").all_text_contents()
+    assert 0 < len(marked) < len(labels(figure))
+    assert all(text.split(":")[0].casefold() in finding.text_content().casefold() for text in marked)
+    figure.get_by_role("button", name="Reset").click()
+    assert not figure.locator(".map-label:not([opacity='1'])").count()
+
+    link = finding.get_by_role("link", name="See the figures")
+    link.click()
+    shown = page.locator(link.get_attribute("href")).inner_text()
+    shares = finding.locator(".bars span").all_text_contents()
+    assert len(shares) == 2 and all(share in shown for share in shares)
 
 
 def test_a_dragged_label_stays_where_it_is_put_until_reset(page, screen):

@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -21,6 +21,7 @@ from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
 from chimap.tabulation import SMALL_BASE
 from chimap.text.languages import language_name
+from chimap.variables import Key
 
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
@@ -32,9 +33,9 @@ _ACTIVE = ("words", "points", "rows", "columns")
 _LEGEND = {"columns": "answers", "category_centroids": "other answers", "supplementary": "groups of respondents"}
 
 
-def main_figure(evidence: Evidence) -> Figure:
-    """The map of an analysis."""
-    clouds = _clouds(evidence)
+def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
+    """The map of an analysis. It holds the groups that its findings cite, so that these can lead to them."""
+    clouds = _clouds(evidence, cited)
     joins, span = _joins(list(clouds.values())), _span(next(iter(clouds.values())).cloud, slice(2))
     legend = {"rows": "answers", "columns": "groups", "supplementary": "added points"} if evidence.is_table else _LEGEND
     layers, ellipses, notes = [], [], []
@@ -79,7 +80,7 @@ def _last_axis(evidence: Evidence) -> int:
     return min(last, evidence.n_axes)
 
 
-def _clouds(evidence: Evidence) -> dict[str, Named]:
+def _clouds(evidence: Evidence, cited: Collection[Key] = ()) -> dict[str, Named]:
     """The clouds of the main map, under the names that the bootstrap gives them."""
     every, points = evidence.analysis.clouds, Points(evidence)
     clouds = {name: Named(c, points.of(c)) for name, c in every.items() if name in _ACTIVE and name != "words"}
@@ -97,7 +98,9 @@ def _clouds(evidence: Evidence) -> dict[str, Named]:
     if (cloud := every.get("supplementary")) is not None:
         added = Named(cloud, points.of(cloud))
         anchor = next(named.cloud for named in clouds.values() if named.points)
-        clouds["supplementary"] = added if evidence.is_table else _groups_shown(evidence, _sizeable(added), anchor)
+        clouds["supplementary"] = (
+            added if evidence.is_table else _groups_shown(evidence, _sizeable(added), anchor, cited)
+        )
     return {name: named for name, named in clouds.items() if named.points}
 
 
@@ -117,8 +120,8 @@ def _joins(clouds: list[Named]) -> dict[str, list[str]]:
     return {name: steps[name] for name in sorted(steps, key=lambda name: -reach[name])[:_MOST_JOINED]}
 
 
-def _groups_shown(evidence: Evidence, groups: Named, anchor: Cloud) -> Named:
-    """The groups asked for, and the other supplementary points that lie clearly off centre."""
+def _groups_shown(evidence: Evidence, groups: Named, anchor: Cloud, cited: Collection[Key]) -> Named:
+    """The groups asked for or cited, and the other supplementary points that lie clearly off centre."""
     cloud, axes = groups.cloud, [axis - 1 for axis in evidence.read_axes]
     v_tests = cloud.given.get("v_test", np.zeros(cloud.values.shape))
     if "correlations" in cloud.given:
@@ -128,7 +131,7 @@ def _groups_shown(evidence: Evidence, groups: Named, anchor: Cloud) -> Named:
     strength *= off_centre | are_numbers(cloud)
     most = _MOST_GROUPS if len(anchor) < 30 else _MOST_GROUPS // 2
     compared = {key[:2] for key in evidence.analysis.by}
-    chosen = np.array([point.detail.key[:2] in compared for point in groups.points], bool)
+    chosen = np.array([point.detail.key[:2] in compared or point.detail.key in cited for point in groups.points], bool)
     chosen[[point for point in np.argsort(-strength * ~chosen)[:most] if strength[point] > _CLEAR_V_TEST]] = True
     return groups.take(chosen)
 

@@ -45,7 +45,10 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         title = clip(analysis.title, 160) + (f" ({figure.name})" if figure.name else "")
         return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice)
 
-    figure, segments = titled(maps.main_figure(evidence)), _segments(evidence)
+    figure, segments = (
+        titled(maps.main_figure(evidence, {key for finding in findings for key in finding.keys})),
+        _segments(evidence),
+    )
     figure = replace(figure, quotes=quotes.using) if quotes else figure
     inferred = [note for result in (analysis.test, analysis.bootstrap) if result for note in result.notes]
     section = Section(

@@ -185,9 +185,9 @@ class View {
     return this.points.filter((point) => rank(point) >= 0).sort((a, b) => rank(a) - rank(b));
   }
 
-  /** The points of some keys. A key without an answer stands for all of them. */
+  /** The points of some keys. A key without an answer stands for all of them; a table's row has only an answer. */
   withKeys(keys) {
-    const same = (a, b) => a[0] === b[0] && a[1] === b[1] && (a[2] === b[2] || !a[2] || !b[2]);
+    const same = (a, b) => a[0] === b[0] && (a[1] === b[1] || !a[0]) && (a[2] === b[2] || !a[2] || !b[2]);
     return this.points.filter(({ detail }) => keys.some((key) => same(key, detail.key)));
   }
 }
