@@ -98,3 +98,12 @@ def test_a_band_starts_at_a_round_number_and_holds_more_than_a_handful(values, n
     counts = Banding.of(values).cut(values).value_counts()
     assert list(counts.index) == names
     assert counts.min() >= 5
+
+
+@pytest.mark.parametrize("method", ["mca", "jca", "imposed-margin", "famd", "ca"])
+@pytest.mark.parametrize("size", [40, 160])
+def test_two_peoples_words_are_on_no_map_in_a_small_sample_or_under_a_large_weight(quick, tmp_path, method, size):
+    frame = drinkers(size).assign(Weight=1.0)
+    frame.loc[:1, ["Drink", "Pets", "Weight"]] = "secret brew", "Cat;secret", size / 20
+    quick(frame, output=tmp_path, method=method, questions=["Drink", "Owns", "Pets"], weight="Weight")
+    assert "secret" not in (tmp_path / "results.json").read_text(encoding="utf-8")

@@ -20,6 +20,7 @@ from chimap.variables import Filter, Kind, Question
 
 _LONGEST_BASE, _MOST_ANSWERS_NAMED = 220, 4
 _FEW_UNASKED = 0.05
+TO_KEEP = Note("With --min-share 0, rare answers are mapped too.", Topic.SET_ASIDE)
 Rows = TypeVar("Rows", pd.DataFrame, pd.Series)
 
 

@@ -6,16 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.base import Base, Inputs, Treatment, told
+from chimap.analysis.base import TO_KEEP, Base, Inputs, Treatment, told
 from chimap.analysis.method import Method
 from chimap.analysis.model import Analysis, MapKind
 from chimap.analysis.variables import OTHER, Variables, as_categories, side_by_side
-from chimap.errors import Note, Topic, label_text, listing
+from chimap.errors import Note, label_text, listing
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.variables import Question, Status
 
-TO_KEEP = Note("With --min-share 0, rare answers are mapped too.", Topic.SET_ASIDE)
 PASSIVE = "are passive, like blanks: they do not shape the axes"
 SAME_DIRECTION = (
     "Answers that lie in the same direction tend to be given by the same people; the further from the centre, the "

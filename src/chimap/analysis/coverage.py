@@ -1,7 +1,6 @@
 """Who was asked what. A map is of people who were all asked its questions, so that "not asked" is never an answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -46,8 +45,8 @@ class Coverage:
 
     def narrowed(self, found: Sequence[Variables]) -> list[Variables]:
         """Some variables, less those that are lost."""
-        pairs = ((part, {key: label for key, label in part.labelled if key not in self.lost}) for part in found)
-        return [replace(part, keys=tuple(kept), labels=tuple(kept.values())) for part, kept in pairs if kept]
+        narrowed = (variables.only({*variables.keys} - {*self.lost}) for variables in found)
+        return [variables for variables in narrowed if variables.keys]
 
     def asked(self, survey: Survey) -> list[Booleans]:
         """Who, in a batch, was asked each of those kept."""

@@ -32,7 +32,7 @@ def with_illustrations(
         if variables.question.kind is Kind.NUMBER and has_arrows and not {*by} & {*variables.names}:
             frame = variables.scores(survey).loc[rows]
         else:
-            (variables,) = as_categories(survey, [variables])
+            (variables,) = as_categories(survey, [variables.publishable(survey)])
             frame = variables.opinions(survey).loc[rows]
             frame = pd.DataFrame({label: _without_tiny_groups(column) for label, column in frame.items()})
         found.append(variables)

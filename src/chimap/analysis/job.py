@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.algebra.arrays import Booleans
-from chimap.analysis.base import Tally, described_base, told
+from chimap.analysis.base import TO_KEEP, Tally, described_base, told
 from chimap.analysis.model import Analysis, LeftOut
 from chimap.analysis.registry import method_named
 from chimap.analysis.stage import Stage
@@ -56,7 +56,8 @@ class Job:
         method, survey, inputs = self.method, self.survey, self.method.inputs(self.survey)
         tally, size = self.tally or inputs.tally, len(inputs.weights)
         if size < _FEWEST_RESPONDENTS:
-            raise ChimapError(f"Only {size} respondent(s) answered these questions. Choose others.")
+            remedy = TO_KEEP if TO_KEEP in method.notes else "Choose other questions."
+            raise ChimapError(f"Only {size} respondent(s) gave answers that can be mapped. {remedy}")
         questions = [variables.question for variables in method.active]
         analysis = Analysis(
             self.recipe.title,
@@ -129,4 +130,4 @@ def with_warnings(analysis: Analysis, said: list[Note]) -> Analysis:
     public = [note for note in dict.fromkeys(said) if not note.private and note.code is not Topic.ARTEFACT]
     notes = tuple(note for note in public if note.code is Topic.SET_ASIDE)
     warnings = tuple(note for note in public if note.code is not Topic.SET_ASIDE)
-    return replace(analysis, notes=analysis.notes + notes, warnings=analysis.warnings + warnings)
+    return replace(analysis, notes=tuple(dict.fromkeys(analysis.notes + notes)), warnings=analysis.warnings + warnings)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
-from chimap.analysis.base import Base, Inputs, Treatment, told
+from chimap.analysis.base import TO_KEEP, Base, Inputs, Treatment, told
 from chimap.analysis.coverage import Coverage
 from chimap.analysis.illustration import with_illustrations, with_meanings
 from chimap.analysis.inference import with_inference
@@ -17,7 +17,7 @@ from chimap.analysis.variables import Variables, find_variables, gave, untransla
 from chimap.errors import ChimapError, Note, listing
 from chimap.interpret.resampling.skip_logic import TickLists
 from chimap.survey import Survey
-from chimap.tabulation.disclosure import masked, own_words
+from chimap.tabulation.disclosure import FEWEST_NAMED, masked, own_words
 from chimap.variables import WRITE_IN, Key, Kind, Question
 
 
@@ -47,6 +47,10 @@ class Method:
         for variables in self.active:
             if problem := untranslated(survey, variables.question):
                 raise ChimapError(problem)
+        if recipe.min_share != 0:
+            self.active = [variables.publishable(survey) for variables in self.active]
+        if private := sum(len(variables.private) for variables in self.active):
+            self.notes += [told(f"Set aside {private:,} answer(s) that under {FEWEST_NAMED} gave."), TO_KEEP]
         self._cover(survey)
         self.learn(survey)
         self.model = self.estimator(recipe.axes or 5)

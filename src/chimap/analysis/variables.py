@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -16,7 +16,7 @@ from chimap.survey import Survey
 from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING
 from chimap.tables.limits import MAX_LEVELS
-from chimap.tabulation.disclosure import masked, own_words
+from chimap.tabulation.disclosure import FEWEST_NAMED, masked, own_words
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Multiple, Question, Role
 
 OTHER = "(other or blank)"
@@ -37,6 +37,8 @@ class Variables:
         What each is called in frames.
     bands : dict
         For numbers taken as categories: how each is cut, by label.
+    private : set of str
+        The answers that count as blank, since a handful may have typed them.
     """
 
     question: Question
@@ -44,6 +46,7 @@ class Variables:
     keys: tuple[Key, ...]
     labels: tuple[str, ...]
     bands: Mapping[str, Banding] | None = None
+    private: frozenset[str] = frozenset()
 
     @property
     def names(self) -> list[str]:
@@ -68,6 +71,22 @@ class Variables:
         boxes = self.labels if self.question.kind is Kind.MULTIPLE else ()
         return {(label, state) for label in boxes for state in ("no", OTHER)}
 
+    def only(self, keys: Container[Key]) -> "Variables":
+        """The same, for some of its items."""
+        kept = {key: label for key, label in self.labelled if key in keys}
+        return replace(self, keys=tuple(kept), labels=tuple(kept.values()))
+
+    def publishable(self, survey: Survey) -> "Variables":
+        """The same, without the answers that may be a handful's own words."""
+        if self.question is _FILE or self.is_numeric:
+            return self
+        if self.question.kind in CLOSED:
+            private = own_words(survey, self.question)
+        else:
+            counts = self.categories(survey).iloc[:, 0].value_counts()
+            private = set(counts.index[counts < FEWEST_NAMED])
+        return replace(self.only({key for key in self.keys if key.option not in private}), private=frozenset(private))
+
     def points(self, survey: Survey) -> dict[Hashable, Key]:
         """The key of each label under which these can be on a map: as scores, categories or boxes."""
         points: dict[Hashable, Key] = {self.title: Key(self.question.name)}
@@ -87,7 +106,7 @@ class Variables:
         """The categories that the survey's own variable lacks."""
         if self.question is not _FILE and not self.bands and (self.question.kind in CLOSED or self.is_numeric):
             return {}
-        columns = (answers.cat for _, answers in self.categories(survey).items())
+        columns = (without(answers, self.private).cat for _, answers in self.categories(survey).items())
         return {
             key: Breakdown(tuple(_answer(key, name) for name in column.categories), column.codes.to_numpy())
             for key, column in zip(self.keys, columns, strict=True)
@@ -111,8 +130,8 @@ class Variables:
         return cells.to_frame(self.labels[0])
 
     def opinions(self, survey: Survey) -> pd.DataFrame:
-        """The same categoricals, blank where the answer is off topic."""
-        categories, off_topic = self.categories(survey), self.off_topic
+        """The same categoricals, blank where the answer is off topic or private."""
+        categories, off_topic = self.categories(survey), [*self.off_topic, *self.private]
         return pd.DataFrame({label: without(column, off_topic) for label, column in categories.items()}, copy=False)
 
     def scores(self, survey: Survey) -> pd.DataFrame:

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.base import Base, Inputs, told
-from chimap.analysis.categories import TO_KEEP
+from chimap.analysis.base import TO_KEEP, Base, Inputs, told
 from chimap.analysis.inference import with_inference
 from chimap.analysis.method import Method
 from chimap.analysis.model import Analysis, Guide, MapKind
