@@ -119,12 +119,6 @@ def test_words_may_disagree_a_little_with_their_stated_order(second, is_scale):
     assert order_stated(["Very poor", "Poor", second, "Average", "Good", "Excellent"]).is_scale is is_scale
 
 
-@pytest.mark.parametrize(("top", "score"), [("Very good for me", 5), ("Very good for me and mine", 1)])
-def test_only_brief_ends_turn_a_numbered_scale_round(tmp_path, top, score):
-    question = labelled(tmp_path, [1, 2, 3, 4, 5] * 9, {1: top, 5: "Very bad"})
-    assert question.score(f"1 {top}") == score
-
-
 @pytest.mark.parametrize(("inertia", "is_ordered"), [(0.07, False), (0.15, True)])
 def test_the_order_of_use_must_be_strong(inertia, is_ordered):
     # Pairs of answers whose table has one axis, of this strength, along the four steps.

@@ -46,6 +46,8 @@ def scores(survey, count):
         ("VeryLikely|SomewhatLikely|SomewhatUnlikely|VeryUnlikely", [4, 3, 2, 1]),
         ("Always wrong|Wrong only sometimes|Not wrong at all", [3, 2, 1]),
         ("Todos los días|3-4 días por semana|Una vez cada 2 semanas|Una vez al mes|Nunca", [5, 4, 3, 2, 1]),
+        ("Très positive|Quelque peu positive|Quelque peu négative|Très négative|A refusé", [4, 3, 2, 1, -1]),
+        ("Very sure|Moderately sure|A little sure|Not sure at all", [4, 3, 2, 1]),
         ("None|Very mild|Mild|Moderate|Severe", [1, 2, 3, 4, 5]),
         ("No risk|Low|Medium|High", [1, 2, 3, 4]),
         ("Very good|Good|Poor|Very poor|Not familiar with the ferry", [4, 3, 2, 1, -1]),
@@ -99,6 +101,8 @@ def test_not_sure_is_a_step_only_in_the_very_middle(spss):
     [
         ({1: "tx", 2: "nc", 3: "wa", 4: "ny", 9: "DK"}, {"DK"}),
         ({1: "PP", 2: "PNV", 3: "ERC", 4: "BNG", 98: "NS", 99: "NC"}, {"NS", "NC"}),
+        ({1: "Nfld", 2: "PEI", 3: "NS", 4: "NB", 5: "Quebec"}, set()),
+        ({1: "Bus", 2: "Car", 3: "M", 4: "DK"}, {"DK"}),
         ({1: "Boiled", 2: "Filtered", 3: "Untreated"}, set()),
         ({1: "Boiled", 2: "Untreated", -3: "Filtered"}, {"Filtered"}),
         ({1: "Yes", 2: "No", 3: "Declined"}, {"Declined"}),
@@ -122,7 +126,13 @@ def test_only_a_label_beside_its_neighbours_makes_a_non_answer(spss, labels, non
         *((label, 50) for label in ("TNZ: SPLIT", "No post-election interview", "Did not return the mail-back")),
         *(
             (label, 50)
-            for label in ("left blank", "System missing", "Inap., form B", "No preguntada", "Non concerné.e")
+            for label in (
+                "left blank",
+                "System missing",
+                "Inap., " + "2 in Q7, " * 12,
+                "No preguntada",
+                "Non concerné.e",
+            )
         ),
         *((label, 100 / 3) for label in ("Refused", "Weiß nicht", "N.S.", "Não respondeu (Esp.)", "Missing")),
     ],
@@ -137,6 +147,8 @@ def test_whoever_was_not_asked_leaves_the_base_and_whoever_would_not_say_stays(s
         ({0: "Dislike", 10: "Like", 11: "Kenn den net", 12: "Never met"}, range(1, 10), [0, 10, -1, -1, 1]),
         ({0: "Never", 1: "Once a week", 7: "Everyday"}, range(2, 7), [0, 1, 7, 2]),
         ({0: "Have no doctor", 1: "Very poor", 5: "Very good"}, range(2, 5), [-1, 1, 5, 2]),
+        ({1: "Stimme voll und ganz zu", 5: "Stimme überhaupt nicht zu"}, (2, 3, 4), [5, 1, 4]),
+        ({1: "Many more trains should stop here", 5: "Fewer buses must call"}, (2, 3, 4), [1, 5, 2]),
         ({1: "0 Left", 2: "1", 3: "2", 4: "3", 5: "4 Right"}, (), [0, 1, 2, 3, 4]),
         ({1: "Very good", 5: "Very bad"}, (2, 3, 4), [5, 1, 4, 3, 2]),
         ({1: "Not difficult", 5: "Very difficult"}, (2, 3, 4), [1, 5, 2, 3, 4]),

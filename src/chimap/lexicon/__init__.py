@@ -3,7 +3,7 @@
 from chimap.lexicon.amounts import amounts, frequencies, is_band, spelled_number
 from chimap.lexicon.codes import coded_apart, labelled_non_answers
 from chimap.lexicon.neighbours import asides, is_off_scale, non_answers_among, unrelated_denials
-from chimap.lexicon.steps import between_poles, is_balanced, is_mirrored, places
+from chimap.lexicon.steps import between_poles, is_balanced, is_mirrored, is_statement, places
 from chimap.lexicon.words import (
     first_part,
     fold,
@@ -47,6 +47,7 @@ __all__ = [
     "is_off_scale",
     "is_other",
     "is_reserved_code",
+    "is_statement",
     "is_stock_non_answer",
     "is_total",
     "is_yes",

@@ -41,10 +41,13 @@ def _could_be_real(label: str) -> bool:
 
 def _is_real(label: str, others: Sequence[str]) -> bool:
     if _is_short(label):
-        return sum(_is_short(other) and not (is_yes(other) or is_no(other)) for other in others) > 2
+        alike = [
+            other for other in others if _is_short(other) and len(other) > 1 and other.isupper() == label.isupper()
+        ]
+        return sum(not (is_yes(other) or is_no(other)) for other in alike) > 1
     if words("answers.lowest").fullmatch(core(label)):
         return _continues(label, others)
-    if len(others) == 1 or (has("knowing", core(label)) and sum(has("knowing", core(other)) for other in others) > 1):
+    if len(others) == 1 or sum(_continues(label, [other]) for other in others) > 1:
         return True
     # Among ratings, amounts or a yes and no, "Declined" can only be a refusal.
     if len(others) > _LONGEST_LIST:

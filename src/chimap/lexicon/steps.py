@@ -187,3 +187,9 @@ def is_mirrored(answers: Sequence[str]) -> bool:
     """Whether the two sides also have the same strengths, so that no step is lacking."""
     found = [place or 0 for place in places(answers)]
     return found.count(0) < 2 and sorted(found) == sorted(-place for place in found)
+
+
+def is_statement(answer: str) -> bool:
+    """Whether a label takes a position, and is more than a grade of one thing."""
+    text = head(answer)
+    return len({word for word in text.split() if word[:4] in subject(text)}) > 1 or has("lowest", text)

@@ -132,7 +132,9 @@ def is_volunteered(label: str) -> bool:
 @lru_cache(maxsize=65_536)
 def is_not_asked(answer: str) -> bool:
     """Whether an answer says that the question was never put, or did not apply. Its people are in no base."""
-    if len(answer) > _LONGEST or _says("emphatic", answer):
+    # A codebook may go on to recite the whole filter.
+    answer = answer[:_LONGEST]
+    if _says("emphatic", answer):
         return False
     return any(_says("not_asked", part) for part in {answer, first_part(answer)}) or bool(
         re.search(r"^N/A\b|\(N/A\)", answer)
@@ -143,7 +145,7 @@ def is_not_asked(answer: str) -> bool:
 def is_non_answer(answer: str) -> bool:
     """Whether a label, by itself, is a "don't know", a refusal or a "not asked". See also `non_answers_among`."""
     if len(answer) > _LONGEST or _says("emphatic", answer):
-        return False
+        return is_not_asked(answer)
     return is_not_asked(answer) or any(
         is_stock_non_answer(part) or _says("withheld", part) for part in {answer, first_part(answer)}
     )

@@ -22,6 +22,7 @@ from chimap.lexicon import (
     is_no,
     is_off_scale,
     is_other,
+    is_statement,
     is_yes,
     leading_number,
     places,
@@ -34,8 +35,6 @@ from chimap.variables.question import Kind, Question
 
 SLACK = 1.0
 """How far the words of two steps may disagree with their stated order, as "Fair, Average" do."""
-LONGEST_ANCHOR = 4
-"""The words of a scale's end tell its direction only if they are this few; more make a statement."""
 LEAST_INERTIA = 0.1
 """The first axis of who gives which answers must be this strong to order them."""
 REVERSED = "Its numbers run from high to low, so the scores are counted from the other end."
@@ -74,7 +73,9 @@ def _order_stated(options: tuple[str, ...]) -> Order:
     if sign := direction(rates) or direction(found, SLACK):
         return Order(tuple(steps[::sign]), "graded labels, in their stated order", True, _left_off(options, steps))
     # The middle may be listed last, or the codes follow the alphabet.
-    if is_mirrored(steps) and len(set(found) - {None}) == len(steps):
+    sides = [place for place in found if place != 0]
+    is_explained = direction(sides, partly=True) or steps == sorted(steps, key=fold)
+    if is_explained and is_mirrored(steps) and len(set(found) - {None}) == len(steps):
         return Order(_sorted(steps, found), "graded labels, put in order", True, _left_off(options, steps))
     return Order(options, "labelled options", could_be_scale=_seem_graded(steps, found))
 
@@ -123,7 +124,10 @@ def direction(values: Places, slack: float = 0, partly: bool = False) -> int:
     """
     known = [value for value in values if value is not None]
     doubtful = len(values) - len(set(known))
-    if values[0] is None or values[-1] is None or (doubtful > (len(values) - 1) // 3 and not partly):
+    if not values or values[0] is None or values[-1] is None or (doubtful > (len(values) - 1) // 3 and not partly):
+        return 0
+    # Two middles, as in "Neither, Mixed, Positive", leave the scale without a low end.
+    if known.count(0) > 1 and slack:
         return 0
     sign = 1 if known[-1] > known[0] else -1
     rising = known[::sign]
@@ -136,8 +140,7 @@ def order_numbered(steps: Sequence[str], first: str, last: str) -> Order:
     """A scale of numbered steps. It follows its numbers, unless the words at its ends show that 1 is the top."""
     ends = [re.sub(r"^[\W\d]+|[\W\d]+$", "", end) for end in (first, last)]
     start, finish = places(ends)
-    are_brief = all(len(end.split()) <= LONGEST_ANCHOR for end in ends)
-    if are_brief and start is not None and finish is not None and start > 0 > finish:
+    if start is not None and finish is not None and start > 0 > finish and not any(map(is_statement, ends)):
         return Order(tuple(steps[::-1]), "numbered steps, with the top first", True, REVERSED)
     return Order(tuple(steps), "numbered steps between labelled ends", True)
 
