@@ -89,6 +89,7 @@ def _says(kind: str, label: str) -> bool:
     return bool(words(f"answers.{kind}").fullmatch(_uncoded(label)))
 
 
+@lru_cache(maxsize=65_536)
 def _uncoded(label: str) -> str:
     return re.sub(r"^\d+ (?=\D)", "", core(label))
 
@@ -116,6 +117,7 @@ def is_no(answer: str) -> bool:
     return _says("no", answer) or answer.startswith("NO TO")
 
 
+@lru_cache(maxsize=65_536)
 def first_part(label: str) -> str:
     """The first of the answers that a label joins, as in "Don't know / Agnostic"."""
     first, *others = [part for part in _JOINED.split(_spoken(label)) if plain(part)] or [label]
@@ -144,11 +146,25 @@ def is_not_asked(answer: str) -> bool:
 @lru_cache(maxsize=65_536)
 def is_non_answer(answer: str) -> bool:
     """Whether a label, by itself, is a "don't know", a refusal or a "not asked". See also `non_answers_among`."""
+    if not _opens_as_non_answer(answer[:_LONGEST]):
+        return False
     if len(answer) > _LONGEST or _says("emphatic", answer):
         return is_not_asked(answer)
     return is_not_asked(answer) or any(
         is_stock_non_answer(part) or _says("withheld", part) for part in {answer, first_part(answer)}
     )
+
+
+def _opens_as_non_answer(answer: str) -> bool:
+    """A quick look at the start, which most of a survey's open answers fail."""
+    text = _uncoded(answer)
+    is_listed = words("answers.withheld").match(text) or words("answers.not_asked").match(text)
+    return bool(is_listed) or text.startswith(_typed_openings()) or "(N/A)" in answer
+
+
+@cache
+def _typed_openings() -> tuple[str, ...]:
+    return tuple({" ".join(phrase.split()[:2]) for phrase in _typed_non_answers()})
 
 
 def is_stock_non_answer(answer: str) -> bool:

@@ -71,7 +71,7 @@ def joined_options(profile: Profile) -> Proposal | None:
 
 def _are_decimals(profile: Profile) -> bool:
     """Whether all cells are numbers: "1,5" may be one, or a list of two codes."""
-    if not profile.numbers.keys() >= profile.valid.keys():
+    if not profile.numbers or not profile.numbers.keys() >= profile.valid.keys():
         return False
     marked = [answer for answer in profile.valid if "," in answer]
     pairs = [found for answer in marked if (found := re.fullmatch(r"([1-9]\d?),([1-9]\d?)", answer))]
