@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 
 from chimap.lexicon.amounts import frequencies
-from chimap.lexicon.steps import NONE, has, is_balanced, places, strangers, subject
+from chimap.lexicon.steps import NONE, has, is_balanced, places, stems, strangers, subject
 from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import core, first_part, head, is_no, is_non_answer, is_other, is_volunteered, is_yes
 
 # "Never heard of it" is the lowest step of knowing, and "Does not apply" of applying.
-_FAMILIES = ("knowing", "using", "applying", "availability", "certainty")
+_FAMILIES = ("knowing", "using", "applying", "certainty", "outcome")
 _LONGEST_LIST = 20
 
 
@@ -35,7 +35,7 @@ def _is_short(label: str) -> bool:
 
 
 def _could_be_real(label: str) -> bool:
-    is_ambiguous = any(words(f"answers.{kind}").fullmatch(core(label)) for kind in ("ambiguous", "lowest"))
+    is_ambiguous = any(words(f"answers.{kind}").fullmatch(core(label)) for kind in ("ambiguous", "lowest", "denied"))
     return is_ambiguous or _is_short(label) or not is_non_answer(label)
 
 
@@ -45,7 +45,7 @@ def _is_real(label: str, others: Sequence[str]) -> bool:
             other for other in others if _is_short(other) and len(other) > 1 and other.isupper() == label.isupper()
         ]
         return sum(not (is_yes(other) or is_no(other)) for other in alike) > 1
-    if words("answers.lowest").fullmatch(core(label)):
+    if any(words(f"answers.{kind}").fullmatch(core(label)) for kind in ("lowest", "denied")):
         return _continues(label, others)
     if len(others) == 1 or sum(_continues(label, [other]) for other in others) > 1:
         return True
@@ -62,6 +62,8 @@ def _is_real(label: str, others: Sequence[str]) -> bool:
 def _continues(label: str, others: Sequence[str]) -> bool:
     """Whether a label denies the very thing that the others grade."""
     text, neighbours = core(label), [core(other) for other in others]
+    if words("answers.denied").fullmatch(text) and any(stems(text) & stems(other) for other in neighbours):
+        return True
     return any(has(family, text) and any(has(family, other) for other in neighbours) for family in _FAMILIES)
 
 
@@ -124,5 +126,7 @@ def unrelated_denials(answers: Sequence[str]) -> list[str]:
         return denials
     # "No attention" is the bottom of "A little, A lot", of "Low, High" and of "Monthly, Weekly".
     rest = [head(step) for step in steps]
+    if any(has("frequency", text) for text in rest):
+        return [answer for answer in denials if not has("none", head(answer)) and not has("using", head(answer))]
     is_rating = any(subject(text) or has("low", text) or has("high", text) for text in rest)
     return denials if is_rating and not any(frequencies(steps)) and not any(has("small", text) for text in rest) else []

@@ -98,8 +98,8 @@ def places(answers: Sequence[str]) -> list[float | None]:
 
     Examples
     --------
-    >>> places(["Very dissatisfied", "Not at all", "Blue", "Somewhat satisfied"])
-    [-3.0, -5.0, None, 1.0]
+    >>> places(["Very dissatisfied", "Neutral", "Blue", "Somewhat satisfied"])
+    [-3.0, 0.0, None, 1.0]
     """
     texts = _without_shared_pole(list(map(_grade, answers)))
     # "Low cost, Good quality, Very fast delivery" are options that happen to hold graded words.
@@ -107,7 +107,7 @@ def places(answers: Sequence[str]) -> list[float | None]:
     if len(texts) > 2 and (sum(subjects) >= len(texts) or 2 * subjects.count(0) < len(texts)):
         return [None] * len(texts)
     found = [_place(text) for text in texts]
-    has_bad_side = any(has("low", text) for text in texts)
+    has_bad_side = any(has("low", text) and not has("frequency", text) for text in texts)
     used = {word for text in texts for word in text.split()}
     denied = {_OPPOSITE.sub("", word) for word in used if _OPPOSITE.match(word)}
     graded = {word for text, place in zip(texts, found, strict=True) if place is not None for word in text.split()}
@@ -120,18 +120,18 @@ def places(answers: Sequence[str]) -> list[float | None]:
         # "No effect" is the bottom of "low, high", and the middle of "negative, positive".
         if has_bad_side and has("no_effect", text):
             found[index] = 0.0
-        elif has_bad_side and place and _is_sentence(text, texts):
+        elif has_bad_side and place and _is_neither_side(text, texts):
             found[index] = None
     signed, is_known = _two_sided(texts)
     return signed if is_known and all((place or 0) >= 0 for place in found) else found
 
 
-def _is_sentence(text: str, texts: Sequence[str]) -> bool:
-    """Whether a label only happens to hold an adverb, as "Much as it was" does beside "Better" and "Worse"."""
+def _is_neither_side(text: str, texts: Sequence[str]) -> bool:
+    """Whether a label beside "Better" and "Worse" only happens to be graded: "Not at all", "Much as it was"."""
+    if any(has(kind, text) for kind in ("low", "high", "little", "lowest")):
+        return False
     is_related = any(stems(text) & stems(other) - {"much", "very"} for other in texts if other != text)
-    return len(text.split()) > 3 and not (
-        is_related or any(has(kind, text) for kind in ("low", "high", "none", "little"))
-    )
+    return has("none", text) or has("negation", text) or (len(text.split()) > 3 and not is_related)
 
 
 @lru_cache(maxsize=4096)
@@ -148,7 +148,7 @@ def _without_shared_pole(texts: list[str]) -> list[str]:
     named = [text for text in texts if has("low", text) or not any(has(kind, text) for kind in without_pole)]
     shared = set.intersection(*(set(text.split()) for text in named)) if len(named) > 1 else set()
     shared.update(word for text in texts if has("none", text) and not has("high", text) for word in text.split())
-    poles = set(filter(words("steps.low").fullmatch, shared))
+    poles = {word for word in shared if has("low", word) or (len(texts) > 2 and has("small", word))}
     return [" ".join("important" if word in poles else word for word in text.split()) for text in texts]
 
 

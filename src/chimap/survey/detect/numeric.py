@@ -41,12 +41,15 @@ def sentinels(numbers: Mapping[str, float], tally: Counter[str]) -> list[str]:
     two_sided = min(rest) < 0 or (2 * reach < MOST_STEPS and 0 in rest and _has_lower_half(numbers, tally, reach))
     least = FAR * min(*rest, -reach) if two_sided else 0
     # Real values thin out towards their top, so 98 and 99 are not commoner than the whole stretch below them.
-    top = [answer for answer, value in suspects.items() if value > reach and f"{value:.0f}"[0] == "9"]
-    start = min((suspects[answer] for answer in top), default=0)
-    below = sum(tally[answer] for answer, value in numbers.items() if (1 - TOP_STRETCH) * start <= value < start)
-    heaped = top if sum(tally[answer] for answer in top) > FAR * max(below, 1) else []
+    top = sorted((answer for answer, value in suspects.items() if value > reach), key=suspects.__getitem__)
+    while top:
+        start = suspects[top[0]]
+        below = sum(tally[answer] for answer, value in numbers.items() if (1 - TOP_STRETCH) * start <= value < start)
+        if sum(tally[answer] for answer in top) > FAR * max(below, 1) and tally[top[0]] > 1:
+            break
+        top.pop(0)
     far = (answer for answer, value in suspects.items() if not least <= value <= max(FAR * reach, 0))
-    return sorted({*far, *heaped}, key=numbers.__getitem__)
+    return sorted({*far, *top}, key=numbers.__getitem__)
 
 
 def _has_lower_half(numbers: Mapping[str, float], tally: Counter[str], reach: float) -> bool:
