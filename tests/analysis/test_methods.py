@@ -175,3 +175,11 @@ def test_answers_that_two_crossed_questions_share_keep_their_keys(quick):
     (analysis,) = quick(frame, method="ca", questions=["Morning", "Evening"]).analyses
     for cloud, name in zip(("rows", "columns"), frame, strict=True):
         assert {analysis.keys[label].variable for label in analysis.clouds[cloud].labels} == {name}
+
+
+def test_a_box_that_excludes_the_others_makes_no_axis(quick):
+    ticks = pd.DataFrame(np.random.default_rng(0).random((300, 4)) < 0.35, columns=["Fig", "Plum", "Pear", "Lime"])
+    cells = [";".join(ticks.columns[row]) or "I buy no fruit" for row in ticks.to_numpy()]
+    (analysis,) = quick(pd.DataFrame({"Fruit": cells}), method="imposed-margin", questions="Fruit").analyses
+    assert_allclose(analysis.model.eigenvalues_, chimap.ImposedMarginCA().fit(ticks).eigenvalues_)
+    assert "'I buy no fruit', ticked only alone" in analysis.notes[0]

@@ -155,9 +155,12 @@ def test_a_stated_encoding_reaches_every_command(chimap, undrawn):
 def test_a_file_of_bare_codes_is_told_so_first(chimap, trips, undrawn):
     codes = pd.DataFrame(np.random.default_rng(0).integers(1, 5, (200, 4)), columns=["AGECAT", "EDUC", "REG", "EMP"])
     codes.to_csv("codes.csv", index=False)
+    codes.set_axis([f"How do you rate the {item}?" for item in ("bed", "bar", "spa", "gym")], axis=1).to_csv(
+        "ratings.csv", index=False
+    )
     for command in (["inspect"], ["analyze", *QUICK]):
         assert chimap(*command, "codes.csv")[1].startswith("The answers are bare codes")
-        assert "bare codes" not in chimap(*command, trips)[1]
+        assert all("bare codes" not in chimap(*command, path)[1] for path in (trips, "ratings.csv"))
 
 
 def test_a_doubt_is_told_with_its_remedy(chimap, trips, undrawn):

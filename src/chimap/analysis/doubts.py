@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from chimap.analysis.model import Report
 
 _LONGEST_NAME, _LONGEST_DOUBT = 60, 240
-_MOSTLY, _FEWEST_CODED = 0.75, 3
+_MOSTLY, _FEWEST_CODED, _FEWEST_WORDS = 0.75, 3, 4
 _CODES = (
     "The answers are bare codes, with no labels. Name them with --codebook FILE: a data dictionary, SPSS syntax, or "
     "the workbook that chimap codebook writes. For KoBo or ODK, give the form beside the data."
@@ -23,13 +23,22 @@ def bare_codes(survey: Survey) -> list[Note]:
     """A note, if nearly all closed questions, or most of the unordered ones, have numbers for answers."""
 
     def count_coded(questions: list[Question]) -> int:
-        return sum(all(option.lstrip("-").isdecimal() for option in q.valid_options) for q in questions)
+        numbered = (q for q in questions if all(option.lstrip("-").isdecimal() for option in q.valid_options))
+        return sum(q.kind is not Kind.SCALE or not _is_worded(survey, q) for q in numbered)
 
     closed = survey.select(Kind.SINGLE, Kind.SCALE, Kind.MULTIPLE)
     unordered = [question for question in closed if question.kind is not Kind.SCALE and len(question.options) > 2]
     shares = ((closed, _MOSTLY), (unordered, 0.5))
     is_coded = any(count_coded(some) >= max(share * len(some), _FEWEST_CODED) for some, share in shares)
     return [Note(_CODES, Topic.BARE_CODES)] if is_coded else []
+
+
+def _is_worded(survey: Survey, question: Question) -> bool:
+    """Whether more is known of a question than a column's name. Its numbers are then plain to read as ratings."""
+    texts = [f"{question.wording} {item}" for item in question.items or [""]]
+    headers = [survey.headers[number - 1] for number in question.columns]
+    is_described = bool(headers) and not question.items and question.wording not in ("", *headers)
+    return is_described or max(len(text.split()) for text in texts) >= _FEWEST_WORDS
 
 
 def doubt_on(survey: Survey, question: Question) -> str:

@@ -19,7 +19,7 @@ def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
     size = f", {report.respondents:,} respondents" if report.respondents else ""
     say(f"{report.title}{' (synthetic data)' if report.synthetic else ''}{size}", "bold")
     for note in (note for note in report.notes if note.code is not Topic.BARE_CODES):
-        say(note, "dim" if note.audience is Audience.CLIENT else "yellow")
+        say(note, "dim" if note.audience is Audience.CLIENT else "")
     advised: set[str] = set()
     for number, analysis in enumerate(report.analyses, 1):
         say(f"{number}. {analysis.title}")

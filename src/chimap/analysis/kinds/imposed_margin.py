@@ -6,14 +6,17 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
-from chimap.analysis.base import Base, Inputs, Treatment
+from chimap.analysis.base import Base, Inputs, Treatment, told
 from chimap.analysis.categories import Categorical
 from chimap.analysis.model import Guide, MapKind
 from chimap.analysis.variables import Variables, side_by_side
+from chimap.errors import listing
 from chimap.methods.imposed_margin import ImposedMarginCA
 from chimap.survey import Survey
 from chimap.tables.ticks import TICKED, UNTICKED
 from chimap.variables import Key, Kind, Question, Status
+
+_FEWEST_EXPECTED = 8
 
 
 class Ticks(Categorical):
@@ -30,6 +33,9 @@ class Ticks(Categorical):
         return bool(question.asked_if) and len({variables.question.asked_if for variables in self.active}) > 1
 
     def learn(self, survey: Survey) -> None:
+        if len(self.active) == 1 and (alone := _exclusive(self.active[0], survey)):
+            self.active = [self.active[0].only({key for key in self.active[0].keys if key.option not in alone})]
+            self.notes.append(told(f"{listing(alone)}, ticked only alone, counts as no tick."))
         super().learn(survey)
         self.columns = side_by_side((_boxes(variables, survey) for variables in self.active), survey).columns
         self.note_off_topic(survey, self.active, "count as no tick")
@@ -66,6 +72,17 @@ class Ticks(Categorical):
         if len(onward) < len(self.active) + 2:
             return True
         return np.logical_or.reduce([survey.variable(question).status <= Status.NON_ANSWER for question in onward])
+
+
+def _exclusive(variables: Variables, survey: Survey) -> list[str]:
+    """The boxes, such as "None of these", that exclude all others. Each would take an axis to say so."""
+    if variables.question.kind is not Kind.MULTIPLE:
+        return []
+    ticks = variables.ticks(survey).droplevel(0, axis=1)
+    counts = ticks.sum(axis=1)
+    expected = ticks.sum() * (counts > 1).sum() / max((counts > 0).sum(), 1)
+    alone = ticks.columns[~ticks[counts > 1].any() & (expected >= _FEWEST_EXPECTED)]
+    return list(alone)
 
 
 def _is_box(variables: Variables) -> bool:
