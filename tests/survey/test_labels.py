@@ -108,6 +108,7 @@ def test_not_sure_is_a_step_only_in_the_very_middle(spss):
         ({1: "Bus", 2: "Car", 3: "M", 4: "DK"}, {"DK"}),
         ({1: "Reported to the police", 2: "Told a friend", 3: "Not reported"}, set()),
         ({1: "Approved", 2: "Refused", 3: "Pending", 9: "Missing"}, {"Missing"}),
+        ({1: "Paper", 2: "Refuse", 3: "Garden waste"}, set()),
         ({1: "Boiled", 2: "Filtered", 3: "Untreated"}, set()),
         ({1: "Boiled", 2: "Untreated", -3: "Filtered"}, {"Filtered"}),
         ({1: "Yes", 2: "No", 3: "Declined"}, {"Declined"}),

@@ -16,7 +16,7 @@ from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.interpret.meaning import describe_axes
-from chimap.lexicon.words import fold, is_non_answer
+from chimap.lexicon import fold, is_non_answer
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, RARE_CATEGORY
 from chimap.methods.ca import CA
 from chimap.survey import Crosstab, read_crosstabs

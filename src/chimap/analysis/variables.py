@@ -11,7 +11,7 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.bands import Banding
 from chimap.analysis.study.model import BY_FILE
 from chimap.errors import ChimapError, listing, warn
-from chimap.lexicon.words import fold, is_catch_all
+from chimap.lexicon import fold, is_catch_all
 from chimap.survey import Survey
 from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING

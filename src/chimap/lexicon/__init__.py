@@ -21,7 +21,9 @@ from chimap.lexicon.words import (
     is_total,
     is_yes,
     leading_number,
+    pattern,
     plain,
+    typed_phrases,
     unaccented,
 )
 
@@ -54,9 +56,11 @@ __all__ = [
     "labelled_non_answers",
     "leading_number",
     "non_answers_among",
+    "pattern",
     "places",
     "plain",
     "spelled_number",
+    "typed_phrases",
     "unaccented",
     "unrelated_denials",
 ]

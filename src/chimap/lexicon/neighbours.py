@@ -9,7 +9,7 @@ from chimap.lexicon.words import core, first_part, head, is_no, is_non_answer, i
 
 # "Never heard of it" is the lowest step of knowing, and "Does not apply" of applying.
 _FAMILIES = ("knowing", "using", "applying", "certainty", "outcome")
-_LONGEST_LIST = 20
+_LONGEST_SCALE = 11
 
 
 def non_answers_among(answers: Collection[str], apart: Collection[str] = ()) -> list[str]:
@@ -34,35 +34,35 @@ def _is_short(label: str) -> bool:
     return len(label) <= 3 and label.isalpha()
 
 
+def _is_listed(label: str, *kinds: str) -> bool:
+    return any(words(f"answers.{kind}").fullmatch(core(label)) for kind in kinds)
+
+
 def _could_be_real(label: str) -> bool:
-    is_ambiguous = any(words(f"answers.{kind}").fullmatch(core(label)) for kind in ("ambiguous", "lowest", "denied"))
-    return is_ambiguous or _is_short(label) or not is_non_answer(label)
+    return _is_listed(label, "ambiguous", "lowest", "denied") or _is_short(label) or not is_non_answer(label)
 
 
 def _is_real(label: str, others: Sequence[str]) -> bool:
     if _is_short(label):
-        alike = [
-            other for other in others if _is_short(other) and len(other) > 1 and other.isupper() == label.isupper()
-        ]
+        alike = [a for a in others if _is_short(a) and len(a) > 1 and a.isupper() == label.isupper()]
         return sum(not (is_yes(other) or is_no(other)) for other in alike) > 1
-    if any(words(f"answers.{kind}").fullmatch(core(label)) for kind in ("lowest", "denied")):
+    if _is_listed(label, "lowest", "denied") and not _is_listed(label, "ambiguous"):
         return _continues(label, others)
     if len(others) == 1 or sum(_continues(label, [other]) for other in others) > 1:
         return True
     # Among ratings, amounts or a yes and no, "Declined" can only be a refusal.
-    if len(others) > _LONGEST_LIST:
-        return sum(other[:1].isdigit() for other in others) < len(others) / 2
+    found = places(others) if len(others) <= _LONGEST_SCALE else [None] * len(others)
     measured = [
         place is not None or is_yes(first_part(other)) or is_no(first_part(other)) or any(map(str.isdigit, other))
-        for other, place in zip(others, places(others), strict=True)
+        for other, place in zip(others, found, strict=True)
     ]
-    return sum(measured) <= len(others) / 2 and bool(others)
+    return bool(others) and sum(measured) <= len(others) / 2
 
 
 def _continues(label: str, others: Sequence[str]) -> bool:
     """Whether a label denies the very thing that the others grade."""
     text, neighbours = core(label), [core(other) for other in others]
-    if words("answers.denied").fullmatch(text) and any(stems(text) & stems(other) for other in neighbours):
+    if _is_listed(label, "denied") and any(stems(text) & stems(other) for other in neighbours):
         return True
     return any(has(family, text) and any(has(family, other) for other in neighbours) for family in _FAMILIES)
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon.words import fold, is_no, is_non_answer, is_not_asked, is_reserved_code, leading_number
+from chimap.lexicon import fold, is_no, is_non_answer, is_not_asked, is_reserved_code, leading_number
 from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
 from chimap.variables.question import WRITE_IN, Kind, Question
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon.words import is_none_of_these, is_not_asked
+from chimap.lexicon import is_none_of_these, is_not_asked
 from chimap.survey import coding
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Multiple, Number, Ranking, Scale, Single, Status, Text, Variable

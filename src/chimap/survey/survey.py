@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError, listing
-from chimap.lexicon.words import fold
+from chimap.lexicon import fold
 from chimap.survey import coding
 from chimap.survey.routing import Routing
 from chimap.survey.samples import unmatched_answers

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from chimap.errors import listing
-from chimap.lexicon.words import is_stock_non_answer
+from chimap.lexicon import is_stock_non_answer
 from chimap.survey import Question, Survey
 from chimap.variables.question import WRITE_IN, Kind, Role
 

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from chimap.lexicon.words import typed_phrases, unaccented
+from chimap.lexicon import typed_phrases, unaccented
 
 if TYPE_CHECKING:
     from chimap.algebra.arrays import Booleans

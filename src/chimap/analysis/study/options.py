@@ -20,7 +20,7 @@ from chimap.analysis.study.model import (
     Study,
     WordRules,
 )
-from chimap.lexicon.words import fold
+from chimap.lexicon import fold
 from chimap.settings import Words
 from chimap.text import language_code
 

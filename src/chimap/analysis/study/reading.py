@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from chimap.errors import ChimapError, listing
-from chimap.lexicon.words import fold
+from chimap.lexicon import fold
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import masked, own_words
 from chimap.variables import Kind, Question

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError
+from chimap.lexicon import fold, is_total, pattern, plain
 from chimap.lexicon.unique import distinct
-from chimap.lexicon.words import fold, is_total, pattern, plain
 from chimap.survey.crosstabs.table import Crosstab, is_base, tidy_table
 from chimap.survey.detect.cues import words_of
 from chimap.survey.sheet import Column, Floats, Sheet, look_up

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError, listing
+from chimap.lexicon import fold, is_total, pattern, plain
 from chimap.lexicon.unique import distinct
-from chimap.lexicon.words import fold, is_total, pattern, plain
 from chimap.survey.sheet import Floats
 
 _BASE = pattern("""

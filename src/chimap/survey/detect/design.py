@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.errors import listing
+from chimap.lexicon import is_non_answer
 from chimap.lexicon.vocabulary import words
-from chimap.lexicon.words import is_non_answer
 from chimap.survey.detect import cues
 from chimap.survey.detect.rules import Strength
 from chimap.survey.sheet import Codes, Column, Mask, look_up

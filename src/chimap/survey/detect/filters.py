@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import xlogy
 
-from chimap.lexicon.words import is_other, leading_number
+from chimap.lexicon import is_other, leading_number
 from chimap.survey import coding
 from chimap.survey.routing import Routing
 from chimap.survey.sheet import Floats, Mask, Sheet

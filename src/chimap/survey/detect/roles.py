@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from chimap.lexicon import is_no, is_non_answer, is_other, is_yes
 from chimap.lexicon.shortening import unnumbered
 from chimap.lexicon.vocabulary import words
-from chimap.lexicon.words import is_no, is_non_answer, is_other, is_yes
 from chimap.survey.detect import cues
 from chimap.survey.detect.design import MOST_CELLS, is_design, is_language, weight_evidence
 from chimap.survey.detect.rules import Proposal, Strength, resolve

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from chimap.lexicon import fold, is_missing_code, is_no, is_non_answer, is_yes, pattern, plain
 from chimap.lexicon.unique import distinct
-from chimap.lexicon.words import fold, is_missing_code, is_no, is_non_answer, is_yes, pattern, plain
 from chimap.survey.coding import was_shown
 from chimap.survey.detect import cues
 from chimap.survey.sheet import Column, Sheet

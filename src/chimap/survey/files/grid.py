@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.errors import ChimapError, warn
-from chimap.lexicon.words import is_total
+from chimap.lexicon import is_total
 from chimap.survey.sheet import Cells, Codes, Sheet
 
 _TITLE_ROWS = 30

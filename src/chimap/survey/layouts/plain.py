@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chimap.lexicon.words import is_non_answer, leading_number, plain
+from chimap.lexicon import is_non_answer, leading_number, plain
 from chimap.survey.sheet import Column, Platform, Sheet
 from chimap.variables.question import Role
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from chimap.lexicon.words import is_other
+from chimap.lexicon import is_other
 from chimap.survey.layouts.plain import count_added, has_wording_row, key, mark_added
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Role

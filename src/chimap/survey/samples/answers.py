@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.errors import Audience, Note, Topic, listing
-from chimap.lexicon.words import fold, leading_number
+from chimap.lexicon import fold, leading_number
 from chimap.survey.coding import Coder
 from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.sheet import Cells, Codes, Column
