@@ -215,3 +215,31 @@ def test_a_derived_question_that_cannot_be_made_is_named_by_its_cell(frame, book
 def test_another_survey_is_refused(book):
     with pytest.raises(ChimapError, match="another survey"):
         book.read(pd.DataFrame({"a": [1, 2, 3], "b": ["x", "y", "x"]}))
+
+
+def test_the_next_wave_may_add_and_drop_items(frame, book):
+    book.set("Items", "Rate the vet", "Care", short_name="Kindness")
+    frame = frame.drop(columns="walks___2")
+    frame.insert(7, "Rate the vet [Wait]", frame["Rate the vet [Price]"].to_numpy()[::-1])
+    survey = book.read(frame)
+    assert (survey["Rate the vet"].item_labels, survey["walks"].options) == (("Price", "Wait", "Kindness"), ("0", "1"))
+
+
+def test_an_item_leaves_its_grid(frame, tmp_path):
+    frame.insert(7, "Rate the vet [Wait]", frame["Rate the vet [Price]"].to_numpy()[::-1])
+    book = Book(read_survey(frame), tmp_path / "a.xlsx")
+    book.set("Questions", "Rate the vet", columns="Rate the vet [Price] | Rate the vet [Care]")
+    book.book["Questions"].append(["wait", None, None, None, "single", None, None, None, "Rate the vet [Wait]"])
+    survey = book.read(frame)
+    assert survey["Rate the vet"].items == ("Price", "Care")
+    assert shares(frame["Rate the vet [Wait]"]) == percentages(survey, "wait")
+
+
+def test_write_ins_can_be_merged_or_named(rng, tmp_path):
+    typed = [f"my own {word}" for word in ["ale", "gin", "rum", "mead", "port", "kvass", "sake", "ouzo"]]
+    drinks = pd.Series([*rng.choice(["Tea", "Coffee", "Other"], N), *typed])
+    book = Book(read_survey(frame := drinks.to_frame("drink")), tmp_path / "a.xlsx")
+    book.set("Answers", "drink", "(write-in)", merge_into="Other")
+    book.book["Answers"].append(["drink", None, "my own ale", None, "Beer"])
+    expected = drinks.replace(dict.fromkeys(typed, "Other") | {typed[0]: "Beer"})
+    assert shares(expected) == percentages(book.read(frame), "drink")

@@ -49,7 +49,7 @@ class Coder:
 
     def name(self, cell: str) -> str:
         """The answer that a whole cell stands for."""
-        unknown = WRITE_IN if self.question.write_ins else cell
+        unknown = self._names.get(WRITE_IN, WRITE_IN) if self.question.write_ins else cell
         return cell and self._names.setdefault(fold(cell), unknown)
 
     def names(self, cell: str) -> list[str]:

@@ -29,7 +29,7 @@ def settings_of(tables: Tables) -> dict[str, Any]:
     """What must be known before the questions are detected: the columns of several files that are one."""
     same = []
     for row in tables[Table.SURVEY]:
-        setting = Setting(row.one_of(Head.SETTING, Setting, "a setting"))
+        setting = Setting(row.one_of(Head.SETTING, list(Setting), "a setting"))
         if setting is Setting.FORMAT and row[Head.VALUE] != str(FORMAT):
             raise row.mistake(
                 Head.VALUE, f"this chimap reads codebooks of format {FORMAT}. Upgrade it, or write a new one."
@@ -66,39 +66,32 @@ class _Comparison:
         name, headers = flat(row[Head.QUESTION]), unlisted(row[Head.COLUMNS], self._numbers)
         if not name:
             raise row.mistake(Head.QUESTION, "a question needs a name.")
-        numbers = tuple(self._numbers[header] for header in headers if header in self._numbers)
-        if numbers:
-            # Another wave may lack an item or a box.
-            headers = [header for header in headers if header in self._numbers or header not in self._parts]
-        question = self._by_name.get(name)
-        if question is None and headers and not numbers:
+        question = self._by_name.get(name) if headers else self._question(row, Head.QUESTION)
+        if question is None and self._numbers.keys().isdisjoint(headers):
             self._absent.append(name)
             return
-        if question is None and not headers:
-            question = self._question(row, Head.QUESTION)
-        # A number is no name, since columns move between files.
-        is_numbered = all(header.startswith("#") for header in headers[1:] or headers)
-        if question and (
-            not headers
-            or (is_numbered and len(headers) == len(question.columns))
-            or sorted(self._numbers.get(header, 0) for header in headers) == sorted(question.columns)
-        ):
-            numbers = question.columns
-        else:
-            for header in headers:
-                row.one_of(Head.COLUMNS, self._numbers, "a column of the data", header)
-            question = question or next((q for q in self._survey.questions if q.columns == numbers), None)
+        numbers = self._columns(row, headers, question)
+        question = question or next((q for q in self._survey.questions if q.columns == numbers), None)
         question = question or Question(name, (), Kind.IGNORED, name, name)
         if question in self._rows:
             raise row.mistake(Head.QUESTION, f"this question is in row {self._rows[question].number} too. Keep one.")
         self._rows[question], self._by_name[name] = row, question
-        self._changes[question] = self._described(question, row)
-        if key(name) != key(question.name):
-            self._changes[question]["name"] = name
-        if numbers != question.columns:
-            self._changes[question]["columns"] = [
-                self._survey.headers[n - 1] if self._names[n - 1][0] != "#" else n for n in numbers
-            ]
+        changes = self._changes[question] = self._described(question, row)
+        changes |= {"name": name} if key(name) != key(question.name) else {}
+        changes |= {"columns": list(numbers)} if numbers != question.columns else {}
+
+    def _columns(self, row: Row, headers: list[str], question: Question | None) -> tuple[int, ...]:
+        """A row's columns. Another wave may move them, or have more or fewer items and boxes."""
+        is_numbered = all(header.startswith("#") for header in headers[1:] or headers)
+        if question and is_numbered and len(headers) in (0, len(question.columns)):
+            return question.columns
+        present = (header for header in headers if header in self._numbers or header not in self._parts)
+        numbers = [self._numbers[row.one_of(Head.COLUMNS, self._numbers, "a column of the data", h)] for h in present]
+        if question is None:
+            return tuple(numbers)
+        is_itemised = not self._parts.isdisjoint(headers)
+        new = [number for number in question.columns if is_itemised and self._names[number - 1] not in self._parts]
+        return question.columns if {*numbers, *new} == set(question.columns) or not numbers else tuple(numbers)
 
     def _warn_of_absent(self) -> None:
         if not self._absent:
@@ -112,7 +105,7 @@ class _Comparison:
         """The changes of name, wording, kind and role."""
         texts = {"label": flat(row[Head.SHORT_NAME]), "wording": flat(row[Head.WORDING])}
         changes: dict[str, Any] = {f: text for f, text in texts.items() if text and text != flat(getattr(question, f))}
-        kind = Kind(row.one_of(Head.KIND, Kind, "a kind")) if row[Head.KIND] else question.kind
+        kind = Kind(row.one_of(Head.KIND, list(Kind), "a kind")) if row[Head.KIND] else question.kind
         role = _role(row) if Head.ROLE in row.cells else question.role
         if role is not question.role and role not in _ASKED_ROLES and kind is question.kind:
             kind = Kind.IGNORED
@@ -207,7 +200,7 @@ class _Comparison:
                 yield Edit(row.place(Head.ROLE), self._changes[question]["role"], "", question.columns[0])
         headers = {flat(header): header for header in self._survey.headers}
         for row in self._tables[Table.SURVEY]:
-            setting = Setting(row.one_of(Head.SETTING, Setting, "a setting"))
+            setting = Setting(row.one_of(Head.SETTING, list(Setting), "a setting"))
             name = setting.name.lower()
             if setting not in (Setting.SAME, Setting.FORMAT) and flat(row[Head.VALUE]) != flat(
                 getattr(self._survey, name) or ""
@@ -252,7 +245,9 @@ class _Comparison:
 
 
 def _role(row: Row) -> Role | None:
-    return Role(row.one_of(Head.ROLE, Role, "a role", row[Head.ROLE].replace(" ", "_"))) if row[Head.ROLE] else None
+    return (
+        Role(row.one_of(Head.ROLE, list(Role), "a role", row[Head.ROLE].replace(" ", "_"))) if row[Head.ROLE] else None
+    )
 
 
 def _edges(row: Row) -> list[float]:

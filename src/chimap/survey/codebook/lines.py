@@ -63,8 +63,8 @@ def answers_of(survey: Survey, question: Question) -> list[Answer]:
         sources.setdefault(answer, []).append(cell)
     recoded = {fold(cell) for cell, answer in question.recode if cell != answer}
     unmatched = [answer for answers in survey.unmatched(question).values() for answer in answers if answer != WRITE_IN]
-    found = []
-    for label in dict.fromkeys([*question.options, *codes, *question.non_answers, *sources, *unmatched]):
+    found, pooled = [], [WRITE_IN] * question.write_ins
+    for label in dict.fromkeys([*question.options, *codes, *question.non_answers, *sources, *unmatched, *pooled]):
         cells = sources.get(label, [])
         is_in_file = label and fold(label) not in recoded and (counts[label] or not cells)
         found += [Answer(cell, label, counts[cell]) for cell in dict.fromkeys([label] * bool(is_in_file) + cells)]
@@ -84,7 +84,9 @@ def _counts(survey: Survey, question: Question) -> Counter[str]:
 def answer_lines(survey: Survey, question: Question, names: list[str]) -> Iterator[Line]:
     """The lines of the sheet Answers."""
     rare, places = rare_answers(survey, question), dict[str, int]()
-    is_unlisted = {a for answers in survey.unmatched(question).values() for a in answers}
+    unlisted = {WRITE_IN, *(a for answers in survey.unmatched(question).values() for a in answers)} - {
+        *question.options
+    }
     for answer in answers_of(survey, question):
         if answer.cell in rare or (answer.label in rare and answer.people < FEWEST_NAMED):
             continue
@@ -93,7 +95,7 @@ def answer_lines(survey: Survey, question: Question, names: list[str]) -> Iterat
         line[Head.COLUMN] = names[answer.column - 1] if answer.column else ""
         if answer.label in places or not answer.label:
             line[Head.MERGE] = answer.label or BLANK
-        elif answer.label not in is_unlisted:
+        elif answer.label not in unlisted:
             places[answer.label] = len(places) + 1
             line[Head.LABEL], line[Head.ORDER] = answer.label, str(len(places))
             line[Head.NON_ANSWER] = "yes" if answer.label in question.non_answers else ""

@@ -1,7 +1,7 @@
 """A codebook's tables, however they were saved: sorted, under a title, with columns moved, or one alone as CSV."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,12 +47,14 @@ class Row:
     def mistake(self, head: Head, message: str) -> ChimapError:
         return ChimapError(f"{self.place(head)}: {message}")
 
-    def one_of(self, head: Head, known: Iterable[str], what: str, text: str | None = None) -> str:
+    def one_of(self, head: Head, known: Collection[str], what: str, text: str | None = None) -> str:
         """The known text that a cell, or a part of it, spells."""
-        text, known = self[head] if text is None else text, list(known)
+        text = self[head] if text is None else text
+        if text in known:
+            return text
         spellings = {key(entry): entry for entry in known}
-        if text in known or key(text) in spellings:
-            return text if text in known else spellings[key(text)]
+        if key(text) in spellings:
+            return spellings[key(text)]
         near = difflib.get_close_matches(key(text), spellings, 1)
         hint = f"Did you mean {str(spellings[near[0]])!r}?" if near else f"Choose from {listing(known, 10)}."
         raise self.mistake(head, f"{text!r} is not {what}. {hint}")

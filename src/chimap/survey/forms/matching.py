@@ -59,7 +59,7 @@ def _offers(field: Field, option: str) -> bool:
 
 def _match(header: str, index: _Index, before: Match | None) -> Match | None:
     for tail in _tails(header):
-        if field := index.find(tail):
+        if (field := index.find(tail)) and (tail == header or len(field.path) > 1):
             return Match(field)
         for joint in _BEFORE_OPTION.finditer(tail):
             stem, option = tail[: joint.start()], tail[joint.end() :]

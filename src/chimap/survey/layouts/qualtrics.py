@@ -123,7 +123,7 @@ def _column(column: Column, wording: str, imported: str) -> Column:
     if identity and part:
         # The boxes of a grid's row end in "-row-box" in the older export.
         return replace(column, group=re.sub(r"(_\w+|-\w+)$", "", identity[0]), sure=True)
-    if not ((identity and imported.startswith('{"')) or "Selected Choice" in wording) or column.kind:
+    if not (identity or "Selected Choice" in wording) or column.kind:
         return column
     # Codes are whole numbers, so "1,2" under a choice question is two ticks.
     is_joined = column.cells.matches(r"^\d+(,\d+)+$") and not column.cells.matches(r"[^-\d,]|\d,\d{3}")

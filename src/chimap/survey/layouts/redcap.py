@@ -23,6 +23,8 @@ _STATUS = re.compile(r"\w+_complete|Complete\?(\.\d+)?")
 
 def recognises(sheet: Sheet) -> bool:
     """Its tick boxes, or its own columns."""
+    if sheet.headers[0] == "record_id" and sheet.headers[-1].endswith("_complete"):
+        return True
     return any(
         _BOX.fullmatch(h) or h.startswith("redcap_") or h in ("Repeat Instance", "Complete?") for h in sheet.headers
     )
