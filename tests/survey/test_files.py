@@ -250,3 +250,17 @@ def test_a_set_of_categories_holds_mentions_unless_people_repeat_answers(tmp_pat
         np.testing.assert_array_equal(survey.scores(1), codes)
     else:
         np.testing.assert_array_equal(survey.ticks(1), (codes[:, :, None] == np.arange(1, 6)).any(axis=1))
+
+
+@pytest.mark.parametrize("cell", ["NaN", "n/a", "#DIV/0!"])
+def test_one_spoilt_cell_does_not_lose_a_column_of_amounts(frame, tmp_path, cell):
+    frame.assign(Gasto=[cell, *frame["Gasto"][1:]]).to_csv(tmp_path / "a.csv", index=False)
+    assert read_survey(tmp_path / "a.csv").scores("Gasto")["Gasto"].mean() == pytest.approx(frame["Gasto"][1:].mean())
+
+
+def test_a_row_of_sections_above_the_header(frame, rng, tmp_path):
+    frame["weight"] = rng.uniform(0.5, 1.5, N)
+    (tmp_path / "a.csv").write_text("Who,,What,,\n" + frame.to_csv(index=False), "utf-8")
+    survey = read_survey(tmp_path / "a.csv")
+    assert survey.headers == list(frame)
+    np.testing.assert_allclose(survey.weights, frame["weight"])

@@ -11,6 +11,7 @@ from chimap.variables.question import Kind
 
 # What R, SQL, SPSS, Stata and spreadsheets write for an empty cell.
 _BLANKS = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#NULL!", "__NA__", "n/a", ".", "\\N")
+_ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NUM!")
 
 
 def _count(column: Column, value: str) -> int:
@@ -61,7 +62,7 @@ def settle(sheet: Sheet) -> Sheet:
     """
     columns = [_with_commas(column, sheet.settings.get("separator", "")) for column in sheet.columns]
     empty = sum(np.count_nonzero(column.cells.codes < 0) for column in columns)
-    for spelling in _BLANKS:
+    for spelling in _BLANKS + _ERRORS:
         counts = [_count(column, spelling) for column in columns]
         if not any(counts):
             continue

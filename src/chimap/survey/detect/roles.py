@@ -198,7 +198,7 @@ def _code_for_everyone(column: Column) -> Proposal | None:
     if not is_unique or column.labels or column.kind in (Kind.NUMBER, Hint.OPEN):
         return None
     numbers = column.numbers
-    if np.isnan(numbers).any():
+    if np.isnan(numbers).sum() > np.isfinite(numbers).sum():
         is_code = all(" " not in value and any(map(str.isdigit, value)) for value in column.tally)
     else:
         # Codes are consecutive, in order, or as long as no quantity is.

@@ -75,17 +75,20 @@ def read_largest(path: Path, name: str | None) -> Sheet:
         chosen = next(grid for grid, size in zip(grids, sizes, strict=True) if 5 * size >= max(sizes))
         title = chosen.settings["sheet"]
         others = [other for other in book.sheet_names if other != title]
-        merged = (
-            []
-            if path.suffix.lower() == ".ods"
-            else book.get_sheet_by_name(title, load_merged_cells=True).merged_cell_ranges
-        )
-    return fill_merged(
-        chosen.noting(f"Read sheet {title!r}" + (f", and not {listing(others)}." if others else ".")), merged
-    )
+        merged = book.get_sheet_by_name(title, load_merged_cells=True).merged_cell_ranges if _may_merge(path) else []
+    note = f"Read sheet {title!r}" + (f", and not {listing(others)}." if others else ".")
+    return fill_merged(chosen.noting(note), merged)
+
+
+def _may_merge(path: Path) -> bool:
+    """Whether to ask for merged cells, which takes a second pass. The reader does not know those of OpenDocument."""
+    if path.suffix.lower() not in (".xlsx", ".xlsm") or not zipfile.is_zipfile(path):
+        return path.suffix.lower() != ".ods"
+    with zipfile.ZipFile(path) as archive:
+        return any(b"mergeCell" in archive.read(name) for name in archive.namelist() if "worksheets/" in name)
 
 
 def _cells(column: Sequence[Any]) -> Cells:
     # Fifteen digits are all that a spreadsheet keeps; more would show the noise of binary fractions.
-    text = [f"{cell:.15g}" if type(cell) is float else str(cell) for cell in column]
+    text = [cell if type(cell) is str else f"{cell:.15g}" if type(cell) is float else str(cell) for cell in column]
     return Cells.of(pa.array(text, pa.large_string()))

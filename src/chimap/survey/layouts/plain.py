@@ -1,5 +1,6 @@
 """A table of no known platform, and what several platforms' layouts share."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -46,6 +47,13 @@ def has_wording_row(sheet: Sheet) -> bool:
     return sum(votes) >= max(3, 0.85 * len(votes))
 
 
+def has_sections(sheet: Sheet) -> bool:
+    """Whether the header only names some sections, above a row that gives every column a name of its own."""
+    names = sheet.row(0)
+    is_sparse = 2 * sheet.headers.count("") >= len(names) and all(names) and len(set(names)) == len(names)
+    return is_sparse and has_wording_row(sheet)
+
+
 def _has_units_row(sheet: Sheet) -> bool:
     """Whether the first row holds nothing but the only word of each of several columns of numbers."""
     filled = [(column, cell) for column, cell in zip(sheet.columns, sheet.row(0), strict=True) if cell]
@@ -59,7 +67,14 @@ def _has_units_row(sheet: Sheet) -> bool:
 
 
 def read(sheet: Sheet) -> Sheet:
-    """Take a second header row as the wording, or set it aside if it holds units."""
+    """Take a second header row as the names or the wording, or set it aside if it holds units."""
+    if has_sections(sheet):
+        sections = itertools.accumulate(sheet.headers, lambda before, header: header or before)
+        named = zip(sheet.columns, sections, sheet.row(0), strict=True)
+        columns = [
+            replace(c, header=name, wording=f"{section} - {name}" if section else "") for c, section, name in named
+        ]
+        return replace(sheet, columns=columns).below(1).noting("The first header row names sections.")
     if not has_wording_row(sheet):
         return sheet.below(1).noting("The second header row holds units.") if _has_units_row(sheet) else sheet
     columns = [replace(column, wording=cell) for column, cell in zip(sheet.columns, sheet.row(0), strict=True)]

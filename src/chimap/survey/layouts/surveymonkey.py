@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from chimap.lexicon import is_other
-from chimap.survey.layouts.plain import count_added, has_wording_row, key, mark_added
+from chimap.survey.layouts.plain import count_added, has_sections, has_wording_row, key, mark_added
 from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Role
 
@@ -30,6 +30,8 @@ def _has_second_row(sheet: Sheet) -> bool:
 
 def recognises(sheet: Sheet) -> bool:
     """Its second header row, or its own columns."""
+    if has_sections(sheet) and not any(_RESPONSE.fullmatch(key(c)) or _OPEN.fullmatch(key(c)) for c in sheet.row(0)):
+        return False
     return _has_second_row(sheet) or (
         "collectorid" in map(key, sheet.headers) and count_added(sheet.headers, _ADDED) > 1
     )
