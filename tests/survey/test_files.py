@@ -264,3 +264,9 @@ def test_a_row_of_sections_above_the_header(frame, rng, tmp_path):
     survey = read_survey(tmp_path / "a.csv")
     assert survey.headers == list(frame)
     np.testing.assert_allclose(survey.weights, frame["weight"])
+
+
+@pytest.mark.parametrize("last", ['"Fine" she said', '"Fine'])
+def test_quotes_typed_in_an_unquoted_tsv_are_kept(tmp_path, last):
+    (tmp_path / "a.tsv").write_text("pet\tsaid\n" + "Cat\tgood\n" * 9 + f"Dog\t{last}\n")
+    assert read_survey(tmp_path / "a.tsv").texts(2).iloc[-1, 0] == last

@@ -141,3 +141,17 @@ def test_each_file_keeps_its_own_weight(rng):
     mean = weights[0].mean()
     np.testing.assert_allclose(found, [weights[0], weights[1], weights[2] * mean / weights[2].mean(), [mean] * N])
     np.testing.assert_allclose(read_survey(*frames[:2]).weights, weights[:2].ravel())
+
+
+def test_rotating_questions_are_not_taken_for_translations(rng, wave):
+    def frame(topics):
+        steady = {"sex": rng.choice(["Man", "Woman"], N), "town": rng.choice(["Alby", "Birk"], N)}
+        return pd.DataFrame(steady | {topic: rng.integers(1, 6, N) for topic in topics.split()})
+
+    survey = read_survey(frame("police courts press army banks"), frame("buses trams ferries taxis bikes"))
+    assert (survey.asked("police").sum(), survey.asked("sex").sum()) == (N, 2 * N)
+    files = [
+        wave(topics[:3], {"town": STEADY["town"]}, **{f"q{n}": (t, OFTEN) for n, t in enumerate(topics.split())})[0]
+        for topics in ("Swimming Skiing Rowing", "Baking Knitting Reading")
+    ]
+    assert read_survey(*files).asked(2).sum() == N

@@ -115,8 +115,12 @@ def _quoting(head: str, separator: str) -> Quoting:
     """Google Sheets quotes nothing in a TSV, so an answer that opens a quote must not swallow the rows below."""
     if separator != "\t" or '"' not in head:
         return csv.QUOTE_MINIMAL
-    modes: tuple[Quoting, ...] = (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)
-    return max(modes, key=lambda mode: _regular(_widths(head, separator, mode)))
+    quoted, bare = (_regular(_widths(head, separator, mode)) for mode in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE))
+    # A strict reader stops at a quote that no program would have written; or at the last row, if the head cuts it.
+    is_typed = len(_widths(head, separator, strict=True)) + (len(head) >= _SEPARATOR_SAMPLE) < len(
+        _widths(head, separator)
+    )
+    return csv.QUOTE_NONE if bare > quoted or (bare == quoted and is_typed) else csv.QUOTE_MINIMAL
 
 
 def _regular(widths: list[int]) -> int:
@@ -124,16 +128,16 @@ def _regular(widths: list[int]) -> int:
     return max(Counter(width for width in widths if width > 1).values(), default=0)
 
 
-def _widths(text: str, separator: str, quoting: Quoting = csv.QUOTE_MINIMAL) -> list[int]:
+def _widths(text: str, separator: str, quoting: Quoting = csv.QUOTE_MINIMAL, strict: bool = False) -> list[int]:
     """The number of cells in each row."""
     widths = []
     try:
         for row in csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, quoting=quoting, skipinitialspace=True
+            io.StringIO(text, newline=""), delimiter=separator, quoting=quoting, strict=strict, skipinitialspace=True
         ):
             widths.append(len(row))
     except csv.Error:
-        pass  # An overlong cell: the reader of the whole file names it.
+        pass  # The reader of the whole file names the fault, if it is one.
     return [width for width in widths if width]
 
 

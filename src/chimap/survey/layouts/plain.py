@@ -1,11 +1,11 @@
 """A table of no known platform, and what several platforms' layouts share."""
 
-import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from chimap.lexicon import is_non_answer, leading_number, plain
 from chimap.survey.sheet import Column, Platform, Sheet
@@ -69,7 +69,7 @@ def _has_units_row(sheet: Sheet) -> bool:
 def read(sheet: Sheet) -> Sheet:
     """Take a second header row as the names or the wording, or set it aside if it holds units."""
     if has_sections(sheet):
-        sections = itertools.accumulate(sheet.headers, lambda before, header: header or before)
+        sections = pd.Series([header or None for header in sheet.headers], dtype="str").ffill().fillna("")
         named = zip(sheet.columns, sections, sheet.row(0), strict=True)
         columns = [
             replace(c, header=name, wording=f"{section} - {name}" if section else "") for c, section, name in named

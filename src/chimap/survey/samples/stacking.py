@@ -12,15 +12,12 @@ from chimap.lexicon import fold
 from chimap.survey.samples import by_name
 from chimap.survey.samples.answers import in_one_language
 from chimap.survey.samples.by_name import Pairs
-from chimap.survey.samples.by_position import same_places
+from chimap.survey.samples.translations import translation
 from chimap.survey.sheet import Cells, Codes, Column, Sheet, look_up
-from chimap.variables import Kind
 
 Parts = dict[int, Column]
 """One column of the whole, by the samples that have it."""
 
-# Two files are in one language if their unmatched headers share this much of their words.
-_SHARED_WORDS = 0.35
 # Weights whose means are further apart than this are on different scales.
 _SAME_SCALE = 2
 
@@ -43,7 +40,7 @@ def stack(sheets: Sequence[Sheet], same: Sequence[Sequence[str]] = ()) -> tuple[
         known = [next(iter(part.values())) for part in parts]
         stated = _stated(same, sheets, sample, parts)
         pairs = by_name.same_questions(known, sheet.columns, stated)
-        if placed := _translation(first, known, sheet, pairs):
+        if placed := translation(first, known, sheet, pairs):
             pairs = {new: old for new, old in placed.items() if old not in stated.values()} | stated
             translated.add(sample)
             notes.append(f"{sheet.name}: Read as a translation of {first.name}, matched by name or position.")
@@ -79,43 +76,6 @@ def _place(header: str, sheet: Sheet) -> int:
     if not (named := named or [column for column in sheet.columns if str(column.number) == header]):
         raise ChimapError(f"same: {sheet.name!r} has no column {header!r}. Give one header for each file, in order.")
     return named[0].number - 1
-
-
-def _translation(first: Sheet, known: Sequence[Column], sheet: Sheet, pairs: Pairs) -> Pairs:
-    """The pairs of columns, if a sheet is in another language or has no names; none if `pairs` are all there is."""
-    asked = [[n for n, c in enumerate(columns) if c.kind is not Kind.IGNORED] for columns in (known, sheet.columns)]
-    matched, fewest = len(set(asked[1]) & pairs.keys()), min(map(len, asked))
-    if 2 * matched >= fewest:
-        return {}
-    ours, theirs = (
-        {
-            word
-            for place in places
-            if place not in taken
-            for word in by_name.terms(columns[place].title)
-            if word.isalpha()
-        }
-        for columns, places, taken in zip((known, sheet.columns), asked, (set(pairs.values()), pairs), strict=True)
-    )
-    if not ours or not theirs or len(ours & theirs) < _SHARED_WORDS * min(len(ours), len(theirs)):
-        named = by_name.same_names(known, sheet.columns)
-        if 2 * len(set(asked[1]) & named.keys()) >= fewest:
-            found = {new: old for new, old in named.items() if _have_same_codes(known[old], sheet.columns[new])}
-        else:
-            found = same_places(known, sheet.columns)
-        if 2 * len(found) > max(len(first.columns), len(sheet.columns)):
-            return found
-    if not matched:
-        raise ChimapError(
-            f"{first.name!r} and {sheet.name!r} are not samples of one questionnaire: no question has the same wording "
-            "and answers in both, and their columns do not line up. Give them the same headers."
-        )
-    return {}
-
-
-def _have_same_codes(*columns: Column) -> bool:
-    ours, theirs = ({code for code, label in c.labels.items() if label in set(by_name.offered(c))} for c in columns)
-    return not (ours and theirs) or 2 * len(ours & theirs) > max(len(ours), len(theirs)) + 1 or ours == theirs
 
 
 def _family(column: Column) -> str:
