@@ -119,7 +119,11 @@ def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire:
     for profile, stem, roots in zip(closed, _stems(closed, questionnaire), said, strict=True):
         question = profile.question
         signs: list[tuple[Sign, Hashable]] = [(Sign.WORD, root) for root in sorted(roots)]
-        signs += [(Sign.STEM, tuple(stem)), (Sign.FILTER, question.asked_if), (Sign.ANSWERS, question.valid_options)]
+        signs += [
+            (Sign.STEM, tuple(stem)),
+            (Sign.FILTER, question.asked_if if _follows_filter(profile, places) else None),
+            (Sign.ANSWERS, question.valid_options),
+        ]
         signs += [(Sign.NAME, _number(profile.name)), (Sign.SECTION, _section(profile))]
         for sign, shared in signs:
             if shared:
@@ -144,6 +148,13 @@ def _runs(members: Sequence[Profile], places: dict[Profile, int], sign: Sign) ->
     for start, end in zip([0, *cuts], [*cuts, len(members)], strict=True):
         if end - start >= FEWEST_QUESTIONS:
             yield list(members[start:end])
+
+
+def _follows_filter(profile: Profile, places: dict[Profile, int]) -> bool:
+    """Whether a question comes soon after the opinion or fact that leads to it, as a split ballot's does not."""
+    rule = profile.question.asked_if
+    gates = (place for gate, place in places.items() if rule and gate.name == rule.question and not gate.question.role)
+    return any(0 < places[profile] - place <= MOST_QUESTIONS + _NEARBY for place in gates)
 
 
 def _number(name: str) -> str | None:

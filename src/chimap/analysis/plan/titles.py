@@ -60,7 +60,7 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         )
         if heading:
             labels = [questionnaire.phrase(split.item, LONGEST_LABEL) for split in splits]
-    if len(heading) > _SHORT_HEADING and heading.endswith("?") and not in_full:
+    if len(heading) > _SHORT_HEADING and heading.endswith("?") and len(found) == 1 and not in_full:
         return heading
     if not heading and (heading := shared_opening(labels, questionnaire.language)):
         labels = [label.removeprefix(heading).lstrip() for label in labels]

@@ -22,6 +22,7 @@ _ASIDE = re.compile(r"\s\(([^()]*)(?:\)|$)|^\(([^()]*)\)\s(?=\w)")
 _BREAK = re.compile(
     r"(?<=[?？。])\s*|(?<=[^\W\d_]{2}[.!])(?<!\b[Vv]s\.)(?<!\b[UV]d\.)(?<!\bSr\.)\s+(?=[^\sa-zà-ÿ\d])|(?<=\d\.)\s+(?=[A-Z¿])"
     r"|\s*(?:…|\.{3,})[-\s]*|(?<!\d)[:：]\s*|:\s+|\s+[-–—|]+\s+|\s*[\[\]¿]\s*"
+    r"|(?<=[^\W\d])>\s*(?=[A-Z])"
 )
 _QUOTES = str.maketrans("", "", '"“”«»„¡*')
 
@@ -124,9 +125,9 @@ def clauses(wording: str, language: str) -> tuple[Clause, ...]:
     texts = [(text, False) for text in _BREAK.split(_ASIDE.sub("", wording))] + [(text, True) for text in asides]
     found: list[Clause] = []
     for text, is_aside in texts:
-        tokens = _TOKEN.findall(text.translate(_QUOTES).strip(" .!?？。,;-–"))
+        tokens = _TOKEN.findall(text.translate(_QUOTES).strip(" .!?？。,;-–/"))
         run = _paired([_word(word, trail, language) for word, trail in tokens])
-        if any(word.plain for word in run):
+        if any(word.plain and word.part is not Part.JOINS for word in run):
             clause = Clause(run, text.endswith(("?", "？")), is_aside)
             found += [clause] if any(earlier.asks for earlier in found) and not clause.asks else _parted(clause)
     first_asked = next((place for place, clause in enumerate(found) if clause.asks), len(found))
@@ -158,12 +159,18 @@ def is_or(word: Word) -> bool:
 
 
 def _paired(run: list[Word]) -> tuple[Word, ...]:
-    """Make "more or less" one word, since half of it would say something else."""
+    """Make "more or less" and "good or bad" one word, since half of it would say something else."""
     for place in reversed(range(1, len(run) - 1)):
         three = run[place - 1 : place + 2]
-        if len(three) == 3 and is_or(three[1]) and three[0].part is three[2].part is Part.COMPARISON:
-            run[place - 1 : place + 2] = [Word(spelled(three), three[2].trail, plain(spelled(three)), Part.COMPARISON)]
+        if len(three) == 3 and is_or(three[1]) and _are_opposed(three[0], three[2]):
+            run[place - 1 : place + 2] = [Word(spelled(three), three[2].trail, plain(spelled(three)), three[0].part)]
     return tuple(run)
+
+
+def _are_opposed(first: Word, second: Word) -> bool:
+    low, high = words("steps.low").fullmatch, words("steps.high").fullmatch
+    is_polar = (low(first.plain) and high(second.plain)) or (high(first.plain) and low(second.plain))
+    return first.part is second.part and (first.part is Part.COMPARISON or bool(is_polar))
 
 
 def _parted(clause: Clause) -> list[Clause]:
@@ -172,6 +179,7 @@ def _parted(clause: Clause) -> list[Clause]:
     sets_scene = run[0].part not in (Part.HELPER, Part.ASKS, Part.ARTICLE) and not clause.is_aside
     for place in range(1, len(run) - 1) if sets_scene else ():
         opens = Part.ASKS in (run[place].part, run[place + 1].part)
+        opens = opens or (clause.asks and run[place].part is Part.JOINS and len(run[place].plain) > len("and"))
         is_helped = run[place].part is Part.HELPER and (clause.asks or run[0].part in (Part.LINK, Part.JOINS))
         if "," in run[place - 1].trail and (opens or is_helped):
             return [Clause(run[:place]), *_parted(Clause(run[place:], asks=True))]

@@ -10,7 +10,7 @@ from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, NEEDED, Quest
 from chimap.lexicon.shortening.stems import Split, near, split_items, split_questions
 from chimap.lexicon.words import fold
 
-_TELLING = 1.7
+_TELLING, _SHARED = 1.7, 0.7
 _LONGEST_ITEM = 20
 """The most room that a stem leaves for its items."""
 _LONGEST_STEM = 12
@@ -35,7 +35,8 @@ def short_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, ar
             names.append(text.rstrip(" :?").lstrip("¿") or text)
             continue
         differences = (items[place] - other for other in near(items, place))
-        telling = {root: _TELLING for roots in differences if 2 * len(roots) < len(items[place]) for root in roots}
+        telling = {root: _SHARED for other in near(items, place) if other != items[place] for root in other}
+        telling |= {root: _TELLING for roots in differences if 2 * len(roots) < len(items[place]) for root in roots}
         names.append(questionnaire.phrase(split.item, LONGEST_LABEL, wordings[place], telling))
         alike[fold(names[-1])].append(place)
     lengths = defaultdict(list)
@@ -76,14 +77,17 @@ def _after_stem(
     bare = name.partition(" ")[2] if start.part is Part.ARTICLE and fold(name).startswith(f"{start.plain} ") else name
     # "Spending on" goes on into its item, as it did in the question.
     goes_on = link.part in (Part.LINK, Part.OF) and topic.lower().endswith(before.text.lower())
-    forms = [f"{topic} {link.text} {rest}", f"{topic} {link.text} {bare}"] * goes_on + [
-        f"{topic}: {name}",
-        f"{topic}: {bare}",
-    ]
+    joint, items = (f" {link.text} ", (rest, bare)) if goes_on else (": ", (name, bare))
+    forms = [topic + joint + item for item in items]
     if is_needed and (item := questionnaire.phrase(split.item, LONGEST_LABEL - len(f"{topic}: "), in_parts=False)):
         forms.append(f"{topic}: {item}")
     return next((form for form in forms if len(form) <= LONGEST_LABEL), name)
 
 
 def _roots(parsed: Sequence[Clause]) -> set[str]:
-    return {word.root for clause in parsed for word in clause.words if word.part is not Part.ARTICLE}
+    return {
+        word.root
+        for clause in parsed
+        for word in clause.words
+        if word.part is not Part.ARTICLE or len(word.plain) > len("the")
+    }

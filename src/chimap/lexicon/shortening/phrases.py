@@ -59,9 +59,13 @@ def best_phrase(
             if place > 1 and run[place - 1].part is Part.ARTICLE and word.part is not Part.OF:
                 ways.append((ending[-2], run[place - 2].trail or " ", _NO_ARTICLE))
             if place > 2 and language not in HEAD_FIRST and _is_modified(*run[place - 2 : place + 1]):
-                ways += [(ending[-2], " ", no_first), (ending[-3], run[place - 3].trail, no_first + _NO_ARTICLE)]
+                ways.append((ending[-2], " ", no_first))
+                if run[place - 2].part is Part.ARTICLE:
+                    ways.append((ending[-3], run[place - 3].trail, no_first + _NO_ARTICLE))
             if word.part is Part.LINK and (helped := _helpers_before(run, place)):
                 ways.append((ending[helped - 1], " ", _NO_ARTICLE))
+            if (link := _link_before_of(run, place)) is not None:
+                ways.append((ending[link], " ", _NO_MODIFIER))
             here: dict[int, _Phrase] = {}
             for phrases, joint, cost in ways:
                 _extend(here, phrases, joint + word.text, values[place] - cost - _A_LETTER * len(word.text), room)
@@ -87,7 +91,9 @@ def _start_cost(run: Sequence[Word], place: int, no_first: float) -> float:
     before = run[place - 1]
     cost = _AT_A_COMMA if before.trail.strip() else _STARTING_AFTER.get(before.part, no_first) + _is_name(before, word)
     is_loose = word.part in (Part.OF, Part.LINK, Part.JOINS, Part.HELPER, Part.ASKS)
+    is_loose = is_loose or (before.part, word.part) == (Part.ASKS, Part.VAGUE)  # "how often"
     is_loose = is_loose and not (before.trail.strip() and word.part in (Part.HELPER, Part.ASKS))
+    cost += _NEW_CLAUSE * (place == 1 and before.part is Part.CONTENT)
     return cost + _WITHIN_A_CLAUSE * is_loose + _DANGLING * (_is_negated(run, place) or word.part is Part.VERSUS)
 
 
@@ -123,6 +129,12 @@ def _helpers_before(run: Sequence[Word], place: int) -> int:
     return start if is_inverted(run, start) else 0
 
 
+def _link_before_of(run: Sequence[Word], place: int) -> int | None:
+    """Where "about" is, if a word follows "about the interests of" and could follow "about"."""
+    parts = [word.part for word in run[max(place - 4, 0) : place]]
+    return place - 4 if parts == [Part.LINK, Part.ARTICLE, Part.CONTENT, Part.OF] else None
+
+
 def _is_negated(run: Sequence[Word], place: int) -> bool:
     """Whether a word would say the opposite without those just before it."""
     return any(word.part is Part.NEGATION for word in run[max(place - 2, 0) : place])
@@ -130,7 +142,8 @@ def _is_negated(run: Sequence[Word], place: int) -> bool:
 
 def _is_modified(article: Word, modifier: Word, head: Word) -> bool:
     is_pair = modifier.part is head.part is Part.CONTENT and not modifier.trail.strip()
-    return is_pair and article.part is Part.ARTICLE and not head.text.istitle() and not head.plain.endswith("ed")
+    is_adjective = article.part is Part.ARTICLE or bool(_ADJECTIVE.fullmatch(modifier.plain))
+    return is_pair and is_adjective and not head.text.istitle() and not head.plain.endswith("ed")
 
 
 def _is_name(first: Word, second: Word) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from chimap.lexicon.shortening import grammar
-from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, Word
+from chimap.lexicon.shortening.grammar import Clause, Part, Word
 from chimap.lexicon.shortening.phrases import best_phrase, is_inverted
 from chimap.lexicon.shortening.sentences import unnumbered
 from chimap.lexicon.words import plain
@@ -21,7 +21,10 @@ _LONGEST_INITIALS = 5
 # What a word is worth, beside an ordinary one, and what multiplies that.
 _WORTH = {Part.NEGATION: 12.0, Part.COMPARISON: 4.0, Part.VERSUS: 2.0, Part.VAGUE: 0.25, Part.ASKS: 0.7}
 _SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST = 0.03, 0.4, 0.08, 1.4, 1.6
-_PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|\[(?i:insert|pipe|if|skip|qid|field)[^\]]*\]?|\[[^\]]*[=_][^\]]*\]?|<\w+>$")
+# Piped text, routing and the interviewer's instructions; and the second of two statements to choose from.
+_PLACEHOLDER = re.compile(
+    r"\$?\{[^{}]*\}|\s\[OR\]\s.*|\[(?i:insert|pipe|if|skip|qid|field|read|random|do not)[^\]]*\]*|\[[^\]]*[=_][^\]]*\]?|<\w+>$"
+)
 
 
 class Wording(NamedTuple):
@@ -47,10 +50,11 @@ class Questionnaire:
     def cleaned(self, wording: Wording) -> str:
         """A wording without its number, its placeholders, a last word that was cut, and capitals for emphasis."""
         text = unnumbered(wording.text[:_LONGEST_READ], wording.code)
-        if len(text) > LONGEST_LABEL:
+        if len(text) > LONGEST_LABEL or "[" in text:
             rest, _, last = re.sub(r"^\(([^()]*)\)$", r"\1", text).rpartition(" ")
             text = (
-                " ".join(_PLACEHOLDER.sub(" ", rest if last in self._fragments else f"{rest} {last}").split()) or text
+                " ".join(_PLACEHOLDER.sub(" ", rest if rest and last in self._fragments else f"{rest} {last}").split())
+                or text
             )
         return text if text.isupper() or " " not in text else re.sub(r"\b[^\W\d_]{2,}\b", self._unstressed, text)
 
@@ -118,7 +122,7 @@ class Questionnaire:
             worth = weight * _WORTH.get(word.part, _SMALL_WORD)
             if word.part is Part.CONTENT:
                 is_named = (len(word.root) > 3 and word.root in code) or (place > 0 and word.text[0].isupper())
-                worth = weight * self._rarity(word) * lead * (_NAMED if is_named else 1)
+                worth = weight * self._rarity(word) * lead * (_NAMED if is_named or word is clause.words[-1] else 1)
                 worth, lead = worth * (_SMALL_WORD if word.root in seen else 1), 1
                 seen.add(word.root)
             elif is_inverted(clause.words, place):
@@ -129,7 +133,7 @@ class Questionnaire:
                 (is_offered and word.part is Part.NEGATION) or weight < 1
             ):
                 worth = weight * _WORTH[Part.VAGUE]
-            if stress.get(word.root) == NEEDED and word.part not in SMALL:
+            if stress.get(word.root) == NEEDED and word.part not in (Part.OF, Part.LINK, Part.JOINS, Part.HELPER):
                 yield max(worth, 1) * NEEDED * (1 + (word.part is Part.NEGATION))
             else:
                 yield worth * stress.get(word.root, 1)

@@ -10,7 +10,7 @@ _LONGEST_ANSWER = 70
 _ASIDE = re.compile(r"\s*\([^()]{12,}\)|\s+(?:--|—)\s.*")
 _NUMBERING = re.compile(
     r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_][A-Z]+)?|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
-    r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|[A-Z]{1,2}\.?\d{1,3}[A-Za-z]?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
+    r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|(?:Q\.)?[A-Z]{1,2}\.?\d{1,3}[A-Za-z]{0,2}\.?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
 )
 _FORMAT = "p|b|i|u|em|strong|span|div|font|a|li|ul|ol|h[1-6]|sup|sub|small|big|center|label"
 # A tag that formats has attributes or is closed. "Do you use <div>?" is text.
@@ -50,7 +50,10 @@ def unnumbered(wording: str, code: str = "") -> str:
     first = re.match(r"[\[(]?([\w.-]+?)(?:[\])]?[.:)\]]-?\s*|\s+[-–]\s+|\s+)(?=[^\W\d]|[¿\[(])(?<!\w)", text)
     if first and (name := _bare(first[1])) and _is_in(name, _bare(code)) and " " not in code:
         is_coded = (
-            any(map(str.isdigit, name)) or "_" in first[1] or not first[0].rstrip().endswith((first[1], ":", "-"))
+            any(map(str.isdigit, name))
+            or "_" in first[1]
+            or (first[1].isupper() and not text.isupper() and name == _bare(code) and len(name) > 4)
+            or not first[0].rstrip().endswith((first[1], ":", "-"))
         )
         is_parted = first[0][-1].isspace() or text[first.end()].isupper()
         text = text[first.end() :] if is_coded and is_parted else text

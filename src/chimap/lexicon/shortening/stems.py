@@ -26,7 +26,7 @@ def near(entries: Sequence[Entry], place: int) -> Sequence[Entry]:
 
 def split_questions(parsed: Sequence[Clauses]) -> list[Split]:
     """Part each wording from the clauses, or the opening words, that its neighbours repeat."""
-    parsed = _with_telling_asides(list(_with_openings_apart(parsed)))
+    parsed = _with_telling_asides(list(_with_openings_apart(list(_with_whole_endings(parsed)))))
     found = []
     for place, wording in enumerate(parsed):
         splits = [_split(wording, other) for other in near(parsed, place)] if len(wording) > 1 else []
@@ -39,9 +39,12 @@ def split_questions(parsed: Sequence[Clauses]) -> list[Split]:
 
 def split_items(parsed: Sequence[Clauses]) -> list[Split]:
     """Part the items of one question from the clauses that they all share, if that leaves each something."""
-    parsed = _with_telling_asides(parsed)
+    parsed = _with_telling_asides(list(_with_whole_endings(parsed)))
     common = [clause for clause in parsed[0] if all(clause in other for other in parsed)] if parsed else []
     splits = [_split(wording, common) for wording in parsed]
+    if common and all(wording[0] not in common for wording in parsed):
+        # The question follows the item, and may be cut anywhere.
+        splits = [_split(wording, wording[wording.index(common[0]) :]) for wording in parsed]
     return splits if all(_main(split.item) for split in splits) else [Split((), tuple(wording)) for wording in parsed]
 
 
@@ -63,6 +66,22 @@ def _with_telling_asides(parsed: Sequence[Clauses]) -> list[Clauses]:
         ]
         found.append([c if all(c in twin for twin in twins) else c._replace(is_aside=False) for c in wording])
     return found
+
+
+def _with_whole_endings(parsed: Sequence[Clauses]) -> Iterator[Clauses]:
+    """Where a limit on their length cut "item - question" at different places, give each the fullest question."""
+    for place, wording in enumerate(parsed):
+        endings = (
+            [
+                other[-1]
+                for other in near(parsed, place)
+                if len(other) > 1 and (other is wording or other[0] != wording[0])
+            ]
+            if len(wording) > 1
+            else []
+        )
+        fuller = [ending for ending in endings if ending.plain.startswith(wording[-1].plain)]
+        yield [*wording[:-1], max(fuller, key=lambda ending: len(ending.plain))] if fuller else wording
 
 
 def _with_openings_apart(parsed: Sequence[Clauses]) -> Iterator[Clauses]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Integers
 from chimap.lexicon import is_non_answer
-from chimap.lexicon.shortening import Questionnaire, Wording, unnumbered
+from chimap.lexicon.shortening import Questionnaire, Wording, asking, unnumbered
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.sheet import Column, look_up
@@ -66,9 +66,9 @@ def _is_other_box(question: Question) -> bool:
 
 
 def _is_paradata(question: Question) -> bool:
-    name, wording = _texts(question)
+    name, wording = _texts(replace(question, wording=_without_instructions(question.wording)))
     record = words("roles.paradata")
-    if len(question.items) > 1 and all(record.search(cues.words_of(item)) for item in question.items):
+    if len(question.items) > 1 and all(record.search(cues.words_of(_without_instructions(i))) for i in question.items):
         return True
     if "?" in question.wording and words("roles.opinion").search(wording):
         return False
@@ -76,6 +76,12 @@ def _is_paradata(question: Question) -> bool:
     return bool(
         record.search(wording) or (is_brief and any(map(words("roles.brief_paradata").search, (name, wording))))
     )
+
+
+def _without_instructions(wording: str) -> str:
+    """A real question may tell the interviewer to "read out and randomize"."""
+    bare = re.sub(r"\[[^\]]*\]*|\([^()]*\)", " ", wording)
+    return asking(bare) if "?" in bare else bare
 
 
 def _between_records(questions: Sequence[Question]) -> Iterator[int]:
