@@ -13,7 +13,9 @@ nav:
   - Using chimap:
       - Command line: command-line.md
       - Reading a survey: reading.md
+      - Roles and short names: roles.md
       - The codebook: codebook.md
+      - The plan: plan.md
       - Open answers: text.md
       - Maps: maps.md
       - Is the map real?: uncertainty.md

@@ -13,7 +13,7 @@ from chimap.survey.codebook.tables import Row, Tables
 from chimap.survey.survey import Survey
 from chimap.variables import Key, Kind, Question, Role
 
-_ASKED_ROLES = (None, Role.DEMOGRAPHIC, Role.OTHER_SPECIFY)
+_ASKED_ROLES = (None, Role.DEMOGRAPHIC, Role.OTHER_SPECIFY, Role.PARADATA, Role.RECODE)
 
 
 class Edit(NamedTuple):
