@@ -23,7 +23,8 @@ _WORTH = {Part.NEGATION: 12.0, Part.COMPARISON: 4.0, Part.VERSUS: 2.0, Part.VAGU
 _SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST = 0.03, 0.4, 0.08, 1.4, 1.6
 # Piped text, routing and the interviewer's instructions; and the second of two statements to choose from.
 _PLACEHOLDER = re.compile(
-    r"\$?\{[^{}]*\}|\s\[OR\]\s.*|\[(?i:insert|pipe|if|skip|qid|field|read|random|do not)[^\]]*\]*|\[[^\]]*[=_][^\]]*\]?|<\w+>$"
+    r"\$?\{[^{}]*\}|\s\[OR\]\s.*|\[(?i:insert|pipe|if|skip|qid|field|read|random|do not)[^\]]*\]*"
+    r"|\[[^\]]*[=_][^\]]*\]?|<\w+>$"
 )
 
 
