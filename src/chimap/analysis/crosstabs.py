@@ -19,7 +19,7 @@ from chimap.interpret.meaning import describe_axes
 from chimap.lexicon import fold, is_non_answer
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, RARE_CATEGORY
 from chimap.methods.ca import CA
-from chimap.survey import Crosstab, read_crosstabs
+from chimap.survey import Crosstab, is_crosstab, read_crosstabs
 from chimap.tables.distances import distance_table
 
 _MOST_TABLES = 5
@@ -32,7 +32,7 @@ def table_report(path: Path, study: Study, options: Options, progress: Progress)
     try:
         tables = read_crosstabs(path, sheet=options.sheet, encoding=options.encoding)
     except ChimapError as error:
-        hint = _CROSS_TWO if "no table" in str(error) else ""
+        hint = "" if is_crosstab(path) else _CROSS_TWO
         raise ChimapError(f"{error}{hint}") from None
     chosen = [_find(tables, key) for key in options.tables]
     # A table named after one of its banners only sums up the table before it.

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from chimap.plot import LayerKind, Map
+from chimap.plot import Map
 
 if TYPE_CHECKING:
     from chimap.plot.scene import Scene
@@ -46,11 +46,6 @@ class Figure:
     def planes(self) -> list[tuple[int, ...]]:
         """The axes of each view: the horizontal one, then the vertical one unless the map is a line."""
         return [view.shown_axes for view in self.views]
-
-    @property
-    def has_arrows(self) -> bool:
-        """Whether numbers are drawn as arrows."""
-        return any(layer.kind is LayerKind.ARROWS for layer in self.views[0].layers)
 
     @property
     def picture(self) -> Map:
