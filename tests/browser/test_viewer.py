@@ -1,3 +1,4 @@
+import io
 import re
 from xml.etree import ElementTree
 
@@ -256,6 +257,8 @@ def test_without_scripts_each_map_is_a_picture(visit, address):
     page = visit(address, java_script_enabled=False)
     figure = page.locator("figure.map:visible").first
     assert figure.locator("img").bounding_box()["height"] > 400
+    with Image.open(io.BytesIO(figure.locator("img").screenshot())) as image:
+        assert (np.array(image.convert("RGB")) == (0x00, 0x72, 0xB2)).all(axis=2).any()
     assert figure.locator(".plane:visible").count() == 1
     assert not page.locator(".map-tools").count()
 

@@ -81,3 +81,12 @@ def test_noise_has_one_plane_no_named_ends_and_a_warning(frame):
     (view,) = figure_of(shuffled, method="mca", questions=ITEMS, permutations=99).views
     assert "does not beat chance" in view.warning
     assert not any(names for end in view.ends for names in end)
+
+
+def test_the_legend_gives_the_long_question_of_a_group(frame):
+    question = "Part of the town that you live in"
+    frame = frame.assign(**{question: np.where(frame[ITEMS[0]].isin(STEPS[3:]), "Centre", "Suburbs")})
+    figure = figure_of(frame, method="doubling", questions=ITEMS, by=[question])
+    assert {"Centre", "Suburbs"} <= set(texts(figure))
+    assert "town" in figure.scenes()[0][-1].legend[-1].text
+    assert details(figure)["Centre"].context == question

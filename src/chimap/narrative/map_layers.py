@@ -15,7 +15,7 @@ from chimap.plot import Layer, LayerKind, cloud_layers
 from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
 
-_NAMES_AT_AN_END = 3
+_NAMES_AT_AN_END, _SHORT_QUESTION = 3, 14
 # A name must have this share of the contribution of the first at its end.
 _LEAST_BESIDE_FIRST = 0.25
 
@@ -69,7 +69,8 @@ class Named:
         labels = self.labels
         by_label = dict(zip(labels, self.points, strict=True))
         details = {label: point.detail for label, point in by_label.items()}
-        found = cloud_layers(name, replace(self.cloud, labels=labels), kind, join=joins or {}, partials=partials)
+        cloud, colours = replace(self.cloud, labels=labels), "question" if kind is LayerKind.SUPPLEMENTARY else "auto"
+        found = cloud_layers(name, cloud, kind, color_by=colours, join=joins or {}, partials=partials)
         return [
             replace(
                 _worded(layer, [by_label[label] for label in layer.cloud.labels]), details=details, minor=self.minor
@@ -90,7 +91,12 @@ def _worded(layer: Layer, points: list[Point]) -> Layer:
         ends = [{point.answer for point in points if point.is_low is is_low} for is_low in (False, True)]
         names = [min(end) if len(end) == 1 else side for end, side in zip(ends, ("High end", "Low end"), strict=True)]
         return replace(layer, wording=wording, groups=[_capital(names[point.is_low]) for point in points])
-    if layer.kind is LayerKind.POINTS and len(subjects) == 1:
+    if layer.kind is LayerKind.SUPPLEMENTARY:
+        # The legend gives a long question; a short one costs little room.
+        given = zip(wording, layer.wording or wording, strict=True)
+        wording = [full if len(full[0]) <= _SHORT_QUESTION else short for full, short in given]
+        return replace(layer, wording=wording, in_ink=True)
+    if len(subjects) == 1:
         wording = [("" if point.stands_alone else point.subject, point.answer) for point in points]
         return replace(layer, wording=wording)
     return layer
@@ -112,6 +118,8 @@ def line_notes(layers: Sequence[Layer], points: Sequence[Point]) -> list[str]:
         notes.append("Each branch ends where one language alone would put the point: short ones mean that they agree.")
     if any(point.is_low for point in scores):
         notes.append("A line through the centre joins the two ends of one question; the centre is the average answer.")
+    if any(layer.kind is LayerKind.SUPPLEMENTARY for layer in layers):
+        notes.append("Hollow points, in italics, are placed on the map without shaping it.")
     if any(len(path) > 2 for layer in layers for path in layer.paths):
         notes.append("A bent line joins the answers to one question, in the order of its scale.")
     return notes

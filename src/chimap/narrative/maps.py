@@ -24,6 +24,7 @@ from chimap.text.languages import language_name
 from chimap.variables import Key
 
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
+_MOST_ARROWS = 10
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
 _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE // 2, 10, 20
 # As fractions of the width of the map.
@@ -91,7 +92,7 @@ def _clouds(evidence: Evidence, cited: Collection[Key] = ()) -> dict[str, Named]
         # Balancing gives a sample that is noise as much room as the others, so its words must not look like findings.
         noisy = np.array([not evidence.is_chance and p.detail.key[1] in evidence.noisy_samples for p in found])
         scores = every["variables"].take(are_numbers(every["variables"]))
-        clouds = {"words": words.take(~noisy), "variables": Named(scores, points.of(scores))}
+        clouds = {"words": words.take(~noisy), "variables": _longest(evidence, Named(scores, points.of(scores)), cited)}
         if (centroids := every.get("category_centroids")) is not None:
             clouds["category_centroids"] = _sizeable(Named(centroids, points.of(centroids)))
         clouds["noise"] = words.take(noisy)
@@ -102,6 +103,16 @@ def _clouds(evidence: Evidence, cited: Collection[Key] = ()) -> dict[str, Named]
             added if evidence.is_table else _groups_shown(evidence, _sizeable(added), anchor, cited)
         )
     return {name: named for name, named in clouds.items() if named.points}
+
+
+def _longest(evidence: Evidence, scores: Named, cited: Collection[Key]) -> Named:
+    """Of many arrows only the longest, since their labels hide the words. The correlation circle has them all."""
+    if len(scores.points) <= _MOST_ARROWS + 3:
+        return scores
+    lengths = np.square(scores.cloud.given["correlations"][:, : max(_last_axis(evidence), 2)]).sum(axis=1)
+    parts = {key[:2] for key in cited}
+    is_cited = np.array([point.detail.key[:2] in parts for point in scores.points])
+    return scores.take(is_cited | (lengths >= np.sort(lengths)[-_MOST_ARROWS]))
 
 
 def _sizeable(named: Named) -> Named:
@@ -153,10 +164,11 @@ def _ellipses(evidence: Evidence, name: str, named: Named, layer: Layer, span: f
     # A few vast ellipses would hide the map, and a heap of them says nothing.
     small = (rows >= 0) & (radii[rows] < _WIDEST_ELLIPSE * span / (1 + (name in ("supplementary", "words"))))
     small &= ~are_numbers(named.cloud)
+    may_overlap = bool(evidence.analysis.by) if name == "supplementary" else len(rows) <= _MOST_ELLIPSES
     kept: list[int] = []
     for point in np.argsort(-named.inertia)[: 2 * _MOST_ELLIPSES]:
         gaps = np.hypot(*(named.cloud.values[kept, :2] - named.cloud.values[point, :2]).T)
-        is_clear = len(rows) <= _MOST_ELLIPSES or (gaps > radii[rows[kept]]).all()
+        is_clear = may_overlap or (gaps > radii[rows[kept]] + radii[rows[point]] / 2).all()
         if small[point] and len(kept) < _MOST_ELLIPSES // (1 + (name == "words")) and is_clear:
             kept.append(int(point))
     rows = rows[kept]

@@ -81,6 +81,8 @@ class Layer:
         Draw the points in grey, and give them fewer labels.
     minor : array of booleans, optional
         Points whose place is too unsure to set the frame. They may fall outside it, and are labelled later.
+    in_ink : bool
+        Tell its groups apart by shape alone.
     details : dict of Detail
         By label, for the report's viewer.
     """
@@ -95,6 +97,7 @@ class Layer:
     partials: Mapping[str, Floats] = field(default_factory=dict)
     faint: bool = False
     minor: Booleans | None = None
+    in_ink: bool = False
     details: Mapping[Hashable, Detail] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.errors import label_text
-from chimap.plot.description import LayerKind
+from chimap.plot.description import Layer, LayerKind
 from chimap.plot.fonts import has_italics, text_size
 from chimap.plot.marks import Stroke, bounds, dots, strokes
 from chimap.plot.placement import leader_tip, place_labels, reveal_labels
@@ -15,7 +15,9 @@ from chimap.plot.plane import Plane
 from chimap.plot.style import Shape
 from chimap.plot.wording import short_labels
 
-_FAINT_TURN, _MOST_COVERED = 1.5, 0.26
+_MINOR_TURN = 1.5
+# Shares of the frame that labels cover.
+_WELL_COVERED, _MOST_COVERED = 0.2, 0.26
 _LABEL_PADDING = np.array([5.0, 1.0])
 
 
@@ -43,6 +45,11 @@ class Label:
         return "center" if abs(self.offset[0]) < 1 else "left" if self.offset[0] > 0 else "right"
 
 
+def _turn(layer: Layer) -> float:
+    """How long a layer waits between its labels."""
+    return _MINOR_TURN if layer.faint or layer.kind is LayerKind.SUPPLEMENTARY else 1
+
+
 def to_label(plane: Plane, most: int | None, area: float) -> list[Booleans]:
     """Share the labels among the layers, each taking its next most important point in turn."""
     counts = [0 if shown.layer.kind is LayerKind.CROWD else len(shown.rows) for shown in plane.layers]
@@ -53,12 +60,20 @@ def to_label(plane: Plane, most: int | None, area: float) -> list[Booleans]:
         # A few labels more are better than a few points left nameless.
         most = sum(counts) if sum(counts) <= 1.3 * most else most
     turns = [
-        np.arange(len(shown.rows)) * (_FAINT_TURN if shown.layer.faint else 1) + turn / len(counts)
-        for turn, shown in enumerate(plane.layers)
+        np.arange(len(shown.rows)) * _turn(shown.layer) + turn / len(counts) for turn, shown in enumerate(plane.layers)
     ]
     queue = np.sort(np.concatenate([ranks[:count] for ranks, count in zip(turns, counts, strict=True)]))
     cutoff = queue[most] if most < len(queue) else np.inf
     return [(ranks < cutoff) & (count > 0) for ranks, count in zip(turns, counts, strict=True)]
+
+
+def height_needed(plane: Plane, wanted: list[Booleans], across: float, size: float) -> float:
+    """The height of a frame in which the labels would not be crowded."""
+    return float(_Queue.of(plane, wanted, _line(across), size).sizes.prod(axis=1).sum()) / _WELL_COVERED / across
+
+
+def _line(across: float) -> int:
+    return int(np.clip(across / 22 + 7, 20, 28))
 
 
 def placed_labels(
@@ -73,7 +88,7 @@ def placed_labels(
 ) -> tuple[list[Label], list[Booleans]]:
     """The labels that find room in a frame, and which points of each layer have one."""
     inside = [shown.within(corner, corner + frame / scale) for shown in plane.layers]
-    queue = _Queue.of(plane, [*map(np.logical_and, wanted, inside)], int(np.clip(frame[0] / 22 + 7, 20, 28)), size)
+    queue = _Queue.of(plane, [*map(np.logical_and, wanted, inside)], _line(frame[0]), size)
     if not all_wanted:
         # A map that is paved with text cannot be read.
         queue = queue.first(int(np.searchsorted(queue.sizes.prod(axis=1).cumsum(), _MOST_COVERED * frame.prod())))
@@ -118,7 +133,7 @@ class _Queue:
                 wording = [layer.wording[row] for row in rows]
             texts = short_labels(wording, line)
             entries += [(int(point), turn, texts[point]) for point in points]
-        entries.sort(key=lambda entry: entry[0] * (_FAINT_TURN if plane.layers[entry[1]].layer.faint else 1))
+        entries.sort(key=lambda entry: entry[0] * _turn(plane.layers[entry[1]].layer))
         sizes = np.array([text_size(text, size) for *_, text in entries]).reshape(-1, 2) + _LABEL_PADDING
         return cls(plane, entries, sizes)
 

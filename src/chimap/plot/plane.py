@@ -14,6 +14,8 @@ from chimap.plot.style import GREY, INK, MUTED, OTHERS, Look, Shape, nth_look
 from chimap.results.cloud import Cloud
 
 _ARROW_REACH, _OUTLIER_RANK, _MINOR_WEIGHT = 0.85, 10, 0.25
+# Those that stay distinct when hollow.
+_INK_SHAPES = (Shape.SQUARE, Shape.TRIANGLE_UP, Shape.CIRCLE, Shape.DIAMOND, Shape.TRIANGLE_DOWN, Shape.STAR)
 
 
 @dataclass
@@ -165,6 +167,8 @@ def _looks(layers: list[Layer]) -> dict[str, Look]:
             hollow = layer.kind is LayerKind.SUPPLEMENTARY
             if layer.faint or (layer.kind is LayerKind.CROWD and name in ("Respondents", "No group")):
                 looks[name] = Look(GREY)
+            elif layer.in_ink:
+                looks[name] = Look(INK, _INK_SHAPES[list(names).index(name) % len(_INK_SHAPES)], hollow)
             elif name == OTHERS:
                 looks[name] = Look(MUTED, hollow=hollow)
             elif len(names) == 1 and name not in layer.partials and _is_backdrop(layer, layers):

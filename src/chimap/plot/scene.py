@@ -9,7 +9,7 @@ from chimap.algebra.arrays import Booleans, Floats
 from chimap.errors import ChimapError
 from chimap.lexicon.shortening import tidy
 from chimap.plot.description import Description, LayerKind
-from chimap.plot.labelling import Label, placed_labels, to_label
+from chimap.plot.labelling import Label, height_needed, placed_labels, to_label
 from chimap.plot.marks import Dots, Stroke, bounds, dots, star_note, strokes
 from chimap.plot.plane import Plane, project
 from chimap.plot.style import AXIS_TEXT, CAUTION, MUTED, TITLE_TEXT
@@ -70,11 +70,13 @@ def lay_out(description: Description, width: float, height: float | None) -> Sce
     wanted = to_label(plane, description.n_labels, across * (across * 0.8 if height is None else height - 110))
     low, high = bounds(plane, strokes(plane, wanted, description.circle))
     low, high = _with_room_for_labels(plane, wanted, low, high, across)
+    size = 11.0 if narrow else 12.0
     padding = np.array([18.0, 20.0] if narrow else [44.0, 28.0])
     if height is None:
         natural = (across - 2 * padding[0]) * (high - low)[1] / (high - low)[0] + 2 * padding[1]
         # Many labels need room even where the points lie along a line.
         least = min(0.6, 0.3 + sum(chosen.sum() for chosen in wanted) / 120) * (1.5 if narrow else 1)
+        least = max(least, min(height_needed(plane, wanted, across, size) / across, 1.0 if narrow else 0.75))
         tall = round(float(np.clip(natural, least * across, (1.35 if narrow else 0.92) * across)))
     else:
         # Keep room for the longest note there could be: whether some points go unlabelled is not known yet.
@@ -85,7 +87,6 @@ def lay_out(description: Description, width: float, height: float | None) -> Sce
     scale = float(((frame - 2 * padding) / (high - low)).min())
     limits = (low + high) / 2 + np.outer([-0.5, 0.5], frame / scale)
 
-    size = 11.0 if narrow else 12.0
     wanted_all = description.n_labels is not None
     labels, labelled = placed_labels(plane, wanted, description.circle, limits[0], scale, frame, size, wanted_all)
     beyond = sum(int((~shown.within(*limits)).sum()) for shown in plane.layers)

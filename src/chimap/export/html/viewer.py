@@ -1,6 +1,7 @@
 """What the map viewer's template (map.html) needs, and maps as files."""
 
 import base64
+import re
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _SCRIPTS = ("view.js", "draw.js", "gestures.js", "viewer.js", "page.js")
+_TAG, _STYLE, _DECIMALS = map(re.compile, (r"(?:\n *)?(<[^>]*>)", r'style="([^"]*)"', r"(\.\d\d)\d+"))
 
 
 def install_viewer(environment: "Environment") -> None:
@@ -40,7 +42,20 @@ def _asset(name: str) -> Markup:
 
 
 def _image(figure: Figure) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(figure.svg).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(_compact(figure.svg.decode()).encode()).decode()
+
+
+def _compact(svg: str) -> str:
+    """Half the bytes: matplotlib repeats a style on every shape, and writes six decimals. Only tags are touched."""
+    classes: dict[str, str] = {}
+
+    def shortened(tag: re.Match[str]) -> str:
+        styled = _STYLE.sub(lambda style: 'class="{}"'.format(classes.setdefault(style[1], f"s{len(classes)}")), tag[1])
+        return " ".join(_DECIMALS.sub(r"\1", styled).split())
+
+    body, end, _ = _TAG.sub(shortened, svg).rpartition("</svg>")
+    rules = "".join(f".{name}{{{style}}}" for style, name in classes.items())
+    return f"{body}<style>{rules}</style>{end}"
 
 
 def _data(figure: Figure) -> dict[str, object]:
