@@ -34,6 +34,8 @@ def fieldwork(survey: Survey) -> tuple[str, str]:
         }
         if spans and min(spans)[0] <= _LONGEST_FIELDWORK and sum(span[0] == min(spans)[0] for span in spans) == 1:
             _, first, last = min(spans)
+            if first == last and first.dayofyear == 1:  # the stamp of an anonymised export
+                continue
             start = first.strftime("%B" if first.year == last.year else "%B %Y")
             return f"{start} to " * (first.to_period("M") != last.to_period("M")) + f"{last:%B %Y}", question.name
     return "", ""

@@ -27,7 +27,7 @@ from chimap.narrative.traits import Traits
 from chimap.survey import Survey
 from chimap.variables import Kind
 
-_MOST_NAMED = 6
+_MOST_NAMED = 4
 _CAUSES = "That two answers go together does not mean that one causes the other."
 _NOTHING = Finding(Point.CAUTION, "No difference is large and sure enough to state", "The maps and tables follow.")
 _REMEDY = "To correct a reading, edit the workbook that “chimap codebook” writes, and give it back with --codebook."
@@ -107,20 +107,16 @@ def _questions(banner: Banner, evidence: Sequence[Evidence]) -> tuple[list[Quest
 
 
 def _not_compared(report: Report) -> list[Finding]:
-    """The questions that the files do not share."""
-    notes = on_topic(Topic.NOT_COMPARED, report.notes)
-    labels = {question.name: question.label for question in report.survey.questions} if report.survey else {}
-    names = [
-        quote(labels.get(name) or name) for name in dict.fromkeys(name for note in notes for name in note.subjects)
-    ]
-    if not notes:
-        return []
-    heading = (
-        f"{counted(len(names), 'question') if names else 'Some questions'} could not be compared between the files"
-    )
+    """The questions that the files do not share, or whose answers they word differently."""
+    notes, asked = on_topic(Topic.NOT_COMPARED, report.notes), report.survey.select() if report.survey else []
+    subjects = {name for note in notes for name in note.subjects}
+    apart = [q for q in asked if q.name in subjects or (report.survey and report.survey.unmatched(q))]
+    if not apart:
+        return [Finding(Point.CAUTION, "Some questions could not be compared between the files", n) for n in notes]
+    names = [quote(question.label) for question in apart]
     listed = series(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"])
-    text = "The wording or the answers differ, or only one file has the question" + f": {listed}" * bool(names)
-    return [Finding(Point.CAUTION, heading, f"{text}.")]
+    heading = f"{counted(len(names), 'question')} could not be compared between the files"
+    return [Finding(Point.CAUTION, heading, f"Not every file has them, or the files word them differently: {listed}.")]
 
 
 def _doubts(survey: Survey) -> list[str]:

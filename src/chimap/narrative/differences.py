@@ -101,10 +101,11 @@ def table_differences(evidence: Evidence) -> Iterator[Finding]:
         other = int(np.where(banners == banner, apart, -np.inf).argmax())
         bars = tuple(Bar(table.columns[place].option, values[place], bases[place]) for place in (column, other))
         answer, group, rival = map(quote, (table.rows[row].option, bars[0].label, bars[1].label))
-        heading = f"{answer} is more common in {group} than in {rival}"
+        heading = f"{answer} is more common in {quote(table.columns[column])} than in {rival}"
         high, low = map(percent if values[column] >= 0.03 else "{:.2%}".format, values[[column, other]])
         text = f"In {quote(evidence.analysis.title)}, it reaches {high} in {group}, against {low} in {rival}."
         counted, columns = Label("", table.rows[row].option), [Label(banner, bar.label) for bar in bars]
         shown = figures(counted, columns, [bar.value for bar in bars], [bar.base for bar in bars])
+        interest = min(gap[row, column], 1 - gap[row, column])  # the widest gaps are the obvious ones
         keys = table.rows[row]._replace(item=evidence.analysis.title), table.columns[column]
-        yield Finding(Point.DIFFERENCE, heading, text, bars, shown, keys, Key(banner), bars[0].value - bars[1].value)
+        yield Finding(Point.DIFFERENCE, heading, text, bars, shown, keys, Key(banner), interest)

@@ -13,7 +13,7 @@ from chimap.text.languages import language_name
 
 FEWEST_MAIN, MOST_MAIN, _MOST_MAIN_BY = 3, 5, 3
 # Beyond the fewest, a main finding must hold this much interest. The others are what it keeps beside a like one.
-_LEAST_INTEREST, _SAME_MAP, _SAME_POINT, _SAME_GROUPS, _IN_DOUBT = 0.04, 0.45, 0.8, 0.6, 0.5
+_LEAST_INTEREST, _SAME_MAP, _SAME_POINT, _SAME_GROUPS, _IN_DOUBT = 0.04, 0.45, 0.65, 0.6, 0.5
 _ONLY = {
     "ticks": "People differ in how many boxes they tick. Beyond that, the map shows no more than chance would.",
     "filter": "The map shows only who was asked which questions.",

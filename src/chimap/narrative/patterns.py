@@ -76,5 +76,7 @@ def _pair(family: list[Trait], cell: Comparison, weight: float) -> Finding:
         how = "alike" if together else "in opposite ways"
         headings = [f"People tend to answer {series(names[:count])} {how}" for count in (4, 3, 2)]
         heading = next((heading for heading in headings if len(heading) <= _LONGEST_HEADING), headings[-1])
-    is_within = is_one_scale or given.part.variable == trait.part.variable
+    is_within = (
+        is_one_scale or given.part.variable == trait.part.variable or (given.is_step and given.name == trait.name)
+    )
     return contrast(Point.PATTERN, trait, given, cell, weight * (_WITHIN if is_within else _ACROSS), heading)

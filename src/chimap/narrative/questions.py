@@ -63,8 +63,10 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     if rule := question.asked_if:
         conditions = " and ".join(condition(survey, each)[0] for each in (rule, *rule.also))
         base += f", of those who answered {conditions}" if len(conditions) <= _LONGEST_FILTER else ", after a filter"
-    if unmatched := list(survey.unmatched(question)):
-        base += f". It leaves out {series(unmatched)}, whose answers are worded differently"
+    if len(survey.sample_names) > 1:
+        files = survey.samples[writers(survey, question)].unique()
+        kept = [name for name in survey.sample_names if name in files and name not in survey.unmatched(question)]
+        base += f", in {series(kept)} only" if 0 < len(kept) < len(survey.sample_names) else ""
     return f"{base}.{' That is too few to rely on.' * (FEWEST_NAMED <= people < SMALL_BASE)}"
 
 

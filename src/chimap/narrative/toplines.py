@@ -1,18 +1,19 @@
 """Findings on what is most often said."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from chimap.analysis.wording import percent, quote, series
+from chimap.lexicon import is_nothing, plain
 from chimap.narrative.contrasts import LEAST_GAP, figures
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Form, Trait
 
-_MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _INTEREST, _WIDE_GAP = 3, 3, 2, 0.34, 0.25
+_MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
+_INTEREST, _EXPECTED, _WIDE_GAP = 0.34, 0.3, 0.25
 
 
 class _Count(NamedTuple):
@@ -36,14 +37,14 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
     counts = list(map(_Count, rows, table.overall, table.overall_base, table.overall_error))
     counts = sorted((c for c in counts if c.trait.telling and c.share > 0), key=lambda count: -count.share)
     if rows[0].form is Form.WORD and counts:
-        yield _words(counts)
+        yield _words(counts, evidence.analysis.text.question.wording if evidence.analysis.text else "")
     elif rows[0].form is Form.TICK:
         boxes = [count for count in counts if count.trait.part.variable == rows[0].part.variable]
         yield from [_boxes(boxes)] if len(boxes) > 2 else []
     elif len(counts) > 2 and {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
         most, *_, least = counts
         if most.share - least.share >= LEAST_GAP and most.is_above(least):
-            yield _items(most, least, len(counts))
+            yield _items(most, least, len(counts), evidence.analysis.title)
 
 
 def _leaders(counts: list[_Count]) -> tuple[str, bool]:
@@ -55,11 +56,13 @@ def _leaders(counts: list[_Count]) -> tuple[str, bool]:
 def _boxes(counts: list[_Count]) -> Finding:
     (names, several), shown = _leaders(counts), counts[:_MOST_LISTED]
     top = "are the most common answers" if several else "is the most common answer"
-    text = f"The most ticked are {series(map(str, shown))}. People could give more than one answer."
-    return _finding(f"{names} {top} to {quote(counts[0].trait.label.heading)}", text, shown)
+    text = f"People could choose several. The three most chosen are {series(map(str, shown))}."
+    # A list on which nothing stands out says little.
+    weight = min((counts[0].share - counts[-1].share) / _WIDE_GAP, 1)
+    return _finding(f"{names} {top} to {quote(counts[0].trait.label.heading)}", text, shown, weight)
 
 
-def _words(counts: list[_Count]) -> Finding:
+def _words(counts: list[_Count], wording: str) -> Finding:
     by_language: dict[str, list[_Count]] = {}
     for count in sorted(counts, key=lambda count: -count.base):
         by_language.setdefault(count.trait.label.heading, []).append(count)
@@ -71,24 +74,26 @@ def _words(counts: list[_Count]) -> Finding:
         f"{series(map(str, words[:_MOST_LISTED]))}."
         for name, words in list(by_language.items())[:_MOST_LANGUAGES]
     )
-    return _finding(heading + f", in {language}" * bool(language), text, main[:_MOST_LISTED])
+    # Of course people repeat the question's words, and many have nothing to add.
+    leader = plain(main[0].trait.name)
+    is_expected = is_nothing(leader) or any(word.startswith(leader[:_STEM]) for word in plain(wording).split())
+    return _finding(heading + f", in {language}" * bool(language), text, main[:_MOST_LISTED], _EXPECTED**is_expected)
 
 
-def _items(most: _Count, least: _Count, n_items: int) -> Finding:
+def _items(most: _Count, least: _Count, n_items: int, topic: str) -> Finding:
     first, last = (quote(count.trait.label.name) for count in (most, least))
     heading = f"{first} gets the most answers of {most.trait.name}, and {last} the fewest"
     if not most.trait.is_step:
         heading = f"People most often {most.trait.verb}, and least often do so for {last}"
-    text = f"Of {n_items} items, these two lie furthest apart: {most} and {least}."
-    found = _finding(heading, text, [most, least])
-    return replace(found, interest=found.interest * min((most.share - least.share) / _WIDE_GAP, 1))
+    text = f"Of the {n_items} items under {quote(topic)}, these two lie furthest apart: {most} and {least}."
+    return _finding(heading, text, [most, least], min((most.share - least.share) / _WIDE_GAP, 1))
 
 
-def _finding(heading: str, text: str, counts: list[_Count]) -> Finding:
+def _finding(heading: str, text: str, counts: list[_Count], weight: float = 1) -> Finding:
     first = counts[0].trait
     bars = tuple(Bar(count.trait.label.name, count.share, count.base) for count in counts)
     counted = Label("", {Form.WORD: "Mention it", Form.TICK: "Tick it"}.get(first.form, first.name))
     columns = [Label("", bar.label) for bar in bars]
     table = figures(counted, columns, [bar.value for bar in bars], [bar.base for bar in bars])
-    interest = _INTEREST * (counts[0].base / len(first.has)) ** 0.25
+    interest = weight * _INTEREST * (counts[0].base / len(first.has)) ** 0.5
     return Finding(Point.COUNT, heading, text, bars, table, tuple(c.trait.point for c in counts), None, interest)

@@ -160,6 +160,7 @@ class Traits:
         """The high end of a score, then the low one, each named by all that it counts; or neither."""
         question, subject = self.survey[part.variable], self.subject(part)
         short, name = question.short_name(part), quote(subject)
+        short = short if any(map(str.isalpha, short)) else subject
         if question.kind is Kind.NUMBER:
             values = self.survey.variable(question).scores[part]
             base, verb, sides = np.isfinite(values), "answer {1} to {0}", _halves(values)
@@ -256,4 +257,4 @@ def _halves(numbers: Floats) -> list[tuple[str, Booleans]]:
     if len(values) < 2 or min(below[last], counts.sum() - below[last]) < FEWEST_NAMED:
         return []
     cut = spelled(values[last])
-    return [(f"over {cut}", numbers > values[last]), (f"up to {cut}", numbers <= values[last])]
+    return [(f"more than {cut}", numbers > values[last]), (f"{cut} or less", numbers <= values[last])]
