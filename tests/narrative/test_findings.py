@@ -127,4 +127,4 @@ def test_notes_go_by_their_audience_topic_and_privacy(quick, habits):
     document = compose(replace(report, notes=notes, analyses=(replace(report.analyses[0], warnings=notes[:3]),)))
     assert (document.notes, document.advice) == (["one"], ["two", "four"])
     assert (document.sections[0].warnings, document.sections[0].advice) == (["one"], ["two"])
-    assert document.findings[0].point is Point.CAUTION and "“Cake”" in document.findings[0].text
+    assert document.findings[-1].point is Point.CAUTION and "“Cake”" in document.findings[-1].text

@@ -9,6 +9,7 @@ import pandas as pd
 
 from chimap.analysis.doubts import doubt_on
 from chimap.analysis.model import Report
+from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.wording import counted, quote, series
 from chimap.errors import Audience, Topic, collect_warnings
 from chimap.narrative import about, listings
@@ -50,7 +51,8 @@ def _compose(report: Report) -> Document:
     sections = [section for section, _ in built]
     banner = _banner(report, source) if source else None
     questions, differences = _questions(banner, evidence) if banner else ([], [])
-    findings = [*_not_compared(report), *main_findings(differences, sections, source)] or [_NOTHING]
+    findings, apart = main_findings(differences, sections, source) or [_NOTHING], _not_compared(report)
+    findings = apart + findings if BY_FILE in report.by else findings + apart
     when = about.fieldwork(survey) if survey else ("", "")
     left_out = about.left_out(report, sum(not result.maps for result in questions))
 

@@ -11,7 +11,7 @@ from chimap.tabulation import Comparison
 LEAST_GAP, LEAST_WORD_GAP = 0.08, 0.03
 # What is picked from many because it stands out must clear more than the usual bar.
 PICKED_Z = 3.3
-_FAR_GAP, _FAR_RATIO = 0.2, 1.8
+_FAR_GAP, _FAR_RATIO, _LONGEST_NAME = 0.2, 1.8, 32
 # A gap beyond this is no more worth reading: it is more likely to be obvious.
 _TELLING_GAP = 0.45
 OTHERS = "The others"
@@ -28,12 +28,16 @@ def contrast(
     else:
         is_far = abs(gap) >= _FAR_GAP and max(share, rest) >= _FAR_RATIO * min(share, rest)
         heading = f"{_who(group)} {'far ' * is_far}{'more' if gap > 0 else 'less'} likely to {verb}"
-        who = f"Of those who {group.verb}" if group.is_group and not group.is_file else "Among them"
+        who = f"Of those who {group.verb}" if _has_a_name(group) else "Among them"
         text = f"{who}, {percent(share)} do so"
     text += f", against {percent(rest)} of the others"
     if trait.form is Form.WORD:
         text += f" who answered {quote(trait.subject)}" + (f" in {trait.label.heading}" if trait.label.heading else "")
-    name = group.name if group.form is Form.ANSWER else group.label.name if group.form is Form.TICK else group.title
+    name = (
+        group.name
+        if group.form is Form.ANSWER
+        else group.label.name + f": {group.name}" * (group.form is not Form.TICK)
+    )
     bars = Bar(name, share, base), Bar(OTHERS, rest, rest_base)
     balance, reach = 4 * base * rest_base / (base + rest_base) ** 2, (base + rest_base) / len(trait.has)
     interest = weight * min(abs(gap), _TELLING_GAP) * (balance * reach) ** 0.25
@@ -54,4 +58,8 @@ def figures(counted: Label, columns: list[Label], shares: list[float], bases: li
 def _who(group: Trait) -> str:
     if group.is_file:
         return f"Respondents in {quote(group.name)} are"
-    return f"The {quote(group.title)} group is" if group.is_group else f"Those who {group.verb} are"
+    return f"The {quote(group.title)} group is" if _has_a_name(group) else f"Those who {group.verb} are"
+
+
+def _has_a_name(group: Trait) -> bool:
+    return group.is_group and len(group.title) <= _LONGEST_NAME

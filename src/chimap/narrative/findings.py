@@ -58,6 +58,11 @@ def _cautions(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(Point.CAUTION, f"The {series(noisy)} answers show no pattern", text)
 
 
+def _names(finding: Finding) -> set[str]:
+    """The answer that a finding leads with."""
+    return {key.option or str(key) for key in finding.keys[:1]}
+
+
 def main_findings(asked_for: Sequence[Finding], sections: Sequence[Section], source: Traits | None) -> list[Finding]:
     """The differences that were asked for, then the findings that tell most and repeat each other least."""
     firsts = list({finding.by: finding for finding in reversed(asked_for)}.values())[::-1]
@@ -73,6 +78,7 @@ def main_findings(asked_for: Sequence[Finding], sections: Sequence[Section], sou
             if set(finding.keys) == set(other.keys) or (finding.by == other.by and finding.keys[:1] == other.keys[:1]):
                 return 0
             value *= _SAME_MAP if finding.section == other.section and len(sections) > 1 else 1
+            value *= _SAME_MAP if _names(finding) & _names(other) else 1
             value *= _SAME_POINT if finding.point is other.point else 1
             value *= _SAME_GROUPS if finding.by and finding.by == other.by else 1
         return value

@@ -75,14 +75,28 @@ def _ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:
     ends = evidence.ends(axis)
     if not any(ends) or any(flaw.kind in ("ticks", "arch") for flaw in evidence.flaws(axis)):
         return ()
-    opposite = [Label("", "Those who do not give these answers")]
-    return tuple([_named(trait) for trait in end[:_MOST_AT_AN_END]] or opposite for end in ends)
+    are_scores = all(trait.form is Form.HIGH for end in ends for trait in end)
+    opposite = [
+        Label("", "The opposite answers to the same items" if are_scores else "Those who do not give these answers")
+    ]
+    return tuple(_named(end[:_MOST_AT_AN_END]) or opposite for end in ends)
 
 
-def _named(trait: Trait) -> Label:
-    if trait.form in (Form.TICK, Form.WORD):
-        return Label("", trait.label.name)
-    return Label(trait.subject + ":" * (not trait.subject.endswith(("?", ":"))), trait.name)
+def _named(traits: list[Trait]) -> list[Label]:
+    """Items that got the same answers are listed after them, once."""
+    labels, items = [], dict[str, list[str]]()
+    for trait in traits:
+        if trait.form is Form.HIGH:
+            items.setdefault(trait.name, []).append(trait.label.name)
+        elif trait.form is Form.ANSWER:
+            labels.append(Label(trait.subject + ":" * (not trait.subject.endswith(("?", ":"))), trait.name))
+        else:
+            labels.append(Label("", trait.label.name))
+    if traits and traits[0].form is Form.WORD:
+        return [Label("", " · ".join(label.name for label in labels))]
+    return labels + [
+        Label(f"{answers[0].upper()}{answers[1:]}:", " · ".join(names)) for answers, names in items.items()
+    ]
 
 
 def _table_ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:

@@ -72,10 +72,16 @@ def _pair(family: list[Trait], cell: Comparison, weight: float) -> Finding:
     is_one_scale = all((member.form, member.name) == (Form.HIGH, given.name) for member in family)
     heading = ""
     if is_one_scale:
-        names = [quote(member.subject) for member in family]
+        is_one_grid = len({member.part.variable for member in family}) == 1
+        names = [quote(member.label.name if is_one_grid else member.subject) for member in family]
+        verb = "rank" if given.part.option else "answer"
         how = "alike" if together else "in opposite ways"
-        headings = [f"People tend to answer {series(names[:count])} {how}" for count in (4, 3, 2)]
+        headings = [f"People tend to {verb} {series(names[:count])} {how}" for count in (4, 3, 2)]
         heading = next((heading for heading in headings if len(heading) <= _LONGEST_HEADING), headings[-1])
+    elif given.form is trait.form is Form.HIGH and not (
+        given.is_step or trait.is_step or given.part.option or trait.part.option
+    ):
+        heading = f"The higher {quote(given.subject)}, the {'higher' if together else 'lower'} {quote(trait.subject)} tends to be"
     is_within = (
         is_one_scale or given.part.variable == trait.part.variable or (given.is_step and given.name == trait.name)
     )

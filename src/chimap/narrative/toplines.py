@@ -44,7 +44,14 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
     elif len(counts) > 2 and {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
         most, *_, least = counts
         if most.share - least.share >= LEAST_GAP and most.is_above(least):
-            yield _items(most, least, len(counts), evidence.analysis.title)
+            yield _items(most, least, len(counts), _topic(evidence))
+
+
+def _topic(evidence: Evidence) -> str:
+    """The question that some items stand under, if there is one and its wording is known."""
+    (question, *others), first = evidence.analysis.questions, evidence.rows[0]
+    is_named = question.wording and not others and first.label.name not in question.label
+    return f" under {quote(question.label)}" if is_named else ""
 
 
 def _leaders(counts: list[_Count]) -> tuple[str, bool]:
@@ -85,7 +92,7 @@ def _items(most: _Count, least: _Count, n_items: int, topic: str) -> Finding:
     heading = f"{first} gets the most answers of {most.trait.name}, and {last} the fewest"
     if not most.trait.is_step:
         heading = f"People most often {most.trait.verb}, and least often do so for {last}"
-    text = f"Of the {n_items} items under {quote(topic)}, these two lie furthest apart: {most} and {least}."
+    text = f"Of the {n_items} items{topic}, these two lie furthest apart: {most} and {least}."
     return _finding(heading, text, [most, least], min((most.share - least.share) / _WIDE_GAP, 1))
 
 

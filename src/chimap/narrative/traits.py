@@ -17,7 +17,7 @@ from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, RARE, Answer, answers_of, bottom_steps, top_steps
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 
-_FEWEST_WORDS_ALONE, _LONG_LIST = 3, 12
+_FEWEST_WORDS_ALONE, _STATEMENT, _LONG_LIST = 3, 5, 12
 
 
 class Form(Enum):
@@ -145,9 +145,10 @@ class Traits:
         heading, name = self.title(question), question.short_name(part)
         if part.item:
             heading, name = self.subject(part._replace(option="")), part.option
-        verb, state = f"choose {quote(name)} for {quote(heading)}", "Chosen"
+        verb, state = f"choose {quote(name)}", "Chosen"
+        verb += f" for {quote(heading)}" * (len(name.split()) < _STATEMENT or self._uses[name] > 1 or bool(part.item))
         if question.kind is Kind.RANKING:
-            verb, state = f"rank {quote(name)} first", "Ranked first"
+            verb, state, heading = f"rank {quote(name)} first", "Ranked first", f"{heading}: ranked first"
         words = self.subject(part), state, verb, Label(heading, name), _tells(part.option, question.non_answers)
         return self._comparable(question, [Trait(part, box.has, box.base, Form.TICK, part, *words) for box in answers])
 
