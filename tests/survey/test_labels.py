@@ -155,6 +155,7 @@ def test_whoever_was_not_asked_leaves_the_base_and_whoever_would_not_say_stays(s
         ({0: "Have no doctor", 1: "Very poor", 5: "Very good"}, range(2, 5), [-1, 1, 5, 2]),
         ({1: "Stimme voll und ganz zu", 5: "Stimme überhaupt nicht zu"}, (2, 3, 4), [5, 1, 4]),
         ({1: "Many more trains should stop here", 5: "Fewer buses must call"}, (2, 3, 4), [1, 5, 2]),
+        ({99: "99 or older", -1: "Refused"}, range(18, 80), [99, -1, 18]),
         ({1: "0 Left", 2: "1", 3: "2", 4: "3", 5: "4 Right"}, (), [0, 1, 2, 3, 4]),
         ({1: "Very good", 5: "Very bad"}, (2, 3, 4), [5, 1, 4, 3, 2]),
         ({1: "Not difficult", 5: "Very difficult"}, (2, 3, 4), [1, 5, 2, 3, 4]),
@@ -215,3 +216,9 @@ def test_two_codes_under_a_choice_question_are_no_decimal(save):
         ("Q2", "Height?", '{"ImportId":"QID2_TEXT"}', ["1", "2", "1,3"] * 20),
     )
     assert [question.kind for question in read_survey(path).questions] == ["multiple", "number"]
+
+
+def test_bare_codes_beside_a_zero_and_a_one_make_no_scale_or_quantity():
+    frame = pd.DataFrame({"view": [-1, 1, 2, 3, 4, 5] * 20, "owns": [-1, 0, 1] * 40, "rents": [0, 1, 8] * 40})
+    survey = read_survey(frame)
+    assert (survey["owns"].kind, survey["owns"].non_answers, survey["rents"].kind) == ("single", ("-1",), "single")

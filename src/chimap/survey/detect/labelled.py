@@ -74,7 +74,7 @@ def _anchored_scale(labels: Labels) -> Proposal | None:
     low, high = _ends(anchors, min(inner.values()), max(inner.values()))
     steps = inner | {answer: value for value, answer in anchors.items() if low <= value <= high}
     outside = [answer for answer in labels.bare if answer not in inner]
-    is_whole = all(map(float.is_integer, steps.values()))
+    is_whole = all(map(float.is_integer, steps.values())) and len(set(steps.values())) == len(steps)
     if high - low >= MOST_STEPS or not is_whole or _share(labels, outside) > MOST_TYPED:
         return None
     # An unknown 9 beyond a gap is no end, and "7-9" after "4-6" is not off the scale.
@@ -121,24 +121,23 @@ def _numbers(labels: Labels) -> Proposal | None:
     question = labels.question(Kind.NUMBER, (), "", set(labels.worded).difference(worded))
     question = read_numbers(profile, question, bare | worded)
     if question.kind is Kind.SCALE:
-        names = {f"{value:g}": _numbered_name(answer, value, False) for answer, value in worded.items()}
-        recode = dict(question.recode) | {answer: names[f"{value:g}"] for answer, value in worded.items()}
-        options = tuple(names.get(option, option) for option in question.options)
-        question = replace(
-            question, options=options, recode=tuple(pair for pair in recode.items() if pair[0] != pair[1])
-        )
-    elif question.kind is Kind.IGNORED or not (labels.worded or is_listed):
-        pass
-    elif (
-        question.kind is Kind.SINGLE
-        or (len(labels.valid) <= 2 * MOST_STEPS and is_listed)
-        or (in_words and len(labels.valid) <= MOST_STEPS and not profile.says(cues.COUNT))
-    ):
+        return Proposal(_with_worded_steps(question, worded), Strength.SURE)
+    is_short_list = len(labels.valid) <= (2 * MOST_STEPS if is_listed else MOST_STEPS)
+    has_options = is_listed or (in_words and not profile.says(cues.COUNT))
+    if (question.kind is Kind.SINGLE and (labels.worded or is_listed)) or (is_short_list and has_options):
         return None
-    else:
+    if question.kind is Kind.NUMBER:
         changed = ((a, f"{value:.15g}") for a, value in (bare | worded).items() if value != labels.codes.get(a))
-        question = replace(question, recode=tuple(pair for pair in changed if pair[0] != pair[1]))
+        question = replace(question, recode=tuple((label, number) for label, number in changed if label != number))
     return Proposal(question, Strength.SURE)
+
+
+def _with_worded_steps(question: Question, worded: dict[str, float]) -> Question:
+    """A scale of numbers, on which some steps keep their words."""
+    names = {f"{value:g}": _numbered_name(answer, value, False) for answer, value in worded.items()}
+    recode = dict(question.recode) | {answer: names[f"{value:g}"] for answer, value in worded.items()}
+    options = tuple(names.get(option, option) for option in question.options)
+    return replace(question, options=options, recode=tuple((old, new) for old, new in recode.items() if old != new))
 
 
 def _worded_numbers(labels: Labels) -> dict[str, float]:
@@ -157,10 +156,9 @@ def _worded_numbers(labels: Labels) -> dict[str, float]:
         # Beyond 10, or coded 97, words are no number unless they say so.
         is_denial = (places([answer])[0] or 0) < 0 and len(values) == 1
         is_beyond = value > largest and (largest <= 10 < value or is_denial or is_missing_code(f"{value:.0f}"))
+        is_number = is_near and not (is_beyond or is_off_scale(answer) or is_other(answer))
         # "Never" is 0 times, but no age.
-        if (spelled and not is_never(answer)) or (
-            is_near and not (is_beyond or is_off_scale(answer) or is_other(answer))
-        ):
+        if is_number or (spelled and not is_never(answer)):
             found[answer] = value
     return found
 
@@ -178,7 +176,8 @@ def _graded_scale(labels: Labels) -> Proposal | None:
         steps.sort(key=lambda answer: labels.codes.get(answer, 0))
     order = order_stated(steps)
     if not order.is_scale and len(steps) <= MOST_STEPS and labels.apart.intersection(steps):
-        rest = order_stated([step for step in steps if step not in _coded_off(labels, steps)])
+        off = _coded_off(labels, steps)
+        rest = order_stated([step for step in steps if step not in off])
         order = rest if rest.is_scale else order
     if not order.is_scale and 2 < len(steps) <= MOST_STEPS and all(leading_number(step) is not None for step in steps):
         order = order_words(steps)

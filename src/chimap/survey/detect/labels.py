@@ -9,6 +9,7 @@ from functools import cached_property
 from chimap.errors import listing
 from chimap.lexicon import (
     coded_apart,
+    is_off_scale,
     non_answers_among,
     plain,
 )
@@ -51,7 +52,7 @@ class Labels:
         found = {answer for column in self.profile.columns for answer in column.non_answers}
         found.update(non_answers_among([a for a in self.answers if a not in self.stated and a not in self.codes]))
         coded = {answer: self.codes[answer] for answer in self.answers if answer in self.codes and answer not in found}
-        return found.union(answer for answer in sentinels(coded, self.profile.tally) if answer not in self.stated)
+        return found.union(answer for answer in sentinels(coded, self.profile) if answer not in self.stated)
 
     @cached_property
     def valid(self) -> list[str]:
@@ -80,7 +81,7 @@ class Labels:
         """A reading. Files label every kind of non-answer on every variable, so only those that occur are listed."""
         given = [answer for answer in self.answers if answer in self.profile.tally]
         non_answers = tuple(answer for answer in given if answer in self.non_answers or answer in left_out)
-        guessed = [answer for answer in non_answers if answer not in self.non_answers]
+        guessed = [answer for answer in non_answers if answer not in self.non_answers and not is_off_scale(answer)]
         return replace(
             self.profile.base,
             kind=kind,

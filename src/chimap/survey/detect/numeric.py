@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,7 +28,7 @@ MOST_CODES = 300
 _NAMED_ENDS = re.compile(r"\b([01]) ?(?:-|–|to|a|al|à|bis) ?(4|5|6|7|9|10)\b")
 
 
-def sentinels(numbers: Mapping[str, float], tally: Counter[str]) -> list[str]:
+def sentinels(numbers: Mapping[str, float], profile: Profile) -> list[str]:
     """Codes such as -9 and 99 that lie far from all other values, or are heaped beyond them."""
     suspects = {
         answer: value for answer, value in numbers.items() if value.is_integer() and is_missing_code(f"{value:.0f}")
@@ -37,8 +36,8 @@ def sentinels(numbers: Mapping[str, float], tally: Counter[str]) -> list[str]:
     rest = [value for answer, value in numbers.items() if answer not in suspects]
     if not rest or not suspects:
         return []
-    reach = max(rest)
-    two_sided = min(rest) < 0 or (2 * reach < MOST_STEPS and 0 in rest and _has_lower_half(numbers, tally, reach))
+    reach, tally = max(rest), profile.tally
+    two_sided = min(rest) < 0 or (2 * reach < MOST_STEPS and 0 in rest and _has_lower_half(numbers, profile, reach))
     least = FAR * min(*rest, -reach) if two_sided else 0
     # Real values thin out towards their top, so 98 and 99 are not commoner than the whole stretch below them.
     top = sorted((answer for answer, value in suspects.items() if value > reach), key=suspects.__getitem__)
@@ -52,11 +51,15 @@ def sentinels(numbers: Mapping[str, float], tally: Counter[str]) -> list[str]:
     return sorted({*far, *top}, key=numbers.__getitem__)
 
 
-def _has_lower_half(numbers: Mapping[str, float], tally: Counter[str], reach: float) -> bool:
-    """Whether negative values are steps of a scale such as -2 to 2. A refusal coded -1 is rare, and rarer than a -2."""
-    counts = {value: tally[answer] for answer, value in numbers.items()}
-    is_refusal = counts.get(-1, 0) < OFFERED_SHARE * sum(counts.values()) and counts.get(-1, 0) <= counts.get(-reach, 0)
-    return -reach in counts and not is_refusal
+def _has_lower_half(numbers: Mapping[str, float], profile: Profile, reach: float) -> bool:
+    """Whether negative values are steps of a scale such as -2 to 2, and no codes for refusals."""
+    counts = {value: profile.tally[answer] for answer, value in numbers.items()}
+    if -reach not in counts:
+        return False
+    is_rare = counts.get(-1, 0) < OFFERED_SHARE * sum(counts.values()) and counts.get(-1, 0) <= counts[-reach]
+    # Beside a 0 and a 1, the file's other columns show what -1 is used for.
+    others = (set(column.numbers.tolist()) for column in profile.sheet.columns if len(column.numbers) <= MOST_STEPS)
+    return not (is_rare or (reach == 1 and any({-1, 1, 2} <= values and 0 not in values for values in others)))
 
 
 def _beside_ratings(numbers: Mapping[str, float], profile: Profile) -> list[str]:
@@ -127,9 +130,12 @@ def unlabelled_numbers(profile: Profile) -> Proposal | None:
 def read_numbers(profile: Profile, question: Question, numbers: dict[str, float]) -> Question:
     """The reading of answers that stand for `numbers`. `question` holds the non-answers that are known by label."""
     counted = {answer: value for answer, value in numbers.items() if answer not in question.non_answers}
-    far = sentinels(counted, profile.tally)
+    far = sentinels(counted, profile)
     far += _beside_ratings({answer: value for answer, value in counted.items() if answer not in far}, profile)
-    if far:
+    # A label such as "99 or older" vouches for its number.
+    if far := [
+        answer for answer in far if answer.lstrip("-").isdecimal() or answer not in profile.first.labels.values()
+    ]:
         doubt = f"{', '.join(far)}: read as non-answers, since they lie far from the other values."
         question = replace(question, non_answers=(*question.non_answers, *far), doubt=doubt)
         counted = {answer: value for answer, value in counted.items() if answer not in far}
@@ -144,7 +150,8 @@ def _ratings(numbers: _Numbers) -> Proposal | None:
         return None
     question = numbers.closed(Kind.SCALE, steps, f"whole numbers from {steps[0]} to {steps[-1]}")
     is_worded = not profile.sheet.coded and " " in profile.first.title
-    if question.doubt or is_worded or (numbers.whole[0], numbers.whole[-1]) == (0, 10):
+    ends = numbers.whole[0], numbers.whole[-1]
+    if question.doubt or is_worded or ends == (0, 10) or _is_in_battery(*ends, profile):
         return Proposal(question, Strength.SURE)
     doubt = "The numbers are read as ratings; they could be the codes of options."
     return Proposal(replace(question, doubt=doubt, alternative=Kind.SINGLE), Strength.LIKELY)
@@ -256,6 +263,8 @@ def _are_codes(values: list[int], profile: Profile) -> bool:
     # Where a file labels its codes, numbers without labels are quantities.
     if sheet.labelled:
         return len(values) <= 3 and values[-1] <= 3
-    # Options are numbered from 0 or 1, with few gaps.
+    # Options are numbered from 0 or 1, with few gaps but for the one before a "don't know".
+    if values[:-1] in ([0, 1], [1, 2]) and values[-1] in (7, 8, 9):
+        return True
     highest = min(max(2 * len(values), MOST_STEPS), 3 * MOST_STEPS) if sheet.coded else min(2 * len(values), 9)
     return values[0] >= 0 and values[-1] <= max(highest, 3)
