@@ -243,3 +243,11 @@ def test_write_ins_can_be_merged_or_named(rng, tmp_path):
     book.book["Answers"].append(["drink", None, "my own ale", None, "Beer"])
     expected = drinks.replace(dict.fromkeys(typed, "Other") | {typed[0]: "Beer"})
     assert shares(expected) == percentages(book.read(frame), "drink")
+
+
+def test_a_renamed_box_keeps_its_ticks(rng, tmp_path):
+    boxes = ("Bus", "Tram", "Don't know")
+    frame = pd.DataFrame({f"How? [{box}]": np.where(rng.random(N) < 0.4, box, "") for box in boxes})
+    book = Book(survey := read_survey(frame), tmp_path / "a.xlsx")
+    book.set("Answers", survey[1].name, "Don't know", label="Lost")
+    np.testing.assert_array_equal(book.read(frame).ticks(1), frame != "")

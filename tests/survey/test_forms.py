@@ -153,7 +153,7 @@ def test_a_redcap_dictionary(save, rng, headers):
 
 def test_spss_syntax(tmp_path, rng):
     (tmp_path / "labels.sps").write_text("""* Don't run this. It's only labels.
-GET DATA /TYPE=TXT /FILE='a.csv'.
+GET DATA /TYPE=TXT /FILE='a.csv'
 VAR LAB trust 'Trust in the mayor''s ' + "office" /bus "Bus" tram 'Tram'.
 value labels
   /TRUST 3 'High' 1 'Low' 2.00 'Medium' 7 'Moved away' /* spontaneous */

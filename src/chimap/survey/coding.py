@@ -208,6 +208,7 @@ def typed(question: Question, columns: Sequence[Column]) -> Counter[str]:
     if question.is_spread:
         return Counter()
     offered = {label for column in columns for label in (*column.labels.values(), *column.order)}
+    offered |= {answer for cell, answer in question.recode if cell in offered}
     offered |= set(question.valid_options if question.kind in (Kind.SCALE, Kind.RANKING) else ())
     listed = {*question.options, *question.non_answers, *(cell for cell, _ in question.recode)}
     # Only a closed question keeps the answers that its reading does not list.

@@ -15,7 +15,7 @@ from chimap.survey.detect.scales import order_words
 from chimap.survey.sheet import Column
 from chimap.survey.stated import Correction
 from chimap.tables.limits import MAX_LEVELS
-from chimap.variables import Filter, Key, Kind, Question
+from chimap.variables import WRITE_IN, Filter, Key, Kind, Question
 
 
 def find_column(key: str, value: str | int | None, columns: Sequence[Column]) -> Column | None:
@@ -228,6 +228,6 @@ def _linked(question: Question, rule: Filter, sources: Mapping[str, Question]) -
     offered = [
         str(Key("", key.item, option)) for key in source.keys for option in (*source.options, *source.non_answers)
     ]
-    if source.options and (unknown := set(answers).difference(offered)):
+    if source.options and (unknown := set(answers).difference(offered, [WRITE_IN])):
         raise ChimapError(f"{where}.answers: {listing(sorted(unknown))} not among {listing(dict.fromkeys(offered))}.")
     return Filter(source.name, answers, tuple(_linked(question, other, sources) for other in rule.also))

@@ -50,9 +50,9 @@ def _identified(rows: list[Row], found: list[Answer], names: list[str]) -> dict[
         if (answer := answer or Answer(cell, cell)) in identified:
             raise row.mistake(Head.ANSWER, f"{cell!r} is in row {identified[answer].number} too. Keep one.")
         identified[answer] = row
-    unlisted = {str(answer.people): answer for answer in found if answer not in identified}
+    unlisted = {str(answer.count): answer for answer in found if answer not in identified}
     for answer, row in identified.items():
-        if answer not in found and (old := unlisted.get(row[Head.PEOPLE])):
+        if answer not in found and (old := unlisted.get(row[Head.COUNT])):
             raise row.mistake(Head.ANSWER, f"the data have {old.cell!r} here. Restore that, and rename it under Label.")
     return identified
 
@@ -106,6 +106,7 @@ def corrected_answers(survey: Survey, question: Question, kind: Kind, rows: list
     if has_boxes(question):
         items = _items(question, kind, listed, labels)
         changes |= {"items": items} if items != list(question.items) else {}
+        changes |= _with_marks(survey, question, labels)
     else:
         recode = {cell: renamed.get(answer, answer) for cell, answer in question.recode}
         recode |= dict(sorted((a.cell, label) for a, label in labels.items() if label != a.label or a.cell in recode))
@@ -143,6 +144,14 @@ def _items(question: Question, kind: Kind, rows: dict[Answer, Row], labels: dict
                 Head.MERGE if row[Head.MERGE] else Head.LABEL, "things that were ranked cannot be merged."
             )
     return items
+
+
+def _with_marks(survey: Survey, question: Question, labels: dict[Answer, str]) -> dict[str, object]:
+    """A box that is ticked by writing its name, such as "Don't know", must stay ticked under its new one."""
+    renamed = {a.cell: label for a, label in labels.items() if label != a.cell and a.cell in question.non_answers}
+    boxes = survey.texts(question) if renamed else None
+    marks = {old: new for old, new in renamed.items() if boxes is not None and (boxes == old).any().sum() == 1}
+    return {"recode": dict(question.recode) | marks} if marks else {}
 
 
 def _check_numbers(kind: Kind, rows: dict[Answer, Row], labels: dict[Answer, str], silent: list[str]) -> None:

@@ -24,7 +24,7 @@ class Head(StrEnum):
     COLUMNS = "Columns"
     REASON = "Why it is read so"
     ANSWER = "Answer"
-    PEOPLE = "People"
+    COUNT = "Count"
     LABEL = "Label"
     ORDER = "Order"
     NON_ANSWER = "Non-answer"
@@ -48,7 +48,7 @@ class Table(Enum):
         Head.COLUMNS, Head.REASON,
     )  # fmt: skip
     ANSWERS = (
-        Head.QUESTION, Head.WORDING, Head.ANSWER, Head.PEOPLE, Head.LABEL, Head.ORDER, Head.NON_ANSWER, Head.MERGE,
+        Head.QUESTION, Head.WORDING, Head.ANSWER, Head.COUNT, Head.LABEL, Head.ORDER, Head.NON_ANSWER, Head.MERGE,
         Head.COLUMN,
     )  # fmt: skip
     ITEMS = (Head.QUESTION, Head.ITEM, Head.SHORT_NAME, Head.COLUMN)

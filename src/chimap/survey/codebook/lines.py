@@ -25,7 +25,7 @@ class Answer:
 
     cell: str
     label: str
-    people: int = 0
+    count: int = 0
     column: int = 0
 
 
@@ -88,10 +88,11 @@ def answer_lines(survey: Survey, question: Question, names: list[str]) -> Iterat
         *question.options
     }
     for answer in answers_of(survey, question):
-        if answer.cell in rare or (answer.label in rare and answer.people < FEWEST_NAMED):
+        is_step = question.kind is Kind.SCALE and answer.label in question.valid_options and answer.label not in places
+        if answer.cell in rare and not is_step:
             continue
         line = {Head.QUESTION: question.name, Head.WORDING: question.label, Head.ANSWER: answer.cell}
-        line[Head.PEOPLE] = str(answer.people) if answer.people >= FEWEST_NAMED else ""
+        line[Head.COUNT] = str(answer.count) if answer.count >= FEWEST_NAMED else ""
         line[Head.COLUMN] = names[answer.column - 1] if answer.column else ""
         if answer.label in places or not answer.label:
             line[Head.MERGE] = answer.label or BLANK

@@ -15,10 +15,10 @@ from chimap.variables import Kind, Role
 _LONGEST_CELL = 32_767
 _SPARE_ROWS = 500
 _WIDEST, _MOST_LINES = 36, 5
-_NARROW = {Head.PEOPLE, Head.ORDER, Head.KIND, Head.RECIPE, Head.NON_ANSWER, Head.ROLE}
+_NARROW = {Head.COUNT, Head.ORDER, Head.KIND, Head.RECIPE, Head.NON_ANSWER, Head.ROLE}
 _SKIMMED = {Head.COLUMNS, Head.COLUMN, Head.REASON, *_NARROW}
 _IN_LINES = {Head.ASKED_IF, Head.ANSWERED}
-_FIXED = {Head.QUESTION, Head.CHECK, Head.REASON, Head.ANSWER, Head.PEOPLE, Head.COLUMN, Head.ITEM, Head.SETTING}
+_FIXED = {Head.QUESTION, Head.CHECK, Head.REASON, Head.ANSWER, Head.COUNT, Head.COLUMN, Head.ITEM, Head.SETTING}
 _CHOICES: dict[Head, Sequence[str]] = {
     Head.KIND: list(Kind),
     Head.ROLE: list(Role),
@@ -99,7 +99,7 @@ def _write_table(book: Any, table: Table, rows: list[Line]) -> None:
     widths = {}
     for place, head in enumerate(table.value):
         longest = max((len(line[head]) for line in texts), default=0)
-        widths[head] = 14 if head in _NARROW else min(max(longest + 2, 20), 24 if head is Head.COLUMNS else _WIDEST)
+        widths[head] = 14 if head in _NARROW else min(max(longest + 3, 20), 24 if head is Head.COLUMNS else _WIDEST)
         _write_column(book, sheet, table, head, texts, widths[head])
         if head in _CHOICES:
             choices = {"validate": "list", "source": list(map(str, _CHOICES[head]))}
@@ -120,7 +120,7 @@ def _write_table(book: Any, table: Table, rows: list[Line]) -> None:
 
 
 def _write_column(book: Any, sheet: Any, table: Table, head: Head, rows: list[Line], width: int) -> None:
-    place, is_number = table.value.index(head), head in (Head.PEOPLE, Head.ORDER)
+    place, is_number = table.value.index(head), head in (Head.COUNT, Head.ORDER)
     # Text cells, so that a spreadsheet makes no date of "1-2" and no formula of "=".
     style = {"num_format": "General" if is_number else "@", "align": "center" if is_number else "left"}
     look = style | {"valign": "top", "text_wrap": True, "right": 1, "border_color": "#c8ccd0"}

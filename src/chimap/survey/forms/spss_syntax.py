@@ -64,9 +64,9 @@ def read(path: Path, headers: Sequence[str]) -> Form:
     wording: dict[str, str] = {}
     labels: dict[str, dict[str, str]] = {}
     missing: dict[str, list[str]] = {}
-    # A full stop at the end of a line ends a command. Comments on a line of their own may lack theirs.
+    # A full stop at the end of a line ends a command. In batch syntax, so does the start of the next.
     text = re.sub(r"(?m)^[ \t]*/\*.*$|^\*.*$", "", text_of(path))
-    for command in re.split(r"(?m)\.[ \t]*(?:/\*.*)?$", text):
+    for command in re.split(r"(?mi)\.[ \t]*(?:/\*.*)?$|^(?=(?:add |va[lr]\w* )(?:val\w* )?lab|mis\w* val)", text):
         if not (found := _COMMAND.match(command)):
             continue
         tokens = list(filter(None, _TOKEN.findall(command, found.end())))
