@@ -176,7 +176,7 @@ def test_a_finding_leads_to_its_points_and_to_its_figures(page):
     marked = figure.locator(".map-label[opacity='1']").all_text_contents()
     assert 0 < len(marked) < len(labels(figure))
     assert all(text.split(":")[0].casefold() in finding.text_content().casefold() for text in marked)
-    figure.get_by_role("button", name="Reset").click()
+    figure.locator(".map-stage").click(position={"x": 2, "y": 2})
     assert not figure.locator(".map-label:not([opacity='1'])").count()
 
     link = finding.get_by_role("link", name="See the figures")

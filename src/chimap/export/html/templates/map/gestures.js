@@ -42,7 +42,9 @@ function followPointers(viewer) {
   });
 
   stage.addEventListener("pointerup", (event) => {
-    if (pressed.delete(event.pointerId) && !press.hasMoved) viewer.choose(press.point ?? null);
+    if (!pressed.delete(event.pointerId) || press.hasMoved) return;
+    if (press.point) viewer.choose(press.point);
+    else viewer.dismiss();
   });
   stage.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
   stage.addEventListener("pointerleave", () => viewer.hover());
@@ -74,5 +76,5 @@ function followKeys(viewer) {
     else return;
     event.preventDefault();
   });
-  viewer.root.addEventListener("keydown", (event) => event.key === "Escape" && viewer.choose(null));
+  viewer.root.addEventListener("keydown", (event) => event.key === "Escape" && viewer.dismiss());
 }

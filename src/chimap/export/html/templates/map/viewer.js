@@ -148,11 +148,15 @@ class MapViewer {
 
   choose(point) {
     const { view } = this;
-    if (!point && !this.field.value && this.cardPoint && view.matches?.size === 1)
-      [view.matches, this.select] = [null, () => null];
     view.chosen = point;
     if (point && !view.isInFrame(point)) view.lookAt(point.at);
     this.redraw();
+  }
+
+  /** Close the card, and drop the marks that a link made. Those of a search stay as long as its text. */
+  dismiss() {
+    if (this.field.value) this.choose(null);
+    else this.highlight([]);
   }
 
   chooseNext(points) {
@@ -276,7 +280,7 @@ class MapViewer {
     const line = (tag, textContent, className = "") => add(card, tag, { textContent, className, dir: "auto" });
     if (isChosen) {
       const onclick = () => {
-        this.choose(null);
+        this.dismiss();
         this.stage.focus({ preventScroll: true });
       };
       add(card, "button", { type: "button", textContent: "×", onclick }, { "aria-label": "Close" });
