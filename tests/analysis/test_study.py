@@ -134,8 +134,8 @@ def test_a_second_wave_follows_a_renumbered_question_and_goes_on_without_a_dropp
     with collect_warnings() as said:
         (analysis,) = quick(tmp_path / "study.toml", tmp_path / "2021.sav").analyses
     assert_allclose(analysis.model.eigenvalues_, MCA().fit(pd.DataFrame(topics)[["drink", "pet"]]).eigenvalues_)
-    assert "only 2020.sav has them: 'V4'" in said[0]
-    assert "'V1' is now named 'V2'" in said[1]
+    assert [question.name for question in analysis.questions] == ["V2", "V3"]
+    assert "only 2020.sav asks them: 'V4'" in said[0]
 
 
 def test_any_text_survives_the_study(quick, tmp_path):

@@ -1,6 +1,6 @@
 """A study that was made otherwise: in format 1, or for another wave of the survey."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from chimap.analysis.variables import canonical_names, find_variables
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.survey import Survey
 from chimap.survey.loading import is_description
-from chimap.survey.samples.by_name import terms
+from chimap.survey.samples.by_name import same_names, same_questions, terms
 from chimap.survey.stated import FILE_SETTINGS
 from chimap.variables import Key, Kind, Question
 
@@ -32,7 +32,7 @@ def adapted(study: Study, data: Data) -> Study:
     if study.format != FORMAT:
         _tell(
             "This study states how each question is read. Unaided, chimap would now find that ",
-            differences(survey, _detected(original, study)),
+            differences(survey, _detected(original, study), {}),
             "To accept one, delete that question's entry; to accept all, analyse the data file itself.",
         )
     study = study.replace(format=FORMAT)
@@ -44,33 +44,50 @@ def _for_wave(study: Study, earlier: Survey, data: Data, earlier_name: str) -> S
         forms = (name for name in study.files if is_description(Path(name)))
         study = study.replace(codebook=(*forms, *study.codebook))
     detected = _detected(data, study)
-    study = study.replace(reading=without_absent(by_name(study.reading, earlier), earlier, detected.headers))
-    wave = _Wave(earlier, _quietly(data, study))
+    places = _places(earlier, detected)
+    unmoved = {
+        earlier.headers[old - 1] for old, new in places.items() if earlier.headers[old - 1] == detected.headers[new - 1]
+    }
+    reading, dropped = without_absent(by_name(study.reading, earlier), earlier, unmoved)
+    study = study.replace(reading=reading)
+    wave = _Wave(earlier, _quietly(data, study), places)
     recipes = tuple(filter(None, map(wave.recipe, study.analyses)))
     if study.analyses and not recipes:
         raise ChimapError(f"These data lack the study's questions, such as {listing(wave.absent, 4)}.")
-    if wave.absent:
-        warn(Note(f"Left out, since only {earlier_name} has them: {listing(wave.absent)}.", Topic.READING))
+    _tell(f"Left out, since only {earlier_name} asks them: ", map(repr, wave.absent), "")
+    _tell("The corrections of these are not applied, since their columns are gone or renamed: ", map(repr, dropped), "")
     _tell(
         f"Compared with {earlier_name}, ",
-        [*wave.changes, *differences(earlier, detected)],
+        differences(earlier, detected, places),
         "Match answers that mean the same with --translate FROM=TO, or correct the study.",
     )
-    return study.replace(analyses=recipes)
+    return study.replace(analyses=recipes, by=wave.names(study.by))
+
+
+def _places(earlier: Survey, later: Survey) -> dict[int, int]:
+    """The later number of each column: of the same question or, if it was only reworded, of the same name."""
+    ours, theirs = earlier.sheets[0].columns, later.sheets[0].columns
+    pairs = same_questions(ours, theirs, {})
+    for new, old in same_names(ours, theirs).items():
+        wordings = terms(ours[old].wording), terms(theirs[new].wording)
+        is_akin = not all(wordings) or SequenceMatcher(None, *wordings).ratio() >= _LEAST_LIKENESS
+        if is_akin and new not in pairs and old not in pairs.values():
+            pairs[new] = old
+    return {old + 1: new + 1 for new, old in pairs.items()}
 
 
 class _Wave:
-    """Finds a study's questions in later data: by their wording, else by their name, else by a column's."""
+    """Finds a study's questions in later data, through their columns."""
 
-    def __init__(self, earlier: Survey, later: Survey) -> None:
-        self._earlier, self._later = earlier, later
-        self.absent, self.changes = dict[str, None](), dict[str, None]()
+    def __init__(self, earlier: Survey, later: Survey, places: Mapping[int, int]) -> None:
+        self._earlier, self._later, self._places = earlier, later, places
+        self.absent: dict[str, None] = {}
 
     def recipe(self, recipe: Recipe) -> Recipe | None:
         """The same analysis of what the later data have, unless they lack what it is about."""
-        lists = {field: self._names(getattr(recipe, field)) for field in ("questions", "context", "supplementary")}
-        needed = {name: self._names([name]) for name in filter(None, (recipe.text, recipe.asked, *recipe.among))}
-        groups = {group: names for group, earlier in recipe.groups.items() if (names := self._names(earlier))}
+        lists = {field: self.names(getattr(recipe, field)) for field in ("questions", "context", "supplementary")}
+        needed = {name: self.names([name]) for name in filter(None, (recipe.text, recipe.asked, *recipe.among))}
+        groups = {group: names for group, earlier in recipe.groups.items() if (names := self.names(earlier))}
         if not all(needed.values()):
             return None
         now = {"": ""} | {name: names[0] for name, names in needed.items()}
@@ -78,7 +95,7 @@ class _Wave:
         moved = recipe.replace(text=now[recipe.text], asked=now[recipe.asked], among=among, groups=groups, **lists)
         return moved if moved.active or not recipe.active else None
 
-    def _names(self, typed: Sequence[str]) -> tuple[str, ...]:
+    def names(self, typed: Sequence[str]) -> tuple[str, ...]:
         found: list[str] = []
         for text in typed:
             try:
@@ -89,30 +106,18 @@ class _Wave:
             found += (name for part in parts for name in self._followed(part.question, part.keys))
         return tuple(dict.fromkeys(found))
 
-    def _followed(self, question: Question, keys: tuple[Key, ...]) -> Sequence[str]:
-        namesake = next((other for other in self._later.questions if other.name == question.name), None)
-        alike = [other for other in self._later.select() if terms(other.wording) == terms(question.wording)]
-        later = alike[0] if len(alike) == 1 else namesake
-        if later and later not in alike and _asks_otherwise(question, later):
-            self.absent[question.name] = None
-            return []
-        if later and later.kind is not Kind.IGNORED and set(later.items) >= set(question.items):
-            if later is not namesake:
-                self.changes[f"{question.name!r} is now named {later.name!r}"] = None
-            elif later not in alike:
-                self.changes[f"{question.name!r} now asks {later.wording!r}"] = None
-            return [later.name] if keys == question.keys else [str(key._replace(variable=later.name)) for key in keys]
-        columns = [question.columns[question.keys.index(key)] for key in keys] if question.is_grid else question.columns
-        headers = [header for number in columns if (header := self._earlier.headers[number - 1]) in self._later.headers]
-        if not headers or (question.is_grid and len(headers) < len(keys)):
-            self.absent[f"{question.name}{' (in part)' * bool(headers)}"] = None
-        return canonical_names(self._later, headers)
-
-
-def _asks_otherwise(earlier: Question, later: Question) -> bool:
-    """Whether a name has passed to another question. Where there is only a name, nothing tells."""
-    is_worded = all(question.wording not in ("", question.name) for question in (earlier, later))
-    return is_worded and SequenceMatcher(None, terms(earlier.wording), terms(later.wording)).ratio() < _LEAST_LIKENESS
+    def _followed(self, question: Question, keys: tuple[Key, ...]) -> Iterator[str]:
+        if not question.columns:
+            yield question.name
+            return
+        for key in keys if question.is_grid else [Key(question.name)]:
+            columns = [question.columns[question.keys.index(key)]] if question.is_grid else question.columns
+            number = next((self._places[column] for column in columns if column in self._places), None)
+            later = self._later[number] if number else None
+            if not later or not number or (later.kind is Kind.IGNORED and question.kind is not Kind.IGNORED):
+                self.absent[str(key)] = None
+            else:
+                yield later.variables[later.columns.index(number)] if later.is_grid else later.name
 
 
 def _quietly(data: Data, study: Study) -> Survey:
@@ -129,4 +134,4 @@ def _detected(data: Data, study: Study) -> Survey:
 def _tell(opening: str, changes: Iterable[str], remedy: str) -> None:
     if told := list(changes):
         more = f"; and {len(told) - _MOST_TOLD:,} more" if len(told) > _MOST_TOLD else ""
-        warn(Note(f"{opening}{'; '.join(told[:_MOST_TOLD])}{more}. {remedy}", Topic.READING))
+        warn(Note(f"{opening}{'; '.join(told[:_MOST_TOLD])}{more}. {remedy}".rstrip(), Topic.READING))

@@ -33,12 +33,18 @@ def by_name(reading: Mapping[str, Any], survey: Survey) -> dict[str, Any]:
     return {**reading, **named, **({"questions": entries} if entries else {})}
 
 
-def without_absent(reading: Mapping[str, Any], survey: Survey, headers: Collection[str]) -> dict[str, Any]:
-    """The reading that gave a survey, less what it states of questions that have no column among `headers`."""
-    named = {q.name: [survey.headers[number - 1] for number in q.columns] for q in survey.questions if q.columns}
-    absent = {name for name, columns in named.items() if not any(column in headers for column in columns)}
-    entries = {key: entry for key, entry in _entries(reading).items() if entry.get("name", key) not in absent}
-    return {key: value for key, value in {**reading, "questions": entries}.items() if value != {}}
+def without_absent(
+    reading: Mapping[str, Any], survey: Survey, headers: Collection[str]
+) -> tuple[dict[str, Any], list[str]]:
+    """The reading that gave a survey, less its corrections of questions with a column outside `headers`; and these."""
+    absent = {
+        q.name for q in survey.questions if any(survey.headers[number - 1] not in headers for number in q.columns)
+    }
+    entries = _entries(reading)
+    kept = {key: entry for key, entry in entries.items() if entry.get("name", key) not in absent}
+    return {key: value for key, value in {**reading, "questions": kept}.items() if value != {}}, [
+        key for key in entries if key not in kept
+    ]
 
 
 def translated(survey: Survey, reading: Mapping[str, Any], pairs: Mapping[str, str]) -> dict[str, Any]:
@@ -58,13 +64,16 @@ def translated(survey: Survey, reading: Mapping[str, Any], pairs: Mapping[str, s
     return {**reading, "questions": entries}
 
 
-def differences(first: Survey, second: Survey) -> Iterator[str]:
-    """Where the second reading departs from the first in a way that moves a number."""
+def differences(first: Survey, second: Survey, places: Mapping[int, int]) -> Iterator[str]:
+    """Where the second reading departs from the first in a way that moves a number.
+
+    `places` holds the second's number for each column of the first, unless they are of one file.
+    """
     if first.weight != second.weight:
         yield f"the weight is {second.weight or 'none'!r}, not {first.weight or 'none'!r}"
-    holders = {second.headers[number - 1]: question for question in second.questions for number in question.columns}
+    holders = {number: question for question in second.questions for number in question.columns}
     for old in first.select(Kind.SINGLE, Kind.MULTIPLE, Kind.SCALE, Kind.RANKING, Kind.NUMBER):
-        found = dict.fromkeys(holders.get(first.headers[number - 1]) for number in old.columns)
+        found = dict.fromkeys(holders.get(places.get(number, 0) if places else number) for number in old.columns)
         changed = ((new, _change(old, new)) for new in found if new and new.kind is not Kind.IGNORED)
         for new, change in islice(filter(itemgetter(1), changed), 1):
             yield masked(f"{old.name!r} {change}", own_words(first, old) | own_words(second, new))
