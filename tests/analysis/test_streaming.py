@@ -83,3 +83,15 @@ def test_a_cluster_gives_the_same_sums(quick, files):
         for name in ("train.parquet", "train.csv"):
             assert_same(quick(files / "study.toml", files / name, scheduler=cluster.scheduler_address), expected)
         assert sum(worker.state.executed_count for worker in cluster.workers.values()) > 20
+
+
+def test_a_large_files_crosstab_is_tested_under_its_clusters(quick, passengers, tmp_path, as_if_large):
+    rows = passengers[["Class", "Purpose"]].sort_values(["Class", "Purpose"]).reset_index(drop=True)
+    rows.assign(Train=rows.index // 105).to_csv(tmp_path / "trains.csv", index=False)
+    options = {"questions": ["Class", "Purpose"], "psu": "Train", "permutations": 19}
+    (expected,) = quick(tmp_path / "trains.csv", **options).analyses
+    as_if_large()
+    (analysis,) = quick(tmp_path / "trains.csv", **options).analyses
+    assert analysis.subsample == 600
+    assert analysis.model.n == pytest.approx(expected.model.n, rel=0.25)
+    assert analysis.model.n < 50

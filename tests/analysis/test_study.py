@@ -110,7 +110,7 @@ def test_a_second_wave_names_a_new_step(quick, tmp_path):
     frame.to_csv(tmp_path / "2020.csv", index=False)
     frame.replace("Very good", "Excellent").to_csv(tmp_path / "2021.csv", index=False)
     quick(tmp_path / "2020.csv", output=tmp_path / "out")
-    with pytest.warns(ChimapWarning, match=r"Compared with 2020\.csv, 'Hotel' has the steps .*'Excellent', not"):
+    with pytest.warns(ChimapWarning, match=r"Compared with 2020\.csv, 'Hotel' has 'Excellent' in place of 'Very good'"):
         (analysis,) = quick(tmp_path / "out/study.toml", tmp_path / "2021.csv").analyses
     assert not analysis.notes
 

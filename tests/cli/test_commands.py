@@ -168,7 +168,7 @@ def test_a_doubt_is_told_with_its_remedy(chimap, trips, undrawn):
     Path("study.toml").write_text(f'format = 2\nfiles = ["trips.csv"]\n{entry}')
     output = chimap("analyze", "study.toml", *QUICK)[1]
     for text in (output, Path("chimap-report/study.toml").read_text(encoding="utf-8")):
-        assert 'Class: It may be ordered. The other reading is the kind "scale".' in text
+        assert 'Class: It may be ordered. If so, set its kind to "scale".' in text
 
 
 def test_a_codebook_is_written_once_and_the_study_remembers_it(chimap, trips, undrawn):

@@ -43,7 +43,7 @@ def _is_worded(survey: Survey, question: Question) -> bool:
 
 def doubt_on(survey: Survey, question: Question) -> str:
     """What to check in a question's reading, fit to be written to a file; or ""."""
-    remedy = f' The other reading is the kind "{question.alternative}".' if question.alternative else ""
+    remedy = f' If so, set its kind to "{question.alternative}".' if question.alternative else ""
     return masked(question.doubt, own_words(survey, question)) + remedy if question.doubt else ""
 
 

@@ -32,7 +32,7 @@ def adapted(study: Study, data: Data) -> Study:
     if study.format != FORMAT:
         _tell(
             "This study states how each question is read. Unaided, chimap would now find that ",
-            differences(survey, _detected(original, study), {}),
+            differences(survey, _detected(original, study), {n: n for n in range(1, len(survey.headers) + 1)}),
             "To accept one, delete that question's entry; to accept all, analyse the data file itself.",
         )
     study = study.replace(format=FORMAT)
@@ -51,17 +51,17 @@ def _for_wave(study: Study, earlier: Survey, data: Data, earlier_name: str) -> S
     reading, dropped = without_absent(by_name(study.reading, earlier), earlier, unmoved)
     study = study.replace(reading=reading)
     wave = _Wave(earlier, _quietly(data, study), places)
-    recipes = tuple(filter(None, map(wave.recipe, study.analyses)))
+    recipes, by = tuple(filter(None, map(wave.recipe, study.analyses))), wave.names(study.by)
     if study.analyses and not recipes:
         raise ChimapError(f"These data lack the study's questions, such as {listing(wave.absent, 4)}.")
     _tell(f"Left out, since only {earlier_name} asks them: ", map(repr, wave.absent), "")
     _tell("The corrections of these are not applied, since their columns are gone or renamed: ", map(repr, dropped), "")
     _tell(
         f"Compared with {earlier_name}, ",
-        differences(earlier, detected, places),
+        differences(earlier, detected, {old: new for old, new in places.items() if old in wave.used}),
         "Match answers that mean the same with --translate FROM=TO, or correct the study.",
     )
-    return study.replace(analyses=recipes, by=wave.names(study.by))
+    return study.replace(analyses=recipes, by=by)
 
 
 def _places(earlier: Survey, later: Survey) -> dict[int, int]:
@@ -82,6 +82,7 @@ class _Wave:
     def __init__(self, earlier: Survey, later: Survey, places: Mapping[int, int]) -> None:
         self._earlier, self._later, self._places = earlier, later, places
         self.absent: dict[str, None] = {}
+        self.used: set[int] = set()
 
     def recipe(self, recipe: Recipe) -> Recipe | None:
         """The same analysis of what the later data have, unless they lack what it is about."""
@@ -107,6 +108,7 @@ class _Wave:
         return tuple(dict.fromkeys(found))
 
     def _followed(self, question: Question, keys: tuple[Key, ...]) -> Iterator[str]:
+        self.used.update(question.columns)
         if not question.columns:
             yield question.name
             return

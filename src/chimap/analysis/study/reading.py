@@ -67,13 +67,13 @@ def translated(survey: Survey, reading: Mapping[str, Any], pairs: Mapping[str, s
 def differences(first: Survey, second: Survey, places: Mapping[int, int]) -> Iterator[str]:
     """Where the second reading departs from the first in a way that moves a number.
 
-    `places` holds the second's number for each column of the first, unless they are of one file.
+    `places` holds the second's number for each column of the first that is to be compared.
     """
     if first.weight != second.weight:
         yield f"the weight is {second.weight or 'none'!r}, not {first.weight or 'none'!r}"
     holders = {number: question for question in second.questions for number in question.columns}
     for old in first.select(Kind.SINGLE, Kind.MULTIPLE, Kind.SCALE, Kind.RANKING, Kind.NUMBER):
-        found = dict.fromkeys(holders.get(places.get(number, 0) if places else number) for number in old.columns)
+        found = dict.fromkeys(holders.get(places.get(number, 0)) for number in old.columns)
         changed = ((new, _change(old, new)) for new in found if new and new.kind is not Kind.IGNORED)
         for new, change in islice(filter(itemgetter(1), changed), 1):
             yield masked(f"{old.name!r} {change}", own_words(first, old) | own_words(second, new))
@@ -87,7 +87,13 @@ def _change(old: Question, new: Question) -> str:
         return f"has {len(new.columns)} columns, not {len(old.columns)}"
     if switched := [a for a in old.options if a in new.options and (a in old.non_answers) != (a in new.non_answers)]:
         return f"counts {listing(switched, 3)} as {'no' if switched[0] in new.non_answers else 'a real'} answer"
-    if old.kind is Kind.SCALE and old.steps != new.steps:
+    if old.kind is Kind.SCALE and [*map(fold, old.steps), *old.steps.values()] != [
+        *map(fold, new.steps),
+        *new.steps.values(),
+    ]:
+        lost = [step for step in old.valid_options if step not in new.options]
+        if added and len(added) == len(lost) < len(old.steps):
+            return f"has {listing(added, 3)} in place of {listing(lost, 3)}"
         return f"has the steps {listing(new.valid_options, 11)}, not {listing(old.valid_options, 11)}"
     sources = [question.asked_if and question.asked_if.question for question in (old, new)]
     if sources[0] != sources[1]:

@@ -40,6 +40,6 @@ def resolve(rules: Iterable[Callable[[Subject], Proposal | None]], subject: Subj
     rival = next((other for other in others if other.question.kind != best.question.kind), None)
     is_close = rival and rival.strength != Strength.HARMLESS and best.strength - rival.strength <= 1
     if rival and is_close and best.strength < Strength.SURE and not best.question.doubt:
-        doubt = f"It could be read as {rival.question.kind} ({rival.question.reason}). If so, state its kind."
+        doubt = f"It could be read as {rival.question.kind} ({rival.question.reason})."
         return replace(best.question, doubt=doubt, alternative=rival.question.kind)
     return best.question
