@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from chimap.methods.mca import MCA as MCA
     from chimap.methods.mfa import MFA as MFA
     from chimap.methods.mfa_galt import MFAGalt as MFAGalt
+    from chimap.methods.multi_response import MultiResponseCA as MultiResponseCA
     from chimap.methods.pca import PCA as PCA
     from chimap.results.alignment import align as align
     from chimap.results.cloud import Cloud as Cloud
@@ -64,6 +65,7 @@ _MODULES = {
     "methods.imposed_margin": ["ImposedMarginCA"],
     "methods.ca_galt": ["CAGalt"],
     "methods.mfa_galt": ["MFAGalt"],
+    "methods.multi_response": ["MultiResponseCA"],
     "methods.pca": ["PCA"],
     "methods.famd": ["FAMD"],
     "methods.mfa": ["MFA"],

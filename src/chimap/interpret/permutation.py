@@ -15,12 +15,13 @@ from chimap.interpret.resampling import inputs
 from chimap.interpret.resampling.chance import Chance, Draws
 from chimap.interpret.resampling.chance_answers import AnswersByChance
 from chimap.interpret.resampling.chance_counts import CountsByChance
+from chimap.interpret.resampling.chance_groups import GroupsByChance
 from chimap.interpret.resampling.chance_words import WordsByChance
 from chimap.interpret.resampling.design import Design
 from chimap.interpret.resampling.progress import Progress, reporting
 from chimap.interpret.resampling.skip_logic import Stated, TickLists
 from chimap.methods.base import Estimator
-from chimap.methods.fits.base import NullModel, UnrelatedAnswers, UnrelatedCounts, UnrelatedWords
+from chimap.methods.fits.base import NullModel, UnrelatedAnswers, UnrelatedCounts, UnrelatedGroups, UnrelatedWords
 from chimap.results.cloud import axis_labels
 from chimap.tables.inputs import Data
 from chimap.tables.limits import check_count
@@ -178,6 +179,8 @@ def _chance(null: NullModel, strata: Data, clusters: Data, within_strata: bool, 
             return CountsByChance(null, draws)
         case UnrelatedAnswers():
             under = partial(AnswersByChance, null, stated=stated, draws=draws)
+        case UnrelatedGroups():
+            under = partial(GroupsByChance, null, draws=draws)
         case UnrelatedWords():
             under = partial(WordsByChance, null, draws=draws)
     chance = under(design := Design.read(null.rows, strata, clusters))

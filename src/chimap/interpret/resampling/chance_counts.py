@@ -9,7 +9,7 @@ from chimap.algebra.arrays import Floats, Integers, ratio
 from chimap.algebra.parallel import row_blocks
 from chimap.errors import ChimapError
 from chimap.interpret.resampling.chance import Chance, Draws
-from chimap.interpret.resampling.flips import CELLS_PER_BATCH, Evidence, group_count, tail
+from chimap.interpret.resampling.flips import CELLS_PER_BATCH, Evidence, group_count, tail, without_leading_axes
 from chimap.methods.fits.base import UnrelatedCounts
 
 CELLS_TO_PERMUTE = 10_000
@@ -43,12 +43,7 @@ class CountsByChance(Chance):
         everything = Evidence.of(total, scores)
         if not self.was_permuted:
             yield self.flip(everything)
-        left, _, right = np.linalg.svd(total, full_matrices=False)
-        for row_axis, column_axis in zip(left.T, right, strict=True):
-            for table in (total, scores):
-                table -= row_axis[:, None] * (row_axis @ table)[..., None, :]
-                table -= (table @ column_axis)[..., None] * column_axis
-            yield self.flip(Evidence.of(total, scores))
+        yield from map(self.flip, without_leading_axes(total, scores))
 
     def _residuals(self, parts: Floats | Integers, whole: Floats | Integers) -> Floats:
         """What some respondents add to the standardised residuals of a table with the margins of `whole`."""

@@ -5,6 +5,7 @@ norm of that sum. By chance alone a score is as likely to point one way as the o
 likeness within clusters. So the null distribution comes from flipping signs, and needs only the scores' inner products.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +51,16 @@ class Evidence:
         flipped = np.einsum("bg,bg->b", signs @ self.products, signs)
         # Few groups have few patterns of signs, and the observed one is among them.
         return max(tail(self.statistic, flipped), 2.0 ** (1 - int((sizes > 1e-12 * sizes.max()).sum())))
+
+
+def without_leading_axes(total: Floats, scores: Floats) -> Iterator[Evidence]:
+    """What is left of a table of residuals, and of its groups' scores, after its first axis, its second, and so on."""
+    left, _, right = np.linalg.svd(total, full_matrices=False)
+    for row_axis, column_axis in zip(left.T, right, strict=True):
+        for table in (total, scores):
+            table -= row_axis[:, None] * (row_axis @ table)[..., None, :]
+            table -= (table @ column_axis)[..., None] * column_axis
+        yield Evidence.of(total, scores)
 
 
 def tail(observed: float, by_chance: Floats) -> float:

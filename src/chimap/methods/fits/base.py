@@ -10,6 +10,7 @@ from chimap.algebra.arrays import Booleans, Floats, Integers
 from chimap.algebra.sparse_products import Matrix
 from chimap.results.cloud import Cloud
 from chimap.tables.coding import Coded
+from chimap.tables.evaluations import Evaluations
 from chimap.tables.layout import Columns
 from chimap.tables.lexical import Sample
 from chimap.tables.rows import RowsBySample
@@ -53,7 +54,18 @@ class UnrelatedWords:
         return {name: sample.context.rows for name, sample in self.samples.items()}
 
 
-NullModel = UnrelatedAnswers | UnrelatedCounts | UnrelatedWords
+@dataclass(frozen=True, eq=False)
+class UnrelatedGroups:
+    """What is ticked in an evaluation does not depend on the product that it is about."""
+
+    evaluations: Evaluations
+
+    @property
+    def rows(self) -> RowsBySample:
+        return {None: self.evaluations.rows}
+
+
+NullModel = UnrelatedAnswers | UnrelatedCounts | UnrelatedGroups | UnrelatedWords
 
 
 class Fit(ABC):

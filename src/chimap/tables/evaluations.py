@@ -1,0 +1,84 @@
+"""Evaluations: each row holds one person's ticks for one product, brand or group."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from chimap.algebra.arrays import Floats, Integers, ratio
+from chimap.errors import ChimapError, label_text, listing, set_aside
+from chimap.tables.inputs import Data, as_counts
+from chimap.tables.rows import Rows
+
+
+class Profiles(NamedTuple):
+    """The groups' masses (..., n_groups), their `profiles` (..., n_groups, n_boxes) and the mean profile."""
+
+    masses: Floats
+    profiles: Floats
+    mean: Floats
+
+    @property
+    def deviations(self) -> Floats:
+        """Each profile less the mean; 0 for a group that is absent."""
+        return np.nan_to_num(self.profiles - self.mean[..., None, :])
+
+    @property
+    def standardised(self) -> Floats:
+        """The residuals whose singular vectors are the axes."""
+        return self.deviations * np.sqrt(self.masses[..., None] * ratio(1.0, self.mean, 0.0)[..., None, :])
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluations:
+    """`sizes` is what each row adds to its group's total: 1, or its number of ticks."""
+
+    rows: Rows
+    ticks: Floats
+    boxes: pd.Index
+    groups: Integers
+    names: pd.Index
+    weights: Floats
+    sizes: Floats
+
+    @classmethod
+    def read(cls, ticks: Data, groups: Data, sample_weight: Data, by_ticks: bool) -> Self:
+        """Check the input, and set aside the boxes and the groups that hold nothing."""
+        if groups is None:
+            raise ChimapError("Give the group of each row after the ticks, such as the product that it is about.")
+        table = as_counts(ticks).to_frame()
+        if odd := [name for name, column in table.items() if not column.isin((0, 1)).all()]:
+            raise ChimapError(f"Ticks are 0 or 1, but {listing(odd)} holds other numbers. For counts, use CA.")
+        rows = Rows.of(ticks, table.index)
+        labels, weights = rows.frame(groups, "groups").iloc[:, 0], rows.weights_or_ones(sample_weight)
+        if (blank := labels.isna()).any():
+            raise ChimapError(f"groups is blank in row {listing(labels.index[blank], 5)}. Give every row one.")
+        codes, names = pd.factorize(labels, sort=True)
+        values = table.to_numpy(float)
+        used, sizes = weights @ values > 0, values.sum(axis=1) if by_ticks else np.ones(len(values))
+        filled = np.bincount(codes, weights * sizes) > 0
+        for unused, why in ((table.columns[~used], "ticked by"), (names[~filled], "described by")):
+            if len(unused):
+                set_aside(f"{listing(unused)}: {why} no active respondent.")
+        if min(used.sum(), filled.sum()) < 2:
+            raise ChimapError("A map needs two groups and two boxes or more. Check the ticks and the groups.")
+        kept, shown = filled[codes], pd.Index([label_text(name) for name in names[filled]])
+        places = (np.cumsum(filled) - 1)[codes[kept]]
+        return cls(
+            rows.take(kept), values[kept][:, used], table.columns[used], places, shown, weights[kept], sizes[kept]
+        )
+
+    @cached_property
+    def _by_group(self) -> list[tuple[Integers, Floats]]:
+        weighted = np.column_stack([self.sizes, self.ticks]) * self.weights[:, None]
+        members = (np.flatnonzero(self.groups == group) for group in range(len(self.names)))
+        return [(rows, weighted[rows]) for rows in members]
+
+    def profiles(self, factors: Floats | None = None) -> Profiles:
+        """Under the weights, or under each row of `factors` on them."""
+        factors = np.ones(len(self.weights)) if factors is None else factors
+        sums = np.stack([factors[..., rows] @ weighted for rows, weighted in self._by_group], axis=-2)
+        totals, whole = sums[..., :1], sums.sum(axis=-2)
+        return Profiles(totals[..., 0] / whole[..., :1], ratio(sums[..., 1:], totals), whole[..., 1:] / whole[..., :1])
