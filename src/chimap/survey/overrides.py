@@ -114,10 +114,12 @@ def _corrected(old: Question | None, correction: Correction, name: str, columns:
         new = replace(new, item_labels=tuple(labels.get(item, item) for item in new.items))
     if (new.kind, sorted(numbers)) != (old.kind, sorted(old.columns)):
         new = replace(new, reason="as stated", doubt=None) if new.reason == old.reason else new
-        new = _with_options(new, old, held) if new.options == old.options else new
+        new = _with_options(new, old, held) if new.options == old.options and new.kind is not Kind.GRID else new
     if correction.recode and not new.is_spread:
         new = _recoded(new, () if correction.states("options") else old.recode)
-    if (new.items and len(new.items) != len(numbers)) or (new.is_grid and not new.items):
+    if new.kind is Kind.GRID and len(new.items) * len(new.options) != len(numbers):
+        raise ChimapError(f"{where}.columns must hold a column for each option of the first item, then of the next.")
+    if (new.items and len(new.items) != len(numbers) and new.kind is not Kind.GRID) or (new.is_grid and not new.items):
         raise ChimapError(f"{where}.items must have one entry for each of its {len(numbers)} columns.")
     if len(set(new.options)) < len(new.options) or "" in new.options:
         raise ChimapError(f"{where}.options must be different from one another, and none empty.")

@@ -1,7 +1,8 @@
 """Who was asked what: filters, drop-outs, and blocks that some never received."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from chimap.lexicon import is_none_of_these, is_not_asked
 from chimap.survey import coding
 from chimap.survey.sheet import Codes, Column, Mask, look_up
-from chimap.variables import Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
+from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
 from chimap.variables.question import WRITE_IN, Filter, Key, Kind, Question
 
 # Someone dropped out who, after their last answer, missed this many questions that most others answered.
@@ -38,7 +39,7 @@ class Routing:
     def given(self, question: Question) -> Codes:
         """What each respondent gave, as `coding.given` grades it."""
         if question.name not in self._given:
-            self._given[question.name] = coding.given(question, self.columns(question))
+            self._given[question.name] = coding.given(_as_list(question), self.columns(question))
         return self._given[question.name]
 
     def boxes(self, question: Question) -> pd.DataFrame:
@@ -112,7 +113,9 @@ class Routing:
         """Who missed the whole block, ballot or wave that a question is in."""
         asked, replied = status < Status.NOT_ASKED, status < Status.BLANK
         # To a tick list or an open question, silence can be a reply.
-        may_be_silent = question.kind in (Kind.MULTIPLE, Kind.TEXT) and coding.NOTHING not in self.given(question)
+        may_be_silent = question.kind in (Kind.MULTIPLE, Kind.GRID, Kind.TEXT) and coding.NOTHING not in self.given(
+            question
+        )
         if not may_be_silent and replied.sum() < (1 - _MOST_SKIPPED) * asked.sum():
             return ~replied
         absent = np.zeros(len(status), dtype=bool)
@@ -141,10 +144,8 @@ class Routing:
                     chosen[self._routed_past(question)] = np.nan
                 inapplicable = frozenset(filter(is_not_asked, question.non_answers))
                 return (Scale if question.kind is Kind.SCALE else Single)(question, status, choices, inapplicable)
-            case Kind.MULTIPLE:
-                boxes = coding.ticks(question, columns)
-                ticks = {Key(question.name, option=str(option)): boxes[option].to_numpy() for option in boxes}
-                return Multiple(question, status, ticks, self._shown(question, status, ticks))
+            case Kind.MULTIPLE | Kind.GRID:
+                return self._ticked(question, status)
             case Kind.NUMBER:
                 values = (coding.numbers(question, column) for column in columns)
                 return Number(question, status, dict(zip(question.keys, values, strict=True)))
@@ -155,14 +156,26 @@ class Routing:
                 )
         return Text(question, status, coding.texts(question, columns))
 
-    def _shown(self, question: Question, status: Codes, boxes: Iterable[Key]) -> dict[Key, Mask]:
-        """Each box's base. Ticking nothing is a reply, unless "none of these" could have been ticked."""
-        offers_none = any(map(is_none_of_these, question.options))
+    def _ticked(self, question: Question, status: Codes) -> Multiple:
+        """Each box with its base. Ticking nothing is a reply, unless "none of these" could have been ticked."""
+        columns, flat = self.columns(question), _as_list(question)
+        boxes, withheld = coding.ticks(flat, columns), coding.withheld_boxes(flat, columns)
+        offers_none = any(map(is_none_of_these, (*question.options, *question.items)))
         base = status < (Status.BLANK if offers_none else Status.NOT_ASKED)
-        withheld = coding.withheld_boxes(question, self.columns(question))
-        return {key: base & ~withheld[key.option] if key.option in withheld else base for key in boxes}
+        listed = dict(zip(flat.options, question.keys, strict=False))
+        keys = {option: listed.get(option) or Key(question.name, option=option) for option in boxes.columns}
+        ticks = {key: boxes[option].to_numpy() for option, key in keys.items()}
+        shown = {key: base & ~withheld[option] if option in withheld else base for option, key in keys.items()}
+        return (Grid if question.kind is Kind.GRID else Multiple)(question, status, ticks, shown)
+
+
+def _as_list(question: Question) -> Question:
+    """A grid as one long list of boxes; any other question as it is."""
+    if question.kind is not Kind.GRID:
+        return question
+    return replace(question, kind=Kind.MULTIPLE, items=question.variables, options=question.variables, non_answers=())
 
 
 def _writes_no(question: Question) -> bool:
     """Whether the least that a cell can hold is an unticked box, and not a way of saying "not asked"."""
-    return question.kind is Kind.MULTIPLE and bool(question.items)
+    return question.kind in (Kind.MULTIPLE, Kind.GRID) and bool(question.items)

@@ -24,7 +24,7 @@ from chimap.variables.recipes import Recipe
 
 Name = Question | str | int
 Names = Name | Iterable[Name] | None
-CLOSED = (Kind.SINGLE, Kind.MULTIPLE, Kind.SCALE)
+CLOSED = (Kind.SINGLE, Kind.MULTIPLE, Kind.GRID, Kind.SCALE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -20,6 +20,7 @@ class Kind(_Word):
 
     SINGLE = "single"
     MULTIPLE = "multiple"
+    GRID = "grid"
     SCALE = "scale"
     RANKING = "ranking"
     NUMBER = "number"
@@ -95,7 +96,7 @@ class Question:
         Unique in the survey; it labels the question in every frame.
     columns : tuple of int
         Its columns in the file, from 1.
-    kind : {"single", "multiple", "scale", "ranking", "number", "text", "ignored"}
+    kind : {"single", "multiple", "grid", "scale", "ranking", "number", "text", "ignored"}
     wording, label : str
         The question in full, and a short form fit for a map.
     options : tuple of str
@@ -106,6 +107,7 @@ class Question:
     items : tuple of str
         What each column stands for: a row of a grid, a box of an open question, an option that has a column
         of its own. "" marks a column that only repeats the others. Empty when the cells name the options.
+        In the kind "grid" they are the objects, and each has a column for every option in turn.
     separator : str
         What joins several options in one cell.
     recode : tuple of (str, str)
@@ -165,11 +167,13 @@ class Question:
         """Whether each option has a column of its own."""
         if self.kind is Kind.SCALE:
             return bool(self.items) and set(self.items) == set(self.options)
-        return bool(self.items) and self.kind in (Kind.SINGLE, Kind.MULTIPLE)
+        return bool(self.items) and self.kind in (Kind.SINGLE, Kind.MULTIPLE, Kind.GRID)
 
     @cached_property
     def keys(self) -> tuple[Key, ...]:
         """Its parts: each item of a grid, each box or thing ranked, or else the question alone."""
+        if self.kind is Kind.GRID:
+            return tuple(Key(self.name, item, option) for item in self.items for option in self.options)
         if self.kind in (Kind.MULTIPLE, Kind.RANKING) and self.options:
             return tuple(Key(self.name, option=option) for option in self.options)
         return tuple(Key(self.name, item) for item in self.items) if self.is_grid else (Key(self.name),)

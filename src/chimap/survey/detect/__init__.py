@@ -6,6 +6,7 @@ import numpy as np
 
 from chimap.survey.detect.blocks import find_blocks
 from chimap.survey.detect.columns import read_column
+from chimap.survey.detect.grids import join_grids
 from chimap.survey.detect.naming import add_labels, add_names, questionnaire_of
 from chimap.survey.detect.parts import add_roles
 from chimap.survey.detect.roles import mark_metadata
@@ -30,6 +31,6 @@ def detect(sheet: Sheet) -> list[Question]:
     blocks = find_blocks(sheet, alone)
     taken = {number for block in blocks for number in block.columns}
     questions = sorted(blocks + [q for q in alone if q.columns[0] not in taken], key=lambda q: q.columns)
-    questions = add_names(complete_steps(questions, sheet.columns), sheet.columns)
+    questions = add_names(complete_steps(join_grids(questions, sheet.columns), sheet.columns), sheet.columns)
     questionnaire = questionnaire_of(questions)
     return add_labels(add_roles(questions, sheet.columns, questionnaire), sheet.columns, questionnaire)
