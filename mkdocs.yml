@@ -26,6 +26,7 @@ nav:
       - MCA: methods/mca.md
       - JCA: methods/jca.md
       - Imposed margin: methods/imposed-margin.md
+      - Brand maps: methods/multi-response.md
       - CA-GALT: methods/ca-galt.md
       - MFA-GALT: methods/mfa-galt.md
       - PCA: methods/pca.md

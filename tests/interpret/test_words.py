@@ -58,7 +58,9 @@ def test_groups_are_summed_by_label_and_weights_count_by_effective_size(counts):
     np.testing.assert_array_equal(plain, (counts > 0).groupby(groups).sum())
     np.testing.assert_array_equal(words_by_group(counts, groups, sample_weight=[50] * 4).to_frame(), plain)
     weighted = words_by_group(counts, groups, sample_weight=[1, 3, 7, 1]).to_frame()
-    np.testing.assert_array_equal(weighted.loc["x"], (0.4 * (counts.loc["a"] > 0) + 1.2 * (counts.loc["b"] > 0)).round())
+    np.testing.assert_array_equal(
+        weighted.loc["x"], (0.4 * (counts.loc["a"] > 0) + 1.2 * (counts.loc["b"] > 0)).round()
+    )
 
 
 def test_typical_answers_are_distinct_masked_and_characteristic():

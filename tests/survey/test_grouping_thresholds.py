@@ -163,3 +163,11 @@ def test_a_filter_is_sought_some_thousand_answers_back(rng, between, found):
     shops = [f"{letter}mart" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
     fillers = pd.DataFrame({f"x{n}y": rng.choice(shops, 600) for n in range(between)})
     assert is_filtered(pd.concat([frame["Dog"], fillers, frame["Breed"]], axis=1)) == found
+
+
+@pytest.mark.parametrize(("lists", "kinds"), [(4, ["grid"]), (3, ["multiple"] * 3)])
+def test_a_few_lists_of_the_same_brands_are_separate_questions(rng, lists, kinds):
+    said = ["Cheap", "Light", "Quiet", "Smart"][:lists]
+    names = [f"Q2 Which are {word}? [{brand}]" for word in said for brand in ("Orla", "Pim", "Quill")]
+    frame = pd.DataFrame(rng.integers(2, size=(100, len(names))), columns=names)
+    assert [question.kind for question in read_survey(frame).questions] == kinds

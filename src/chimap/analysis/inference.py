@@ -27,7 +27,7 @@ def with_inference(
     given = {name: analysis.as_fitted(frame) for name, frame in about.items()}
     if about and len(rows := analysis.rows) > MOST_TESTED and (study.permutations or study.replicates):
         # Whoever is drawn keeps their stratum and cluster, as in a further stage of sampling.
-        fitted = rows if isinstance(data[0], dict) else data[0].index
+        fitted = rows if isinstance(data[0], dict) else data[0].index.unique()
         drawn = np.random.default_rng(0).choice(fitted, MOST_TESTED * len(fitted) // len(rows), replace=False)
         data, weights, given = _among((data, weights, given), drawn)
         notes.append(

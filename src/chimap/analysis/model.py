@@ -33,6 +33,7 @@ class MapKind(StrEnum):
     NUMBERS = "numbers"
     MIXED = "mixed"
     TEXT = "text"
+    GRID = "grid"
     CROSSTAB = "crosstab"
     DISTANCES = "distances"
 
@@ -96,7 +97,7 @@ class Analysis:
     kind : MapKind
         What is mapped: "closed" questions (MCA, JCA, ClassSpecificMCA), "ticks" (ImposedMarginCA), doubled
         "ratings" or a doubled "ranking" (CA), "numbers" (PCA), "mixed" (FAMD, MFA), "text" (CAGalt, MFAGalt),
-        a "crosstab" (CA of a table, or of two questions) or "distances" (CA).
+        a "grid" (MultiResponseCA), a "crosstab" (CA of a table, or of two questions) or "distances" (CA).
     guide : Guide
     model : fitted estimator
     data : tuple
@@ -212,7 +213,7 @@ class Analysis:
         if self.kind is MapKind.DISTANCES:
             points, masses = classical_coordinates(self.model, self.data[0]), self.model.rows_.masses
             return {"points": Cloud(points.index, points.to_numpy(), masses @ points.to_numpy() ** 2, masses)}
-        private = None if self.kind is MapKind.CROSSTAB else self.model.row_cloud
+        private = None if self.kind in (MapKind.CROSSTAB, MapKind.GRID) else self.model.row_cloud
         clouds = {name: cloud for name, cloud in self.model.clouds_.items() if name != private}
         return clouds if self.supplementary_cloud is None else clouds | {"supplementary": self.supplementary_cloud}
 

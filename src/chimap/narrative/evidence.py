@@ -17,6 +17,7 @@ from chimap.narrative.mentions import mapped_words
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, LEVEL, Answer, Comparison, Score, compare, compare_counts, scores_of
+from chimap.tabulation.grids import Stacked
 from chimap.variables import Key, Kind
 
 _MOST_READ, _MOST_AT_AN_END = 3, 7
@@ -39,7 +40,14 @@ class Evidence:
     @property
     def is_table(self) -> bool:
         """Whether the map is of a table's rows and columns, and not of respondents' answers."""
-        return self.analysis.kind in (MapKind.CROSSTAB, MapKind.DISTANCES)
+        return self.analysis.kind in (MapKind.CROSSTAB, MapKind.DISTANCES, MapKind.GRID)
+
+    @cached_property
+    def stacked(self) -> Stacked | None:
+        """The answers to a grid of objects by attributes, if that is what is mapped."""
+        if self.analysis.kind is not MapKind.GRID or self.survey is None:
+            return None
+        return Stacked.of(self.survey, self.analysis.questions[0], self.analysis.among)
 
     @cached_property
     def p_value(self) -> float | None:
@@ -113,6 +121,8 @@ class Evidence:
     def traits(self) -> list[Trait]:
         """What is mapped: for a crosstab, its rows."""
         analysis = self.analysis
+        if self.stacked:
+            return []
         if analysis.text and self.source:
             return mapped_words(analysis, self.source)
         first = [part for part in analysis.active if part.variable == analysis.active[0].variable]
@@ -144,7 +154,7 @@ class Evidence:
         """Its columns: the groups asked for, the context of a text, the supplementary answers; else the map's own."""
         analysis, mapped = self.analysis, {trait.part for trait in self.traits}
         parts = dict.fromkeys([*analysis.by, *(part for part in analysis.active if part not in mapped)])
-        groups = self._traits_of(parts | dict.fromkeys(analysis.profiled))
+        groups = [] if self.stacked else self._traits_of(parts | dict.fromkeys(analysis.profiled))
         if not groups and not analysis.text:
             leading = {trait.part for axis in self.read_axes or [1] for end in self.ends(axis) for trait in end[:2]}
             groups = [trait for trait in self.traits if trait.part in leading]
@@ -153,6 +163,8 @@ class Evidence:
     @cached_property
     def comparison(self) -> Comparison | None:
         """`rows` by `groups`, or the table of a file."""
+        if self.stacked:
+            return self.stacked.compare()
         if self.source is None and self.analysis.crosstab is not None:
             return compare_counts(self.analysis.crosstab, self.analysis.effective_size)
         return self.compare(self.rows, self.groups) if self.rows else None
@@ -160,7 +172,7 @@ class Evidence:
     @property
     def labels(self) -> tuple[list[Label], list[Label]]:
         """Of the comparison's rows and columns."""
-        if self.source is None and (table := self.comparison):
+        if not self.rows and (table := self.comparison):
             rows, columns = ([Label(key.variable, key.option) for key in keys] for keys in (table.rows, table.columns))
             return rows, columns
         return [row.label for row in self.rows], [group.as_group for group in self.groups]
@@ -168,7 +180,7 @@ class Evidence:
     @cached_property
     def column_parts(self) -> list[Key]:
         """The question, or the banner, of each of its columns."""
-        if self.source is None and (table := self.comparison):
+        if not self.rows and (table := self.comparison):
             return [Key(column.variable) for column in table.columns]
         return [group.part for group in self.groups]
 

@@ -6,6 +6,7 @@ from chimap.analysis.wording import percent, quote, series
 from chimap.narrative.differences import group_differences, table_differences, word_families
 from chimap.narrative.document import Finding, Point, Section
 from chimap.narrative.evidence import Evidence
+from chimap.narrative.grid_findings import what_each_owns
 from chimap.narrative.patterns import patterns
 from chimap.narrative.toplines import toplines
 from chimap.narrative.traits import Traits
@@ -28,6 +29,8 @@ def find(evidence: Evidence) -> list[Finding]:
         heading = f"The answers to {quote(evidence.analysis.title)} show no pattern beyond chance"
         text = "Unrelated answers could give the same map, so no pattern is drawn from it."
         return [*toplines(evidence), Finding(Point.CAUTION, heading, text)]
+    if evidence.stacked:
+        return list(what_each_owns(evidence))
     if evidence.is_table:
         return list(group_differences(evidence, 3) if evidence.source else table_differences(evidence))
     found = [*_cautions(evidence), *toplines(evidence)]

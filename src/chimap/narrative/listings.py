@@ -17,6 +17,7 @@ from chimap.variables.question import Kind
 _KINDS = {
     Kind.SINGLE: "One answer",
     Kind.MULTIPLE: "Several answers",
+    Kind.GRID: "Grid of ticks",
     Kind.SCALE: "Scale",
     Kind.RANKING: "Ranking",
     Kind.NUMBER: "Number",

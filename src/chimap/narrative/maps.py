@@ -39,6 +39,7 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
     clouds = _clouds(evidence, cited)
     joins, span = _joins(list(clouds.values())), _span(next(iter(clouds.values())).cloud, slice(2))
     legend = {"rows": "answers", "columns": "groups", "supplementary": "added points"} if evidence.is_table else _LEGEND
+    legend = {"rows": "brands or products", "columns": "what is said of them"} if evidence.stacked else legend
     layers, ellipses, notes = [], [], []
     for name, named in clouds.items():
         kind = LayerKind.SUPPLEMENTARY if name == "supplementary" else LayerKind.POINTS

@@ -25,6 +25,7 @@ from chimap.variables import Breakdown, Key
 _MOST_COLUMNS, _MOST_ROWS, _MOST_WORDS, _LONGEST_WORDING = 8, 60, 24, 400
 _BASES = {
     MapKind.CROSSTAB: "Percentages of each column.",
+    MapKind.GRID: "Percentages of those who were asked about each.",
     MapKind.TEXT: "Percentages of all who wrote an answer.",
     MapKind.TICKS: "Percentages of those who were asked, even if they ticked no box.",
 }

@@ -15,3 +15,8 @@ class SampleDesign:
     weights: Floats
     strata: Integers | None = None
     psu: Integers | None = None
+
+    def of_rows(self, people: Integers) -> "SampleDesign":
+        """The design of rows of which a respondent may have several. Those are never independent units."""
+        strata, psu = (None if codes is None else codes[people] for codes in (self.strata, self.psu))
+        return SampleDesign(self.weights[people], strata, people if psu is None else psu)

@@ -22,7 +22,7 @@ _MOST_STEPS, _FEWEST_BOXES, _MOST_BOXES, _FULL_MAP = 7, 4, 60, 10
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
 _MOST_DEMOGRAPHICS, _MOST_PROFILING, _FEWEST_FOR_STEPS = 5, 2, 200
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
-_REACH, _FULL_TEXT = 0.4, 3_000
+_REACH, _FULL_TEXT, _GRID_WORTH = 0.4, 3_000, 1.2
 _NUMBERED = tuple(f"({number})" for number in range(2, 10))
 _FIRST_FILE = " Only the first file is analysed, since the others' answers are in other words: map them to add theirs."
 _TIES = {
@@ -136,6 +136,13 @@ class Candidates:
                 reason += ", mapped among those asked." if profile.question.asked_if else "."
                 found.append(self.candidate("imposed-margin", profile.parts, reason, min(profile.shares.sum() / 2, 1)))
         return found
+
+    @property
+    def grids(self) -> list[Candidate]:
+        """Where there is one, it is what the survey was run for."""
+        reason = "The same boxes are ticked for several brands or products."
+        recipes = (Recipe(method="grid", reason=reason, questions=(grid.name,)) for grid in self.of_kind(Kind.GRID))
+        return [Candidate(recipe, _GRID_WORTH) for recipe in recipes]
 
     @property
     def texts(self) -> list[Candidate]:

@@ -34,7 +34,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
         if not options.supplementary and not options.names_questions:
             recipes = [
                 recipe.replace(supplementary=candidates.supplementary(recipe, _active(recipe, survey)))
-                if recipe.method != "ca"
+                if recipe.method not in ("ca", "grid")
                 else recipe
                 for recipe in recipes
             ]
@@ -60,7 +60,7 @@ def _handful(candidates: Candidates) -> list[Recipe]:
     families = [candidates.closed, candidates.ratings, candidates.rankings, candidates.numbers, candidates.tick_lists]
     ranked = [
         (candidate.worth * _NEXT_OF_A_FAMILY**place, candidate.recipe)
-        for family in (*families, candidates.texts)
+        for family in (*families, candidates.grids, candidates.texts)
         for place, candidate in enumerate(sorted(family, key=lambda each: -each.worth)[:_MOST_OF_A_FAMILY])
     ]
     ranked = sorted(ranked, key=lambda each: -each[0])[:_MOST_ANALYSES]

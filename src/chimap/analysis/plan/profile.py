@@ -136,7 +136,7 @@ class Profile:
             if is_enough and self._holds_names():
                 return "The answers are names, not people's own words."
             return "" if is_enough else "The answers hold too few words to map."
-        if question.kind in (Kind.NUMBER, Kind.RANKING) or question.is_grid:
+        if question.kind in (Kind.NUMBER, Kind.RANKING, Kind.GRID) or question.is_grid:
             return ""
         if self._is_translated():
             return "Each language has its own answers. Give the mapping of their translations."

@@ -109,6 +109,8 @@ def _method_for(recipe: Recipe, survey: Survey, has_groups: bool) -> str:
     kinds, columns = {variables.question.kind for variables in found}, sum(len(variables.labels) for variables in found)
     if recipe.groups:
         return "mfa"
+    if kinds == {Kind.GRID}:
+        return "grid"
     if Kind.MULTIPLE in kinds or (
         len({variables.question.asked_if for variables in found}) > 1 and kinds <= {Kind.SINGLE, Kind.SCALE}
     ):

@@ -17,6 +17,7 @@ from chimap.lexicon.shortening import (
 from chimap.lexicon.unique import distinct
 from chimap.survey import Survey
 from chimap.survey.detect.naming import has_wording
+from chimap.variables import Kind
 
 _LONGEST_TITLE, _LONGEST_HEADING, _SHORT_HEADING = 120, 110, 32
 _MOST_LISTED = 4
@@ -42,7 +43,7 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     parsed = [questionnaire.clauses(Wording(q.wording, q.name)) if has_wording(q) else () for q in questions]
     if len(found) == 1:
         heading = questionnaire.heading(parsed[0], _LONGEST_HEADING)
-        if len(found[0].keys) == 1 or recipe.text:
+        if len(found[0].keys) == 1 or recipe.text or questions[0].kind is Kind.GRID:
             return heading or questions[0].label
         labels = [questions[0].short_name(key) for key in found[0].keys]
     elif recipe.method == "ca" and len(found) == 2:

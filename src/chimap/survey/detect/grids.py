@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from chimap.lexicon import fold, is_non_answer, is_none_of_these
-from chimap.survey.detect.runs import common_start
+from chimap.survey.detect.runs import common_start, is_wording
 from chimap.survey.sheet import Column
 from chimap.variables import Kind, Question
 
@@ -28,16 +28,17 @@ def join_grids(questions: Sequence[Question], columns: Sequence[Column]) -> list
 
 def _like_lists(questions: Sequence[Question], columns: Sequence[Column]) -> Iterator[Question]:
     """The leading tick lists that have as many boxes, and the same number in the questionnaire."""
-
-    def shape(question: Question) -> tuple[int, str]:
-        header = columns[question.columns[0] - 1].header
-        return len(question.columns), re.split(r"(?<=\d)\D|[\W_]", header.lstrip("0123456789_"))[0]
-
     for question in questions:
         is_boxes = question.kind is Kind.MULTIPLE and question.items and all(question.items)
-        if not is_boxes or shape(question) != shape(questions[0]):
+        is_alike = _number(columns[question.columns[0] - 1]) == _number(columns[questions[0].columns[0] - 1])
+        if not (is_boxes and is_alike and len(question.columns) == len(questions[0].columns)):
             return
         yield question
+
+
+def _number(column: Column) -> str:
+    """ "Q5" for "Q5_7_1" and "Q5b1". A loop's number comes before it."""
+    return re.split(r"(?<=\d)\D|[\W_]", column.header.lstrip("0123456789_"))[0]
 
 
 def _grid(lists: Sequence[Question], columns: Sequence[Column]) -> Question | None:
@@ -52,11 +53,12 @@ def _grid(lists: Sequence[Question], columns: Sequence[Column]) -> Question | No
         shared = [text for text, _ in parts]
         wording, outer = _parted(shared if len(set(shared)) == len(parts) else [part.wording for part in lists])
         if all(len(set(map(fold, side)) - {""}) == len(side) for side in (inner, outer)) and len(outer) == len(parts):
+            stem = common_start([f"{part.wording}:" for part in lists]).rpartition(":")[0]
             return Question(
-                "",
+                _number(columns[0]) if " " not in columns[0].header else "",
                 tuple(column.number for column in columns),
                 Kind.GRID,
-                max(wording, _parted([part.wording for part in lists])[0], key=len),
+                max(wording, stem, _parted([part.wording for part in lists])[0], key=len),
                 options=tuple(inner),
                 non_answers=tuple(name for name in (*outer, *inner) if is_non_answer(name) or is_none_of_these(name)),
                 items=tuple(outer),
@@ -86,7 +88,8 @@ def _with_objects_as_items(grid: Question, others: Sequence[Question]) -> Questi
     def likeness(names: Sequence[str]) -> tuple[bool, int]:
         return 2 * sum(fold(name) in elsewhere for name in names) > len(names), -len(names)
 
-    if likeness(grid.items) >= likeness(grid.options):
-        return grid
-    turned = tuple(number for start in range(len(grid.options)) for number in grid.columns[start :: len(grid.options)])
-    return replace(grid, columns=turned, items=grid.options, options=grid.items)
+    if likeness(grid.items) < likeness(grid.options):
+        width = len(grid.options)
+        turned = tuple(number for start in range(width) for number in grid.columns[start::width])
+        grid = replace(grid, columns=turned, items=grid.options, options=grid.items)
+    return grid if is_wording(grid.wording) else replace(grid, wording=f"Image of {grid.items[0]} and the others")

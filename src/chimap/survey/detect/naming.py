@@ -26,7 +26,7 @@ _OF_POINTS = (Kind.MULTIPLE, Kind.RANKING)
 
 def add_names(questions: Sequence[Question], columns: Sequence[Column]) -> list[Question]:
     """Name each question after its header, or after its wording where the header is a sentence."""
-    codes = [_code([columns[number - 1] for number in question.columns]) for question in questions]
+    codes = [question.name or _code([columns[number - 1] for number in question.columns]) for question in questions]
     wordings = [
         without_markup(question.wording) or code or _unnamed(question)
         for question, code in zip(questions, codes, strict=True)
