@@ -24,6 +24,8 @@ _STYLES: dict[str, dict[str, object]] = {
     "head": {"bold": True, "font_color": "white", "bg_color": "#14527a", "text_wrap": True, "valign": "bottom"},
     "centre": {"align": "center"},
     "wrap": {"text_wrap": True},
+    "first": {"top": 1, "top_color": "#b9c1ca"},
+    "bold": {"bold": True},
     "link": {"font_color": "#14527a", "underline": 1},
     "real": {"num_format": "0.0000"},
     Unit.SHARE: {"num_format": "0.0%"},
@@ -111,11 +113,12 @@ class _Book:
             self.put(sheet, _TOP + 1, column, name, "head", "centre")
         line = _TOP + 2
         for heading, rows in table.blocks:
-            self.put(sheet, line, 0, heading, "wrap")
+            self.put(sheet, line, 0, heading, "wrap", "bold", "first")
             for row in rows:
-                ink = "quiet" if row.unit is Unit.PEOPLE else "wrap"
-                self.put(sheet, line, 1, row.label.name, ink)
+                ink = "first" if row is rows[0] else "quiet" if row.unit is Unit.PEOPLE else "wrap"
+                self.put(sheet, line, 1, row.label.name, ink, "wrap")
                 for column, (value, mark) in enumerate(zip_longest(row.values, row.marks, fillvalue=Mark.NONE), 2):
                     self.put(sheet, line, column, value, ink, row.unit, "centre", mark)
                 line += 1
         sheet.freeze_panes(_TOP + 2, 2)
+        sheet.repeat_rows(_TOP, _TOP + 1)

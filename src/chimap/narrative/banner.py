@@ -1,5 +1,6 @@
 """The groups by which every question is broken down: those that were asked for, or else the demographics."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,8 @@ from chimap.tabulation import FEWEST_NAMED, SMALL_BASE, compare
 from chimap.variables import Key, Kind, Role
 
 MOST_COLUMNS = 16
-_MOST_DEMOGRAPHICS, _MOST_GROUPS, _LEAST_COVERED = 4, 8, 0.75
+_MOST_DEMOGRAPHICS, _FEW_GROUPS, _MOST_GROUPS = 4, 7, 11
+_LEAST_SHARE, _MOST_IN_ONE, _LEAST_COVERED = 0.02, 0.8, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +29,30 @@ class Banner:
         if self.by:
             return [group for name in self.by for group in self._groups_of(name, FEWEST_NAMED)]
         survey, chosen = self.source.survey, list[list[Trait]]()
-        for question in survey.select(Kind.SINGLE, Kind.SCALE, Kind.NUMBER):
-            if question.role is not Role.DEMOGRAPHIC or len(question.keys) > 1 or survey.unmatched(question):
-                continue
-            groups = self._groups_of(question.name, SMALL_BASE)
-            covered = sum(group.has.sum() for group in groups) >= _LEAST_COVERED * self.among.sum()
-            fits = 1 < len(groups) <= min(_MOST_GROUPS, MOST_COLUMNS - sum(map(len, chosen)))
-            if covered and fits and not any(is_recode(compare(groups, other, survey.design)) for other in chosen):
+        suited = list(self._demographics())
+        # A long list, such as the regions, must leave room for the short ones.
+        short = [groups for groups in suited if len(groups) <= _FEW_GROUPS]
+        for groups in [*short[: _MOST_DEMOGRAPHICS - 1], *suited]:
+            fits = len(chosen) < _MOST_DEMOGRAPHICS and len(groups) + sum(map(len, chosen)) <= MOST_COLUMNS
+            if fits and not any(
+                groups is other or is_recode(compare(groups, other, survey.design)) for other in chosen
+            ):
                 chosen.append(groups)
-            if len(chosen) == _MOST_DEMOGRAPHICS:
-                break
-        return [group for groups in chosen for group in groups]
+        return [group for groups in suited if groups in chosen for group in groups]
+
+    def _demographics(self) -> Iterator[list[Trait]]:
+        """The groups of each demographic that sorts nearly everyone, and not nearly all into one."""
+        survey, size = self.source.survey, int(self.among.sum())
+        for question in survey.select(Kind.SINGLE, Kind.SCALE, Kind.NUMBER):
+            if question.role is Role.DEMOGRAPHIC and len(question.keys) == 1:
+                groups = self._groups_of(question.name, max(SMALL_BASE, _LEAST_SHARE * size))
+                sizes = [int(group.has.sum()) for group in groups]
+                if (
+                    1 < len(sizes) <= _MOST_GROUPS
+                    and max(sizes) <= _MOST_IN_ONE * size
+                    and sum(sizes) >= _LEAST_COVERED * size
+                ):
+                    yield groups
 
     @cached_property
     def parts(self) -> dict[Key, list[int]]:
@@ -47,7 +62,7 @@ class Banner:
             places.setdefault(group.part, []).append(place)
         return places
 
-    def _groups_of(self, name: str, fewest: int) -> list[Trait]:
+    def _groups_of(self, name: str, fewest: float) -> list[Trait]:
         source = self.source
         (variables,) = as_categories(source.survey, find_variables(source.survey, [name]))
         recoded = variables.breakdowns(source.survey)

@@ -10,7 +10,7 @@ from chimap.narrative.document import Listing
 from chimap.narrative.evidence import Evidence
 from chimap.results.cloud import Cloud
 from chimap.survey import Question, Survey
-from chimap.tabulation.disclosure import quoted
+from chimap.tabulation.disclosure import FEWEST_NAMED, quoted
 from chimap.text.languages import language_name
 from chimap.variables.question import Kind
 
@@ -105,12 +105,14 @@ def matches_listing(evidence: Evidence) -> Listing | None:
 
 
 def merges_listing(evidence: Evidence) -> list[Listing]:
-    """The spellings that were counted under another word. Dropped words are only counted: a rare one may be a name."""
+    """The spellings that were counted under another word. Rare and dropped ones are not named: one may be a name."""
     text = evidence.analysis.text
     if text is None:
         return []
     merges = pd.concat([counter.merges_.assign(sample=language_name(name)) for name, counter in text.counters.items()])
-    kept = merges[merges["term"] != ""].sort_values("count", ascending=False, kind="stable")
+    kept = merges[(merges["term"] != "") & (merges["count"] >= FEWEST_NAMED)].sort_values(
+        "count", ascending=False, kind="stable"
+    )
     columns = {"Language": kept["sample"]} if len(text.counters) > 1 else {}
     columns |= {"Written": kept["form"], "Counted as": kept["term"]}
     columns |= {"Why": kept["action"].map(lambda why: _MERGES.get(why, why.capitalize())), "Times": kept["count"]}

@@ -83,7 +83,10 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         listings.points_listing(evidence),
     ]
     kept = [table for table in tables if isinstance(table, Table) or (table is not None and not table.frame.empty)]
-    return section, [Sheet(f"{number} {table.title}", analysis.title, table) for table in kept]
+    return section, [
+        Sheet(f"{number} {'Matching words' if table is section.matches else table.title}", analysis.title, table)
+        for table in kept
+    ]
 
 
 def _facts(evidence: Evidence) -> list[Fact]:
