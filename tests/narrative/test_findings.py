@@ -128,3 +128,10 @@ def test_notes_go_by_their_audience_topic_and_privacy(quick, habits):
     assert (document.notes, document.advice) == (["one"], ["two", "four"])
     assert (document.sections[0].warnings, document.sections[0].advice) == (["one"], ["two"])
     assert document.findings[-1].point is Point.CAUTION and "“Cake”" in document.findings[-1].text
+
+
+def test_where_the_maps_show_nothing_the_demographics_may(told, camp, leaning, rng):
+    noise = pd.DataFrame({name: rng.choice(["Red", "Green", "Blue"], 600) for name in ("Hat", "Coat", "Scarf")})
+    data = noise.assign(Gender=np.where(camp, "Woman", "Man"), Sport=leaning("Rowing", "Fencing"))
+    first, second = told(data, questions=list(noise)).findings
+    assert first.questions == ["Sport", "Gender"] and second.point is Point.CAUTION

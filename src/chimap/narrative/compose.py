@@ -16,7 +16,7 @@ from chimap.narrative import about, listings
 from chimap.narrative.banner import Banner
 from chimap.narrative.document import Document, Finding, Listing, Point, QuestionResult, Section, Sheet, Table
 from chimap.narrative.evidence import Evidence
-from chimap.narrative.findings import main_findings
+from chimap.narrative.findings import FEWEST_MAIN, main_findings
 from chimap.narrative.glossary import GLOSSARY
 from chimap.narrative.group_findings import differences_by
 from chimap.narrative.notes import for_audience, on_topic
@@ -50,7 +50,7 @@ def _compose(report: Report) -> Document:
     built = [section_of(number, found, notice) for number, found in enumerate(evidence, 1)]
     sections = [section for section, _ in built]
     banner = _banner(report, source) if source else None
-    questions, differences = _questions(banner, evidence) if banner else ([], [])
+    questions, differences = _questions(banner, evidence, sections) if banner else ([], [])
     findings, apart = main_findings(differences, sections, source) or [_NOTHING], _not_compared(report)
     findings = apart + findings if BY_FILE in report.by else findings + apart
     when = about.fieldwork(survey) if survey else ("", "")
@@ -94,8 +94,10 @@ def _banner(report: Report, source: Traits) -> Banner:
     return Banner(source, report.by, subgroups[0] if is_shared else np.ones(source.survey.respondents, bool))
 
 
-def _questions(banner: Banner, evidence: Sequence[Evidence]) -> tuple[list[QuestionResult], list[Finding]]:
-    """Every question's result, and the differences that were asked for."""
+def _questions(
+    banner: Banner, evidence: Sequence[Evidence], sections: Sequence[Section]
+) -> tuple[list[QuestionResult], list[Finding]]:
+    """Every question's result, and the differences that were asked for, or that make up for silent maps."""
     words, maps = {}, dict[str, list[int]]()
     for number, found in enumerate(evidence, 1):
         text = found.analysis.text
@@ -105,7 +107,13 @@ def _questions(banner: Banner, evidence: Sequence[Evidence]) -> tuple[list[Quest
             maps.setdefault(question.name, []).append(number)
     counts = list(tallies(banner, words))
     results = [result_of(tally, banner, maps.get(tally.question.name, [])) for tally in counts]
-    return results, differences_by(banner, counts)
+    if banner.by:
+        return results, differences_by(banner, counts)
+    said = [finding for section in sections for finding in section.findings if finding.bars]
+    if len(said) >= FEWEST_MAIN:
+        return results, []
+    more = [f for f in differences_by(banner, counts) if all(f.questions != other.questions for other in said)]
+    return results, more[: FEWEST_MAIN - len(said)]
 
 
 def _not_compared(report: Report) -> list[Finding]:

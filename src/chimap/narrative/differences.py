@@ -17,6 +17,8 @@ from chimap.variables import Key
 
 # A reader cares more how men and women differ than how two opinions go together.
 _DEMOGRAPHIC = 1.4
+# Words that were put together because they mark a group overstate how much they do.
+_FAMILY = 0.2
 
 
 def group_differences(evidence: Evidence, most: int) -> Iterator[Finding]:
@@ -62,7 +64,7 @@ def word_families(evidence: Evidence) -> Iterator[Finding]:
         table = evidence.compare([family], evidence.groups)
         if table.z.max() > PICKED_Z:
             column = int(table.z.argmax())
-            yield contrast(Point.DIFFERENCE, family, evidence.groups[column], table.take([0], [column]))
+            yield contrast(Point.DIFFERENCE, family, evidence.groups[column], table.take([0], [column]), _FAMILY)
 
 
 def _twins(evidence: Evidence, table: Comparison, row: int, column: int) -> list[int]:

@@ -37,7 +37,7 @@ def find(evidence: Evidence) -> list[Finding]:
     if not evidence.analysis.text:
         return [*found, *patterns(evidence), *group_differences(evidence, 2)]
     words = list(group_differences(evidence, 4))
-    words += word_families(evidence) if len(words) < 2 else []
+    words += word_families(evidence) if len(words) < 2 and evidence.n_passing else []
     if not words and evidence.p_value is not None:
         text = "Taken together, the words go with the other answers, but only faintly."
         words = [Finding(Point.CAUTION, "No single word sets a group clearly apart", text)]

@@ -1,4 +1,4 @@
-"""How the groups that the user asked for differ, over every question, mapped or not."""
+"""How the groups of the banner differ, over every question, mapped or not."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ from chimap.analysis.wording import quote
 from chimap.narrative.banner import Banner
 from chimap.narrative.contrasts import LEAST_GAP, LEAST_WORD_GAP, PICKED_Z, contrast
 from chimap.narrative.document import Finding, Point, Unit
-from chimap.narrative.obvious import is_recode, plainness
+from chimap.narrative.obvious import is_recode, plainness, worth
 from chimap.narrative.tallies import Tally
 from chimap.narrative.traits import Form, Trait
 from chimap.tabulation import LEVEL, SMALL_BASE
@@ -23,11 +23,11 @@ def differences_by(banner: Banner, tallies: Sequence[Tally]) -> list[Finding]:
     """The largest difference on each question, largest first; and a word on each `by` that shows none."""
     found: list[tuple[float, Finding]] = []
     silent = []
-    for part, columns in banner.parts.items() if banner.by else ():
+    for part, columns in banner.parts.items():
         others = [tally for tally in tallies if not banner.source.depend(Key(tally.question.name), part)]
         tests = sum(np.count_nonzero(tally.comparison.z[:, columns]) for tally in others) / (1 + (len(columns) == 2))
         # Whatever is the largest of thousands of gaps must clear a bar set for that many.
-        least_z = max(PICKED_Z, -special.ndtri(LEVEL / 2 / max(tests, 1)))
+        least_z = max(PICKED_Z, -special.ndtri(LEVEL / 2 / max(tests, 1) / len(banner.parts)))
         largest = [best for tally in others for best in _largest(tally, banner, columns, least_z)]
         found += sorted(largest, key=lambda best: -best[0])[:_MOST_LISTED]
         subject = quote(banner.groups[columns[0]].subject)
@@ -37,7 +37,7 @@ def differences_by(banner: Banner, tallies: Sequence[Tally]) -> list[Finding]:
         elif not largest:
             text = "On no question that was compared does a group stand out by a margin that is both large and sure."
             silent.append(Finding(Point.CAUTION, f"Answers do not clearly differ by {subject}", text, by=part))
-    return [finding for _, finding in sorted(found, key=lambda best: -best[0])] + silent
+    return [finding for _, finding in sorted(found, key=lambda best: -best[0])] + silent * bool(banner.by)
 
 
 def _largest(tally: Tally, banner: Banner, columns: list[int], least_z: float) -> Iterator[tuple[float, Finding]]:
@@ -59,6 +59,8 @@ def _largest(tally: Tally, banner: Banner, columns: list[int], least_z: float) -
     # Of two groups, the later one is told, as of two waves; of more, a group that stands above the others.
     score *= np.where(gap > 0, 1, 0.5) if len(columns) > 2 else np.arange(len(columns)) == len(columns) - 1
     score[[trait.form is Form.LOW for trait in traits]] *= 0.9
+    if not banner.by:
+        score *= worth(banner.source, traits, [banner.groups[column] for column in columns], table, score > 0)
     if score.any():
         row, column = map(int, np.unravel_index(score.argmax(), score.shape))
         group, cell = banner.groups[columns[column]], table.take([row], [column])

@@ -14,7 +14,8 @@ _EMPTY_CORNER = 0.06
 # Gaps that only one question asked twice reaches; the lower one if the two also read alike.
 _SAME_QUESTION, _SAME_IF_ALIKE = 0.8, 0.6
 _SHARED_WORDS, _NEARLY_ALL = 0.6, 0.98
-_ECHO, _TWO_DEMOGRAPHICS, _NEGATIVE = 0.3, 0.2, 0.8
+# Less is learnt from one brand named twice, from who a group is made of, and from a no.
+_ECHO, _DEMOGRAPHIC, _NEGATIVE = 0.3, 0.2, 0.8
 
 
 def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table: Comparison, cells: Booleans) -> Floats:
@@ -28,7 +29,7 @@ def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table:
             is_echo = _read_alike(trait, group)
             if forced[row, column] or gap >= (_SAME_IF_ALIKE if is_echo else _SAME_QUESTION):
                 continue
-            found[row, column] = _ECHO if is_echo else _TWO_DEMOGRAPHICS if trait.is_group and group.is_group else 1
+            found[row, column] = _ECHO if is_echo else _DEMOGRAPHIC if trait.is_group else 1
         else:
             found[row, column] = 1
         found[row, column] *= plainness(trait) * plainness(group)

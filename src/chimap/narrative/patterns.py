@@ -81,7 +81,8 @@ def _pair(family: list[Trait], cell: Comparison, weight: float) -> Finding:
     elif given.form is trait.form is Form.HIGH and not (
         given.is_step or trait.is_step or given.part.option or trait.part.option
     ):
-        heading = f"The higher {quote(given.subject)}, the {'higher' if together else 'lower'} {quote(trait.subject)} tends to be"
+        way = "higher" if together else "lower"
+        heading = f"The higher {quote(given.subject)}, the {way} {quote(trait.subject)} tends to be"
     is_within = (
         is_one_scale or given.part.variable == trait.part.variable or (given.is_step and given.name == trait.name)
     )

@@ -10,10 +10,10 @@ from chimap.lexicon import is_nothing, plain
 from chimap.narrative.contrasts import LEAST_GAP, figures
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
-from chimap.narrative.traits import Form, Trait
+from chimap.narrative.traits import Form, Trait, has_a_stem
 
 _MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
-_INTEREST, _EXPECTED, _WIDE_GAP = 0.34, 0.3, 0.25
+_INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.15
 
 
 class _Count(NamedTuple):
@@ -49,8 +49,8 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
 
 def _topic(evidence: Evidence) -> str:
     """The question that some items stand under, if there is one and its wording is known."""
-    (question, *others), first = evidence.analysis.questions, evidence.rows[0]
-    is_named = question.wording and not others and first.label.name not in question.label
+    question, *others = evidence.analysis.questions
+    is_named = not others and has_a_stem(question)
     return f" under {quote(question.label)}" if is_named else ""
 
 
@@ -77,14 +77,16 @@ def _words(counts: list[_Count], wording: str) -> Finding:
     names, several = _leaders(main)
     heading = f"{names} {'come' if several else 'comes'} up most often in answers to {quote(main[0].trait.subject)}"
     text = " ".join(
-        f"Among those who wrote {f'in {name}' if name else 'an answer'}, the commonest words are "
+        f"Among those who wrote {f'in {name}' if name else 'an answer'}, "
+        f"the commonest {'words are' if words[1:] else 'word is'} "
         f"{series(map(str, words[:_MOST_LISTED]))}."
         for name, words in list(by_language.items())[:_MOST_LANGUAGES]
     )
     # Of course people repeat the question's words, and many have nothing to add.
     leader = plain(main[0].trait.name)
     is_expected = is_nothing(leader) or any(word.startswith(leader[:_STEM]) for word in plain(wording).split())
-    return _finding(heading + f", in {language}" * bool(language), text, main[:_MOST_LISTED], _EXPECTED**is_expected)
+    weight = _EXPECTED**is_expected * min(main[0].share / _COMMON_WORD, 1)
+    return _finding(heading + f", in {language}" * bool(language), text, main[:_MOST_LISTED], weight)
 
 
 def _items(most: _Count, least: _Count, n_items: int, topic: str) -> Finding:

@@ -107,7 +107,7 @@ class Traits:
         name = question.short_name(part)
         if part.item and part.option:
             return f"{question.short_name(part._replace(option=''))}: {part.option}"
-        is_clear = len(name.split()) >= _FEWEST_WORDS_ALONE and self._uses[name] == 1
+        is_clear = (len(name.split()) >= _FEWEST_WORDS_ALONE or not has_a_stem(question)) and self._uses[name] == 1
         return name if is_clear else f"{self.title(question).rstrip('?:')}: {name}"
 
     def title(self, question: Question) -> str:
@@ -182,13 +182,13 @@ class Traits:
                 for steps in (top_steps(question)[::-1], bottom_steps(question))
                 if steps
             ]
-        found = []
+        found, is_group = [], question.kind is Kind.NUMBER and question.role is Role.DEMOGRAPHIC
         for form, (counted, has) in zip((Form.HIGH, Form.LOW), sides, strict=False):
             is_alone = len(question.keys) == 1
             label = Label(counted, subject) if is_alone else Label(f"{self.title(question)}: {counted}", short)
             key = Key(part.variable, part.item or part.option, counted)
             words = subject, counted, verb.format(name, counted), label
-            found.append(Trait(key, has, base, form, part, *words, is_step=question.kind is Kind.SCALE))
+            found.append(Trait(key, has, base, form, part, *words, True, is_group, question.kind is Kind.SCALE))
         return self._comparable(question, found)
 
     def comparable(self, question: Question) -> Booleans:
@@ -219,6 +219,13 @@ class Traits:
             )
             for answer, name in zip(answers, names.values(), strict=True)
         ]
+
+
+def has_a_stem(question: Question) -> bool:
+    """Whether a grid or a list has a name of its own, and not only that of an item."""
+    return not any(
+        len(name := question.short_name(key)) > 2 and question.label.startswith(name) for key in question.keys
+    )
 
 
 def any_of(answers: Iterable[str]) -> str:
