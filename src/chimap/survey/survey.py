@@ -203,7 +203,7 @@ class Survey:
             elif isinstance(variable, Multiple):
                 for key, ticked in variable.ticks.items():
                     codes = np.where(variable.shown[key] & (variable.status <= Status.NON_ANSWER), ticked, -1)
-                    frame[str(key)] = pd.Categorical.from_codes(codes, pd.Index(["no", "yes"]))
+                    frame[str(key)] = pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(["no", "yes"]))
         return pd.DataFrame(frame, index=pd.RangeIndex(self.respondents))
 
     def scores(self, questions: Names = None) -> pd.DataFrame:
