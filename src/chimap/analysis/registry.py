@@ -6,6 +6,6 @@ from chimap.analysis.method import Method
 
 
 def method_named(name: str) -> type[Method]:
-    """The class of one of `kinds.METHODS`."""
+    """The class of one of `METHODS`."""
     method: type[Method] = import_module(f"chimap.analysis.kinds.{name.replace('-', '_')}").METHOD
     return method

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from chimap.analysis.kinds import METHODS
+from chimap.analysis.method_names import METHODS
 from chimap.errors import ChimapError
 
 app = typer.Typer(

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, field_validator
 
-from chimap.analysis.kinds import METHODS
+from chimap.analysis.method_names import METHODS
 from chimap.errors import listing
 from chimap.settings import Settings, Several, Words
 
