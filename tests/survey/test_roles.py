@@ -197,23 +197,19 @@ def test_an_item_called_education_is_no_demographic(rng):
     assert read(**{name: rng.choice(steps, N) for name in ("Defence", "Education")})["Education"].role is None
 
 
-@pytest.mark.parametrize(
-    ("before", "gap", "after", "expected"),
-    [
-        (0, 3, 95, "paradata"),
-        (0, 4, 95, None),
-        (8, 2, 90, "paradata"),
-        (20, 2, 80, None),
-        (130, 10, 0, "paradata"),
-        (130, 14, 0, None),
-    ],
-)
-def test_what_lies_between_two_records_at_a_files_end_is_one(spss, before, gap, after, expected):
-    def plain(word, count):
-        return [f"{word} {chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(count)]
+def fillers(word, count):
+    return [f"{word} {chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(count)]
 
-    wordings = [*plain("Liking", before), "Length of the call to this interviewer", *plain("Roof", gap)]
-    assert spss([*wordings, "Interviewer's age", *plain("Trust", after)])[before + 1] == expected
+
+@pytest.mark.parametrize(("before", "expected"), [(7, "paradata"), (15, None)])
+def test_what_is_filled_in_before_the_interview_starts_is_paradata(spss, before, expected):
+    assert spss([*fillers("Roof", before), "Time the interview started", *fillers("Trust", 45)])[0] == expected
+
+
+@pytest.mark.parametrize(("before", "gap", "expected"), [(70, 10, "paradata"), (70, 14, None), (30, 10, None)])
+def test_what_lies_between_two_records_after_the_interview_is_one(spss, before, gap, expected):
+    wordings = [*fillers("Liking", before), "Number of call attempts", *fillers("Roof", gap), "Interviewer's age"]
+    assert spss(wordings)[before + 1] == expected
 
 
 def test_a_column_that_follows_from_another_is_its_recode(spss, rng):

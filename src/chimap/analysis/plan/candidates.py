@@ -13,6 +13,9 @@ from chimap.analysis.plan import groups
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, is_copy, same_people
 from chimap.analysis.plan.profile import Part, Profile, profiles
 from chimap.analysis.study.model import Recipe
+from chimap.lexicon import plain
+from chimap.lexicon.shortening import LONGEST_LABEL
+from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
 from chimap.survey.detect.naming import is_code, questionnaire_of
 from chimap.survey.detect.parts import SUBJECTS, demographic_subject
@@ -214,9 +217,9 @@ class Candidates:
         others = []
         if len(self._closed) <= MOST_QUESTIONS and len(chosen) < FEWEST_QUESTIONS:
             gates = {rule.question for name in (*active, recipe.text) if name and (rule := self.survey[name].asked_if)}
-            plain = (p for p in self._closed if p.width == 1 and p.common <= _MOST_STEPS and not p.is_lopsided)
+            simple = (p for p in self._closed if p.width == 1 and p.common <= _MOST_STEPS and not p.is_lopsided)
             others = sorted(
-                (p for p in plain if describes(p) and p.name not in gates), key=lambda p: p.kind is not Kind.SINGLE
+                (p for p in simple if describes(p) and p.name not in gates), key=lambda p: p.kind is not Kind.SINGLE
             )
         return _names([*sorted(chosen[:_MOST_DEMOGRAPHICS], key=self._places.__getitem__), *others[:_MOST_PROFILING]])
 
@@ -225,7 +228,13 @@ class Candidates:
         """Each with the rank of its subject, those with a few categories first. One that is stated has its own."""
         found: list[tuple[int, Profile]] = []
         for profile in self.usable:
-            if profile.is_demographic and profile.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER) and profile.width == 1:
+            is_relatives = words("roles.relative").search(plain(profile.question.wording))
+            if (
+                profile.is_demographic
+                and not is_relatives
+                and profile.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER)
+                and profile.width == 1
+            ):
                 subject = demographic_subject(profile.question, self.questionnaire)
                 found.append((SUBJECTS.index(subject) if subject else -1 - len(found), profile))
         return sorted(
@@ -234,6 +243,7 @@ class Candidates:
                 each[0],
                 each[1].kind is Kind.NUMBER or each[1].shares.max() > _NEARLY_ALL_OF_THEM,
                 each[1].common > _MOST_STEPS,
+                len(each[1].question.wording) > LONGEST_LABEL,
             ),
         )
 

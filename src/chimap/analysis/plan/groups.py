@@ -11,14 +11,14 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from chimap.analysis.plan.profile import Part, Profile
-from chimap.lexicon.shortening import Questionnaire, split_questions, topic_words
+from chimap.lexicon.shortening import Clause, Questionnaire, split_questions, topic_words
 from chimap.survey.detect.parts import follows_from
 from chimap.survey.detect.runs import name_stem
 from chimap.variables import Kind
 
 FEWEST_QUESTIONS, MOST_QUESTIONS, MOST_ITEMS = 3, 12, 30
 _SAME_PEOPLE = 0.8
-_MOST_ANCHORS = 100
+_MOST_ANCHORS, _LONGEST_CODE = 100, 4
 _NEARBY = 8
 """The most questions that may stand between two on one topic."""
 
@@ -32,6 +32,10 @@ class Sign(Enum):
     ANSWERS = 0.75
     WORD = 0.7
     SECTION = 0.55
+
+
+_MOST_SHARING = {Sign.STEM: MOST_ITEMS, Sign.WORD: 2 * MOST_ITEMS, Sign.ANSWERS: math.inf}
+"""A sign that more questions share, as they do a wave's prefix, is no topic."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ def batteries(
                 yield from (parts[start : start + size] for start in range(0, len(parts), size))
 
 
-def _stems(profiles: Sequence[Profile], questionnaire: Questionnaire) -> list[tuple[Hashable, ...]]:
+def _stems(profiles: Sequence[Profile], questionnaire: Questionnaire) -> list[tuple[Clause, ...]]:
     return [split.stem for split in split_questions([questionnaire.clauses(profile.wording) for profile in profiles])]
 
 
@@ -120,7 +124,7 @@ def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire:
         question = profile.question
         signs: list[tuple[Sign, Hashable]] = [(Sign.WORD, root) for root in sorted(roots)]
         signs += [
-            (Sign.STEM, tuple(stem)),
+            (Sign.STEM, stem if _has_subject(stem) else None),
             (Sign.FILTER, question.asked_if if _follows_filter(profile, places) else None),
             (Sign.ANSWERS, question.valid_options),
         ]
@@ -140,14 +144,19 @@ def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire:
 
 
 def _runs(members: Sequence[Profile], places: dict[Profile, int], sign: Sign) -> Iterator[list[Profile]]:
-    """Those that stand near one another. A sign that many more share than a map holds says little."""
-    if sign in (Sign.NAME, Sign.SECTION, Sign.FILTER) and len(members) > MOST_QUESTIONS:
+    """Those that stand near one another."""
+    if len(members) > _MOST_SHARING.get(sign, MOST_QUESTIONS):
         return
     gap = 1 if sign is Sign.ANSWERS else _NEARBY
     cuts = [at for at in range(1, len(members)) if places[members[at]] - places[members[at - 1]] > gap]
     for start, end in zip([0, *cuts], [*cuts, len(members)], strict=True):
         if end - start >= FEWEST_QUESTIONS:
             yield list(members[start:end])
+
+
+def _has_subject(stem: Sequence[Clause]) -> bool:
+    """Whether a stem asks or names something, as "CATI only:" does not."""
+    return any(clause.asks or any(len(word) > _LONGEST_CODE for word in clause.content) for clause in stem)
 
 
 def _follows_filter(profile: Profile, places: dict[Profile, int]) -> bool:

@@ -15,9 +15,9 @@ from chimap.lexicon.shortening import (
     split_questions,
 )
 from chimap.lexicon.unique import distinct
-from chimap.survey import Survey
+from chimap.survey import Question, Survey
 from chimap.survey.detect.naming import has_wording
-from chimap.variables import Kind
+from chimap.variables import Key, Kind
 
 _LONGEST_TITLE, _LONGEST_HEADING, _SHORT_HEADING = 120, 110, 32
 _MOST_LISTED = 4
@@ -43,8 +43,10 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     parsed = [questionnaire.clauses(Wording(q.wording, q.name)) if has_wording(q) else () for q in questions]
     if len(found) == 1:
         heading = questionnaire.heading(parsed[0], _LONGEST_HEADING)
-        if len(found[0].keys) == 1 or recipe.text or questions[0].kind is Kind.GRID:
-            return heading or questions[0].label
+        if questions[0].kind is Kind.GRID:
+            return heading if len(heading) > _SHORT_HEADING and not in_full else _grid_title(questions[0], heading)
+        if len(found[0].keys) == 1 or recipe.text:
+            return heading if any(clause.roots for clause in parsed[0]) else _after_previous(questions[0], survey)
         labels = [questions[0].short_name(key) for key in found[0].keys]
     elif recipe.method == "ca" and len(found) == 2:
         return " by ".join(question.label for question in questions)
@@ -73,12 +75,22 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     return _listed(heading and heading.rstrip(":") + (" " if heading.endswith("?") else ": "), labels) or recipe.method
 
 
-def _listed(opening: str, labels: Sequence[str]) -> str:
+def _grid_title(grid: Question, heading: str) -> str:
+    objects = [grid.short_name(Key(grid.name, item)) for item in grid.items]
+    attributes = [dict(grid.option_labels).get(option, option) for option in grid.valid_options]
+    return _listed(_listed(heading and f"{heading}: ", objects, _MOST_LISTED - 1) + ", by ", attributes)
+
+
+def _after_previous(question: Question, survey: Survey) -> str:
+    """A bare "And why?" is about the question before it."""
+    earlier = [other for other in survey.select() if other.columns < question.columns and has_wording(other)]
+    return f"{earlier[-1].label}: {question.label}" if earlier and has_wording(question) else question.label
+
+
+def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED) -> str:
     """As many of the labels as a title has room for, and the number of the rest."""
     shown = list(map(quote, labels)) if any(label.count(" ") > 2 or "," in label for label in labels) else labels
-    forms = [shown] * (len(shown) <= _MOST_LISTED)
-    forms += [
-        [*shown[:count], f"{len(shown) - count} more"] for count in range(min(len(shown) - 2, _MOST_LISTED - 1), 0, -1)
-    ]
+    forms = [shown] * (len(shown) <= most)
+    forms += [[*shown[:count], f"{len(shown) - count} more"] for count in range(min(len(shown) - 2, most - 1), 0, -1)]
     titles = [opening + series(form) for form in forms]
     return next((title for title in titles if len(title) <= _LONGEST_TITLE), titles[-1])

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from chimap.lexicon.vocabulary import entries, languages, words
@@ -18,7 +18,7 @@ _HAN = "\u2e80-\u9fff"
 _TOKEN = re.compile(
     rf"((?i:\b(?:[cdjlmnst]|qu|[dns]?[aeu]ll|un)['’](?=\w\w))|[{_HAN}]|[^\s,;{_HAN}，、]+(?:(?<=\d),\d+)*)([\s,;，、]*)"
 )
-_ASIDE = re.compile(r"\s\(([^()]*)(?:\)|$)|^\(([^()]*)\)\s(?=\w)")
+_ASIDE = re.compile(r"(?:\s\(|(?<=\w)\((?=[^()]{6}))([^()]*)(?:\)|$)|^\(([^()]*)\)\s(?=\w)")
 _BREAK = re.compile(
     r"(?<=[?？。])\s*|(?<=[^\W\d_]{2}[.!])(?<!\b[Vv]s\.)(?<!\b[UV]d\.)(?<!\bSr\.)\s+(?=[^\sa-zà-ÿ\d])|(?<=\d\.)\s+(?=[A-Z¿])"
     r"|\s*(?:…|\.{3,})[-\s]*|(?<!\d)[:：]\s*|:\s+|\s+[-–—|]+\s+|\s*[\[\]¿]\s*"
@@ -164,7 +164,9 @@ def _paired(run: list[Word]) -> tuple[Word, ...]:
         three = run[place - 1 : place + 2]
         if len(three) == 3 and is_or(three[1]) and _are_opposed(three[0], three[2]):
             run[place - 1 : place + 2] = [Word(spelled(three), three[2].trail, plain(spelled(three)), three[0].part)]
-    return tuple(run)
+    # After a German noun, "der" means "of the".
+    is_of = [word.plain == "der" and before.text.istitle() for before, word in pairwise(run)]
+    return tuple(word._replace(part=Part.OF) if of else word for word, of in zip(run, [False, *is_of], strict=False))
 
 
 def _are_opposed(first: Word, second: Word) -> bool:

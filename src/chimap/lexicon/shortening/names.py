@@ -15,6 +15,7 @@ _LONGEST_ITEM = 20
 """The most room that a stem leaves for its items."""
 _LONGEST_STEM = 12
 """In words. Three words out of a longer stem would seldom be the right ones."""
+_EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
 _CUT = re.compile(r"…|\.\.\.|\?\s*[(\w]")
 
 
@@ -32,7 +33,7 @@ def short_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, ar
     names, alike = [], defaultdict(list)
     for place, (text, split) in enumerate(zip(texts, splits, strict=True)):
         if fits[place] and split.stem not in long_stems:
-            names.append(text.rstrip(" :?").lstrip("¿") or text)
+            names.append(_EDGES.sub("", text) or text)
             continue
         differences = (items[place] - other for other in near(items, place))
         telling = {root: _SHARED for other in near(items, place) if other != items[place] for root in other}
@@ -77,7 +78,7 @@ def _after_stem(
     bare = name.partition(" ")[2] if start.part is Part.ARTICLE and fold(name).startswith(f"{start.plain} ") else name
     # "Spending on" goes on into its item, as it did in the question.
     goes_on = link.part in (Part.LINK, Part.OF) and topic.lower().endswith(before.text.lower())
-    joint, items = (f" {link.text} ", (rest, bare)) if goes_on else (": ", (name, bare))
+    joint, items = (f" {link.text}" + " " * link.text[-1].isalpha(), (rest, bare)) if goes_on else (": ", (name, bare))
     forms = [topic + joint + item for item in items]
     if is_needed and (item := questionnaire.phrase(split.item, LONGEST_LABEL - len(f"{topic}: "), in_parts=False)):
         forms.append(f"{topic}: {item}")

@@ -37,20 +37,23 @@ def best_phrase(
     """Runs of words, in their order, of the greatest total `worth` less the cost of each cut.
 
     A cut is cheap where a phrase ends, and dear within a name or after a small word. For each length, the best text
-    that ends at each word is found from those that end at earlier words. A phrase `in_parts` may
-    have colons between them.
+    that ends at each word is found from those that end at earlier words. Unless it may be `in_parts`,
+    a phrase is one run, less its articles.
     """
     no_first, no_last = (_NO_HEAD, _NO_MODIFIER) if language in HEAD_FIRST else (_NO_MODIFIER, _NO_HEAD)
     finished: dict[int, _Phrase] = {}
     for clause, values in zip(clauses, worth, strict=True):
         run, earlier = clause.words[:_MOST_WORDS], dict(finished)
         within: dict[int, _Phrase] = {}
+        ends = [
+            _end_cost(run, at, _NO_MODIFIER if _is_noun(word, language) else no_last) for at, word in enumerate(run)
+        ]
         ending: list[dict[int, _Phrase]] = []
         for place, word in enumerate(run):
             start = _start_cost(run, place, no_first)
             # The phrases that this word can follow, what joins it to them, and the cost.
             ways = [({0: _Phrase(0, "")}, "", start), (earlier if in_parts else {}, ": ", start + _NEW_CLAUSE)]
-            if word.part in _RESUMING_AT:
+            if word.part in _RESUMING_AT and in_parts:
                 ways.append((within, " ", _RESUMING_AT[word.part] + _DANGLING * _is_negated(run, place)))
             elif in_parts:
                 ways.append((within, ": ", start + _RESUMING_AT[Part.JOINS]))
@@ -58,7 +61,12 @@ def best_phrase(
                 ways.append((ending[-1], run[place - 1].trail, 0))
             if place > 1 and run[place - 1].part is Part.ARTICLE and word.part is not Part.OF:
                 ways.append((ending[-2], run[place - 2].trail or " ", _NO_ARTICLE))
-            if place > 2 and language not in HEAD_FIRST and _is_modified(*run[place - 2 : place + 1]):
+            if (
+                place > 2
+                and in_parts
+                and language not in HEAD_FIRST
+                and _is_modified(language, *run[place - 2 : place + 1])
+            ):
                 ways.append((ending[-2], " ", no_first))
                 if run[place - 2].part is Part.ARTICLE:
                     ways.append((ending[-3], run[place - 3].trail, no_first + _NO_ARTICLE))
@@ -70,9 +78,9 @@ def best_phrase(
             for phrases, joint, cost in ways:
                 _extend(here, phrases, joint + word.text, values[place] - cost - _A_LETTER * len(word.text), room)
             if place:
-                _extend(within, ending[-1], "", -_end_cost(run, place - 1, no_last), room)
+                _extend(within, ending[-1], "", -ends[place - 1], room)
             ending.append(here)
-            _extend(finished, here, "", -_end_cost(run, place, no_last), room)
+            _extend(finished, here, "", -ends[place], room)
     return max(finished.values()).text if finished else ""
 
 
@@ -140,10 +148,19 @@ def _is_negated(run: Sequence[Word], place: int) -> bool:
     return any(word.part is Part.NEGATION for word in run[max(place - 2, 0) : place])
 
 
-def _is_modified(article: Word, modifier: Word, head: Word) -> bool:
+def _is_modified(language: str, article: Word, modifier: Word, head: Word) -> bool:
     is_pair = modifier.part is head.part is Part.CONTENT and not modifier.trail.strip()
     is_adjective = article.part is Part.ARTICLE or bool(_ADJECTIVE.fullmatch(modifier.plain))
-    return is_pair and is_adjective and not head.text.istitle() and not head.plain.endswith("ed")
+    return (
+        is_pair
+        and is_adjective
+        and not (head.text.istitle() or _is_noun(modifier, language))
+        and not head.plain.endswith("ed")
+    )
+
+
+def _is_noun(word: Word, language: str) -> bool:
+    return language == "de" and word.text.istitle()
 
 
 def _is_name(first: Word, second: Word) -> bool:

@@ -52,7 +52,7 @@ class Questionnaire:
         """A wording without its number, its placeholders, a last word that was cut, and capitals for emphasis."""
         text = unnumbered(wording.text[:_LONGEST_READ], wording.code)
         if len(text) > LONGEST_LABEL or "[" in text:
-            rest, _, last = re.sub(r"^\(([^()]*)\)$", r"\1", text).rpartition(" ")
+            rest, _, last = re.sub(r"^\(([^()]*)\)$|^\[([^][]*)]$", r"\1\2", text).rpartition(" ")
             text = (
                 " ".join(_PLACEHOLDER.sub(" ", rest if rest and last in self._fragments else f"{rest} {last}").split())
                 or text
@@ -72,6 +72,7 @@ class Questionnaire:
     def heading(self, parsed: Sequence[Clause], room: int) -> str:
         """The question that some clauses ask, whole if it fits; or "" if they say nothing."""
         said = [clause for clause in parsed if clause.roots and not clause.is_aside]
+        said = said or [clause for clause in parsed if clause.words[0].part is Part.ASKS]
         for reading in (said, [grammar.without_fillers(clause, self.language) for clause in said]):
             asked = [_trimmed(clause) for clause in reading if clause.asks]
             whole = capitalised(asked[-1] + "?" if asked else ": ".join(clause.text for clause in reading))

@@ -21,7 +21,7 @@ from chimap.survey.detect.runs import name_stem
 from chimap.survey.sheet import Column
 from chimap.variables.question import Kind, Question, Role
 
-_OF_POINTS = (Kind.MULTIPLE, Kind.RANKING)
+_OF_POINTS = (Kind.MULTIPLE, Kind.RANKING, Kind.GRID)
 
 
 def add_names(questions: Sequence[Question], columns: Sequence[Column]) -> list[Question]:

@@ -18,10 +18,10 @@ from chimap.variables.question import Kind, Question, Role
 
 BRIEF_WORDS = 6
 """A wording of up to so many words is a label, in which one word is a cue."""
-FILE_END = 0.15
-"""The share of a file's questions, at either end, in which what lies between two records is a record too."""
-OPENING_GAP, CLOSING_GAP = 3, 12
-"""The most questions between those two records, before the interview and after it."""
+FILE_END = 0.2
+"""The share of a file's questions, at either end, that may be the interviewer's own notes."""
+CLOSING_GAP = 12
+"""The most questions that may stand between two records after the interview."""
 ROWS_FOR_AN_ANSWER = 5
 """With fewer respondents for each answer, one column may follow from another by chance."""
 SUBJECTS = ("age", "gender", "education", "place", "income", "work", "origin", "family", "religion")
@@ -38,16 +38,16 @@ def add_roles(questions: Sequence[Question], columns: Sequence[Column], question
             neighbours = [*questions[max(place - 1, 0) : place], *questions[place + 1 : place + 2]]
             if _is_other_box(question):
                 role = Role.OTHER_SPECIFY
+            elif _is_paradata(question):
+                role = Role.PARADATA
             elif (subject := demographic_subject(question, questionnaire)) and not _is_rated_like(
                 question, subject, neighbours
             ):
                 role = Role.DEMOGRAPHIC
-            elif _is_paradata(question):
-                role = Role.PARADATA
             elif question.name in recodes or any(map(words("roles.recode").search, _texts(question))):
                 role = Role.RECODE
         marked.append(replace(question, role=role))
-    records = set(_between_records(marked))
+    records = set(_interviewers_notes(marked))
     return [
         replace(question, role=Role.PARADATA) if place in records else question for place, question in enumerate(marked)
     ]
@@ -84,23 +84,26 @@ def _without_instructions(wording: str) -> str:
     return asking(bare) if "?" in bare else bare
 
 
-def _between_records(questions: Sequence[Question]) -> Iterator[int]:
-    """The places of what an interviewer fills in before and after the interview, where no word tells."""
+def _interviewers_notes(questions: Sequence[Question]) -> Iterator[int]:
+    """The places of what is filled in before the interview starts, or among the records after it."""
     records = (Role.PARADATA, Role.FIELDWORK, Role.METADATA, Role.LANGUAGE)
     places = [place for place, question in enumerate(questions) if question.role in records]
+    opening = (place for place in places if place < FILE_END * len(questions))
+    stretches = [range(place) for place in opening if words("roles.time").search(_texts(questions[place])[1])]
     for first, last in pairwise(places):
-        between = questions[first + 1 : last]
-        opens = last < FILE_END * len(questions) and len(between) <= OPENING_GAP
-        closes = first > (1 - FILE_END) * len(questions) and len(between) <= CLOSING_GAP
-        is_asked = any(question.role is Role.DEMOGRAPHIC or "?" in question.wording for question in between)
-        if (opens or closes) and not is_asked and questions[last].role in (Role.PARADATA, Role.FIELDWORK):
-            yield from (place for place in range(first + 1, last) if questions[place].role is None)
+        is_closing = first > (1 - FILE_END) * len(questions) and last - first - 1 <= CLOSING_GAP
+        if is_closing and questions[last].role in (Role.PARADATA, Role.FIELDWORK):
+            stretches.append(range(first + 1, last))
+    for stretch in stretches:
+        unmarked = [place for place in stretch if questions[place].role is None]
+        if not any("?" in questions[place].wording for place in unmarked):
+            yield from unmarked
 
 
 def demographic_subject(question: Question, questionnaire: Questionnaire) -> str:
     """Which of `SUBJECTS` a question asks about the respondent, or "". It must say little else."""
     name, wording = _texts(question)
-    if question.is_grid or question.kind is Kind.RANKING or words("roles.interviewer").search(wording):
+    if question.is_grid or question.kind is Kind.RANKING:
         return ""
     for subject in SUBJECTS:
         term = words(f"roles.{subject}")
@@ -113,8 +116,6 @@ def demographic_subject(question: Question, questionnaire: Questionnaire) -> str
                 stray = [word for word in rest if not _qualifies(word)]
                 if 2 * len(stray) < len(rest) - len(stray) + 1 and not words("roles.opinion").search(wording):
                     return subject
-    if words("roles.paradata").search(wording):
-        return ""
     bare = re.sub(r"\b(?:\w|\w?\d+)\b", "", words("roles.demographic_qualifier").sub("", name)).strip()
     return next((subject for subject in SUBJECTS if words(f"roles.{subject}").fullmatch(bare)), "")
 
