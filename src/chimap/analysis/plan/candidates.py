@@ -26,6 +26,8 @@ _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
 _MOST_DEMOGRAPHICS, _MOST_PROFILING, _FEWEST_FOR_STEPS = 5, 2, 200
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
 _REACH, _FULL_TEXT, _GRID_WORTH = 0.4, 3_000, 1.2
+_UNLIKE = 0.4
+"""What numbers with different ranges are worth, beside those on one."""
 _NUMBERED = tuple(f"({number})" for number in range(2, 10))
 _FIRST_FILE = " Only the first file is analysed, since the others' answers are in other words: map them to add theirs."
 _TIES = {
@@ -127,8 +129,15 @@ class Candidates:
             blocks = [same_people([part for profile in scored for part in profile.parts])]
         reason = "These questions are all answered by a number."
         return [
-            self.candidate("pca", parts, reason, Sign.NAME.value) for parts in blocks if len(parts) >= FEWEST_QUESTIONS
+            self.candidate("pca", parts, reason, Sign.NAME.value * (1 if self._share_a_range(parts) else _UNLIKE))
+            for parts in blocks
+            if len(parts) >= FEWEST_QUESTIONS
         ]
+
+    def _share_a_range(self, parts: Sequence[Part]) -> bool:
+        """Whether most numbers go up to the same, as marks out of 100 do, and hours beside minutes do not."""
+        tops = Counter(self.survey.bounds(part.profile.question)[1] for part in parts)
+        return max(tops.values()) >= _MOST_OF_THEM * len(parts)
 
     @property
     def tick_lists(self) -> list[Candidate]:

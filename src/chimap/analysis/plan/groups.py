@@ -79,19 +79,14 @@ def batteries(
     stems = dict(zip(profiles, _stems(profiles, questionnaire), strict=True))
     rated = {profile for profile in fit if profile.kind in (Kind.SCALE, Kind.NUMBER)}
 
-    # A grid that detection cut in pieces has the name "q5", then "q5 (2)".
-    lent = {
-        p.name
-        for pair in pairwise(profiles)
-        if len({_number(p.name) or p.name.partition(" ")[0] for p in pair}) == 1
-        and pair[0].width * pair[1].width == max(pair[0].width, pair[1].width)
-        for p in pair
-    }
+    # A wide grid is a battery by itself, unless a question beside it has its number: "q5a" before "q5".
+    pairs = [pair for pair in pairwise(profiles) if min(profile.width for profile in pair) == 1]
+    joined = {profile for pair in pairs if len(set(map(_grid_number, pair))) == 1 for profile in pair}
 
     def battery(profile: Profile) -> Hashable:
         question = profile.question
         if profile.kind not in (Kind.SCALE, Kind.NUMBER) or (
-            profile.width > FEWEST_QUESTIONS and profile.name not in lent
+            profile.width > FEWEST_QUESTIONS and profile not in joined
         ):
             return profile.name
         if profile.kind is Kind.NUMBER:
@@ -118,9 +113,9 @@ def _stems(profiles: Sequence[Profile], questionnaire: Questionnaire) -> list[tu
 
 def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire: Questionnaire) -> Iterator[Topic]:
     """Groups of closed questions, the best tied first. Each question is in at most one."""
-    said = topic_words([questionnaire.said(profile.wording) for profile in closed], questionnaire.language)
+    subjects = topic_words([questionnaire.said(profile.wording) for profile in closed], questionnaire.language)
     sharing: dict[tuple[Sign, Hashable], list[Profile]] = defaultdict(list)
-    for profile, stem, roots in zip(closed, _stems(closed, questionnaire), said, strict=True):
+    for profile, stem, roots in zip(closed, _stems(closed, questionnaire), subjects, strict=True):
         question = profile.question
         signs: list[tuple[Sign, Hashable]] = [(Sign.WORD, root) for root in sorted(roots)]
         signs += [
@@ -169,6 +164,10 @@ def _follows_filter(profile: Profile, places: dict[Profile, int]) -> bool:
 def _number(name: str) -> str | None:
     """The number that "Q12a" and "Q12_3" share."""
     return None if " " in name else name_stem(name)
+
+
+def _grid_number(profile: Profile) -> str:
+    return (_number(profile.name) if profile.width == 1 else None) or profile.name.partition(" ")[0]
 
 
 def _section(profile: Profile) -> str | None:

@@ -164,6 +164,8 @@ def _paired(run: list[Word]) -> tuple[Word, ...]:
         three = run[place - 1 : place + 2]
         if len(three) == 3 and is_or(three[1]) and _are_opposed(three[0], three[2]):
             run[place - 1 : place + 2] = [Word(spelled(three), three[2].trail, plain(spelled(three)), three[0].part)]
+    if run[1:] and run[-1].text == "A":
+        run[-1] = run[-1]._replace(part=Part.CONTENT)  # "Option A"
     # After a German noun, "der" means "of the".
     is_of = [word.plain == "der" and before.text.istitle() for before, word in pairwise(run)]
     return tuple(word._replace(part=Part.OF) if of else word for word, of in zip(run, [False, *is_of], strict=False))

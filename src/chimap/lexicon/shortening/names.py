@@ -80,6 +80,8 @@ def _after_stem(
     goes_on = link.part in (Part.LINK, Part.OF) and topic.lower().endswith(before.text.lower())
     joint, items = (f" {link.text}" + " " * link.text[-1].isalpha(), (rest, bare)) if goes_on else (": ", (name, bare))
     forms = [topic + joint + item for item in items]
+    if split.is_item_first:
+        forms = [f"{name}: {topic[0].lower() + topic[1:] if stem[0].words[0].text.islower() else topic}"]
     if is_needed and (item := questionnaire.phrase(split.item, LONGEST_LABEL - len(f"{topic}: "), in_parts=False)):
         forms.append(f"{topic}: {item}")
     return next((form for form in forms if len(form) <= LONGEST_LABEL), name)

@@ -17,6 +17,7 @@ class Split(NamedTuple):
 
     stem: tuple[Clause, ...]
     item: tuple[Clause, ...]
+    is_item_first: bool = False
 
 
 def near(entries: Sequence[Entry], place: int) -> Sequence[Entry]:
@@ -49,7 +50,8 @@ def split_items(parsed: Sequence[Clauses]) -> list[Split]:
 
 
 def _split(wording: Clauses, other: Clauses) -> Split:
-    return Split(tuple(c for c in wording if c in other), tuple(c for c in wording if c not in other))
+    stem, item = (tuple(c for c in wording if (c in other) is is_shared) for is_shared in (True, False))
+    return Split(stem, item, bool(item) and item[0] == wording[0])
 
 
 def _main(wording: Clauses) -> list[Clause]:

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from chimap.errors import ChimapError
 from chimap.lexicon import leading_number
+from chimap.lexicon.shortening import unnumbered
 from chimap.survey.files.frames import to_arrow
 from chimap.survey.limits import check_width
 from chimap.survey.sheet import Cells, Column, Hint, Platform, Sheet, look_up
@@ -131,6 +132,10 @@ def _column(number: int, name: str, cells: Cells, meta: Any, decode: Callable[[s
 def _set(columns: list[Column], name: str, members: Mapping[str, Any]) -> list[Column]:
     """The variables of a multiple-response set: options if the set counts a value, else mentions or a grid's items."""
     if not members["is_dichotomy"] and _repeat_answers(columns):
+        items = [unnumbered(column.title, column.header) for column in columns]
+        if members.get("label") and len({item.partition(" ")[0] for item in items}) > 1:
+            # The columns' labels share no question, so only the set's says what was asked.
+            columns = [replace(c, wording=members["label"], item=item) for c, item in zip(columns, items, strict=True)]
         return [replace(column, group=name, sure=True) for column in columns]
     wording = members.get("label") or name
     columns = [replace(c, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=c.title) for c in columns]
