@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from chimap.analysis.base import condition
 from chimap.analysis.doubts import doubt_on
@@ -58,7 +59,9 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
 
 def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     """Who is behind the percentages."""
-    did = {Kind.TEXT: "wrote an answer", Kind.MULTIPLE: "were asked"}.get(question.kind, "replied")
+    did = {Kind.TEXT: "wrote an answer", Kind.MULTIPLE: "were asked", Kind.GRID: "were asked"}.get(
+        question.kind, "replied"
+    )
     base = f"Base: {'up to ' * varies}{counted(people, 'person', 'people')} who {did}"
     if rule := question.asked_if:
         conditions = " and ".join(condition(survey, each)[0] for each in (rule, *rule.also))
@@ -74,8 +77,17 @@ def _bars(tally: Tally) -> tuple[list[Bar], str]:
     """The answers in the questionnaire's order, and a line on their sums and mean."""
     found, is_text = tally.comparison, tally.question.kind is Kind.TEXT
     places = [place for place in tally.places(Unit.SHARE) if np.isfinite(found.overall[place])]
-    most = _MOST_WORDS if is_text else _MOST_BARS
-    kept = sorted(sorted(places, key=lambda place: -found.overall[place] * found.overall_base[place])[:most])
+    shares = pd.Series(found.overall[places], places)
+    languages = pd.Series([tally.lines[place].label.heading * is_text for place in places], places)
+    most = max(_MOST_WORDS // max(languages.nunique(), 1), _MOST_WORDS // 2) if is_text else _MOST_BARS
+    kept = shares.index[shares.groupby(languages).rank(method="first", ascending=False) <= most]
+    if is_text:
+        kept = (
+            pd.DataFrame({"language": languages.factorize()[0], "share": -shares})
+            .loc[kept]
+            .sort_values(["language", "share"])
+            .index
+        )
     remarks = [
         f"{line.label.name}: {line.unit.spell(value)}"
         for line, value in zip(tally.lines, found.overall, strict=True)
@@ -84,6 +96,8 @@ def _bars(tally: Tally) -> tuple[list[Bar], str]:
     remarks = [" · ".join(remarks)] if remarks else []
     if len(kept) < len(places) and not is_text:
         remarks.append(f"The {most} commonest of {len(places)} answers; the table has them all.")
+    if languages.nunique() > 1:
+        remarks.append("Each is of those who wrote in its language.")
     bars = []
     for place in kept:
         heading, name = tally.lines[place].label
@@ -110,7 +124,11 @@ def _matrix(tally: Tally) -> Table:
     # Attributes are long and many, so they make the rows.
     cells = zip(names, zip(*(row.values for row in table.rows), strict=True), strict=True)
     turned = [Row(Label("", name), unit, list(values)) for name, values in cells]
-    turned.append(Row(Label("", PEOPLE), Unit.PEOPLE, [float(row.base or 0) for row in table.rows]))
+    bases = pd.Series(found.overall_base[places]).groupby(
+        [tally.lines[place].part.item for place in places], sort=False
+    )
+    name = PEOPLE + ", at least" * bool((bases.min() < bases.max()).any())
+    turned.append(Row(Label("", name), Unit.PEOPLE, bases.min().tolist()))
     return Table(table.title, [row.label for row in table.rows], turned)
 
 

@@ -92,7 +92,8 @@ def _bands(part: Key, numbers: Floats) -> Breakdown:
         ]
         if not len(edges):
             return Breakdown((), np.full(len(numbers), -1))
-        names = [f"Under {spelled(edges[0])}", *inner, f"{spelled(edges[-1])} or more"]
+        lowest = spelled(values[0]) if values[1] >= edges[0] else f"Under {spelled(edges[0])}"
+        names = [lowest, *inner, f"{spelled(edges[-1])} or more"]
     codes = np.where(known, np.searchsorted(edges, numbers, side="right"), -1)
     return Breakdown(tuple(part._replace(option=name) for name in names), codes)
 

@@ -10,7 +10,9 @@ from chimap.lexicon import is_nothing, plain
 from chimap.narrative.contrasts import LEAST_GAP, figures
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
-from chimap.narrative.traits import Form, Trait, has_a_stem
+from chimap.narrative.traits import Form, Trait
+from chimap.survey.detect.naming import has_wording
+from chimap.tabulation import SMALL_BASE
 
 _MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
 _INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.15
@@ -35,7 +37,9 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
     if table is None or not rows or evidence.is_table:
         return
     counts = list(map(_Count, rows, table.overall, table.overall_base, table.overall_error))
-    counts = sorted((c for c in counts if c.trait.telling and c.share > 0), key=lambda count: -count.share)
+    counts = sorted(
+        (c for c in counts if c.trait.telling and c.share > 0 and c.base >= SMALL_BASE), key=lambda count: -count.share
+    )
     if rows[0].form is Form.WORD and counts:
         yield _words(counts, evidence.analysis.text.question.wording if evidence.analysis.text else "")
     elif rows[0].form is Form.TICK:
@@ -50,7 +54,7 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
 def _topic(evidence: Evidence) -> str:
     """The question that some items stand under, if there is one and its wording is known."""
     question, *others = evidence.analysis.questions
-    is_named = not others and has_a_stem(question)
+    is_named = not others and has_wording(question)
     return f" under {quote(question.label)}" if is_named else ""
 
 

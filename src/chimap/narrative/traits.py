@@ -14,6 +14,7 @@ from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number
 from chimap.lexicon.shortening import brief, tidy
 from chimap.narrative.document import Label
 from chimap.survey import Survey
+from chimap.survey.detect.naming import has_wording, is_code
 from chimap.tabulation import FEWEST_NAMED, RARE, Answer, answers_of, bottom_steps, top_steps
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 
@@ -107,7 +108,7 @@ class Traits:
         name = question.short_name(part)
         if part.item and part.option:
             return f"{question.short_name(part._replace(option=''))}: {part.option}"
-        is_clear = (len(name.split()) >= _FEWEST_WORDS_ALONE or not has_a_stem(question)) and self._uses[name] == 1
+        is_clear = self._stands_alone(question, name, _FEWEST_WORDS_ALONE)
         return name if is_clear else f"{self.title(question).rstrip('?:')}: {name}"
 
     def title(self, question: Question) -> str:
@@ -116,7 +117,7 @@ class Traits:
     def reads_well(self, name: str) -> bool:
         """Whether a question is read without doubt, and has a name in words."""
         question = self._questions.get(name)
-        return question is None or not (question.doubt or "…" in question.label or not _is_worded(question.label))
+        return question is None or not (question.doubt or "…" in question.label or is_code(question.label))
 
     def depend(self, first: Key, second: Key) -> bool:
         """Whether one of two questions filters the other or is derived from it, or both have one source."""
@@ -124,6 +125,11 @@ class Traits:
             return first == second
         (filters, sources), (other_filters, other_sources) = map(self._ancestors, (first.variable, second.variable))
         return bool(sources & (other_sources | other_filters) or other_sources & filters)
+
+    def _stands_alone(self, question: Question, name: str, fewest_words: int) -> bool:
+        """Whether the name of an item or a box would gain nothing from its question's."""
+        is_worded = any(map(str.isalpha, name)) and self._uses[name] == 1
+        return is_worded and (len(name.split()) >= fewest_words or not has_wording(question))
 
     def _ancestors(self, name: str) -> tuple[set[str], set[str]]:
         """The questions that filter one, and those that it is made from, itself included."""
@@ -146,7 +152,7 @@ class Traits:
         if part.item:
             heading, name = self.subject(part._replace(option="")), part.option
         verb, state = f"choose {quote(name)}", "Chosen"
-        verb += f" for {quote(heading)}" * (len(name.split()) < _STATEMENT or self._uses[name] > 1 or bool(part.item))
+        verb += f" for {quote(heading)}" * (bool(part.item) or not self._stands_alone(question, name, _STATEMENT))
         if question.kind is Kind.RANKING:
             verb, state, heading = f"rank {quote(name)} first", "Ranked first", f"{heading}: ranked first"
         words = self.subject(part), state, verb, Label(heading, name), _tells(part.option, question.non_answers)
@@ -221,13 +227,6 @@ class Traits:
         ]
 
 
-def has_a_stem(question: Question) -> bool:
-    """Whether a grid or a list has a name of its own, and not only that of an item."""
-    return not any(
-        len(name := question.short_name(key)) > 2 and question.label.startswith(name) for key in question.keys
-    )
-
-
 def any_of(answers: Iterable[str]) -> str:
     """Answers that are counted together. Bare numbers need no quotation marks."""
     return series((answer if answer.isdecimal() else quote(answer) for answer in answers), "or")
@@ -236,10 +235,6 @@ def any_of(answers: Iterable[str]) -> str:
 def spelled(number: float) -> str:
     """A number as it would be typed. Four digits may be a year."""
     return f"{number:,.12g}" if abs(number) >= 10_000 else f"{number:.6g}"
-
-
-def _is_worded(label: str) -> bool:
-    return " " in label or (label.isalpha() and not label.isupper())
 
 
 def _pooled(question: Question, answers: list[Answer]) -> list[Answer]:

@@ -43,13 +43,13 @@ def voices(evidence: Evidence, parts: list[Key], quotes: Quotes) -> list[Voice]:
             tests = tests[(tests["q_value"] <= LEVEL) & (tests["v_test"] > 0)].reset_index()
             for code, group in enumerate(groups):
                 typical = tests[tests["group"] == code]
-                if len(typical) and (members == code).sum() >= SMALL_BASE:
+                # One end of a score is only the mirror of the other.
+                is_mirror = group.form in (Form.HIGH, Form.LOW) and typical["v_test"].max() < tests["v_test"].max()
+                if len(typical) and (members == code).sum() >= SMALL_BASE and not is_mirror:
                     words = [str(word) for word in typical["word"][:_MOST_WORDS]]
                     said = quotes.choose(quoted.index[quoted["group"] == code])
                     language = language_name(sample) if len(text.words) > 1 else ""
-                    # A score's other end is only the mirror of its first.
-                    mirror = group.form is not Form.ANSWER and typical["v_test"].max() < tests["v_test"].max()
-                    rank = (part not in evidence.analysis.by, mirror, place, -typical["v_test"].max())
+                    rank = (part not in evidence.analysis.by, place, -typical["v_test"].max())
                     found.append((rank, Voice(group.as_group, language, words, said)))
     chosen = sorted(range(len(found)), key=lambda place: found[place][0])[:_MOST_VOICES]
     return [found[place][1] for place in sorted(chosen)]

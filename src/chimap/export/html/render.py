@@ -14,7 +14,7 @@ from chimap.analysis.wording import counted, percent
 from chimap.errors import collect_warnings
 from chimap.export.html.viewer import install_viewer, save_figures
 from chimap.narrative.document import Document, Row, Unit
-from chimap.narrative.tables import PEOPLE
+from chimap.narrative.tables import EVERYONE, PEOPLE
 
 
 def render_page(document: Document) -> str:
@@ -31,7 +31,7 @@ def render_page(document: Document) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters |= {"percent": percent, "counted": counted, "cell": _cell, "cells": _cells}
     environment.tests |= {"finite": math.isfinite, "numeric": pd.api.types.is_numeric_dtype}
-    environment.globals |= {"document": document, "people": PEOPLE}
+    environment.globals |= {"document": document, "people": PEOPLE, "everyone": EVERYONE}
     install_viewer(environment)
     style, script = (
         (files(__package__) / "templates" / name).read_text("utf-8") for name in ("report.css", "report.js")
