@@ -78,14 +78,10 @@ def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[
 
 
 def _weighting(survey: Survey) -> str:
-    text = "None: every respondent counts alike."
-    if survey.weight:
-        text = (
-            f"Percentages are weighted by {quote(survey.weight)}; bases count people. The sample is as precise as an "
-            f"unweighted one of {effective_size(survey.design.weights):,.0f}."
-        )
-    drawn = [f"{what} ({quote(name)})" for what, name in (("strata", survey.strata), ("clusters", survey.psu)) if name]
-    return text + f" Tests allow for the sample’s {series(drawn)}." * bool(drawn)
+    if not survey.weight:
+        return "None: every respondent counts alike."
+    size = effective_size(survey.design.weights)
+    return f"Percentages are weighted, and bases count people. The weights leave the precision of {size:,.0f} people."
 
 
 def left_out(report: Report, unmapped: int) -> Listing:
