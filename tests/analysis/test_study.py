@@ -87,6 +87,18 @@ def test_format_1_is_obeyed_and_told_where_detection_disagrees(quick, old_folder
     assert (survey.weight, survey["Meal taste"].options) == (None, ("Good", "Fair", "Poor"))
 
 
+def test_stated_steps_hold_when_detection_now_groups_the_columns_otherwise(quick, tmp_path):
+    rng, steps = random.Random(0), ["Oak", "Elm", "Ash"]
+    frame = pd.DataFrame({name: steps + rng.choices(steps, k=90) for name in ("north", "south")})
+    frame.to_csv(tmp_path / "trees.csv", index=False)
+    options = list(read_survey(frame)["north"].options)
+    entry = {"name": "north", "columns": [1, 2], "kind": "scale", "options": options, "items": ["n", "s"]}
+    study = {"format": 1, "files": ["trees.csv"], "reading": {"questions": [entry]}}
+    (tmp_path / "study.toml").write_text(tomlkit.dumps(study))
+    with pytest.warns(ChimapWarning, match="'north' is read as single, not scale"):
+        assert list(quick(tmp_path / "study.toml", questions="north").survey["north"].steps) == options
+
+
 def test_a_report_folder_of_the_first_release_is_rerun_and_renewed(quick, tmp_path):
     """The folder is synthetic, and its large files are emptied. Never rewrite it."""
     folder = Path(shutil.copytree(Path(__file__).with_name("first_release"), tmp_path / "report"))

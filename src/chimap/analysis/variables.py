@@ -82,7 +82,9 @@ class Variables:
         if self.question is _FILE or self.is_numeric:
             return self
         if self.question.kind in CLOSED:
+            # Write-ins that are pooled already are no category.
             private = own_words(survey, self.question)
+            private &= {*self.question.options} if self.question.write_ins else private
         else:
             counts = self.categories(survey).iloc[:, 0].value_counts()
             private = set(counts.index[counts < FEWEST_NAMED])

@@ -114,7 +114,9 @@ def _corrected(old: Question | None, correction: Correction, name: str, columns:
         new = replace(new, item_labels=tuple(labels.get(item, item) for item in new.items))
     if (new.kind, sorted(numbers)) != (old.kind, sorted(old.columns)):
         new = replace(new, reason="as stated", doubt=None) if new.reason == old.reason else new
-        new = _with_options(new, old, held) if new.options == old.options and new.kind is not Kind.GRID else new
+        are_stated = bool(correction.options) and {new.kind, old.kind} <= {Kind.SINGLE, Kind.SCALE}
+        if new.options == old.options and new.kind is not Kind.GRID and not are_stated:
+            new = _with_options(new, old, held)
     if correction.recode and not new.is_spread:
         new = _recoded(new, () if correction.states("options") else old.recode)
     if new.kind is Kind.GRID and len(new.items) * len(new.options) != len(numbers):
