@@ -43,8 +43,8 @@ def voices(evidence: Evidence, parts: list[Key], quotes: Quotes) -> list[Voice]:
             tests = tests[(tests["q_value"] <= LEVEL) & (tests["v_test"] > 0)].reset_index()
             for code, group in enumerate(groups):
                 typical = tests[tests["group"] == code]
-                # One end of a score is only the mirror of the other.
-                is_mirror = group.form in (Form.HIGH, Form.LOW) and typical["v_test"].max() < tests["v_test"].max()
+                # An end of a score whose words are far fainter than the other's only mirrors it.
+                is_mirror = group.form in (Form.HIGH, Form.LOW) and typical["v_test"].max() < tests["v_test"].max() / 2
                 if len(typical) and (members == code).sum() >= SMALL_BASE and not is_mirror:
                     words = [str(word) for word in typical["word"][:_MOST_WORDS]]
                     said = quotes.choose(quoted.index[quoted["group"] == code])
