@@ -287,9 +287,7 @@ def coverage(method, design, n_surveys, kind="partial"):
 
 
 def alarm_row(method, n_surveys):
-    found = pd.DataFrame(
-        {design: alarms(method, design, n_surveys * (3 if method in MAIN else 1)) for design in DESIGNS}
-    )
+    found = pd.DataFrame({design: alarms(method, design, 3 * n_surveys) for design in DESIGNS})
     return {**found.loc["overall"], **found.mean(axis=1).rename({"overall": "all"})}
 
 

@@ -127,7 +127,7 @@ class AnswersByChance(Chance):
         # Dividing by the root of the share asked both gives every pair the same noise.
         reach = np.sqrt((self.asked.T * self.weights) @ self.asked) * self.pairs
         total, scores = self._scores(ratio(1.0, reach, 0.0))
-        stages = map(self.flip, beyond_each_rank(total, scores, reach, self._fixed(scores, reach)))
+        stages = map(self.flip, beyond_each_rank(total, scores, reach, *self._fixed(scores, reach)))
         first = next(stages)
         is_free = self.asked.all() and not self.form.sums and not self.form.exclusive
         self.was_permuted = bool(
@@ -181,28 +181,34 @@ class AnswersByChance(Chance):
         step = np.ptp(values[0]) / (len(places) - 1) / self.spread[places]
         return forced_products(values, self.weights[rows], pieces) * np.outer(step, step)
 
-    def _fixed(self, scores: PairScores, reach: Floats) -> Floats:
-        """The directions of the constrained sums. A constraint can only make its members disagree."""
-        kept = []
+    def _fixed(self, scores: PairScores, reach: Floats) -> tuple[Floats, Booleans]:
+        """The directions of the constrained sums, and the columns whose sum is constant or capped.
+
+        A constraint can only make its members disagree.
+        """
+        kept, limited = [], np.zeros(len(reach), dtype=bool)
         for parts in self.form.sums:
             direction = np.array([parts.get(item, 0) for item in self.items]) * self.spread
             members = np.flatnonzero(direction)
-            if reach[np.ix_(members, members)].any():
-                agreement = scores.times(reach, direction[:, None])[..., 0] @ direction
-                if agreement.sum() < CLEARLY_POSITIVE * np.linalg.norm(agreement):
-                    kept += [direction, *self._rivalry(direction, members)]
-        return np.column_stack([*kept, np.empty((len(reach), 0))])
+            if not reach[np.ix_(members, members)].any():
+                continue
+            agreement = scores.times(reach, direction[:, None])[..., 0] @ direction
+            if agreement.sum() >= CLEARLY_POSITIVE * np.linalg.norm(agreement):
+                continue
+            kept.append(direction)
+            are_boxes = all(self.items[place].is_box for place in members)
+            is_constant = np.ptp(self.residuals @ direction) <= 1e-6 * direction.max()
+            ticked = self.residuals[self.asked[:, members].all(axis=1)][:, members] > 0
+            if is_constant or (are_boxes and unseen_totals(ticked * 1.0)[1] >= EXPECTED_ABOVE_A_CAP):
+                limited[members] = True
+                # Of four members nothing would be left to test, which only "pick two" calls for.
+                if len(members) >= FEWEST_RIVALS - (are_boxes and is_constant):
+                    kept += self._rivalry(direction, members)
+        return np.column_stack([*kept, np.empty((len(reach), 0))]), limited
 
     def _rivalry(self, direction: Floats, members: Integers) -> list[Floats]:
         """Under a constant or capped sum, members of like popularity compete most. That takes a second direction."""
         if any(np.array_equal(members, ranked) for ranked, _ in self.rankings):
-            return []
-        are_boxes = all(self.items[place].is_box for place in members)
-        is_constant = np.ptp(self.residuals @ direction) <= 1e-6 * direction.max()
-        ticked = self.residuals[self.asked[:, members].all(axis=1)][:, members] > 0
-        is_capped = are_boxes and unseen_totals(ticked * 1.0)[1] >= EXPECTED_ABOVE_A_CAP
-        # Of four members nothing would be left to test, which only "pick two" calls for.
-        if len(members) < FEWEST_RIVALS - (are_boxes and is_constant) or not (is_constant or is_capped):
             return []
         popularity = self.means * direction / self.spread / direction[members].mean()
         return [direction * (popularity - popularity[members].mean())] if np.ptp(popularity[members]) > UNEQUAL else []

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import linalg
 
-from chimap.algebra.arrays import Floats
+from chimap.algebra.arrays import Booleans, Floats
 from chimap.algebra.parallel import row_blocks
 from chimap.interpret.resampling.flips import CELLS_PER_BATCH, Evidence
 from chimap.interpret.resampling.pair_scores import PairScores
@@ -53,11 +53,13 @@ class Tangent:
         return matrix - self.reach * (half + half.T)
 
 
-def beyond_each_rank(total: Floats, scores: PairScores, reach: Floats, fixed: Floats) -> Iterator[Evidence]:
+def beyond_each_rank(
+    total: Floats, scores: PairScores, reach: Floats, fixed: Floats, limited: Booleans
+) -> Iterator[Evidence]:
     """The evidence against `total` = `reach` ∘ (L Lᵀ), for L with 0, 1, 2, ... columns.
 
     `reach` is zero for pairs that are not tested, such as two answers to one question. Each column of `fixed` is
-    the direction in which a constrained sum correlates its members.
+    the direction in which a constrained sum correlates its members. The `limited` columns are ranks or picks.
     """
     whole = Evidence(float(np.square(total).sum()), scores.inner_products())
     sums = Tangent(fixed, reach) if fixed.size else None
@@ -70,9 +72,9 @@ def beyond_each_rank(total: Floats, scores: PairScores, reach: Floats, fixed: Fl
     def not_linear() -> float:
         if sums is None:
             return 0.0
-        members = np.flatnonzero(fixed.any(axis=1))
-        taste = sums.residual(reach * (loadings @ loadings.T))[np.ix_(members, members)]
-        return LEFT_BY_A_TOTAL * np.square(total - sums.residual(total)).sum() + LEFT_BY_TASTE * np.square(taste).sum()
+        parts = total - sums.residual(total), sums.residual(reach * (loadings @ loadings.T))
+        forced, taste = (np.square(part[np.ix_(limited, limited)]).sum() for part in parts)
+        return LEFT_BY_A_TOTAL * forced + LEFT_BY_TASTE * taste
 
     def beyond(tangent: Tangent) -> Evidence:
         along = scores.times(reach, tangent.vectors)
