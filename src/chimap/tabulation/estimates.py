@@ -7,13 +7,14 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from chimap.algebra.arrays import Floats, ratio
+from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.algebra.parallel import row_blocks
 from chimap.tabulation.measures import Answer, Score
 from chimap.tabulation.variance import Units, summing
 from chimap.variables import SampleDesign
 
-_CELLS_AT_ONCE = 4_000_000
+_CELLS_AT_ONCE, _RESPONDENTS_AT_ONCE = 4_000_000, 4_096
+_Column = Floats | Booleans
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,49 +43,39 @@ class Estimates:
     @classmethod
     def of(cls, rows: Sequence[Answer | Score], groups: Sequence[Answer], design: SampleDesign) -> Self:
         sides = _Sides(groups, design)
-        width = max(len(design.weights), sides.cell_totals.shape[0])
-        blocks = list(row_blocks(len(rows), max(_CELLS_AT_ONCE // width, 1))) or [slice(0)]
+        blocks = row_blocks(len(rows), _CELLS_AT_ONCE // (sides.n_cells * len(sides.members)))
         parts = [sides.estimate(rows[block]) for block in blocks]
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
 class _Sides:
-    """The groups and their complements, as matrices that sum any rows."""
+    """The groups and their complements, over which any rows are summed."""
 
     def __init__(self, groups: Sequence[Answer], design: SampleDesign) -> None:
         self.units = units = Units.of(design)
-        weights = design.weights
-        members = np.array([*(group.has for group in groups), *(group.base & ~group.has for group in groups)])
-        self.weighted, self.counted = members * weights, members * (weights > 0).astype(float)
-        self.squared = self.weighted * weights
+        self.weights = weights = design.weights
+        self.members = np.array([*(group.has for group in groups), *(group.base & ~group.has for group in groups)])
         # Without clusters, only the strata's totals are needed beside the respondents' own squares.
-        self.corrected = self.squared * (1 if units.are_clusters else units.square_factors)
+        self.corrected = weights**2 * (1 if units.are_clusters else units.square_factors)
         cells = units.of_row if units.are_clusters else units.strata
         self.n_cells = int(cells.max()) + 1
-        summed = self.weighted if self.n_cells > 1 else self.weighted[:0]
-        blocks = [summing(cells, side, self.n_cells) for side in summed] or [sparse.csr_array((0, len(weights)))]
-        self.cell_totals = sparse.vstack(blocks, format="csr")
+        if self.n_cells > 1:
+            blocks = [summing(cells, side * weights, self.n_cells) for side in self.members]
+            self.cell_totals = sparse.vstack(blocks, format="csr")
 
     def estimate(self, rows: Sequence[Answer | Score]) -> Estimates:
-        shape = len(rows), self.weighted.shape[1]
-        values = np.array([row.values for row in rows], float).reshape(shape)
-        base = np.array([row.base for row in rows], float).reshape(shape)
-        squares = values if all(isinstance(row, Answer) for row in rows) else values**2
-
-        def total(table: Floats, by: Floats) -> Floats:
-            return (table @ by.T).reshape(len(rows), 2, len(by) // 2)
-
-        mass = total(base, self.weighted)
-        mean = ratio(total(values, self.weighted), mass)
-        residual_squares = (
-            total(squares, self.corrected)
-            - 2 * mean * total(values, self.corrected)
-            + mean**2 * total(base, self.corrected)
+        weights, corrected = self.weights, self.corrected
+        values, bases = [row.values for row in rows], [row.base for row in rows]
+        squares = [row.has if isinstance(row, Answer) else row.values**2 for row in rows]
+        mass, corrected_mass, squared_mass, count = self._totals(bases, [weights, corrected, weights**2, weights > 0])
+        (total, square), (corrected_total, corrected_square) = (
+            np.split(both, 2) for both in self._totals([*values, *squares], [weights, corrected])
         )
-        independent = ratio(residual_squares, mass**2).clip(0)
+        mean = ratio(total, mass)
+        independent = ratio(corrected_square - 2 * mean * corrected_total + mean**2 * corrected_mass, mass**2).clip(0)
         variance, difference, degrees = independent, independent.sum(axis=1), np.full(mass[:, 0].shape, np.inf)
-        if self.n_cells > 1:
-            sums, masses = (self._by_cell(table, mass) for table in (values, base))
+        if self.n_cells > 1 and rows:
+            sums, masses = (self._by_cell(table, mass) for table in (values, bases))
             totals = sums - np.nan_to_num(mean) * masses
             gaps = totals[:, :, 0] - totals[:, :, 1]
             if self.units.are_clusters:
@@ -96,15 +87,38 @@ class _Sides:
         return Estimates(
             mean,
             np.where(mass > 0, np.sqrt(variance.clip(0)), np.nan),
-            (ratio(total(squares, self.weighted), mass) - mean**2).clip(0),
-            total(base, self.counted),
-            ratio(mass**2, total(base, self.squared), 0.0),
+            (ratio(square, mass) - mean**2).clip(0),
+            count,
+            ratio(mass**2, squared_mass, 0.0),
             np.sqrt(difference.clip(0)),
             np.where(independent.sum(axis=1) > 1e-14, ratio(difference, independent.sum(axis=1)), 1.0),
             degrees,
         )
 
-    def _by_cell(self, table: Floats, mass: Floats) -> Floats:
+    def _totals(self, table: Sequence[_Column], factors: Sequence[_Column]) -> Floats:
+        """Each column times each factor, summed over each side: (n_factors, n_columns, 2, n_groups)."""
+        columns, places = _distinct(table)
+        # In an unweighted sample every factor is a constant, and one product serves them all.
+        is_constant = all(factor.min() == factor.max() for factor in factors)
+        sums = np.zeros((1 if is_constant else len(factors), len(columns), len(self.members)))
+        for block in row_blocks(len(self.weights), _RESPONDENTS_AT_ONCE) if columns else ():
+            cells = np.array([column[block] for column in columns], float)
+            members = self.members[:, block].T.astype(float)
+            sums += [cells @ members] if is_constant else [cells * factor[block] @ members for factor in factors]
+        if is_constant:
+            sums = sums * np.array([factor[0] for factor in factors])[:, None, None]
+        return sums[:, places].reshape(len(factors), len(table), 2, len(self.members) // 2)
+
+    def _by_cell(self, table: Sequence[_Column], mass: Floats) -> Floats:
         """Each cluster's or stratum's part in each side's mean: (n_cells, n_rows, 2, n_groups)."""
-        sums = (self.cell_totals @ table.T).reshape(*mass.shape[1:], self.n_cells, len(table))
-        return ratio(sums.transpose(2, 3, 0, 1), mass, 0.0)
+        columns, places = _distinct(table)
+        blocks = row_blocks(len(columns), _CELLS_AT_ONCE // len(self.weights))
+        sums = np.hstack([self.cell_totals @ np.array(columns[block], float).T for block in blocks])[:, places]
+        return ratio(sums.reshape(*mass.shape[1:], self.n_cells, len(table)).transpose(2, 3, 0, 1), mass, 0.0)
+
+
+def _distinct(table: Sequence[_Column]) -> tuple[list[_Column], list[int]]:
+    """Each array once, and the place among them of every column: a question's answers share one base."""
+    once = {id(column): column for column in table}
+    places = {key: place for place, key in enumerate(once)}
+    return list(once.values()), [places[id(column)] for column in table]
