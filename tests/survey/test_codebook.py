@@ -6,6 +6,7 @@ import datetime
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyreadstat
 import pytest
 
 from chimap import ChimapError, ChimapWarning, read_survey, write_codebook
@@ -251,3 +252,27 @@ def test_a_renamed_box_keeps_its_ticks(rng, tmp_path):
     book = Book(survey := read_survey(frame), tmp_path / "a.xlsx")
     book.set("Answers", survey[1].name, "Don't know", label="Lost")
     np.testing.assert_array_equal(book.read(frame).ticks(1), frame != "")
+
+
+def test_a_grid_of_ticks_is_renamed_and_reordered_with_its_columns(rng, tmp_path):
+    brands, words = ("Arc", "Bolt", "Cove", "Dune"), ("Cheap", "Fast", "Safe", "Warm")
+    ticks = rng.random((4, 4, N)) < rng.uniform(0.2, 0.8, (4, 4, 1))
+    boxes = {
+        (f"q5_{i + 1}_{j + 1}", f"What fits? - {b} - {w}"): ticks[i, j] * 1.0
+        for i, b in enumerate(brands)
+        for j, w in enumerate(words)
+    }
+    frame = pd.DataFrame({name: cells for (name, _), cells in boxes.items()})
+    pyreadstat.write_sav(frame, path := tmp_path / "a.sav", column_labels=[wording for _, wording in boxes])
+    book = Book(survey := read_survey(path), tmp_path / "a.xlsx")
+    name = survey[1].name
+    book.set("Answers", name, "Cheap", label="Thrifty", order=9)
+    book.set("Items", name, "Bolt", short_name="B")
+    survey = book.read(path)
+    for corrected in (survey, Book(survey, tmp_path / "b.xlsx").read(path)):
+        assert (corrected[1].options, corrected[1].item_labels[1]) == (("Fast", "Safe", "Warm", "Thrifty"), "B")
+        np.testing.assert_array_equal(corrected.ticks(1).T, ticks[:, [1, 2, 3, 0]].reshape(16, N))
+    book.set("Questions", name, kind="multiple")
+    np.testing.assert_array_equal(book.read(path).ticks(1).T, ticks.reshape(16, N))
+    book.set("Questions", name, kind="ignored")
+    assert not book.read(path).select()

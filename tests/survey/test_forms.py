@@ -76,7 +76,7 @@ def test_the_spellings_that_pyxform_accepts(xlsform, rng):
             "text;hens;Old;;yes",
             "add photo prompt;face;Face",
         ],
-        Choices=["List Name;value;label", "yn;01;Yes", "yn;02;No", "crop;r;Rice", "crop;t;Tea"],
+        Choices=["Our lists", "", "List Name;value;label", "yn;01;Yes", "yn;02;No", "crop;r;Rice", "crop;t;Tea"],
     )
     farm = rng.integers(1, 3, N)
     frame = pd.DataFrame({"farm": farm, "hens": np.where(farm == 1, rng.integers(1, 4, N), np.nan), "face": "a.jpg"})

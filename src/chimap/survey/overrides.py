@@ -86,7 +86,7 @@ def _numbers(correction: Correction, old: Question | None, columns: Sequence[Col
     """The stated columns. Numbers that were those of another file follow the question's name and items in this one."""
     stated, items = correction.columns, correction.items
     if old and len(stated) == len(old.columns) and all(isinstance(number, int) for number in stated):
-        if items and sorted(items) == sorted(old.items) and len(set(items)) == len(items):
+        if items and sorted(items) == sorted(old.items) and len(set(items)) == len(stated):
             return tuple(old.columns[old.items.index(item)] for item in items)
         if len(stated) == 1 and columns[old.columns[0] - 1].header == old.name:
             return old.columns

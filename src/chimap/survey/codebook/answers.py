@@ -103,6 +103,10 @@ def corrected_answers(survey: Survey, question: Question, kind: Kind, rows: list
     options = _sorted(listed, labels, [renamed.get(option, option) for option in detected])
     valid = [option for option in options if option not in silent]
     changes: dict[str, object] = {}
+    if question.kind is Kind.GRID:
+        changes = _grid(question, listed, renamed, options) if kind is Kind.GRID else _flattened(question, kind)
+        changes |= {"non_answers": silent} if set(silent) != set(question.non_answers) else {}
+        return Answers(changes, renamed, options)
     if has_boxes(question):
         items = _items(question, kind, listed, labels)
         changes |= {"items": items} if items != list(question.items) else {}
@@ -144,6 +148,30 @@ def _items(question: Question, kind: Kind, rows: dict[Answer, Row], labels: dict
                 Head.MERGE if row[Head.MERGE] else Head.LABEL, "things that were ranked cannot be merged."
             )
     return items
+
+
+def _grid(question: Question, rows: dict[Answer, Row], renamed: dict[str, str], order: list[str]) -> dict[str, object]:
+    """A grid's options are known by their place among each item's columns, so those move with them."""
+    labels = [renamed.get(option, option) for option in question.options]
+    for answer, row in rows.items():
+        if not renamed[answer.label] or labels.count(renamed[answer.label]) > 1:
+            raise row.mistake(Head.MERGE, "the boxes of a grid cannot be merged here. Make a net in the sheet Derived.")
+    places = sorted(range(len(labels)), key=lambda place: order.index(labels[place]))
+    options = [labels[place] for place in places]
+    starts = range(0, len(question.columns), len(labels))
+    columns = [question.columns[start + place] for start in starts for place in places]
+    if options == list(question.options):
+        return {}
+    return {"options": options, "items": list(question.items), "columns": columns}
+
+
+def _flattened(question: Question, kind: Kind) -> dict[str, object]:
+    """A grid read as another kind has an item for each box."""
+    return (
+        {"items": [str(key._replace(variable="")) for key in question.keys]}
+        if kind is not Kind.IGNORED
+        else {"items": []}
+    )
 
 
 def _with_marks(survey: Survey, question: Question, labels: dict[Answer, str]) -> dict[str, object]:

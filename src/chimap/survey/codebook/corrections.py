@@ -85,6 +85,8 @@ class _Comparison:
         is_numbered = all(header.startswith("#") for header in headers[1:] or headers)
         if question and is_numbered and len(headers) in (0, len(question.columns)):
             return question.columns
+        if question and question.kind is Kind.GRID and key(row[Head.KIND]) in ("", Kind.GRID):
+            return question.columns
         present = (header for header in headers if header in self._numbers or header not in self._parts)
         numbers = [self._numbers[row.one_of(Head.COLUMNS, self._numbers, "a column of the data", h)] for h in present]
         if question is None:
@@ -137,7 +139,7 @@ class _Comparison:
         """The answers that a cell lists by their old or new labels, under their new ones."""
         answers = self._answers.get(question) or self._corrected(question)
         labels = answers.renamed | {option: option for option in answers.options}
-        if by_item and question.is_grid:
+        if by_item and lines.item_columns(question):
             labels = {str(Key("", i, old)): str(Key("", i, new)) for i in question.items for old, new in labels.items()}
         texts = unlisted(cell, labels)
         if not texts:
@@ -165,7 +167,8 @@ class _Comparison:
 
     def _item_labels(self, question: Question, rows: list[Row]) -> dict[str, Any]:
         detected = {item: question.short_name(Key(question.name, item)) for item in question.items}
-        by_column = {self._names[n - 1]: item for n, item in zip(question.columns, question.items, strict=False)}
+        boxed = [key.item for key in question.keys]
+        by_column = {self._names[n - 1]: item for n, item in zip(question.columns, boxed, strict=False)}
         labels = dict(detected)
         for row in rows:
             item = by_column.get(row[Head.COLUMN])
@@ -212,7 +215,7 @@ class _Comparison:
         """What a cell names as a derived question's source, and its detected question if it has one."""
         known: dict[str, tuple[str, Question | None]] = {name: (name, None) for name in made}
         for name, question in self._by_name.items():
-            for item in question.items if question.is_grid else ():
+            for item in lines.item_columns(question).values():
                 known[str(Key(name, item))] = str(Key(self._name(question), item)), question
             known[name] = self._name(question), question
         if (text := flat(row[head])) not in known and text in self._numbers:

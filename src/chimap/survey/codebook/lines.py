@@ -51,6 +51,9 @@ def answers_of(survey: Survey, question: Question) -> list[Answer]:
     """A question's answers in their order, each followed by those that are merged into it. Rare ones are included."""
     if question.kind is Kind.IGNORED:
         return []
+    if question.kind is Kind.GRID:
+        ticks = survey.ticks(question).sum().groupby(level=1).sum().to_dict()
+        return [Answer(o, o, ticks[o], number) for o, number in zip(question.options, question.columns, strict=False)]
     if has_boxes(question):
         ticks = {} if question.kind is Kind.RANKING else survey.ticks(question).sum().droplevel(0).to_dict()
         boxes = list(zip(question.items, question.columns, strict=True))
@@ -126,9 +129,16 @@ def question_line(survey: Survey, question: Question, names: list[str]) -> Line:
     }
 
 
+def item_columns(question: Question) -> dict[int, str]:
+    """The items of a grid, by their first columns."""
+    step = len(question.options) if question.kind is Kind.GRID else 1
+    is_itemised = question.is_grid or question.kind is Kind.GRID
+    return dict(zip(question.columns[::step], question.items, strict=True)) if is_itemised else {}
+
+
 def item_lines(question: Question, names: list[str]) -> Iterator[Line]:
     """The lines of the sheet Items."""
-    for item, number in zip(question.items, question.columns, strict=True) if question.is_grid else ():
+    for number, item in item_columns(question).items():
         label = question.short_name(Key(question.name, item))
         yield {Head.QUESTION: question.name, Head.ITEM: item, Head.SHORT_NAME: label, Head.COLUMN: names[number - 1]}
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from chimap.errors import ChimapError
 from chimap.survey.files import workbook
 from chimap.survey.forms.fields import Choice, Field, Form
 from chimap.survey.sheet import Sheet
@@ -11,6 +12,7 @@ from chimap.variables import Kind, Role
 
 Record = Mapping[str, str]
 
+_HEADER_ROWS = 10
 _HEADERS = {"relevance": "relevant", "bind::relevant": "relevant", "command": "type", "tag": "name", "value": "name"}
 _SELECTS = {
     Kind.SINGLE: "select[ _]one(?:[ _]from[ _]file|_external| from)?|select1|add select one prompt using",
@@ -41,18 +43,21 @@ def _header(cell: str) -> str:
     return _HEADERS.get(header, header)
 
 
-def _records(sheet: Sheet | None) -> list[Record]:
+def _records(sheet: Sheet | None, *needed: str) -> list[Record]:
+    """The rows below the first that has some headers."""
     if sheet is None:
         return []
-    rows = (row for place in range(len(sheet)) if any(row := sheet.row(place)))
-    headers = [_header(cell) for cell in next(rows, [])]
+    rows = map(sheet.row, range(len(sheet)))
+    headers = next((names for row in rows if set(needed) <= set(names := [*map(_header, row)])), [])
     return [{header: cell for header, cell in zip(headers, row, strict=True) if cell} for row in rows]
 
 
 def recognises(path: Path) -> bool:
     """Whether a workbook has a sheet "survey" with the columns "type" and "name"."""
-    title = _titles(path).get("survey")
-    return bool(title) and {"type", "name"} <= set(map(_header, workbook.read(path, title)[0].row(0)))
+    if not (title := _titles(path).get("survey")):
+        return False
+    (sheet,) = workbook.read(path, title)
+    return any({"type", "name"} <= set(map(_header, sheet.row(row))) for row in range(_HEADER_ROWS))
 
 
 def _labels(record: Record) -> dict[str, str]:
@@ -63,9 +68,12 @@ def _labels(record: Record) -> dict[str, str]:
 def read(path: Path) -> Form:
     """The form's fields."""
     sheets = {sheet.settings["sheet"].lower(): sheet for sheet in workbook.read(path, hidden=True)}
-    rows = _records(sheets["survey"])
+    rows = _records(sheets["survey"], "type", "name")
     lists: dict[str, list[Choice]] = {}
-    for record in _records(sheets.get("choices")) + _records(sheets.get("external_choices")):
+    choices = [r for title in ("choices", "external_choices") for r in _records(sheets.get(title), "list_name", "name")]
+    if "choices" in sheets and len(sheets["choices"]) > 1 and not choices:
+        raise ChimapError("Its sheet 'choices' needs the columns 'list_name' and 'name'.")
+    for record in choices:
         if "name" in record:
             lists.setdefault(record.get("list_name", ""), []).append(Choice(record["name"], _labels(record), record))
     fields, groups = [], list[Record]()
@@ -77,7 +85,9 @@ def read(path: Path) -> Form:
         elif "type" in row and "name" in row:
             fields.append(_field(row, groups, lists))
     default = [
-        record["default_language"] for record in _records(sheets.get("settings")) if "default_language" in record
+        record["default_language"]
+        for record in _records(sheets.get("settings"), "default_language")
+        if "default_language" in record
     ]
     return Form(path.name, fields, tuple(dict.fromkeys([*default, *(name for f in fields for name in f.labels), ""])))
 

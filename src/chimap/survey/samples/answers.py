@@ -11,7 +11,7 @@ from chimap.lexicon import fold, leading_number
 from chimap.survey.coding import Coder
 from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.sheet import Cells, Codes, Column
-from chimap.variables.question import WRITE_IN, Kind, Question
+from chimap.variables.question import WRITE_IN, Kind, Question, Role
 
 # An answer this common in one sample, and absent from another, is not missing by chance.
 _COMMON = 0.05
@@ -83,7 +83,8 @@ def not_compared(
     lacking: dict[tuple[str, ...], list[Question]] = {}
     for question in questions if len(names) > 1 else ():
         absent = [rows for number in question.columns if (rows := columns[number - 1].absent) is not None]
-        if question.kind not in (Kind.IGNORED, Kind.TEXT) and absent and len(absent) == len(question.columns):
+        is_closed = question.kind not in (Kind.IGNORED, Kind.TEXT) and question.role not in (Role.PARADATA, Role.RECODE)
+        if is_closed and absent and len(absent) == len(question.columns):
             having = np.unique(samples[~np.logical_and.reduce(absent)])
             lacking.setdefault(tuple(names[sample] for sample in having), []).append(question)
     return [

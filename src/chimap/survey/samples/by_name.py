@@ -186,7 +186,7 @@ def _between(pairs: Pairs, our_count: int, their_count: int) -> list[tuple[int, 
 def reworded(ours: Sequence[Column], theirs: Sequence[Column], pairs: Pairs) -> list[tuple[Column, Column]]:
     """Unpaired columns in the same place that may be one question, though that is not safe to assume."""
     rivals = [(ours[old], theirs[new]) for new, old in _between(pairs, len(ours), len(theirs))]
-    rivals = [pair for pair in rivals if all(0 < 2 * len(column.tally) < column.tally.total() for column in pair)]
+    rivals = [pair for pair in rivals if all(column.labels or 0 < len(column.tally) <= _MOST_STEPS for column in pair)]
     return [
         pair
         for pair in rivals
