@@ -1,7 +1,8 @@
 """Each question's unique name, and a label short enough for a map."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
@@ -120,10 +121,11 @@ def _after_options(questionnaire: Questionnaire, options: Sequence[str]) -> str:
 def _unique(questionnaire: Questionnaire, labels: Sequence[str], names: Sequence[str]) -> list[str]:
     """The labels, with its short name or else a number after any that repeats an earlier one."""
     taken: set[str] = set()
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     unique = []
     for label, name in zip(labels, names, strict=True):
         has_room = is_code(name) and len(f"{label} ({name})") <= LONGEST_LABEL and name not in label
-        marks = chain([name] * has_room, map(str, count(2)))
+        marks = chain([name] * has_room, map(str, numbers[fold(label)]))
         candidate = label
         while candidate and fold(candidate) in taken:
             mark = f" ({next(marks)})"
