@@ -161,6 +161,8 @@ class Column:
     # Neighbours with the same group may be one question. A group that is `sure` is stated, not guessed.
     group: str = ""
     sure: bool = False
+    # Whether the group is an SPSS set, whose name is its question's.
+    is_in_set: bool = False
     kind: Kind | Hint | None = None
     role: Role | None = None
     reason: str = ""

@@ -23,7 +23,7 @@ from chimap.variables import Kind
 
 _MOST_STEPS, _FEWEST_BOXES, _MOST_BOXES, _FULL_MAP = 7, 4, 60, 10
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
-_MOST_DEMOGRAPHICS, _MOST_PROFILING, _FEWEST_FOR_STEPS = 5, 2, 200
+_MOST_DEMOGRAPHICS, _MOST_PROFILING = 5, 2
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
 _REACH, _FULL_TEXT, _GRID_WORTH = 0.4, 3_000, 1.2
 _UNLIKE = 0.4
@@ -91,11 +91,6 @@ class Candidates:
         ]
         if not (found or main):
             main = self._main(self._closed)
-        if not (found or main) and self.survey.respondents >= _FEWEST_FOR_STEPS and len(self._batteries) <= 1:
-            # With little else, short scales are worth seeing step by step too.
-            main = self._main(
-                [p for p in self.of_kind(Kind.SINGLE, Kind.SCALE) if p.kind is Kind.SINGLE or p.steps <= _MOST_STEPS]
-            )
         reason = f"These {len(main)} closed questions were put to the same respondents."
         return [self.candidate("mca", main, reason, 1 if is_short else Sign.SECTION.value), *found] if main else found
 

@@ -139,7 +139,7 @@ def _code(columns: Sequence[Column]) -> str:
     """The name that the file gives a question, if it is short."""
     first = columns[0]
     header = first.header
-    if len(columns) > 1 and first.kind is Kind.MULTIPLE and first.group:
+    if len(columns) > 1 and first.group and (first.kind is Kind.MULTIPLE or first.is_in_set):
         header = first.group
     elif len(columns) > 1 and not first.item:
         header = header.partition("[")[0].strip() if "[" in header else name_stem(header) or ""

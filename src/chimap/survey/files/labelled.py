@@ -136,7 +136,7 @@ def _set(columns: list[Column], name: str, members: Mapping[str, Any]) -> list[C
         if members.get("label") and len({item.partition(" ")[0] for item in items}) > 1:
             # The columns' labels share no question, so only the set's says what was asked.
             columns = [replace(c, wording=members["label"], item=item) for c, item in zip(columns, items, strict=True)]
-        return [replace(column, group=name, sure=True) for column in columns]
+        return [replace(column, group=name, sure=True, is_in_set=True) for column in columns]
     wording = members.get("label") or name
     columns = [replace(c, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=c.title) for c in columns]
     if not members["is_dichotomy"] or members["counted_value"] is None:
