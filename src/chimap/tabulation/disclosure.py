@@ -1,32 +1,20 @@
 """What a report must not repeat: who a respondent is, and answers in their own words."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from chimap.errors import listing
-from chimap.lexicon import is_stock_non_answer
 from chimap.survey import Question, Survey
-from chimap.variables.question import WRITE_IN, Kind, Role
+from chimap.survey.limits import FEWEST_NAMED as FEWEST_NAMED
+from chimap.survey.rare import own_words as own_words
+from chimap.variables.question import Kind, Role
 
-# An answer that fewer gave could point to a person, and says nothing of a group.
-FEWEST_NAMED = 5
-_CODE = re.compile(r"-?\d{1,2}")
 _UNQUOTED = "a rare answer"
 
 
 def identifies(question: Question) -> bool:
     """Whether a column holds identifiers or personal details."""
     return question.kind is Kind.IGNORED and question.role in (Role.IDENTIFIER, Role.PERSONAL)
-
-
-def own_words(survey: Survey, question: Question) -> set[str]:
-    """The answers that only a handful gave, and that they may have typed themselves."""
-    return {
-        answer
-        for answer, count in survey.typed(question).items()
-        if count < FEWEST_NAMED and answer != WRITE_IN and not (is_stock_non_answer(answer) or _CODE.fullmatch(answer))
-    }
 
 
 def quoted(survey: Survey, question: Question, answers: Iterable[str]) -> list[str]:

@@ -1,20 +1,19 @@
 """A survey's reading as the lines of a codebook. What is read back is compared with these."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from chimap.errors import listing
-from chimap.lexicon import fold, is_stock_non_answer
+from chimap.lexicon import fold
 from chimap.survey.codebook.layout import BLANK, FORMAT, Head, Line, Setting, flat, listed
 from chimap.survey.coding import Coder
 from chimap.survey.limits import FEWEST_NAMED
+from chimap.survey.rare import SHORT_CODE, own_words
 from chimap.survey.survey import Survey
 from chimap.variables import WRITE_IN, Key, Kind, Question
 from chimap.variables.recipes import Bands, Merge, Net
 
-_CODE = re.compile(r"-?\d{1,2}")
 # A number with no more different values than this may be a list of codes, so they are offered for labelling.
 _MOST_CODES = 15
 
@@ -35,13 +34,6 @@ def column_names(survey: Survey) -> list[str]:
     return [flat(h) if h and counts[fold(h)] == 1 else f"#{number}" for number, h in enumerate(survey.headers, 1)]
 
 
-def rare_answers(survey: Survey, question: Question) -> set[str]:
-    """What only a handful gave, and may have typed themselves."""
-    typed = survey.typed(question) if question.kind is not Kind.IGNORED else {}
-    rare = (answer for answer, count in typed.items() if count < FEWEST_NAMED and answer != WRITE_IN)
-    return {answer for answer in rare if not (is_stock_non_answer(answer) or _CODE.fullmatch(answer))}
-
-
 def has_boxes(question: Question) -> bool:
     """Whether each option is a column."""
     return question.is_spread or (question.kind is Kind.RANKING and bool(question.items))
@@ -59,7 +51,7 @@ def answers_of(survey: Survey, question: Question) -> list[Answer]:
         boxes = list(zip(question.items, question.columns, strict=True))
         return [Answer(o, o, ticks.get(o, 0), number) for o in question.options for item, number in boxes if item == o]
     counts = _counts(survey, question)
-    is_coded = question.kind is Kind.NUMBER and len(counts) <= _MOST_CODES and all(map(_CODE.fullmatch, counts))
+    is_coded = question.kind is Kind.NUMBER and len(counts) <= _MOST_CODES and all(map(SHORT_CODE.fullmatch, counts))
     codes = sorted(counts, key=int) if is_coded else []
     sources: dict[str, list[str]] = {}
     for cell, answer in question.recode:
@@ -86,7 +78,7 @@ def _counts(survey: Survey, question: Question) -> Counter[str]:
 
 def answer_lines(survey: Survey, question: Question, names: list[str]) -> Iterator[Line]:
     """The lines of the sheet Answers."""
-    rare, places = rare_answers(survey, question), dict[str, int]()
+    rare, places = own_words(survey, question), dict[str, int]()
     unlisted = {WRITE_IN, *(a for answers in survey.unmatched(question).values() for a in answers)} - {
         *question.options
     }
@@ -109,9 +101,9 @@ def answer_lines(survey: Survey, question: Question, names: list[str]) -> Iterat
 def question_line(survey: Survey, question: Question, names: list[str]) -> Line:
     """The line of the sheet Questions."""
     rules = [question.asked_if, *question.asked_if.also] if question.asked_if else []
-    hidden = [rare_answers(survey, survey[rule.question]) for rule in rules]
+    hidden = [own_words(survey, survey[rule.question]) for rule in rules]
     doubt, reason = question.doubt or "", question.reason
-    for answer in rare_answers(survey, question) if doubt or "'" in reason else ():
+    for answer in own_words(survey, question) if doubt or "'" in reason else ():
         doubt, reason = (text.replace(listing([answer]), "a rare answer") for text in (doubt, reason))
     return {
         Head.QUESTION: question.name,
