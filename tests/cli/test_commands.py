@@ -91,6 +91,7 @@ def test_percentages_without_a_base_get_no_test(chimap, undrawn):
     assert analysis["test"] is None
     assert "chi_squared" not in analysis
     assert "1 crosstab" in chimap("inspect", "shares.csv")[1]
+    assert "holds tables" in chimap("codebook", "shares.csv")[2]
 
 
 def test_users_text_stays_text_in_the_terminal(chimap, trips, undrawn):

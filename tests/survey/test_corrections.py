@@ -36,3 +36,10 @@ def test_a_reading_knows_its_columns_by_name(rng):
     assert [question["columns"] for question in reading["questions"]] == [["Town"], ["Pet"]]
     by_number = {"questions": [{"name": "Town", "columns": [1]}, {"name": "Pet", "columns": [2]}]}
     assert read_survey(frame[["Pet", "Town"]], overrides=by_number)["Town"].columns == (2,)
+
+
+def test_a_name_that_passed_to_other_columns_lends_them_no_answers(rng):
+    frame = pd.DataFrame({"pet": rng.choice(["Cat", "Dog"], 90), "car": rng.choice(["Van", "Cab"], 90)})
+    stated = {"pet": {"columns": ["car"]}, "animal": {"columns": ["pet"], "kind": "single"}}
+    survey = read_survey(frame, overrides={"questions": stated})
+    assert set(survey["pet"].options) == {"Van", "Cab"}

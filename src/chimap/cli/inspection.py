@@ -8,7 +8,7 @@ from chimap.analysis.doubts import bare_codes
 from chimap.analysis.source import Data, Source
 from chimap.analysis.study.file import is_study, split_study
 from chimap.cli.terminal import say
-from chimap.errors import collect_warnings, listing
+from chimap.errors import ChimapError, collect_warnings, listing
 from chimap.survey import Crosstab, Question, Survey, is_crosstab, read_crosstabs, write_codebook
 from chimap.variables.question import Kind
 
@@ -17,6 +17,8 @@ Codebooks = Sequence[Path] | None
 
 def make_codebook(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks, output: Path) -> None:
     """Write the reading of a survey, or of a study, as a workbook."""
+    if _holds_tables(files, codebooks):
+        raise ChimapError(f"{files[0].name} holds tables, and a codebook needs one row per respondent.")
     survey = _source(files, settings, codebooks).survey
     write_codebook(survey, output)
     _notices(survey)
@@ -24,6 +26,10 @@ def make_codebook(files: Sequence[Path], settings: Mapping[str, str], codebooks:
     say(f"{len(survey.select()):,} questions{f'; the {doubtful:,} with a doubt come first' if doubtful else ''}.")
     say(f"Correct what is wrong, then add --codebook {output} to chimap analyze.")
     say(f"Codebook: {output}", "bold")
+
+
+def _holds_tables(files: Sequence[Path], codebooks: Codebooks) -> bool:
+    return len(files) == 1 and not codebooks and not is_study(files[0]) and is_crosstab(files[0])
 
 
 def _source(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks) -> Source:
@@ -43,7 +49,7 @@ def _notices(survey: Survey) -> None:
 
 def inspect(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks, as_json: bool) -> None:
     """Print the reading of a survey, of a study, or of a file of crosstabs."""
-    if len(files) == 1 and not codebooks and not is_study(files[0]) and is_crosstab(files[0]):
+    if _holds_tables(files, codebooks):
         return _tables(read_crosstabs(files[0], **settings), as_json)
     source = _source(files, settings, codebooks)
     survey = source.survey

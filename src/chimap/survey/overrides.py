@@ -63,11 +63,15 @@ def _edited_question(
     key: str, correction: Correction, untouched: dict[str, Question], columns: Sequence[Column]
 ) -> Question | None:
     """The detected question that an edit changes, found by name, columns, header or number; None for a new one."""
-    if key in untouched:
-        return untouched[key]
+    named = untouched.get(key)
     if correction.columns:
-        numbers = _numbers(correction, None, columns)
-        return next((question for question in untouched.values() if question.columns == numbers), None)
+        numbers = _numbers(correction, named, columns)
+        # Names such as "Q5 (2)" pass to other columns when a reading changes, and must not lend their answers.
+        if named and set(numbers) & set(named.columns):
+            return named
+        return next((question for question in untouched.values() if question.columns == numbers), named)
+    if named:
+        return named
     column = find_column(f"questions.{key}", key, columns)
     found = next((q for q in untouched.values() if column and column.number in q.columns), None)
     if found is None:

@@ -72,7 +72,7 @@ def differences(first: Survey, second: Survey, places: Mapping[int, int]) -> Ite
     if first.weight != second.weight:
         yield f"the weight is {second.weight or 'none'!r}, not {first.weight or 'none'!r}"
     holders = {number: question for question in second.questions for number in question.columns}
-    for old in first.select(Kind.SINGLE, Kind.MULTIPLE, Kind.SCALE, Kind.RANKING, Kind.NUMBER):
+    for old in (question for question in first.select() if question.kind is not Kind.TEXT):
         found = dict.fromkeys(holders.get(places.get(number, 0)) for number in old.columns)
         changed = ((new, _change(old, new)) for new in found if new and new.kind is not Kind.IGNORED)
         for new, change in islice(filter(itemgetter(1), changed), 1):
@@ -83,7 +83,7 @@ def _change(old: Question, new: Question) -> str:
     added = [option for option in new.valid_options if option not in old.options]
     if old.kind is not new.kind:
         return f"is read as {new.kind}, not {old.kind}" + (f", with the answers {listing(added, 3)}" if added else "")
-    if old.kind in (Kind.MULTIPLE, Kind.RANKING) and len(old.columns) != len(new.columns):
+    if old.kind in (Kind.MULTIPLE, Kind.GRID, Kind.RANKING) and len(old.columns) != len(new.columns):
         return f"has {len(new.columns)} columns, not {len(old.columns)}"
     if switched := [a for a in old.options if a in new.options and (a in old.non_answers) != (a in new.non_answers)]:
         return f"counts {listing(switched, 3)} as {'no' if switched[0] in new.non_answers else 'a real'} answer"

@@ -150,4 +150,7 @@ def _check_end(path: Path, encoding: str, separator: str, widths: list[int]) -> 
     if last.strip("\x1a ") and last.count('"') % 2 == 0 and len(set(widths[:-1])) == 1:
         cells = sum(_widths(last, separator))
         if cells < widths[0] and (cells > 1 or " " not in last):
-            raise ChimapError(f"It is cut short: its last row has {cells} of {widths[0]} cells. Export it again.")
+            raise ChimapError(
+                f"It is cut short: its last row has {cells} of {widths[0]} cells. Export it again or, "
+                "if that row is whole, end it with a line break."
+            )
