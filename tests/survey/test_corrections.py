@@ -5,6 +5,7 @@ import pandas as pd
 
 from chimap import read_survey
 from chimap.survey import Filter
+from chimap.variables import Key
 
 
 def test_a_filter_is_found_on_a_question_that_was_corrected(rng):
@@ -43,3 +44,19 @@ def test_a_name_that_passed_to_other_columns_lends_them_no_answers(rng):
     stated = {"pet": {"columns": ["car"]}, "animal": {"columns": ["pet"], "kind": "single"}}
     survey = read_survey(frame, overrides={"questions": stated})
     assert set(survey["pet"].options) == {"Van", "Cab"}
+
+
+def test_a_renamed_not_applicable_stays_out_of_the_base(rng):
+    frame = pd.DataFrame({"Lift": rng.choice(["Stairs", "Ramp", "Not applicable"], 200)})
+    survey = read_survey(frame, overrides={"questions": {"Lift": {"recode": {"Not applicable": "Ground floor"}}}})
+    assert (
+        survey.variable(survey["Lift"]).breakdowns[Key("Lift")].base.sum()
+        == frame["Lift"].isin(["Stairs", "Ramp"]).sum()
+    )
+
+
+def test_people_with_no_sampling_unit_are_not_one_cluster(rng):
+    frame = pd.DataFrame(
+        {"Area": np.r_[np.arange(100) % 20, np.full(50, np.nan)], "Pet": rng.choice(["Cat", "Dog"], 150)}
+    )
+    assert len(set(read_survey(frame, overrides={"psu": "Area"}).design.psu)) == 20 + 50

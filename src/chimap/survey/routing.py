@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon import is_none_of_these, is_not_asked
+from chimap.lexicon import is_none_of_these, is_not_asked, is_stock_non_answer
 from chimap.survey import coding
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
@@ -142,8 +142,8 @@ class Routing:
                 choices = dict(zip(question.keys, coding.choices(question, columns), strict=True))
                 for chosen in choices.values() if question.asked_if and question.non_answers else ():
                     chosen[self._routed_past(question)] = np.nan
-                inapplicable = frozenset(filter(is_not_asked, question.non_answers))
-                return (Scale if question.kind is Kind.SCALE else Single)(question, status, choices, inapplicable)
+                variable = Scale if question.kind is Kind.SCALE else Single
+                return variable(question, status, choices, _inapplicable(question))
             case Kind.MULTIPLE | Kind.GRID:
                 return self._ticked(question, status)
             case Kind.NUMBER:
@@ -174,6 +174,12 @@ def _as_list(question: Question) -> Question:
     if question.kind is not Kind.GRID:
         return question
     return replace(question, kind=Kind.MULTIPLE, items=question.variables, options=question.variables, non_answers=())
+
+
+def _inapplicable(question: Question) -> frozenset[str]:
+    """The answers that say that the question did not apply, under any name that the user gave them."""
+    renamed = {new for old, new in question.recode if is_not_asked(old) and not is_stock_non_answer(new)}
+    return frozenset(answer for answer in question.non_answers if is_not_asked(answer) or answer in renamed)
 
 
 def _writes_no(question: Question) -> bool:

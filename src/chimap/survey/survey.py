@@ -93,11 +93,13 @@ class Survey:
 
     @cached_property
     def design(self) -> SampleDesign:
-        """The weights, strata and primary sampling units. A blank stratum or unit counts as one more."""
+        """The weights, strata and primary sampling units. The blanks make one more stratum, and a unit each."""
         strata, psu = (
             self._columns[self.headers.index(name)].cells.codes + 1 if name else None
             for name in (self.strata, self.psu)
         )
+        if psu is not None:
+            psu = np.where(psu > 0, psu, int(psu.max()) + np.cumsum(psu == 0))
         return SampleDesign(self.weights.to_numpy(), strata, psu)
 
     @property
@@ -196,7 +198,7 @@ class Survey:
         gives one column per item, and a multiple question one "no"/"yes" column per option. By default, all
         single questions and scales whose answers match across samples.
         """
-        frame: dict[str, pd.Categorical] = {}
+        frame: dict[str, pd.Categorical[Any]] = {}
         for variable in self._pick(questions, CLOSED, "answers", default=(Kind.SINGLE, Kind.SCALE)):
             if isinstance(variable, Single):
                 frame |= {str(key): chosen for key, chosen in variable.choices.items()}
