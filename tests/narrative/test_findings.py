@@ -135,3 +135,11 @@ def test_where_the_maps_show_nothing_the_demographics_may(told, camp, leaning, r
     data = noise.assign(Gender=np.where(camp, "Woman", "Man"), Sport=leaning("Rowing", "Fencing"))
     first, second = told(data, questions=list(noise)).findings
     assert first.questions == ["Sport", "Gender"] and second.point is Point.CAUTION
+
+
+def test_a_numbered_statement_is_quoted_by_its_words(told, habits, camp, rng):
+    pair = "Q9. Rivers should be left to flood [OR] Rivers should be kept in their banks"
+    habits[pair] = np.where(camp ^ (rng.random(len(camp)) < 0.2), "Statement #1", "Statement #2")
+    said = " ".join(finding.heading for finding in every_finding(told(habits, by=[pair])))
+    assert "choose “Rivers should be" in said
+    assert "Statement #" not in said

@@ -222,3 +222,12 @@ def test_a_column_that_follows_from_another_is_its_recode(spss, rng):
 def test_a_recode_needs_enough_rows_not_to_be_chance(rows, expected):
     rent = np.random.default_rng(0).permutation(np.repeat(np.arange(10) * 7.5, rows))
     assert read(rent=rent, rentband=np.where(rent > 30, "Big", "Small"))["rentband"].role == expected
+
+
+def test_a_weight_whose_few_values_have_labels_is_the_weight(tmp_path, rng):
+    frame = pd.DataFrame({"hh_weight": around(1, 0.3, 5), "person_weight": np.resize([0.55, 1.225, 1.225], N)})
+    labels = {"person_weight": {0.55: "East", 1.225: "West"}}
+    pyreadstat.write_sav(
+        frame.assign(pet=rng.choice(["Cat", "Dog"], N)), tmp_path / "a.sav", variable_value_labels=labels
+    )
+    assert read_survey(tmp_path / "a.sav").weight == "person_weight"

@@ -213,11 +213,14 @@ class Traits:
     def _chosen(self, part: Key, answers: list[Answer]) -> list[Trait]:
         question = self._questions.get(part.variable, Question("", (), Kind.SINGLE))
         subject = self.subject(part) if part.variable else "Cluster"
-        names = brief(answer.key.option for answer in answers)
+        statements = dict(question.option_labels)
+        names = brief(statements.get(answer.key.option, answer.key.option) for answer in answers)
         return [
             Trait(
                 *(answer.key, answer.has, answer.base, Form.ANSWER, part, subject, name),
-                verb=f"answer {any_of([name])} to {quote(subject)}",
+                verb=f"choose {quote(name)}"
+                if answer.key.option in statements
+                else f"answer {any_of([name])} to {quote(subject)}",
                 label=Label(subject, name),
                 telling=_tells(answer.key.option, question.non_answers),
                 is_group=question.role is Role.DEMOGRAPHIC and not part.item,

@@ -112,7 +112,7 @@ def share_test(share: Floats, size: Floats, rest: Floats, rest_size: Floats) -> 
     expected = np.array([size * pooled, size * (1 - pooled), rest_size * pooled, rest_size * (1 - pooled)])
     observed = np.maximum(expected + np.array([excess, -excess, -excess, excess]), 0)
     statistic = 2 * special.kl_div(observed, expected).sum(axis=0).clip(0)
-    return np.nan_to_num(np.sign(excess) * np.sqrt(statistic), posinf=0, neginf=0)
+    return np.nan_to_num(np.sign(excess) * np.sqrt(np.nan_to_num(statistic, posinf=0)))
 
 
 def _notable(z: Floats, tested: Booleans) -> tuple[Floats, Booleans]:

@@ -129,7 +129,7 @@ class Question:
     item_labels : tuple of str
         The short name of each of `items`.
     option_labels : tuple of (str, str)
-        Pairs of a long option and its short name, where options are points and not items. A mapping in `to_dict`.
+        Pairs of an option and the name to show for it, where options are not items. A mapping in `to_dict`.
     """
 
     name: str

@@ -54,8 +54,8 @@ def weight_evidence(column: Column) -> Strength | None:
 
 
 def _holds_amounts(column: Column) -> bool:
-    """Unlabelled numbers from 0 up. A stray word does not make it any less the weight; `Survey.weights` names it."""
-    labels = [label for label in column.labels.values() if label not in column.non_answers]
+    """Numbers from 0 up, and no labelled codes. A stray word leaves it the weight; `Survey.weights` names it."""
+    labels = [code for code, label in column.labels.items() if label not in column.non_answers and "." not in code]
     counts, numbers = column.cells.counts * column.valid, column.numbers
     is_numeric = counts[np.isfinite(numbers)].sum() > MOST_CELLS * counts.sum()
     return bool(len(labels) <= 1 and is_numeric and not counts[numbers < 0].any() and counts[numbers > 0].any())

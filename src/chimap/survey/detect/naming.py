@@ -15,10 +15,11 @@ from chimap.lexicon.shortening import (
     abbreviations,
     shared_opening,
     short_names,
+    unnumbered,
     without_markup,
 )
 from chimap.lexicon.unique import distinct
-from chimap.survey.detect.runs import name_stem
+from chimap.survey.detect.runs import is_wording, name_stem
 from chimap.survey.sheet import Column
 from chimap.variables.question import Kind, Question, Role
 
@@ -60,6 +61,7 @@ def add_labels(
         elif question.kind is Kind.SINGLE and not any(clause.roots for clause in questionnaire.said(Wording(label))):
             label = _after_options(questionnaire, question.valid_options) or label
         shortened = tuple((option, short) for option, short in pairs if short != option)
+        shortened += _statements(question, wording.code) if question.kind is Kind.SINGLE else ()
         labelled.append(
             replace(question, label=label or _unnamed(question), item_labels=items, option_labels=shortened)
         )
@@ -68,6 +70,17 @@ def add_labels(
     unique = _unique(questionnaire, [question.label for question in order], [question.name for question in order])
     by_name = {question.name: label for question, label in zip(order, unique, strict=True)}
     return [replace(question, label=by_name[question.name]) for question in labelled]
+
+
+def _statements(question: Question, code: str) -> tuple[tuple[str, str], ...]:
+    """What "Statement #1" and "Statement #2" stand for, where the wording is "This [OR] That"."""
+    statements = [text.strip(" .") for text in re.split(r"\s(?:\[OR]|OR)\s", unnumbered(question.wording, code))]
+    options = question.valid_options[:2]
+    are_numbered = [option[-1] for option in options] in (["1", "2"], ["A", "B"]) and options[0][:-1] == options[1][:-1]
+    is_pair = (
+        are_numbered and len(statements) == 2 and "?" not in question.wording and is_wording(min(statements, key=len))
+    )
+    return tuple(zip(options, statements, strict=True)) if is_pair and len(options[0]) > 1 else ()
 
 
 def _item_labels(questionnaire: Questionnaire, question: Question, headers: Sequence[str]) -> tuple[str, ...]:

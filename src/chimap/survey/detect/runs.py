@@ -127,8 +127,9 @@ def _prefixed(column: Column) -> str | None:
 
 
 def _unnumbered(column: Column) -> str:
+    name = r"\.?".join(map(re.escape, column.header))  # "Q.A14a" for qa14a
     return (
-        re.sub(rf"(?i)^{re.escape(column.header)}\b", "", column.title).lstrip(_EDGE)
+        re.sub(rf"(?i)^{name}\b", "", column.title).lstrip(_EDGE)
         if column.wording != column.header and column.wording
         else column.title
     )
