@@ -69,9 +69,10 @@ def test_neighbours_lose_their_stem_and_keep_their_item():
 
 def test_a_stem_is_kept_where_it_tells_two_questions_apart():
     stems = "Think of the days when you do not work. ", "Think of the days when you work. "
-    items = "How do you get to the shops?", "Where do you have your lunch?"
+    items = "How do you get to the nearest shops?", "Where do you have your lunch?"
     found = labels(*(stem + item for stem in stems for item in items))
     assert ["not" in label.lower() for label in found] == [True, True, False, False]
+    assert all("not work" in label.lower() for label in found[:2])
     assert ["lunch" in label for label in found] == [False, True, False, True]
 
 
@@ -136,3 +137,10 @@ def test_short_names_are_whole_short_and_unique(wordings):
     found = labels(*{" ".join(words).strip(): None for words in wordings})
     assert all(0 < len(label) <= 40 and "…" not in label for label in found)
     assert len(set(found)) == len(found)
+
+
+def test_a_name_stays_whole_where_two_stems_share_their_items():
+    clubs = "the regional Conservative society", "the regional Liberal society", "the regional Green society"
+    found = labels(*(f"{stem} {club}" for stem in ("How do you feel about", "Where would you place") for club in clubs))
+    assert all(club.split()[2] in label for club, label in zip(clubs * 2, found, strict=True))
+    assert not any("(" in label for label in found)

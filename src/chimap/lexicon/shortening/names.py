@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from chimap.lexicon.shortening.grammar import Clause, Part, without_fillers
-from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, NEEDED, Questionnaire, Wording
+from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, NEEDED, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.stems import Split, near, split_items, split_questions
 from chimap.lexicon.words import fold
 
@@ -65,7 +65,8 @@ def _after_stem(
     brief = [clause for clause in said if clause.roots][-1:] or said[-1:]
     brief = [clause for clause in brief if 0 < len(clause.words) <= _LONGEST_STEM]
     telling = [clause for clause in said if _roots([clause]) & needed.keys()]
-    is_needed = telling or any(word.part is Part.NEGATION for clause in brief for word in clause.words)
+    is_negated = _is_negated(telling[-1:] or brief)
+    is_needed = telling or is_negated
     stem = telling[-1:] or brief
     topic = (
         questionnaire.phrase(stem, min(room, LONGEST_LABEL // 2 + 2), wording, needed, in_parts=False) if stem else ""
@@ -78,13 +79,29 @@ def _after_stem(
     bare = name.partition(" ")[2] if start.part is Part.ARTICLE and fold(name).startswith(f"{start.plain} ") else name
     # "Spending on" goes on into its item, as it did in the question.
     goes_on = link.part in (Part.LINK, Part.OF) and topic.lower().endswith(before.text.lower())
-    joint, items = (f" {link.text}" + " " * link.text[-1].isalpha(), (rest, bare)) if goes_on else (": ", (name, bare))
+    joint, items = (
+        (f" {link.text}" + " " * link.text[-1].isalpha(), (rest, bare))
+        if goes_on
+        else (": ", (name, capitalised(bare)))
+    )
     forms = [topic + joint + item for item in items]
     if split.is_item_first:
         forms = [f"{name}: {topic[0].lower() + topic[1:] if stem[0].words[0].text.islower() else topic}"]
-    if is_needed and (item := questionnaire.phrase(split.item, LONGEST_LABEL - len(f"{topic}: "), in_parts=False)):
-        forms.append(f"{topic}: {item}")
+    if is_needed:
+        # The topic gives way first, since the item is what tells it from its neighbours.
+        least = questionnaire.phrase(stem, LONGEST_LABEL - len(f": {bare}"), wording, needed, in_parts=False)
+        kept = questionnaire.clauses(Wording(least))
+        # A bare "Not:" would seem to deny the item.
+        if _roots(kept) & needed.keys() and any(clause.roots for clause in kept) and _is_negated(kept) == is_negated:
+            forms.append(f"{least}: {capitalised(bare)}")
+        stress = dict.fromkeys((word.root for word in split.item[0].words if word.text[0].isupper()), _TELLING)
+        item = questionnaire.phrase(split.item, LONGEST_LABEL - len(f"{topic}: "), wording, stress, in_parts=False)
+        forms += [f"{topic}: {item}"] if item else []
     return next((form for form in forms if len(form) <= LONGEST_LABEL), name)
+
+
+def _is_negated(parsed: Sequence[Clause]) -> bool:
+    return any(word.part is Part.NEGATION for clause in parsed for word in clause.words)
 
 
 def _roots(parsed: Sequence[Clause]) -> set[str]:

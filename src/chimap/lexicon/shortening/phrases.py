@@ -102,6 +102,11 @@ def _start_cost(run: Sequence[Word], place: int, no_first: float) -> float:
     is_loose = is_loose or (before.part, word.part) == (Part.ASKS, Part.VAGUE)  # "how often"
     is_loose = is_loose and not (before.trail.strip() and word.part in (Part.HELPER, Part.ASKS))
     cost += _NEW_CLAUSE * (place == 1 and before.part is Part.CONTENT)
+    # In "trade with China is good", China is not what is good.
+    is_false_subject = before.part in (Part.LINK, Part.OF) and any(
+        w.part is Part.HELPER for w in run[place + 1 : place + 3]
+    )
+    is_loose = is_loose or is_false_subject
     return cost + _WITHIN_A_CLAUSE * is_loose + _DANGLING * (_is_negated(run, place) or word.part is Part.VERSUS)
 
 

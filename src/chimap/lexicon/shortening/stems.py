@@ -107,9 +107,8 @@ def _shared_opening(run: Sequence[Clause]) -> int:
     columns = zip(*(clause.words[:-1] for clause in run), strict=False)
     shared = [words[0] for words in takewhile(lambda words: len({word.plain for word in words}) == 1, columns)]
     ends = [place + 1 for place, word in enumerate(shared) if word.part in (Part.LINK, Part.OF)]
-    if not ends and all(
-        clause.words[len(shared)].part is Part.ARTICLE or clause.words[len(shared)].text.istitle() for clause in run
-    ):
+    starts = [clause.words[len(shared)] for clause in run]
+    if not ends and 2 * sum(word.part is Part.ARTICLE or word.text.istitle() for word in starts) > len(run):
         ends = [len(shared)]
     says_something = ends and any(word.part in (Part.CONTENT, Part.VAGUE) for word in shared[: ends[-1]])
     is_item = says_something and all(Clause(clause.words[ends[-1] :]).roots for clause in run)
