@@ -144,3 +144,9 @@ def test_a_name_stays_whole_where_two_stems_share_their_items():
     found = labels(*(f"{stem} {club}" for stem in ("How do you feel about", "Where would you place") for club in clubs))
     assert all(club.split()[2] in label for club, label in zip(clubs * 2, found, strict=True))
     assert not any("(" in label for label in found)
+
+
+def test_a_name_takes_no_side_among_recited_answers():
+    steps = ("Very fair", "Mostly fair", "Mostly unfair", "Very unfair")
+    wording = "Is the toll very fair, mostly fair, mostly unfair or very unfair?"
+    assert labels(wording, answers=steps) == ["Is the toll fair or unfair"]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cache, lru_cache
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, combinations, groupby, pairwise
 from typing import NamedTuple
 
 from chimap.lexicon.vocabulary import entries, languages, words
@@ -177,6 +177,11 @@ def _are_opposed(first: Word, second: Word) -> bool:
     return first.part is second.part and (first.part is Part.COMPARISON or bool(is_polar))
 
 
+def _are_sides(first: Word, second: Word) -> bool:
+    is_denied = first.part is Part.CONTENT and second.plain.endswith(first.plain) and second.plain != first.plain
+    return is_denied or (first.part is Part.CONTENT and _are_opposed(first, second))
+
+
 def _parted(clause: Clause) -> list[Clause]:
     """Part what sets the scene from the question after it: "In the past year, did you…"."""
     run = clause.words
@@ -245,5 +250,11 @@ def without_recital(clause: Clause, answers: Sequence[str]) -> Clause:
         said = Counter(word.plain for word in recital)
         if any("," in word.trail for word in recital[:-1]) and sum(answer <= said.keys() for answer in offered) > 1:
             repeated = [place for place in places if said[run[place].plain] > 1 and run[place].part is Part.CONTENT]
+            # Of "favourable" and "unfavourable", one alone would take a side.
+            if sides := [(a, b) for a, b in combinations(recital, 2) if _are_sides(a, b)]:
+                (first, second), joint = sides[0], next(filter(is_or, recital), None)
+                text = f"{first.text} {joint.text} {second.text}" if joint else f"{first.text}/{second.text}"
+                both = Word(text.lower(), " ", plain(text), Part.CONTENT)
+                return clause._replace(words=(*run[: places[0]], both, *run[places[-1] + 1 :]))
             return _without(clause, set(places) - set(repeated[-1:]))
     return clause
