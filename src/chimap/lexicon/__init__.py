@@ -2,7 +2,7 @@
 
 from chimap.lexicon.amounts import amounts, frequencies, is_band, spelled_number
 from chimap.lexicon.codes import coded_apart, labelled_non_answers
-from chimap.lexicon.neighbours import asides, is_off_scale, non_answers_among, unrelated_denials
+from chimap.lexicon.neighbours import asides, is_denial, is_off_scale, non_answers_among, unrelated_denials
 from chimap.lexicon.steps import between_poles, is_balanced, is_mirrored, is_statement, places
 from chimap.lexicon.words import (
     first_part,
@@ -19,6 +19,7 @@ from chimap.lexicon.words import (
     is_reserved_code,
     is_stock_non_answer,
     is_total,
+    is_unanswered,
     is_yes,
     leading_number,
     pattern,
@@ -38,6 +39,7 @@ __all__ = [
     "is_balanced",
     "is_band",
     "is_catch_all",
+    "is_denial",
     "is_mirrored",
     "is_missing_code",
     "is_never",
@@ -52,6 +54,7 @@ __all__ = [
     "is_statement",
     "is_stock_non_answer",
     "is_total",
+    "is_unanswered",
     "is_yes",
     "labelled_non_answers",
     "leading_number",

@@ -10,6 +10,8 @@ from chimap.lexicon.words import core, first_part, head, is_no, is_non_answer, i
 # "Never heard of it" is the lowest step of knowing, and "Does not apply" of applying.
 _FAMILIES = ("knowing", "using", "applying", "certainty", "outcome")
 _LONGEST_SCALE = 11
+# Further into a sentence, "depends" or "have not" is part of a statement.
+_OPENING_WORDS = 5
 
 
 def non_answers_among(answers: Collection[str], apart: Collection[str] = ()) -> list[str]:
@@ -69,7 +71,13 @@ def _continues(label: str, others: Sequence[str]) -> bool:
 
 def is_off_scale(answer: str) -> bool:
     """Whether an answer, among ratings or numbers, says that there is nothing to rate."""
-    return has("off_scale", core(answer))
+    found = words("steps.off_scale").search(core(answer))
+    return found is not None and found.string.count(" ", 0, found.start()) < _OPENING_WORDS
+
+
+def is_denial(answer: str) -> bool:
+    """Whether an answer holds a word such as "no" or "never"."""
+    return has("negation", head(answer)) or has("none", head(answer))
 
 
 def is_undecided(answer: str) -> bool:
@@ -117,9 +125,7 @@ def unrelated_denials(answers: Sequence[str]) -> list[str]:
     denials = [
         answer
         for answer, text, is_stranger in zip(answers, texts, strangers(texts), strict=True)
-        if is_stranger
-        and (has("negation", text) or has("none", text))
-        and not any(has(kind, text) for kind in ("middle", "no_effect", "lowest"))
+        if is_stranger and is_denial(answer) and not any(has(kind, text) for kind in ("middle", "no_effect", "lowest"))
     ]
     steps = [answer for answer in answers if answer not in denials]
     if not denials or NONE in places(steps):

@@ -11,7 +11,7 @@ _LONGEST = 120
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SAME = str.maketrans("’‘´`–—", "''''--", "\u200b\u200e\u200f\ufeff\u00ad")
 _LEADING = re.compile(r"^\(?([-+]?\d+(?:\.\d+)?)(?![\d,])")
-_CODE = re.compile(r"^[(\[]?-?\d+\s*[)\].:=–-]\s*(?=[^\W\d])|^[(\[]-?\d+[)\]]|(?<=\S) ?\(-?\d+\)$")
+_CODE = re.compile(r"^[(\[]?-?\d+\s*[)\].:=–-]-?\s*(?=[^\W\d])|^[(\[]-?\d+[)\]]|(?<=\S) ?\(-?\d+\)$")
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _GENDER = re.compile(r"(?<=[^\W\d]{4})(?:\([aeo]\)|[/.·][aeo]\b)")
 _JOINED = re.compile(r"[/\\,;:(]| o[ru] |(?<=\w\w) ?- | -")
@@ -141,6 +141,11 @@ def is_not_asked(answer: str) -> bool:
     return any(_says("not_asked", part) for part in {answer, first_part(answer)}) or bool(
         re.search(r"^N/A\b|\(N/A\)", answer)
     )
+
+
+def is_unanswered(answer: str) -> bool:
+    """Whether a non-answer stands for a blank, as "Skipped" and a bare code do, and is no reply such as a refusal."""
+    return _says("unanswered", answer) or (is_missing_code(answer) and answer.startswith("-"))
 
 
 @lru_cache(maxsize=65_536)

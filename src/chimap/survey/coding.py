@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon import fold, is_no, is_non_answer, is_not_asked, is_reserved_code, leading_number
+from chimap.lexicon import fold, is_no, is_non_answer, is_not_asked, is_reserved_code, is_unanswered, leading_number
 from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
 from chimap.variables.question import WRITE_IN, Kind, Question
 
@@ -103,6 +103,12 @@ def was_shown(column: Column) -> Mask:
     """The rows that are neither blank nor coded as not asked."""
     shown = np.array([bool(answer) and not is_not_asked(answer) for answer in column.answers], dtype=bool)
     return look_up(shown, column.cells.codes, False)
+
+
+def declined(column: Column) -> Mask:
+    """The rows whose label is a "don't know" or a refusal."""
+    labels = {a for a in column.non_answers if is_non_answer(a) and not (is_not_asked(a) or is_unanswered(a))}
+    return look_up(np.array([answer in labels for answer in column.answers], dtype=bool), column.cells.codes, False)
 
 
 def _box(question: Question, column: Column, item: str) -> Codes:

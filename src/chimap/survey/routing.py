@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon import is_none_of_these, is_not_asked, is_stock_non_answer
+from chimap.lexicon import is_none_of_these, is_not_asked, is_off_scale, is_stock_non_answer, is_unanswered
 from chimap.survey import coding
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
@@ -89,6 +89,9 @@ class Routing:
         if (blank := given == coding.BLANK).any():
             status[blank & ~self.present(question)] = Status.DROPPED_OUT
         status[self._routed_past(question)] = Status.NOT_ASKED
+        if coded_blanks := self._coded_blanks(question):
+            parts = coding.choices(question, self.columns(question))
+            status[np.logical_and.reduce([part.isin(coded_blanks) for part in parts])] = Status.NOT_ASKED
         absent = [column.absent for column in self.columns(question) if column.absent is not None]
         if len(absent) == len(question.columns):
             status[np.logical_and.reduce(absent)] = Status.NOT_ASKED
@@ -97,6 +100,16 @@ class Routing:
             status[blank & self._never_received(question, status)] = Status.NOT_ASKED
         return status
 
+    def _coded_blanks(self, question: Question) -> list[str]:
+        """The non-answers such as "Skipped" that too many have for them to have been asked."""
+        if question.kind not in (Kind.SINGLE, Kind.SCALE) or (question.is_spread and not question.is_grid):
+            return []
+        return [
+            answer
+            for answer in filter(is_unanswered, question.non_answers)
+            if any(column.tally[answer] > _MOST_SKIPPED * column.tally.total() for column in self.columns(question))
+        ]
+
     def _routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""
         silent = self.given(question) < coding.ANSWER
@@ -104,7 +117,10 @@ class Routing:
             return np.zeros(len(silent), dtype=bool)
         source = self._questions[rule.question]
         reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
-        return silent & reached & ~self._passes(rule, ~silent)
+        stopped = silent & reached & ~self._passes(rule, ~silent)
+        # "Don't know" is a reply, unless it is what the file writes for those who were stopped.
+        replied = stopped & np.logical_or.reduce(list(map(coding.declined, self.columns(question))))
+        return stopped & ~replied if replied.sum() < _MOST_SKIPPED * stopped.sum() else stopped
 
     def _replied(self, question: Question) -> Mask:
         return self.given(question) > (coding.BLANK if _writes_no(question) else coding.NOTHING)
@@ -143,7 +159,7 @@ class Routing:
                 for chosen in choices.values() if question.asked_if and question.non_answers else ():
                     chosen[self._routed_past(question)] = np.nan
                 variable = Scale if question.kind is Kind.SCALE else Single
-                return variable(question, status, choices, _inapplicable(question))
+                return variable(question, status, choices, _inapplicable(question).union(self._coded_blanks(question)))
             case Kind.MULTIPLE | Kind.GRID:
                 return self._ticked(question, status)
             case Kind.NUMBER:
@@ -166,6 +182,7 @@ class Routing:
         keys = {option: listed.get(option) or Key(question.name, option=option) for option in boxes.columns}
         ticks = {key: boxes[option].to_numpy() for option, key in keys.items()}
         shown = {key: base & ~withheld[option] if option in withheld else base for option, key in keys.items()}
+        shown |= {key: shown[key] & ~empty for key, empty in _passed_over(ticks).items()}
         return (Grid if question.kind is Kind.GRID else Multiple)(question, status, ticks, shown)
 
 
@@ -180,6 +197,19 @@ def _inapplicable(question: Question) -> frozenset[str]:
     """The answers that say that the question did not apply, under any name that the user gave them."""
     renamed = {new for old, new in question.recode if is_not_asked(old) and not is_stock_non_answer(new)}
     return frozenset(answer for answer in question.non_answers if is_not_asked(answer) or answer in renamed)
+
+
+def _passed_over(ticks: dict[Key, Mask]) -> dict[Key, Mask]:
+    """For each box, who left its list empty though it has a box such as "I don't use it", which is ticked alone."""
+    found = {}
+    for key, ticked in ticks.items():
+        if is_off_scale(key.option) or is_off_scale(key.item):
+            by_item = is_off_scale(key.option)
+            beside = [other for other in ticks if (other.item == key.item if by_item else other.option == key.option)]
+            counts = np.sum([ticks[other] for other in beside], axis=0)
+            if (counts[ticked] == 1).sum() > _MOST * ticked.sum():
+                found |= dict.fromkeys(beside, counts == 0)
+    return found
 
 
 def _writes_no(question: Question) -> bool:

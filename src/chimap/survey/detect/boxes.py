@@ -12,7 +12,7 @@ from chimap.lexicon.unique import distinct
 from chimap.survey import coding
 from chimap.survey.detect import cues
 from chimap.survey.detect.rules import Proposal, Strength
-from chimap.survey.detect.runs import Run, is_wording
+from chimap.survey.detect.runs import Run, are_numbered, common_start, is_wording
 from chimap.survey.detect.scales import order_stated
 from chimap.survey.sheet import Column
 from chimap.variables import Kind, Question
@@ -59,7 +59,9 @@ def _unticked(columns: Sequence[Column]) -> list[str]:
         zeros = sorted({column.labels["0"] for column in columns})
         # One word for all, or each option's own denial.
         return zeros if len(zeros) == 1 or all(c.labels["0"].endswith(c.labels["1"]) for c in columns) else []
-    return ["2"] if set(chain(*answers)) == {"1", "2"} else []
+    # Where nobody has more than two, 1 and 2 are a first and a second choice.
+    filled = np.array([column.filled for column in columns])
+    return ["2"] if set(chain(*answers)) == {"1", "2"} and filled.sum(axis=0).max() > 2 else []
 
 
 def joined_beside_boxes(run: Run) -> Proposal | None:
@@ -91,7 +93,12 @@ def tick_boxes(run: Run) -> Proposal | None:
         return None
     question, is_invited = _as_list(run), run.says(cues.MULTIPLE)
     ticks = coding.ticks(question, run.columns).to_numpy()
-    if ticks.all() or not ticks.any() or not (run.sure or is_invited or _belong_together(run, question)):
+    if (
+        ticks.all()
+        or not ticks.any()
+        or not question.valid_options
+        or not (run.sure or is_invited or _belong_together(run, question))
+    ):
         return None
     per_row = ticks.sum(axis=1)
     shares = ticks[per_row > 0].mean(axis=0)
@@ -124,6 +131,8 @@ def _as_list(run: Run) -> Question:
         # The cells name their options better than the headers do.
         found = (mark or _silent_mark(column) or item for mark, column, item in zip(marks, columns, items, strict=True))
         items = tuple(distinct(list(found), fold))
+        if are_numbered(question.items) and (subject := common_start(question.items).rstrip(" _0123456789")):
+            question = replace(question, wording=f"{question.wording} - {subject}".removeprefix(" - "))
     codes = sorted({a for column in columns for a in column.tally if is_reserved_code(a) and len(column.tally) > 1})
     return replace(
         question,

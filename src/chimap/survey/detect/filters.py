@@ -156,6 +156,9 @@ class _Finder:
             levels = tuple(level for level, passes in zip(source.levels, passing, strict=True) if passes)
             inside, outside, both = _fit(np.array([a_in, a_out, a_in + a_out]), np.array([n_in, n_out, n_in + n_out]))
             near = place - source.place <= NEAR or (previous is not None and previous.question == source.question.name)
+            # Among all earlier answers, some have only people who did not reply: refusals cluster by place.
+            if not near and n_out - a_out < (LEAK if leak else 1 / 2) * (size - total):
+                continue
             # Picking several levels out of many can fit by chance; each further pick must earn its place.
             picks = min(len(levels), np.count_nonzero(n[span]) - len(levels))
             picks = min(picks, 1) if source.question.kind is Kind.NUMBER else picks

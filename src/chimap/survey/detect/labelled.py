@@ -1,5 +1,6 @@
 """The rules for labelled columns. The harmless reading is a single choice, in the file's order."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import numpy as np
 from chimap.lexicon import (
     amounts,
     is_balanced,
+    is_denial,
     is_missing_code,
     is_never,
     is_nothing,
@@ -62,7 +64,11 @@ def _values(labels: Labels) -> dict[str, float]:
     """The number of each answer in words: its code, shifted as the numbered labels are when 1 stands for "0"."""
     shifts = Counter(number - labels.codes[a] for a, number in labels.bare.items() if a in labels.codes)
     shift = max(shifts, key=shifts.__getitem__, default=0)
-    return {a: labels.codes[a] + shift for a in labels.worded if a in labels.codes}
+    values = {a: labels.codes[a] + shift for a in labels.worded if a in labels.codes}
+    # An end that names its own number may be coded anywhere, as "0 - Not at all" is by 100.
+    numbers = labels.bare.values()
+    ends = {min(numbers) - 1, max(numbers) + 1}.difference(values.values()) if numbers else set()
+    return values | {a: number for a in values if (number := leading_number(a)) is not None and number in ends}
 
 
 def _anchored_scale(labels: Labels) -> Proposal | None:
@@ -80,7 +86,11 @@ def _anchored_scale(labels: Labels) -> Proposal | None:
     # An unknown 9 beyond a gap is no end, and "7-9" after "4-6" is not off the scale.
     is_gapped = anchors[high] in labels.apart and places([anchors[high]]) == [None] and high - max(inner.values()) > 2
     beyond = [answer for answer in anchors.values() if answer not in steps and answer not in labels.apart]
-    if is_gapped or (beyond and (high not in USUAL_TOPS or any(map(str.isdigit, "".join(beyond))))):
+    if (
+        is_gapped
+        or _follows_counts(labels, anchors[high])
+        or (beyond and (high not in USUAL_TOPS or any(map(str.isdigit, "".join(beyond)))))
+    ):
         return None
     names = {value: _numbered_name(answer, value, answer in inner) for answer, value in steps.items()}
     options = [names.get(value, str(value)) for value in range(int(low), int(high) + 1)]
@@ -88,6 +98,12 @@ def _anchored_scale(labels: Labels) -> Proposal | None:
     question = labels.question(Kind.SCALE, order.options, order.reason, set(labels.valid).difference(steps))
     recode = tuple((answer, names[value]) for answer, value in steps.items() if names[value] != answer)
     return Proposal(replace(question, recode=recode, doubt=order.doubt or question.doubt), Strength.SURE)
+
+
+def _follows_counts(labels: Labels, answer: str) -> bool:
+    """Whether an answer is a denial beside "1 day" to "7 days". Coded 8, "Never" is no more than they are."""
+    are_counts = all(re.match(r"\d+ [^\W\d]", count) for count in labels.bare)
+    return are_counts and is_denial(answer)
 
 
 def _ends(anchors: dict[float, str], least: float, most: float) -> tuple[float, float]:
@@ -154,8 +170,8 @@ def _worded_numbers(labels: Labels) -> dict[str, float]:
             value = float(spelled)
         is_near = value in ends or low - reach <= value <= max(high + reach, largest + 1)
         # Beyond 10, or coded 97, words are no number unless they say so.
-        is_denial = (places([answer])[0] or 0) < 0 and len(values) == 1
-        is_beyond = value > largest and (largest <= 10 < value or is_denial or is_missing_code(f"{value:.0f}"))
+        is_low = ((places([answer])[0] or 0) < 0 and len(values) == 1) or _follows_counts(labels, answer)
+        is_beyond = value > largest and (largest <= 10 < value or is_low or is_missing_code(f"{value:.0f}"))
         is_number = is_near and not (is_beyond or is_off_scale(answer) or is_other(answer))
         # "Never" is 0 times, but no age.
         if is_number or (spelled and not is_never(answer)):

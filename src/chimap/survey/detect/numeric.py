@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 
 from chimap.errors import listing
 from chimap.lexicon import is_missing_code, is_reserved_code, spelled_number
 from chimap.survey.detect import cues
-from chimap.survey.detect.profile import MOST_STEPS, OFFERED_SHARE, USUAL_TOPS, Profile
+from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, OFFERED_SHARE, USUAL_TOPS, Profile
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.sheet import Column, Hint, Platform
 from chimap.survey.spelling import ambiguous_number
@@ -17,6 +18,8 @@ from chimap.variables.question import Kind, Question
 
 FAR = 3
 """A code such as 99 is no value if it is this many times the largest one."""
+FAR_BELOW = 20
+"""Nor is it, if most values are this many times the code."""
 TOP_STRETCH = 0.1
 """The share of the range, just below such a code, that its count is compared with."""
 FEWEST_RATINGS = 30
@@ -48,7 +51,21 @@ def sentinels(numbers: Mapping[str, float], profile: Profile) -> list[str]:
             break
         top.pop(0)
     far = (answer for answer, value in suspects.items() if not least <= value <= max(FAR * reach, 0))
-    return sorted({*far, *top}, key=numbers.__getitem__)
+    return sorted({*far, *top, *_far_below(suspects, numbers, profile)}, key=numbers.__getitem__)
+
+
+def _far_below(suspects: Mapping[str, float], numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """Codes such as 99 that are heaped among amounts in the thousands, where nobody gives their neighbours."""
+    amounts = {answer: value for answer, value in numbers.items() if value > 0 and answer not in suspects}
+
+    def count(most: float) -> int:
+        return sum(profile.tally[answer] for answer, value in amounts.items() if value <= most)
+
+    return [
+        answer
+        for answer, code in suspects.items()
+        if code > 0 and profile.tally[answer] > max(count(FAR * code), 1) and 2 * count(FAR_BELOW * code) < count(inf)
+    ]
 
 
 def _has_lower_half(numbers: Mapping[str, float], profile: Profile, reach: float) -> bool:
@@ -80,6 +97,16 @@ def _beside_ratings(numbers: Mapping[str, float], profile: Profile) -> list[str]
     strays = sum(tally[answer] for answer in beyond if numbers[answer] not in (7, 8, 9))
     is_rated = profile.is_grid or profile.says(cues.RATING) or _is_in_battery(1, top, profile)
     return beyond if is_rated and strays < OFFERED_SHARE * size else []
+
+
+def _beside_years(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """What was typed among years and is none: an age, or a whole date."""
+    years = {answer for answer, value in numbers.items() if re.fullmatch(r"19\d\d|20[0-4]\d", f"{value:g}")}
+    others = [answer for answer in numbers if answer not in years]
+    are_few = sum(map(profile.tally.__getitem__, others)) < MOST_TYPED * sum(map(profile.tally.__getitem__, years))
+    # "1889" may be a year too, and quantities near 2000 run on past the years.
+    far = [answer for answer in others if not 1 / FAR < numbers[answer] / 2000 < FAR]
+    return far if len(years) > MOST_STEPS and are_few else []
 
 
 def with_spelled_numbers(question: Question, answers: Iterable[str]) -> Question:
@@ -132,11 +159,14 @@ def read_numbers(profile: Profile, question: Question, numbers: dict[str, float]
     counted = {answer: value for answer, value in numbers.items() if answer not in question.non_answers}
     far = sentinels(counted, profile)
     far += _beside_ratings({answer: value for answer, value in counted.items() if answer not in far}, profile)
+    far += _beside_years({answer: value for answer, value in counted.items() if answer not in far}, profile)
     # A label such as "99 or older" vouches for its number.
     if far := [
         answer for answer in far if answer.lstrip("-").isdecimal() or answer not in profile.first.labels.values()
     ]:
-        doubt = f"{', '.join(far)}: read as non-answers, since they lie far from the other values."
+        # What one person typed may be their date of birth.
+        named = [answer for answer in far if profile.tally[answer] > 1 or len(answer) <= len("-999")] or ["Some values"]
+        doubt = f"{', '.join(named)}: read as non-answers, since they lie far from the other values."
         question = replace(question, non_answers=(*question.non_answers, *far), doubt=doubt)
         counted = {answer: value for answer, value in counted.items() if answer not in far}
     if not counted:

@@ -92,7 +92,9 @@ def clean_labels(labels: dict[str, str]) -> dict[str, str]:
     cleaned = {}
     for code, label in labels.items():
         escaped = re.escape(code)
-        repeated = rf"^(?:[(\[]0*{escaped}[)\]]\s*|0*{escaped}(?:[.):=]|\s[-–=:])\s*(?![\d\s]))|\s*\({escaped}\)$"
+        repeated = (
+            rf"^(?:[(\[]0*{escaped}[)\]]\s*|0*{escaped}(?:\.+-\s*|(?:[.):=]|\s[-–=:])\s*(?![\d\s])))|\s*\({escaped}\)$"
+        )
         cleaned[code] = re.sub(repeated, "", label.strip()) or code
     # "1 Yes" repeats its code, but "1 year" beside "Never" does not.
     bare = {code: label.removeprefix(f"{code} ") for code, label in cleaned.items()}

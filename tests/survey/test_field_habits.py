@@ -1,0 +1,124 @@
+"""Habits of real questionnaires and their files, on synthetic answers."""
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+
+from chimap import read_survey
+
+
+@pytest.fixture
+def spss(tmp_path):
+    """A survey of labelled variables, each given as its values and its labels."""
+
+    def read(wording=None, **variables):
+        frame = pd.DataFrame({name: values for name, (values, _) in variables.items()}, dtype=float)
+        labels = {name: labels for name, (_, labels) in variables.items() if labels}
+        pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels, column_labels=wording)
+        return read_survey(tmp_path / "s.sav")
+
+    return read
+
+
+def each(labels, others=()):
+    """Values and labels in which each code occurs 20 times."""
+    labels = dict(enumerate(labels.split("|"), 1)) if isinstance(labels, str) else labels
+    return [*labels, *others] * 20, labels
+
+
+def scores(survey, count):
+    return survey.scores(1).iloc[:count, 0].fillna(-1).tolist()
+
+
+def base(survey, name):
+    (breakdown,) = survey.variable(name).breakdowns.values()
+    return int((breakdown.codes >= 0).sum())
+
+
+def test_a_code_with_a_stop_and_a_dash_is_no_part_of_the_label(spss):
+    assert spss(q=each("1.- Rojo|2.- Verde|3.- 2 colores"))["q"].options == ("Rojo", "Verde", "2 colores")
+
+
+def test_an_end_that_names_its_number_may_have_any_code(spss):
+    survey = spss(q=each({100: "0.- Nada", 10: "10.- Mucho", 99: "99.- No sabe"}, range(1, 10)))
+    assert scores(survey, 12) == [0, 10, -1, *range(1, 10)]
+
+
+def test_a_statement_that_goes_on_to_say_depends_is_an_end(spss):
+    labels = {1: "Effort seldom brings success in life, as it depends on luck", 7: "Effort brings success"}
+    assert scores(spss(q=each(labels, range(2, 7))), 7) == [1, 7, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ("Veel groter|Iets groter|Zoals nu|Iets kleiner|Veel kleiner|Geen oordeel (niet noemen)", [5, 4, 3, 2, 1, -1]),
+        ("Mucho|Algo|Poco|Nada|No tiene coche", [4, 3, 2, 1, -1]),
+        ("Never|Not very often|Sometimes|Very often|Every time", [1, 2, 3, 4, 5]),
+    ],
+)
+def test_scales(spss, labels, expected):
+    assert scores(spss(q=each(labels)), len(expected)) == expected
+
+
+@pytest.mark.parametrize(("least", "non_answers"), [(1_500, ()), (3_000, ("99",))])
+def test_a_heap_of_99_is_a_code_only_far_below_the_amounts(least, non_answers):
+    amounts = [*range(least, least + 200), *[99] * 15]
+    assert read_survey(pd.DataFrame({"How much do you earn?": amounts}))[1].non_answers == non_answers
+
+
+@pytest.mark.parametrize(
+    ("label", "count", "expected"), [("skipped", 200, 100), ("skipped", 30, 130), ("Refused", 200, 300)]
+)
+def test_most_people_cannot_have_skipped_a_question(spss, label, count, expected):
+    assert base(spss(q=([1, 2] * 50 + [8] * count, {1: "Tea", 2: "Coffee", 8: label})), "q") == expected
+
+
+def test_a_place_where_nobody_knows_is_no_filter(spss):
+    rng = np.random.default_rng(0)
+    place = np.repeat(np.arange(1, 21), 40)
+    answers = np.where((place == 3) | (rng.random(800) < 0.2), 9, rng.integers(1, 3, 800))
+    between = {name: (rng.integers(1, 3, 800), {1: "Red", 2: f"Not {name}"}) for name in ("pen", "hat", "car")}
+    survey = spss(
+        region=(place, {code: f"Shire {chr(64 + code)}" for code in range(1, 21)}),
+        **between,
+        drink=(answers, {1: "Tea", 2: "Coffee", 9: "Don't know"}),
+    )
+    assert (survey["drink"].asked_if, base(survey, "drink")) == (None, 800)
+
+
+def test_never_is_not_the_step_after_seven_days(spss):
+    labels = {0: "Less often", **{n: f"{n} days" for n in range(1, 8)}, 8: "I never go online", 9: "No connection"}
+    assert spss(q=each(labels))["q"].kind == "single"
+
+
+def test_ones_and_twos_among_blanks_are_ranks(spss):
+    ranks = np.random.default_rng(0).random((200, 5)).argsort(axis=1) + 1.0
+    ranks[ranks > 2] = np.nan
+    wording = [f"What matters most to you in a town? - {name}" for name in ("Parks", "Jobs", "Shops", "Rent", "Buses")]
+    survey = spss(wording, **{f"F1_{n}": (column, None) for n, column in enumerate(ranks.T, 1)})
+    assert [question.kind for question in survey.questions] == ["ranking"]
+
+
+def test_a_list_keeps_its_subject_and_leaves_out_who_passed_over_its_box_for_no_use(spss):
+    labels = {1: "I don't use it", 2: "At school", 3: "At work"}
+    rows = np.array([[1, np.nan, np.nan], [np.nan, 2, 3], [np.nan, 2, np.nan], [np.nan] * 3] * 25)
+    wording = [f"Devices that you have - Tablet_{n}" for n in labels]
+    survey = spss(wording, **{f"a1_{n}": (column, labels) for n, column in enumerate(rows.T, 1)})
+    assert survey["a1"].wording == "Devices that you have - Tablet"
+    assert {int((box.codes >= 0).sum()) for box in survey.variable("a1").breakdowns.values()} == {75}
+
+
+def test_who_says_dont_know_was_asked_where_the_others_are_coded_as_not_asked(spss):
+    labels = {1: "Tea", 2: "Coffee", 8: "Don't know", 9: "Not asked"}
+    survey = spss(
+        thirsty=([1] * 100 + [2] * 100, {1: "Yes", 2: "No"}), drink=([1, 2] * 50 + [8] * 6 + [9] * 94, labels)
+    )
+    assert (survey["drink"].asked_if.question, base(survey, "drink")) == ("thirsty", 106)
+
+
+def test_an_age_or_a_date_among_years_is_no_year():
+    question = read_survey(pd.DataFrame({"In what year did you move?": [*range(1950, 2000)] * 2 + [72, 2232000]}))[1]
+    assert set(question.non_answers) == {"72", "2232000"}
+    assert "2232000" not in question.doubt
