@@ -69,9 +69,9 @@ def test_a_heap_of_99_is_a_code_only_far_below_the_amounts(least, non_answers):
 
 
 @pytest.mark.parametrize(
-    ("label", "count", "expected"), [("skipped", 200, 100), ("skipped", 30, 130), ("Refused", 200, 300)]
+    ("label", "count", "expected"), [("skipped", 200, 100), ("skipped", 30, 100), ("Refused", 200, 300)]
 )
-def test_most_people_cannot_have_skipped_a_question(spss, label, count, expected):
+def test_skipped_is_a_blank_and_a_refusal_is_a_reply(spss, label, count, expected):
     assert base(spss(q=([1, 2] * 50 + [8] * count, {1: "Tea", 2: "Coffee", 8: label})), "q") == expected
 
 
@@ -122,3 +122,46 @@ def test_an_age_or_a_date_among_years_is_no_year():
     question = read_survey(pd.DataFrame({"In what year did you move?": [*range(1950, 2000)] * 2 + [72, 2232000]}))[1]
     assert set(question.non_answers) == {"72", "2232000"}
     assert "2232000" not in question.doubt
+
+
+@pytest.mark.parametrize(("count", "expected"), [(30, 130), (100, 100)])
+def test_a_bare_code_that_many_have_is_a_blank(spss, count, expected):
+    assert base(spss(q=([1, 2] * 50 + [-9] * count, {1: "Tea", 2: "Coffee"})), "q") == expected
+
+
+def test_an_open_band_keeps_its_number(spss):
+    assert spss(q=each("1|2|3 or more"))["q"].options[-1] == "3 or more"
+
+
+def test_not_knowing_enough_is_a_reason_among_reasons(spss):
+    assert not spss(q=each("I was ill|I was away|I forgot|I didn't know enough about the issues"))["q"].non_answers
+
+
+def test_qualtrics_boxes_tell_who_saw_them_and_their_order_is_no_ranking(spss):
+    rng = np.random.default_rng(0)
+    boxes = np.where(rng.random((3, 200)) < 0.4, 1.0, -99.0)
+    boxes[0, :50] = np.nan
+    order = rng.random((3, 200)).argsort(axis=0) + 1
+    survey = spss(
+        **{name: (np.ones(200), None) for name in ("StartDate", "EndDate", "Progress", "Finished", "RecordedDate")},
+        **{f"media_{n + 1}": (boxes[n], {1: name}) for n, name in enumerate(("Radio", "Press", "Posters"))},
+        **{f"media_DO_{n + 1}": (order[n], None) for n in range(3)},
+    )
+    assert [question.kind for question in survey.questions if question.kind != "ignored"] == ["multiple"]
+    assert [int((box.codes >= 0).sum()) for box in survey.variable("media").breakdowns.values()] == [150, 200, 200]
+
+
+def test_who_missed_a_wave_is_outside_a_list_that_follows_filtered_questions(spss):
+    rng = np.random.default_rng(0)
+    came = np.arange(400) < 300
+    voted = np.where(came, rng.integers(1, 3, 400), np.nan)
+    later = {
+        name: (np.where(voted == 1, rng.integers(1, 3, 400), np.nan), {1: "Red", 2: f"Not {name}"})
+        for name in ("pen", "hat", "car")
+    }
+    boxes = {
+        f"media_{n}": (np.where(came & (rng.random(400) < 0.4), 1, np.nan), {1: name})
+        for n, name in enumerate(("Radio", "Press", "Posters"), 1)
+    }
+    survey = spss(voted=(voted, {1: "Yes", 2: "No"}), **later, **boxes, sex=(rng.integers(1, 3, 400), {1: "M", 2: "F"}))
+    assert {int((box.codes >= 0).sum()) for box in survey.variable("media").breakdowns.values()} == {300}

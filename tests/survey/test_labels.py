@@ -135,12 +135,13 @@ def test_only_a_label_beside_its_neighbours_makes_a_non_answer(spss, labels, non
             for label in (
                 "left blank",
                 "System missing",
+                "Missing",
                 "Inap., " + "2 in Q7, " * 12,
                 "No preguntada",
                 "Non concerné.e",
             )
         ),
-        *((label, 100 / 3) for label in ("Refused", "Weiß nicht", "N.S.", "Não respondeu (Esp.)", "Missing")),
+        *((label, 100 / 3) for label in ("Refused", "Weiß nicht", "N.S.", "Não respondeu (Esp.)")),
     ],
 )
 def test_whoever_was_not_asked_leaves_the_base_and_whoever_would_not_say_stays(spss, label, share):

@@ -144,8 +144,8 @@ def is_not_asked(answer: str) -> bool:
 
 
 def is_unanswered(answer: str) -> bool:
-    """Whether a non-answer stands for a blank, as "Skipped" and a bare code do, and is no reply such as a refusal."""
-    return _says("unanswered", answer) or (is_missing_code(answer) and answer.startswith("-"))
+    """Whether a non-answer stands for a blank, as "Skipped" does, and is no reply such as a refusal."""
+    return _says("unanswered", answer)
 
 
 @lru_cache(maxsize=65_536)

@@ -1,9 +1,11 @@
 """Who was asked what: filters, drop-outs, and blocks that some never received."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -86,12 +88,12 @@ class Routing:
         given = self.given(question)
         nothing = Status.ANSWERED if _writes_no(question) else Status.NOT_ASKED
         status = np.array([Status.BLANK, nothing, Status.NON_ANSWER, Status.ANSWERED], dtype=np.int8)[given]
-        if (blank := given == coding.BLANK).any():
-            status[blank & ~self.present(question)] = Status.DROPPED_OUT
-        status[self._routed_past(question)] = Status.NOT_ASKED
         if coded_blanks := self._coded_blanks(question):
             parts = coding.choices(question, self.columns(question))
-            status[np.logical_and.reduce([part.isin(coded_blanks) for part in parts])] = Status.NOT_ASKED
+            status[np.logical_and.reduce([part.isin(coded_blanks) | part.isna() for part in parts])] = Status.BLANK
+        if (blank := status == Status.BLANK).any():
+            status[blank & ~self.present(question)] = Status.DROPPED_OUT
+        status[self._routed_past(question)] = Status.NOT_ASKED
         absent = [column.absent for column in self.columns(question) if column.absent is not None]
         if len(absent) == len(question.columns):
             status[np.logical_and.reduce(absent)] = Status.NOT_ASKED
@@ -101,14 +103,14 @@ class Routing:
         return status
 
     def _coded_blanks(self, question: Question) -> list[str]:
-        """The non-answers such as "Skipped" that too many have for them to have been asked."""
+        """The non-answers that stand for a blank: "Skipped", or a bare code that too many have for it to be a reply."""
         if question.kind not in (Kind.SINGLE, Kind.SCALE) or (question.is_spread and not question.is_grid):
             return []
-        return [
-            answer
-            for answer in filter(is_unanswered, question.non_answers)
-            if any(column.tally[answer] > _MOST_SKIPPED * column.tally.total() for column in self.columns(question))
-        ]
+
+        def is_usual(code: str) -> bool:
+            return any(column.tally[code] > _MOST_SKIPPED * column.tally.total() for column in self.columns(question))
+
+        return [a for a in question.non_answers if is_unanswered(a) or (re.fullmatch(r"-\d+", a) and is_usual(a))]
 
     def _routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""
@@ -148,7 +150,9 @@ class Routing:
     def _neighbours(self, question: Question) -> list[Question]:
         before = bisect_left(self._closed, question.columns, key=lambda other: other.columns)
         near = self._closed[max(before - _NEIGHBOURS, 0) : before + _NEIGHBOURS + 1]
-        return [other for other in near if other.name != question.name]
+        # Filtered questions hide who was there, so the last one that everybody got is a neighbour too.
+        earlier = islice((other for other in reversed(self._closed[:before]) if not other.asked_if), 1)
+        return [other for other in (*near, *earlier) if other.name != question.name]
 
     def variable(self, question: Question) -> Variable:
         """A question's typed answers."""

@@ -98,9 +98,10 @@ def clean_labels(labels: dict[str, str]) -> dict[str, str]:
         cleaned[code] = re.sub(repeated, "", label.strip()) or code
     # "1 Yes" repeats its code, but "1 year" beside "Never" does not.
     bare = {code: label.removeprefix(f"{code} ") for code, label in cleaned.items()}
-    if all(bare[code] != label or label == code for code, label in cleaned.items()) and not any(
-        count > 1 for count in Counter(label.rstrip("s") for label in bare.values()).values()
-    ):
+    stripped = [code for code, label in cleaned.items() if label != code]
+    are_counts = any(count > 1 for count in Counter(label.rstrip("s") for label in bare.values()).values())
+    is_open_band = 1 == len(stripped) < len(labels)  # "3 or more" after "1" and "2"
+    if all(bare[code] != cleaned[code] for code in stripped) and not (are_counts or is_open_band):
         cleaned = bare
     counts = Counter(label.casefold() for label in cleaned.values())
     return {code: f"{label} ({code})" if counts[label.casefold()] > 1 else label for code, label in cleaned.items()}

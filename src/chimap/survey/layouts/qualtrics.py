@@ -23,7 +23,7 @@ _ADDED = {
 _TIMING = re.compile(r"[-_] ?(First|Last)[ _]Click$|[-_] ?(Page[ _]Submit|Click[ _]Count)$|- Display Order")
 _BROWSER = "(Browser|Version|Operating[ _.]System|Resolution|User[ _]Agent)"
 # What follows a question's name in the columns that Qualtrics measures or derives. An item's column ends in a number.
-_DERIVED = re.compile(rf"\d_DO(_|$)|_NPS_GROUP$|_{_BROWSER}$|(- |_)((Parent )?Topics|Sentiment( \w+)?)$")
+_DERIVED = re.compile(rf"\d_DO(_|$)|_DO_\d+$|_NPS_GROUP$|_{_BROWSER}$|(- |_)((Parent )?Topics|Sentiment( \w+)?)$")
 # The loop, the question, the side of a side-by-side question, and the item.
 _IMPORT_ID = re.compile(r"((?:\w+_)?)(QID\d+(?:#\d+)?)([-_][-\w]+)?")
 # Status adds up flags: 1 a preview, 2 a generated test, 8 spam; 4 (imported), 16 (offline) and 32 are respondents.
@@ -111,7 +111,12 @@ def _column(column: Column, wording: str, imported: str) -> Column:
     if _is_derived(column, imported):
         return column.ignored("Qualtrics measures or derives this column")
     # "-99" is what Qualtrics offers to write for a question that was seen and left blank.
-    column = replace(column, blanks=frozenset({"-99"}), labels={c: a for c, a in column.labels.items() if c != "-99"})
+    labels = {code: label for code, label in column.labels.items() if code != "-99"}
+    if list(labels) == ["1"] and set(column.cells.values) <= {"1", "-99"} and "-99" in column.cells.values:
+        # In a tick box it tells who left it empty from who never saw it.
+        column = replace(column, labels=labels | {"-99": "Not selected"})
+    else:
+        column = replace(column, blanks=frozenset({"-99"}), labels=labels)
     part = (identity and identity[3]) or ""
     is_typed = part.endswith("TEXT") or column.header.endswith("_TEXT")
     if re.search(r"_\d+_TEXT$", column.header) or (is_typed and re.search(r"(?i)- ?Text$", wording)):
