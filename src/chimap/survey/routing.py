@@ -205,7 +205,7 @@ def _inapplicable(question: Question) -> frozenset[str]:
 
 def _passed_over(ticks: dict[Key, Mask]) -> dict[Key, Mask]:
     """For each box, who left its list empty though it has a box such as "I don't use it", which is ticked alone."""
-    found = {}
+    found: dict[Key, Mask] = {}
     for key, ticked in ticks.items():
         if is_off_scale(key.option) or is_off_scale(key.item):
             by_item = is_off_scale(key.option)
