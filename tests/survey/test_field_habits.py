@@ -165,3 +165,10 @@ def test_who_missed_a_wave_is_outside_a_list_that_follows_filtered_questions(sps
     }
     survey = spss(voted=(voted, {1: "Yes", 2: "No"}), **later, **boxes, sex=(rng.integers(1, 3, 400), {1: "M", 2: "F"}))
     assert {int((box.codes >= 0).sum()) for box in survey.variable("media").breakdowns.values()} == {300}
+
+
+@pytest.mark.parametrize(("stopped", "expected"), [([8] * 100, 100), ([8] * 70 + [9] * 30, 200)])
+def test_a_file_writes_one_code_for_not_asked(spss, stopped, expected):
+    labels = {1: "Tea", 2: "Coffee", 8: "Don't know", 9: "Refused"}
+    survey = spss(thirsty=([1] * 100 + [2] * 100, {1: "Yes", 2: "No"}), drink=([1, 2] * 50 + stopped, labels))
+    assert (bool(survey["drink"].asked_if), base(survey, "drink")) == (expected == 100, expected)

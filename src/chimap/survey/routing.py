@@ -23,6 +23,8 @@ _MOST_SKIPPED = 1 / 3
 # Two questions are in one block if, of those who lack one, this many would have answered the other, and hardly any did.
 _FEWEST_ABSENT, _HARDLY_ANY = 8, 0.05
 _NEIGHBOURS = 3
+# A code is what a file writes for "not asked" if this share of those whom a filter stops have it.
+_MOST_FILLED = 0.9
 
 
 class Routing:
@@ -93,7 +95,7 @@ class Routing:
             status[np.logical_and.reduce([part.isin(coded_blanks) | part.isna() for part in parts])] = Status.BLANK
         if (blank := status == Status.BLANK).any():
             status[blank & ~self.present(question)] = Status.DROPPED_OUT
-        status[self._routed_past(question)] = Status.NOT_ASKED
+        status[self.routed_past(question)] = Status.NOT_ASKED
         absent = [column.absent for column in self.columns(question) if column.absent is not None]
         if len(absent) == len(question.columns):
             status[np.logical_and.reduce(absent)] = Status.NOT_ASKED
@@ -112,7 +114,7 @@ class Routing:
 
         return [a for a in question.non_answers if is_unanswered(a) or (re.fullmatch(r"-\d+", a) and is_usual(a))]
 
-    def _routed_past(self, question: Question) -> Mask:
+    def routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""
         silent = self.given(question) < coding.ANSWER
         if not (rule := question.asked_if) or not silent.any():
@@ -120,9 +122,14 @@ class Routing:
         source = self._questions[rule.question]
         reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
         stopped = silent & reached & ~self._passes(rule, ~silent)
-        # "Don't know" is a reply, unless it is what the file writes for those who were stopped.
-        replied = stopped & np.logical_or.reduce(list(map(coding.declined, self.columns(question))))
-        return stopped & ~replied if replied.sum() < _MOST_SKIPPED * stopped.sum() else stopped
+        # "Don't know" is a reply, unless it is the one code that the file writes for those who were stopped.
+        replied = np.zeros(len(stopped), dtype=bool)
+        for column in self.columns(question):
+            declined = stopped & coding.declined(column)
+            if np.bincount(column.cells.codes[declined], minlength=1).max() >= _MOST_FILLED * stopped.sum():
+                return stopped
+            replied |= declined
+        return stopped & ~replied
 
     def _replied(self, question: Question) -> Mask:
         return self.given(question) > (coding.BLANK if _writes_no(question) else coding.NOTHING)
@@ -161,7 +168,7 @@ class Routing:
             case Kind.SINGLE | Kind.SCALE:
                 choices = dict(zip(question.keys, coding.choices(question, columns), strict=True))
                 for chosen in choices.values() if question.asked_if and question.non_answers else ():
-                    chosen[self._routed_past(question)] = np.nan
+                    chosen[self.routed_past(question)] = np.nan
                 variable = Scale if question.kind is Kind.SCALE else Single
                 return variable(question, status, choices, _inapplicable(question).union(self._coded_blanks(question)))
             case Kind.MULTIPLE | Kind.GRID:

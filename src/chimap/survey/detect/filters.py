@@ -118,7 +118,8 @@ class _Finder:
             or any(a.lstrip("-").isdecimal() for a in question.non_answers)
         )
         if not found and coded and (shown & ~answered).sum() > LEAK / 2 * shown.sum():
-            return self._search(question, place, answered, present, known, 0)
+            found = self._search(question, place, answered, present, known, 0)
+            return found if (shown & self._routing.routed_past(replace(question, asked_if=found))).any() else None
         return found
 
     def _search(
