@@ -231,3 +231,7 @@ def test_a_weight_whose_few_values_have_labels_is_the_weight(tmp_path, rng):
         frame.assign(pet=rng.choice(["Cat", "Dog"], N)), tmp_path / "a.sav", variable_value_labels=labels
     )
     assert read_survey(tmp_path / "a.sav").weight == "person_weight"
+
+
+def test_a_first_column_named_score_is_a_question():
+    assert role("score", np.arange(N) % 11) is None

@@ -35,6 +35,7 @@ class Routing:
         self._columns = columns
         self._closed = [question for question in questions if question.kind not in (Kind.TEXT, Kind.IGNORED)]
         self._given: dict[str, Codes] = {}
+        self._status: dict[str, Codes] = {}
 
     def columns(self, question: Question) -> list[Column]:
         """A question's columns."""
@@ -87,6 +88,11 @@ class Routing:
 
     def status(self, question: Question) -> Codes:
         """Each respondent's Status. Whoever answered was asked, even if a filter leaked."""
+        if question.name not in self._status:
+            self._status[question.name] = self._find_status(question)
+        return self._status[question.name]
+
+    def _find_status(self, question: Question) -> Codes:
         given = self.given(question)
         nothing = Status.ANSWERED if _writes_no(question) else Status.NOT_ASKED
         status = np.array([Status.BLANK, nothing, Status.NON_ANSWER, Status.ANSWERED], dtype=np.int8)[given]

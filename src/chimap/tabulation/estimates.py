@@ -10,7 +10,7 @@ from scipy import sparse
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.algebra.parallel import row_blocks
 from chimap.tabulation.measures import Answer, Score
-from chimap.tabulation.variance import Units, summing
+from chimap.tabulation.variance import Units
 from chimap.variables import SampleDesign
 
 _CELLS_AT_ONCE, _RESPONDENTS_AT_ONCE = 4_000_000, 4_096
@@ -60,8 +60,9 @@ class _Sides:
         cells = units.of_row if units.are_clusters else units.strata
         self.n_cells = int(cells.max()) + 1
         if self.n_cells > 1:
-            blocks = [summing(cells, side * weights, self.n_cells) for side in self.members]
-            self.cell_totals = sparse.vstack(blocks, format="csr")
+            side, person = np.nonzero(self.members)
+            shape = len(self.members) * self.n_cells, len(weights)
+            self.cell_totals = sparse.coo_array((weights[person], (side * self.n_cells + cells[person], person)), shape)
 
     def estimate(self, rows: Sequence[Answer | Score]) -> Estimates:
         weights, corrected = self.weights, self.corrected

@@ -4,6 +4,7 @@ They are those of sampling with replacement within strata. A stratum with one un
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -55,7 +56,7 @@ class Units:
     def variance(self, totals: Floats) -> Floats:
         """From the units' totals, of shape (n_units, ...)."""
         flat = totals.reshape(len(totals), -1)
-        by_stratum = summing(self.strata, np.ones(len(flat))) @ flat
+        by_stratum = self._by_stratum @ flat
         return (self.square_factors @ flat**2 - self.centre_factors @ by_stratum**2).reshape(totals.shape[1:])
 
     def degrees_of(self, leverage: Floats) -> Floats:
@@ -65,23 +66,20 @@ class Units:
         Satterthwaite's count with the power 3/2 for his 2, which is too cautious in the far tail where marks lie.
         """
         parts = ratio(leverage, leverage.sum(axis=0), 0.0).reshape(len(leverage), -1)
-        by_stratum = summing(self.strata, np.ones(len(parts)))
-        evenest = (by_stratum @ parts) ** 1.5 / np.sqrt(np.maximum(self.sizes - 1, 1))[:, None]
-        concentration = np.maximum(by_stratum @ parts**1.5, evenest).sum(axis=0)
+        evenest = (self._by_stratum @ parts) ** 1.5 / np.sqrt(np.maximum(self.sizes - 1, 1))[:, None]
+        concentration = np.maximum(self._by_stratum @ parts**1.5, evenest).sum(axis=0)
         return ratio(1.0, concentration**2, 0.0).reshape(leverage.shape[1:])
 
     def covariance(self, totals: sparse.csr_array, offset: Floats, masses: Floats) -> Floats:
         """Of the columns of `totals` - outer(`masses`, `offset`), which is never built."""
         whole = sparse.hstack([totals, sparse.csr_array(masses[:, None])], format="csr")
-        by_stratum = summing(self.strata, np.ones(len(masses))) @ whole
+        by_stratum = self._by_stratum @ whole
         products = whole.T @ (whole * self.square_factors[:, None])
         products -= by_stratum.T @ (by_stratum * self.centre_factors[:, None])
         centring = np.vstack([np.eye(len(offset)), -offset])
         return centring.T @ products.toarray() @ centring
 
-
-def summing(cells: Integers, weights: Floats, n_cells: int = 0) -> sparse.csr_array:
-    """The matrix whose product with a table gives the weighted totals of its rows in each cell."""
-    rows = np.flatnonzero(weights)
-    shape = n_cells or int(cells.max()) + 1, len(cells)
-    return sparse.csr_array((weights[rows], (cells[rows], rows)), shape=shape)
+    @cached_property
+    def _by_stratum(self) -> sparse.csr_array:
+        """The matrix whose product with a table of units gives the totals of each stratum."""
+        return sparse.csr_array((np.ones(len(self.strata)), (self.strata, np.arange(len(self.strata)))))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from chimap.lexicon import fold, is_missing_code, is_no, is_non_answer, is_yes, pattern, plain
+from chimap.lexicon.shortening import unnumbered
 from chimap.lexicon.unique import distinct
 from chimap.survey.coding import was_shown
 from chimap.survey.detect import cues
@@ -126,17 +127,16 @@ def _prefixed(column: Column) -> str | None:
     return stem if mark and len(stem) > 2 and " " not in column.header else None
 
 
-def _unnumbered(column: Column) -> str:
+def _without_name(column: Column) -> str:
+    """A label without the column's name before it."""
+    if column.wording in ("", column.header):
+        return column.title
     name = r"\.?".join(map(re.escape, column.header))  # "Q.A14a" for qa14a
-    return (
-        re.sub(rf"(?i)^{name}\b", "", column.title).lstrip(_EDGE)
-        if column.wording != column.header and column.wording
-        else column.title
-    )
+    return re.sub(rf"(?i)^{name}\b", "", column.title).lstrip(_EDGE)
 
 
 def _opening(column: Column) -> str | None:
-    text = _unnumbered(column)
+    text = _without_name(column)
     breaks = [found for found in _BREAK.finditer(text) if found.start() > 1 and found.end() < len(text)]
     return text[: breaks[0].start()] if breaks else None
 
@@ -210,7 +210,11 @@ def wording_and_items(columns: Sequence[Column]) -> tuple[str, list[str]]:
     bracketed = [found for column in columns if (found := _BRACKETED.fullmatch(column.title))]
     if len(bracketed) == len(columns):
         return bracketed[0][1], [found[2] for found in bracketed]
-    texts = [_unnumbered(column) for column in columns]
+    texts = [_without_name(column) for column in columns]
+    # Each item's own number in the questionnaire would hide the wording that they share.
+    if len({text.partition(" ")[0] for text in texts}) > 1 and all(column.wording for column in columns):
+        bare = [unnumbered(text, column.header) for text, column in zip(texts, columns, strict=True)]
+        texts = bare if is_wording(common_start(bare)) and len(set(bare)) == len(bare) else texts
     leading = [found for column in columns if (found := _ITEM_FIRST.match(column.title))]
     if len(leading) == len(columns) and len({found[1] for found in leading}) > 1:
         return max((found[2] for found in leading), key=len), [found[1] for found in leading]

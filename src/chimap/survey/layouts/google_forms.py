@@ -10,10 +10,12 @@ from chimap.survey.sheet import Column, Platform, Sheet
 from chimap.variables.question import Role
 
 PLATFORM = Platform.GOOGLE_FORMS
+_TIMESTAMP = (
+    "timestamp|marcatemporal|marcadetiempo|horodateur|horodatage|zeitstempel|carimbodedatahora|tijdstempel"
+    "|informazionicronologiche|sygnaturaczasowa|zamandamgası|tidsstampel|отметкавремени|タイムスタンプ|时间戳记"
+)
 _ADDED = {
-    Role.METADATA: "timestamp|marcatemporal|marcadetiempo|horodateur|horodatage"
-    "|zeitstempel|carimbodedatahora|tijdstempel"
-    "|informazionicronologiche|sygnaturaczasowa|zamandamgası|tidsstampel|отметкавремени|タイムスタンプ|时间戳记|(total)?score",
+    Role.METADATA: f"{_TIMESTAMP}|(total)?score",
     Role.PERSONAL: "emailaddress|username|direcciondecorreoelectronico|adresseemail|emailadresse|enderecodeemail",
 }
 _MARK = r"^(--|[\d.,]+) / [\d.,]+$"
@@ -21,7 +23,7 @@ _MARK = r"^(--|[\d.,]+) / [\d.,]+$"
 
 def recognises(sheet: Sheet) -> bool:
     """A timestamp in the first column."""
-    return added_role(sheet.headers[0], _ADDED) is Role.METADATA
+    return added_role(sheet.headers[0], {Role.METADATA: _TIMESTAMP}) is not None
 
 
 def read(sheet: Sheet) -> Sheet:
