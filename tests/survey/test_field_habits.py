@@ -172,3 +172,12 @@ def test_a_file_writes_one_code_for_not_asked(spss, stopped, expected):
     labels = {1: "Tea", 2: "Coffee", 8: "Don't know", 9: "Refused"}
     survey = spss(thirsty=([1] * 100 + [2] * 100, {1: "Yes", 2: "No"}), drink=([1, 2] * 50 + stopped, labels))
     assert (bool(survey["drink"].asked_if), base(survey, "drink")) == (expected == 100, expected)
+
+
+def test_a_skipped_box_is_not_a_no(spss):
+    rng = np.random.default_rng(0)
+    boxes = rng.integers(1, 3, (3, 100))
+    boxes[0, :10] = 8
+    wording = [f"Which of these do you have at home? - {name}" for name in ("Radio", "Piano", "Garden")]
+    survey = spss(wording, **{f"q1_{n + 1}": (boxes[n], {1: "Yes", 2: "No", 8: "skipped"}) for n in range(3)})
+    assert [int((box.codes >= 0).sum()) for box in survey.variable("q1").breakdowns.values()] == [90, 100, 100]

@@ -122,7 +122,7 @@ def _box(question: Question, column: Column, item: str) -> Codes:
         if is_no(cell):
             return NOTHING
         if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.tally) == 1):
-            return BLANK if is_not_asked(cell) or cell.startswith("-") else NON_ANSWER
+            return BLANK if is_not_asked(cell) or is_unanswered(cell) or cell.startswith("-") else NON_ANSWER
         return ANSWER
 
     return look_up(np.array([given(cell) for cell in column.answers], dtype=np.int8), column.cells.codes, BLANK)
