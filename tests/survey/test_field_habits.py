@@ -181,3 +181,16 @@ def test_a_skipped_box_is_not_a_no(spss):
     wording = [f"Which of these do you have at home? - {name}" for name in ("Radio", "Piano", "Garden")]
     survey = spss(wording, **{f"q1_{n + 1}": (boxes[n], {1: "Yes", 2: "No", 8: "skipped"}) for n in range(3)})
     assert [int((box.codes >= 0).sum()) for box in survey.variable("q1").breakdowns.values()] == [90, 100, 100]
+
+
+def test_an_unused_missing_value_of_stata_is_no_step(tmp_path):
+    labels = {1: "Often", 2: "Sometimes", 3: "Never", 98: "NR", "b": "NR"}
+    frame = pd.DataFrame({"q": [1, 2, 3] * 20})
+    pyreadstat.write_dta(
+        frame, tmp_path / "s.dta", variable_value_labels={"q": labels}, missing_user_values={"q": ["b"]}
+    )
+    assert read_survey(tmp_path / "s.dta")["q"].options == ("Never", "Sometimes", "Often")
+
+
+def test_not_applicable_may_give_its_reason(spss):
+    assert base(spss(q=each({1: "Thee", 2: "Koffie", -7: "n.v.t vanwege de vragenlijst"})), "q") == 40

@@ -122,6 +122,9 @@ def _column(number: int, name: str, cells: Cells, meta: Any, decode: Callable[[s
     ordered = sorted(stated, key=lambda code: (1, 0) if isinstance(code, str) else (0, code))
     labels = clean_labels({_code(code): decode(str(stated[code])) for code in ordered if _code(code)})
     missing = {_code(code) for code in meta.missing_user_values.get(name, [])}
+    if meta.readstat_variable_types.get(name) != "string":
+        # Stata's .a to .z are missing values, but the reader lists only those that occur.
+        missing |= {code for code in stated if isinstance(code, str)}
     spans = [(span["lo"], span["hi"]) for span in meta.missing_ranges.get(name, [])]
     missing |= {low.strip() for low, _ in spans if isinstance(low, str)}
     wording = decode(meta.column_names_to_labels.get(name) or "").strip()
