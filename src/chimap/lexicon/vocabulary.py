@@ -13,7 +13,7 @@ def _lists() -> dict[str, dict[str, list[str]]]:
     for file in sorted((files(__package__) / "languages").iterdir(), key=lambda file: file.name):
         for section, named in tomlkit.parse(file.read_text("utf-8")).unwrap().items():
             for name, entries in named.items():
-                lists.setdefault(f"{section}.{name}", {}).setdefault(file.name.partition(".")[0], []).extend(entries)
+                lists.setdefault(f"{section}.{name}", {})[file.name.removesuffix(".toml")] = entries
     return lists
 
 
