@@ -184,3 +184,19 @@ def test_a_battery_without_wording_is_titled_by_its_items():
     items = "Trust the police", "Trust the courts", "Trust the banks", "Trust the press"
     (recipe, *_) = planned(choices(0, 100, **{f"q7 [{item}]": AGREE for item in items}))
     assert recipe.title == "Trust: the police, the courts, the banks and the press"
+
+
+def test_a_battery_stays_whole_where_its_opening_varies_by_a_small_word():
+    things = [
+        "to grow beans",
+        "to keep bees",
+        "to mend nets",
+        "that roads stay quiet",
+        "to bake bread",
+        "to ride horses",
+    ]
+    things += ["to paint doors"]
+    steps = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
+    survey = read_survey(choices(0, 300, **{f"Important {thing}": steps for thing in things}))
+    (recipe,) = plan(Study(), Options.read({}), survey)[0].analyses
+    assert (recipe.method, len(recipe.questions)) == ("doubling", len(things))

@@ -11,7 +11,8 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from chimap.analysis.plan.profile import Part, Profile
-from chimap.lexicon.shortening import Clause, Questionnaire, split_questions, topic_words
+from chimap.lexicon.shortening import SMALL, Clause, Questionnaire, split_questions, topic_words
+from chimap.survey.detect.naming import has_wording
 from chimap.survey.detect.parts import follows_from
 from chimap.survey.detect.runs import name_stem
 from chimap.variables import Kind
@@ -77,17 +78,19 @@ def batteries(
 ) -> Iterator[list[Part]]:
     """Grids, and runs of `fit` questions on one scale, or of numbers under one stem. Another stem starts another."""
     stems = dict(zip(profiles, _stems(profiles, questionnaire), strict=True))
+    openings = set(map(_meaning, stems.values()))
     rated = {profile for profile in fit if profile.kind in (Kind.SCALE, Kind.NUMBER)}
 
-    # A wide grid is a battery by itself, unless a question beside it has its number: "q5a" before "q5".
+    # A wide grid is a battery by itself, unless its neighbour has its wording or its number: "q5a" before "q5".
     pairs = [pair for pair in pairwise(profiles) if min(profile.width for profile in pair) == 1]
     joined = {profile for pair in pairs if len(set(map(_grid_number, pair))) == 1 for profile in pair}
 
     def battery(profile: Profile) -> Hashable:
         question = profile.question
-        if profile.kind not in (Kind.SCALE, Kind.NUMBER) or (
-            profile.width > FEWEST_QUESTIONS and profile not in joined
-        ):
+        is_wide = profile.width > FEWEST_QUESTIONS and profile not in joined
+        whole = _meaning(questionnaire.clauses(profile.wording))
+        asked = whole if is_wide else _meaning(stems[profile]) or (whole[:1] if whole[:1] in openings else ())
+        if profile.kind not in (Kind.SCALE, Kind.NUMBER) or (is_wide and not (asked and has_wording(question))):
             return profile.name
         if profile.kind is Kind.NUMBER:
             opening = tuple(
@@ -96,7 +99,7 @@ def batteries(
             return profile.name if question.is_grid else (stems[profile] or opening,)
         is_numbered = all(map(str.isdecimal, question.valid_options)) and not profile.first_file
         steps = profile.whole.bounds(question)[1] if is_numbered else question.valid_options
-        return steps, stems[profile]
+        return steps, asked or stems[profile]
 
     for _, run in groupby(profiles, battery):
         rest = [part for profile in run if profile in rated for part in profile.parts]
@@ -105,6 +108,11 @@ def batteries(
             if len(parts) > FEWEST_QUESTIONS or parts[0].profile is parts[-1].profile or stems[parts[0].profile]:
                 size = math.ceil(len(parts) / math.ceil(len(parts) / MOST_ITEMS))
                 yield from (parts[start : start + size] for start in range(0, len(parts), size))
+
+
+def _meaning(stem: Sequence[Clause]) -> tuple[str, ...]:
+    """A stem without its small words: "Important to" and "Important that" open one battery."""
+    return tuple(word.plain for clause in stem for word in clause.words if word.part not in SMALL)
 
 
 def _stems(profiles: Sequence[Profile], questionnaire: Questionnaire) -> list[tuple[Clause, ...]]:

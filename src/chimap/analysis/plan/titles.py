@@ -8,6 +8,7 @@ from chimap.analysis.variables import find_variables
 from chimap.analysis.wording import quote, series
 from chimap.lexicon.shortening import (
     LONGEST_LABEL,
+    Clause,
     Questionnaire,
     Wording,
     shared_opening,
@@ -63,6 +64,10 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         )
         if heading:
             labels = [questionnaire.phrase(split.item, LONGEST_LABEL) for split in splits]
+        elif (grid := _leading_grid(questions, parsed)) is not None:
+            heading = questionnaire.heading(parsed[grid], _LONGEST_HEADING)
+            labels = [q.short_name(key) for q in questions if q.is_grid for key in q.keys]
+            labels += [question.label for question in questions if not question.is_grid]
     if len(heading) > _SHORT_HEADING and heading.endswith("?") and len(found) == 1 and not in_full:
         return heading
     if not heading and (heading := shared_opening(labels, questionnaire.language)):
@@ -73,6 +78,12 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         )
         heading = subject and f"Questions about {quote(subject)}"
     return _listed(heading and heading.rstrip(":") + (" " if heading.endswith("?") else ": "), labels) or recipe.method
+
+
+def _leading_grid(questions: Sequence[Question], parsed: Sequence[Sequence[Clause]]) -> int | None:
+    """The place of a grid whose wording every other question repeats."""
+    grids = (place for place, question in enumerate(questions) if question.is_grid and parsed[place])
+    return next((place for place in grids if all(parsed[place][0] in other for other in parsed)), None)
 
 
 def _grid_title(grid: Question, heading: str) -> str:

@@ -2,7 +2,7 @@
 
 from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
 from chimap.lexicon.shortening.cuts import clip, length, pieces, shorten, tidy
-from chimap.lexicon.shortening.grammar import Clause
+from chimap.lexicon.shortening.grammar import SMALL, Clause
 from chimap.lexicon.shortening.names import short_names
 from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, Questionnaire, Wording
 from chimap.lexicon.shortening.sentences import asking, brief, unnumbered, without_markup
@@ -12,6 +12,7 @@ from chimap.lexicon.shortening.subjects import shared_opening, shared_phrase, to
 __all__ = [
     "LONGEST_LABEL",
     "LONGEST_NAME",
+    "SMALL",
     "Clause",
     "Questionnaire",
     "Wording",

@@ -71,7 +71,9 @@ def _decoded(text: str) -> str:
         return text
     import ftfy
 
-    return ftfy.fix_encoding(text)
+    meant = ftfy.fix_encoding(text)
+    # The limit on a label's length may have cut its last letter in two.
+    return meant if meant == text else re.sub("[ÂÃ]$|â[\x80€]?$", "", meant)
 
 
 def _ordinal(columns: list[Column], measures: Mapping[str, str]) -> list[Column]:
