@@ -23,6 +23,7 @@ def lists(file):
 def test_a_language_adds_to_known_lists_and_only_words_that_can_match(file):
     assert lists(file).keys() <= lists(file.with_name("en.toml")).keys()
     expressions = [line for (_, name), lines in lists(file).items() if name != "typed" for line in lines]
+    expressions = [line.partition(" = ")[0] for line in expressions]  # what follows is written out, not matched
     assert [word for line in expressions for word in re.findall(r"[^\W_]+", line) if plain(word) != word] == []
 
 
