@@ -194,3 +194,24 @@ def test_an_unused_missing_value_of_stata_is_no_step(tmp_path):
 
 def test_not_applicable_may_give_its_reason(spss):
     assert base(spss(q=each({1: "Thee", 2: "Koffie", -7: "n.v.t vanwege de vragenlijst"})), "q") == 40
+
+
+def two_mentions(rng, size=300):
+    first = rng.integers(1, 5, size)
+    return first, (first + rng.integers(0, 3, size)) % 4 + 1, dict(enumerate(["Roads", "Parks", "Clinics", "Wells"], 1))
+
+
+def test_where_having_no_mention_has_its_code_a_blank_was_not_asked(spss, rng):
+    first, second, labels = two_mentions(rng)
+    first, second = np.r_[first, [8] * 20, [np.nan] * 280], np.r_[second, [np.nan] * 300]
+    labels |= {8: "Don't know"}
+    survey = spss(["Need 1", "Need 2", "Pet"], need_1=(first, labels), need_2=(second, labels), pet=([1, 2] * 300, {}))
+    assert survey["need"].kind == "multiple"
+    assert survey.variable("need").breakdowns[survey["need"].keys[0]].base.sum() == 320
+
+
+def test_a_scale_after_two_priorities_is_no_third(spss, rng):
+    first, second, labels = two_mentions(rng)
+    tax = rng.integers(1, 5, 300), dict(enumerate(["Strongly oppose", "Oppose", "Support", "Strongly support"], 1))
+    wording = ["First priority", "Second priority", "Pay more tax"]
+    assert spss(wording, Q6A=(first, labels), Q6B=(second, labels), Q6C=tax)["Q6C"].kind == "scale"

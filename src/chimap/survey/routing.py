@@ -143,10 +143,7 @@ class Routing:
     def _never_received(self, question: Question, status: Codes) -> Mask:
         """Who missed the whole block, ballot or wave that a question is in."""
         asked, replied = status < Status.NOT_ASKED, status < Status.BLANK
-        # To a tick list or an open question, silence can be a reply.
-        may_be_silent = question.kind in (Kind.MULTIPLE, Kind.GRID, Kind.TEXT) and coding.NOTHING not in self.given(
-            question
-        )
+        may_be_silent = self._may_be_silent(question)
         if not may_be_silent and replied.sum() < (1 - _MOST_SKIPPED) * asked.sum():
             return ~replied
         absent = np.zeros(len(status), dtype=bool)
@@ -159,6 +156,14 @@ class Routing:
             if expected >= _FEWEST_ABSENT and (lacking & replied).sum() <= _HARDLY_ANY * expected and not follows:
                 absent |= lacking
         return absent
+
+    def _may_be_silent(self, question: Question) -> bool:
+        """To a tick list or an open question, silence can be a reply: unless the file has a code for saying nothing."""
+        given = self.given(question)
+        are_mentions = question.kind is Kind.MULTIPLE and len(question.columns) > 1 and not question.items
+        has_none = are_mentions and (coding.NON_ANSWER in given or any(map(is_none_of_these, question.options)))
+        is_coded = coding.NOTHING in given or has_none
+        return question.kind in (Kind.MULTIPLE, Kind.GRID, Kind.TEXT) and not is_coded
 
     def _neighbours(self, question: Question) -> list[Question]:
         before = bisect_left(self._closed, question.columns, key=lambda other: other.columns)

@@ -83,10 +83,12 @@ def mentions(run: Run) -> Proposal | None:
     if len(run) == 2 and not (run.sure or is_asked or are_numbered(run.question(Kind.MULTIPLE, "").items)):
         return None  # a favourite and a runner-up are two questions
     options = set(question.valid_options)
-    # What is mentioned second is mostly mentioned first too. A month is not the first mention of its days.
-    first, second = ({a: n for a, n in column.tally.items() if a in options} for column in run.columns[:2])
+    # What is mentioned later is mostly mentioned first too. A month is not the first mention of its days.
+    first, second, *later = ({a: n for a, n in column.tally.items() if a in options} for column in run.columns)
     shared = first.keys() & second.keys()
     if 2 * sum(second[answer] for answer in shared) <= sum(second.values()) or len(shared) < min(2, len(second)):
+        return None
+    if any(len(answers) > 2 and first.keys().isdisjoint(answers) for answers in later):
         return None
     chosen = np.array(
         [part.codes for part in coding.choices(replace(question, kind=Kind.NUMBER), run.columns)], float
