@@ -215,3 +215,10 @@ def test_a_scale_after_two_priorities_is_no_third(spss, rng):
     tax = rng.integers(1, 5, 300), dict(enumerate(["Strongly oppose", "Oppose", "Support", "Strongly support"], 1))
     wording = ["First priority", "Second priority", "Pay more tax"]
     assert spss(wording, Q6A=(first, labels), Q6B=(second, labels), Q6C=tax)["Q6C"].kind == "scale"
+
+
+def test_joined_cells_that_were_given_codes_are_a_tick_list(spss):
+    labels = "Calls|Calls, Visits|Posters|Posters, Calls|Posters, Calls, Visits|Posters, Visits|Visits"
+    survey = spss(q=each(labels))
+    assert survey.ticks("q").sum().droplevel(0).to_dict() == {"Posters": 80, "Calls": 80, "Visits": 80}
+    assert spss(q=each("Yes, often|Yes, rarely|No, never|No, not yet"))["q"].kind != "multiple"

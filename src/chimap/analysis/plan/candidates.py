@@ -120,7 +120,8 @@ class Candidates:
         apart = [profile for profile in self.of_kind(Kind.NUMBER) if not profile.question.is_grid]
         # A few counts and years among closed questions describe respondents, and are no battery of measures.
         if not blocks and len(apart) > max(FEWEST_QUESTIONS, len(self._closed)):
-            scored = (profile for profile in self.of_kind(Kind.NUMBER, Kind.SCALE) if not profile.question.is_grid)
+            rated = {part.profile for battery in self._batteries for part in battery}
+            scored = (p for p in self.of_kind(Kind.NUMBER, Kind.SCALE) if not p.question.is_grid and p not in rated)
             blocks = [same_people([part for profile in scored for part in profile.parts])]
         reason = "These questions are all answered by a number."
         return [

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chimap.errors import listing
 from chimap.survey.detect.choices import read_choices
-from chimap.survey.detect.joined import joined_options, stated_list
+from chimap.survey.detect.joined import joined_options, labelled_combinations, stated_list
 from chimap.survey.detect.labelled import read_labelled
 from chimap.survey.detect.numeric import unlabelled_numbers
 from chimap.survey.detect.profile import Profile, pooled
@@ -39,6 +39,6 @@ def read_values(base: Question, columns: Sequence[Column], sheet: Sheet) -> Ques
     """The kind, options and non-answers of columns that hold the same sort of answer."""
     profile = Profile(base, columns, sheet)
     if profile.is_labelled:
-        return resolve([stated_list], profile) or read_labelled(profile)
+        return resolve([stated_list, labelled_combinations], profile) or read_labelled(profile)
     rules = (stated_list, stated_text, joined_options, unlabelled_numbers, varied_text)
     return resolve(rules, profile) or read_choices(profile)

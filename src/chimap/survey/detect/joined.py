@@ -54,13 +54,25 @@ def joined_options(profile: Profile) -> Proposal | None:
         return None
     expected = column.kind is Kind.MULTIPLE or profile.says(cues.MULTIPLE)
     joined = find_joined(profile.tally, sheet.write_ins, expected, sheet.coded and sheet.platform is Platform.KOBO)
-    if not joined:
+    return _as_list(profile, joined) if joined else None
+
+
+def labelled_combinations(profile: Profile) -> Proposal | None:
+    """Joined cells that were given codes, in the alphabet's order, as SPSS's automatic recode and R's factors do."""
+    labels = [fold(label) for label in profile.first.labels.values() if label not in profile.first.non_answers]
+    out_of_order = sum(earlier[:1] > later[:1] for earlier, later in itertools.pairwise(labels))
+    if profile.is_grid or profile.first.kind is Kind.SINGLE or out_of_order > EXCEPTIONS * len(labels):
         return None
+    joined = find_joined(profile.tally, write_ins=False, expected=False)
+    return _as_list(profile, joined) if joined and len(joined.options) < len(profile.tally) else None
+
+
+def _as_list(profile: Profile, joined: Joined) -> Proposal:
     question = replace(
         profile.base,
         kind=Kind.RANKING if joined.is_ranking else Kind.MULTIPLE,
         options=joined.options,
-        non_answers=tuple(filter(is_non_answer, joined.options)),
+        non_answers=tuple(name for name in joined.options if is_non_answer(name) or name in profile.first.non_answers),
         separator=joined.separator,
         write_ins=joined.write_ins,
         reason=f"{len(joined.options)} options joined by {joined.separator!r}",
