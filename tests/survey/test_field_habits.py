@@ -222,3 +222,11 @@ def test_joined_cells_that_were_given_codes_are_a_tick_list(spss):
     survey = spss(q=each(labels))
     assert survey.ticks("q").sum().droplevel(0).to_dict() == {"Posters": 80, "Calls": 80, "Visits": 80}
     assert spss(q=each("Yes, often|Yes, rarely|No, never|No, not yet"))["q"].kind != "multiple"
+
+
+def test_one_ballot_is_not_the_filter_of_the_other(spss, rng):
+    ballot, labels = rng.random(300) < 0.5, {0: "Not asked", 1: "Tea", 2: "Coffee"}
+    first, second = (np.where(half, rng.integers(1, 3, 300), 0) for half in (ballot, ~ballot))
+    survey = spss(morning=(first, labels), evening=(second, labels))
+    assert survey["evening"].asked_if is None
+    assert base(survey, "evening") == (~ballot).sum()

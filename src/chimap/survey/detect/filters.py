@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import xlogy
 
-from chimap.lexicon import is_other, leading_number
+from chimap.lexicon import is_not_asked, is_other, leading_number
 from chimap.survey import coding
 from chimap.survey.routing import Routing
 from chimap.survey.sheet import Floats, Mask, Sheet
@@ -155,6 +155,8 @@ class _Finder:
             if not a_in or not n_out or strays > allowed or a_out / n_out > STOPPED * a_in / n_in:
                 continue
             levels = tuple(level for level, passes in zip(source.levels, passing, strict=True) if passes)
+            if all(map(is_not_asked, levels)):
+                continue  # the other half of a split ballot: no answer leads here
             inside, outside, both = _fit(np.array([a_in, a_out, a_in + a_out]), np.array([n_in, n_out, n_in + n_out]))
             near = place - source.place <= NEAR or (previous is not None and previous.question == source.question.name)
             # Among all earlier answers, some have only people who did not reply: refusals cluster by place.
