@@ -200,3 +200,9 @@ def test_a_battery_stays_whole_where_its_opening_varies_by_a_small_word():
     survey = read_survey(choices(0, 300, **{f"Important {thing}": steps for thing in things}))
     (recipe,) = plan(Study(), Options.read({}), survey)[0].analyses
     assert (recipe.method, len(recipe.questions)) == ("doubling", len(things))
+
+
+def test_a_volunteered_answer_shapes_no_map(quick):
+    frame = choices(0, 300, **{name: ["Tea", "Coffee", "Both equally (VOL.)"] for name in ("Dawn", "Noon", "Dusk")})
+    (analysis,) = quick(frame, method="mca").analyses
+    assert {answer for _, answer in analysis.model.columns_.labels} == {"Tea", "Coffee"}

@@ -126,6 +126,8 @@ def condition(survey: Survey, rule: Filter) -> tuple[str, int]:
     """A filter in words, and how many answers they name."""
     question = survey[rule.question]
     others = [option for option in question.valid_options if option not in rule.answers]
+    if not others and question.kind in (Kind.SINGLE, Kind.SCALE) and question.valid_options:
+        return f"the question {quote(question_name(question))}", 1
     is_shorter = 0 < len(others) < len(rule.answers) - 1 and question.kind is not Kind.MULTIPLE
     answers = quoted(survey, question, others if is_shorter else rule.answers)
     words = f"{'anything but ' if is_shorter else ''}{' or '.join(answers)} to {quote(question_name(question))}"

@@ -12,7 +12,7 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.bands import Banding
 from chimap.analysis.study.model import BY_FILE
 from chimap.errors import ChimapError, listing, warn
-from chimap.lexicon import fold, is_catch_all
+from chimap.lexicon import fold, is_catch_all, is_volunteered
 from chimap.survey import Survey
 from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING
@@ -63,8 +63,11 @@ class Variables:
 
     @property
     def off_topic(self) -> list[str]:
-        """The answers that say nothing of the question's subject."""
-        return [*self.question.non_answers, *filter(is_catch_all, self.question.valid_options), WRITE_IN]
+        """The answers that say nothing of the question's subject, or that were not read out beside those that were."""
+        options = self.question.valid_options
+        unread = [*filter(is_volunteered, options)] if self.question.kind is Kind.SINGLE else []
+        unread = unread if len(options) - len(unread) > 1 else []
+        return [*self.question.non_answers, *filter(is_catch_all, options), *unread, WRITE_IN]
 
     @property
     def unticked(self) -> set[Hashable]:

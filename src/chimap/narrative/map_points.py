@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +43,8 @@ class Point:
         Whether it is the low pole of a doubled score.
     stands_alone : bool
         Whether the answer says enough without its question, where all the points share that question.
+    is_statement : bool
+        Whether it does so among any points.
     """
 
     subject: str
@@ -53,6 +55,7 @@ class Point:
     opposite: str = ""
     is_low: bool = False
     stands_alone: bool = False
+    is_statement: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +109,8 @@ class Points:
         detail = Detail(tidy(full), _wording(question), self._share(trait, "gave this answer"), key)
         answer = trait.name if trait else key.option
         alone = sum(map(str.isalpha, answer)) >= _FEWEST_LETTERS_ALONE
-        return Point(self._names[part], answer, detail, _people(trait), place if is_step else None, stands_alone=alone)
+        point = Point(self._names[part], answer, detail, _people(trait), place if is_step else None, stands_alone=alone)
+        return replace(point, is_statement=key.option in dict(question.option_labels))
 
     def _box(self, question: Question, key: Key, is_unticked: bool, has_opposite: bool) -> Point:
         trait = next(iter(self._traits(key)), None)
