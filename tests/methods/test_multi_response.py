@@ -71,3 +71,9 @@ def test_what_is_no_tick_or_has_no_product_is_refused(tasting):
         MultiResponseCA().fit(ticks.assign(a=2), product)
     with pytest.raises(ChimapError, match="Give the group of each row"):
         MultiResponseCA().fit(ticks)
+
+
+def test_relate_says_that_the_rows_are_products(tasting):
+    ticks, product, person = tasting
+    with pytest.raises(ChimapError, match="products, not respondents"):
+        MultiResponseCA().fit(ticks, product).relate(pd.DataFrame({"odd": np.where(person % 2, "yes", "no")}))

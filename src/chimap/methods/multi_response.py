@@ -113,5 +113,5 @@ class MultiResponseCA(Estimator):
             raise ChimapError("MultiResponseCA has no errors for supplementary boxes. Leave supplementary out.")
         return EvaluationsFit(self._given, self.rows_, self.columns_)
 
-    def _row_points(self) -> Cloud:
+    def row_points(self) -> Cloud:
         raise ChimapError("The rows of MultiResponseCA are products, not respondents. Use project_columns.")
