@@ -1,5 +1,7 @@
 """The finding that one group gives an answer more, or less, than the others do."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from chimap.analysis.wording import percent, quote
@@ -53,6 +55,12 @@ def figures(counted: Label, columns: list[Label], shares: list[float], bases: li
     if np.isfinite(bases).any():
         rows.append(Row(counted._replace(name=PEOPLE), Unit.PEOPLE, list(map(float, bases))))
     return Table("Figures", columns, rows)
+
+
+def figures_of_bars(counted: Label, bars: Sequence[Bar], heading: str = "") -> Table:
+    """The same, with a column for each bar."""
+    columns = [Label(heading, bar.label) for bar in bars]
+    return figures(counted, columns, [bar.value for bar in bars], [bar.base for bar in bars])
 
 
 def _who(group: Trait) -> str:

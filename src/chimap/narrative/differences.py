@@ -7,7 +7,7 @@ import numpy as np
 
 from chimap.analysis.wording import percent, quote, series
 from chimap.lexicon import is_catch_all, is_non_answer
-from chimap.narrative.contrasts import LEAST_GAP, LEAST_WORD_GAP, PICKED_Z, contrast, figures
+from chimap.narrative.contrasts import LEAST_GAP, LEAST_WORD_GAP, PICKED_Z, contrast, figures_of_bars
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.obvious import worth
@@ -106,8 +106,7 @@ def table_differences(evidence: Evidence) -> Iterator[Finding]:
         heading = f"{answer} is more common in {quote(table.columns[column])} than in {rival}"
         high, low = map(percent if values[column] >= 0.03 else "{:.2%}".format, values[[column, other]])
         text = f"In {quote(evidence.analysis.title)}, it reaches {high} in {group}, against {low} in {rival}."
-        counted, columns = Label("", table.rows[row].option), [Label(banner, bar.label) for bar in bars]
-        shown = figures(counted, columns, [bar.value for bar in bars], [bar.base for bar in bars])
+        shown = figures_of_bars(Label("", table.rows[row].option), bars, banner)
         interest = min(gap[row, column], 1 - gap[row, column])  # the widest gaps are the obvious ones
         keys = table.rows[row]._replace(item=evidence.analysis.title), table.columns[column]
         yield Finding(Point.DIFFERENCE, heading, text, bars, shown, keys, Key(banner), interest)

@@ -12,6 +12,7 @@ from chimap.algebra.arrays import Floats
 from chimap.analysis.model import Analysis, MapKind
 from chimap.errors import collect_warnings
 from chimap.interpret.meaning import AxisMeanings, Finding, describe_axes
+from chimap.methods.artefacts import Cause
 from chimap.narrative.document import Label
 from chimap.narrative.mentions import mapped_words
 from chimap.narrative.traits import Form, Trait, Traits
@@ -22,7 +23,7 @@ from chimap.variables import Key, Kind
 
 _MOST_READ, _MOST_AT_AN_END = 3, 7
 # An axis of these kinds says nothing of what people think. Fieldwork and language only cast doubt on one.
-_HOLLOW = ("filter", "ticks", "blanks", "rare", "arch")
+_HOLLOW = (Cause.FILTER, Cause.TICKS, Cause.BLANKS, Cause.RARE, Cause.ARCH)
 _ALL_SCORED = (MapKind.RATINGS, MapKind.RANKING, MapKind.NUMBERS)
 
 

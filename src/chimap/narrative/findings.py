@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from chimap.analysis.wording import percent, quote, series
+from chimap.methods.artefacts import Cause
 from chimap.narrative.differences import group_differences, table_differences, word_families
 from chimap.narrative.document import Finding, Point, Section
 from chimap.narrative.evidence import Evidence
@@ -16,10 +17,10 @@ FEWEST_MAIN, MOST_MAIN, _MOST_MAIN_BY = 3, 5, 3
 # Beyond the fewest, a main finding must hold this much interest. The others are what it keeps beside a like one.
 _LEAST_INTEREST, _SAME_MAP, _SAME_POINT, _SAME_GROUPS, _IN_DOUBT = 0.04, 0.45, 0.65, 0.6, 0.5
 _ONLY = {
-    "ticks": "People differ in how many boxes they tick. Beyond that, the map shows no more than chance would.",
-    "filter": "The map shows only who was asked which questions.",
-    "blanks": "The map shows only who gave no real answer.",
-    "rare": "The map shows only a few rare answers, which say little about most people.",
+    Cause.TICKS: "People differ in how many boxes they tick. Beyond that, the map shows no more than chance would.",
+    Cause.FILTER: "The map shows only who was asked which questions.",
+    Cause.BLANKS: "The map shows only who gave no real answer.",
+    Cause.RARE: "The map shows only a few rare answers, which say little about most people.",
 }
 
 
@@ -46,9 +47,9 @@ def find(evidence: Evidence) -> list[Finding]:
 
 def _cautions(evidence: Evidence) -> Iterator[Finding]:
     flaws = [flaw for axis in evidence.read_axes[:2] for flaw in evidence.flaws(axis)]
-    for flaw in [flaw for flaw in flaws if flaw.kind in ("metadata", "language")][:1]:
-        cause = quote(flaw.subject) if flaw.kind == "metadata" else "The language of the questionnaire"
-        counting = any(other.kind == "ticks" for other in evidence.flaws(flaw.axis))
+    for flaw in [flaw for flaw in flaws if flaw.kind in (Cause.METADATA, Cause.LANGUAGE)][:1]:
+        cause = quote(flaw.subject) if flaw.kind == Cause.METADATA else "The language of the questionnaire"
+        counting = any(other.kind == Cause.TICKS for other in evidence.flaws(flaw.axis))
         text = (
             f"{cause} accounts for {percent(flaw.strength)} of the {'main' if flaw.axis == 1 else 'second'} contrast "
             f"on this map{', which is mostly how many boxes were ticked' * counting}."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from chimap.analysis.wording import percent, quote
-from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, figures
+from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, figures_of_bars
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
 from chimap.variables import Key
@@ -35,7 +35,6 @@ def what_each_owns(evidence: Evidence) -> Iterator[Finding]:
                 f"Of those asked about it, {percent(leader.value)} make that link. Next comes {quote(rival.label)}, "
                 f"with {percent(rival.value)}."
             )
-            columns = [Label("", bar.label) for bar in bars]
-            shown = figures(Label("", attribute), columns, [bar.value for bar in bars], [bar.base for bar in bars])
+            shown = figures_of_bars(Label("", attribute), bars)
             keys = tuple(Key(name, bar.label, attribute) for bar in bars)
             yield Finding(Point.DIFFERENCE, heading, text, bars, shown, keys, interest=float(gaps[row]))

@@ -6,6 +6,7 @@ from chimap.analysis.model import MapKind
 from chimap.analysis.wording import counted, p_text, percent, quote, series
 from chimap.errors import label_text
 from chimap.lexicon.shortening import clip
+from chimap.methods.artefacts import Cause
 from chimap.narrative.document import AxisNote, Label, Verdict
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Form, Trait
@@ -15,13 +16,13 @@ _MOST_AT_AN_END, _LEAST_RELATED = 5, 0.05
 # A share of variance times the sample size is a chi-square, which chance seldom takes this far.
 _BEYOND_CHANCE = 12
 _FLAWS = {
-    "metadata": "{subject} accounts for {share} of this axis, so it may show how the survey was run.",
-    "language": "The language of the questionnaire accounts for {share} of this axis.",
-    "filter": "This axis is mostly who was asked which questions ({share} of it), not what they answered.",
-    "ticks": "This axis is mostly how many boxes people ticked ({share} of it), not which ones.",
-    "blanks": "This axis is mostly who gave no real answer ({share} of it).",
-    "rare": "This axis is mostly made by rare answers ({share} of it), so it says little about most people.",
-    "arch": "This axis mostly bends axis 1 into an arch ({share} of it): it sets the middle against both extremes. "
+    Cause.METADATA: "{subject} accounts for {share} of this axis, so it may show how the survey was run.",
+    Cause.LANGUAGE: "The language of the questionnaire accounts for {share} of this axis.",
+    Cause.FILTER: "This axis is mostly who was asked which questions ({share} of it), not what they answered.",
+    Cause.TICKS: "This axis is mostly how many boxes people ticked ({share} of it), not which ones.",
+    Cause.BLANKS: "This axis is mostly who gave no real answer ({share} of it).",
+    Cause.RARE: "This axis is mostly made by rare answers ({share} of it), so it says little about most people.",
+    Cause.ARCH: "This axis mostly bends axis 1 into an arch ({share} of it): it sets the middle against both extremes. "
     "Read the map along the curve.",
 }
 
@@ -73,7 +74,7 @@ def axis_notes(evidence: Evidence) -> list[AxisNote]:
 
 def _ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:
     ends = evidence.ends(axis)
-    if not any(ends) or any(flaw.kind in ("ticks", "arch") for flaw in evidence.flaws(axis)):
+    if not any(ends) or any(flaw.kind in (Cause.TICKS, Cause.ARCH) for flaw in evidence.flaws(axis)):
         return ()
     are_scores = all(trait.form is Form.HIGH for end in ends for trait in end)
     opposite = [

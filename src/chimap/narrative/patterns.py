@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from chimap.analysis.wording import quote, series
+from chimap.methods.artefacts import Cause
 from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, contrast
 from chimap.narrative.document import Finding, Point
 from chimap.narrative.evidence import Evidence
@@ -59,7 +60,7 @@ def _among(evidence: Evidence, axes: Sequence[tuple[list[Trait], list[Trait]]]) 
 
 def _usual_gap(evidence: Evidence) -> float:
     """When some people tick everything, any two boxes go together: a pair must then do better than most."""
-    if not any(flaw.kind == "ticks" for flaw in evidence.meanings.findings):
+    if not any(flaw.kind == Cause.TICKS for flaw in evidence.meanings.findings):
         return 0.0
     table = evidence.compare(evidence.rows[:_MOST_ROWS], evidence.rows[:_MOST_ROWS])
     gaps = (table.value - table.rest)[table.z != 0]

@@ -7,7 +7,7 @@ import numpy as np
 
 from chimap.analysis.wording import percent, quote, series
 from chimap.lexicon import is_nothing, plain
-from chimap.narrative.contrasts import LEAST_GAP, figures
+from chimap.narrative.contrasts import LEAST_GAP, figures_of_bars
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Form, Trait
@@ -106,7 +106,6 @@ def _finding(heading: str, text: str, counts: list[_Count], weight: float = 1) -
     first = counts[0].trait
     bars = tuple(Bar(count.trait.label.name, count.share, count.base) for count in counts)
     counted = Label("", {Form.WORD: "Mention it", Form.TICK: "Tick it"}.get(first.form, first.name))
-    columns = [Label("", bar.label) for bar in bars]
-    table = figures(counted, columns, [bar.value for bar in bars], [bar.base for bar in bars])
+    table = figures_of_bars(counted, bars)
     interest = weight * _INTEREST * (counts[0].base / len(first.has)) ** 0.5
     return Finding(Point.COUNT, heading, text, bars, table, tuple(c.trait.point for c in counts), None, interest)
