@@ -15,8 +15,15 @@ from chimap.interpret.permutation import permutation_test
 from chimap.interpret.resampling.skip_logic import TickLists
 from chimap.results.alignment import procrustes_rotation
 from chimap.tables.table import Table
+from chimap.variables import SampleDesign
 
 MOST_TESTED = 10_000
+
+
+def design_frames(design: SampleDesign) -> dict[str, pd.DataFrame]:
+    """The strata and clusters that a sample has, as `with_inference` takes them."""
+    codes = {"strata": design.strata, "clusters": design.psu}
+    return {name: pd.DataFrame({name: column}) for name, column in codes.items() if column is not None}
 
 
 def with_inference(

@@ -10,7 +10,7 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.base import TO_KEEP, Base, Inputs, Treatment, told
 from chimap.analysis.coverage import Coverage
 from chimap.analysis.illustration import with_illustrations, with_meanings
-from chimap.analysis.inference import with_inference
+from chimap.analysis.inference import design_frames, with_inference
 from chimap.analysis.model import Analysis, Guide, MapKind
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.variables import Variables, find_variables, gave, untranslated
@@ -114,15 +114,13 @@ class Method:
 
     def test(self, analysis: Analysis, survey: Survey, inputs: Inputs, study: Study) -> Analysis:
         """Add the test and the ellipses."""
-        codes = {"strata": survey.design.strata, "clusters": survey.design.psu}
-        design = {name: pd.DataFrame({name: column}) for name, column in codes.items() if column is not None}
         return with_inference(
             analysis,
             study,
             self.tick_lists(inputs),
             asked=self.observed(survey, inputs),
             supplementary=analysis.supplementary,
-            **design,
+            **design_frames(survey.design),
         )
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.base import Base, Inputs
-from chimap.analysis.inference import with_inference
+from chimap.analysis.inference import design_frames, with_inference
 from chimap.analysis.method import Method
 from chimap.analysis.model import Analysis, Guide, MapKind
 from chimap.analysis.study.model import Study
@@ -57,8 +57,7 @@ class ObjectsByAttributes(Method):
 
     def test(self, analysis: Analysis, survey: Survey, inputs: Inputs, study: Study) -> Analysis:
         design = survey.design.of_rows(np.arange(survey.respondents))
-        strata = None if design.strata is None else pd.DataFrame({"strata": design.strata})
-        return with_inference(analysis, study, clusters=pd.DataFrame({"clusters": design.psu}), strata=strata)
+        return with_inference(analysis, study, None, **design_frames(design))
 
 
 METHOD = ObjectsByAttributes

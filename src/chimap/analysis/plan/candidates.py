@@ -70,13 +70,16 @@ class Candidates:
         return list(groups.batteries(self._open, self.of_kind(Kind.SCALE, Kind.NUMBER), self.questionnaire))
 
     @cached_property
+    def _in_batteries(self) -> set[Profile]:
+        return {part.profile for battery in self._batteries for part in battery}
+
+    @cached_property
     def _closed(self) -> list[Profile]:
         """The single questions and short scales that are in no battery."""
-        rated = {part.profile for battery in self._batteries for part in battery}
         return [
             profile
             for profile in self.of_kind(Kind.SINGLE, Kind.SCALE)
-            if profile not in rated and (profile.kind is Kind.SINGLE or profile.steps <= _MOST_STEPS)
+            if profile not in self._in_batteries and (profile.kind is Kind.SINGLE or profile.steps <= _MOST_STEPS)
         ]
 
     @cached_property
@@ -120,8 +123,11 @@ class Candidates:
         apart = [profile for profile in self.of_kind(Kind.NUMBER) if not profile.question.is_grid]
         # A few counts and years among closed questions describe respondents, and are no battery of measures.
         if not blocks and len(apart) > max(FEWEST_QUESTIONS, len(self._closed)):
-            rated = {part.profile for battery in self._batteries for part in battery}
-            scored = (p for p in self.of_kind(Kind.NUMBER, Kind.SCALE) if not p.question.is_grid and p not in rated)
+            scored = (
+                p
+                for p in self.of_kind(Kind.NUMBER, Kind.SCALE)
+                if not p.question.is_grid and p not in self._in_batteries
+            )
             blocks = [same_people([part for profile in scored for part in profile.parts])]
         reason = "These questions are all answered by a number."
         return [

@@ -87,10 +87,12 @@ def batteries(
 
     def battery(profile: Profile) -> Hashable:
         question = profile.question
+        if profile.kind not in (Kind.SCALE, Kind.NUMBER):
+            return profile.name
         is_wide = profile.width > FEWEST_QUESTIONS and profile not in joined
         whole = _meaning(questionnaire.clauses(profile.wording))
         asked = whole if is_wide else _meaning(stems[profile]) or (whole[:1] if whole[:1] in openings else ())
-        if profile.kind not in (Kind.SCALE, Kind.NUMBER) or (is_wide and not (asked and has_wording(question))):
+        if is_wide and not (asked and has_wording(question)):
             return profile.name
         if profile.kind is Kind.NUMBER:
             opening = tuple(
