@@ -28,7 +28,9 @@ class Coverage:
     """
 
     def __init__(self, found: Sequence[Variables], survey: Survey, rows: Booleans, imputes: bool) -> None:
-        parts = [key for part in found if part.question.is_grid or (imputes and part.is_numeric) for key in part.keys]
+        parts = [
+            key for part in found if part.question.is_battery or (imputes and part.is_numeric) for key in part.keys
+        ]
         self._withheld = _withheld(parts, survey, rows)
         asked: dict[Key, Booleans] = {}
         for variables in found:

@@ -112,14 +112,14 @@ class _Wave:
         if not question.columns:
             yield question.name
             return
-        for key in keys if question.is_grid else [Key(question.name)]:
-            columns = [question.columns[question.keys.index(key)]] if question.is_grid else question.columns
+        for key in keys if question.is_battery else [Key(question.name)]:
+            columns = [question.columns[question.keys.index(key)]] if question.is_battery else question.columns
             number = next((self._places[column] for column in columns if column in self._places), None)
             later = self._later[number] if number else None
             if not later or not number or (later.kind is Kind.IGNORED and question.kind is not Kind.IGNORED):
                 self.absent[str(key)] = None
             else:
-                yield later.variables[later.columns.index(number)] if later.is_grid else later.name
+                yield later.variables[later.columns.index(number)] if later.is_battery else later.name
 
 
 def _quietly(data: Data, study: Study) -> Survey:

@@ -235,7 +235,7 @@ def canonical_names(survey: Survey, typed: Sequence[str]) -> tuple[str, ...]:
     def name_of(text: str, question: Question) -> str:
         spellings = [(str(number), fold(survey.headers[number - 1])) for number in question.columns]
         places = [place for place, pair in enumerate(spellings) if fold(text) in pair and text != question.name]
-        is_item = question.is_grid and places and (places[0] or list(questions.values()).count(question) > 1)
+        is_item = question.is_battery and places and (places[0] or list(questions.values()).count(question) > 1)
         return question.variables[places[0]] if is_item else question.name
 
     return tuple(dict.fromkeys(name_of(text, questions[text]) if text in questions else text for text in typed))
@@ -248,7 +248,7 @@ def _unfolded(survey: Survey, text: str) -> list[str]:
         return [text]
     first, last = map(int, ends.groups())
     names = [
-        question.variables[place] if question.is_grid else question.name
+        question.variables[place] if question.is_battery else question.name
         for question in survey.select()
         for place, number in enumerate(question.columns)
         if first <= number <= last

@@ -79,7 +79,7 @@ class Coder:
 def choices(question: Question, columns: Sequence[Column]) -> list[pd.Categorical]:
     """The answer to a single question, or to each item of a grid."""
     coder = Coder(question)
-    if len(columns) > 1 and not question.is_grid:
+    if len(columns) > 1 and not question.is_battery:
         boxes = ticks(question, columns)
         chosen = np.where(boxes.any(axis=1), boxes.to_numpy().argmax(axis=1), -1)
         dtype = pd.CategoricalDtype(boxes.columns, ordered=question.kind is Kind.SCALE)

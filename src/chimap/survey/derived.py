@@ -52,7 +52,7 @@ def _source(name: str, survey: Survey) -> Key:
         question = survey[name]
     except ChimapError as error:
         raise ChimapError(f"cannot be made. {error}") from None
-    if not question.is_grid:
+    if not question.is_battery:
         return Key(question.name)
     headers = [survey.headers[number - 1] for number in question.columns]
     if name not in headers:

@@ -76,7 +76,7 @@ def _edited_question(
     found = next((q for q in untouched.values() if column and column.number in q.columns), None)
     if found is None:
         raise ChimapError(f"questions.{key}: its question is corrected twice. Keep one entry for it.")
-    if column and found.is_grid and column.number != found.columns[0]:
+    if column and found.is_battery and column.number != found.columns[0]:
         # As on the command line, a grid's first column stands for the grid, and any other for its own item.
         label = found.short_name(found.keys[place := found.columns.index(column.number)])
         wording = f"{found.wording} - {found.items[place]}"
@@ -125,11 +125,13 @@ def _corrected(old: Question | None, correction: Correction, name: str, columns:
         new = _recoded(new, () if correction.states("options") else old.recode)
     if new.kind is Kind.GRID and len(new.items) * len(new.options) != len(numbers):
         raise ChimapError(f"{where}.columns must hold a column for each option of the first item, then of the next.")
-    if (new.items and len(new.items) != len(numbers) and new.kind is not Kind.GRID) or (new.is_grid and not new.items):
+    if (new.items and len(new.items) != len(numbers) and new.kind is not Kind.GRID) or (
+        new.is_battery and not new.items
+    ):
         raise ChimapError(f"{where}.items must have one entry for each of its {len(numbers)} columns.")
     if len(set(new.options)) < len(new.options) or "" in new.options:
         raise ChimapError(f"{where}.options must be different from one another, and none empty.")
-    if new.is_grid and len(set(new.items)) < len(new.items):
+    if new.is_battery and len(set(new.items)) < len(new.items):
         raise ChimapError(f"{where}.items must be different from one another.")
     return new
 
@@ -184,7 +186,7 @@ def _without(question: Question, taken: set[int]) -> Question | None:
     places = [place for place, number in enumerate(question.columns) if number not in taken]
     if len(places) == len(question.columns):
         return question
-    if not places or not question.is_grid:
+    if not places or not question.is_battery:
         return None
     items, labels = (
         tuple(names[place] for place in places if names) for names in (question.items, question.item_labels)

@@ -49,7 +49,7 @@ class Routing:
 
     def boxes(self, question: Question) -> pd.DataFrame:
         """Respondents by answers to any closed question, True where given. A grid's are named "item: answer"."""
-        if not question.is_grid:
+        if not question.is_battery:
             return coding.ticks(question, self.columns(question))
         parts = zip(question.items, coding.choices(question, self.columns(question)), strict=True)
         return pd.concat([pd.get_dummies(chosen, prefix=item, prefix_sep=": ") for item, chosen in parts], axis=1)
@@ -72,7 +72,7 @@ class Routing:
 
     def _passes(self, rule: Filter, responded: Mask) -> Mask:
         source = self._questions[rule.question]
-        if source.kind is Kind.MULTIPLE or source.is_grid:
+        if source.kind is Kind.MULTIPLE or source.is_battery:
             boxes = self.boxes(source)
             passes = np.asarray(boxes.loc[:, boxes.columns.isin(rule.answers)].any(axis=1))
         else:
@@ -112,7 +112,7 @@ class Routing:
 
     def _coded_blanks(self, question: Question) -> list[str]:
         """The non-answers that stand for a blank: "Skipped", or a bare code that too many have for it to be a reply."""
-        if question.kind not in (Kind.SINGLE, Kind.SCALE) or (question.is_spread and not question.is_grid):
+        if question.kind not in (Kind.SINGLE, Kind.SCALE) or (question.is_spread and not question.is_battery):
             return []
 
         def is_usual(code: str) -> bool:

@@ -259,7 +259,7 @@ class Survey:
         than five people gave are not quoted: "(write-in)" stands for them.
         """
         question = self[question]
-        spread = question.items and not question.is_grid
+        spread = question.items and not question.is_battery
         if len(self.sample_names) < 2 or question.kind not in (*CLOSED, Kind.RANKING) or spread or question.recipe:
             return {}
         if question not in self._unmatched:

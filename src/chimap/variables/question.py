@@ -158,7 +158,7 @@ class Question:
         return tuple(option for option in self.options if option not in self.non_answers)
 
     @property
-    def is_grid(self) -> bool:
+    def is_battery(self) -> bool:
         """Whether several items are rated on one scale, or each given a number."""
         return self.kind in (Kind.SCALE, Kind.NUMBER) and len(self.columns) > 1 and not self.is_spread
 
@@ -171,12 +171,12 @@ class Question:
 
     @cached_property
     def keys(self) -> tuple[Key, ...]:
-        """Its parts: each item of a grid, each box or thing ranked, or else the question alone."""
+        """Its parts: each item of a battery, each box or thing ranked, or else the question alone."""
         if self.kind is Kind.GRID:
             return tuple(Key(self.name, item, option) for item in self.items for option in self.options)
         if self.kind in (Kind.MULTIPLE, Kind.RANKING) and self.options:
             return tuple(Key(self.name, option=option) for option in self.options)
-        return tuple(Key(self.name, item) for item in self.items) if self.is_grid else (Key(self.name),)
+        return tuple(Key(self.name, item) for item in self.items) if self.is_battery else (Key(self.name),)
 
     @property
     def variables(self) -> tuple[str, ...]:

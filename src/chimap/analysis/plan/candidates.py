@@ -120,13 +120,13 @@ class Candidates:
     @property
     def numbers(self) -> list[Candidate]:
         blocks = [parts for parts in self._batteries if parts[0].profile.kind is Kind.NUMBER]
-        apart = [profile for profile in self.of_kind(Kind.NUMBER) if not profile.question.is_grid]
+        apart = [profile for profile in self.of_kind(Kind.NUMBER) if not profile.question.is_battery]
         # A few counts and years among closed questions describe respondents, and are no battery of measures.
         if not blocks and len(apart) > max(FEWEST_QUESTIONS, len(self._closed)):
             scored = (
                 p
                 for p in self.of_kind(Kind.NUMBER, Kind.SCALE)
-                if not p.question.is_grid and p not in self._in_batteries
+                if not p.question.is_battery and p not in self._in_batteries
             )
             blocks = [same_people([part for profile in scored for part in profile.parts])]
         reason = "These questions are all answered by a number."

@@ -98,7 +98,7 @@ def batteries(
             opening = tuple(
                 word.plain for clause in questionnaire.clauses(profile.wording)[:1] for word in clause.words[:2]
             )
-            return profile.name if question.is_grid else (stems[profile] or opening,)
+            return profile.name if question.is_battery else (stems[profile] or opening,)
         is_numbered = all(map(str.isdecimal, question.valid_options)) and not profile.first_file
         steps = profile.whole.bounds(question)[1] if is_numbered else question.valid_options
         return steps, asked or stems[profile]

@@ -95,7 +95,7 @@ class Profile:
         """Each item of a grid, or else the question as a whole."""
         variable = self.whole.variable(self.question)
         rows = slice(None, None, -(-self.whole.respondents // _ROWS_COMPARED))
-        if not self.question.is_grid:
+        if not self.question.is_battery:
             replied = variable.asked if self.kind is Kind.MULTIPLE else variable.status <= Status.NON_ANSWER
             codes = [part.codes[rows] for part in variable.breakdowns.values()]
             return [Part(self, Key(self.name), replied[rows], codes[0] if len(codes) == 1 else None)]
@@ -136,7 +136,7 @@ class Profile:
             if is_enough and self._holds_names():
                 return "The answers are names, not people's own words."
             return "" if is_enough else "The answers hold too few words to map."
-        if question.kind in (Kind.NUMBER, Kind.RANKING, Kind.GRID) or question.is_grid:
+        if question.kind in (Kind.NUMBER, Kind.RANKING, Kind.GRID) or question.is_battery:
             return ""
         if self._is_translated():
             return "Each language has its own answers. Give the mapping of their translations."

@@ -66,8 +66,8 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
             labels = [questionnaire.phrase(split.item, LONGEST_LABEL) for split in splits]
         elif (grid := _leading_grid(questions, parsed)) is not None:
             heading = questionnaire.heading(parsed[grid], _LONGEST_HEADING)
-            labels = [q.short_name(key) for q in questions if q.is_grid for key in q.keys]
-            labels += [question.label for question in questions if not question.is_grid]
+            labels = [q.short_name(key) for q in questions if q.is_battery for key in q.keys]
+            labels += [question.label for question in questions if not question.is_battery]
     if len(heading) > _SHORT_HEADING and heading.endswith("?") and len(found) == 1 and not in_full:
         return heading
     if not heading and (heading := shared_opening(labels, questionnaire.language)):
@@ -82,7 +82,7 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
 
 def _leading_grid(questions: Sequence[Question], parsed: Sequence[Sequence[Clause]]) -> int | None:
     """The place of a grid whose wording every other question repeats."""
-    grids = (place for place, question in enumerate(questions) if question.is_grid and parsed[place])
+    grids = (place for place, question in enumerate(questions) if question.is_battery and parsed[place])
     return next((place for place in grids if all(parsed[place][0] in other for other in parsed)), None)
 
 

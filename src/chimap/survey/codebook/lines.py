@@ -124,7 +124,7 @@ def question_line(survey: Survey, question: Question, names: list[str]) -> Line:
 def item_columns(question: Question) -> dict[int, str]:
     """The items of a grid, by their first columns."""
     step = len(question.options) if question.kind is Kind.GRID else 1
-    is_itemised = question.is_grid or question.kind is Kind.GRID
+    is_itemised = question.is_battery or question.kind is Kind.GRID
     return dict(zip(question.columns[::step], question.items, strict=True)) if is_itemised else {}
 
 

@@ -69,7 +69,7 @@ def _levels(question: Question, routing: Routing) -> Iterator[tuple[str, list[st
     # Ages and places are many, and do filter.
     most = MOST_LEVELS * (3 if question.role is Role.DEMOGRAPHIC else 1)
     few = max(len(column.cells.distinct) for column in columns) <= most
-    if question.is_grid and few:
+    if question.is_battery and few:
         for item, chosen in zip(question.items, coding.choices(question, columns), strict=True):
             boxes = chosen.codes == np.arange(len(chosen.categories))[:, None]
             yield f"{item}: ", list(chosen.categories), boxes, chosen.codes >= 0
@@ -168,7 +168,7 @@ class _Finder:
             price = picks * np.log(max(len(passing) - 1, 1))
             needed = EVIDENCE_NEAR + 2 * price - 2 * np.log(len(passing)) if near and leak else EVIDENCE_FAR + 2 * price
             needed += EVIDENCE_NEAR / 2 * (source.question.kind is Kind.MULTIPLE and not all(map(is_other, levels)))
-            needed += EVIDENCE_NEAR * source.question.is_grid
+            needed += EVIDENCE_NEAR * source.question.is_battery
             if 2 * (inside + outside - both) < needed or (total < 2 and not all(map(is_other, levels))):
                 continue
             score = inside + _fit(np.array(total - a_in), np.array(size - n_in)) - price + 2 * near

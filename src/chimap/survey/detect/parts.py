@@ -103,7 +103,7 @@ def _interviewers_notes(questions: Sequence[Question]) -> Iterator[int]:
 def demographic_subject(question: Question, questionnaire: Questionnaire) -> str:
     """Which of `SUBJECTS` a question asks about the respondent, or "". It must say little else."""
     name, wording = _texts(question)
-    if question.is_grid or question.kind is Kind.RANKING:
+    if question.is_battery or question.kind is Kind.RANKING:
         return ""
     for subject in SUBJECTS:
         term = words(f"roles.{subject}")
