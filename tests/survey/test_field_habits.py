@@ -230,3 +230,48 @@ def test_one_ballot_is_not_the_filter_of_the_other(spss, rng):
     survey = spss(morning=(first, labels), evening=(second, labels))
     assert survey["evening"].asked_if is None
     assert base(survey, "evening") == (~ballot).sum()
+
+
+def test_blanks_after_a_stata_missing_value_stay_blank(tmp_path):
+    frame = pd.DataFrame({"q": pd.Series(["a", 1, 2, np.nan, np.nan, 1] * 20, dtype=object), "n": range(120)})
+    labels = {"q": {1: "Tea", 2: "Milk", "a": "Don't know"}}
+    pyreadstat.write_dta(frame, tmp_path / "s.dta", variable_value_labels=labels, missing_user_values={"q": ["a"]})
+    shares = read_survey(tmp_path / "s.dta").percentages("q").iloc[:, 0]
+    assert shares.to_dict() == pytest.approx({"Tea": 50, "Milk": 25, "Don't know": 25})
+
+
+def test_a_ballot_is_not_filtered_by_its_own_previous_question(spss, rng):
+    first = rng.random(400) < 0.5
+    labels = {1: "Raise", 2: "Cut", 9: "Not asked"}
+    ballot = {name: (np.where(first, rng.integers(1, 3, 400), 9), labels) for name in ("tax", "fees")}
+    survey = spss(**ballot)
+    assert survey["fees"].asked_if is None
+    assert base(survey, "fees") == first.sum()
+    assert spss(form=(2 - first, {1: "Blue", 2: "Green"}), **ballot)["fees"].asked_if.question == "form"
+
+
+@pytest.mark.parametrize(("skipping", "is_filter"), [(0, True), (0.25, False)])
+def test_a_refusal_is_a_filter_only_if_few_others_skip_the_next_question(spss, rng, skipping, is_filter):
+    party = rng.choice([1, 2, 9], 600, p=[0.45, 0.45, 0.1])
+    since = np.where((party == 9) | (rng.random(600) < skipping), np.nan, rng.integers(1, 3, 600))
+    survey = spss(party=(party, {1: "Red", 2: "Blue", 9: "Refused"}), since=(since, {1: "School", 2: "Work"}))
+    assert (survey["since"].asked_if is not None) == is_filter
+
+
+def test_mentions_beside_a_column_for_none_are_no_ranking(spss, rng):
+    shops = dict(enumerate(["Aldo", "Brix", "Coop", "Dune"], 1))
+    named = np.array([rng.permutation(4) + 1.0 for _ in range(300)])
+    named[np.arange(4) >= rng.choice(5, (300, 1), p=[0.1, 0.4, 0.3, 0.1, 0.1])] = np.nan
+    columns = {f"q4_O{place + 1}": (named[:, place], shops) for place in range(4)}
+    wording = dict.fromkeys(columns, "Which shops are in your town?") | {"q4_1": "For the interviewer"}
+    survey = spss(wording, **columns, q4_1=(np.where(np.isnan(named[:, 0]), 1, np.nan), {1: "None"}))
+    expected = [100 * (named == code).any(axis=1).mean() for code in shops]
+    np.testing.assert_allclose(survey.percentages(1).iloc[:, 0], expected)
+
+
+def test_the_boxes_for_giving_no_number_are_no_question(spss, rng):
+    reply, box = rng.integers(0, 3, 300), {0: "No", 1: "Yes"}
+    boxes = {name: (np.where(reply, reply == code, np.nan), box) for code, name in enumerate(("q_none", "q_dk"), 1)}
+    wording = {"q_none": "How many trips did you make? [None]", "q_dk": "How many trips did you make? [Don't know]"}
+    survey = spss(wording, trips=(np.where(reply, np.nan, rng.integers(1, 40, 300)), {}), **boxes)
+    assert [question.kind.value for question in survey.questions] == ["number", "ignored"]

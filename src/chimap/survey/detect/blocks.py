@@ -54,7 +54,8 @@ def _closed_blocks(run: Run) -> list[Question]:
     stretches = (
         stretch
         for part in parts
-        for stretch in ([part] if _shape(part.columns[0], run) is None else part.by_audience())
+        # Boxes may each be shown to different people, and later mentions come from fewer and fewer.
+        for stretch in ([part] if _shape(part.columns[0], run) is None or mentions(part) else part.by_audience())
     )
     return list(filter(None, (resolve(_RULES, stretch) for stretch in stretches if 1 < len(stretch) < len(run))))
 

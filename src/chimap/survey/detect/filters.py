@@ -4,11 +4,12 @@ import bisect
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import xlogy
 
-from chimap.lexicon import is_not_asked, is_other, leading_number
+from chimap.lexicon import is_not_asked, is_other, is_unanswered, leading_number
 from chimap.survey import coding
 from chimap.survey.routing import Routing
 from chimap.survey.sheet import Floats, Mask, Sheet
@@ -39,6 +40,12 @@ class _Source:
     levels: list[str]
     start: int
     place: int
+
+    @cached_property
+    def blanks(self) -> Mask:
+        """The levels that stand for "not asked" or a blank."""
+        coded = {a for a in self.question.non_answers if is_not_asked(a) or is_unanswered(a)}
+        return np.array([level in coded for level in self.levels], dtype=bool)
 
 
 def add_filters(questions: Sequence[Question], sheet: Sheet, stated: Collection[str]) -> list[Question]:
@@ -152,11 +159,18 @@ class _Finder:
             allowed = leak * total + (total >= 8) if leak else 0.005 * total
             # Those who skipped the filter question itself may have been let through.
             strays = a_out + 0.5 * (total - a[span.stop])
+            # Whoever missed two questions of one ballot or block was not stopped by the first of them.
+            if (absent := source.blanks & ~passing).any() and source.question.kind is not Kind.MULTIPLE:
+                n_out, a_out = n_out - n[span][absent].sum(), a_out - a[span][absent].sum()
             if not a_in or not n_out or strays > allowed or a_out / n_out > STOPPED * a_in / n_in:
                 continue
             levels = tuple(level for level, passes in zip(source.levels, passing, strict=True) if passes)
-            if all(map(is_not_asked, levels)):
+            if source.blanks[passing].all():
                 continue  # the other half of a split ballot: no answer leads here
+            # Who refuses one question often skips the next. A follow-up is skipped by hardly anyone else.
+            only_silence_stops = set(levels).issuperset(source.question.valid_options)
+            if only_silence_stops and n_out - a_out < n_in - a_in:
+                continue
             inside, outside, both = _fit(np.array([a_in, a_out, a_in + a_out]), np.array([n_in, n_out, n_in + n_out]))
             near = place - source.place <= NEAR or (previous is not None and previous.question == source.question.name)
             # Among all earlier answers, some have only people who did not reply: refusals cluster by place.
@@ -173,7 +187,7 @@ class _Finder:
                 continue
             score = inside + _fit(np.array(total - a_in), np.array(size - n_in)) - price + 2 * near
             # Where only non-answers stop people, the source's own filter is the better name for the same people.
-            score -= 3 * set(levels).issuperset(source.question.valid_options)
+            score -= 3 * only_silence_stops
             if score >= best_score:
                 best, best_score = Filter(source.question.name, tuple(source.prefix + a for a in levels)), score
         return best

@@ -21,9 +21,18 @@ def join_grids(questions: Sequence[Question], columns: Sequence[Column]) -> list
         lists = list(_like_lists(questions[start:], columns))
         grid = _grid(lists, [columns[number - 1] for part in lists for number in part.columns]) if lists else None
         others = [question for question in questions if question not in lists] if grid else []
-        joined.append(_with_objects_as_items(grid, others) if grid else questions[start])
+        joined.append(_unless_escapes(_with_objects_as_items(grid, others) if grid else questions[start]))
         start += len(lists) if grid else 1
     return joined
+
+
+def _unless_escapes(question: Question) -> Question:
+    """Set aside the "None" and "Don't know" boxes beside a number: whoever gave the number is in none of them."""
+    is_boxes = question.is_spread and question.non_answers
+    sides = (question.options, question.items) if is_boxes else ()
+    if any(all(is_non_answer(name) or is_none_of_these(name) for name in side) for side in sides):
+        return replace(question, kind=Kind.IGNORED, reason="only the boxes for giving no answer to another question")
+    return question
 
 
 def _like_lists(questions: Sequence[Question], columns: Sequence[Column]) -> Iterator[Question]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chimap.lexicon import fold, leading_number, plain
+from chimap.lexicon import fold, leading_number, places, plain
 from chimap.lexicon.vocabulary import entries
 from chimap.survey import coding
 from chimap.survey.detect import cues
@@ -42,11 +42,12 @@ def ranks_by_thing(run: Run) -> Proposal | None:
     by_code = {
         label: code for c in columns for code, label in c.labels.items() if label in answers and label[0].isalpha()
     }
-    if by_code.keys() == answers and are_numbered(question.items) and not any(map(_ordinal, answers)):
-        return None  # the columns are the ranks, and the labels are the things
+    are_things = are_numbered(question.items) or not any(places(list(by_code)))
+    if 2 * len(by_code) > len(answers) and are_things and not any(map(_ordinal, answers)):
+        return None  # the columns are the ranks or mentions, and the labels are the things
     worded = by_code | {answer: rank for answer in answers if (rank := _ordinal(answer))}
-    places = [leading_number(worded.get(answer, answer)) or 0 for answer in answers]
-    if len(places) < 2 or min(places) != 1 or max(places) > len(run) + 1:
+    ranks = [leading_number(worded.get(answer, answer)) or 0 for answer in answers]
+    if len(ranks) < 2 or min(ranks) != 1 or max(ranks) > len(run) + 1:
         return None
     non_answers = tuple(sorted(answer for answer in tally if fold(answer) not in map(fold, answers)))
     question = replace(question, options=question.items, non_answers=non_answers, recode=tuple(sorted(worded.items())))

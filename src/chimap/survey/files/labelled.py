@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from chimap.errors import ChimapError
@@ -34,6 +35,9 @@ def read(path: Path, encoding: str | None) -> Sheet:
     undeclared = platform is Platform.STATA and not encoding and not _is_unicode(path)
     stated = encoding or ("latin1" if undeclared else "UTF-8" if platform is Platform.STATA else None)
     options = {} if suffix == ".por" else {"user_missing": True, "encoding": stated}
+    if platform is Platform.STATA:
+        # In a frame, pyreadstat leaves uninitialised the blanks that follow a missing value such as ".a".
+        options["output_format"] = "dict"
     try:
         check_width(len(reader(path, metadataonly=True, **options)[1].column_names))
         frame, meta = reader(path, **options)
@@ -46,7 +50,8 @@ def read(path: Path, encoding: str | None) -> Sheet:
         raise ChimapError(f"It is damaged, or is not a file of {platform} ({error}).") from error
     decode = _decoded if undeclared else str
     columns = [
-        _column(number, name, Cells.of(to_arrow(frame[name])), meta, decode) for number, name in enumerate(frame, 1)
+        _column(number, name, Cells.of(to_arrow(pd.Series(frame[name]))), meta, decode)
+        for number, name in enumerate(frame, 1)
     ]
     if not columns:
         raise ChimapError("It has no variable.")
