@@ -96,3 +96,27 @@ def test_fixed_point_is_faster_than_plain_iteration():
     assert settled and len(steps) < plain_steps / 5
     assert_allclose(values, 1, atol=1e-6)
     assert not fixed_point(lambda x: 1 + np.cos(x) ** 2 - (x > 0.5) * 2, np.zeros(1))[1]
+
+
+SPECTRA = {
+    "crowded": np.linspace(0.9, 0.8, 450),
+    "pairs": np.repeat(0.9 ** np.arange(1, 226), 2),
+    "crowded pairs": np.repeat(np.linspace(0.9, 0.1, 225), 2),
+    "one pair among close values": np.append([0.9, 0.88, 0.86, 0.84, 0.84, 0.82], np.linspace(0.3, 0, 444)),
+    "many copies": np.append(np.ones(200), np.linspace(0.8, 0, 250)),
+    "few values": np.repeat([0.9, 0.5, 0.3, 0.2, 0.1, 0.0], [3, 4, 1, 1, 1, 440]),
+    "low rank": np.append([0.5, 0.2], np.zeros(448)),
+    "indefinite": np.append(0.5 ** np.arange(1, 11), np.linspace(-2, 0, 440)),
+}
+
+
+@pytest.mark.parametrize("n_axes", [1, 5, 20])
+@pytest.mark.parametrize("name", SPECTRA)
+def test_a_large_matrix_gives_back_the_eigenvalues_that_it_was_made_from(name, n_axes):
+    spectrum = SPECTRA[name]
+    rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((450, 450)))[0]
+    matrix = rotation * spectrum @ rotation.T
+    found = eigen(matrix, n_axes)
+    assert_allclose(found.values, spectrum[spectrum > 0][:n_axes], rtol=1e-11)
+    assert_allclose(matrix @ found.vectors, found.vectors * found.values, atol=1e-11)
+    assert_allclose(found.vectors.T @ found.vectors, np.eye(len(found.values)), atol=1e-11)

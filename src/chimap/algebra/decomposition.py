@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.sparse.linalg import LinearOperator, eigsh
 
 from chimap.algebra.arrays import EPSILON, Floats, ratio
+from chimap.algebra.lanczos import SAME_EIGENVALUE, lanczos
 from chimap.algebra.parallel import serial_blas
 from chimap.algebra.sparse_products import Matrix, cross_product_operator, product
 
@@ -19,7 +19,6 @@ SMALL_TABLE = 40_000  # cells
 SMALL_MATRIX = 400  # rows of a symmetric matrix
 # A Gram matrix squares the condition number: below this share of the first, an eigenvalue needs the SVD.
 GRAM_PRECISION = 1e-7
-SAME_EIGENVALUE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +52,7 @@ def eigen(matrix: Floats, n_axes: int | None, magnitude: float = 0.0) -> Eigen:
     """
     size = len(matrix)
     if n_axes and size > SMALL_MATRIX and n_axes < size // 20 and matrix.any():
-        found = _lanczos(matrix.__matmul__, size, n_axes)
+        found = _lanczos(matrix.__matmul__, size, n_axes, magnitude)
     else:
         with serial_blas(size <= SMALL_MATRIX):
             values, vectors = np.linalg.eigh(matrix)
@@ -77,22 +76,15 @@ def _noise(size: int) -> float:
     return 16 * EPSILON * max(size, 64)
 
 
-def _lanczos(multiply: Callable[[Floats], Floats], size: int, n_axes: int) -> Eigen:
-    def run(product: Callable[[Floats], Floats], count: int, seed: int) -> Eigen:
-        start = np.random.default_rng(seed).standard_normal(size)
-        operator = LinearOperator((size, size), product, dtype=float)
-        basis = min(size, max(2 * count + 1, 24))
-        values, vectors = eigsh(operator, count, which="LA", v0=start, ncv=basis, tol=1e-12)
-        return Eigen(values[::-1], vectors[:, ::-1])
+def _lanczos(multiply: Callable[[Floats], Floats], size: int, n_axes: int, magnitude: float) -> Eigen:
+    def deflated(vector: Floats) -> Floats:
+        return multiply(vector) - found.vectors @ (found.values * (vector @ found.vectors))
 
     with serial_blas():
-        found = run(multiply, n_axes, 0)
-        # One Krylov sequence can miss copies of a repeated eigenvalue. Look for them where there is a sign
-        # of one: a tie, or the eigenvalue 1 of disconnected blocks.
-        suspect = found.tied_axes() or np.isclose(found.values[0], 1, rtol=SAME_EIGENVALUE)
-        for seed in range(1, n_axes + 1 if suspect else 0):
-            known = found.vectors * found.values, found.vectors.T
-            rest = run(lambda vector, known=known: multiply(vector) - known[0] @ (known[1] @ vector), 1, seed)  # type: ignore[misc]
+        found = Eigen(*lanczos(multiply, size, n_axes, magnitude, seed=0))
+        # A value that came twice may have more copies.
+        for seed in range(1, n_axes + 1 if found.tied_axes() else 0):
+            rest = Eigen(*lanczos(deflated, size, 1, max(magnitude, found.values[0]), seed))
             values = np.append(found.values, rest.values)
             order = np.argsort(-values, kind="stable")
             missed = rest.values[0] > found.values[-1] * (1 + SAME_EIGENVALUE)
@@ -132,9 +124,7 @@ class WeightedTable:
     def squared_distances(self) -> tuple[Floats, Floats]:
         """Of each row to the origin, and of each column."""
         if sparse.issparse(self.values):
-            stored = self.values
-            squares = type(stored)((stored.data**2, stored.indices, stored.indptr), stored.shape)
-            rows, columns = self._expanded_distances(squares), self.transpose()._expanded_distances(squares.T)
+            rows, columns = self._expanded_distances(), self.transpose()._expanded_distances()
             noise = _noise(0) * self.offset**2
         else:
             squares = np.square(self.dense)
@@ -142,10 +132,11 @@ class WeightedTable:
             noise = (_noise(0) * self.offset) ** 2
         return rows * (rows > noise), columns * (columns > noise)
 
-    def _expanded_distances(self, squares: sparse.sparray) -> Floats:
+    def _expanded_distances(self) -> Floats:
         weighted = self.column_weights * self.column_scale
         crossed = self.offset * self.column_weights.sum() - 2 * self.row_scale * product(self.values, weighted)
-        return np.square(self.row_scale) * product(squares, weighted * self.column_scale) + self.offset * crossed
+        squares = product(self.values, weighted * self.column_scale, squared=True)
+        return np.square(self.row_scale) * squares + self.offset * crossed
 
     @cached_property
     def dense(self) -> Floats:
@@ -184,7 +175,7 @@ def decompose(table: WeightedTable, n_axes: int | None, solver: Solver | None = 
     magnitude = table.offset**2 if is_sparse else 0.0
     axes = None
     if solver == "lanczos" and n_axes is not None:
-        found = _lanczos(_cross_product_operator(table), n_columns, n_axes)
+        found = _lanczos(_cross_product_operator(table), n_columns, n_axes, magnitude)
         axes = found.leading(n_axes, _noise(n_columns) * max(magnitude, found.values[0]))
     elif solver == "gram":
         axes = eigen(_gram(table), n_axes, magnitude)

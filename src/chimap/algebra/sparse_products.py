@@ -10,6 +10,7 @@ from chimap.algebra.arrays import Floats, Integers
 from chimap.algebra.parallel import row_blocks, thread_map
 
 NONZEROS_PER_BLOCK = 1_000_000
+SHORT_ROW = 40  # cells stored, on average
 Matrix: TypeAlias = Any
 """A dense array, or a CSR or CSC one. SciPy ships no types by which `issparse` could tell them apart."""
 
@@ -29,22 +30,34 @@ def _blocks(values: sparse.csr_array) -> list[slice]:
     return row_blocks(values.shape[0], -(-values.shape[0] // n_blocks))
 
 
-def product(values: Matrix, factor: Floats) -> Floats:
-    """`values @ factor`, for a dense, CSR or CSC table."""
-    if not sparse.issparse(values) or values.nnz < NONZEROS_PER_BLOCK:
+def product(values: Matrix, factor: Floats, squared: bool = False) -> Floats:
+    """`values @ factor`, for a dense, CSR or CSC table; or the same with each cell of a sparse one `squared`."""
+    if not sparse.issparse(values):
         return values @ factor
-    factor = np.ascontiguousarray(factor)
-    if values.format == "csr":
-        return np.concatenate(thread_map(lambda rows: sparse_rows(values, rows) @ factor, _blocks(values)))
-    by_row = values.T
-    return np.add.reduce(thread_map(lambda rows: sparse_rows(by_row, rows, True) @ factor[rows], _blocks(by_row)))
+    factor, by_column = np.ascontiguousarray(factor), values.format == "csc"
+    stored = values.T if by_column else values
+
+    def of_block(rows: slice) -> Floats:
+        block = sparse_rows(stored, rows, by_column)
+        block.data = block.data**2 if squared else block.data
+        return block @ (factor[rows] if by_column else factor)
+
+    parts = thread_map(of_block, _blocks(stored))
+    return np.add.reduce(parts) if by_column else np.concatenate(parts)
 
 
 def cross_product_operator(values: sparse.csr_array, row_weights: Floats) -> Callable[[Floats], Floats]:
     """v -> Xᵀ diag(row_weights) X v for a CSR table, with both products done while a block is in the cache."""
-    blocks = [
-        (sparse_rows(values, rows), sparse_rows(values, rows, True), row_weights[rows]) for rows in _blocks(values)
-    ]
+
+    def prepare(rows: slice) -> tuple[Matrix, Matrix, Floats]:
+        block, weights = sparse_rows(values, rows), row_weights[rows]
+        if block.nnz < SHORT_ROW * len(weights):
+            # In order of length the processor foresees where each row ends, which halves the time of a product.
+            order = np.argsort(np.diff(block.indptr).astype(np.uint16), kind="stable")
+            block, weights = block[order], weights[order]
+        return block, sparse_rows(block, slice(0, len(weights)), True), weights
+
+    blocks = thread_map(prepare, _blocks(values))
     return lambda vector: np.add.reduce(thread_map(lambda block: block[1] @ (block[2] * (block[0] @ vector)), blocks))
 
 
