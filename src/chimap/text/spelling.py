@@ -26,7 +26,7 @@ def restore_accents(
 ) -> dict[str, str]:
     """Map each form that is no word of the language to its spelling with accents."""
     accented = sorted((form for form in uses if not form.isascii()), key=lambda f: (bool(lemmas[f]), uses[f], f))
-    usual = {unaccented(form): form for form in accented if unaccented(form) != form}
+    usual = {bare: form for form in accented if (bare := unaccented(form)) != form}
     # The capitals of "ß" are "SS", and case must make no difference.
     restored = {form.replace("ß", "ss"): form for form in accented if "ß" in form and form.replace("ß", "ss") in uses}
     for form, lemma in lemmas.items():
@@ -65,8 +65,8 @@ def correct_slips(
     ]
     corrected = {}
     for slip, near in _neighbours(slips, targets).items():
-        if len({lemmas.get(form) or form for form in near - {slip}}) == 1:
-            word = max(near - {slip}, key=lambda form: (uses[form], form))
+        if len({lemmas.get(form) or form for form in near}) == 1:
+            word = max(near, key=lambda form: (uses[form], form))
             if uses[slip] <= max(_MOST_USES_OF_A_SLIP, uses[word] / _RARER_THAN_ITS_WORD if lemmas.get(word) else 0):
                 corrected[slip] = word
     corrected = {slip: corrected.get(word, word) for slip, word in corrected.items()}
@@ -83,11 +83,14 @@ def _neighbours(slips: list[str], targets: list[str]) -> dict[str, set[str]]:
     of_targets = of_targets.filter(pc.is_in(of_targets["short"], of_slips["short"]))
     of_slips = of_slips.filter(pc.is_in(of_slips["short"], of_targets["short"]))
     sources = defaultdict(list)
-    for short, target in zip(*of_targets.to_pydict().values(), strict=True):
+    for short, target in zip(*(column.to_numpy().tolist() for column in of_targets.columns), strict=True):
         sources[short].append(targets[target])
     near: defaultdict[str, set[str]] = defaultdict(set)
-    for short, slip in zip(*of_slips.to_pydict().values(), strict=True):
-        near[slips[slip]].update(target for target in sources[short] if _is_slip(slips[slip], target))
+    for short, number in zip(*(column.to_numpy().tolist() for column in of_slips.columns), strict=True):
+        slip = slips[number]
+        for target in sources[short]:
+            if target != slip and _is_slip(slip, target):
+                near[slip].add(target)
     return near
 
 
@@ -107,6 +110,8 @@ def _is_slip(slip: str, word: str) -> bool:
     """One letter added, lost, changed or swapped. A letter added at either end makes a name: rstudio, stringr."""
     if slip[:-1] == word:
         return slip[-1] == word[-1]
-    at = next((at for at, (a, b) in enumerate(zip(slip, word, strict=False)) if a != b), len(slip))
+    at = 1
+    while at < len(slip) and slip[at] == word[at : at + 1]:
+        at += 1
     slip, word = slip[at:], word[at:]
     return slip[1:] in (word, word[1:]) or slip == word[1:] or slip == word[1::-1] + word[2:]

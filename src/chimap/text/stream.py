@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from chimap.algebra.arrays import Integers
+from chimap.algebra.arrays import Booleans, Integers
 from chimap.algebra.parallel import row_blocks, thread_map
 from chimap.text.masks import EMAIL, LINK
 from chimap.text.non_answers import find_non_answers
@@ -51,7 +51,9 @@ class Stream:
 
 def read_stream(texts: pa.Array, rules: Rules) -> Stream:
     """Split on spaces in Arrow, so that Python sees each distinct chunk of text once."""
-    parts = thread_map(_split, (texts[rows] for rows in row_blocks(len(texts), _PIECE)))
+    # In large blocks, since each call compiles a long pattern.
+    unanswered = np.concatenate(thread_map(find_non_answers, (texts[r] for r in row_blocks(len(texts), 10 * _PIECE))))
+    parts = thread_map(lambda rows: _split(texts[rows], unanswered[rows]), row_blocks(len(texts), _PIECE))
     chunks = pa.concat_arrays([part.chunks.dictionary for part in parts]).dictionary_encode()
     forms, forms_of_chunk = _tokenise_chunks(chunks.dictionary, rules)
     code_of = {form: code for code, form in enumerate(forms)}
@@ -66,7 +68,7 @@ def read_stream(texts: pa.Array, rules: Rules) -> Stream:
     forms = list(code_of)
     is_watched = np.zeros(len(forms), bool)
     is_watched[[*elisions, *(expression[0] for expression, _ in expressions)]] = True
-    opens_on_vowel = np.array([form.startswith(tuple(VOWELS)) for form in forms] if elisions else [], bool)
+    opens_on_vowel = np.array([bool(form) and form[0] in VOWELS for form in forms] if elisions else [], bool)
     roles = np.array([rules.role(form) for form in forms], np.int8)
     negation_of = _lookup(code_of, rules.negation_of, 0)
     link_of = _lookup(code_of, {link: number for number, link in enumerate(rules.links) if link}, -1)
@@ -90,30 +92,40 @@ def read_stream(texts: pa.Array, rules: Rules) -> Stream:
 
     tasks = zip(parts, accumulate((len(part.chunks.dictionary) for part in parts), initial=0), strict=False)
     pieces, uses = zip(*thread_map(read_piece, tasks), strict=True)
-    return Stream(forms, roles, np.sum(uses, axis=0), list(pieces), sum((p.non_answers for p in parts), Counter()))
+    return Stream(forms, roles, np.sum(uses, axis=0), list(pieces), _tally(texts.filter(unanswered)))
 
 
 class _Part(NamedTuple):
     chunks: pa.DictionaryArray
     offsets: Integers
-    non_answers: Counter[str]
 
 
-def _split(texts: pa.Array) -> _Part:
-    unanswered = find_non_answers(texts)
-    non_answers: Counter[str] = Counter()
-    for entry in texts.filter(unanswered).value_counts().to_pylist():
-        non_answers[" ".join(entry["values"].lower().split())] += entry["counts"]
-    del non_answers[""]
-    chunks = pc.split_pattern(pc.if_else(unanswered, "", texts), " ")
-    return _Part(chunks.values.dictionary_encode(), chunks.offsets.to_numpy(), non_answers)
+def _split(texts: pa.Array, unanswered: Booleans) -> _Part:
+    """Cut after each space, in place: faster than Arrow's `split_pattern`, which copies every chunk."""
+    space, nothing = pa.scalar(" ", texts.type), pa.scalar("", texts.type)
+    texts = pc.binary_join_element_wise(pc.if_else(unanswered, nothing, texts), nothing, space)
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(texts) + 1)
+    is_cut = np.ones(starts[-1] + 1, bool)
+    np.equal(np.frombuffer(data, np.uint8, starts[-1]), ord(" "), out=is_cut[1:])
+    cuts = np.flatnonzero(is_cut)
+    chunks = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), data)
+    return _Part(chunks.dictionary_encode(), np.searchsorted(cuts, starts))
+
+
+def _tally(non_answers: pa.Array) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    for entry in non_answers.value_counts().to_pylist():
+        tally[" ".join(entry["values"].lower().split())] += entry["counts"]
+    del tally[""]
+    return tally
 
 
 def _tokenise_chunks(chunks: pa.Array, rules: Rules) -> tuple[list[str], pa.Array]:
     """The distinct forms, and the list of their codes in each chunk."""
     # An address is no word. Like a line break in a list of points, it ends a clause.
     chunks = pc.replace_substring_regex(chunks, rf"{LINK}|{EMAIL}|\n", ",")
-    text = "\n".join([*chunks.to_pylist(), ""])
+    text = "\n".join([*pc.ascii_rtrim(chunks, " ").to_pylist(), ""])
     if rules.language == "tr":
         text = text.replace("I", "ı")
     tokens = pa.array(_RESERVED + tokenise(text), pa.large_string()).dictionary_encode()

@@ -1,5 +1,6 @@
 """Cut text into forms: words as they were typed, in lower case, and the marks between them."""
 
+import re
 import unicodedata
 
 import regex
@@ -21,12 +22,13 @@ _LOOK_ALIKES = {
 # Full NFKC would take Thai vowels apart, so it is kept for wide letters and ligatures.
 _WIDE = regex.compile("[\uff01-\uffef\ufb00-\ufb06]+")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+")
+_BEYOND_ALPHABETS = re.compile("[^\x00-\u0dff]")  # a quick test: no unspaced script lies below Thai
 _LOOSE = regex.compile(r"[.-](?:(?!\w)|(?<!\w.))")
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*+"
 _PREFIX = r"(?:\p{L}|re|co|un|pre|multi|semi|anti|inter)"
 _CLITIC = r"'(?:s|re|ve|ll|d|m|l|n)\b"
 _FORM = regex.compile(
-    r"\n|[a-z]++(?=[\n ,])"  # the commonest cases, ahead of the general ones
+    r"[\n,!]|[a-zß-öø-ÿ]++(?=[\n ,!])"  # the commonest cases, ahead of the general ones
     rf"|(?:[cdjlmnst]|\p{{L}}*qu|(?:d[ae]|ne|su|a|que)ll|un|quest|anch)'(?=[{VOWELS}])"  # an elided word
     r"|\p{L}(?:\.\p{L}\b)+"  # initials
     rf"|(?:{_PREFIX}-(?=\p{{L}}))?{_LETTERS}(?:(?:[_·&\u200c\u200d]|(?!{_CLITIC})'){_LETTERS})*+"
@@ -51,7 +53,7 @@ def normalise(text: str) -> str:
 def tokenise(text: str) -> list[str]:
     """Words, clitics, line ends and punctuation. A dot or hyphen that joins no words becomes a comma."""
     text = normalise(text)
-    if not text.isascii():
+    if _BEYOND_ALPHABETS.search(text):
         text = _UNSPACED.sub(_space_words, text)
     return _FORM.findall(_LOOSE.sub(",", text))
 
