@@ -100,8 +100,20 @@ def count_vectorizer(answers: list[str]) -> None:
     CountVectorizer().fit_transform(answers)
 
 
-def count_words(answers: list[str]) -> None:
-    chimap.WordCounter().fit_transform(answers)
+def count_words(language: str, answers: list[str]) -> None:
+    chimap.WordCounter(language).fit_transform(answers)
+
+
+def words_job(title: str, n_answers: int, language: str = "en", **shape: Any) -> Job:
+    make = partial(synthetic_answers, n_answers, language=language, **shape)
+    peers = {"CountVectorizer": count_vectorizer}
+    return Job(f"Word counts, {title}", make, partial(count_words, language), peers, 4, comparable=False)
+
+
+def sparse_job(n_rows: int, n_words: int, length: int = 10) -> Job:
+    title = f"CA, sparse {n_rows:,} x {n_words:,}, {length} words a row"
+    make = partial(synthetic.word_counts, n_rows, n_words, length)
+    return Job(title, make, partial(ours, "CA"), {"SciPy svds": scipy_svds}, 2.5)
 
 
 def in_r(package: str, expression: str, data: Any) -> Timed:
@@ -189,13 +201,10 @@ JOBS = {
         {"prince": partial(prince_model, "CA")},
         3,
     ),
-    "ca-sparse": Job(
-        "CA, sparse 1,000,000 x 20,000",
-        partial(synthetic.word_counts, 10**6, 20_000),
-        partial(ours, "CA"),
-        {"SciPy svds": scipy_svds},
-        2,
-    ),
+    "ca-sparse": sparse_job(10**6, 20_000),
+    "ca-sparse-small": sparse_job(100_000, 5000),
+    "ca-sparse-narrow": sparse_job(500_000, 500),
+    "ca-sparse-long": sparse_job(50_000, 20_000, 100),
     "jca": Job(
         "JCA, 10,000 x 30",
         partial(synthetic.answers, 10_000, 30),
@@ -225,14 +234,10 @@ JOBS = {
         {"FactoMineR (R)": r_bootstrap},
         100,
     ),
-    "words": Job(
-        "Word counts, 500,000 answers",
-        partial(synthetic_answers, 500_000),
-        count_words,
-        {"CountVectorizer": count_vectorizer},
-        4,
-        comparable=False,
-    ),
+    "words": words_job("500,000 answers", 500_000),
+    "words-spanish": words_job("500,000 answers in Spanish", 500_000, "es"),
+    "words-long": words_job("100,000 long answers in French", 100_000, "fr", mean_length=60),
+    "words-short": words_job("1,000,000 short answers", 10**6, n_words=2000, mean_length=3),
     "pca": Job(
         "PCA, 200,000 x 30",
         partial(synthetic.scores, 200_000, 30),
