@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 import xlsxwriter
@@ -270,3 +271,16 @@ def test_a_row_of_sections_above_the_header(frame, rng, tmp_path):
 def test_quotes_typed_in_an_unquoted_tsv_are_kept(tmp_path, last):
     (tmp_path / "a.tsv").write_text("pet\tsaid\n" + "Cat\tgood\n" * 9 + f"Dog\t{last}\n")
     assert read_survey(tmp_path / "a.tsv").texts(2).iloc[-1, 0] == last
+
+
+def test_small_row_groups_make_one_batch_though_each_has_categories_of_its_own(tmp_path):
+    path, towns = tmp_path / "towns.parquet", [[f"Town {100 * part + n}" for n in range(100)] * 3 for part in range(5)]
+    tables = [pa.table(pd.DataFrame({"Town": pd.Categorical(part)})) for part in towns]
+    with pq.ParquetWriter(path, tables[0].schema) as writer:
+        for table in tables:
+            writer.write_table(table)
+    batches = list(read_batches(path, rows=700))
+    assert [batch.respondents for batch in batches] == [600, 600, 300]
+    written = [town for part in towns for town in part]
+    assert [town for batch in batches for town in batch.texts("Town").iloc[:, 0]] == written
+    assert list(read_survey(path).texts("Town").iloc[:, 0]) == written

@@ -126,7 +126,8 @@ class Variables:
             scores = self.scores(survey)
             return pd.DataFrame({label: self.bands[label].cut(scores[label].to_numpy()) for label in self.labels})
         if self.question.kind in CLOSED:
-            return survey.answers(self.question)[self.names].set_axis(list(self.labels), axis=1)
+            answers = survey.answers(self.question)
+            return pd.DataFrame({label: answers[str(key)] for key, label in self.labelled}, copy=False)
         cells = survey.texts(self.question).iloc[:, 0].astype("category")
         if (levels := cells.nunique()) > MAX_LEVELS:
             raise ChimapError(
@@ -138,7 +139,10 @@ class Variables:
     def opinions(self, survey: Survey) -> pd.DataFrame:
         """The same categoricals, blank where the answer is off topic or private."""
         categories, off_topic = self.categories(survey), [*self.off_topic, *self.private]
-        return pd.DataFrame({label: without(column, off_topic) for label, column in categories.items()}, copy=False)
+        for label, column in categories.items():
+            if (kept := without(column, off_topic)) is not column:
+                categories[label] = kept
+        return categories
 
     def scores(self, survey: Survey) -> pd.DataFrame:
         """Floats: steps, numbers, ranks, or the codes of a single question that has nothing else."""
@@ -167,8 +171,8 @@ def _answer(part: Key, name: str) -> Key:
 
 def without(answers: pd.Series, categories: Iterable[str]) -> pd.Series:
     """A categorical in which some categories are blank."""
-    present = answers.cat.categories.intersection(list(categories))
-    return answers.cat.remove_categories(present) if len(present) else answers
+    present = {category for category in categories if category in answers.cat.categories}
+    return answers.cat.remove_categories(list(present)) if present else answers
 
 
 def side_by_side(frames: Iterable[pd.DataFrame], survey: Survey) -> pd.DataFrame:

@@ -88,7 +88,7 @@ class Batches:
         skip = like.skipped
         if not self._is_text:
             with frames.parquet_file(self._path) as file:
-                for batch in frames.record_batches(file, rows):
+                for batch in frames.tables(file, rows):
                     part, skip = batch.slice(skip), max(0, skip - len(batch))
                     yield from [frames.from_frame(part)] if len(part) else []
             return
@@ -105,7 +105,8 @@ class Batches:
             # The top rows may be further headers.
             chosen = np.union1d(range(3), np.random.default_rng(0).choice(size, min(size, DETECTION_ROWS - 3), False))
             start, drawn = 0, []
-            for batch in frames.record_batches(file, _BATCH_CELLS // len(file.schema_arrow)):
+            tables = frames.tables(file, _BATCH_CELLS // len(file.schema_arrow))
+            for batch in (batch for table in tables for batch in table.to_batches()):
                 drawn.append(batch.take(chosen[(chosen >= start) & (chosen < start + len(batch))] - start))
                 start += len(batch)
             return frames.from_frame(pa.Table.from_batches(drawn, file.schema_arrow), self._path.stem), size

@@ -95,18 +95,18 @@ class Routing:
     def _find_status(self, question: Question) -> Codes:
         given = self.given(question)
         nothing = Status.ANSWERED if _writes_no(question) else Status.NOT_ASKED
-        status = np.array([Status.BLANK, nothing, Status.NON_ANSWER, Status.ANSWERED], dtype=np.int8)[given]
+        status = look_up(np.array([Status.BLANK, nothing, Status.NON_ANSWER, Status.ANSWERED], np.int8), given, 0)
         if coded_blanks := self._coded_blanks(question):
             parts = coding.choices(question, self.columns(question))
             status[np.logical_and.reduce([part.isin(coded_blanks) | part.isna() for part in parts])] = Status.BLANK
-        if (blank := status == Status.BLANK).any():
+        if (blank := status == Status.BLANK.value).any():
             status[blank & ~self.present(question)] = Status.DROPPED_OUT
         status[self.routed_past(question)] = Status.NOT_ASKED
         absent = [column.absent for column in self.columns(question) if column.absent is not None]
         if len(absent) == len(question.columns):
             status[np.logical_and.reduce(absent)] = Status.NOT_ASKED
         # A form that states who is asked leaves nothing to infer.
-        if (blank := status == Status.BLANK).any() and self.columns(question)[0].rule is None:
+        if (blank := status == Status.BLANK.value).any() and self.columns(question)[0].rule is None:
             status[blank & self._never_received(question, status)] = Status.NOT_ASKED
         return status
 

@@ -62,6 +62,8 @@ class Cells:
     def of(cls, array: pa.Array | pa.ChunkedArray) -> "Cells":
         """Encode any Arrow column. Text is trimmed, and "3.0" is "3"."""
         if isinstance(array, pa.ChunkedArray):
+            if pa.types.is_dictionary(array.type) and sum(len(part.dictionary) for part in array.chunks) > 127:
+                array = array.cast(pa.dictionary(pa.int32(), array.type.value_type, array.type.ordered))
             array = array.combine_chunks()
         if pa.types.is_nested(array.type):
             cells = array.to_pylist()
@@ -133,7 +135,11 @@ class Cells:
 
 def look_up(table: NDArray[Any], codes: Codes, blank: Any) -> NDArray[Any]:
     """Each cell's entry in a table over the distinct values."""
-    return np.append(table, np.array(blank, dtype=table.dtype))[codes]
+    if codes.dtype == np.int8 and table.itemsize == 1:
+        # Byte for byte, as NumPy would first widen every code. As a byte, -1 is the last entry.
+        entries = table[:128].tobytes().ljust(256, np.array(blank, table.dtype).tobytes())
+        return np.frombuffer(bytearray(codes.data).translate(entries), table.dtype).reshape(codes.shape)
+    return np.append(table, np.array(blank, dtype=table.dtype)).take(codes)
 
 
 def _tidy(values: pa.Array) -> pa.Array:

@@ -63,12 +63,12 @@ class Variable:
     @property
     def asked(self) -> Booleans:
         """Who was neither routed past the question, nor gone before it."""
-        return self.status < Status.NOT_ASKED
+        return self.status < Status.NOT_ASKED.value  # beside the member itself, NumPy would widen every byte
 
     @property
     def answered(self) -> Booleans:
         """Who gave a real answer."""
-        return self.status == Status.ANSWERED
+        return self.status == Status.ANSWERED.value
 
     @property
     def breakdowns(self) -> Mapping[Key, Breakdown]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,14 @@ def parquet_file(path: Path) -> Iterator[pq.ParquetFile]:
         raise ChimapError(f"It is damaged, or is not a Parquet file ({error}).") from error
 
 
-def record_batches(file: pq.ParquetFile, rows: int) -> Iterator[pa.RecordBatch]:
-    """A Parquet file's rows, with one reader for each row group: a single one would keep what it has read."""
-    for group in range(file.num_row_groups):
-        yield from file.iter_batches(rows, [group])
+def tables(file: pq.ParquetFile, rows: int) -> Iterator[pa.Table]:
+    """A Parquet file's rows, at most so many at a time. Small row groups are joined, and large ones cut."""
+    sizes, start = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)], 0
+    while start < len(sizes):
+        fitting = sum(1 for _ in takewhile(lambda total: total <= rows, accumulate(sizes[start:])))
+        if fitting:
+            yield file.read_row_groups(range(start, start + fitting))
+        else:
+            # One reader for each row group: a single one would keep what it has read.
+            yield from (pa.Table.from_batches([batch]) for batch in file.iter_batches(rows, [start]))
+        start += max(fitting, 1)
