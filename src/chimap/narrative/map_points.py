@@ -110,7 +110,7 @@ class Points:
         answer = trait.name if trait else key.option
         alone = sum(map(str.isalpha, answer)) >= _FEWEST_LETTERS_ALONE
         point = Point(self._names[part], answer, detail, _people(trait), place if is_step else None, stands_alone=alone)
-        return replace(point, is_statement=key.option in dict(question.option_labels))
+        return replace(point, is_statement=key.option in dict(question.statements))
 
     def _box(self, question: Question, key: Key, is_unticked: bool, has_opposite: bool) -> Point:
         trait = next(iter(self._traits(key)), None)

@@ -115,7 +115,7 @@ def _matrix(tally: Tally) -> Table:
     rows: dict[str, Row] = {}
     for place in places:
         line = tally.lines[place]
-        label = Label("", question.short_name(line.part._replace(option="")))
+        label = Label("", question.title(line.part._replace(option="")))
         row = rows.setdefault(line.part.item, Row(label, unit, [np.nan] * len(names), base=found.overall_base[place]))
         row.values[names.index(line.label.name)] = float(found.overall[place])
     table = Table("All respondents", [Label("", name) for name in names], list(rows.values()))
@@ -140,7 +140,7 @@ def _by_group(tally: Tally, banner: Banner, is_grid: bool) -> list[Table]:
         unit = Unit.MEAN if question.kind is Kind.NUMBER else Unit.SUM if tally.places(Unit.SUM) else Unit.SHARE
         valid = [place for place in tally.places(unit) if getattr(lines[place].measure, "telling", True)]
         places = list({lines[place].part: place for place in valid}.values())
-        labels = [Label(lines[place].label.name, question.short_name(lines[place].part)) for place in places]
+        labels = [Label(lines[place].label.name, question.title(lines[place].part)) for place in places]
     elif len({label.heading for label in labels}) == 1:
         labels = [label._replace(heading="") for label in labels]
     units = [Unit.SHARE if is_grid and lines[place].unit is Unit.SUM else lines[place].unit for place in places]

@@ -70,7 +70,7 @@ def _lines(source: Traits, question: Question, banner: Banner) -> Iterator[Line]
         if part in means and question.kind is not Kind.RANKING:
             yield Line(part, means[part], Label(subject, "Average"), Unit.MEAN)
     for part, ranks in means.items() if question.kind is Kind.RANKING else ():
-        yield Line(part, ranks, Label("Average rank (1 is first)", question.short_name(part)), Unit.MEAN)
+        yield Line(part, ranks, Label("Average rank (1 is first)", question.title(part)), Unit.MEAN)
 
 
 def _bands(part: Key, numbers: Floats) -> Breakdown:

@@ -18,7 +18,7 @@ from chimap.survey.detect.naming import has_wording, is_code
 from chimap.tabulation import FEWEST_NAMED, RARE, Answer, answers_of, bottom_steps, top_steps
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 
-_FEWEST_WORDS_ALONE, _STATEMENT, _LONG_LIST = 3, 5, 12
+_STATEMENT, _LONG_LIST = 6, 12
 
 
 class Form(Enum):
@@ -49,6 +49,8 @@ class Trait(Answer):
         False for "don't know", "other" and the like, which make no finding.
     is_group, is_step : bool
         Whether it is a demographic group, and whether it is a step of a scale.
+    short_subject : str
+        What the head of a column calls the part, if that is not `subject`.
     """
 
     form: Form
@@ -60,6 +62,7 @@ class Trait(Answer):
     telling: bool = True
     is_group: bool = False
     is_step: bool = False
+    short_subject: str = ""
 
     @property
     def title(self) -> str:
@@ -67,7 +70,7 @@ class Trait(Answer):
         if self.form in (Form.TICK, Form.WORD):
             return self.label.name
         is_clear = self.is_group and not (is_yes(self.name) or is_no(self.name) or any(map(str.isdecimal, self.name)))
-        return self.name if is_clear else f"{self.subject.rstrip('?:')}: {self.name}"
+        return self.name if is_clear else f"{self.as_group.heading.rstrip('?:')}: {self.name}"
 
     @property
     def is_file(self) -> bool:
@@ -81,7 +84,7 @@ class Trait(Answer):
     @property
     def as_group(self) -> Label:
         """Its place among a table's columns."""
-        return Label(self.subject, self.name)
+        return Label(self.short_subject or self.subject, self.name)
 
     @property
     def sample(self) -> str:
@@ -95,7 +98,7 @@ class Traits:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self._questions = {question.name: question for question in survey.questions}
-        self._uses = Counter(name for q in survey.select() for name in {q.short_name(key) for key in q.keys})
+        self._uses = Counter(name for q in survey.select() for name in {q.title(key) for key in q.keys})
         self._answers: dict[str, dict[Key, list[Answer]]] = {}
 
     def subject(self, part: Key) -> str:
@@ -105,14 +108,14 @@ class Traits:
         question = self.survey[part.variable]
         if not part.item and not part.option:
             return self.title(question)
-        name = question.short_name(part)
+        name = question.title(part)
         if part.item and part.option:
-            return f"{question.short_name(part._replace(option=''))}: {part.option}"
-        is_clear = self._stands_alone(question, name, _FEWEST_WORDS_ALONE)
+            return f"{question.title(part._replace(option=''))}: {part.option}"
+        is_clear = self._stands_alone(question, name)
         return name if is_clear else f"{self.title(question).rstrip('?:')}: {name}"
 
     def title(self, question: Question) -> str:
-        return tidy(question.label or question.name)
+        return tidy(question.title(Key(question.name)))
 
     def reads_well(self, name: str) -> bool:
         """Whether a question is read without doubt, and has a name in words."""
@@ -126,10 +129,10 @@ class Traits:
         (filters, sources), (other_filters, other_sources) = map(self._ancestors, (first.variable, second.variable))
         return bool(sources & (other_sources | other_filters) or other_sources & filters)
 
-    def _stands_alone(self, question: Question, name: str, fewest_words: int) -> bool:
+    def _stands_alone(self, question: Question, name: str) -> bool:
         """Whether the name of an item or a box would gain nothing from its question's."""
         is_worded = any(map(str.isalpha, name)) and self._uses[name] == 1
-        return is_worded and (len(name.split()) >= fewest_words or not has_wording(question))
+        return is_worded and (len(name.split()) >= _STATEMENT or not has_wording(question))
 
     def _ancestors(self, name: str) -> tuple[set[str], set[str]]:
         """The questions that filter one, and those that it is made from, itself included."""
@@ -148,11 +151,11 @@ class Traits:
         answers = self._answers[question.name].get(part, [])
         if not part.option:
             return self._comparable(question, self._chosen(part, _pooled(question, answers)))
-        heading, name = self.title(question), question.short_name(part)
+        heading, name = self.title(question), question.title(part)
         if part.item:
             heading, name = self.subject(part._replace(option="")), part.option
         verb, state = f"choose {quote(name)}", "Chosen"
-        verb += f" for {quote(heading)}" * (bool(part.item) or not self._stands_alone(question, name, _STATEMENT))
+        verb += f" for {quote(heading)}" * (bool(part.item) or not self._stands_alone(question, name))
         if question.kind is Kind.RANKING:
             verb, state, heading = f"rank {quote(name)} first", "Ranked first", f"{heading}: ranked first"
         words = self.subject(part), state, verb, Label(heading, name), _tells(part.option, question.non_answers)
@@ -166,7 +169,7 @@ class Traits:
     def ends(self, part: Key) -> list[Trait]:
         """The high end of a score, then the low one, each named by all that it counts; or neither."""
         question, subject = self.survey[part.variable], self.subject(part)
-        short, name = question.short_name(part), quote(subject)
+        short, name = question.title(part), quote(subject)
         short = short if any(map(str.isalpha, short)) else subject
         if question.kind is Kind.NUMBER:
             values = self.survey.variable(question).scores[part]
@@ -213,8 +216,9 @@ class Traits:
     def _chosen(self, part: Key, answers: list[Answer]) -> list[Trait]:
         question = self._questions.get(part.variable, Question("", (), Kind.SINGLE))
         subject = self.subject(part) if part.variable else "Cluster"
-        statements = dict(question.option_labels)
-        names = brief(statements.get(answer.key.option, answer.key.option) for answer in answers)
+        statements = dict(question.statements)
+        shown = statements | dict(question.option_labels)
+        names = brief(shown.get(answer.key.option, answer.key.option) for answer in answers)
         return [
             Trait(
                 *(answer.key, answer.has, answer.base, Form.ANSWER, part, subject, name),
@@ -225,6 +229,7 @@ class Traits:
                 telling=_tells(answer.key.option, question.non_answers),
                 is_group=question.role is Role.DEMOGRAPHIC and not part.item,
                 is_step=question.kind is not Kind.SINGLE,
+                short_subject="" if part.item or part.option else tidy(question.label),
             )
             for answer, name in zip(answers, names.values(), strict=True)
         ]

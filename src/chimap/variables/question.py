@@ -1,6 +1,6 @@
 """How one question is read: plain data that goes to and from dicts."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -130,6 +130,10 @@ class Question:
         The short name of each of `items`.
     option_labels : tuple of (str, str)
         Pairs of an option and the name to show for it, where options are not items. A mapping in `to_dict`.
+    titles : tuple of (str, str)
+        Pairs of a detected short name and its fuller form. A name that the user sets has none. Not in `to_dict`.
+    statements : tuple of (str, str)
+        Pairs of an option such as "Statement #1" and the words that it stands for. Not in `to_dict`.
     """
 
     name: str
@@ -151,6 +155,8 @@ class Question:
     item_labels: tuple[str, ...] = ()
     option_labels: tuple[tuple[str, str], ...] = ()
     recipe: Derivation | None = None
+    titles: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+    statements: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
 
     @property
     def valid_options(self) -> tuple[str, ...]:
@@ -205,9 +211,15 @@ class Question:
         labels = dict(self.option_labels) | dict(zip(self.items, self.item_labels, strict=False))
         return labels.get(part) or part or self.label or self.name
 
+    def title(self, key: Key) -> str:
+        """The same, where there is room for a sentence."""
+        name = self.short_name(key)
+        return dict(self.titles).get(name, name)
+
     def to_dict(self) -> dict[str, Any]:
-        """Every field as lists, dicts, text, numbers and None."""
-        values = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "recipe"}
+        """Every field that can be stated, as lists, dicts, text, numbers and None."""
+        names = [each.name for each in fields(self) if each.name not in ("recipe", "titles", "statements")]
+        values = {name: getattr(self, name) for name in names}
         plain = {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
         plain |= {key: value.value for key, value in values.items() if isinstance(value, StrEnum)}
         plain |= {"recode": dict(self.recode), "option_labels": dict(self.option_labels)}

@@ -4,7 +4,7 @@ from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
 from chimap.lexicon.shortening.cuts import clip, length, pieces, shorten, tidy
 from chimap.lexicon.shortening.grammar import SMALL, Clause
 from chimap.lexicon.shortening.names import short_names
-from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, Questionnaire, Wording
+from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording
 from chimap.lexicon.shortening.sentences import asking, brief, unnumbered, without_markup
 from chimap.lexicon.shortening.stems import split_questions
 from chimap.lexicon.shortening.subjects import shared_opening, shared_phrase, topic_words
@@ -12,6 +12,7 @@ from chimap.lexicon.shortening.subjects import shared_opening, shared_phrase, to
 __all__ = [
     "LONGEST_LABEL",
     "LONGEST_NAME",
+    "LONGEST_TITLE",
     "SMALL",
     "Clause",
     "Questionnaire",

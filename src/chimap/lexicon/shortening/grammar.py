@@ -12,7 +12,7 @@ from chimap.lexicon.vocabulary import entries, languages, words
 from chimap.lexicon.words import plain
 
 _ROOT_LETTERS = 6
-_SMALL_WORDS = 0.1
+_SMALL_WORDS = 0.07
 """The least share of a questionnaire's words that are the small words of its language."""
 _HAN = "\u2e80-\u9fff"
 _TOKEN = re.compile(

@@ -6,27 +6,29 @@ from collections.abc import Sequence
 from statistics import median
 
 from chimap.lexicon.shortening.grammar import Clause, Part, without_fillers
-from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, NEEDED, Questionnaire, Wording, capitalised
+from chimap.lexicon.shortening.questionnaire import NEEDED, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.stems import Split, near, split_items, split_questions
 from chimap.lexicon.words import fold
 
 _TELLING, _SHARED = 1.7, 0.7
-_LONGEST_ITEM = 20
-"""The most room that a stem leaves for its items."""
-_LONGEST_STEM = 12
-"""In words. Three words out of a longer stem would seldom be the right ones."""
+_ITEM_ROOM = 18
+"""The least room that a stem leaves for its items."""
+_LETTERS_A_WORD = 1.5
+"""The least room for each word of a stem. A few words out of a longer one would seldom be the right ones."""
 _EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
 _CUT = re.compile(r"…|\.\.\.|\?\s*[(\w]")
 
 
-def short_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, are_items: bool = False) -> list[str]:
-    """A name for each wording. Those that differ get different names where words can tell them apart.
+def short_names(
+    questionnaire: Questionnaire, wordings: Sequence[Wording], room: int, *, are_items: bool = False
+) -> list[str]:
+    """A name of at most `room` characters for each wording. Different ones differ, where words can tell them apart.
 
     What the items of one question all share is left to that question's name.
     """
     texts = [questionnaire.cleaned(wording) for wording in wordings]
     splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
-    fits = [len(text) <= LONGEST_LABEL and not _CUT.search(text) for text in texts]
+    fits = [len(text) <= room and not _CUT.search(text) for text in texts]
     # Siblings lose their stem together, so that they read alike.
     long_stems = {split.stem for split, fit in zip(splits, fits, strict=True) if split.stem and not fit}
     items = [_roots(split.item) for split in splits]
@@ -38,39 +40,45 @@ def short_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, ar
         differences = (items[place] - other for other in near(items, place))
         telling = {root: _SHARED for other in near(items, place) if other != items[place] for root in other}
         telling |= {root: _TELLING for roots in differences if 2 * len(roots) < len(items[place]) for root in roots}
-        names.append(questionnaire.phrase(split.item, LONGEST_LABEL, wordings[place], telling))
+        names.append(questionnaire.phrase(split.item, room, wordings[place], telling))
         alike[fold(names[-1])].append(place)
     lengths = defaultdict(list)
     for name, split in zip(names, splits, strict=True):
-        lengths[split.stem].append(min(len(name), _LONGEST_ITEM))
-    rooms = {stem: LONGEST_LABEL - len(": ") - int(median(found)) for stem, found in lengths.items()}
+        lengths[split.stem].append(len(name))
+    rooms = {
+        stem: min(max(room - int(median(found)), room // 2) - len(": "), room - _ITEM_ROOM)
+        for stem, found in lengths.items()
+    }
     for places in alike.values():
         roots = [_roots(splits[place].stem) | items[place] for place in places]
         for place, all_roots in zip(places, roots, strict=True):
             needed = dict.fromkeys(all_roots - set.intersection(*roots), NEEDED)
             if needed.keys() & items[place]:
-                names[place] = questionnaire.phrase(splits[place].item, LONGEST_LABEL, wordings[place], needed)
+                names[place] = questionnaire.phrase(splits[place].item, room, wordings[place], needed)
             elif not are_items:
-                names[place] = _after_stem(
-                    questionnaire, names[place], splits[place], wordings[place], needed, rooms[splits[place].stem]
-                )
-    return [name or _CUT.sub(" ", text)[-LONGEST_LABEL:].strip() for name, text in zip(names, texts, strict=True)]
+                split, wording = splits[place], wordings[place]
+                names[place] = _after_stem(questionnaire, names[place], split, wording, needed, room, rooms[split.stem])
+    return [name or _CUT.sub(" ", text)[-room:].strip() for name, text in zip(names, texts, strict=True)]
 
 
 def _after_stem(
-    questionnaire: Questionnaire, name: str, split: Split, wording: Wording, needed: dict[str, float], room: int
+    questionnaire: Questionnaire,
+    name: str,
+    split: Split,
+    wording: Wording,
+    needed: dict[str, float],
+    room: int,
+    stem_room: int,
 ) -> str:
     """An item after what its stem is about: if there is room, or if that is negated or tells it from another."""
     said = [without_fillers(clause, questionnaire.language) for clause in split.stem if not clause.is_aside]
     brief = [clause for clause in said if clause.roots][-1:] or said[-1:]
-    brief = [clause for clause in brief if 0 < len(clause.words) <= _LONGEST_STEM]
+    brief = [clause for clause in brief if 0 < len(clause.words) <= stem_room / _LETTERS_A_WORD]
     telling = [clause for clause in said if _roots([clause]) & needed.keys()]
     is_negated = _is_negated(telling[-1:] or brief)
     is_needed = telling or is_negated
     stem = telling[-1:] or brief
-    topic = (
-        questionnaire.phrase(stem, min(room, LONGEST_LABEL // 2 + 2), wording, needed, in_parts=False) if stem else ""
-    )
+    topic = questionnaire.phrase(stem, stem_room, wording, needed, in_parts=False) if stem else ""
     if not (topic and name):
         return name
     before, link = stem[0].words[-2:][0], stem[0].words[-1]
@@ -89,15 +97,15 @@ def _after_stem(
         forms = [f"{name}: {topic[0].lower() + topic[1:] if stem[0].words[0].text.islower() else topic}"]
     if is_needed:
         # The topic gives way first, since the item is what tells it from its neighbours.
-        least = questionnaire.phrase(stem, LONGEST_LABEL - len(f": {bare}"), wording, needed, in_parts=False)
+        least = questionnaire.phrase(stem, room - len(f": {bare}"), wording, needed, in_parts=False)
         kept = questionnaire.clauses(Wording(least))
         # A bare "Not:" would seem to deny the item.
         if _roots(kept) & needed.keys() and any(clause.roots for clause in kept) and _is_negated(kept) == is_negated:
             forms.append(f"{least}: {capitalised(bare)}")
         stress = dict.fromkeys((word.root for word in split.item[0].words if word.text[0].isupper()), _TELLING)
-        item = questionnaire.phrase(split.item, LONGEST_LABEL - len(f"{topic}: "), wording, stress, in_parts=False)
+        item = questionnaire.phrase(split.item, room - len(f"{topic}: "), wording, stress, in_parts=False)
         forms += [f"{topic}: {item}"] if item else []
-    return next((form for form in forms if len(form) <= LONGEST_LABEL), name)
+    return next((form for form in forms if len(form) <= room), name)
 
 
 def _is_negated(parsed: Sequence[Clause]) -> bool:

@@ -1,5 +1,6 @@
 """The words of some clauses that say most in a given room, and still read as a phrase."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +9,6 @@ from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, Word
 
 # Costs, in units of an ordinary word's worth. The first two depend on the word that is left out beside the cut.
 _ENDING_BEFORE = {
-    Part.VERSUS: 0,
     Part.LINK: 0.15,
     Part.JOINS: 0.2,
     Part.ASKS: 0.3,
@@ -17,7 +17,7 @@ _ENDING_BEFORE = {
     Part.ARTICLE: 1.5,
 }
 _STARTING_AFTER = {Part.ARTICLE: 0.1, Part.HELPER: 0.15, Part.LINK: 0.3, Part.OF: 0.4, Part.JOINS: 0.4, Part.ASKS: 0.6}
-_RESUMING_AT = {Part.VERSUS: 0.2, Part.LINK: 1.1, Part.OF: 1.8, Part.JOINS: 2.5}
+_RESUMING_AT = {Part.LINK: 1.1, Part.OF: 1.8, Part.JOINS: 2.5}
 _NO_MODIFIER, _NO_HEAD = 0.8, 2.0
 _WITHIN_A_CLAUSE, _NEW_CLAUSE, _AT_A_COMMA = 1.8, 0.55, 0.1
 _NO_ARTICLE, _A_LETTER, _DANGLING = 0.1, 0.008, 6.0
@@ -26,14 +26,14 @@ _ADJECTIVE = re.compile(r"\w{3,}(?:[cnirt]al|ic|ive|ous|lich\w*|isch\w*)")
 HEAD_FIRST = ("es", "fr", "pt", "it", "ca")
 
 
-class _Phrase(NamedTuple):
+class Phrase(NamedTuple):
     score: float
     text: str
 
 
 def best_phrase(
     clauses: Sequence[Clause], worth: Sequence[Sequence[float]], room: int, language: str, *, in_parts: bool
-) -> str:
+) -> Phrase:
     """Runs of words, in their order, of the greatest total `worth` less the cost of each cut.
 
     A cut is cheap where a phrase ends, and dear within a name or after a small word. For each length, the best text
@@ -41,18 +41,18 @@ def best_phrase(
     a phrase is one run, less its articles.
     """
     no_first, no_last = (_NO_HEAD, _NO_MODIFIER) if language in HEAD_FIRST else (_NO_MODIFIER, _NO_HEAD)
-    finished: dict[int, _Phrase] = {}
+    finished: dict[int, Phrase] = {}
     for clause, values in zip(clauses, worth, strict=True):
-        run, earlier = clause.words[:_MOST_WORDS], dict(finished)
-        within: dict[int, _Phrase] = {}
+        run, earlier = clause.words[:_MOST_WORDS], _worthwhile(finished)
+        within: dict[int, Phrase] = {}
         ends = [
             _end_cost(run, at, _NO_MODIFIER if _is_noun(word, language) else no_last) for at, word in enumerate(run)
         ]
-        ending: list[dict[int, _Phrase]] = []
+        ending: list[dict[int, Phrase]] = []
         for place, word in enumerate(run):
             start = _start_cost(run, place, no_first)
             # The phrases that this word can follow, what joins it to them, and the cost.
-            ways = [({0: _Phrase(0, "")}, "", start), (earlier if in_parts else {}, ": ", start + _NEW_CLAUSE)]
+            ways = [({0: Phrase(0, "")}, "", start), (earlier if in_parts else {}, ": ", start + _NEW_CLAUSE)]
             if word.part in _RESUMING_AT and in_parts:
                 ways.append((within, " ", _RESUMING_AT[word.part] + _DANGLING * _is_negated(run, place)))
             elif in_parts:
@@ -74,22 +74,32 @@ def best_phrase(
                 ways.append((ending[helped - 1], " ", _NO_ARTICLE))
             if (link := _link_before_of(run, place)) is not None:
                 ways.append((ending[link], " ", _NO_MODIFIER))
-            here: dict[int, _Phrase] = {}
+            here: dict[int, Phrase] = {}
             for phrases, joint, cost in ways:
                 _extend(here, phrases, joint + word.text, values[place] - cost - _A_LETTER * len(word.text), room)
             if place:
                 _extend(within, ending[-1], "", -ends[place - 1], room)
-            ending.append(here)
-            _extend(finished, here, "", -ends[place], room)
-    return max(finished.values()).text if finished else ""
+            ending.append(_worthwhile(here))
+            _extend(finished, ending[-1], "", -ends[place], room)
+            within = _worthwhile(within)
+    return max(finished.values(), default=Phrase(-math.inf, ""))
 
 
-def _extend(best: dict[int, _Phrase], phrases: dict[int, _Phrase], more: str, gain: float, room: int) -> None:
+def _extend(best: dict[int, Phrase], phrases: dict[int, Phrase], more: str, gain: float, room: int) -> None:
     """Keep, for each length, the best of what is there and of the phrases with something added."""
     for length, (score, text) in phrases.items():
         length += len(more)
         if length <= room and (length not in best or best[length].score < score + gain):
-            best[length] = _Phrase(score + gain, text + more)
+            best[length] = Phrase(score + gain, text + more)
+
+
+def _worthwhile(phrases: dict[int, Phrase]) -> dict[int, Phrase]:
+    """Those that say more than every shorter one."""
+    kept, best = {}, -math.inf
+    for length in sorted(phrases):
+        if phrases[length].score > best:
+            kept[length], best = phrases[length], phrases[length].score
+    return kept
 
 
 def _start_cost(run: Sequence[Word], place: int, no_first: float) -> float:
@@ -107,7 +117,7 @@ def _start_cost(run: Sequence[Word], place: int, no_first: float) -> float:
         w.part is Part.HELPER for w in run[place + 1 : place + 3]
     )
     is_loose = is_loose or is_false_subject
-    return cost + _WITHIN_A_CLAUSE * is_loose + _DANGLING * (_is_negated(run, place) or word.part is Part.VERSUS)
+    return cost + _WITHIN_A_CLAUSE * is_loose + _DANGLING * _is_negated(run, place)
 
 
 def _end_cost(run: Sequence[Word], place: int, no_last: float) -> float:

@@ -8,19 +8,22 @@ from typing import NamedTuple
 
 from chimap.lexicon.shortening import grammar
 from chimap.lexicon.shortening.grammar import Clause, Part, Word
-from chimap.lexicon.shortening.phrases import best_phrase, is_inverted
+from chimap.lexicon.shortening.phrases import Phrase, best_phrase, is_inverted
 from chimap.lexicon.shortening.sentences import unnumbered
+from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import plain
 
-LONGEST_LABEL = 40
+LONGEST_LABEL, LONGEST_TITLE = 40, 100
+"""The room for a name on a map, and in a sentence or a table."""
 NEEDED = 6.0
 """The stress on a word that must be kept."""
 _LONGEST_READ = 600
 _LIMITS = (80, 120, 255, 256)  # of a label in Stata and SPSS
-_LONGEST_INITIALS = 5
+_SHORT_INITIALS, _LONGEST_INITIALS = 3, 5
 # What a word is worth, beside an ordinary one, and what multiplies that.
-_WORTH = {Part.NEGATION: 12.0, Part.COMPARISON: 4.0, Part.VERSUS: 2.0, Part.VAGUE: 0.25, Part.ASKS: 0.7}
-_SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST = 0.03, 0.4, 0.08, 1.4, 1.6
+_WORTH = {Part.NEGATION: 12.0, Part.COMPARISON: 4.0, Part.VAGUE: 0.25, Part.ASKS: 0.7}
+_SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST, _PERIOD = 0.03, 0.4, 0.08, 1.4, 1.6, 0.45
+_CAPITALS = re.compile(r"\b[^\W\d_a-zß-ÿ]{2,}(?: [^\W\d_a-zß-ÿ]{2,})*\b")
 # Piped text, routing and the interviewer's instructions; and the second of two statements to choose from.
 _PLACEHOLDER = re.compile(
     r"\$?\{[^{}]*\}|\s\[OR\]\s.*|\[(?i:insert|pipe|if|skip|qid|field|read|random|do not)[^\]]*\]*"
@@ -57,7 +60,7 @@ class Questionnaire:
                 " ".join(_PLACEHOLDER.sub(" ", rest if rest and last in self._fragments else f"{rest} {last}").split())
                 or text
             )
-        return text if text.isupper() or " " not in text else re.sub(r"\b[^\W\d_]{2,}\b", self._unstressed, text)
+        return text if text.isupper() or " " not in text else _CAPITALS.sub(self._unstressed, text)
 
     def clauses(self, wording: Wording) -> tuple[Clause, ...]:
         """The clauses of a cleaned wording."""
@@ -74,7 +77,7 @@ class Questionnaire:
         said = [clause for clause in parsed if clause.roots and not clause.is_aside]
         said = said or [clause for clause in parsed if clause.words[0].part is Part.ASKS]
         for reading in (said, [grammar.without_fillers(clause, self.language) for clause in said]):
-            asked = [_trimmed(clause) for clause in reading if clause.asks]
+            asked = [_trimmed(clause).text for clause in reading if clause.asks]
             whole = capitalised(asked[-1] + "?" if asked else ": ".join(clause.text for clause in reading))
             if len(whole) < room:
                 return "¿" + whole if asked and self.language == "es" else whole
@@ -101,9 +104,11 @@ class Questionnaire:
         opened = [grammar.without_opening(clause, self.language) for clause in bare]
         for reading in (bare, opened) if NEEDED not in stress.values() else ():
             main = [clause for clause in reading if clause.roots and not clause.is_aside]
-            if len(main) == 1 and len(whole := _trimmed(main[0])) <= room:
+            if len(main) == 1 and len(whole := _trimmed(main[0]).text) <= room:
                 return capitalised(whole)
-        said = [clause for clause in opened if clause.roots] or [clause for clause in bare if clause.words] or parsed
+        said = [_trimmed(clause) for clause in opened if clause.roots] or [clause for clause in bare if clause.words] or parsed
+        if opposed := next(filter(None, (self._opposed(clause, room) for clause in said if not clause.is_aside)), ""):
+            return opposed
         is_asked = any(clause.asks for clause in said)
         seen: set[str] = set()
         worth = {}
@@ -111,13 +116,30 @@ class Questionnaire:
             weight = _ASIDE if clause.is_aside else _PREAMBLE if is_asked and not clause.asks else 1
             worth[clause] = list(self._worth(clause, weight, wording.code.lower(), stress, seen))
         best = best_phrase(said, [worth[clause] for clause in said], room, self.language, in_parts=in_parts)
-        return capitalised(best)
+        return capitalised(best.text)
+
+    def _opposed(self, clause: Clause, room: int) -> str:
+        """Both sides of "this vs that", each shortened alone to what the other does not say; or ""."""
+        at = next((place for place, word in enumerate(clause.words) if word.part is Part.VERSUS), 0)
+        first, second = Clause(clause.words[:at]), Clause(clause.words[at + 1 :])
+        if not (first.roots and second.roots):
+            return ""
+        room, shared = room - len(" vs "), dict.fromkeys(first.roots & second.roots, _ASIDE)
+
+        def side(said: Clause, room: int) -> Phrase:
+            worth = list(self._worth(said, 1, "", shared, set(), lead=1))
+            return best_phrase([said], [worth], room, self.language, in_parts=False)
+
+        lefts = {side(first, size) for size in range(room // 3, 3 * room // 4, 2)}
+        pairs = [(left, side(second, room - len(left.text))) for left in sorted(lefts)]
+        # The weaker side counts twice, so that neither is reduced to a stump.
+        left, right = max(pairs, key=lambda pair: pair[0].score + pair[1].score + min(pair).score, default=(None, None))
+        return capitalised(f"{left.text} vs {right.text}") if left and right and left.text and right.text else ""
 
     def _worth(
-        self, clause: Clause, weight: float, code: str, stress: Mapping[str, float], seen: set[str]
+        self, clause: Clause, weight: float, code: str, stress: Mapping[str, float], seen: set[str], lead: float = _FIRST
     ) -> Iterator[float]:
         """Each word's worth. A root counts once, and the first says what the clause is about."""
-        lead = _FIRST
         for place, word in enumerate(clause.words):
             # In "was or was not", the negation is an answer on offer.
             is_offered = any(map(grammar.is_or, clause.words[max(place - 3, 0) : place]))
@@ -126,11 +148,10 @@ class Questionnaire:
                 is_named = (len(word.root) > 3 and word.root in code) or (place > 0 and word.text[0].isupper())
                 worth = weight * self._rarity(word) * lead * (_NAMED if is_named or word is clause.words[-1] else 1)
                 worth, lead = worth * (_SMALL_WORD if word.root in seen else 1), 1
+                worth *= _PERIOD if place > 2 and _is_period(word) else 1
                 seen.add(word.root)
             elif is_inverted(clause.words, place):
                 worth = -_WORTH[Part.ASKS]
-            elif word.part is Part.VERSUS:
-                lead = _FIRST
             elif word.part in (Part.NEGATION, Part.COMPARISON) and (
                 (is_offered and word.part is Part.NEGATION) or weight < 1
             ):
@@ -141,16 +162,25 @@ class Questionnaire:
                 yield worth * stress.get(word.root, 1)
 
     def _unstressed(self, found: re.Match[str]) -> str:
-        """A word in capitals as it is typed elsewhere, or in small letters. Initials stay."""
-        word = found[0]
-        is_small = word not in ("US", "IT") and grammar.part_of(word.lower(), self.language) is not Part.CONTENT
-        is_word = is_small or len(word) > _LONGEST_INITIALS
-        return self._spellings.get(word, word.lower() if word.isupper() and is_word else word)
+        """Words in capitals as they are typed elsewhere, or in small letters. Initials stay; several are a name."""
+        run, calm = found[0].split(), []
+        for word in run:
+            is_small = word not in ("US", "IT") and grammar.part_of(word.lower(), self.language) is not Part.CONTENT
+            is_name = len(run) > 1 and len(word) > _SHORT_INITIALS and not is_small
+            is_word = word.isupper() and (is_small or len(word) > _LONGEST_INITIALS)
+            calm.append(self._spellings.get(word, word.title() if is_name else word.lower() if is_word else word))
+        return capitalised(" ".join(calm)) if found.string[: found.start()].endswith(". ") else " ".join(calm)
 
     def _rarity(self, word: Word) -> float:
         """About 1. Words that are long, or that few questions use, say more."""
         rarity = 1 - math.log(max(self._uses[word.plain], 1)) / math.log(self._size + 10)
-        return (0.5 + 0.6 * rarity) * min(0.55 + len(word.plain) / 14 + word.text.isupper() / 2, 1.3)
+        return (0.5 + 0.6 * rarity) * min(0.55 + len(word.plain) / 14 + word.text[1:].isupper() / 2, 1.3)
+
+
+def _is_period(word: Word) -> bool:
+    """Whether a word may be of "in the last 12 months", which says less than what happened in them."""
+    units = ("year", "month", "week")
+    return word.plain.isdecimal() or any(words(f"periods.{unit}").fullmatch(word.plain) for unit in units)
 
 
 def _fragments(texts: Sequence[str]) -> set[str]:
@@ -167,7 +197,7 @@ def _fragments(texts: Sequence[str]) -> set[str]:
     }
 
 
-def _trimmed(clause: Clause) -> str:
+def _trimmed(clause: Clause) -> Clause:
     """A clause without the small words that a cut left at its end."""
     run = list(clause.words)
     is_asked = run[0].part is Part.ASKS  # "Who did you vote for"
@@ -175,7 +205,7 @@ def _trimmed(clause: Clause) -> str:
         run[-1].part in (Part.ARTICLE, Part.JOINS) or (run[-1].part in (Part.OF, Part.LINK) and not is_asked)
     ):
         run.pop()
-    return clause._replace(words=tuple(run)).text
+    return clause._replace(words=tuple(run))
 
 
 def capitalised(text: str) -> str:

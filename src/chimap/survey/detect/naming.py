@@ -10,6 +10,7 @@ from chimap.lexicon import fold
 from chimap.lexicon.shortening import (
     LONGEST_LABEL,
     LONGEST_NAME,
+    LONGEST_TITLE,
     Questionnaire,
     Wording,
     abbreviations,
@@ -21,7 +22,7 @@ from chimap.lexicon.shortening import (
 from chimap.lexicon.unique import distinct
 from chimap.survey.detect.runs import is_wording, name_stem
 from chimap.survey.sheet import Column
-from chimap.variables.question import Kind, Question, Role
+from chimap.variables.question import Key, Kind, Question, Role
 
 _OF_POINTS = (Kind.MULTIPLE, Kind.RANKING, Kind.GRID)
 
@@ -48,32 +49,47 @@ def questionnaire_of(questions: Sequence[Question]) -> Questionnaire:
 def add_labels(
     questions: Sequence[Question], columns: Sequence[Column], questionnaire: Questionnaire
 ) -> list[Question]:
-    """Give short names to the questions, their items, and the options that are points of a map."""
+    """Name the questions, their items and the options that are points: briefly for a map, and fully for a sentence."""
+    short, full = (_labelled(questions, columns, questionnaire, room) for room in (LONGEST_LABEL, LONGEST_TITLE))
+    named = []
+    for question, fuller in zip(short, full, strict=True):
+        keys = Key(question.name), *question.keys
+        titles = {question.short_name(key): fuller.short_name(key) for key in keys}
+        statements = _statements(question, columns[question.columns[0] - 1].header)
+        longer = tuple((label, title) for label, title in titles.items() if len(title) > len(label))
+        named.append(replace(question, titles=longer, statements=statements))
+    return named
+
+
+def _labelled(
+    questions: Sequence[Question], columns: Sequence[Column], questionnaire: Questionnaire, room: int
+) -> list[Question]:
     wordings = [Wording(q.wording, columns[q.columns[0] - 1].header, q.valid_options) for q in questions]
     labelled = []
-    for question, wording, label in zip(questions, wordings, short_names(questionnaire, wordings), strict=True):
-        items = _item_labels(questionnaire, question, [columns[number - 1].header for number in question.columns])
+    for question, wording, label in zip(questions, wordings, short_names(questionnaire, wordings, room), strict=True):
+        items = _item_labels(questionnaire, question, [columns[number - 1].header for number in question.columns], room)
         are_points = question.kind in _OF_POINTS and not set(question.options) <= set(question.items)
         options = question.options if are_points else ()
-        pairs = zip(options, _part_labels(questionnaire, options, wording.code), strict=True)
+        pairs = zip(options, _part_labels(questionnaire, options, wording.code, room), strict=True)
         if len(items) > 1 and not has_wording(question):
-            label = _after_items(questionnaire, items) or label
+            label = _after_items(questionnaire, items, room) or label
         elif question.kind is Kind.SINGLE and not any(clause.roots for clause in questionnaire.said(Wording(label))):
-            label = _after_options(questionnaire, question.valid_options) or label
+            label = _after_options(questionnaire, question.valid_options, room) or label
         shortened = tuple((option, short) for option, short in pairs if short != option)
-        shortened += _statements(question, wording.code) if question.kind is Kind.SINGLE else ()
         labelled.append(
             replace(question, label=label or _unnamed(question), item_labels=items, option_labels=shortened)
         )
     # Of two that are worded alike, the one that can be mapped keeps the plain label.
     order = sorted(labelled, key=lambda q: (q.role not in (None, Role.DEMOGRAPHIC), q.kind is Kind.TEXT))
-    unique = _unique(questionnaire, [question.label for question in order], [question.name for question in order])
+    unique = _unique(questionnaire, [question.label for question in order], [question.name for question in order], room)
     by_name = {question.name: label for question, label in zip(order, unique, strict=True)}
     return [replace(question, label=by_name[question.name]) for question in labelled]
 
 
 def _statements(question: Question, code: str) -> tuple[tuple[str, str], ...]:
     """What "Statement #1" and "Statement #2" stand for, where the wording is "This [OR] That"."""
+    if question.kind is not Kind.SINGLE:
+        return ()
     statements = [text.strip(" .") for text in re.split(r"\s(?:\[OR]|OR)\s", unnumbered(question.wording, code))]
     options = question.valid_options[:2]
     are_numbered = [option[-1] for option in options] in (["1", "2"], ["A", "B"]) and options[0][:-1] == options[1][:-1]
@@ -83,16 +99,16 @@ def _statements(question: Question, code: str) -> tuple[tuple[str, str], ...]:
     return tuple(zip(options, statements, strict=True)) if is_pair and len(options[0]) > 1 else ()
 
 
-def _item_labels(questionnaire: Questionnaire, question: Question, headers: Sequence[str]) -> tuple[str, ...]:
+def _item_labels(questionnaire: Questionnaire, question: Question, headers: Sequence[str], room: int) -> tuple[str, ...]:
     """Where items are only numbered, "q7_3" says more than "3"."""
     are_numbers = all(len(item) == 1 or item.isdecimal() for item in question.items) and not has_wording(question)
     is_renamed = are_numbers and len(question.items) == len(set(headers)) and all(map(is_code, headers))
-    return _part_labels(questionnaire, headers if is_renamed else question.items, headers[0])
+    return _part_labels(questionnaire, headers if is_renamed else question.items, headers[0], room)
 
 
-def _part_labels(questionnaire: Questionnaire, parts: Sequence[str], code: str) -> tuple[str, ...]:
-    labels = short_names(questionnaire, [Wording(without_markup(part), code) for part in parts], are_items=True)
-    return tuple(_unique(questionnaire, labels, [""] * len(labels)))
+def _part_labels(questionnaire: Questionnaire, parts: Sequence[str], code: str, room: int) -> tuple[str, ...]:
+    labels = short_names(questionnaire, [Wording(without_markup(part), code) for part in parts], room, are_items=True)
+    return tuple(_unique(questionnaire, labels, [""] * len(labels), room))
 
 
 def is_code(text: str) -> bool:
@@ -113,36 +129,36 @@ def _unnamed(question: Question) -> str:
     return f"Column {question.columns[0]}"
 
 
-def _after_items(questionnaire: Questionnaire, labels: Sequence[str]) -> str:
+def _after_items(questionnaire: Questionnaire, labels: Sequence[str], room: int) -> str:
     """A name for a question that has no wording of its own: what its items share, or else the first of them."""
     if any(map(is_code, labels)) or not all(any(map(str.isalpha, label)) for label in labels):
         return ""
     more = f" (+{len(labels) - 1} more)"
     name = (
         shared_opening(labels, questionnaire.language).rstrip(" :")
-        or questionnaire.fitted(labels[0], LONGEST_LABEL - len(more)) + more
+        or questionnaire.fitted(labels[0], room - len(more)) + more
     )
-    return questionnaire.fitted(name, LONGEST_LABEL)
+    return questionnaire.fitted(name, room)
 
 
-def _after_options(questionnaire: Questionnaire, options: Sequence[str]) -> str:
+def _after_options(questionnaire: Questionnaire, options: Sequence[str], room: int) -> str:
     """A name for "Which is closer to your view?", from the two statements on offer."""
-    sides = {questionnaire.fitted(option, (LONGEST_LABEL - len(" vs ")) // 2): None for option in options}
+    sides = {questionnaire.fitted(option, (room - len(" vs ")) // 2): None for option in options}
     return " vs ".join(sides) if len(sides) == len(options) == 2 and len("".join(options)) > LONGEST_LABEL else ""
 
 
-def _unique(questionnaire: Questionnaire, labels: Sequence[str], names: Sequence[str]) -> list[str]:
+def _unique(questionnaire: Questionnaire, labels: Sequence[str], names: Sequence[str], room: int) -> list[str]:
     """The labels, with its short name or else a number after any that repeats an earlier one."""
     taken: set[str] = set()
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     unique = []
     for label, name in zip(labels, names, strict=True):
-        has_room = is_code(name) and len(f"{label} ({name})") <= LONGEST_LABEL and name not in label
+        has_room = is_code(name) and len(f"{label} ({name})") <= room and name not in label
         marks = chain([name] * has_room, map(str, numbers[fold(label)]))
         candidate = label
         while candidate and fold(candidate) in taken:
             mark = f" ({next(marks)})"
-            candidate = questionnaire.fitted(label, LONGEST_LABEL - len(mark)) + mark
+            candidate = questionnaire.fitted(label, room - len(mark)) + mark
         taken.add(fold(candidate))
         unique.append(candidate)
     return unique
