@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from chimap import read_survey
 from chimap.errors import Audience, Note, Topic
 from chimap.narrative.compose import compose
 from chimap.narrative.document import Point
@@ -143,3 +144,28 @@ def test_a_numbered_statement_is_quoted_by_its_words(told, habits, camp, rng):
     said = " ".join(finding.heading for finding in every_finding(told(habits, by=[pair])))
     assert "choose “Rivers should be" in said
     assert "Statement #" not in said
+
+
+def test_a_stage_of_life_that_goes_with_age_is_no_finding(told, habits, camp, rng):
+    def of_camp(first, second):
+        return np.where(camp ^ (rng.random(len(camp)) < 0.2), first, second)
+
+    stages = {"Your days": of_camp("Retired", "Student"), "Do you have any children?": of_camp("Yes", "No")}
+    data = habits.assign(Age=of_camp("Older", "Younger"), **stages)
+    document = told(data, method="mca", questions=[name for name in data if name != "Age"], by="Age")
+    found = {frozenset(finding.questions) for section in document.sections for finding in section.findings}
+    assert found and not any(
+        len(pair) == 2 and pair <= {"Age", "Your days", "Do you have any children"} for pair in found
+    )
+
+
+@pytest.mark.parametrize("label", [None, "Ferry"])
+def test_a_report_quotes_a_statement_whole_unless_it_was_named(told, habits, leaning, label):
+    wording = "The harbour ferry should run all night even if the fares have to rise"
+    data = habits.assign(**{wording: leaning("Aye", "Nay", 0.9)})
+    name = read_survey(data).questions[-1].name
+    survey = read_survey(data, overrides={"questions": {name: {"label": label}}} if label else {})
+    document = told(survey, method="mca", questions=[question.name for question in survey.questions])
+    assert len(survey[name].label) <= 40
+    assert document.questions[-1].title == (label or wording)
+    assert any(f"“{label or wording}”" in finding.heading for finding in every_finding(document))

@@ -150,3 +150,19 @@ def test_a_name_takes_no_side_among_recited_answers():
     steps = ("Very fair", "Mostly fair", "Mostly unfair", "Very unfair")
     wording = "Is the toll very fair, mostly fair, mostly unfair or very unfair?"
     assert labels(wording, answers=steps) == ["Is the toll fair or unfair"]
+
+
+def test_both_sides_of_a_choice_are_kept():
+    (label,) = labels("Public money for decision making by experts vs participatory budgets in every district")
+    left, right = label.split(" vs ")
+    assert "experts" in left.lower() and "participatory" in right.lower() and len(label) <= 40
+
+
+def test_a_period_gives_way_to_what_happened_in_it():
+    assert labels("Contacted a councillor or a town official last 12 months") == [
+        "Contacted councillor or town official"
+    ]
+
+
+def test_a_name_in_capitals_is_calmed_as_a_whole():
+    assert labels("Opinion of JOAN QUINTANILLA") == ["Opinion of Joan Quintanilla"]

@@ -1,17 +1,17 @@
 """A number as categories. No edge is one respondent's own value."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats
+from chimap.analysis.wording import spelled
 from chimap.tabulation.disclosure import FEWEST_NAMED
-from chimap.variables import Key, Kind, Question
-from chimap.variables.recipes import Bands
 
-_MOST_UNBANDED, _STEPS_IN_THE_SPREAD = 7, 10
+_VALUES_A_BAND, _STEPS_IN_THE_SPREAD = 2.5, 10
 
 
 @dataclass(frozen=True)
@@ -22,24 +22,32 @@ class Banding:
     edges: tuple[float, ...]
 
     @classmethod
-    def of(cls, values: Floats) -> Self:
-        """Each value on its own if they are few and common, or else about thirds, cut at round numbers."""
+    def of(cls, values: Floats, count: int = 3) -> Self:
+        """Each value on its own if they are few and common, or else about `count` equal bands, cut at round numbers."""
         known = values[np.isfinite(values)]
         distinct, counts = np.unique(known, return_counts=True)
-        if len(distinct) <= _MOST_UNBANDED and (counts >= FEWEST_NAMED).all():
-            return cls(tuple(f"{value:.15g}" for value in distinct), tuple(distinct[1:]))
-        if not (edges := _round_thirds(known)):
+        if len(distinct) <= _VALUES_A_BAND * count and (counts >= FEWEST_NAMED).all():
+            return cls(tuple(map(spelled, distinct)), tuple(distinct[1:]))
+        if not (edges := _round_edges(known, count)):
             return cls(("Any",), ())
-        as_number = Question("", (), Kind.NUMBER)
-        return cls(Bands((Key(""),), edges).describe(as_number, as_number).options, edges)
+        is_whole = bool((distinct % 1 == 0).all())
+        lowest = spelled(distinct[0]) if distinct[1] >= edges[0] else f"Under {spelled(edges[0])}"
+        inner = (_between(low, high, is_whole) for low, high in pairwise(edges))
+        return cls((lowest, *inner, f"{spelled(edges[-1])} or more"), edges)
 
     def cut(self, values: Floats) -> pd.Categorical:
         codes = np.where(np.isnan(values), -1, np.searchsorted(self.edges, values, side="right"))
         return pd.Categorical.from_codes(codes, pd.Index(self.names, dtype="str"), ordered=True)
 
 
-def _round_thirds(values: Floats) -> tuple[float, ...]:
-    """The round numbers that come nearest to cutting thirds, with more than a handful in each band."""
+def _between(low: float, high: float, is_whole: bool) -> str:
+    if not is_whole:
+        return f"{spelled(low)} to under {spelled(high)}"
+    return spelled(low) if high - low == 1 else f"{spelled(low)} to {spelled(high - 1)}"
+
+
+def _round_edges(values: Floats, count: int) -> tuple[float, ...]:
+    """The round numbers that come nearest to cutting equal parts, with more than a handful in each."""
     values = np.sort(values)
     inner = values[FEWEST_NAMED - 1 : len(values) - FEWEST_NAMED + 1]
     if len(inner) < 2 or inner[0] == inner[-1]:
@@ -55,6 +63,9 @@ def _round_thirds(values: Floats) -> tuple[float, ...]:
     if not len(candidates):
         return ()
     below = np.searchsorted(values, candidates)
-    first, second = (int(np.abs(below - share * len(values)).argmin()) for share in (1 / 3, 2 / 3))
-    chosen = [first, second] if below[second] - below[first] >= FEWEST_NAMED else [first]
+    chosen: list[int] = []
+    for part in range(1, count):
+        nearest = int(np.abs(below - part / count * len(values)).argmin())
+        if not chosen or below[nearest] - below[chosen[-1]] >= FEWEST_NAMED:
+            chosen.append(nearest)
     return tuple(map(float, candidates[chosen]))

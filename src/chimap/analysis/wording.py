@@ -43,3 +43,8 @@ def sentence(text: str) -> str:
     """With a capital and a full stop."""
     text = tidy(text)
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", "…")) or not text else ".")
+
+
+def spelled(number: float) -> str:
+    """A number as it would be typed. Four digits may be a year."""
+    return f"{number:,.15g}" if abs(number) >= 10_000 else f"{number:.12g}"

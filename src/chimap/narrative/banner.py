@@ -14,6 +14,8 @@ from chimap.variables import Key, Kind, Role
 MOST_COLUMNS = 16
 _MOST_DEMOGRAPHICS, _FEW_GROUPS, _MOST_GROUPS = 4, 7, 11
 _LEAST_SHARE, _MOST_IN_ONE, _LEAST_COVERED = 0.02, 0.8, 0.7
+_SAME_GROUPS = 0.9
+"""Bands of age and of year of birth agree on this many people, though their edges differ."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Banner:
         for groups in [*short[: _MOST_DEMOGRAPHICS - 1], *suited]:
             fits = len(chosen) < _MOST_DEMOGRAPHICS and len(groups) + sum(map(len, chosen)) <= MOST_COLUMNS
             if fits and not any(
-                groups is other or is_recode(compare(groups, other, survey.design)) for other in chosen
+                groups is other or is_recode(compare(groups, other, survey.design), _SAME_GROUPS) for other in chosen
             ):
                 chosen.append(groups)
         return [group for groups in suited if groups in chosen for group in groups]

@@ -9,7 +9,7 @@ from chimap.analysis.wording import quote
 from chimap.narrative.banner import Banner
 from chimap.narrative.contrasts import LEAST_GAP, LEAST_WORD_GAP, PICKED_Z, contrast
 from chimap.narrative.document import Finding, Point, Unit
-from chimap.narrative.obvious import is_recode, plainness, worth
+from chimap.narrative.obvious import is_circumstance, is_recode, plainness, worth
 from chimap.narrative.tallies import Tally
 from chimap.narrative.traits import Form, Trait
 from chimap.tabulation import LEVEL, SMALL_BASE
@@ -51,7 +51,9 @@ def _largest(tally: Tally, banner: Banner, columns: list[int], least_z: float) -
         return
     gap = np.nan_to_num(table.value - table.rest)
     weights = [
-        trait.telling * plainness(trait) * (_SUM if line.unit is Unit.SUM else _DEMOGRAPHIC if trait.is_group else 1)
+        trait.telling
+        * plainness(trait)
+        * (_DEMOGRAPHIC if is_circumstance(trait) else _SUM if line.unit is Unit.SUM else 1)
         for line, trait in zip(lines, traits, strict=True)
     ]
     least = LEAST_WORD_GAP if tally.question.kind is Kind.TEXT else LEAST_GAP

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans
-from chimap.analysis.kinds.galt import interviewers_names
+from chimap.analysis.kinds.galt import UNKNOWN, guess_languages, interviewers_names, languages_of
 from chimap.analysis.model import Analysis
 from chimap.analysis.wording import quote
 from chimap.errors import ChimapError
@@ -15,12 +15,11 @@ from chimap.narrative.traits import Form, Trait, Traits
 from chimap.survey import Survey
 from chimap.tables.table import Table
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
-from chimap.text import WordCounter, guess_language
+from chimap.text import WordCounter
 from chimap.text.languages import language_name
 from chimap.variables import Key, Question, Status
 
 _FREQUENT_WORDS, _LEADING_WORDS = 15, 45
-_UNKNOWN = "unknown"
 
 
 def writers(survey: Survey, question: Question) -> Booleans:
@@ -50,18 +49,17 @@ def mapped_words(analysis: Analysis, source: Traits, n_leading: int = _LEADING_W
 
 def unmapped_words(source: Traits, question: Question, among: Booleans) -> list[Trait]:
     """The most used words of an open question that is on no map, in each language that enough people wrote in."""
-    survey, languages = source.survey, source.survey.languages.astype("str")
+    survey = source.survey
     wrote, texts = writers(survey, question) & among, survey.texts(question)
-    for file in np.unique(survey.samples.cat.codes[wrote & languages.isna()]):
-        unstated = languages.isna() & (survey.samples.cat.codes == file)
-        guessed = guess_language(texts[unstated & wrote].iloc[:, 0].dropna())
-        languages[unstated] = guessed or guess_language(other.wording for other in survey.questions) or _UNKNOWN
+    if wrote.sum() < 2 * FEWEST_NAMED:
+        return []
+    languages = languages_of(survey, guess_languages(survey, question))
     sizes = languages[wrote].value_counts()
     kept = [str(language) for language in sizes.index[(sizes >= SMALL_BASE) | (sizes == sizes.max())]]
     found = []
-    for language in kept if wrote.sum() >= 2 * FEWEST_NAMED else ():
+    for language in kept:
         base = wrote & (languages == language).to_numpy()
-        counter = WordCounter(None if language == _UNKNOWN else language, FEWEST_NAMED, interviewers_names(survey))
+        counter = WordCounter(None if language == UNKNOWN else language, FEWEST_NAMED, interviewers_names(survey))
         try:
             words = counter.fit_transform(texts[base])
         except ChimapError:  # no word is that common

@@ -6,6 +6,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.lexicon import is_no, is_yes, plain
+from chimap.lexicon.vocabulary import words
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.tabulation import Comparison
 
@@ -29,11 +30,22 @@ def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table:
             is_echo = _read_alike(trait, group)
             if forced[row, column] or gap >= (_SAME_IF_ALIKE if is_echo else _SAME_QUESTION):
                 continue
-            found[row, column] = _ECHO if is_echo else _DEMOGRAPHIC if trait.is_group else 1
+            if is_circumstance(trait) and is_circumstance(group):
+                continue
+            found[row, column] = _ECHO if is_echo else _DEMOGRAPHIC if is_circumstance(trait) else 1
+            found[row, column] *= (1 - gap) / max(gap, 1 - gap)  # the widest gaps are the obvious ones
         else:
             found[row, column] = 1
         found[row, column] *= plainness(trait) * plainness(group)
     return found
+
+
+def is_circumstance(trait: Trait) -> bool:
+    """Whether it says who someone is, or at what stage of life. Anyone knows that the retired are older."""
+    if trait.is_group:
+        return True
+    answer, subject = words("wording.life_stage").match(plain(trait.key.option)), plain(trait.subject)
+    return bool(answer or words("wording.household").search(subject))
 
 
 def plainness(trait: Trait) -> float:
@@ -41,12 +53,12 @@ def plainness(trait: Trait) -> float:
     return _NEGATIVE if trait.form is Form.ANSWER and is_no(trait.key.option) else 1
 
 
-def is_recode(table: Comparison) -> bool:
+def is_recode(table: Comparison, least: float = _NEARLY_ALL) -> bool:
     """Whether the answers to one question, by the groups of another, follow from those groups or give them away."""
     shares = np.nan_to_num(table.value)
     people = shares * table.base
     decided = ratio((shares.max(axis=0) * table.base.max(axis=0)).sum(), table.base.max(axis=0).sum(), 0.0)
-    return bool(len(shares) > 1 and max(decided, ratio(people.max(axis=1).sum(), people.sum(), 0.0)) >= _NEARLY_ALL)
+    return bool(len(shares) > 1 and max(decided, ratio(people.max(axis=1).sum(), people.sum(), 0.0)) >= least)
 
 
 def _has_empty_corner(table: Comparison) -> Booleans:

@@ -74,7 +74,7 @@ def _pair(family: list[Trait], cell: Comparison, weight: float) -> Finding:
     heading = ""
     if is_one_scale:
         is_one_grid = len({member.part.variable for member in family}) == 1
-        names = [quote(member.label.name if is_one_grid else member.subject) for member in family]
+        names = [quote(each.label.name if is_one_grid and each is not given else each.subject) for each in family]
         verb = "rank" if given.part.option else "answer"
         how = "alike" if together else "in opposite ways"
         headings = [f"People tend to {verb} {series(names[:count])} {how}" for count in (4, 3, 2)]

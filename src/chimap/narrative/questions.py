@@ -17,7 +17,7 @@ from chimap.narrative.tables import PEOPLE, table_of
 from chimap.narrative.tallies import Tally
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
-from chimap.variables import Kind, Question
+from chimap.variables import Kind, Question, Role
 
 _MOST_BARS, _MOST_WORDS, _LONGEST_WORDING, _LONGEST_FILTER = 16, 10, 600, 200
 _HOW = {
@@ -50,7 +50,9 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     labels, units = [line.label for line in tally.lines], [line.unit for line in tally.lines]
     whole = table_of(title, found, labels, columns, units)
     is_grid = len({line.part.item for line in tally.lines}) > 1 and question.kind is not Kind.TEXT
-    result = replace(result, table=whole, by_group=_by_group(tally, banner, is_grid))
+    # How the interview went is of no interest by age or region. The workbook has it.
+    is_record = question.role is Role.PARADATA and not banner.by and len(tally.lines) <= _MOST_BARS
+    result = replace(result, table=whole, by_group=[] if is_record else _by_group(tally, banner, is_grid))
     if is_grid:
         return replace(result, matrix=_matrix(tally))
     bars, remark = _bars(tally)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from chimap.algebra.arrays import Floats
+from chimap.analysis.bands import Banding
 from chimap.narrative.banner import Banner
 from chimap.narrative.document import Label, Unit
 from chimap.narrative.mentions import unmapped_words
-from chimap.narrative.traits import Trait, Traits, spelled
-from chimap.tabulation import FEWEST_NAMED, Answer, Comparison, Score, compare, scores_of, top_steps
+from chimap.narrative.traits import Trait, Traits
+from chimap.tabulation import Answer, Comparison, Score, compare, scores_of, top_steps
 from chimap.variables import Breakdown, Key, Kind, Question, Role
 
-_BANDS, _MOST_VALUES = 5, 12
+_BANDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,42 +74,7 @@ def _lines(source: Traits, question: Question, banner: Banner) -> Iterator[Line]
 
 
 def _bands(part: Key, numbers: Floats) -> Breakdown:
-    """Each value if they are few and common; else bands at round numbers, open-ended so that no extreme shows."""
-    known = np.isfinite(numbers)
-    values, counts = np.unique(numbers[known], return_counts=True)
-    if known.sum() < 2 * FEWEST_NAMED:
+    banding = Banding.of(numbers, _BANDS)
+    if not banding.edges:
         return Breakdown((), np.full(len(numbers), -1))
-    if len(values) <= _MOST_VALUES and counts.min() >= FEWEST_NAMED:
-        edges, names = values[1:], [spelled(value) for value in values]
-    else:
-        edges = _edges(numbers[known])
-        is_whole = bool((values % 1 == 0).all())
-        inner = [
-            f"{spelled(low)} to under {spelled(high)}"
-            if not is_whole
-            else spelled(low) + f" to {spelled(high - 1)}" * bool(high - low > 1)
-            for low, high in pairwise(edges)
-        ]
-        if not len(edges):
-            return Breakdown((), np.full(len(numbers), -1))
-        lowest = spelled(values[0]) if values[1] >= edges[0] else f"Under {spelled(edges[0])}"
-        names = [lowest, *inner, f"{spelled(edges[-1])} or more"]
-    codes = np.where(known, np.searchsorted(edges, numbers, side="right"), -1)
-    return Breakdown(tuple(part._replace(option=name) for name in names), codes)
-
-
-def _edges(numbers: Floats) -> Floats:
-    """Round numbers near the quantiles, each band holding more than a handful."""
-    cuts = np.quantile(numbers, np.arange(1, _BANDS) / _BANDS, method="higher")
-    spread = np.ptp(cuts) or np.abs(cuts).max() or 1
-    step = 10 ** np.floor(np.log10(spread / _BANDS))
-    step = max(step, 1) if (numbers % 1 == 0).all() else step
-    rounded = np.round(cuts / step) * step
-    # A value that many share, such as 0, gets a band to itself.
-    common = rounded[[(numbers == cut).mean() > 1 / _BANDS for cut in rounded]]
-    edges: list[float] = []
-    for edge in np.unique([*rounded, *(common + step)]):
-        within = (numbers < edge) & (numbers >= (edges[-1] if edges else -np.inf))
-        if min(within.sum(), (numbers >= edge).sum()) >= FEWEST_NAMED:
-            edges.append(edge)
-    return np.array(edges)
+    return Breakdown(tuple(part._replace(option=name) for name in banding.names), banding.cut(numbers).codes)

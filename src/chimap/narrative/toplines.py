@@ -13,6 +13,7 @@ from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.detect.naming import has_wording
 from chimap.tabulation import SMALL_BASE
+from chimap.variables import Key
 
 _MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
 _INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.15
@@ -55,7 +56,7 @@ def _topic(evidence: Evidence) -> str:
     """The question that some items stand under, if there is one and its wording is known."""
     question, *others = evidence.analysis.questions
     is_named = not others and has_wording(question)
-    return f" under {quote(question.label)}" if is_named else ""
+    return f" under {quote(question.title(Key(question.name)))}" if is_named else ""
 
 
 def _leaders(counts: list[_Count]) -> tuple[str, bool]:
@@ -94,11 +95,11 @@ def _words(counts: list[_Count], wording: str) -> Finding:
 
 
 def _items(most: _Count, least: _Count, n_items: int, topic: str) -> Finding:
-    first, last = (quote(count.trait.label.name) for count in (most, least))
-    heading = f"{first} gets the most answers of {most.trait.name}, and {last} the fewest"
+    first = quote(most.trait.label.name)
+    heading = f"Of the {n_items} items{topic}, {first} gets the most answers of {most.trait.name}"
     if not most.trait.is_step:
-        heading = f"People most often {most.trait.verb}, and least often do so for {last}"
-    text = f"Of the {n_items} items{topic}, these two lie furthest apart: {most} and {least}."
+        heading = f"Of the {n_items} items{topic}, people most often {most.trait.verb}"
+    text = f"It reaches {percent(most.share)}. Last comes {least}."
     return _finding(heading, text, [most, least], min((most.share - least.share) / _WIDE_GAP, 1))
 
 

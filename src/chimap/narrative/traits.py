@@ -9,7 +9,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.analysis.study.model import BY_FILE
-from chimap.analysis.wording import quote, series
+from chimap.analysis.wording import quote, series, spelled
 from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number
 from chimap.lexicon.shortening import brief, tidy
 from chimap.narrative.document import Label
@@ -240,11 +240,6 @@ def any_of(answers: Iterable[str]) -> str:
     return series((answer if answer.isdecimal() else quote(answer) for answer in answers), "or")
 
 
-def spelled(number: float) -> str:
-    """A number as it would be typed. Four digits may be a year."""
-    return f"{number:,.12g}" if abs(number) >= 10_000 else f"{number:.6g}"
-
-
 def _pooled(question: Question, answers: list[Answer]) -> list[Answer]:
     """In a long list or a demographic, an answer that a handful gave could point to them."""
     if question.kind is not Kind.SINGLE or (len(answers) <= _LONG_LIST and question.role is not Role.DEMOGRAPHIC):
@@ -267,5 +262,5 @@ def _halves(numbers: Floats) -> list[tuple[str, Booleans]]:
     last = int(np.abs(below - counts.sum() / 2).argmin()) if len(values) else 0
     if len(values) < 2 or min(below[last], counts.sum() - below[last]) < FEWEST_NAMED:
         return []
-    cut = spelled(values[last])
+    cut = spelled(round(values[last], 6))
     return [(f"more than {cut}", numbers > values[last]), (f"{cut} or less", numbers <= values[last])]

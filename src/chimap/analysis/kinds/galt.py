@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,10 @@ from chimap.survey.detect.roles import holds_interviewers
 from chimap.tables.counts import row_sums
 from chimap.tables.table import Table
 from chimap.text import WordCounter, guess_language
-from chimap.variables.question import Kind
+from chimap.variables.question import Kind, Question
 
 UNKNOWN = "unknown"
-FEWEST_ANSWERS, _FEWEST_WORDS = 30, 3
+FEWEST_ANSWERS, _FEWEST_WORDS, _MOST_OTHERS = 30, 3, 5
 _READING = "Words lie together when the people who used them answered the other questions alike."
 _ARROWS = " An arrow points towards the words of those who gave high scores."
 _ONE_LANGUAGE = "CA-GALT", "Maps the words of an open question by the closed answers of those who used them."
@@ -62,7 +63,11 @@ class OpenQuestion(Scored):
 
     def learn(self, survey: Survey) -> None:
         super().learn(survey)
-        self.guessed = self._guess_languages(survey)
+        self.guessed = guess_languages(survey, self.question)
+        for name, language in zip(survey.sample_names, self.guessed, strict=True):
+            if language != UNKNOWN:
+                where = f" of {name}" if len(survey.sample_names) > 1 else ""
+                self.notes.append(told(f"The language{where} was not stated; from the text, it is {language!r}."))
         base = self.base(survey)
         self.answered(base)
         sizes = Counter(base.of(self._languages(survey)))
@@ -156,25 +161,8 @@ class OpenQuestion(Scored):
         self.notes.append(told(f"The sample {language!r} is set aside: {why} to analyse."))
         del self.counters[language]
 
-    def _guess_languages(self, survey: Survey) -> list[str]:
-        """For each file, the language of the answers of which nothing states it."""
-        guessed, files = [], survey.samples.cat.codes
-        for place, name in enumerate(survey.sample_names):
-            unstated = survey.languages.isna() & (files == place)
-            answers = survey.texts(self.question)[unstated].stack().dropna()
-            # Terse answers have few function words, so the other open questions and the wording may tell more.
-            others = (survey.texts(other)[unstated].stack().dropna() for other in survey.select(Kind.TEXT))
-            wordings = [question.wording for question in survey.questions] if place == 0 else []
-            found = guess_language(answers) or next(filter(None, map(guess_language, others)), None)
-            guessed.append(found or guess_language(wordings) or UNKNOWN)
-            if len(answers) and guessed[-1] != UNKNOWN:
-                where = f" of {name}" if len(survey.sample_names) > 1 else ""
-                self.notes.append(told(f"The language{where} was not stated; from the text, it is {guessed[-1]!r}."))
-        return guessed
-
     def _languages(self, survey: Survey) -> pd.Series:
-        guessed = pd.array(self.guessed, dtype="str").take(survey.samples.cat.codes.to_numpy())
-        return survey.languages.astype("str").fillna(pd.Series(guessed)).rename("language")
+        return languages_of(survey, self.guessed)
 
     def _counter(self, language: str, names: list[str]) -> WordCounter:
         shared, specific = (self.study.words.get(name, WordRules()) for name in (ANY_LANGUAGE, language))
@@ -185,6 +173,25 @@ class OpenQuestion(Scored):
             {**shared.corrections, **specific.corrections},
             {**shared.synonyms, **specific.synonyms},
         )
+
+
+def guess_languages(survey: Survey, question: Question) -> list[str]:
+    """For each file, the language of an open question's answers where nothing states it."""
+    guessed = []
+    for place in range(len(survey.sample_names)):
+        unstated = survey.languages.isna() & (survey.samples.cat.codes == place)
+        # Terse answers have few function words, so the other open questions and the wording may tell more.
+        asked = [question, *survey.select(Kind.TEXT)[:_MOST_OTHERS]] if unstated.any() else []
+        answers = (survey.texts(each)[unstated].stack().dropna() for each in asked)
+        wordings = [each.wording for each in survey.questions if asked and place == 0]
+        guessed.append(next(filter(None, map(guess_language, chain(answers, [wordings]))), UNKNOWN))
+    return guessed
+
+
+def languages_of(survey: Survey, guessed: list[str]) -> pd.Series:
+    """Each respondent's language: as stated, or else as guessed for their file."""
+    of_files = pd.array(guessed, dtype="str").take(survey.samples.cat.codes.to_numpy())
+    return survey.languages.astype("str").fillna(pd.Series(of_files)).rename("language")
 
 
 def interviewers_names(survey: Survey) -> list[str]:

@@ -16,7 +16,7 @@ _ITEM_ROOM = 18
 _LETTERS_A_WORD = 1.5
 """The least room for each word of a stem. A few words out of a longer one would seldom be the right ones."""
 _EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
-_CUT = re.compile(r"…|\.\.\.|\?\s*[(\w]")
+_CUT = re.compile(r"…|\.\.\.|\?\s*[(\[\w]")
 
 
 def short_names(

@@ -106,7 +106,11 @@ class Questionnaire:
             main = [clause for clause in reading if clause.roots and not clause.is_aside]
             if len(main) == 1 and len(whole := _trimmed(main[0]).text) <= room:
                 return capitalised(whole)
-        said = [_trimmed(clause) for clause in opened if clause.roots] or [clause for clause in bare if clause.words] or parsed
+        said = (
+            [_trimmed(clause) for clause in opened if clause.roots]
+            or [clause for clause in bare if clause.words]
+            or parsed
+        )
         if opposed := next(filter(None, (self._opposed(clause, room) for clause in said if not clause.is_aside)), ""):
             return opposed
         is_asked = any(clause.asks for clause in said)
@@ -137,7 +141,13 @@ class Questionnaire:
         return capitalised(f"{left.text} vs {right.text}") if left and right and left.text and right.text else ""
 
     def _worth(
-        self, clause: Clause, weight: float, code: str, stress: Mapping[str, float], seen: set[str], lead: float = _FIRST
+        self,
+        clause: Clause,
+        weight: float,
+        code: str,
+        stress: Mapping[str, float],
+        seen: set[str],
+        lead: float = _FIRST,
     ) -> Iterator[float]:
         """Each word's worth. A root counts once, and the first says what the clause is about."""
         for place, word in enumerate(clause.words):

@@ -33,8 +33,8 @@ def asking(wording: str) -> str:
 
 def brief(answers: Iterable[str]) -> dict[str, str]:
     """Answers as a sentence quotes them: without a heading that all share, and long ones without their asides."""
-    # An interviewer's script has "[OR]" before the last answer to read out.
-    full = {answer: re.sub(r"(?i)(?<=\S) ?\[or]$", "", tidy(answer)) for answer in answers}
+    # An interviewer's script has "[OR]" before the last answer to read out. A dash before a word is a bullet.
+    full = {answer: re.sub(r"(?i)(?<=\S) ?\[or]$|^- (?=[^\W\d]{3})", "", tidy(answer)) for answer in answers}
     stems, _, rests = zip(*(text.partition(": ") for text in full.values()), strict=True) if full else ((), (), ())
     if len(full) > 2 and len(set(stems)) == 1 and all(rests):
         full = dict(zip(full, rests, strict=True))

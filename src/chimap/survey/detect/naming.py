@@ -99,7 +99,9 @@ def _statements(question: Question, code: str) -> tuple[tuple[str, str], ...]:
     return tuple(zip(options, statements, strict=True)) if is_pair and len(options[0]) > 1 else ()
 
 
-def _item_labels(questionnaire: Questionnaire, question: Question, headers: Sequence[str], room: int) -> tuple[str, ...]:
+def _item_labels(
+    questionnaire: Questionnaire, question: Question, headers: Sequence[str], room: int
+) -> tuple[str, ...]:
     """Where items are only numbered, "q7_3" says more than "3"."""
     are_numbers = all(len(item) == 1 or item.isdecimal() for item in question.items) and not has_wording(question)
     is_renamed = are_numbers and len(question.items) == len(set(headers)) and all(map(is_code, headers))
