@@ -113,7 +113,7 @@ def test_a_number_is_compared_in_thirds(quick):
     frame = choices(0, 90, pet=["cat", "dog", "fish"], drink=["tea", "milk"]).assign(income=np.arange(90) * 7.5)
     frame = frame.sample(frac=1, random_state=0)
     groups = quick(frame, method="mca", by="income").analyses[0].supplementary["income"]
-    assert groups.value_counts(sort=False).to_dict() == {"Under 220": 30, "220 to 439": 29, "440 or more": 31}
+    assert groups.value_counts(sort=False).to_dict() == {"Under 220": 30, "220 to under 440": 29, "440 or more": 31}
 
 
 AGREE = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]

@@ -153,14 +153,14 @@ def test_a_name_takes_no_side_among_recited_answers():
 
 
 def test_both_sides_of_a_choice_are_kept():
-    (label,) = labels("Public money for decision making by experts vs participatory budgets in every district")
+    (label,) = labels("Decisions on the town budget by experts vs participatory budgets in every district")
     left, right = label.split(" vs ")
     assert "experts" in left.lower() and "participatory" in right.lower() and len(label) <= 40
 
 
 def test_a_period_gives_way_to_what_happened_in_it():
     assert labels("Contacted a councillor or a town official last 12 months") == [
-        "Contacted councillor or town official"
+        "Contacted councillor or a town official"
     ]
 
 

@@ -131,7 +131,7 @@ class Questionnaire:
         room, shared = room - len(" vs "), dict.fromkeys(first.roots & second.roots, _ASIDE)
 
         def side(said: Clause, room: int) -> Phrase:
-            worth = list(self._worth(said, 1, "", shared, set(), lead=1))
+            worth = list(self._worth(said, 1, "", shared, set(), lead=_FIRST if said is second else 1))
             return best_phrase([said], [worth], room, self.language, in_parts=False)
 
         lefts = {side(first, size) for size in range(room // 3, 3 * room // 4, 2)}
