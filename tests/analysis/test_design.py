@@ -79,3 +79,27 @@ def test_one_cluster_gives_no_test(quick):
     ).analyses
     assert analysis.test is None
     assert "one cluster" in analysis.warnings[0]
+
+
+def test_a_crosstabs_errors_are_those_of_its_profiles_under_the_design(quick):
+    """One question goes by village and one does not, so no single effective size fits every point."""
+    rng = np.random.default_rng(0)
+    frame = villages(0).assign(weight=rng.uniform(0.5, 1.5, len(VILLAGES)))
+    frame["own"] = np.where(rng.random(len(frame)) < 0.4, "fig", np.where(frame["p"] == "oak p", "plum", "pear"))
+    (analysis,) = quick(frame, method="ca", questions=["p", "own"], strata="zone", psu="spot", replicates=2000).analyses
+    scores = frame["p"].map(analysis.model.rows_.standard_coordinates[1])
+    for answer, error in analysis.bootstrap.standard_errors["columns"][1].items():
+        weights = frame["weight"] * (frame["own"] == answer)
+        parts = weights * (scores - np.average(scores, weights=weights)) / weights.sum()
+        variance = 8 * parts.groupby([frame["zone"], frame["spot"]]).sum().groupby("zone").var().sum()
+        assert error == pytest.approx(np.sqrt(variance), rel=0.1, abs=1e-9)
+
+
+@pytest.mark.parametrize("method", ["doubling", "pca"])
+def test_an_imputed_score_narrows_no_ellipse(quick, method):
+    frame = villages(0)[SCORES]
+    frame.loc[::4, "x"] = "Don't know"
+    (analysis,) = quick(frame, method=method, questions=SCORES, replicates=50).analyses
+    as_if_real = chimap.bootstrap(analysis.model, *analysis.data, n_replicates=50).standard_errors["columns"]
+    ratios = (analysis.bootstrap.standard_errors["columns"] / as_if_real)[1] ** 2
+    assert_allclose(ratios, np.where(ratios.index.get_level_values(0) == "x", 4 / 3, 1))

@@ -1,17 +1,20 @@
 """What the methods for scores share: imputation, and closed questions beside them."""
 
+from dataclasses import replace
 from typing import ClassVar
 
+import numpy as np
 import pandas as pd
 
 from chimap.analysis.base import Base, Inputs, Treatment
 from chimap.analysis.categories import Pooling
 from chimap.analysis.method import Method
-from chimap.analysis.model import MapKind
+from chimap.analysis.model import Analysis, MapKind
+from chimap.analysis.study.model import Study
 from chimap.analysis.variables import as_categories, side_by_side
 from chimap.survey import Survey
 from chimap.tables.imputation import impute
-from chimap.variables import Kind
+from chimap.variables import Key, Kind
 
 ANSWERS_AND_ARROWS = (
     "Answers that lie in the same direction tend to be given by the same people, and an arrow points towards those "
@@ -45,6 +48,18 @@ class Scored(Method):
         """An imputed score follows from the others, and would pass for association."""
         rated = [variables.scores(survey) for variables in self.numeric if variables.question.kind is not Kind.RANKING]
         return side_by_side(rated, survey).notna()
+
+    def test(self, analysis: Analysis, survey: Survey, inputs: Inputs, study: Study) -> Analysis:
+        """An item's point rests only on those who rated it, so its variance is divided by their share."""
+        analysis = super().test(analysis, survey, inputs, study)
+        observed = self.observed(survey, inputs)
+        if not analysis.bootstrap or "columns" not in analysis.bootstrap.clouds or observed is None:
+            return analysis
+        shares = observed.loc[analysis.rows].mean()
+        of_key = {key: shares.get(label, 1.0) for variables in self.numeric for key, label in variables.labelled}
+        points = analysis.bootstrap.clouds["columns"].labels
+        rated = np.array([of_key.get(analysis.keys.get(point, Key("")), 1.0) for point in points])
+        return replace(analysis, bootstrap=analysis.bootstrap.widened("columns", 1 / rated))
 
     def suspects(self, inputs: Inputs) -> dict[str, pd.DataFrame]:
         return {"variables": inputs.data[0]}

@@ -124,6 +124,11 @@ class Bootstrap:
         degrees = np.maximum(degrees, FEWEST_DEGREES)
         return replace(normal, scale=np.sqrt(degrees * np.expm1(-2 * np.log1p(-level) / (degrees - 1))))
 
+    def widened(self, cloud: str, factors: Floats) -> "Bootstrap":
+        """The same, with the covariance of each point of a cloud multiplied by its factor."""
+        covariances = self.covariances[cloud] * factors[:, None, None]
+        return replace(self, covariances=self.covariances | {cloud: covariances})
+
     def __repr__(self) -> str:
         sizes = ", ".join(f"{len(cloud):,} {name}" for name, cloud in self.clouds.items())
         return "\n".join([f"<Bootstrap, {self.kind}, {self.n_replicates:,} replicates: {sizes}>", *self.notes])
@@ -198,6 +203,13 @@ def bootstrap(
         replicates = given_replicates(given, main, replicate_scale)
     with serial_blas(), reporting(progress, "Bootstrap") as report:
         return _summarise(fit, replicates, BootstrapKind(kind), replicate_weights is None, report)
+
+
+def bootstrap_parts(fit: Fit, design: Design, n_replicates: int) -> Bootstrap:
+    """The partial bootstrap of a fit whose parts are the design's respondents."""
+    replicates = rescaled_bootstrap(design, fit.weights, n_replicates, np.random.default_rng(0))
+    with serial_blas():
+        return _summarise(fit, replicates, BootstrapKind.PARTIAL, True, lambda *_: None)
 
 
 def _design(fit: Fit, strata: Data, clusters: Data) -> Design:

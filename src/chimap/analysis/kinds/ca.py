@@ -14,9 +14,12 @@ from chimap.analysis.method import Method
 from chimap.analysis.model import Analysis, Guide, MapKind
 from chimap.analysis.study.model import Study
 from chimap.analysis.variables import as_categories, find_variables, side_by_side
-from chimap.errors import ChimapError, listing, warn
+from chimap.errors import ChimapError, collect_warnings, listing, warn
+from chimap.interpret.bootstrap import Bootstrap, bootstrap_parts
 from chimap.interpret.meaning import describe_axes
+from chimap.interpret.resampling.design import Design
 from chimap.methods.ca import CA
+from chimap.methods.fits.crossed import CrossedFit
 from chimap.survey import Crosstab, Survey
 from chimap.tabulation import FEWEST_NAMED, RaoScott, rao_scott
 from chimap.tabulation.variance import Units
@@ -55,11 +58,11 @@ class Crossed(Method):
         return CA(axes)
 
     def prepare(self, base: Base) -> Inputs:
-        sides = self._sides(base.survey)
+        sides = self._labelled_sides(base.survey)
         if any(side.columns.empty for side in sides):
             raise ChimapError(f"One of these questions has only rare answers. {TO_KEEP}")
         base.keep(sides[0].any(axis=1) & sides[1].any(axis=1))
-        rows, columns = (base.of(side.droplevel(0, axis=1) if self._is_bare(side) else side) for side in sides)
+        rows, columns = map(base.of, sides)
         counts = rows.mul(base.of(base.survey.weights), axis=0).T @ columns.astype(float)
         return replace(base.inputs(counts), sample_weight=None)
 
@@ -101,7 +104,14 @@ class Crossed(Method):
         return replace(analysis, data=(counts,), crosstab=table, rao_scott=test, meanings=describe_axes(self.model))
 
     def test(self, analysis: Analysis, survey: Survey, inputs: Inputs, study: Study) -> Analysis:
-        analysis = analysis if self.model.n is None else with_inference(analysis, study)
+        if self.model.n is None:
+            return analysis
+        # Of a large file, only a subsample's clusters are known, so its ellipses rest on the effective size.
+        if survey.psu and study.replicates and not analysis.subsample:
+            errors = self._resampled(survey, analysis.rows, study.replicates)
+            analysis = replace(with_inference(analysis, study.replace(replicates=0)), bootstrap=errors)
+        else:
+            analysis = with_inference(analysis, study)
         if not (analysis.test and analysis.rao_scott):
             return analysis
         # The effective size corrects the statistic's mean. Rao and Scott's test allows for its variance too.
@@ -111,6 +121,18 @@ class Crossed(Method):
             analysis,
             test=replace(analysis.test, p_value=p_value, axes=axes.assign(p_value=by_axis), method="Rao-Scott"),
         )
+
+    def _resampled(self, survey: Survey, rows: pd.Index, replicates: int) -> Bootstrap:
+        """The errors of the points when clusters are drawn again within their strata."""
+        first, second = (side.loc[rows] for side in self._labelled_sides(survey))
+        fit, units = (
+            CrossedFit(self.model.as_fit(), first, second, survey.design.weights[rows]),
+            Units.of(survey.design),
+        )
+        with collect_warnings():
+            return bootstrap_parts(
+                fit, Design(units.strata[units.of_row], units.of_row).take(rows.to_numpy()), replicates
+            )
 
     def _under_design(self, survey: Survey, rows: pd.Index, is_summed: bool) -> RaoScott | None:
         """The test for a complex sample. A large file's is that of its subsample, and is needed only for clusters."""
@@ -123,6 +145,9 @@ class Crossed(Method):
     def _sides(self, survey: Survey) -> list[pd.DataFrame]:
         first, *others = (variables.ticks(survey).drop(columns=self.rare, errors="ignore") for variables in self.active)
         return [first, pd.concat(others, axis=1)]
+
+    def _labelled_sides(self, survey: Survey) -> list[pd.DataFrame]:
+        return [side.droplevel(0, axis=1) if self._is_bare(side) else side for side in self._sides(survey)]
 
     def _is_bare(self, side: pd.DataFrame) -> bool:
         """Whether a side's answers need no question before them."""
