@@ -13,7 +13,7 @@ from chimap.analysis.stage import Stage
 from chimap.analysis.streaming import Progress, distribute, stream
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
-from chimap.errors import ChimapError, Note, Topic, collect_warnings, warn
+from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 
 
 class Workspace:
@@ -116,7 +116,7 @@ def _as_note(text: str) -> Note:
 def _design_notes(source: Source) -> Iterator[Note]:
     survey = source.survey
     if survey.weight:
-        yield told(f"Respondents are weighted by {survey.weight!r}.")
+        yield told(f"Respondents are weighted by {listing([survey.weight, *survey.further_weights])}.")
     stated = {"strata": survey.strata, "clusters": survey.psu}
     if parts := [f"the {part} in {column!r}" for part, column in stated.items() if column]:
         yield told(f"The tests and the ellipses allow for {' and '.join(parts)}.")

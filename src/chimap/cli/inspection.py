@@ -59,7 +59,7 @@ def inspect(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codeb
     say(f"{source.respondents:,} respondents, {len(survey.select()):,} questions", "bold")
     stated = {
         "Platform": survey.platform,
-        "Weight": survey.weight,
+        "Weight": survey.weight and ", ".join([survey.weight, *survey.further_weights]),
         "Strata": survey.strata,
         "Clusters": survey.psu,
         "Language": survey.language,

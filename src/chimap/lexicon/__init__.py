@@ -2,7 +2,14 @@
 
 from chimap.lexicon.amounts import amounts, frequencies, is_band, spelled_number
 from chimap.lexicon.codes import coded_apart, labelled_non_answers
-from chimap.lexicon.neighbours import asides, is_denial, is_off_scale, non_answers_among, unrelated_denials
+from chimap.lexicon.neighbours import (
+    asides,
+    is_denial,
+    is_exemption,
+    is_off_scale,
+    non_answers_among,
+    unrelated_denials,
+)
 from chimap.lexicon.steps import between_poles, is_balanced, is_mirrored, is_statement, places
 from chimap.lexicon.words import (
     first_part,
@@ -41,6 +48,7 @@ __all__ = [
     "is_band",
     "is_catch_all",
     "is_denial",
+    "is_exemption",
     "is_mirrored",
     "is_missing_code",
     "is_never",

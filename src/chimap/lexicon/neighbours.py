@@ -5,7 +5,17 @@ from collections.abc import Collection, Sequence
 from chimap.lexicon.amounts import frequencies
 from chimap.lexicon.steps import NONE, has, is_balanced, places, stems, strangers, subject
 from chimap.lexicon.vocabulary import words
-from chimap.lexicon.words import core, first_part, head, is_no, is_non_answer, is_other, is_volunteered, is_yes
+from chimap.lexicon.words import (
+    core,
+    first_part,
+    head,
+    is_no,
+    is_non_answer,
+    is_none_of_these,
+    is_other,
+    is_volunteered,
+    is_yes,
+)
 
 # "Never heard of it" is the lowest step of knowing, and "Does not apply" of applying.
 _FAMILIES = ("knowing", "using", "applying", "certainty", "outcome")
@@ -54,6 +64,8 @@ def _is_real(label: str, others: Sequence[str]) -> bool:
         return True
     # Among ratings, amounts or a yes and no, "Declined" can only be a refusal.
     found = places(others) if len(others) <= _LONGEST_SCALE else [None] * len(others)
+    if has("low", core(label)) and None not in found and 0 in found and min(filter(None, found), default=0) > 0:
+        return True  # the side that "Improved" and "Stayed the same" lack
     measured = [
         place is not None or is_yes(first_part(other)) or is_no(first_part(other)) or any(map(str.isdigit, other))
         for other, place in zip(others, found, strict=True)
@@ -78,6 +90,22 @@ def is_off_scale(answer: str) -> bool:
 def is_denial(answer: str) -> bool:
     """Whether an answer holds a word such as "no" or "never"."""
     return has("negation", head(answer)) or has("none", head(answer))
+
+
+def is_exemption(answer: str) -> bool:
+    """Whether an answer that a file declares missing says why the question did not apply, as "Didn't take it" does.
+
+    Examples
+    --------
+    >>> [is_exemption(answer) for answer in ("No car", "Form B", "No idea", "None of these", "No difference")]
+    [True, True, False, False, False]
+    """
+    if _is_listed(answer, "other_ballot"):
+        return True
+    text = head(answer)
+    is_reply = is_non_answer(answer) or is_no(answer) or is_none_of_these(answer) or _opens_as("hedged", answer)
+    is_stance = has("middle", text) or has("no_effect", text) or words("answers.stance").search(core(answer))
+    return is_denial(answer) and not (is_reply or is_stance)
 
 
 def is_undecided(answer: str) -> bool:

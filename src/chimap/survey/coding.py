@@ -101,7 +101,7 @@ def says_nothing(answer: str, column: Column) -> bool:
 
 def was_shown(column: Column) -> Mask:
     """The rows that are neither blank nor coded as not asked."""
-    shown = np.array([bool(answer) and not is_not_asked(answer) for answer in column.answers], dtype=bool)
+    shown = np.array([bool(answer) and not column.is_inapplicable(answer) for answer in column.answers], dtype=bool)
     return look_up(shown, column.cells.codes, False)
 
 
@@ -122,7 +122,7 @@ def _box(question: Question, column: Column, item: str) -> Codes:
         if is_no(cell):
             return NOTHING
         if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.tally) == 1):
-            return BLANK if is_not_asked(cell) or is_unanswered(cell) or cell.startswith("-") else NON_ANSWER
+            return BLANK if column.is_inapplicable(cell) or is_unanswered(cell) or cell.startswith("-") else NON_ANSWER
         return ANSWER
 
     return look_up(np.array([given(cell) for cell in column.answers], dtype=np.int8), column.cells.codes, BLANK)
@@ -235,7 +235,7 @@ def given(question: Question, columns: Sequence[Column]) -> Codes:
     def worth(answer: str) -> int:
         if answer not in question.non_answers:
             return ANSWER if answer else BLANK
-        return NOTHING if is_not_asked(answer) else NON_ANSWER
+        return NOTHING if any(column.is_inapplicable(answer) for column in columns) else NON_ANSWER
 
     for place, column in enumerate(columns):
         if spread and not question.items[place]:

@@ -8,6 +8,7 @@ from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold, non_answers_among
 from chimap.lexicon.unique import distinct
 from chimap.survey.coding import Coder
+from chimap.survey.detect.batteries import with_items_apart
 from chimap.survey.detect.columns import pooled
 from chimap.survey.detect.joined import find_joined
 from chimap.survey.detect.runs import wording_and_items
@@ -53,6 +54,7 @@ def correct(
     questions += filter(None, (_without(question, taken) for question in untouched.values()))
     if twice_named := [name for name, count in Counter(q.name for q in questions).items() if count > 1]:
         raise ChimapError(f"questions.{twice_named[0]}: two questions have this name.")
+    questions = [with_items_apart(q, [columns[number - 1] for number in q.columns]) for q in questions]
     questions += _left_over(questions, columns)
     links = _Links(questions, detected, renamed)
     linked = [links.checked(question) for question in sorted(questions, key=lambda question: question.columns)]
@@ -113,6 +115,8 @@ def _corrected(old: Question | None, correction: Correction, name: str, columns:
         kept = dict(zip(old.columns, old.items, strict=False))
         items = [kept.get(n, item) for n, item in zip(numbers, wording_and_items(held)[1], strict=True)]
         new = replace(new, items=tuple(distinct(items, fold)) if len(numbers) > 1 else ())
+    if correction.options and not correction.states("items") and _are_mentions(new, held):
+        new = replace(new, items=())
     if new.items != old.items and not correction.states("item_labels"):
         labels = dict(zip(old.items, old.item_labels, strict=False))
         new = replace(new, item_labels=tuple(labels.get(item, item) for item in new.items))
@@ -134,6 +138,13 @@ def _corrected(old: Question | None, correction: Correction, name: str, columns:
     if new.is_battery and len(set(new.items)) < len(new.items):
         raise ChimapError(f"{where}.items must be different from one another.")
     return new
+
+
+def _are_mentions(question: Question, columns: Sequence[Column]) -> bool:
+    """Whether the options of a list are what its cells say, and not what its columns stand for."""
+    options = set(map(fold, question.options))
+    is_list = question.kind in (Kind.MULTIPLE, Kind.RANKING) and options.isdisjoint(map(fold, question.items))
+    return is_list and any(len(options.intersection(map(fold, column.tally))) > 1 for column in columns)
 
 
 def _recoded(question: Question, detected: tuple[tuple[str, str], ...]) -> Question:

@@ -13,12 +13,18 @@ from chimap.lexicon.unique import distinct
 from chimap.survey.codebook import with_codebooks
 from chimap.survey.derived import with_derived
 from chimap.survey.detect import detect, detection_sample
-from chimap.survey.detect.design import choose_design, choose_language, choose_weight, with_weight_doubts
+from chimap.survey.detect.design import (
+    choose_design,
+    choose_language,
+    choose_weight,
+    further_weights,
+    with_weight_doubts,
+)
 from chimap.survey.detect.filters import add_filters
 from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column
-from chimap.survey.samples import not_compared, stack, with_every_weight
-from chimap.survey.sheet import Column, Sheet
+from chimap.survey.samples import not_compared, on_one_scale, stack, with_every_weight
+from chimap.survey.sheet import Column, Sheet, look_up
 from chimap.survey.stated import FILE_SETTINGS, Reading
 from chimap.survey.survey import Survey
 from chimap.variables.question import Kind, Question, Role
@@ -48,7 +54,8 @@ def read_survey(
     overrides : mapping, optional
         Corrections, in the shape of `Survey.reading()` or any part of it: "encoding", "separator", "sheet";
         "weight" and "language" (a header or column number, or "" for none); "languages" (one code per file);
-        "strata" and "psu" (likewise); "derived", the questions to make from others; "same", lists of one header
+        "strata" and "psu" (likewise); "further_weights", for those who lack the stated weight;
+        "derived", the questions to make from others; "same", lists of one header
         for each file, whose columns are one question;
         and "questions", a list of dicts with a "name", or a dict by name, that hold the fields of `Question`
         to change.
@@ -96,11 +103,19 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     if stated.weight is None:
         questions = with_weight_doubts(questions, columns, weights)
     notes = [*whole.notes, *not_compared(questions, columns, samples, names)]
+    factors = {}
     if weight:
         weight, remarks = with_every_weight(weight, weights, columns, samples, names)
         columns[weight.number - 1], notes = weight, notes + remarks
-        questions = [_as_weight(q) if q.columns == (weight.number,) else q for q in questions]
-        if blank := len(whole) - int(weight.cells.counts[weight.valid].sum()):
+        further = [c for name in stated.further_weights if (c := find_column("further_weights", name, columns))]
+        if stated.weight is None and not further:
+            further = further_weights(weight, ignored, columns)
+        for column in further:
+            factors[column.header], note = on_one_scale(weight, column, f"Whoever has no {weight.header!r}")
+            notes.append(note)
+        used = {(column.number,): look_up(column.valid, column.cells.codes, False) for column in (weight, *further)}
+        questions = [_as_weight(q) if q.columns in used else q for q in questions]
+        if blank := len(whole) - int(np.logical_or.reduce(list(used.values())).sum()):
             text = f"{blank:,} respondent(s) have no {weight.header!r}, and count for nothing in weighted results."
             notes.append(Note(text, Topic.READING))
             warn(notes[-1])
@@ -120,6 +135,7 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         notes=tuple(notes),
         platform=whole.platform.value,
         stated=overrides,
+        further_weights=factors,
         sheets=tuple(sheets),
         _settings={**whole.settings, **{key: value for key, value in kept.items() if value}},
     )

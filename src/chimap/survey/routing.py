@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon import is_none_of_these, is_not_asked, is_off_scale, is_stock_non_answer, is_unanswered
+from chimap.lexicon import is_none_of_these, is_off_scale, is_stock_non_answer, is_unanswered
 from chimap.survey import coding
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
@@ -118,7 +118,7 @@ class Routing:
         def is_usual(code: str) -> bool:
             return any(column.tally[code] > _MOST_SKIPPED * column.tally.total() for column in self.columns(question))
 
-        return [a for a in question.non_answers if is_unanswered(a) or (re.fullmatch(r"-\d+", a) and is_usual(a))]
+        return [a for a in question.non_answers if is_unanswered(a) or (re.fullmatch(r"0|-\d+", a) and is_usual(a))]
 
     def routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""
@@ -181,7 +181,8 @@ class Routing:
                 for chosen in choices.values() if question.asked_if and question.non_answers else ():
                     chosen[self.routed_past(question)] = np.nan
                 variable = Scale if question.kind is Kind.SCALE else Single
-                return variable(question, status, choices, _inapplicable(question).union(self._coded_blanks(question)))
+                outside = _inapplicable(question, columns).union(self._coded_blanks(question))
+                return variable(question, status, choices, outside)
             case Kind.MULTIPLE | Kind.GRID:
                 return self._ticked(question, status)
             case Kind.NUMBER:
@@ -215,10 +216,14 @@ def _as_list(question: Question) -> Question:
     return replace(question, kind=Kind.MULTIPLE, items=question.variables, options=question.variables, non_answers=())
 
 
-def _inapplicable(question: Question) -> frozenset[str]:
+def _inapplicable(question: Question, columns: Sequence[Column]) -> frozenset[str]:
     """The answers that say that the question did not apply, under any name that the user gave them."""
-    renamed = {new for old, new in question.recode if is_not_asked(old) and not is_stock_non_answer(new)}
-    return frozenset(answer for answer in question.non_answers if is_not_asked(answer) or answer in renamed)
+
+    def is_inapplicable(answer: str) -> bool:
+        return any(column.is_inapplicable(answer) for column in columns)
+
+    renamed = {new for old, new in question.recode if is_inapplicable(old) and not is_stock_non_answer(new)}
+    return frozenset(answer for answer in question.non_answers if is_inapplicable(answer) or answer in renamed)
 
 
 def _passed_over(ticks: dict[Key, Mask]) -> dict[Key, Mask]:

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from chimap.errors import ChimapError, Note, Topic
-from chimap.lexicon import fold, labelled_non_answers, leading_number
+from chimap.lexicon import fold, is_exemption, is_not_asked, labelled_non_answers, leading_number
 from chimap.survey.limits import MAX_CELL_LENGTH
 from chimap.variables.question import Kind, Role
 
@@ -235,6 +235,10 @@ class Column:
         if not self.blanks:
             return self.cells.codes >= 0
         return look_up(np.array([bool(answer) for answer in self.answers], dtype=bool), self.cells.codes, False)
+
+    def is_inapplicable(self, answer: str) -> bool:
+        """Whether an answer says that the question was not put, or did not apply. Its people are in no base."""
+        return is_not_asked(answer) or (answer in self.missing and is_exemption(answer))
 
     def ignored(self, reason: str, role: Role | None = Role.METADATA) -> "Column":
         """The column, marked as no question."""

@@ -89,6 +89,7 @@ class Reading(Settings):
     separator: str | None = None
     sheet: str | None = None
     weight: Words | None = None
+    further_weights: Several[Words] = ()
     language: Words | None = None
     strata: Words | None = None
     psu: Words | None = None

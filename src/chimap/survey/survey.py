@@ -15,7 +15,7 @@ from chimap.lexicon import fold
 from chimap.survey import coding
 from chimap.survey.routing import Routing
 from chimap.survey.samples import unmatched_answers
-from chimap.survey.sheet import Codes, Column, Mask, Sheet, look_up
+from chimap.survey.sheet import Codes, Column, Floats, Mask, Sheet, look_up
 from chimap.text.languages import language_code
 from chimap.variables import Key, Multiple, SampleDesign, Single, Status, Variable
 from chimap.variables.answers import STATUSES
@@ -41,6 +41,8 @@ class Survey:
     weight, language, strata, psu : str or None
         The headers of the columns that hold the weight, the language of the interview, the strata and the
         primary sampling units.
+    further_weights : mapping
+        The headers of the weights of those who lack `weight`, each with the factor that puts it on that scale.
     stated : mapping
         The `overrides` that it was read with.
     sheets : tuple of Sheet
@@ -66,6 +68,7 @@ class Survey:
     psu: str | None = None
     stated: Mapping[str, Any] = field(default_factory=dict)
     sheets: tuple[Sheet, ...] = ()
+    further_weights: Mapping[str, float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
@@ -82,14 +85,20 @@ class Survey:
 
     @cached_property
     def weights(self) -> pd.Series:
-        """Each respondent's weight: 1 without a weight column, and 0 where that column is blank."""
+        """Each respondent's weight: 1 without a weight column, and 0 for whoever has none."""
         if self.weight is None:
             return pd.Series(np.ones(self.respondents), name="weight")
-        column = self._columns[self.headers.index(self.weight)]
+        weights = self._weights_in(self.weight)
+        for header, factor in self.further_weights.items():
+            weights = np.where(weights > 0, weights, factor * self._weights_in(header))
+        return pd.Series(weights, name="weight")
+
+    def _weights_in(self, header: str) -> Floats:
+        column = self._columns[self.headers.index(header)]
         wrong = np.flatnonzero(~(np.isfinite(column.numbers) & (column.numbers >= 0)) & column.valid)
         if cells := [column.answers[index] for index in wrong if column.cells.counts[index]]:
-            raise ChimapError(f"The weight {self.weight!r} holds {listing(cells)}. Weights are numbers from 0 up.")
-        return pd.Series(look_up(np.nan_to_num(column.numbers) * column.valid, column.cells.codes, 0), name="weight")
+            raise ChimapError(f"The weight {header!r} holds {listing(cells)}. Weights are numbers from 0 up.")
+        return look_up(np.nan_to_num(column.numbers) * column.valid, column.cells.codes, 0)
 
     @cached_property
     def design(self) -> SampleDesign:
@@ -287,7 +296,8 @@ class Survey:
             if question.columns
         ]
         design = {role: getattr(self, role) or "" for role in ("weight", "language", "strata", "psu")}
-        return {**self._settings, **design, "questions": questions}
+        further = {"further_weights": list(self.further_weights)} if self.further_weights else {}
+        return {**self._settings, **design, **further, "questions": questions}
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `chimap inspect --json` prints."""

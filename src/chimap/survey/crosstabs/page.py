@@ -22,7 +22,7 @@ _STATED_BASE = re.compile(r"\s*\(?\b[nN] ?= ?(\d+(?:[,. ]\d{3})*)\)?")
 _SHARE = pattern("percent\\w*|pct|share|proportion")
 _LETTERS = re.compile(r"\(?[A-Za-z]\)?|[A-Z ,]{1,12}")
 _COUNT = pattern("n|counts?|freq\\w*|number|total|weights?|effectifs?|recuento|frecuencia|anzahl|haufigkeit")
-_REMARKS = pattern(r"remar\w+|(?:foot)?not[ae]s?|[ck]omm?ent\w*|observa\w+|(?:be|an)merkung\w*|opmerking\w*|source")
+_REMARKS = pattern(r"remar\w+|(?:foot)?not[ae]s?|[ck]omm?ent\w*|observa\w+|(?:be|an)merkung\w*|opmerking\w*|source|sig")
 _DERIVED = re.compile(r"%.*|(?:row|col\w*|total) (?:n )?%|percent\w*|expected.*|.*residual", re.IGNORECASE)
 
 
@@ -143,6 +143,9 @@ class Page:
         titles: list[str] = []
         headers: list[int] = []
         in_body, units = False, ""
+        # A first column that differs on every row holds codes, and not the titles of stacked tables.
+        firsts = self._columns[0].cells.codes[np.isfinite(self._numbers[:, -1])]
+        has_titles = self._stub > 1 and (firsts.min(initial=0) < 0 or len(set(firsts)) < len(firsts))
         for row in np.flatnonzero(self.filled.any(axis=1)).tolist():
             stub = [self._text(row, j) for j in range(self._stub)]
             cells, numbers = self.filled[row, self._stub :].sum(), np.isfinite(self._numbers[row, self._stub :]).sum()
@@ -161,9 +164,7 @@ class Page:
                 headers, titles = [row] if fresh else [*headers, row], [] if in_body else titles
                 in_body, units = False, "" if fresh else units
             else:
-                opens = (
-                    self._stub > 1 and stub[0] and stub[1] and not is_total(stub[0]) and not self._is_statistic(stub)
-                )
+                opens = has_titles and stub[0] and stub[1] and not is_total(stub[0]) and not self._is_statistic(stub)
                 again = in_body and is_base(stub[-1]) and self._label(blocks[-1].rows[0]) == stub[-1]
                 if not in_body or opens or again:
                     corner = [self._text(header, 0) for header in headers]

@@ -1,8 +1,10 @@
 """Several items rated on one scale."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from chimap.lexicon import fold
+from chimap.lexicon.unique import distinct
 from chimap.survey.detect.boxes import are_boxes, real_answers
 from chimap.survey.detect.columns import pooled, read_values
 from chimap.survey.detect.rules import Proposal, Strength
@@ -37,6 +39,7 @@ def rated_items(run: Run) -> Proposal | None:
     question = read_values(base, used, run.sheet)
     if question.kind is not Kind.SCALE:
         return None
+    question = with_items_apart(question, run.columns)
     return Proposal(replace(question, reason=f"{question.reason}, for {len(run)} items"), Strength.LIKELY)
 
 
@@ -49,3 +52,14 @@ def _look_alike(run: Run, base: Question, alone: list[Question]) -> bool:
     # Q2a and Q2b, each with its own wording, are not made ratings by their names.
     coded_apart = kinds == {Kind.SINGLE} and not is_labelled and all(column.wording for column in run.used)
     return not (coded_apart and not is_wording(base.wording)) and (len(run) > 2 or kinds == {Kind.SCALE})
+
+
+def with_items_apart(question: Question, columns: Sequence[Column]) -> Question:
+    """Items 1 to 5, each rated from 1 to 5, go by their headers. They would pass for a box for each step."""
+    if (
+        question.kind is Kind.SCALE
+        and question.is_spread
+        and any(len(c.tally.keys() & question.items) > 2 for c in columns)
+    ):
+        return replace(question, items=tuple(distinct([column.header for column in columns], fold)))
+    return question

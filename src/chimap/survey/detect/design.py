@@ -1,6 +1,6 @@
 """The columns that hold the weight, the strata, the sampling units and the language of the interview."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -37,6 +37,8 @@ def weight_evidence(column: Column) -> Strength | None:
     if "?" in column.title or words("roles.measure").search(text) or not _holds_amounts(column):
         return None
     held = np.isfinite(column.numbers) & (column.cells.counts > 0) & column.valid
+    if (column.numbers[held] % 1).any():
+        held &= column.numbers > 0  # a weight is 0 for those of another wave
     numbers, counts = column.numbers[held], column.cells.counts[held]
     mean = np.average(numbers, weights=counts)
     is_bare = any(words("roles.weight").fullmatch(words("roles.weight_qualifier").sub("", n).strip()) for n in names)
@@ -83,17 +85,36 @@ def _with_role(role: Role, questions: Sequence[Question], columns: Sequence[Colu
 
 
 def choose_weight(questions: Sequence[Question], columns: Sequence[Column], samples: Codes) -> list[Column]:
-    """The weights that most respondents of some `samples` have, likeliest first: varying, full and final."""
+    """The weights that most respondents of some `samples` have, alone or with further ones; the likeliest first."""
+    weights, least = _ranked_weights(questions, columns), MOST_CELLS * np.bincount(samples)
+
+    def is_usable(parts: Iterable[Column]) -> bool:
+        return bool((np.bincount(samples, sum(map(_is_weighted, parts))) >= least).any())
+
+    alone = [column for column in weights if is_usable([column])]
+    return alone or [c for c in weights if is_usable([c, *further_weights(c, questions, columns)])]
+
+
+def _ranked_weights(questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
+    """The varying, full and final ones first."""
 
     def rank(column: Column) -> tuple[float, ...]:
         text = cues.words_of(column.header, column.wording)
         partial, final = (bool(words(name).search(text)) for name in ("roles.partial_weight", "roles.final_weight"))
         return len(column.tally) == 1, -round(_is_weighted(column).mean(), 1), not final, partial, "final" not in text
 
-    weights = _with_role(Role.WEIGHT, questions, columns)
-    sizes = np.bincount(samples)
-    usable = (column for column in weights if (np.bincount(samples, _is_weighted(column)) >= MOST_CELLS * sizes).any())
-    return sorted(usable, key=rank)
+    return sorted(_with_role(Role.WEIGHT, questions, columns), key=rank)
+
+
+def further_weights(first: Column, questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
+    """The weights of the other waves or samples in a file: nobody has two. A boost is meant to stay out of totals."""
+    found, covered = [], _is_weighted(first)
+    for column in _ranked_weights(questions, columns):
+        is_boost = any(cues.says(words("roles.boost"), part) for part in (first, column))
+        if not (is_boost or (covered & _is_weighted(column)).any()):
+            found.append(column)
+            covered = covered | _is_weighted(column)
+    return found
 
 
 def _is_weighted(column: Column) -> Mask:
@@ -110,7 +131,7 @@ def with_weight_doubts(
         column = columns[question.columns[0] - 1]
         if weights and column is not weights[0]:
             return None
-        if len(rivals := [weight.header for weight in weights if (weight.filled & column.filled).any()]) > 1:
+        if len(rivals := [other.header for other in weights if (_is_weighted(other) & _is_weighted(column)).any()]) > 1:
             several = listing(rivals)
             return f"There are several weights: {several}. The first is used unless one is stated."
         if weights:

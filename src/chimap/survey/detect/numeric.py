@@ -28,13 +28,18 @@ BATTERY = 5
 """So many neighbouring columns with the same range are ratings, whatever their names."""
 MOST_CODES = 300
 """The most options that a question without labels is taken to have."""
+MISTYPED = 40
+"""A value just off a battery's usual steps is a slip if the step beside it is this many times as common."""
+_RARER_CODE = re.compile(r"([56])\1{2,}|-?99+\.9+|-100")
 _NAMED_ENDS = re.compile(r"\b([01]) ?(?:-|–|to|a|al|à|bis) ?(4|5|6|7|9|10)\b")
 
 
 def sentinels(numbers: Mapping[str, float], profile: Profile) -> list[str]:
     """Codes such as -9 and 99 that lie far from all other values, or are heaped beyond them."""
     suspects = {
-        answer: value for answer, value in numbers.items() if value.is_integer() and is_missing_code(f"{value:.0f}")
+        answer: value
+        for answer, value in numbers.items()
+        if is_missing_code(code := f"{value:.15g}") or _RARER_CODE.fullmatch(code)
     }
     rest = [value for answer, value in numbers.items() if answer not in suspects]
     if not rest or not suspects:
@@ -99,6 +104,19 @@ def _beside_ratings(numbers: Mapping[str, float], profile: Profile) -> list[str]
     return beyond if is_rated and strays < OFFERED_SHARE * size else []
 
 
+def _mistyped(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """A 0 or a 6 that one or two cells hold, in a battery that otherwise runs from 1 to 5."""
+    if not profile.is_grid or profile.is_labelled or profile.says(cues.COUNT):
+        return []
+    counts = {value: profile.tally[answer] for answer, value in numbers.items()}
+    lone = {value for value, count in counts.items() if count <= 2}
+    top = len(counts) - len(lone)
+    if top not in USUAL_TOPS or counts.keys() - lone != set(range(1, top + 1)):
+        return []
+    slips = {off for off, end in ((0, 1), (top + 1, top)) if off in lone and counts[end] >= MISTYPED * counts[off]}
+    return [answer for answer, value in numbers.items() if value in slips]
+
+
 def _beside_years(numbers: Mapping[str, float], profile: Profile) -> list[str]:
     """What was typed among years and is none: an age, or a whole date."""
     years = {answer for answer, value in numbers.items() if re.fullmatch(r"19\d\d|20[0-4]\d", f"{value:g}")}
@@ -158,8 +176,8 @@ def read_numbers(profile: Profile, question: Question, numbers: dict[str, float]
     """The reading of answers that stand for `numbers`. `question` holds the non-answers that are known by label."""
     counted = {answer: value for answer, value in numbers.items() if answer not in question.non_answers}
     far = sentinels(counted, profile)
-    far += _beside_ratings({answer: value for answer, value in counted.items() if answer not in far}, profile)
-    far += _beside_years({answer: value for answer, value in counted.items() if answer not in far}, profile)
+    for strays in (_beside_ratings, _mistyped, _beside_years):
+        far += strays({answer: value for answer, value in counted.items() if answer not in far}, profile)
     # A label such as "99 or older" vouches for its number.
     if far := [
         answer for answer in far if answer.lstrip("-").isdecimal() or answer not in profile.first.labels.values()

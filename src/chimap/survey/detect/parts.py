@@ -9,10 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from chimap.algebra.arrays import Integers
-from chimap.lexicon import is_non_answer
+from chimap.lexicon import is_non_answer, places
 from chimap.lexicon.shortening import Questionnaire, Wording, asking, unnumbered
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
+from chimap.survey.detect.profile import MOST_STEPS
 from chimap.survey.sheet import Column, look_up
 from chimap.variables.question import Kind, Question, Role
 
@@ -87,10 +88,10 @@ def _without_instructions(wording: str) -> str:
 def _interviewers_notes(questions: Sequence[Question]) -> Iterator[int]:
     """The places of what is filled in before the interview starts, or among the records after it."""
     records = (Role.PARADATA, Role.FIELDWORK, Role.METADATA, Role.LANGUAGE)
-    places = [place for place, question in enumerate(questions) if question.role in records]
-    opening = (place for place in places if place < FILE_END * len(questions))
+    marked = [place for place, question in enumerate(questions) if question.role in records]
+    opening = (place for place in marked if place < FILE_END * len(questions))
     stretches = [range(place) for place in opening if words("roles.time").search(_texts(questions[place])[1])]
-    for first, last in pairwise(places):
+    for first, last in pairwise(marked):
         is_closing = first > (1 - FILE_END) * len(questions) and last - first - 1 <= CLOSING_GAP
         if is_closing and questions[last].role in (Role.PARADATA, Role.FIELDWORK):
             stretches.append(range(first + 1, last))
@@ -103,7 +104,7 @@ def _interviewers_notes(questions: Sequence[Question]) -> Iterator[int]:
 def demographic_subject(question: Question, questionnaire: Questionnaire) -> str:
     """Which of `SUBJECTS` a question asks about the respondent, or "". It must say little else."""
     name, wording = _texts(question)
-    if question.is_battery or question.kind is Kind.RANKING:
+    if question.is_battery or question.kind is Kind.RANKING or _are_judgements(question.valid_options):
         return ""
     for subject in SUBJECTS:
         term = words(f"roles.{subject}")
@@ -118,6 +119,14 @@ def demographic_subject(question: Question, questionnaire: Questionnaire) -> str
                     return subject
     bare = re.sub(r"\b(?:\w|\w?\d+)\b", "", words("roles.demographic_qualifier").sub("", name)).strip()
     return next((subject for subject in SUBJECTS if words(f"roles.{subject}").fullmatch(bare)), "")
+
+
+def _are_judgements(options: Sequence[str]) -> bool:
+    """Whether answers grade their subject, as "Good" and "Spend more" do. "Low" and "Very rural" say who one is."""
+    if not 1 < len(options) <= MOST_STEPS or 2 * places(options).count(None) >= len(options):
+        return False
+    text = cues.words_of(*options)
+    return not (re.search(r"\d", text) or any(words(f"roles.{name}").search(text) for name in ("level", *SUBJECTS)))
 
 
 def _qualifies(word: str) -> bool:

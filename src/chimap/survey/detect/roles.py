@@ -13,7 +13,7 @@ from chimap.survey.detect import cues
 from chimap.survey.detect.design import MOST_CELLS, is_design, is_language, weight_evidence
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.scales import order_words
-from chimap.survey.sheet import Column, Hint
+from chimap.survey.sheet import Column, Floats, Hint
 from chimap.variables.question import Kind, Question, Role
 
 VARIED = 0.5
@@ -29,6 +29,10 @@ EARLIEST_DATE = 20_000
 """As spreadsheets count days."""
 ANSWERS_READ = 200
 """Only the commonest answers are matched, which is quick."""
+FEWEST_MINUTES = 16
+"""Round amounts, such as 105 and 250, have fewer endings than this below 60."""
+_NO_TIME = (9997, 9998, 9999, 999999)
+_CLOCK = re.compile(r"\d\d?[:h][0-5]\d(?: ?[AaPp]\.?[Mm]\.?)?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _FULL_NAME = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+){1,3}")
 _DAY = (
@@ -133,6 +137,8 @@ def _by_name(column: Column) -> Proposal | None:
     for named, role, reason in _BY_NAME:
         # "Party ID" is a question; an identifier tells respondents apart.
         is_question = role is Role.IDENTIFIER and len(column.tally) <= MOST_CHOICES and not _is_varied(column)
+        # So is "Are you making progress?", under the name "Progress".
+        is_question |= role is Role.METADATA and "?" in column.wording and not words(named).fullmatch(names[1])
         if any(map(words(named).fullmatch, names)) and not is_question and not _is_item(column, role):
             return _propose(role, reason)
     return None
@@ -153,12 +159,19 @@ def _is_item(column: Column, role: Role) -> bool:
 def _by_cells(column: Column) -> Proposal | None:
     if column.labels:
         return None
-    commonest = dict(column.tally.most_common(ANSWERS_READ))
+    commonest = _commonest(column)
     for cells, role, reason in [(_EMAIL, Role.PERSONAL, "e-mail addresses"), *_BY_VALUE]:
-        matching = sum(count for value, count in commonest.items() if cells.fullmatch(value))
-        if matching > (SOME_CELLS if cells is _EMAIL else MOST_CELLS) * sum(commonest.values()):
+        if _mostly(cells, commonest, SOME_CELLS if cells is _EMAIL else MOST_CELLS):
             return _propose(role, reason)
     return None
+
+
+def _commonest(column: Column) -> dict[str, int]:
+    return dict(column.tally.most_common(ANSWERS_READ))
+
+
+def _mostly(cells: re.Pattern[str], tally: dict[str, int], share: float) -> bool:
+    return sum(count for value, count in tally.items() if cells.fullmatch(value)) > share * sum(tally.values())
 
 
 def _record(column: Column) -> Proposal | None:
@@ -171,6 +184,27 @@ def _record(column: Column) -> Proposal | None:
     if "status" in name and all(words("roles.status").fullmatch(cues.words_of(value)) for value in column.tally):
         return _propose(Role.METADATA, "a record of the interview")
     return None
+
+
+def _clock_times(column: Column) -> Proposal | None:
+    """Times written as 8:30, 830, 8.30 or 83015. Among so many quantities, some would have 60 minutes or more."""
+    if column.labels or len(column.tally) <= MOST_CHOICES:
+        return None
+    if _mostly(_CLOCK, _commonest(column), MOST_CELLS):
+        return _propose(Role.METADATA, "times of day")
+    numbers = column.numbers[column.valid & (column.cells.counts > 0) & (column.numbers >= 0)]
+    numbers = numbers[~np.isin(numbers, _NO_TIME)]
+    forms = (numbers * 100, numbers) + (numbers // 100,) * bool((numbers % 100 < 60).all() and not (numbers % 1).any())
+    is_timed = any(map(_are_times, forms)) and not (cues.says(cues.CODE, column) or cues.says(cues.NOMINAL, column))
+    return _propose(Role.METADATA, "times of day") if is_timed else None
+
+
+def _are_times(numbers: Floats) -> bool:
+    hours, minutes = np.divmod(numbers.round(), 100)
+    if (hours > 24).any() or (minutes >= 60).any() or not np.allclose(numbers, numbers.round()):
+        return False
+    # Districts that are numbered 101, 102, 201 seldom reach the fifties.
+    return len(set(hours)) > 2 and len(set(minutes[hours > 0])) >= FEWEST_MINUTES and 5 in minutes // 10
 
 
 def _contact(column: Column) -> Proposal | None:
@@ -217,6 +251,7 @@ _RULES = (
     _by_name,
     _by_cells,
     _record,
+    _clock_times,
     _contact,
     _full_names,
     _code_for_everyone,

@@ -14,7 +14,10 @@ _MARK = re.compile(r"(\w+(?: \w+)?) ?[-–—:] (.+)", re.DOTALL)
 
 
 def _has_contact(sheet: Sheet) -> bool:
-    return len(sheet.columns) > 4 and bool(re.search("mail|correo|courriel|epost", key(sheet.headers[3])))
+    if len(sheet.columns) <= 4:
+        return False
+    is_named = re.search("mail|correo|courriel|epost", key(sheet.headers[3]))
+    return bool(is_named) or sheet.columns[3].cells.matches(r"^(anonymous|\S+@\S+\.\w+)$")
 
 
 def recognises(sheet: Sheet) -> bool:

@@ -28,6 +28,7 @@ _DERIVED = re.compile(rf"\d_DO(_|$)|_DO_\d+$|_NPS_GROUP$|_{_BROWSER}$|(- |_)((Pa
 _IMPORT_ID = re.compile(r"((?:\w+_)?)(QID\d+(?:#\d+)?)([-_][-\w]+)?")
 # Status adds up flags: 1 a preview, 2 a generated test, 8 spam; 4 (imported), 16 (offline) and 32 are respondents.
 _NO_RESPONDENT = 1 | 2 | 8
+_TESTED = re.compile("(?i)preview|vorschau|vista previa|aperçu|anteprima|voorbeeld|test$|spam")
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -62,7 +63,7 @@ def read(sheet: Sheet) -> Sheet:
 
 
 def _is_test(status: str) -> bool:
-    return bool(int(status) & _NO_RESPONDENT if status.isdecimal() else re.search("(?i)preview|test$|spam", status))
+    return bool(int(status) & _NO_RESPONDENT if status.isdecimal() else _TESTED.search(status))
 
 
 def _tests(sheet: Sheet) -> Mask:
@@ -132,4 +133,7 @@ def _column(column: Column, wording: str, imported: str) -> Column:
         return column
     # Codes are whole numbers, so "1,2" under a choice question is two ticks.
     is_joined = column.cells.matches(r"^\d+(,\d+)+$") and not column.cells.matches(r"[^-\d,]|\d,\d{3}")
+    # An option's own comma has a space after it. One sloppy option does not make three such answers.
+    if not column.labels and column.cells.matches(r"\pL,\pL"):
+        is_joined = sum(bool(re.search(r"[^\W\d],[^\W\d]", cell)) for cell in column.tally) > 2
     return replace(column, kind=Kind.MULTIPLE if is_joined else Hint.CLOSED)

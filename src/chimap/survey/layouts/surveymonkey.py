@@ -84,7 +84,8 @@ def _by_row(question: list[Column]) -> list[Column]:
         parts[column.number] = (column.item.removesuffix(f" - {answer}"), answer)
     rows, options = ({part[side] for part in parts.values()} for side in (0, 1))
     is_full = min(len(rows), len(options)) > 1 and len(rows) * len(options) == len(boxes)
-    if not (answers or is_full):
+    # The cells of a grid hold the answer alone, and those of a list the whole option.
+    if not (answers or is_full) or any(column.item in column.tally for column in boxes):
         return question
     for place, column in enumerate(question):
         if column.number in parts:

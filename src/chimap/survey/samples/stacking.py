@@ -171,10 +171,21 @@ def with_every_weight(
             notes.append(Note(f"{name} has no weight, so its respondents count equally.", Topic.READING))
             warn(notes[-1])
         elif source is not first:
-            ratio = mean / np.nanmean(values[source][mine])
-            is_rescaled = not 1 / _SAME_SCALE < ratio < _SAME_SCALE
-            merged[mine] = values[source][mine] * (ratio if is_rescaled else 1)
-            scaled = f", brought to the mean of {first.header!r}" if is_rescaled else ""
-            notes.append(Note(f"{name} is weighted by {source.header!r}{scaled}.", Topic.READING))
+            factor, note = on_one_scale(first, source, name)
+            merged[mine] = values[source][mine] * factor
+            notes.append(note)
     number = next(column.number for column in columns if column.header == first.header)
     return Column(number, first.header, Cells.of(pa.array(merged)), first.wording, role=first.role), notes
+
+
+def on_one_scale(first: Column, other: Column, who: str) -> tuple[float, Note]:
+    """The factor that puts another weight on the scale of the first, and the note that says who has it."""
+
+    def mean(column: Column) -> float:
+        held = column.valid & (column.numbers > 0) & (column.cells.counts > 0)
+        return float(np.average(column.numbers[held], weights=column.cells.counts[held])) if held.any() else 1.0
+
+    ratio = mean(first) / mean(other)
+    is_rescaled = not 1 / _SAME_SCALE < ratio < _SAME_SCALE
+    scaled = f", brought to the mean of {first.header!r}" if is_rescaled else ""
+    return ratio if is_rescaled else 1.0, Note(f"{who} is weighted by {other.header!r}{scaled}.", Topic.READING)

@@ -1,0 +1,194 @@
+"""Waves in one file, declared exemptions, and numbers that are no quantities. The surveys are synthetic."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from chimap import read_survey
+from chimap.survey import read_crosstabs
+from chimap.survey.codebook import write_codebook
+
+SIZE = 400
+EARLY = np.arange(SIZE) < 240
+
+
+@pytest.fixture
+def pets(rng):
+    return pd.DataFrame({"Pet": rng.choice(["Cat", "Dog"], SIZE)})
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    def read(codes, labels, wording="", missing=()):
+        options = {"variable_value_labels": {"v": labels}, "missing_ranges": {"v": list(missing)}}
+        pyreadstat.write_sav(pd.DataFrame({"v": codes}, dtype=float), tmp_path / "s.sav", "", [wording], **options)
+        return read_survey(tmp_path / "s.sav")
+
+    return read
+
+
+@pytest.mark.parametrize("absent", [np.nan, 0])
+def test_each_wave_of_one_file_takes_its_own_weight(rng, pets, absent, tmp_path):
+    own = rng.gamma(6, 1 / 6, SIZE)
+    frame = pets.assign(weight_w1=np.where(EARLY, own, absent), weight_w2=np.where(EARLY, absent, own))
+    survey = read_survey(frame)
+    write_codebook(survey, tmp_path / "book.xlsx")
+    again = read_survey(frame, overrides=survey.reading()), read_survey(frame, codebook=tmp_path / "book.xlsx")
+    for reading in (survey, *again, survey.of_columns(survey.sheets[0].columns)):
+        assert_allclose(reading.weights, own)
+    assert not any(question.doubt for question in survey.questions)
+
+
+@pytest.mark.filterwarnings("ignore:.*count for nothing")
+def test_a_stated_weight_counts_only_those_who_have_it(rng, pets):
+    own = rng.gamma(6, 1 / 6, SIZE)
+    frame = pets.assign(weight_w1=np.where(EARLY, own, np.nan), weight_w2=np.where(EARLY, np.nan, own))
+    assert_allclose(read_survey(frame, overrides={"weight": "weight_w1"}).weights, own * EARLY)
+
+
+def test_a_wave_weighted_to_the_population_does_not_swamp_the_other(rng, pets):
+    own = rng.gamma(6, 1 / 6, SIZE)
+    waves = {"sampling weight 1": np.where(EARLY, own, np.nan), "sampling weight 2": np.where(EARLY, np.nan, 900 * own)}
+    assert read_survey(pets.assign(**waves)).weights[~EARLY].mean() == pytest.approx(own[EARLY].mean())
+
+
+@pytest.mark.parametrize(("name", "rows"), [("weight_w2", np.arange(SIZE) > 150), ("weight_boost", ~EARLY)])
+def test_overlapping_waves_and_boosts_make_no_whole_weight(rng, pets, name, rows):
+    own = rng.uniform(0.96, 1.04, SIZE)
+    survey = read_survey(pets.assign(weight_w1=np.where(EARLY, own, np.nan), **{name: np.where(rows, own, np.nan)}))
+    assert survey.weight is None
+    assert "none is used" in survey["weight_w1"].doubt
+
+
+@pytest.mark.parametrize(
+    ("label", "is_declared", "share"),
+    [
+        *((label, True, 50) for label in ("Didn't take it", "No garden", "Keine Kinder", "Form B")),
+        *((label, True, 40) for label in ("No clear view", "Would not attend", "None of these", "No lo sabe aún")),
+        ("Didn't take it", False, 40),
+    ],
+)
+def test_a_declared_reason_why_a_question_did_not_apply_leaves_the_base(labelled, label, is_declared, share):
+    codes, labels = np.repeat([1, 2, 7, 8], [40, 30, 20, 10]), {1: "Passed", 2: "Failed", 7: label, 8: "Refused"}
+    survey = labelled(codes, labels, missing=[7, 8] if is_declared else [8])
+    assert survey.percentages("v").loc["Passed"].item() == pytest.approx(share)
+    assert survey.asked("v").sum() == 4000 / share
+
+
+def test_a_bare_zero_for_the_other_ballot_leaves_the_base(labelled):
+    survey = labelled(
+        np.repeat(range(5), [100, 10, 20, 30, 40]), dict(enumerate(["Very poor", "Poor", "Good", "Very good"], 1))
+    )
+    assert survey.percentages("v").loc["Good"].item() == pytest.approx(30)
+
+
+@pytest.mark.parametrize(
+    ("wording", "answers", "is_demographic"),
+    [
+        ("Education", ["Very important", "Fairly important", "Not important"], False),
+        ("Your province", ["Very attached", "Fairly attached", "Not at all attached"], False),
+        ("Household income last year", ["Got better", "Got worse", "Stayed the same"], False),
+        ("Education", ["Low", "Medium", "High"], True),
+        ("Bildung", ["Niedrig", "Mittel", "Hoch"], True),
+        ("Area you live in: urban or rural", ["Very urban", "Fairly urban", "Fairly rural", "Very rural"], True),
+    ],
+)
+def test_a_judgement_of_a_subject_is_no_demographic(labelled, rng, wording, answers, is_demographic):
+    survey = labelled(rng.integers(len(answers), size=SIZE) + 1, dict(enumerate(answers, 1)), wording)
+    assert (survey["v"].role == "demographic") == is_demographic
+
+
+@pytest.mark.parametrize("form", ["{}{:02}", "{}.{:02}", "{}:{:02}", "{}{:02}17"])
+def test_times_of_day_are_no_quantity(rng, pets, form):
+    times = [form.format(*time) for time in rng.integers([7, 0], [22, 60], (SIZE, 2))]
+    assert read_survey(pets.assign(began=times))["began"].reason == "times of day"
+
+
+@pytest.mark.parametrize(
+    ("endings", "kind"), [(range(40, 60), "ignored"), (range(0, 60, 5), "number"), (range(30), "number")]
+)
+def test_round_amounts_and_short_series_are_no_times(rng, pets, endings, kind):
+    assert read_survey(pets.assign(v=100 * rng.integers(1, 9, SIZE) + rng.choice(endings, SIZE)))["v"].kind == kind
+
+
+@pytest.mark.parametrize("name", ["sample_code", "Batch no", "Census tract", "Gemeindekennziffer", "kod pocztowy"])
+def test_numbers_under_the_name_of_a_code_are_options(rng, pets, name):
+    assert read_survey(pets.assign(**{name: rng.choice(rng.integers(3000, 9000, 40), SIZE)}))[name].kind == "single"
+
+
+@pytest.mark.parametrize("code", [999.9, 666, -100])
+def test_rarer_missing_codes_are_left_out_of_a_mean(rng, pets, code):
+    lengths = rng.normal(60, 8, SIZE).round(1)
+    scores = read_survey(pets.assign(Length=np.where(np.arange(SIZE) < 20, code, lengths))).scores("Length")
+    assert scores["Length"].mean() == pytest.approx(lengths[20:].mean())
+
+
+@pytest.mark.parametrize(("size", "off", "is_slip"), [(70, 0, True), (70, 6, True), (35, 0, False)])
+def test_a_lone_value_beside_a_batterys_steps_is_a_slip_if_they_are_common(rng, size, off, is_slip):
+    frame = pd.DataFrame({f"q4_{item}": rng.permutation(np.arange(size) % 5 + 1) for item in "abcd"})
+    frame.iloc[3, 1] = off
+    assert read_survey(frame).scores("q4_a").count().sum() == frame.size - is_slip
+
+
+@pytest.mark.parametrize("stated", [{}, {"q4": {"items": list("12345")}}])
+def test_five_numbered_items_rated_from_one_to_five_are_five_ratings(rng, stated):
+    frame = pd.DataFrame(rng.integers(1, 6, (SIZE, 5)), columns=[f"q4_{item}" for item in range(1, 6)])
+    assert_array_equal(read_survey(frame, overrides={"questions": stated}).scores("q4"), frame)
+
+
+def test_a_battery_that_a_study_states_as_mentions_is_read_so(rng):
+    steps = ["Never", "Rarely", "Often", "Always"]
+    frame = pd.DataFrame({f"Drink [{item}]": rng.choice(steps, SIZE) for item in ("Tea", "Milk", "Soda")})
+    stated = {"name": "Drink", "columns": [1, 2, 3], "kind": "multiple", "options": steps}
+    shares = read_survey(frame, overrides={"questions": [stated]}).percentages("Drink")["Drink"]
+    assert shares.to_dict() == pytest.approx({step: 100 * frame.eq(step).any(axis=1).mean() for step in steps})
+
+
+def test_declined_is_the_side_that_improved_lacks(rng):
+    def non_answers(*answers):
+        return read_survey(pd.DataFrame({"v": rng.choice(answers, SIZE)}))["v"].non_answers
+
+    assert non_answers("Improved", "Stayed the same", "Declined") == ()
+    assert non_answers("Better", "Stayed the same", "Worse", "Declined") == ("Declined",)
+
+
+def test_qualtrics_questions_are_known_by_their_wording_and_their_commas(rng, save):
+    def column(name, wording, identity, answers):
+        return name, wording, json.dumps({"ImportId": identity}), np.resize(answers, SIZE)
+
+    survey = read_survey(
+        save(
+            column("Status", "Antworttyp", "status", ["IP-Adresse"] * 4 + ["Umfragevorschau"]),
+            column("Progress", "Which stage have you reached?", "QID1", ["Plans", "Walls", "Roof"]),
+            column("Q2", "What fits?", "QID2", ["Cheap", "Cheap,Light", "Cheap,Solid", "Cheap,Light,Solid"]),
+        )
+    )
+    assert (survey.respondents, survey["Progress"].kind) == (320, "single")
+    assert survey.percentages("Q2").loc["Cheap"].item() == 100
+
+
+def test_a_microsoft_quiz_is_known_by_its_addresses_in_any_language(rng, save):
+    times, towns = ["2026-01-02 10:00:00"] * SIZE, rng.choice(["Oulu", "Turku"], SIZE)
+    leading = ("ID", range(SIZE)), ("Alku", times), ("Loppu", times), ("Osoite", ["anonymous"] * SIZE)
+    path = save(*leading, ("Nimi", [""] * SIZE), ("Missä?", towns), ("Pisteet - Missä?", (towns == "Oulu") * 1))
+    assert [question.name for question in read_survey(path).select()] == ["Missä?"]
+
+
+def test_surveymonkey_options_that_only_look_like_a_grid_stay_one_list(rng, save):
+    options = ("Bus - local", "Bus - express", "Train - local", "Train - express")
+    boxes = (("How?" * (o == options[0]), o, np.where(rng.random(SIZE) < 0.5, o, "")) for o in options)
+    assert (
+        read_survey(save(("Respondent ID", "", range(SIZE)), ("Collector ID", "", [7] * SIZE), *boxes))[3].options
+        == options
+    )
+
+
+def test_a_crosstab_may_have_a_column_of_codes_and_one_of_stars(tmp_path):
+    (tmp_path / "t.csv").write_text("Code,Shop,Town,Sig.,Farm\nA1,Mill,12,*,45\nB2,Dairy,30,,8\nC3,Forge,52,**,19\n")
+    (table,) = read_crosstabs(tmp_path / "t.csv")
+    assert table.counts.to_dict("split")["data"] == [[12, 45], [30, 8], [52, 19]]
+    assert list(table.counts.index) == ["Mill", "Dairy", "Forge"]
