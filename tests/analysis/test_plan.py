@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -158,9 +160,9 @@ def test_what_a_handful_answered_is_not_mapped():
 
 
 def test_a_wide_grid_is_mapped_in_parts():
-    recipes = planned(choices(0, 300, **{f"Views [statement {n}]": AGREE for n in range(100)}))
-    assert [len(recipe.questions) for recipe in recipes] == [25] * 4
-    assert len({recipe.title for recipe in recipes}) == 4
+    recipes = planned(rated("Views", map("".join, product("bdgmn", "aeiou", "klpt")), 600))
+    assert [len(recipe.questions) for recipe in recipes] == [50, 50]
+    assert len({recipe.title for recipe in recipes}) == 2
 
 
 def test_names_of_places_are_no_open_answers():
@@ -206,3 +208,77 @@ def test_a_volunteered_answer_shapes_no_map(quick):
     frame = choices(0, 300, **{name: ["Tea", "Coffee", "Both equally (VOL.)"] for name in ("Dawn", "Noon", "Dusk")})
     (analysis,) = quick(frame, method="mca").analyses
     assert {answer for _, answer in analysis.model.columns_.labels} == {"Tea", "Coffee"}
+
+
+THINGS = ["bread", "cheese", "apples", "coffee", "honey", "olives", "rice", "beans"]
+
+
+def rated(stem, things=THINGS, size=400, steps=AGREE):
+    return choices(len(stem), size, **{f"{stem} [{thing}]": steps for thing in things})
+
+
+def long_survey(*blocks, size=400):
+    """A good battery, 45 unrelated questions, and then some blocks."""
+    words = ["".join(letters) for letters in product("bdg", "aei", "klmnp")]
+    return pd.concat([rated("Do you enjoy eating", size=size), asked(words, size), *blocks], axis=1)
+
+
+def ticked(rows, boxes):
+    return [";".join(np.array(boxes)[row]) for row in rows]
+
+
+TOOLS = ["saw", "drill", "hammer", "chisel", "spade", "rake", "ladder", "wrench"]
+
+
+def test_unrelated_questions_of_a_long_survey_make_no_map():
+    assert [recipe.method for recipe in planned(long_survey())] == ["doubling"]
+
+
+@pytest.mark.parametrize(("zeros", "is_mapped"), [(0.1, True), (0.85, False)])
+def test_counts_that_are_mostly_zero_are_not_mapped(zeros, is_mapped):
+    rng = np.random.default_rng(0)
+    counts = {
+        f"How many hours did you use [{tool}]": rng.integers(1, 40, 400) * (rng.random(400) > zeros) for tool in TOOLS
+    }
+    assert ("pca" in [recipe.method for recipe in planned(long_survey(pd.DataFrame(counts)))]) is is_mapped
+
+
+def test_a_list_is_mapped_if_people_tick_freely_and_often():
+    draws = np.random.default_rng(0).random((400, len(TOOLS)))
+    lists = {"free": draws < 0.45, "rare": draws < 0.12, "capped": draws.argsort(axis=1) < 3}
+    mapped = {
+        name: len(planned(long_survey(pd.DataFrame({"Which tools do you own?": ticked(rows, TOOLS)})))) == 2
+        for name, rows in lists.items()
+    }
+    assert mapped == {"free": True, "rare": False, "capped": False}
+
+
+def test_a_list_among_the_closing_demographics_is_background():
+    owned = pd.DataFrame({"Which do you own?": ticked(np.random.default_rng(0).random((400, 8)) < 0.45, TOOLS)})
+    people = asked(["Gender", "Region", "Marital status"])
+    assert len(planned(long_survey(owned, people))) == 2
+    assert len(planned(long_survey(people.iloc[:, :2], owned, people.iloc[:, 2:]))) == 1
+
+
+def test_points_without_names_give_way_to_named_ones():
+    assert len(planned(long_survey(rated("Do you trust", TOOLS)))) == 2
+    assert len(planned(long_survey(rated("Do you trust", [f"Set {letter}" for letter in "ABCDEFGH"])))) == 1
+
+
+def test_the_same_boxes_are_mapped_once():
+    rng = np.random.default_rng(0)
+    lists = {
+        f"Which have you {done}?": ticked(rng.random((400, 8)) < 0.45, TOOLS) for done in ("seen", "tried", "lost")
+    }
+    assert len(planned(long_survey(pd.DataFrame(lists)))) == 2
+
+
+def test_a_second_ballot_is_not_mapped_beside_the_first():
+    runners = ["Ann Oakes", "Bob Pike", "Cy Quill"]
+    frame = asked(["Bread", "Cheese"]).join(choices(1, 400, Vote=runners, Runoff=runners[:2]))
+    assert planned(frame)[0].questions == ("Bread", "Cheese", "Vote")
+
+
+def test_a_battery_that_lost_its_question_is_titled_by_its_scale():
+    (recipe,) = planned(rated("q7", THINGS[:4], steps=["Very bad", "Bad", "Good", "Very good"]))
+    assert recipe.title == "Rated from “Very bad” to “Very good”: bread, cheese, apples and coffee"

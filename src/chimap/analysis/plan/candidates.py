@@ -12,23 +12,26 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.plan import groups
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, is_copy, same_people
 from chimap.analysis.plan.profile import Part, Profile, profiles
+from chimap.analysis.plan.titles import subject_of
+from chimap.analysis.plan.worth import LONG, Appraiser, names, of_grid
 from chimap.analysis.study.model import Recipe
+from chimap.analysis.variables import find_variables
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import LONGEST_LABEL
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
-from chimap.survey.detect.naming import is_code, questionnaire_of
+from chimap.survey.detect.naming import questionnaire_of
 from chimap.survey.detect.parts import SUBJECTS, demographic_subject
 from chimap.variables import Kind
 
-_MOST_STEPS, _FEWEST_BOXES, _MOST_BOXES, _FULL_MAP = 7, 4, 60, 10
+_MOST_STEPS, _FEWEST_BOXES, _ENOUGH_BOXES, _MOST_BOXES = 7, 4, 6, 60
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
 _MOST_DEMOGRAPHICS, _MOST_PROFILING = 5, 2
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
-_REACH, _FULL_TEXT, _GRID_WORTH = 0.4, 3_000, 1.2
+_GRID_WORTH, _FULL_TICKS, _FULL_RANKS = 1.2, 2.5, 4
+_UNTITLED = 0.85
 _UNLIKE = 0.4
 """What numbers with different ranges are worth, beside those on one."""
-_NUMBERED = tuple(f"({number})" for number in range(2, 10))
 _FIRST_FILE = " Only the first file is analysed, since the others' answers are in other words: map them to add theirs."
 _TIES = {
     Sign.STEM: "are asked in the same words",
@@ -41,10 +44,11 @@ _TIES = {
 
 
 class Candidate(NamedTuple):
-    """A recipe without its title and supplementary questions. Its worth grows with its points and respondents."""
+    """A recipe without its title and supplementary questions. `points` has the words of each point's name."""
 
     recipe: Recipe
     worth: float
+    points: tuple[set[str], ...] = ()
 
 
 class Candidates:
@@ -53,13 +57,17 @@ class Candidates:
     def __init__(self, survey: Survey, reserved: Iterable[str] = ()) -> None:
         self.survey, self.profiles = survey, {profile.name: profile for profile in profiles(survey)}
         self.questionnaire = questionnaire_of(survey.questions)
-        reserved = set(reserved)
+        self._appraiser, reserved = Appraiser(survey, self.profiles.values()), set(reserved)
         self._open = [profile for profile in self.profiles.values() if profile.name not in reserved]
         self._places = {profile: place for place, profile in enumerate(self._open)}
 
     @cached_property
     def usable(self) -> list[Profile]:
         return [profile for profile in self._open if not profile.unfit]
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.profiles) > LONG
 
     def of_kind(self, *kinds: Kind) -> list[Profile]:
         """The questions that may shape a map: demographics only describe it."""
@@ -85,11 +93,11 @@ class Candidates:
     @cached_property
     def closed(self) -> list[Candidate]:
         """A short questionnaire's closed questions together, and a long one's topic by topic."""
-        is_short = sum(profile.width for profile in self._closed) <= MOST_QUESTIONS
+        is_short = not self.is_long and sum(profile.width for profile in self._closed) <= MOST_QUESTIONS
         main = self._main(self._closed) if is_short else []
         rest = [profile for profile in self._closed if profile not in {part.profile for part in main}]
         found = [
-            self.candidate("mca", topic.parts, f"These closed questions {_TIES[topic.sign]}.", topic.sign.value)
+            self.candidate("mca", topic.parts, f"These closed questions {_TIES[topic.sign]}.", topic.tie)
             for topic in groups.topics(rest, self._places, self.questionnaire)
         ]
         if not (found or main):
@@ -106,16 +114,27 @@ class Candidates:
     def ratings(self) -> list[Candidate]:
         reason = "These items are rated on one scale, so each is mapped by its two ends."
         return [
-            self.candidate("doubling", parts, reason)
+            self._unless_untitled(self.candidate("doubling", parts, reason))
             for parts in self._batteries
             if parts[0].profile.kind is Kind.SCALE
         ]
+
+    def _unless_untitled(self, found: Candidate) -> Candidate:
+        """Items that share only their scale may be about anything."""
+        has_subject = subject_of(find_variables(self.survey, found.recipe.questions), self.questionnaire).heading
+        return found if has_subject else found._replace(worth=found.worth * _UNTITLED)
 
     @property
     def rankings(self) -> list[Candidate]:
         reason = "A ranking: each item is mapped by its two ends, ranked first and ranked last."
         ranked = (profile for profile in self.of_kind(Kind.RANKING) if profile.width >= FEWEST_QUESTIONS)
-        return [self.candidate("doubling", profile.parts, reason) for profile in ranked]
+        return [
+            self.candidate("doubling", each.parts, reason, min(self._ranked(each) / _FULL_RANKS, 1)) for each in ranked
+        ]
+
+    def _ranked(self, profile: Profile) -> float:
+        """How many things each respondent ranked. A first and a second choice order too little to map."""
+        return float(self.survey.ranks(profile.question).count().sum() / profile.size)
 
     @property
     def numbers(self) -> list[Candidate]:
@@ -131,7 +150,7 @@ class Candidates:
             blocks = [same_people([part for profile in scored for part in profile.parts])]
         reason = "These questions are all answered by a number."
         return [
-            self.candidate("pca", parts, reason, Sign.NAME.value * (1 if self._share_a_range(parts) else _UNLIKE))
+            self.candidate("pca", parts, reason, 1 if self._share_a_range(parts) else _UNLIKE)
             for parts in blocks
             if len(parts) >= FEWEST_QUESTIONS
         ]
@@ -148,15 +167,21 @@ class Candidates:
             if _FEWEST_BOXES <= profile.common <= _MOST_BOXES and profile.shares.sum() > _SEVERAL_TICKS:
                 reason = f"A multiple-response question with {profile.common} common answers"
                 reason += ", mapped among those asked." if profile.question.asked_if else "."
-                found.append(self.candidate("imposed-margin", profile.parts, reason, min(profile.shares.sum() / 2, 1)))
+                # Of few boxes or few ticks, little is left to map once the number of ticks has taken an axis.
+                tie = min(profile.ticked.sum() / _FULL_TICKS, 1) * min(profile.common / _ENOUGH_BOXES, 1)
+                found.append(self.candidate("imposed-margin", profile.parts, reason, tie))
         return found
 
     @property
     def grids(self) -> list[Candidate]:
         """Where there is one, it is what the survey was run for."""
         reason = "The same boxes are ticked for several brands or products."
-        recipes = (Recipe(method="grid", reason=reason, questions=(grid.name,)) for grid in self.of_kind(Kind.GRID))
-        return [Candidate(recipe, _GRID_WORTH) for recipe in recipes]
+        return [
+            Candidate(
+                Recipe(method="grid", reason=reason, questions=(grid.name,)), _GRID_WORTH * of_grid(grid.question)
+            )
+            for grid in self.of_kind(Kind.GRID)
+        ]
 
     @property
     def texts(self) -> list[Candidate]:
@@ -168,11 +193,7 @@ class Candidates:
                     f"An open question with {profile.size:,} answers, mapped by the {against} of those who wrote them."
                 )
                 recipe = Recipe(method="galt", reason=reason, text=profile.name, context=_names(context))
-                found.append(
-                    Candidate(
-                        recipe, (profile.size / self.survey.respondents * min(profile.words / _FULL_TEXT, 1)) ** _REACH
-                    )
-                )
+                found.append(Candidate(recipe, self._appraiser.of_text(profile)))
         return found
 
     def context(self, text: str) -> list[Profile]:
@@ -261,22 +282,18 @@ class Candidates:
     def candidate(self, method: str, parts: Sequence[Part], reason: str, tie: float = 1) -> Candidate:
         """An analysis of some parts. A grid that is there whole goes by its own name."""
         counts = Counter(part.profile for part in parts)
-        names = (
+        questions = (
             part.profile.name if counts[part.profile] == len(part.profile.parts) else str(part.key) for part in parts
         )
         first_file = any(profile.first_file for profile in counts)
         recipe = Recipe(
             method=method,
             reason=reason + _FIRST_FILE * first_file,
-            questions=tuple(dict.fromkeys(names)),
+            questions=tuple(dict.fromkeys(questions)),
             first_file=first_file,
         )
-        points = sum(part.profile.common if part.profile.kind in (Kind.MULTIPLE, Kind.RANKING) else 1 for part in parts)
-        reach = np.mean([part.replied.mean() for part in parts])
-        labels = [part.profile.question.short_name(key) for part in parts for key in part.keys]
-        # A map of "q7_1" and "q7_2" says less than one of named points.
-        tie *= 1 - sum(is_code(label) or label.endswith(_NUMBERED) for label in labels) / len(labels) / 2
-        return Candidate(recipe, tie * float(reach) ** _REACH * min(points / _FULL_MAP, 1) ** 0.5)
+        points = tuple(set(name.split()) for name in names(parts) if name)
+        return Candidate(recipe, tie * self._appraiser.of_closed(parts), points)
 
 
 def _names(chosen: Iterable[Profile]) -> tuple[str, ...]:

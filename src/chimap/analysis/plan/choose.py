@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from chimap.analysis.model import LeftOut
-from chimap.analysis.plan.candidates import Candidates
+from chimap.analysis.plan.candidates import Candidate, Candidates
 from chimap.analysis.plan.requests import checked, completed, for_method, grouping, keyed, requested
 from chimap.analysis.plan.titles import with_titles
 from chimap.analysis.study.model import BY_FILE, Recipe, Study
@@ -13,8 +13,10 @@ from chimap.analysis.variables import canonical_names, find_variables
 from chimap.errors import ChimapError, listing
 from chimap.survey import Survey
 
-_MOST_ANALYSES, _MOST_OF_A_FAMILY, _NEXT_OF_A_FAMILY = 7, 5, 0.88
-_FEW, _LEAST_WORTH = 3, 0.3
+_MOST_ANALYSES, _MOST_OF_A_FAMILY, _MOST_TEXTS, _NEXT_OF_A_FAMILY = 7, 5, 3, 0.9
+_LEAST_WORTH, _LEAST_IF_LONG = 0.4, 0.65
+_FEW, _LEAST_OF_THE_BEST = 3, 0.7
+_SAME_POINTS, _REPEATED = 0.7, 0.6
 _UNCHOSEN = "It is not in the analyses that were chosen."
 
 
@@ -56,20 +58,35 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
 
 
 def _handful(candidates: Candidates) -> list[Recipe]:
-    """The worthiest candidates. Each counts for less than the last of its family, so that none crowds out the rest."""
+    """The candidates that are worth a map. Each ranks lower than the last of its family, to leave room for others."""
     families = [candidates.closed, candidates.ratings, candidates.rankings, candidates.numbers, candidates.tick_lists]
-    ranked = [
-        (candidate.worth * _NEXT_OF_A_FAMILY**place, candidate.recipe)
-        for family in (*families, candidates.grids, candidates.texts)
-        for place, candidate in enumerate(sorted(family, key=lambda each: -each.worth)[:_MOST_OF_A_FAMILY])
-    ]
-    ranked = sorted(ranked, key=lambda each: -each[0])[:_MOST_ANALYSES]
+    families = [_in_order(family)[:_MOST_OF_A_FAMILY] for family in (*families, candidates.grids)]
+    families.append(_in_order(candidates.texts)[:_MOST_TEXTS])
+    ranked = [(each.worth * _NEXT_OF_A_FAMILY**n, each) for family in families for n, each in enumerate(family)]
+    best = [each for _, each in sorted(ranked, key=lambda found: -found[0])]
+    least = _LEAST_IF_LONG if candidates.is_long else _LEAST_WORTH
     chosen = [
-        recipe for place, (worth, recipe) in enumerate(ranked) if place < _FEW or worth >= _LEAST_WORTH * ranked[0][0]
-    ]
+        each.recipe
+        for place, each in enumerate(best)
+        if each.worth >= least or (place < _FEW and each.worth > _LEAST_OF_THE_BEST * best[0].worth)
+    ][:_MOST_ANALYSES]
     survey = candidates.survey
     chosen.sort(key=lambda recipe: (bool(recipe.text), survey[_active(recipe, survey)[0]].columns))
     return chosen or candidates.fallback()
+
+
+def _in_order(family: Sequence[Candidate]) -> list[Candidate]:
+    """The worthiest first. One that maps the points of a better one again, as a brand funnel does, is worth less."""
+    kept: list[Candidate] = []
+    for each in sorted(family, key=lambda each: -each.worth):
+        is_repeat = any(_shared(each, other) > _SAME_POINTS * len(each.points) for other in kept[:_MOST_OF_A_FAMILY])
+        kept.append(each._replace(worth=each.worth * _REPEATED) if is_repeat else each)
+    return sorted(kept, key=lambda each: -each.worth)
+
+
+def _shared(first: Candidate, second: Candidate) -> int:
+    """How many points of one are in the other, perhaps in more or fewer words."""
+    return sum(any(point <= other or other <= point for other in second.points) for point in first.points)
 
 
 def _active(recipe: Recipe, survey: Survey) -> list[str]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -18,33 +18,39 @@ from chimap.survey.detect.runs import name_stem
 from chimap.variables import Kind
 
 FEWEST_QUESTIONS, MOST_QUESTIONS, MOST_ITEMS = 3, 12, 30
-_SAME_PEOPLE = 0.8
+_SAME_PEOPLE, _MOST_RATED = 0.8, 60
 _MOST_ANCHORS, _LONGEST_CODE = 100, 4
 _NEARBY = 8
 """The most questions that may stand between two on one topic."""
+_MOST_OF_THEM, _ANOTHER_SIGN = 0.9, 0.15
+_LEAST_OF_ITS_USES = 1 / 3
+"""A word that is mostly used elsewhere in the questionnaire, as "household" may be, is not a topic's own."""
 
 
 class Sign(Enum):
     """What ties closed questions together. Its value is how well it does."""
 
-    STEM = 1.0
-    FILTER = 0.9
-    NAME = 0.85
-    ANSWERS = 0.75
+    STEM = 0.85
+    FILTER = 0.72
     WORD = 0.7
-    SECTION = 0.55
+    ANSWERS = 0.68
+    NAME = 0.55
+    SECTION = 0.4
 
 
+Shared = tuple[Sign, Hashable]
 _MOST_SHARING = {Sign.STEM: MOST_ITEMS, Sign.WORD: 2 * MOST_ITEMS, Sign.ANSWERS: math.inf}
 """A sign that more questions share, as they do a wave's prefix, is no topic."""
+_GAPS = {Sign.ANSWERS: 1, Sign.WORD: 3}
 
 
 @dataclass(frozen=True)
 class Topic:
-    """Closed questions, and what they share."""
+    """Closed questions, and the best sign that they share. Each further one ties them closer."""
 
     parts: list[Part]
     sign: Sign
+    tie: float
 
 
 def same_people(parts: Sequence[Part], most: int = MOST_ITEMS) -> list[Part]:
@@ -61,9 +67,16 @@ def same_people(parts: Sequence[Part], most: int = MOST_ITEMS) -> list[Part]:
     best = np.argmax(np.where(counts >= FEWEST_QUESTIONS, counts, counts / 100) * sizes[:_MOST_ANCHORS])
     kept: list[Part] = []
     for part in (part for part, is_kept in zip(parts, is_alike[best], strict=True) if is_kept):
-        if len(kept) < most and not any(is_copy(part, other) for other in kept[-MOST_QUESTIONS:]):
+        if len(kept) < most and not any(_repeats(part, other) for other in kept[-MOST_QUESTIONS:]):
             kept.append(part)
     return kept
+
+
+def _repeats(part: Part, other: Part) -> bool:
+    """A copy, or the same choice from another list of names, as in a poll's second ballot: they agree by design."""
+    first, second = part.profile, other.profile
+    is_rerun = first.proper_names != second.proper_names and len(first.proper_names & second.proper_names) > 1
+    return is_rerun or is_copy(part, other)
 
 
 def is_copy(first: Part, second: Part) -> bool:
@@ -108,7 +121,7 @@ def batteries(
         while len(parts := same_people(rest, len(rest))) >= FEWEST_QUESTIONS:
             rest = [part for part in rest if part not in parts]
             if len(parts) > FEWEST_QUESTIONS or parts[0].profile is parts[-1].profile or stems[parts[0].profile]:
-                size = math.ceil(len(parts) / math.ceil(len(parts) / MOST_ITEMS))
+                size = math.ceil(len(parts) / math.ceil(len(parts) / _MOST_RATED))
                 yield from (parts[start : start + size] for start in range(0, len(parts), size))
 
 
@@ -123,36 +136,58 @@ def _stems(profiles: Sequence[Profile], questionnaire: Questionnaire) -> list[tu
 
 def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire: Questionnaire) -> Iterator[Topic]:
     """Groups of closed questions, the best tied first. Each question is in at most one."""
-    subjects = topic_words([questionnaire.said(profile.wording) for profile in closed], questionnaire.language)
-    sharing: dict[tuple[Sign, Hashable], list[Profile]] = defaultdict(list)
+    said = {profile: questionnaire.said(profile.wording) for profile in places}
+    uses = Counter(root for clauses in said.values() for root in {root for each in clauses for root in each.roots})
+    subjects = topic_words([said[profile] for profile in closed], questionnaire.language)
+    signs: dict[Profile, list[Shared]] = {}
+    sharing: dict[Shared, list[Profile]] = defaultdict(list)
     for profile, stem, roots in zip(closed, _stems(closed, questionnaire), subjects, strict=True):
         question = profile.question
-        signs: list[tuple[Sign, Hashable]] = [(Sign.WORD, root) for root in sorted(roots)]
-        signs += [
+        found: list[Shared] = [(Sign.WORD, root) for root in sorted(roots)]
+        found += [
             (Sign.STEM, stem if _has_subject(stem) else None),
             (Sign.FILTER, question.asked_if if _follows_filter(profile, places) else None),
             (Sign.ANSWERS, question.valid_options),
         ]
-        signs += [(Sign.NAME, _number(profile.name)), (Sign.SECTION, _section(profile))]
-        for sign, shared in signs:
-            if shared:
-                sharing[sign, shared].append(profile)
-    runs = [(sign, run) for (sign, _), members in sharing.items() for run in _runs(members, places, sign)]
+        found += [(Sign.NAME, _number(profile.name)), (Sign.SECTION, _section(profile))]
+        signs[profile] = [(sign, shared) for sign, shared in found if shared]
+        for each in signs[profile]:
+            sharing[each].append(profile)
+
+    def is_own(each: Shared, count: int) -> bool:
+        return each[0] is not Sign.WORD or count >= _LEAST_OF_ITS_USES * uses[str(each[1])]
+
+    def held(sign: Sign, run: Sequence[Profile]) -> set[Sign]:
+        counts = Counter(each for profile in run for each in signs[profile])
+        shared = (each for each, count in counts.items() if count >= _MOST_OF_THEM * len(run) and is_own(each, count))
+        return {sign, *(each[0] for each in shared if each[0] is not Sign.SECTION)}
+
+    runs = [
+        (each[0], run)
+        for each, members in sharing.items()
+        for run in _runs(members, places, each[0])
+        if is_own(each, len(run))
+    ]
     taken: set[Profile] = set()
-    for sign, run in sorted(runs, key=lambda found: -found[0].value * min(len(found[1]), _NEARBY) ** 0.5):
+    for sign, run in sorted(runs, key=lambda found: -_tie(held(*found)) * min(len(found[1]), _NEARBY) ** 0.5):
         # A filter and its follow-up go together by construction.
         gates = {rule.question for profile in run if (rule := profile.question.asked_if)}
         free = [part for profile in run if profile not in taken and profile.name not in gates for part in profile.parts]
         if len(free) >= FEWEST_QUESTIONS and len(parts := same_people(free, MOST_QUESTIONS)) >= FEWEST_QUESTIONS:
             taken.update(part.profile for part in parts)
-            yield Topic(parts, sign)
+            ties = held(sign, [part.profile for part in parts])
+            yield Topic(parts, max(ties, key=lambda each: each.value), _tie(ties))
+
+
+def _tie(signs: set[Sign]) -> float:
+    return min(max(sign.value for sign in signs) + _ANOTHER_SIGN * (len(signs) - 1), 1)
 
 
 def _runs(members: Sequence[Profile], places: dict[Profile, int], sign: Sign) -> Iterator[list[Profile]]:
     """Those that stand near one another."""
     if len(members) > _MOST_SHARING.get(sign, MOST_QUESTIONS):
         return
-    gap = 1 if sign is Sign.ANSWERS else _NEARBY
+    gap = _GAPS.get(sign, _NEARBY)
     cuts = [at for at in range(1, len(members)) if places[members[at]] - places[members[at - 1]] > gap]
     for start, end in zip([0, *cuts], [*cuts, len(members)], strict=True):
         if end - start >= FEWEST_QUESTIONS:

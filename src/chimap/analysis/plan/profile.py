@@ -16,6 +16,8 @@ from chimap.variables import Key, Kind, Role, Status
 _FEWEST_ANSWERS, _ENOUGH_ANSWERS, _ROWS_COMPARED = 30, 100, 5_000
 _COMMON, _MOST_CATEGORIES = 0.03, 15
 _MOST, _NEARLY_ALL = 0.85, 0.95
+_MOST_AT_ONE_NUMBER, _FEWEST_WITH_A_VIEW, _FEWEST_TICKING = 0.7, 0.6, 0.05
+_HIGHEST_CAP, _AT_THE_CAP = 5, 0.3
 _FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER = 300, 3
 # Text piped from an earlier answer, as LimeSurvey and Qualtrics leave it in an export.
 _PIPED = re.compile(r"\{[^{}\s]+\}|\[QID\d+[^\]]*\]")
@@ -105,9 +107,38 @@ class Profile:
 
     @cached_property
     def words(self) -> float:
-        """About how many words were written, also in scripts without spaces."""
-        texts = self._texts
-        return float(np.maximum(texts.str.count(r"\S+"), texts.str.count("[\u0e00-\u0e7f\u3040-\u9fff]") / 2).sum())
+        """About how many words were written."""
+        return _count_words(self._texts)
+
+    @cached_property
+    def distinct_words(self) -> float:
+        """The same, if each answer counts once: a few stock phrases are a closed question."""
+        return _count_words(self._texts.drop_duplicates())
+
+    @cached_property
+    def _ticks(self) -> Booleans:
+        """The boxes on the subject, for those asked."""
+        ticks: Booleans = find_variables(self.whole, [self.name])[0].ticks(self.whole).to_numpy()
+        return ticks[self.whole.variable(self.question).asked]
+
+    @cached_property
+    def ticked(self) -> Floats:
+        """The share who ticked each box."""
+        shares: Floats = self._ticks.mean(axis=0)
+        return shares
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether respondents were told how many boxes to tick, at most: many stop at that number."""
+        people = np.bincount(self._ticks.sum(axis=1))[1:]
+        return bool(len(people) <= _HIGHEST_CAP < self.common and people[-1] >= _AT_THE_CAP * people.sum())
+
+    @cached_property
+    def proper_names(self) -> set[str]:
+        """The surnames and the like among its answers, if most have one."""
+        options = self.question.valid_options if self.kind is Kind.SINGLE else ()
+        found = [{word for word in re.findall(r"\w+", option)[1:] if word.istitle()} for option in options]
+        return set().union(*found) if 2 * sum(map(bool, found)) > len(found) else set()
 
     @property
     def is_lopsided(self) -> bool:
@@ -176,6 +207,30 @@ class Part:
     def keys(self) -> tuple[Key, ...]:
         """Its own, or those of its boxes."""
         return (self.key,) if self.key.item else self.profile.question.keys
+
+    @property
+    def points(self) -> int:
+        """How many things it puts on a map."""
+        return self.profile.common if self.profile.kind is Kind.MULTIPLE else len(self.keys)
+
+    @cached_property
+    def telling(self) -> int:
+        """How many of them tell people apart: most had a view, and not nearly all the same one."""
+        profile = self.profile
+        if profile.kind is Kind.MULTIPLE:
+            return int(((profile.ticked >= _FEWEST_TICKING) & (profile.ticked <= 1 - _FEWEST_TICKING)).sum())
+        if profile.kind not in (Kind.SCALE, Kind.NUMBER):
+            return self.points if profile.kind is Kind.RANKING else int(not profile.is_lopsided)
+        scores = profile.whole.variable(profile.question).scores[self.key]
+        counts = np.unique(scores[np.isfinite(scores)], return_counts=True)[1]
+        most = _MOST if profile.kind is Kind.SCALE else _MOST_AT_ONE_NUMBER
+        has_views = counts.sum() >= _FEWEST_WITH_A_VIEW * self.replied.mean() * len(scores)
+        return int(has_views and counts.max(initial=0) < most * counts.sum())
+
+
+def _count_words(texts: "pd.Series[str]") -> float:
+    """Also in scripts without spaces."""
+    return float(np.maximum(texts.str.count(r"\S+"), texts.str.count("[\u0e00-\u0e7f\u3040-\u9fff]") / 2).sum())
 
 
 def profiles(survey: Survey) -> list[Profile]:

@@ -1,11 +1,14 @@
 """What each analysis is about, in the questionnaire's words."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from chimap.analysis.study.model import Recipe
-from chimap.analysis.variables import find_variables
+from chimap.analysis.variables import Variables, find_variables
 from chimap.analysis.wording import quote, series
+from chimap.lexicon import is_yes, leading_number
 from chimap.lexicon.shortening import (
     LONGEST_LABEL,
     Clause,
@@ -21,7 +24,16 @@ from chimap.survey.detect.naming import has_wording
 from chimap.variables import Key, Kind
 
 _LONGEST_TITLE, _LONGEST_HEADING, _SHORT_HEADING = 120, 110, 32
-_MOST_LISTED = 4
+_MOST_LISTED, _FEWEST_SHARING, _MOST_OF_THEM = 4, 4, 0.7
+_TELLING = 3
+"""A heading with so many words that are not in its answers says what it is about without its items."""
+
+
+class Subject(NamedTuple):
+    """A heading, or "" if the questionnaire gives none, and what each item adds to it."""
+
+    heading: str
+    labels: list[str]
 
 
 def with_titles(recipes: Sequence[Recipe], survey: Survey, questionnaire: Questionnaire) -> list[Recipe]:
@@ -41,43 +53,96 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     """A heading, which some of the items follow if it says little alone."""
     found = find_variables(survey, [recipe.text] if recipe.text else recipe.active)
     questions = [variables.question for variables in found]
-    parsed = [questionnaire.clauses(Wording(q.wording, q.name)) if has_wording(q) else () for q in questions]
-    if len(found) == 1:
-        heading = questionnaire.heading(parsed[0], _LONGEST_HEADING)
-        if questions[0].kind is Kind.GRID:
-            return heading if len(heading) > _SHORT_HEADING and not in_full else _grid_title(questions[0], heading)
-        if len(found[0].keys) == 1 or recipe.text:
-            return heading if any(clause.roots for clause in parsed[0]) else _after_previous(questions[0], survey)
-        labels = [questions[0].short_name(key) for key in found[0].keys]
-    elif recipe.method == "ca" and len(found) == 2:
+    if recipe.method == "ca" and len(found) == 2:
         return " by ".join(question.label for question in questions)
-    else:
-        parts = [(variables.question, key) for variables in found for key in variables.keys]
-        labels = list(
-            dict.fromkeys(question.short_name(key) if key.item else question.label for question, key in parts)
-        )
-        splits = split_questions(parsed)
-        heading = (
-            questionnaire.heading(splits[0].stem, _LONGEST_HEADING)
-            if len({split.stem for split in splits}) == 1
-            else ""
-        )
-        if heading:
-            labels = [questionnaire.phrase(split.item, LONGEST_LABEL) for split in splits]
-        elif (grid := _leading_grid(questions, parsed)) is not None:
-            heading = questionnaire.heading(parsed[grid], _LONGEST_HEADING)
-            labels = [q.short_name(key) for q in questions if q.is_battery for key in q.keys]
-            labels += [question.label for question in questions if not question.is_battery]
-    if len(heading) > _SHORT_HEADING and heading.endswith("?") and len(found) == 1 and not in_full:
+    first = questions[0]
+    if len(found) == 1 and (first.kind is Kind.GRID or len(found[0].keys) == 1 or recipe.text):
+        parsed = _parsed(first, questionnaire)
+        heading = _heading(parsed, questionnaire)
+        if first.kind is Kind.GRID:
+            return heading if len(heading) > _SHORT_HEADING and not in_full else _grid_title(first, heading)
+        return heading if any(clause.roots for clause in parsed) else _after_previous(first, survey)
+    heading, labels = subject_of(found, questionnaire)
+    if heading.endswith("?") and len(_beyond_answers(heading, first, questionnaire)) >= _TELLING and not in_full:
         return heading
-    if not heading and (heading := shared_opening(labels, questionnaire.language)):
-        labels = [label.removeprefix(heading).lstrip() for label in labels]
-    if not heading and len(found) > 3:
-        subject = shared_phrase(
-            [questionnaire.said(Wording(q.wording, q.name)) for q in questions], questionnaire.language
-        )
-        heading = subject and f"Questions about {quote(subject)}"
+    heading = heading or _answers(questions)
     return _listed(heading and heading.rstrip(":") + (" " if heading.endswith("?") else ": "), labels) or recipe.method
+
+
+def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subject:
+    """What several questions or items are about: their question, their stem, or a phrase that most have."""
+    questions = [variables.question for variables in found]
+    parsed = [_parsed(question, questionnaire) for question in questions]
+    parts = [(variables.question, key) for variables in found for key in variables.keys]
+    labels = list(dict.fromkeys(q.short_name(key) if key.item or len(found) == 1 else q.label for q, key in parts))
+    leading = 0 if len(found) == 1 else _leading_grid(questions, parsed)
+    if leading is not None and (heading := _heading(parsed[leading], questionnaire)):
+        return Subject(heading, labels)
+    wordings = _wordings(found)
+    if (subject := _stem(wordings, labels, questionnaire)).heading or len(wordings) < _FEWEST_SHARING:
+        return subject
+    phrase = shared_phrase([questionnaire.said(wording) for wording in wordings], questionnaire.language)
+    return Subject(
+        f"Questions about {quote(phrase)}" * bool(_beyond_answers(phrase, questions[0], questionnaire)), labels
+    )
+
+
+def _parsed(question: Question, questionnaire: Questionnaire) -> tuple[Clause, ...]:
+    return questionnaire.clauses(Wording(question.wording, question.name)) if has_wording(question) else ()
+
+
+def _wordings(found: Sequence[Variables]) -> list[Wording]:
+    """Of each item, box or question."""
+    return [
+        Wording(key.item or key.option or variables.question.wording, variables.question.name)
+        for variables in found
+        for key in variables.keys
+    ]
+
+
+def _heading(parsed: Sequence[Clause], questionnaire: Questionnaire) -> str:
+    """What a wording asks; where that is a bare "How about", what leads up to it."""
+    heading = questionnaire.heading(parsed, _LONGEST_HEADING)
+    if len(parsed) > 1 and not _roots(heading, questionnaire):
+        return questionnaire.phrase(parsed, _LONGEST_HEADING * 2 // 3)
+    return heading
+
+
+def _stem(wordings: Sequence[Wording], labels: list[str], questionnaire: Questionnaire) -> Subject:
+    """The stem or the opening that most of some wordings share, or "", and what each adds to it."""
+    splits = split_questions([questionnaire.clauses(wording) for wording in wordings])
+    stem, count = Counter(split.stem for split in splits).most_common(1)[0]
+    if count >= _MOST_OF_THEM * len(splits) and (heading := _heading(stem, questionnaire)):
+        return Subject(heading, [questionnaire.phrase(split.item, LONGEST_LABEL) for split in splits])
+    first = Counter(label.partition(" ")[0] for label in labels).most_common(1)[0][0]
+    alike = [label for label in labels if label.partition(" ")[0] == first]
+    if len(alike) >= _MOST_OF_THEM * len(labels) and (heading := shared_opening(alike, questionnaire.language)):
+        return Subject(heading, [label.removeprefix(heading + " ") for label in labels])
+    return Subject("", labels)
+
+
+def _roots(text: str, questionnaire: Questionnaire) -> set[str]:
+    return {root for clause in questionnaire.said(Wording(text)) for root in clause.roots}
+
+
+def _beyond_answers(text: str, question: Question, questionnaire: Questionnaire) -> set[str]:
+    """The roots of a text that do not recite a scale."""
+    steps = question.valid_options if question.kind in (Kind.SCALE, Kind.SINGLE) else ()
+    return _roots(text, questionnaire).difference(*(_roots(step, questionnaire) for step in steps))
+
+
+def _answers(questions: Sequence[Question]) -> str:
+    """Where the file has lost a battery's question, its answers still say what was asked."""
+    kind, steps = questions[0].kind, questions[0].valid_options
+    if not steps or any(question.kind is not kind or question.valid_options != steps for question in questions):
+        return ""
+    if kind is not Kind.SCALE:
+        choice = series(map(quote, steps), "or")
+        is_telling = kind is Kind.SINGLE and not any(map(is_yes, steps)) and not re.search(r"\d", choice)
+        return choice if is_telling and len(choice) <= 2 * LONGEST_LABEL else ""
+    low, high = (re.sub(r"^[-\d\s.:)=]+(?=[^\W\d])", "", step).rstrip(",?.") for step in (steps[0], steps[-1]))
+    is_worded = all(leading_number(end) is None and len(end) <= LONGEST_LABEL for end in (low, high))
+    return f"Rated from {quote(low)} to {quote(high)}" if is_worded else ""
 
 
 def _leading_grid(questions: Sequence[Question], parsed: Sequence[Sequence[Clause]]) -> int | None:

@@ -1,0 +1,90 @@
+"""What a set of questions is worth as a map: about 1 for a full one, on a topic, that everyone answered."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from chimap.analysis.plan.profile import Part, Profile
+from chimap.lexicon import plain
+from chimap.survey import Survey
+from chimap.survey.detect.naming import is_code
+from chimap.variables import Kind, Question, Role
+
+LONG = 40
+"""A questionnaire of more questions has sections, and more candidates than a report has room for."""
+_FULL_MAP, _CROWDED_MAP, _FULL_SIDE, _FULL_TEXT = 8, 20, 4, 3_000
+_REACH, _UNNAMED = 0.2, 0.3
+_PEOPLE_A_POINT, _PEOPLE_A_BOX, _PEOPLE_A_CAPPED_BOX = 10, 25, 120
+"""A tick says less than a rating, and one of "the three most important" says least."""
+_CLOSING, _AROUND, _FEWEST_AROUND = 2 / 3, 20, 3
+_BACKGROUND, _BACKGROUND_RATINGS = 0.55, 0.75
+
+
+class Appraiser:
+    """Weighs questions by their wording, their place, and how many gave each answer. Never by what goes with what."""
+
+    def __init__(self, survey: Survey, profiles: Iterable[Profile]) -> None:
+        asked = [profile.question for profile in profiles if profile.question.role is not Role.RECODE]
+        self._respondents, weights = survey.respondents, survey.design.weights
+        self._effective = float(weights.sum() ** 2 / np.square(weights).sum())
+        self._places = {question.name: place for place, question in enumerate(asked)}
+        self._is_background = [question.role in (Role.DEMOGRAPHIC, Role.PARADATA) for question in asked]
+
+    def of_closed(self, parts: Sequence[Part]) -> float:
+        """Grows with the points that tell people apart, and with the people."""
+        points, telling = sum(part.points for part in parts), sum(part.telling for part in parts)
+        size = min(telling / _FULL_MAP, 1) ** 0.5 * min(_CROWDED_MAP / max(points, 1), 1) ** 0.3
+        reach, first = float(np.mean([part.replied.mean() for part in parts])), parts[0].profile
+        if first.kind is Kind.MULTIPLE:
+            varied, needed = 1, _PEOPLE_A_CAPPED_BOX if first.is_capped else _PEOPLE_A_BOX
+        else:
+            # A list may end in boxes that few tick, but counts that are mostly zero make a map of a few people.
+            varied, needed = (telling / points) ** 0.5, _PEOPLE_A_POINT
+        people = min(reach * self._effective / (needed * max(points, 1)), 1) ** 0.5
+        place = self._place([part.profile for part in parts])
+        return float(size * varied * reach**_REACH * people * _legibility(names(parts)) * place)
+
+    def of_text(self, profile: Profile) -> float:
+        """Grows with its writers, and with the words of the answers that differ."""
+        reach, length = profile.size / self._respondents, min(profile.distinct_words / _FULL_TEXT, 1)
+        return float(reach**_REACH * length**0.5 * self._place([profile]))
+
+    def _place(self, profiles: Sequence[Profile]) -> float:
+        """Less among demographics and records, where possessions and the interviewer's notes stand."""
+        if len(self._places) <= LONG:
+            return 1
+        first, *_, last = (self._places[profile.name] for profile in (*profiles, profiles[-1]))
+        before = sum(self._is_background[max(first - _AROUND, 0) : first])
+        after = sum(self._is_background[last + 1 : last + 1 + _AROUND])
+        is_closing = first >= _CLOSING * len(self._places) and before and after and before + after >= _FEWEST_AROUND
+        if is_closing or (before >= _FEWEST_AROUND and any(self._is_background[first:last])):
+            return _BACKGROUND_RATINGS if profiles[0].kind is Kind.SCALE else _BACKGROUND
+        return 1
+
+
+def of_grid(grid: Question) -> float:
+    """Both its sides need a few points with names. Steps such as "2-3" make it a battery of counts."""
+    sides = [[_name(label) for label in side if label not in grid.non_answers] for side in (grid.items, grid.options)]
+    return math.prod(min((len(side) - 1) / (_FULL_SIDE - 1), 1) * _legibility(side) if side else 0 for side in sides)
+
+
+def names(parts: Sequence[Part]) -> list[str]:
+    """What each point is called."""
+    return [_name(part.profile.question.short_name(key)) for part in parts for key in part.keys]
+
+
+def _name(label: str) -> str:
+    """Without the codes, numbers and letters that tell a reader nothing."""
+    label = re.sub(r" \(\S+\)$", "", label)
+    return "" if is_code(label) else " ".join(filter(_is_word, plain(label).split()))
+
+
+def _is_word(word: str) -> bool:
+    return not word.isdecimal() and (len(word) > 1 or not word.isascii())
+
+
+def _legibility(called: Sequence[str]) -> float:
+    """A map of "q7_1" and "q7_2", or of "Word A" and "Word B", says less than one of named points."""
+    return _UNNAMED + (1 - _UNNAMED) * len(set(called) - {""}) / len(called)
