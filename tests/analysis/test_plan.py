@@ -56,10 +56,8 @@ def test_what_cannot_be_mapped_is_left_out_with_its_reason(quick):
 
 def test_a_long_questionnaire_gets_a_handful(quick):
     rng = np.random.default_rng(0)
-    fruits = np.array(["apple", "pear", "plum", "fig", "lime"])
-    frame = pd.DataFrame(
-        {f"basket {letter}": [";".join(fruits[row]) for row in rng.random((150, 5)) < 0.6] for letter in "abcdefghijkl"}
-    )
+    fruits = {kind: [f"{kind}o {fruit}" for fruit in THINGS[:6]] for kind in "bcdfghjklmnp"}
+    frame = pd.DataFrame({f"basket {kind}": ticked(rng.random((150, 6)) < 0.6, fruits[kind]) for kind in fruits})
     report = quick(frame)
     assert [each.method for each in report.analyses] == ["ImposedMarginCA"] * 5
     assert report.left_out[0].what.count("basket") == 7
