@@ -25,7 +25,8 @@ def lanczos(
     rng, most = np.random.default_rng(seed), min(size, max(3 * count, 2 * LEAST_STEPS))
     least = min(size, max(2 * count + 1, LEAST_STEPS))
     basis, projected = np.empty((most, size)), np.zeros((most, most))
-    scale, vector, used = 1 + JITTER * rng.standard_normal(size), rng.standard_normal(size), 0
+    scale, used = 1 + JITTER * rng.standard_normal(size), 0
+    vector: Floats = rng.standard_normal(size)
     for step in range(1, 100 * size):
         basis[used] = vector / np.linalg.norm(vector)
         used += 1

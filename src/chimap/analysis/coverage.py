@@ -8,9 +8,10 @@ from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.variables import Variables
 from chimap.survey import Survey
 from chimap.variables import Key, Multiple, Number, Ranking, Single, Variable
+from chimap.variables.answers import MOST_SKIPPED
 
-# Blanks mean "not asked" beyond this share of an item's answers, or this far beyond the other items' blanks.
-_MOST_SKIPPED, _MOST_EXTRA_SKIPPED = 1 / 3, 0.15
+# An item's blanks also mean "not asked" if their share is this far beyond the other items'.
+_MOST_EXTRA_SKIPPED = 0.15
 # Questions are given up, rather than respondents, if fewer than both of these were asked them all.
 _FEWEST_IN_COMMON, _LEAST_SHARE_IN_COMMON = 100, 0.2
 
@@ -83,7 +84,7 @@ def _withheld(keys: Sequence[Key], survey: Survey, rows: Booleans) -> set[Key]:
         return ratio(np.bincount(files, blank & due), np.bincount(files, due), 0.0)
 
     shares = np.array([share(blank, present & v.asked) for blank, v in zip(blanks, variables, strict=True)])
-    most = np.minimum(_MOST_SKIPPED, np.median(shares, axis=0) + _MOST_EXTRA_SKIPPED)
+    most = np.minimum(MOST_SKIPPED, np.median(shares, axis=0) + _MOST_EXTRA_SKIPPED)
     return {key for key, found in zip(keys, shares, strict=True) if (found > most).any()}
 
 

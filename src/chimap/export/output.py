@@ -59,7 +59,7 @@ def staging(folder: Path) -> Iterator[Path]:
         yield stage
         spent += abandoned
     except OSError as error:
-        cause = _cause(error, folder)
+        cause = _cause(error)
         raise ChimapError(f"Cannot write the report in {folder}: {cause}. Nothing there was changed.") from error
     finally:
         for path in spent:
@@ -69,7 +69,7 @@ def staging(folder: Path) -> Iterator[Path]:
                 path.rmdir()
 
 
-def _cause(error: OSError, folder: Path) -> str:
+def _cause(error: OSError) -> str:
     if isinstance(error, FileExistsError):
         return f"{error.filename} is a file, not a folder"
     named = (Path(name) for name in (error.filename, error.filename2) if isinstance(name, str | Path))

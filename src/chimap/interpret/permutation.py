@@ -24,9 +24,8 @@ from chimap.methods.base import Estimator
 from chimap.methods.fits.base import NullModel, UnrelatedAnswers, UnrelatedCounts, UnrelatedGroups, UnrelatedWords
 from chimap.results.cloud import axis_labels
 from chimap.tables.inputs import Data
-from chimap.tables.limits import check_count
+from chimap.tables.limits import LEVEL, check_count
 
-LEVEL = 0.05
 MOST_AXES = 10
 PLAINLY_CHANCE = 0.5
 

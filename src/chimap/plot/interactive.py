@@ -13,18 +13,7 @@ from chimap.plot.fonts import SANS
 from chimap.plot.marks import Dots
 from chimap.plot.plane import Plane, plane_share
 from chimap.plot.scene import NARROW, Scene, lay_out
-from chimap.plot.style import (
-    AXIS_TEXT,
-    GREY,
-    GRID,
-    INK,
-    MUTED,
-    RULE,
-    SMALL_TEXT,
-    VEIL_OPACITY,
-    Look,
-    Shape,
-)
+from chimap.plot.style import AXIS_TEXT, GREY, GRID, INK, MUTED, RULE, SMALL_TEXT, VEIL_OPACITY, Look, Shape
 from chimap.plot.surround import Caption
 from chimap.plot.wording import hover_lines
 

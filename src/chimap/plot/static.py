@@ -15,15 +15,7 @@ from chimap.plot.canvas import PIXELS_PER_INCH, check_fonts, dress, font, new_ax
 from chimap.plot.description import DEFAULT_WIDTH, Description
 from chimap.plot.marks import Dots
 from chimap.plot.scene import Scene, lay_out
-from chimap.plot.style import (
-    GREY,
-    GRID,
-    POINTS_PER_PIXEL,
-    RULE,
-    VEIL_OPACITY,
-    Look,
-    Shape,
-)
+from chimap.plot.style import GREY, GRID, POINTS_PER_PIXEL, RULE, VEIL_OPACITY, Look, Shape
 
 _ARROW = [(-1, -0.1), (0.2, -0.1), (0.2, -0.45), (1, 0), (0.2, 0.45), (0.2, 0.1), (-1, 0.1), (-1, -0.1)]
 _MARKERS = dict(zip(Shape, [*"o^sDvPX*p", _ARROW], strict=True))

@@ -39,11 +39,11 @@ def inertia_table(model: Fitted) -> pd.DataFrame:
     return table
 
 
-def points_table(cloud: Cloud, most: int = MOST_POINTS) -> pd.DataFrame:
+def points_table(cloud: Cloud) -> pd.DataFrame:
     """The points that matter most to the first plane, with their coordinates, contributions and cos2."""
     plane = cloud.values[:, :AXES_SHOWN]
     inertia = (plane**2).sum(axis=1) * (1 if cloud.masses is None else cloud.masses)
-    cloud = cloud.take(np.sort(np.argsort(-inertia, kind="stable")[:most]))
+    cloud = cloud.take(np.sort(np.argsort(-inertia, kind="stable")[:MOST_POINTS]))
     columns = {} if cloud.masses is None else {"mass": cloud.masses}
     for axis in range(1, plane.shape[1] + 1):
         columns[f"axis {axis}"] = cloud.values[:, axis - 1]

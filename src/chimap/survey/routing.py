@@ -14,12 +14,11 @@ from chimap.lexicon import is_none_of_these, is_off_scale, is_stock_non_answer, 
 from chimap.survey import coding
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
+from chimap.variables.answers import MOST_SKIPPED
 from chimap.variables.question import WRITE_IN, Filter, Key, Kind, Question
 
 # Someone dropped out who, after their last answer, missed this many questions that most others answered.
 _MISSED, _MOST = 3, 0.7
-# People skip a closed question now and then. If more than this share leave it blank, it was not put to them.
-_MOST_SKIPPED = 1 / 3
 # Two questions are in one block if, of those who lack one, this many would have answered the other, and hardly any did.
 _FEWEST_ABSENT, _HARDLY_ANY = 8, 0.05
 _NEIGHBOURS = 3
@@ -116,7 +115,7 @@ class Routing:
             return []
 
         def is_usual(code: str) -> bool:
-            return any(column.tally[code] > _MOST_SKIPPED * column.tally.total() for column in self.columns(question))
+            return any(column.tally[code] > MOST_SKIPPED * column.tally.total() for column in self.columns(question))
 
         return [a for a in question.non_answers if is_unanswered(a) or (re.fullmatch(r"0|-\d+", a) and is_usual(a))]
 
@@ -144,7 +143,7 @@ class Routing:
         """Who missed the whole block, ballot or wave that a question is in."""
         asked, replied = status < Status.NOT_ASKED, status < Status.BLANK
         may_be_silent = self._may_be_silent(question)
-        if not may_be_silent and replied.sum() < (1 - _MOST_SKIPPED) * asked.sum():
+        if not may_be_silent and replied.sum() < (1 - MOST_SKIPPED) * asked.sum():
             return ~replied
         absent = np.zeros(len(status), dtype=bool)
         for other in self._neighbours(question):
@@ -193,7 +192,7 @@ class Routing:
                 return Ranking(
                     question, status, {Key(question.name, option=str(o)): ranks[o].to_numpy() for o in ranks}
                 )
-        return Text(question, status, coding.texts(question, columns))
+        return Text(question, status)
 
     def _ticked(self, question: Question, status: Codes) -> Multiple:
         """Each box with its base. Ticking nothing is a reply, unless "none of these" could have been ticked."""

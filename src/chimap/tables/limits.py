@@ -1,10 +1,11 @@
-"""The sizes past which an analysis is refused at once, instead of exhausting the machine."""
+"""The level of tests, and the sizes past which an analysis is refused at once, instead of exhausting the machine."""
 
 import math
 from numbers import Integral
 
 from chimap.errors import ChimapError
 
+LEVEL = 0.05
 MAX_DENSE_CELLS = 500_000_000
 MAX_LEVELS = 5_000
 MAX_CODED_COLUMNS = 10_000

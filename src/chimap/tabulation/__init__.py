@@ -1,6 +1,7 @@
 """Percentages and means by groups, with their tests under the sample design. No model is needed."""
 
-from chimap.tabulation.comparison import LEVEL, SMALL_BASE, Comparison, compare, compare_counts, share_test
+from chimap.tables.limits import LEVEL
+from chimap.tabulation.comparison import SMALL_BASE, Comparison, compare, compare_counts, share_test
 from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.tabulation.independence import RaoScott, rao_scott
 from chimap.tabulation.measures import RARE, Answer, Score, answers_of, bottom_steps, scores_of, top_steps

@@ -11,13 +11,13 @@ from scipy import special
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.errors import label_text
 from chimap.survey import Crosstab
+from chimap.tables.limits import LEVEL
 from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.tabulation.estimates import Estimates
 from chimap.tabulation.measures import Answer, Score
 from chimap.variables import Key, SampleDesign
 
 SMALL_BASE = 30
-LEVEL = 0.05
 _FEWEST_DEGREES = 3
 
 

@@ -12,6 +12,8 @@ from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.variables.question import Key, Question
 
 OUTSIDE = -1
+# People skip a closed question now and then. If more than this share leave it blank, it was not put to them.
+MOST_SKIPPED = 1 / 3
 
 
 class Status(IntEnum):
@@ -155,8 +157,5 @@ class Ranking(Number):
         }
 
 
-@dataclass(frozen=True, eq=False)
 class Text(Variable):
-    """What was typed, in one column for each box. Ignored columns are held so too."""
-
-    boxes: pd.DataFrame
+    """What was typed, which `Survey.texts` reads. Ignored columns are held so too."""

@@ -67,11 +67,6 @@ class Profile:
         return self.whole.variable(self.question).answered
 
     @cached_property
-    def due(self) -> Booleans:
-        """Whom no filter sent past it."""
-        return self.whole.variable(self.question).status != Status.NOT_ASKED
-
-    @cached_property
     def size(self) -> int:
         return int(self.answered.sum())
 

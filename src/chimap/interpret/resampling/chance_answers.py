@@ -10,13 +10,7 @@ from chimap.algebra.sparse_products import membership
 from chimap.errors import listing
 from chimap.interpret.resampling.chance import Chance, Draws
 from chimap.interpret.resampling.design import Design
-from chimap.interpret.resampling.flips import (
-    CELLS_PER_BATCH,
-    check_size,
-    group_count,
-    shuffles,
-    tail,
-)
+from chimap.interpret.resampling.flips import CELLS_PER_BATCH, check_size, group_count, shuffles, tail
 from chimap.interpret.resampling.low_rank import beyond_each_rank
 from chimap.interpret.resampling.pair_scores import PairScores, Stratum, bands
 from chimap.interpret.resampling.rankings import forced_products, is_ranking

@@ -7,12 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from chimap.errors import listing
-from chimap.lexicon import (
-    coded_apart,
-    is_off_scale,
-    non_answers_among,
-    plain,
-)
+from chimap.lexicon import coded_apart, is_off_scale, non_answers_among, plain
 from chimap.survey.detect.numeric import sentinels
 from chimap.survey.detect.profile import Profile
 from chimap.variables.question import Kind, Question

@@ -127,7 +127,7 @@ def _prefixed(column: Column) -> str | None:
     return stem if mark and len(stem) > 2 and " " not in column.header else None
 
 
-def _without_name(column: Column) -> str:
+def without_name(column: Column) -> str:
     """A label without the column's name before it."""
     if column.wording in ("", column.header):
         return column.title
@@ -136,7 +136,7 @@ def _without_name(column: Column) -> str:
 
 
 def _opening(column: Column) -> str | None:
-    text = _without_name(column)
+    text = without_name(column)
     breaks = [found for found in _BREAK.finditer(text) if found.start() > 1 and found.end() < len(text)]
     return text[: breaks[0].start()] if breaks else None
 
@@ -210,7 +210,7 @@ def wording_and_items(columns: Sequence[Column]) -> tuple[str, list[str]]:
     bracketed = [found for column in columns if (found := _BRACKETED.fullmatch(column.title))]
     if len(bracketed) == len(columns):
         return bracketed[0][1], [found[2] for found in bracketed]
-    texts = [_without_name(column) for column in columns]
+    texts = [without_name(column) for column in columns]
     # Each item's own number in the questionnaire would hide the wording that they share.
     if len({text.partition(" ")[0] for text in texts}) > 1 and all(column.wording for column in columns):
         bare = [unnumbered(text, column.header) for text, column in zip(texts, columns, strict=True)]

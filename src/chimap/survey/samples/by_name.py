@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Sequence
 from chimap.lexicon import fold, non_answers_among, places, plain
 from chimap.lexicon.shortening import unnumbered, without_markup
 from chimap.lexicon.vocabulary import words
+from chimap.survey.detect.runs import without_name
 from chimap.survey.sheet import Column
 
 Pairs = dict[int, int]
@@ -32,9 +33,9 @@ def terms(text: str) -> tuple[str, ...]:
 
 def _wording(column: Column) -> tuple[str, ...]:
     """What a column asks; nothing if it has only a name."""
-    text = column.wording if column.wording not in ("", column.header) else column.header * (" " in column.header)
-    text = re.sub(rf"(?i)^{re.escape(column.header)}\b(?=.*\w)", "", text) if " " not in column.header else text
-    return terms(text) + terms(column.item) if text else ()
+    if " " in column.header:
+        return terms(column.title) + terms(column.item)
+    return terms(without_name(column) or column.title) + terms(column.item) if column.title != column.header else ()
 
 
 def are_respelled(ours: Sequence[str], theirs: Sequence[str]) -> bool:

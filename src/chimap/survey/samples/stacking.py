@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from chimap.errors import ChimapError, Note, Topic, listing, warn
 from chimap.lexicon import fold
+from chimap.survey.overrides import find_column
 from chimap.survey.samples import by_name
 from chimap.survey.samples.answers import in_one_language
 from chimap.survey.samples.by_name import Pairs
@@ -64,18 +65,12 @@ def stack(sheets: Sequence[Sheet], same: Sequence[Sequence[str]] = ()) -> tuple[
 def _stated(same: Sequence[Sequence[str]], sheets: Sequence[Sheet], sample: int, parts: list[Parts]) -> Pairs:
     pairs = {}
     for headers in same:
-        places = {n: _place(header, sheets[n]) for n, header in enumerate(headers[: sample + 1]) if header}
-        if sample in places and (first := min(places)) < sample:
-            column = sheets[first].columns[places[first]]
-            pairs[places[sample]] = next(place for place, part in enumerate(parts) if part.get(first) is column)
+        files = enumerate(zip(headers[: sample + 1], sheets, strict=False))
+        named = {n: find_column(f"same, in {sheet.name!r}", header, sheet.columns) for n, (header, sheet) in files}
+        first = next((n for n, column in named.items() if column), sample)
+        if (column := named.get(sample)) and first < sample:
+            pairs[column.number - 1] = next(at for at, part in enumerate(parts) if part.get(first) is named[first])
     return pairs
-
-
-def _place(header: str, sheet: Sheet) -> int:
-    named = [column for column in sheet.columns if fold(column.header) == fold(header)]
-    if not (named := named or [column for column in sheet.columns if str(column.number) == header]):
-        raise ChimapError(f"same: {sheet.name!r} has no column {header!r}. Give one header for each file, in order.")
-    return named[0].number - 1
 
 
 def _family(column: Column) -> str:
