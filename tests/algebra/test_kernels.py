@@ -120,3 +120,20 @@ def test_a_large_matrix_gives_back_the_eigenvalues_that_it_was_made_from(name, n
     assert_allclose(found.values, spectrum[spectrum > 0][:n_axes], rtol=1e-11)
     assert_allclose(matrix @ found.vectors, found.vectors * found.values, atol=1e-11)
     assert_allclose(found.vectors.T @ found.vectors, np.eye(len(found.values)), atol=1e-11)
+
+
+@pytest.mark.parametrize("mean", [0.05, 1.0])
+def test_short_and_long_sparse_rows_in_several_blocks_give_the_dense_result(monkeypatch, mean):
+    monkeypatch.setattr("chimap.algebra.sparse_products.NONZEROS_PER_BLOCK", 1000)
+    counts = np.random.default_rng(0).poisson(mean, (500, 130)).astype(float)
+    counts[np.arange(500), np.arange(500) % 130] += 1
+    sums, masses = counts.sum(axis=1), counts.sum(axis=0) / counts.sum()
+    found, expected = (
+        decompose(WeightedTable(values, sums / sums.sum(), masses, 1 / sums, 1 / masses, 1.0), 4, solver)
+        for values, solver in ((sparse.csr_array(counts), "lanczos"), (counts, "svd"))
+    )
+    signs = np.sign((found.rows * expected.rows).sum(axis=0))
+    assert_allclose(found.axes.values, expected.axes.values, rtol=1e-12)
+    assert_allclose(found.rows * signs, expected.rows, atol=1e-9)
+    assert_allclose(found.row_distances, expected.row_distances, rtol=1e-12)
+    assert_allclose(found.column_distances, expected.column_distances, rtol=1e-12)

@@ -101,14 +101,13 @@ def says_nothing(answer: str, column: Column) -> bool:
 
 def was_shown(column: Column) -> Mask:
     """The rows that are neither blank nor coded as not asked."""
-    shown = np.array([bool(answer) and not column.is_inapplicable(answer) for answer in column.answers], dtype=bool)
-    return look_up(shown, column.cells.codes, False)
+    return column.holds(lambda answer: not column.is_inapplicable(answer))
 
 
 def declined(column: Column) -> Mask:
     """The rows whose label is a "don't know" or a refusal."""
     labels = {a for a in column.non_answers if is_non_answer(a) and not (is_not_asked(a) or is_unanswered(a))}
-    return look_up(np.array([answer in labels for answer in column.answers], dtype=bool), column.cells.codes, False)
+    return column.holds(lambda answer: answer in labels)
 
 
 def _box(question: Question, column: Column, item: str) -> Codes:
