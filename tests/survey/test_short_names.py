@@ -153,9 +153,25 @@ def test_a_name_takes_no_side_among_recited_answers():
 
 
 def test_both_sides_of_a_choice_are_kept():
-    (label,) = labels("Decisions on the town budget by experts vs participatory budgets in every district")
-    left, right = label.split(" vs ")
-    assert "experts" in left.lower() and "participatory" in right.lower() and len(label) <= 40
+    sides = "Decisions on the town budget by experts", "participatory budgets in every district"
+    (label,) = labels(" vs ".join(sides))
+    assert len(label) <= 40
+    assert all(kept and kept.lower() in side.lower() for kept, side in zip(label.split(" vs "), sides, strict=True))
+
+
+def test_answers_recited_as_a_second_question_give_way_to_the_first():
+    (label,) = labels("What is your main sport? Is it volleyball, badminton, snowboarding, weightlifting or another?")
+    assert "main sport" in label.lower()
+
+
+def test_an_offered_denial_is_no_part_of_a_name():
+    (label,) = labels("Was the price a reason or was not a reason why you left the tennis club last spring?")
+    assert "reason" in label and "not" not in label.lower()
+
+
+def test_an_item_keeps_its_last_preposition():
+    stem = "How much do you worry about the following things happening at night? "
+    assert labels(stem + "Your shed being broken into", stem + "A power cut")[0].endswith("broken into")
 
 
 def test_a_period_gives_way_to_what_happened_in_it():

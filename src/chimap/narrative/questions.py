@@ -35,7 +35,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     if question.kind is Kind.TEXT or not len(bases):
         bases = np.array([(writers(survey, question) & banner.among & (survey.design.weights > 0)).sum()])
     people = int(bases.max())
-    wording = clip(unnumbered(question.wording), _LONGEST_WORDING)
+    wording = clip(unnumbered(question.wording, question.name), _LONGEST_WORDING)
     title = banner.source.title(question)
     result = QuestionResult(
         question.name,

@@ -39,7 +39,8 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
         return
     counts = list(map(_Count, rows, table.overall, table.overall_base, table.overall_error))
     counts = sorted(
-        (c for c in counts if c.trait.telling and c.share > 0 and c.base >= SMALL_BASE), key=lambda count: -count.share
+        (c for c in counts if c.trait.telling and 0 < c.share < 1 and c.base >= SMALL_BASE),
+        key=lambda count: -count.share,
     )
     if rows[0].form is Form.WORD and counts:
         yield _words(counts, evidence.analysis.text.question.wording if evidence.analysis.text else "")

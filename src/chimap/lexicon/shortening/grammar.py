@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chimap.lexicon.vocabulary import entries, languages, words
 from chimap.lexicon.words import plain
 
-_ROOT_LETTERS = 6
+_ROOT_LETTERS, _LONGEST_DENIAL = 6, 7
 _SMALL_WORDS = 0.07
 """The least share of a questionnaire's words that are the small words of its language."""
 _HAN = "\u2e80-\u9fff"
@@ -211,7 +211,16 @@ def _without(clause: Clause, places: Container[int]) -> Clause:
 def without_fillers(clause: Clause, language: str) -> Clause:
     """A clause without "if at all", "would you say" and the like."""
     fillers = _matches(words("wording.filler", language), clause) if language else ()
-    return _without(clause, {place for found in fillers for place in found})
+    return _without(clause, {place for found in (*fillers, *_offered_denials(clause.words)) for place in found})
+
+
+def _offered_denials(run: Sequence[Word]) -> Iterator[range]:
+    """The second half of "a reason or not a reason", which alone would say the opposite."""
+    for place in range(1, len(run)):
+        ahead = run[place + 1 : place + 1 + _LONGEST_DENIAL]
+        if is_or(run[place]) and any(word.part is Part.NEGATION for word in ahead[:2]):
+            repeats = (end for end, word in enumerate(ahead, place + 2) if word.root == run[place - 1].root)
+            yield range(place, next(repeats, place))
 
 
 def reworded(clause: Clause, language: str) -> Clause:

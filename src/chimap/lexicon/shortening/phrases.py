@@ -53,7 +53,7 @@ def best_phrase(
             start = _start_cost(run, place, no_first)
             # The phrases that this word can follow, what joins it to them, and the cost.
             ways = [({0: Phrase(0, "")}, "", start), (earlier if in_parts else {}, ": ", start + _NEW_CLAUSE)]
-            if word.part in _RESUMING_AT and in_parts:
+            if word.part in _RESUMING_AT and in_parts and run[place - 1].part is not Part.JOINS:
                 ways.append((within, " ", _RESUMING_AT[word.part] + _DANGLING * _is_negated(run, place)))
             elif in_parts:
                 ways.append((within, ": ", start + _RESUMING_AT[Part.JOINS]))
@@ -130,7 +130,7 @@ def _end_cost(run: Sequence[Word], place: int, no_last: float) -> float:
         return _AT_A_COMMA + _WITHIN_A_CLAUSE * (word.part in SMALL)
     after = run[place + 1]
     if word.part in (*SMALL, Part.NEGATION, Part.ASKS, Part.VERSUS) or (
-        word.part is Part.COMPARISON and after.part is not Part.LINK
+        word.part is Part.COMPARISON and (after.part is not Part.LINK or run[place - 1].part is Part.JOINS)
     ):
         return _DANGLING
     if is_inverted(run, place + 1):

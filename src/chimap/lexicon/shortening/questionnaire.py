@@ -102,9 +102,11 @@ class Questionnaire:
         bare = [grammar.without_recital(clause, wording.answers) for clause in full]
         bare = bare if any(clause.roots for clause in bare) else full
         opened = [grammar.without_opening(clause, self.language) for clause in bare]
+        # An English wording may end on a preposition, as "broken into" does.
+        ending = wording.text.rstrip(" .?]") if self.language == "en" and in_parts else ""
         for reading in (bare, opened) if NEEDED not in stress.values() else ():
             main = [clause for clause in reading if clause.roots and not clause.is_aside]
-            if len(main) == 1 and len(whole := _trimmed(main[0]).text) <= room:
+            if len(main) == 1 and len(whole := _trimmed(main[0], ending).text) <= room:
                 return capitalised(whole)
         said = (
             [_trimmed(clause) for clause in opened if clause.roots]
@@ -113,11 +115,12 @@ class Questionnaire:
         )
         if opposed := next(filter(None, (self._opposed(clause, room) for clause in said if not clause.is_aside)), ""):
             return opposed
-        is_asked = any(clause.asks for clause in said)
+        # What follows the question, even as a question, mostly recites its answers.
+        asked = next((clause for clause in said if clause.asks), None)
         seen: set[str] = set()
         worth = {}
         for clause in sorted(dict.fromkeys(said), key=lambda clause: not clause.asks):
-            weight = _ASIDE if clause.is_aside else _PREAMBLE if is_asked and not clause.asks else 1
+            weight = _ASIDE if clause.is_aside else _PREAMBLE if asked and clause != asked else 1
             worth[clause] = list(self._worth(clause, weight, wording.code.lower(), stress, seen))
         best = best_phrase(said, [worth[clause] for clause in said], room, self.language, in_parts=in_parts)
         return capitalised(best.text)
@@ -128,10 +131,11 @@ class Questionnaire:
         first, second = Clause(clause.words[:at]), Clause(clause.words[at + 1 :])
         if not (first.roots and second.roots):
             return ""
-        room, shared = room - len(" vs "), dict.fromkeys(first.roots & second.roots, _ASIDE)
+        room -= len(" vs ")
+        stress = {second.words[0].root: _FIRST} | dict.fromkeys(first.roots & second.roots, _ASIDE)
 
         def side(said: Clause, room: int) -> Phrase:
-            worth = list(self._worth(said, 1, "", shared, set(), lead=_FIRST if said is second else 1))
+            worth = list(self._worth(said, 1, "", stress, set(), is_side=True))
             return best_phrase([said], [worth], room, self.language, in_parts=False)
 
         lefts = {side(first, size) for size in range(room // 3, 3 * room // 4, 2)}
@@ -147,16 +151,22 @@ class Questionnaire:
         code: str,
         stress: Mapping[str, float],
         seen: set[str],
-        lead: float = _FIRST,
+        is_side: bool = False,
     ) -> Iterator[float]:
         """Each word's worth. A root counts once, and the first says what the clause is about."""
+        lead = 1 if is_side else _FIRST
         for place, word in enumerate(clause.words):
             # In "was or was not", the negation is an answer on offer.
             is_offered = any(map(grammar.is_or, clause.words[max(place - 3, 0) : place]))
             worth = weight * _WORTH.get(word.part, _SMALL_WORD)
             if word.part is Part.CONTENT:
                 is_named = (len(word.root) > 3 and word.root in code) or (place > 0 and word.text[0].isupper())
-                worth = weight * self._rarity(word) * lead * (_NAMED if is_named or word is clause.words[-1] else 1)
+                worth = (
+                    weight
+                    * self._rarity(word)
+                    * lead
+                    * (_NAMED if is_named or (word is clause.words[-1] and not is_side) else 1)
+                )
                 worth, lead = worth * (_SMALL_WORD if word.root in seen else 1), 1
                 worth *= _PERIOD if place > 2 and _is_period(word) else 1
                 seen.add(word.root)
@@ -179,7 +189,8 @@ class Questionnaire:
             is_name = len(run) > 1 and len(word) > _SHORT_INITIALS and not is_small
             is_word = word.isupper() and (is_small or len(word) > _LONGEST_INITIALS)
             calm.append(self._spellings.get(word, word.title() if is_name else word.lower() if is_word else word))
-        return capitalised(" ".join(calm)) if found.string[: found.start()].endswith(". ") else " ".join(calm)
+        opens_sentence = f". {found.string[: found.start()]}".endswith(". ")
+        return capitalised(" ".join(calm)) if opens_sentence else " ".join(calm)
 
     def _rarity(self, word: Word) -> float:
         """About 1. Words that are long, or that few questions use, say more."""
@@ -207,8 +218,14 @@ def _fragments(texts: Sequence[str]) -> set[str]:
     }
 
 
-def _trimmed(clause: Clause) -> Clause:
-    """A clause without the small words that a cut left at its end."""
+def _trimmed(clause: Clause, whole: str = "") -> Clause:
+    """A clause without the small words that a cut left at its end. One that ends a `whole` wording keeps a link."""
+    if (
+        clause.words[-1].part is Part.LINK
+        and whole.endswith(clause.text)
+        and not {len(whole), len(whole) + 1} & set(_LIMITS)
+    ):
+        return clause
     run = list(clause.words)
     is_asked = run[0].part is Part.ASKS  # "Who did you vote for"
     while run and (

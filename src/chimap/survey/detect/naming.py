@@ -73,7 +73,9 @@ def _labelled(
         pairs = zip(options, _part_labels(questionnaire, options, wording.code, room), strict=True)
         if len(items) > 1 and not has_wording(question):
             label = _after_items(questionnaire, items, room) or label
-        elif question.kind is Kind.SINGLE and not any(clause.roots for clause in questionnaire.said(Wording(label))):
+        elif question.kind is Kind.SINGLE and not any(
+            clause.roots for clause in questionnaire.said(Wording(f"{label}?"))
+        ):
             label = _after_options(questionnaire, question.valid_options, room) or label
         shortened = tuple((option, short) for option, short in pairs if short != option)
         labelled.append(
@@ -105,11 +107,16 @@ def _item_labels(
     """Where items are only numbered, "q7_3" says more than "3"."""
     are_numbers = all(len(item) == 1 or item.isdecimal() for item in question.items) and not has_wording(question)
     is_renamed = are_numbers and len(question.items) == len(set(headers)) and all(map(is_code, headers))
-    return _part_labels(questionnaire, headers if is_renamed else question.items, headers[0], room)
+    answers = question.valid_options if question.is_battery else ()
+    return _part_labels(questionnaire, headers if is_renamed else question.items, headers[0], room, answers)
 
 
-def _part_labels(questionnaire: Questionnaire, parts: Sequence[str], code: str, room: int) -> tuple[str, ...]:
-    labels = short_names(questionnaire, [Wording(without_markup(part), code) for part in parts], room, are_items=True)
+def _part_labels(
+    questionnaire: Questionnaire, parts: Sequence[str], code: str, room: int, answers: tuple[str, ...] = ()
+) -> tuple[str, ...]:
+    labels = short_names(
+        questionnaire, [Wording(without_markup(part), code, answers) for part in parts], room, are_items=True
+    )
     return tuple(_unique(questionnaire, labels, [""] * len(labels), room))
 
 
