@@ -69,6 +69,7 @@ def test_overlapping_waves_and_boosts_make_no_whole_weight(rng, pets, name, rows
     [
         *((label, True, 50) for label in ("Didn't take it", "No garden", "Keine Kinder", "Form B")),
         *((label, True, 40) for label in ("No clear view", "Would not attend", "None of these", "No lo sabe aún")),
+        *((label, True, 40) for label in ("Not very much", "Noch nicht entschieden", "No quiero decir el monto")),
         ("Didn't take it", False, 40),
     ],
 )
@@ -77,6 +78,16 @@ def test_a_declared_reason_why_a_question_did_not_apply_leaves_the_base(labelled
     survey = labelled(codes, labels, missing=[7, 8] if is_declared else [8])
     assert survey.percentages("v").loc["Passed"].item() == pytest.approx(share)
     assert survey.asked("v").sum() == 4000 / share
+
+
+@pytest.mark.parametrize(("no", "away", "label"), [(2, -1, "Never sent it back"), (0, 9, "No diary"), (2, 0, "")])
+def test_a_third_code_beside_yes_and_no_is_no_unticked_box(rng, tmp_path, no, away, label):
+    ticks, names = rng.random((SIZE, 3)) < 0.6, ["b_1", "b_2", "b_3"]
+    frame = pd.DataFrame(np.where(EARLY[:, None], np.where(ticks, 1.0, no), away), columns=names)
+    labels = dict.fromkeys(names, {1: "Yes", no: "No"} | ({away: label} if label else {}))
+    wording = [f"Places visited: {place}" for place in ("Pool", "Park", "Zoo")]
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", column_labels=wording, variable_value_labels=labels)
+    assert_allclose(read_survey(tmp_path / "s.sav").percentages("b_1").iloc[:, 0], 100 * ticks[EARLY].mean(axis=0))
 
 
 def test_a_bare_zero_for_the_other_ballot_leaves_the_base(labelled):
@@ -93,6 +104,8 @@ def test_a_bare_zero_for_the_other_ballot_leaves_the_base(labelled):
         ("Your province", ["Very attached", "Fairly attached", "Not at all attached"], False),
         ("Household income last year", ["Got better", "Got worse", "Stayed the same"], False),
         ("Education", ["Low", "Medium", "High"], True),
+        ("Citizenship", ["Citizen", "Not a citizen"], True),
+        ("Work status", ["Working", "Not working"], True),
         ("Bildung", ["Niedrig", "Mittel", "Hoch"], True),
         ("Area you live in: urban or rural", ["Very urban", "Fairly urban", "Fairly rural", "Very rural"], True),
     ],

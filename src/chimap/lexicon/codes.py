@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from chimap.lexicon.neighbours import is_undecided, non_answers_among
+from chimap.lexicon.neighbours import is_exemption, is_undecided, non_answers_among
 from chimap.lexicon.steps import places
 from chimap.lexicon.words import is_missing_code, is_no, is_other, is_yes, leading_number
 
@@ -44,7 +44,8 @@ def _reserved(suspects: list[str], rest: list[str], codes: Mapping[str, float], 
     below = [label for label in suspects if codes[label] < 0]
     if suspects and rest and all(is_yes(label) or is_no(label) for label in rest):
         is_box = {codes.get(label) for label in rest} <= {0, 1}
-        return [label for label in suspects if label in below or (is_box and places([label]) == [None])]
+        beside = [label for label in suspects if is_box and (places([label]) == [None] or is_exemption(label))]
+        return [*below, *beside]
     # A scale such as -2 to 2 has a step above zero for each below.
     mirror = {-codes.get(label, 0) for label in rest} - {0}
     steps = mirror if mirror <= {codes[label] for label in below} else set()

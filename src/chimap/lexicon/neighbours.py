@@ -93,7 +93,7 @@ def is_denial(answer: str) -> bool:
 
 
 def is_exemption(answer: str) -> bool:
-    """Whether an answer that a file declares missing says why the question did not apply, as "Didn't take it" does.
+    """Whether a non-answer says why the question did not apply, as "Didn't take it" does.
 
     Examples
     --------
@@ -104,7 +104,9 @@ def is_exemption(answer: str) -> bool:
         return True
     text = head(answer)
     is_reply = is_non_answer(answer) or is_no(answer) or is_none_of_these(answer) or _opens_as("hedged", answer)
-    is_stance = has("middle", text) or has("no_effect", text) or words("answers.stance").search(core(answer))
+    is_stance = any(has(kind, text) for kind in ("middle", "no_effect", "little")) or words("answers.stance").search(
+        core(answer)
+    )
     return is_denial(answer) and not (is_reply or is_stance)
 
 

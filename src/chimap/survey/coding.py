@@ -118,6 +118,8 @@ def _box(question: Question, column: Column, item: str) -> Codes:
         cell = recode.get(fold(cell), cell)
         if not cell or fold(cell) == fold(item):
             return ANSWER if cell else BLANK
+        if cell == "0" and column.labels and any(answer != "0" and is_no(answer) for answer in column.tally):
+            return BLANK  # the file has another code for no
         if is_no(cell):
             return NOTHING
         if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.tally) == 1):

@@ -238,7 +238,7 @@ class Column:
 
     def is_inapplicable(self, answer: str) -> bool:
         """Whether an answer says that the question was not put, or did not apply. Its people are in no base."""
-        return is_not_asked(answer) or (answer in self.missing and is_exemption(answer))
+        return is_not_asked(answer) or (answer in self.non_answers and is_exemption(answer))
 
     def ignored(self, reason: str, role: Role | None = Role.METADATA) -> "Column":
         """The column, marked as no question."""

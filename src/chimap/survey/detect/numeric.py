@@ -306,7 +306,7 @@ def _are_codes(values: list[int], profile: Profile) -> bool:
         return True
     if kind in (Hint.OPEN, Kind.SCALE) or profile.says(cues.COUNT):
         return False
-    if profile.says(cues.NOMINAL) and is_listable:
+    if (profile.says(cues.NOMINAL) or profile.says(cues.CODE)) and is_listable:
         return True
     # Where a file labels its codes, numbers without labels are quantities.
     if sheet.labelled:

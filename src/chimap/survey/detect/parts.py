@@ -9,8 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from chimap.algebra.arrays import Integers
-from chimap.lexicon import is_non_answer, places
+from chimap.lexicon import is_non_answer, is_yes, places
 from chimap.lexicon.shortening import Questionnaire, Wording, asking, unnumbered
+from chimap.lexicon.steps import BARE, NONE, has
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS
@@ -123,10 +124,16 @@ def demographic_subject(question: Question, questionnaire: Questionnaire) -> str
 
 def _are_judgements(options: Sequence[str]) -> bool:
     """Whether answers grade their subject, as "Good" and "Spend more" do. "Low" and "Very rural" say who one is."""
-    if not 1 < len(options) <= MOST_STEPS or 2 * places(options).count(None) >= len(options):
+    if not 1 < len(options) <= MOST_STEPS or any(map(is_yes, options)):
         return False
-    text = cues.words_of(*options)
-    return not (re.search(r"\d", text) or any(words(f"roles.{name}").search(text) for name in ("level", *SUBJECTS)))
+    text, found = cues.words_of(*options), [place for place in places(options) if place is not None]
+    # "Working" and "Not working" are two poles, but grade nothing.
+    is_graded = has("low", text) or has("high", text) or any(abs(place) not in (BARE, -NONE - 1) for place in found)
+    return (
+        is_graded
+        and 2 * len(found) > len(options)
+        and not (re.search(r"\d", text) or any(words(f"roles.{name}").search(text) for name in ("level", *SUBJECTS)))
+    )
 
 
 def _qualifies(word: str) -> bool:
