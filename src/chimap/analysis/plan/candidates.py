@@ -26,7 +26,7 @@ from chimap.variables import Kind
 
 _MOST_STEPS, _FEWEST_BOXES, _ENOUGH_BOXES, _MOST_BOXES = 7, 4, 6, 60
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
-_MOST_DEMOGRAPHICS, _MOST_PROFILING = 5, 2
+_MOST_DEMOGRAPHICS, _MOST_PROFILING, _FEW_CLOSED = 5, 2, 5
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
 _GRID_WORTH, _FULL_TICKS, _FULL_RANKS = 1.2, 2.5, 4
 _UNTITLED = 0.85
@@ -94,7 +94,9 @@ class Candidates:
     def closed(self) -> list[Candidate]:
         """A short questionnaire's closed questions together, and a long one's topic by topic."""
         is_short = not self.is_long and sum(profile.width for profile in self._closed) <= MOST_QUESTIONS
-        main = self._main(self._closed) if is_short else []
+        # What several batteries leave over is mapped together only for want of a topic.
+        is_left_over = len(self._batteries) > 1 and len(self._closed) > _FEW_CLOSED
+        main = self._main(self._closed) if is_short and not is_left_over else []
         rest = [profile for profile in self._closed if profile not in {part.profile for part in main}]
         found = [
             self.candidate("mca", topic.parts, f"These closed questions {_TIES[topic.sign]}.", topic.tie)
@@ -120,7 +122,7 @@ class Candidates:
         ]
 
     def _unless_untitled(self, found: Candidate) -> Candidate:
-        """Items that share only their scale may be about anything."""
+        """Items that share only their answers may be about anything."""
         has_subject = subject_of(find_variables(self.survey, found.recipe.questions), self.questionnaire).heading
         return found if has_subject else found._replace(worth=found.worth * _UNTITLED)
 
@@ -169,7 +171,7 @@ class Candidates:
                 reason += ", mapped among those asked." if profile.question.asked_if else "."
                 # Of few boxes or few ticks, little is left to map once the number of ticks has taken an axis.
                 tie = min(profile.ticked.sum() / _FULL_TICKS, 1) * min(profile.common / _ENOUGH_BOXES, 1)
-                found.append(self.candidate("imposed-margin", profile.parts, reason, tie))
+                found.append(self._unless_untitled(self.candidate("imposed-margin", profile.parts, reason, tie)))
         return found
 
     @property

@@ -14,8 +14,8 @@ from chimap.errors import ChimapError, listing
 from chimap.survey import Survey
 
 _MOST_ANALYSES, _MOST_OF_A_FAMILY, _MOST_TEXTS, _NEXT_OF_A_FAMILY = 7, 5, 3, 0.9
-_LEAST_WORTH, _LEAST_IF_LONG = 0.4, 0.65
-_FEW, _LEAST_OF_THE_BEST = 3, 0.7
+_LEAST_WORTH, _LEAST_IF_ONLY_TEXT, _LEAST_IF_LONG = 0.4, 0.5, 0.65
+_FEW, _LEAST_OF_THE_BEST = 3, 0.8
 _SAME_POINTS, _REPEATED = 0.7, 0.6
 _UNCHOSEN = "It is not in the analyses that were chosen."
 
@@ -70,6 +70,9 @@ def _handful(candidates: Candidates) -> list[Recipe]:
         for place, each in enumerate(best)
         if each.worth >= least or (place < _FEW and each.worth > _LEAST_OF_THE_BEST * best[0].worth)
     ][:_MOST_ANALYSES]
+    if len(chosen) < _MOST_ANALYSES and not any(recipe.text for recipe in chosen):
+        # Only their map shows what people wrote.
+        chosen += [each.recipe for each in families[-1][:1] if each.worth >= _LEAST_IF_ONLY_TEXT]
     survey = candidates.survey
     chosen.sort(key=lambda recipe: (bool(recipe.text), survey[_active(recipe, survey)[0]].columns))
     return chosen or candidates.fallback()

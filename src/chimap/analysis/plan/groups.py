@@ -11,6 +11,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from chimap.analysis.plan.profile import Part, Profile
+from chimap.lexicon import is_yes
 from chimap.lexicon.shortening import SMALL, Clause, Questionnaire, split_questions, topic_words
 from chimap.survey.detect.naming import has_wording
 from chimap.survey.detect.parts import follows_from
@@ -23,6 +24,8 @@ _MOST_ANCHORS, _LONGEST_CODE = 100, 4
 _NEARBY = 8
 """The most questions that may stand between two on one topic."""
 _MOST_OF_THEM, _ANOTHER_SIGN = 0.9, 0.15
+_CHECKLIST = 0.6
+"""What a run of yes/no questions is worth: its map is mostly one axis, the number of yeses."""
 _LEAST_OF_ITS_USES = 1 / 3
 """A word that is mostly used elsewhere in the questionnaire, as "household" may be, is not a topic's own."""
 
@@ -35,7 +38,7 @@ class Sign(Enum):
     WORD = 0.7
     ANSWERS = 0.68
     NAME = 0.55
-    SECTION = 0.4
+    SECTION = 0.35
 
 
 Shared = tuple[Sign, Hashable]
@@ -176,7 +179,8 @@ def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire:
         if len(free) >= FEWEST_QUESTIONS and len(parts := same_people(free, MOST_QUESTIONS)) >= FEWEST_QUESTIONS:
             taken.update(part.profile for part in parts)
             ties = held(sign, [part.profile for part in parts])
-            yield Topic(parts, max(ties, key=lambda each: each.value), _tie(ties))
+            is_checklist = Sign.ANSWERS in ties and any(map(is_yes, parts[0].profile.question.valid_options))
+            yield Topic(parts, max(ties, key=lambda each: each.value), _tie(ties) * (_CHECKLIST if is_checklist else 1))
 
 
 def _tie(signs: set[Sign]) -> float:

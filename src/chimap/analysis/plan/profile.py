@@ -1,6 +1,7 @@
 """What the plan knows of each question."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,8 @@ _HIGHEST_CAP, _AT_THE_CAP = 5, 0.3
 _FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER = 300, 3
 # Text piped from an earlier answer, as LimeSurvey and Qualtrics leave it in an export.
 _PIPED = re.compile(r"\{[^{}\s]+\}|\[QID\d+[^\]]*\]")
+_STANDING_INSERT = 8
+"""What is piped into so many questions is the survey's setting, such as the respondent's city."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,7 @@ class Profile:
     whole: Survey
     survey: Survey
     """The respondents whose answers can be read: those of the first file, if the others' are translated."""
+    is_piped: bool
 
     @property
     def name(self) -> str:
@@ -155,7 +159,7 @@ class Profile:
         everyone = self.whole.respondents
         if self.size < max(min(_FEWEST_ANSWERS, max(everyone / 2, 5)), min(everyone / 10, _ENOUGH_ANSWERS)):
             return "Too few answered."
-        if any(map(_PIPED.search, (question.wording, *question.items))):
+        if self.is_piped:
             return "The wording repeats an earlier answer, so it differs between respondents."
         if self.kind is Kind.TEXT:
             is_enough = self.words >= max(_FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER * self.size)
@@ -231,8 +235,15 @@ def _count_words(texts: "pd.Series[str]") -> float:
 def profiles(survey: Survey) -> list[Profile]:
     """Every question that respondents were asked, but the boxes to specify "other"."""
     first = survey.take(survey.samples.cat.codes == 0) if len(survey.sample_names) > 1 else survey
+    piped = {q: set(_PIPED.findall(" ".join((q.wording, *q.items)))) for q in survey.select()}
+    uses = Counter(insert for inserts in piped.values() for insert in inserts)
     return [
-        Profile(question, survey, first if survey.unmatched(question) else survey)
-        for question in survey.select()
+        Profile(
+            question,
+            survey,
+            first if survey.unmatched(question) else survey,
+            any(uses[insert] < _STANDING_INSERT for insert in inserts),
+        )
+        for question, inserts in piped.items()
         if question.role is not Role.OTHER_SPECIFY
     ]

@@ -81,10 +81,13 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     wordings = _wordings(found)
     if (subject := _stem(wordings, labels, questionnaire)).heading or len(wordings) < _FEWEST_SHARING:
         return subject
-    phrase = shared_phrase([questionnaire.said(wording) for wording in wordings], questionnaire.language)
-    return Subject(
-        f"Questions about {quote(phrase)}" * bool(_beyond_answers(phrase, questions[0], questionnaire)), labels
-    )
+    said = [questionnaire.said(wording) for wording in wordings]
+    phrase = shared_phrase(said, questionnaire.language)
+    if not _beyond_answers(phrase, questions[0], questionnaire):
+        return subject
+    # "Believes" or "Difficulty", where it opens the wordings, is how they ask and not what about.
+    opens = sum(clause.text.startswith(phrase) for wording in said for clause in wording[:1])
+    return Subject(phrase if opens >= _MOST_OF_THEM * len(said) else f"Questions about {quote(phrase)}", labels)
 
 
 def _parsed(question: Question, questionnaire: Questionnaire) -> tuple[Clause, ...]:

@@ -15,8 +15,8 @@ from chimap.variables import Kind, Question, Role
 LONG = 40
 """A questionnaire of more questions has sections, and more candidates than a report has room for."""
 _FULL_MAP, _CROWDED_MAP, _FULL_SIDE, _FULL_TEXT = 8, 20, 4, 3_000
-_REACH, _UNNAMED = 0.2, 0.3
-_PEOPLE_A_POINT, _PEOPLE_A_BOX, _PEOPLE_A_CAPPED_BOX = 10, 25, 120
+_REACH, _UNNAMED, _ENOUGH_WRITERS = 0.2, 0.3, 250
+_PEOPLE_A_POINT, _PEOPLE_A_BOX, _PEOPLE_A_CAPPED_BOX = 10, 30, 120
 """A tick says less than a rating, and one of "the three most important" says least."""
 _CLOSING, _AROUND, _FEWEST_AROUND = 2 / 3, 20, 3
 _BACKGROUND, _BACKGROUND_RATINGS = 0.55, 0.75
@@ -35,7 +35,7 @@ class Appraiser:
     def of_closed(self, parts: Sequence[Part]) -> float:
         """Grows with the points that tell people apart, and with the people."""
         points, telling = sum(part.points for part in parts), sum(part.telling for part in parts)
-        size = min(telling / _FULL_MAP, 1) ** 0.5 * min(_CROWDED_MAP / max(points, 1), 1) ** 0.3
+        size = min(telling / _FULL_MAP, _CROWDED_MAP / max(telling, 1), 1) ** 0.5
         reach, first = float(np.mean([part.replied.mean() for part in parts])), parts[0].profile
         if first.kind is Kind.MULTIPLE:
             varied, needed = 1, _PEOPLE_A_CAPPED_BOX if first.is_capped else _PEOPLE_A_BOX
@@ -49,7 +49,8 @@ class Appraiser:
     def of_text(self, profile: Profile) -> float:
         """Grows with its writers, and with the words of the answers that differ."""
         reach, length = profile.size / self._respondents, min(profile.distinct_words / _FULL_TEXT, 1)
-        return float(reach**_REACH * length**0.5 * self._place([profile]))
+        people = min(reach * self._effective / _ENOUGH_WRITERS, 1)
+        return float(reach**_REACH * (length * people) ** 0.5 * self._place([profile]))
 
     def _place(self, profiles: Sequence[Profile]) -> float:
         """Less among demographics and records, where possessions and the interviewer's notes stand."""
@@ -72,7 +73,17 @@ def of_grid(grid: Question) -> float:
 
 def names(parts: Sequence[Part]) -> list[str]:
     """What each point is called."""
-    return [_name(part.profile.question.short_name(key)) for part in parts for key in part.keys]
+    return [
+        "" if _has_coded_answers(part.profile.question) else _name(part.profile.question.short_name(key))
+        for part in parts
+        for key in part.keys
+    ]
+
+
+def _has_coded_answers(question: Question) -> bool:
+    """Whether its points would be "Transport: 3". Two codes are at least one answer against another."""
+    options = question.valid_options
+    return question.kind is Kind.SINGLE and len(options) > 2 and all(map(str.isdecimal, options))
 
 
 def _name(label: str) -> str:
@@ -82,9 +93,9 @@ def _name(label: str) -> str:
 
 
 def _is_word(word: str) -> bool:
-    return not word.isdecimal() and (len(word) > 1 or not word.isascii())
+    return not any(map(str.isdecimal, word)) and (len(word) > 1 or not word.isascii())
 
 
 def _legibility(called: Sequence[str]) -> float:
-    """A map of "q7_1" and "q7_2", or of "Word A" and "Word B", says less than one of named points."""
+    """A map of "q7_1" and "q7_2", or of "Mood T1" and "Mood T2", says less than one of named points."""
     return _UNNAMED + (1 - _UNNAMED) * len(set(called) - {""}) / len(called)
