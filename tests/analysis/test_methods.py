@@ -182,4 +182,4 @@ def test_a_box_that_excludes_the_others_makes_no_axis(quick):
     cells = [";".join(ticks.columns[row]) or "I buy no fruit" for row in ticks.to_numpy()]
     (analysis,) = quick(pd.DataFrame({"Fruit": cells}), method="imposed-margin", questions="Fruit").analyses
     assert_allclose(analysis.model.eigenvalues_, chimap.ImposedMarginCA().fit(ticks).eigenvalues_)
-    assert "'I buy no fruit', ticked only alone" in analysis.notes[0]
+    assert "'I buy no fruit', which excludes the other boxes" in analysis.notes[0]

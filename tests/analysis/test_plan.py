@@ -280,3 +280,24 @@ def test_a_second_ballot_is_not_mapped_beside_the_first():
 def test_a_battery_that_lost_its_question_is_titled_by_its_scale():
     (recipe,) = planned(rated("q7", THINGS[:4], steps=["Very bad", "Bad", "Good", "Very good"]))
     assert recipe.title == "Rated from “Very bad” to “Very good”: bread, cheese, apples and coffee"
+
+
+def test_a_run_of_yes_and_no_gives_way_to_ratings():
+    def run(steps):
+        return choices(3, 400, **{f"Is this hard to use? The {tool}": steps for tool in TOOLS})
+
+    assert len(planned(long_survey(run(["Indoors", "Outdoors", "Uphill"])))) == 2
+    assert len(planned(long_survey(run(["Yes", "No", "Sometimes"])))) == 1
+
+
+def test_a_city_piped_into_many_questions_does_not_bar_them():
+    wordings = [f"Where in {{city}} do you buy {thing}?" for thing in THINGS]
+    assert len(planned(asked(wordings))[0].questions) == 8
+    with pytest.raises(ChimapError, match="earlier answer"):
+        planned(asked(wordings[:7]))
+
+
+def test_none_is_no_point_even_if_some_tick_it_with_others(quick):
+    rows = np.random.default_rng(0).random((300, 6)) < 0.4
+    (analysis,) = quick(pd.DataFrame({"Tools": ticked(rows, [*TOOLS[:5], "None"])})).analyses
+    assert {box for _, box in analysis.model.columns_.labels} == set(TOOLS[:5])

@@ -11,6 +11,7 @@ from chimap.analysis.categories import Categorical
 from chimap.analysis.model import Guide, MapKind
 from chimap.analysis.variables import Variables, side_by_side
 from chimap.errors import listing
+from chimap.lexicon import is_none_of_these
 from chimap.methods.imposed_margin import ImposedMarginCA
 from chimap.survey import Survey
 from chimap.tables.ticks import TICKED, UNTICKED
@@ -35,7 +36,7 @@ class Ticks(Categorical):
     def learn(self, survey: Survey) -> None:
         if len(self.active) == 1 and (alone := _exclusive(self.active[0], survey)):
             self.active = [self.active[0].only({key for key in self.active[0].keys if key.option not in alone})]
-            self.notes.append(told(f"{listing(alone)}, ticked only alone, counts as no tick."))
+            self.notes.append(told(f"{listing(alone)}, which excludes the other boxes, counts as no tick."))
         super().learn(survey)
         self.columns = side_by_side((_boxes(variables, survey) for variables in self.active), survey).columns
         self.note_off_topic(survey, self.active, "count as no tick")
@@ -81,8 +82,8 @@ def _exclusive(variables: Variables, survey: Survey) -> list[str]:
     ticks = variables.ticks(survey).droplevel(0, axis=1)
     counts = ticks.sum(axis=1)
     expected = ticks.sum() * (counts > 1).sum() / max((counts > 0).sum(), 1)
-    alone = ticks.columns[~ticks[counts > 1].any() & (expected >= _FEWEST_EXPECTED)]
-    return list(alone)
+    is_alone = ~ticks[counts > 1].any() & (expected >= _FEWEST_EXPECTED)
+    return [box for box in ticks.columns if is_alone[box] or is_none_of_these(box)]
 
 
 def _is_box(variables: Variables) -> bool:

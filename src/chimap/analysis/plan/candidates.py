@@ -29,7 +29,7 @@ _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
 _MOST_DEMOGRAPHICS, _MOST_PROFILING, _FEW_CLOSED = 5, 2, 5
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
 _GRID_WORTH, _FULL_TICKS, _FULL_RANKS = 1.2, 2.5, 4
-_UNTITLED = 0.85
+_UNTITLED, _ENOUGH_AXES = 0.85, 5
 _UNLIKE = 0.4
 """What numbers with different ranges are worth, beside those on one."""
 _FIRST_FILE = " Only the first file is analysed, since the others' answers are in other words: map them to add theirs."
@@ -110,6 +110,9 @@ class Candidates:
     def _main(self, among: Sequence[Profile]) -> list[Part]:
         varied = sorted(among, key=lambda profile: profile.is_lopsided)
         chosen = same_people([part for profile in varied for part in profile.parts], MOST_QUESTIONS)
+        # A filter and its follow-up go together by construction.
+        gates = {part.profile.name for part in chosen}
+        chosen = [part for part in chosen if not (rule := part.profile.question.asked_if) or rule.question not in gates]
         return sorted(chosen, key=lambda part: self._places[part.profile]) if len(chosen) >= FEWEST_QUESTIONS else []
 
     @property
@@ -294,6 +297,8 @@ class Candidates:
             questions=tuple(dict.fromkeys(questions)),
             first_file=first_file,
         )
+        if method == "mca":
+            tie *= min(sum(max(part.profile.common - 1, 1) for part in parts) / _ENOUGH_AXES, 1)
         points = tuple(set(name.split()) for name in names(parts) if name)
         return Candidate(recipe, tie * self._appraiser.of_closed(parts), points)
 

@@ -77,7 +77,7 @@ class Questionnaire:
         said = [clause for clause in parsed if clause.roots and not clause.is_aside]
         said = said or [clause for clause in parsed if clause.words[0].part is Part.ASKS]
         for reading in (said, [grammar.without_fillers(clause, self.language) for clause in said]):
-            asked = [_trimmed(clause).text for clause in reading if clause.asks]
+            asked = [_trimmed(clause).text for clause in reading if clause.asks and clause.words]
             whole = capitalised(asked[-1] + "?" if asked else ": ".join(clause.text for clause in reading))
             if len(whole) < room:
                 return "¿" + whole if asked and self.language == "es" else whole
