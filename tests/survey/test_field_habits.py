@@ -265,7 +265,7 @@ def test_mentions_beside_a_column_for_none_are_no_ranking(spss, rng):
     columns = {f"q4_O{place + 1}": (named[:, place], shops) for place in range(4)}
     wording = dict.fromkeys(columns, "Which shops are in your town?") | {"q4_1": "For the interviewer"}
     survey = spss(wording, **columns, q4_1=(np.where(np.isnan(named[:, 0]), 1, np.nan), {1: "None"}))
-    expected = [100 * (named == code).any(axis=1).mean() for code in shops]
+    expected = [100 * (named == code).sum() / np.isfinite(named[:, 0]).sum() for code in shops]
     np.testing.assert_allclose(survey.percentages(1).iloc[:, 0], expected)
 
 
@@ -275,3 +275,68 @@ def test_the_boxes_for_giving_no_number_are_no_question(spss, rng):
     wording = {"q_none": "How many trips did you make? [None]", "q_dk": "How many trips did you make? [Don't know]"}
     survey = spss(wording, trips=(np.where(reply, np.nan, rng.integers(1, 40, 300)), {}), **boxes)
     assert [question.kind.value for question in survey.questions] == ["number", "ignored"]
+
+
+SHOPS = dict(enumerate(["Aldo", "Brix", "Coop", "Dune", "Elka", "Fnac"], 1))
+
+
+def mentioned(spss, ticks, **others):
+    """A survey whose list holds each row's ticks in the order of their codes."""
+    named = np.sort(np.where(ticks, np.arange(1, ticks.shape[1] + 1), np.nan), axis=1)
+    columns = {f"q9_{place}": (values, SHOPS) for place, values in enumerate(named.T, 1)}
+    return spss(dict.fromkeys(columns, "Which shops do you know?"), **others, **columns)
+
+
+@pytest.mark.parametrize("knowing_all", [2, 20])
+def test_mentions_in_the_order_of_their_codes_are_one_list_of_those_who_gave_any(spss, rng, knowing_all):
+    ticks = rng.random((300, 6)) < [0.8, 0.5, 0.3, 0.2, 0.2, 0.2]
+    ticks[:knowing_all], ticks[-40:] = True, False
+    ticks[:, 5] &= ticks[:, :5].any(axis=1)
+    shares = mentioned(spss, ticks).percentages(1).iloc[:, 0]
+    np.testing.assert_allclose(shares, 100 * ticks[ticks.any(axis=1)].mean(axis=0))
+
+
+def test_an_unknown_word_that_fills_the_later_mentions_is_no_option(spss, rng):
+    named = np.array([rng.permutation(6)[:3] + 1 for _ in range(300)])
+    named[:45, 2], named[45:260, 2] = 7, -1
+    columns = {f"q9_{n}": (np.where(v > 0, v, np.nan), SHOPS | {7: "Fertig"}) for n, v in enumerate(named.T, 1)}
+    assert "Fertig" not in spss(**columns).questions[0].options
+
+
+def test_a_few_second_mentions_show_a_list_whose_wording_repeats(spss):
+    ticks = np.eye(6, dtype=bool)[np.arange(60) % 6]
+    ticks[:3, 5] = True
+    np.testing.assert_allclose(mentioned(spss, ticks).percentages(1).iloc[:, 0], 100 * ticks.mean(axis=0))
+
+
+@pytest.mark.parametrize("first_box", [0.5, 0.95])
+def test_a_list_for_those_who_ticked_any_box_but_never_has_their_base(spss, rng, first_box):
+    asked, never = rng.random(1500) < 0.1, rng.random(1500) < 0.3
+    heard, where = rng.random((2, 1500, 3)) < [[[first_box, 0.3, 0.3]], [[0.5, 0.5, 0.5]]]
+    heard[:, 1] |= ~heard.any(axis=1)
+    where[:, 1] |= ~where.any(axis=1)
+    led = asked & ~never
+    boxes = {
+        f"how_{n}": (np.where(heard[:, n] & led, 1, np.nan), {1: a}) for n, a in enumerate(["Joke", "Song", "Tale"])
+    }
+    boxes["how_3"] = np.where(asked & never, 1, np.nan), {1: "Never"}
+    boxes |= {name: (rng.integers(1, 3, 1500), {1: f"{name} one", 2: f"{name} two"}) for name in ("pet", "car")}
+    boxes |= {
+        f"spot_{n}": (np.where(where[:, n] & led, 1, np.nan), {1: a}) for n, a in enumerate(["Bar", "Bus", "Gym"])
+    }
+    survey = spss(heard=(2 - asked, {1: "Yes", 2: "No"}), **boxes)
+    np.testing.assert_allclose(survey.percentages(survey.questions[-1].name).iloc[:, 0], 100 * where[led].mean(axis=0))
+
+
+def test_a_set_may_name_its_options_by_the_labels_of_the_counted_value(spss, rng, monkeypatch):
+    ticks, read = rng.random((200, 3)) < 0.4, pyreadstat.read_sav
+    boxes = {f"q{code}": (np.where(ticks[:, code - 1], 1, np.nan), {1: SHOPS[code]}) for code in (1, 2, 3)}
+
+    def read_with_set(*arguments, **options):
+        frame, meta = read(*arguments, **options)
+        meta.mr_sets = {"q": {"is_dichotomy": True, "counted_value": 1, "label": "", "variable_list": list(boxes)}}
+        return frame, meta
+
+    monkeypatch.setattr(pyreadstat, "read_sav", read_with_set)  # it writes no sets
+    shares = spss(dict.fromkeys(boxes, "Where do you shop?"), **boxes).percentages(1).iloc[:, 0]
+    assert shares.to_dict() == pytest.approx(dict(zip(SHOPS.values(), 100 * ticks.mean(axis=0), strict=False)))

@@ -61,9 +61,8 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
 
 def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     """Who is behind the percentages."""
-    did = {Kind.TEXT: "wrote an answer", Kind.MULTIPLE: "were asked", Kind.GRID: "were asked"}.get(
-        question.kind, "replied"
-    )
+    are_boxes = question.kind in (Kind.MULTIPLE, Kind.GRID) and not question.holds_mentions
+    did = "wrote an answer" if question.kind is Kind.TEXT else "were asked" if are_boxes else "replied"
     base = f"Base: {'up to ' * varies}{counted(people, 'person', 'people')} who {did}"
     if rule := question.asked_if:
         conditions = " and ".join(condition(survey, each)[0] for each in (rule, *rule.also))

@@ -138,7 +138,9 @@ def _tables(evidence: Evidence, shown: list[int] | None = None) -> list[Table]:
     """The percentages and the averages: in full, or for the columns `shown` on the page."""
     (labels, columns), kind = evidence.labels, evidence.analysis.kind
     scores = "Mean ranks, in which 1 is first." if kind is MapKind.RANKING else "Steps in words count from 1."
-    tables = [("Percentages", evidence.comparison, labels, Unit.SHARE, _BASES.get(kind, _ANSWERED))]
+    are_mentions = kind is MapKind.TICKS and all(question.holds_mentions for question in evidence.analysis.questions)
+    base = _ANSWERED if are_mentions else _BASES.get(kind, _ANSWERED)
+    tables = [("Percentages", evidence.comparison, labels, Unit.SHARE, base)]
     if evidence.means and evidence.source:
         names = [Label("", evidence.source.subject(key)) for key in evidence.means.rows]
         tables.append(("Averages", evidence.means, names, Unit.MEAN, f"{scores} “Don’t know” is left out."))

@@ -158,10 +158,7 @@ class Routing:
 
     def _may_be_silent(self, question: Question) -> bool:
         """To a tick list or an open question, silence can be a reply: unless the file has a code for saying nothing."""
-        given = self.given(question)
-        are_mentions = question.kind is Kind.MULTIPLE and len(question.columns) > 1 and not question.items
-        has_none = are_mentions and (coding.NON_ANSWER in given or any(map(is_none_of_these, question.options)))
-        is_coded = coding.NOTHING in given or has_none
+        is_coded = question.holds_mentions or coding.NOTHING in self.given(question)
         return question.kind in (Kind.MULTIPLE, Kind.GRID, Kind.TEXT) and not is_coded
 
     def _neighbours(self, question: Question) -> list[Question]:
@@ -199,7 +196,7 @@ class Routing:
         columns, flat = self.columns(question), _as_list(question)
         boxes, withheld = coding.ticks(flat, columns), coding.withheld_boxes(flat, columns)
         offers_none = any(map(is_none_of_these, (*question.options, *question.items)))
-        base = status < (Status.BLANK if offers_none else Status.NOT_ASKED)
+        base = status < (Status.BLANK if offers_none or question.holds_mentions else Status.NOT_ASKED)
         listed = dict(zip(flat.options, question.keys, strict=False))
         keys = {option: listed.get(option) or Key(question.name, option=option) for option in boxes.columns}
         ticks = {key: boxes[option].to_numpy() for option, key in keys.items()}

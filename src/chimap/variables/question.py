@@ -169,6 +169,11 @@ class Question:
         return self.kind in (Kind.SCALE, Kind.NUMBER) and len(self.columns) > 1 and not self.is_spread
 
     @property
+    def holds_mentions(self) -> bool:
+        """Whether its columns hold the first, second and later options chosen."""
+        return self.kind is Kind.MULTIPLE and len(self.columns) > 1 and not self.items
+
+    @property
     def is_spread(self) -> bool:
         """Whether each option has a column of its own."""
         if self.kind is Kind.SCALE:

@@ -174,7 +174,7 @@ class _Finder:
             inside, outside, both = _fit(np.array([a_in, a_out, a_in + a_out]), np.array([n_in, n_out, n_in + n_out]))
             near = place - source.place <= NEAR or (previous is not None and previous.question == source.question.name)
             # Among all earlier answers, some have only people who did not reply: refusals cluster by place.
-            if not near and n_out - a_out < (LEAK if leak else 1 / 2) * (size - total):
+            if not near and n_out - a_out < (LEAK if leak else 1 / 2) * (n[span.stop] - a[span.stop]):
                 continue
             # Picking several levels out of many can fit by chance; each further pick must earn its place.
             picks = min(len(levels), np.count_nonzero(n[span]) - len(levels))
@@ -201,9 +201,12 @@ class _Finder:
             passing = np.zeros(len(n), dtype=bool)
             fits = _fit(a, n) + _fit(answered.sum() - a, present.sum() - n)
             passing[np.argmax(np.where(rate * present.sum() > answered.sum(), fits, -np.inf))] = True
-            if a[passing].sum() < (1 - leak) * answered.sum():
-                passing |= rate >= max((1 - LEAK / 2) * rate[passing].max(), 1 - LEAK)
-            union = np.bitwise_or.reduce(self._bits[source.start + np.flatnonzero(passing)])
+            boxes = self._bits[source.start : source.start + len(n)]
+            # Beside a box that nearly all who answered ticked, only those count that bring in the rest of them.
+            is_needed = _shared(boxes & ~boxes[passing], answered) > 0
+            is_needed |= a[passing].sum() < (1 - leak) * answered.sum()
+            passing |= is_needed & (rate >= max((1 - LEAK / 2) * rate[passing].max(), 1 - LEAK))
+            union = np.bitwise_or.reduce(boxes[passing])
             return passing, float(_shared(union, present)), float(_shared(union, answered))
         usual = (a @ rate) / max(a.sum(), 1)
         # A level that few gave, and none of them answered, is not shown to stop anyone when most levels lead on.

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chimap.lexicon import fold, leading_number, places, plain
+from chimap.lexicon import fold, is_yes, leading_number, places, plain
 from chimap.lexicon.vocabulary import entries
 from chimap.survey import coding
 from chimap.survey.detect import cues
@@ -26,6 +26,8 @@ MOST_TIED = 0.1
 FEWEST_CHANCE_REPEATS = 8
 # The share of the rows that may break the pattern of mentions: by a repeat, or by a gap before a later mention.
 MOST_SLIPS = 0.02
+# An answer stands for "no further mention" only if this share of those who mentioned anything have it last.
+FEWEST_FILLED = 0.1
 
 
 def small_numbers(column: Column) -> str | None:
@@ -75,7 +77,8 @@ def _ordinal(answer: str) -> str | None:
 def mentions(run: Run) -> Proposal | None:
     """One column for each mention or rank, holding the option."""
     is_stated, tally = run.columns[0].kind is Kind.MULTIPLE, pooled(run.columns)
-    if not _may_be_list(run) or not (is_stated or 2 < len(tally) <= tally.total() / 2):
+    is_repeated = _repeats_one_question(run)
+    if not _may_be_list(run) or not (is_stated or is_repeated or 2 < len(tally) <= tally.total() / 2):
         return None
     question = _mentioned(run)
     if is_stated:
@@ -84,12 +87,7 @@ def mentions(run: Run) -> Proposal | None:
     if len(run) == 2 and not (run.sure or is_asked or are_numbered(run.question(Kind.MULTIPLE, "").items)):
         return None  # a favourite and a runner-up are two questions
     options = set(question.valid_options)
-    # What is mentioned later is mostly mentioned first too. A month is not the first mention of its days.
-    first, second, *later = ({a: n for a, n in column.tally.items() if a in options} for column in run.columns)
-    shared = first.keys() & second.keys()
-    if 2 * sum(second[answer] for answer in shared) <= sum(second.values()) or len(shared) < min(2, len(second)):
-        return None
-    if any(len(answers) > 2 and first.keys().isdisjoint(answers) for answers in later):
+    if not (is_repeated or _share_answers(run, options)):
         return None
     chosen = np.array(
         [part.codes for part in coding.choices(replace(question, kind=Kind.NUMBER), run.columns)], float
@@ -98,14 +96,33 @@ def mentions(run: Run) -> Proposal | None:
     given = np.isfinite(chosen)
     rows, repeated = _repeats(chosen)
     shares = np.bincount(chosen[given].astype(int), minlength=1) / max(given.sum(), 1)
-    is_telling = rows * len(run) * (shares @ shares) >= FEWEST_CHANCE_REPEATS or (is_asked and rows > 2)
+    is_telling = rows * len(run) * (shares @ shares) >= FEWEST_CHANCE_REPEATS or (
+        (is_asked or is_repeated) and rows > 2
+    )
     if not is_telling or max(repeated, (given[:, 1:] & ~given[:, :-1]).sum()) > MOST_SLIPS * rows:
         return None
-    is_complete = len(run) == len(options) and 2 * given.all(axis=1).sum() > rows
+    is_complete = 2 < len(run) == len(options) and 2 * given.all(axis=1).sum() > rows
     if is_asked or is_complete:
         reason = f"{len(run)} ranks, one column each"
         question = replace(question, kind=Kind.RANKING, options=question.valid_options, reason=reason)
     return Proposal(question, Strength.SURE)
+
+
+def _repeats_one_question(run: Run) -> bool:
+    """Whether the columns have the very same wording and labels, and these are no steps and no yes and no."""
+    first = run.columns[0]
+    are_options = run.readings[first.number].kind is Kind.SINGLE and not any(map(is_yes, first.labels.values()))
+    are_same = all((column.wording, column.labels) == (first.wording, first.labels) for column in run.columns)
+    return bool(first.wording and first.labels) and are_options and are_same
+
+
+def _share_answers(run: Run, options: set[str]) -> bool:
+    """What is mentioned later is mostly mentioned first too. A month is not the first mention of its days."""
+    first, second, *later = ({a: n for a, n in column.tally.items() if a in options} for column in run.columns)
+    shared = first.keys() & second.keys()
+    if 2 * sum(second[answer] for answer in shared) <= sum(second.values()) or len(shared) < min(2, len(second)):
+        return False
+    return not any(len(answers) > 2 and first.keys().isdisjoint(answers) for answers in later)
 
 
 def _mentioned(run: Run) -> Question:
@@ -114,9 +131,8 @@ def _mentioned(run: Run) -> Question:
     met = [*stated, *sorted(set(tally).difference(stated), key=lambda a: (leading_number(a) or 0, -tally[a], a))]
     valid = {answer for column in run.columns for answer in real_answers(column)}
     # Later columns say "no further mention" where there was none.
-    fillers = [
-        a for a in met if a in tally and a not in first.tally and (a == "0" or 2 * last.tally[a] > last.tally.total())
-    ]
+    many = max(last.tally.total() / 2, FEWEST_FILLED * first.tally.total())
+    fillers = [a for a in met if a in tally and a not in first.tally and (a == "0" or last.tally[a] > many)]
     non_answers = tuple(answer for answer in met if answer not in valid and answer in tally and answer not in fillers)
     return replace(
         run.question(Kind.MULTIPLE, f"up to {len(run)} mentions, one column each"),

@@ -154,7 +154,11 @@ def _set(columns: list[Column], name: str, members: Mapping[str, Any]) -> list[C
     columns = [replace(c, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=c.title) for c in columns]
     if not members["is_dichotomy"] or members["counted_value"] is None:
         return columns
-    ticked = {_code(members["counted_value"]): "Yes"}
+    counted = _code(members["counted_value"])
+    ticked, named = {counted: "Yes"}, [c.labels.get(counted) or c.item for c in columns]
+    if len(set(named)) > len({c.item for c in columns}):
+        # A set may name its options by the labels of the counted value.
+        columns = [replace(c, item=item) for c, item in zip(columns, named, strict=True)]
     return [
         replace(
             c,
