@@ -1,6 +1,6 @@
 """Findings on what is most often said."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.detect.naming import has_wording
 from chimap.tabulation import SMALL_BASE
-from chimap.variables import Key
+from chimap.variables import Key, Question
 
 _MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
 _INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.15
@@ -46,7 +46,7 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
         yield _words(counts, evidence.analysis.text.question.wording if evidence.analysis.text else "")
     elif rows[0].form is Form.TICK:
         boxes = [count for count in counts if count.trait.part.variable == rows[0].part.variable]
-        yield from [_boxes(boxes)] if len(boxes) > 2 else []
+        yield from [_boxes(boxes, evidence.analysis.questions)] if len(boxes) > 2 else []
     elif len(counts) > 2 and {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
         most, *_, least = counts
         if most.share - least.share >= LEAST_GAP and most.is_above(least):
@@ -66,13 +66,16 @@ def _leaders(counts: list[_Count]) -> tuple[str, bool]:
     return series(quote(count.trait.label.name) for count in tied), len(tied) > 1
 
 
-def _boxes(counts: list[_Count]) -> Finding:
+def _boxes(counts: list[_Count], questions: Sequence[Question]) -> Finding:
     (names, several), shown = _leaders(counts), counts[:_MOST_LISTED]
     top = "are the most common answers" if several else "is the most common answer"
     text = f"People could choose several. The three most chosen are {series(map(str, shown))}."
     # A list on which nothing stands out says little.
     weight = min((counts[0].share - counts[-1].share) / _WIDE_GAP, 1)
-    return _finding(f"{names} {top} to {quote(counts[0].trait.label.heading)}", text, shown, weight)
+    first = counts[0].trait
+    is_worded = all(has_wording(question) for question in questions if question.name == first.part.variable)
+    asked = f"to {quote(first.label.heading)}" if is_worded else f"in a list of {len(counts)}"
+    return _finding(f"{names} {top} {asked}", text, shown, weight)
 
 
 def _words(counts: list[_Count], wording: str) -> Finding:

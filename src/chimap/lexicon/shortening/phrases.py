@@ -21,7 +21,7 @@ _RESUMING_AT = {Part.LINK: 1.1, Part.OF: 1.8, Part.JOINS: 2.5}
 _NO_MODIFIER, _NO_HEAD = 0.8, 2.0
 _WITHIN_A_CLAUSE, _NEW_CLAUSE, _AT_A_COMMA = 1.8, 0.55, 0.1
 _NO_ARTICLE, _A_LETTER, _DANGLING = 0.1, 0.008, 6.0
-_MOST_WORDS = 60
+_MOST_WORDS, _ROOM_OF_A_PHRASE = 60, 50
 _ADJECTIVE = re.compile(r"\w{3,}(?:[cnirt]al|ic|ive|ous|lich\w*|isch\w*)")
 HEAD_FIRST = ("es", "fr", "pt", "it", "ca")
 
@@ -41,6 +41,8 @@ def best_phrase(
     a phrase is one run, less its articles.
     """
     no_first, no_last = (_NO_HEAD, _NO_MODIFIER) if language in HEAD_FIRST else (_NO_MODIFIER, _NO_HEAD)
+    # Where there is room for a sentence, gaps in it are not worth the few words that they gain.
+    gap = max(room / _ROOM_OF_A_PHRASE, 1) ** 2
     finished: dict[int, Phrase] = {}
     for clause, values in zip(clauses, worth, strict=True):
         run, earlier = clause.words[:_MOST_WORDS], _worthwhile(finished)
@@ -54,13 +56,13 @@ def best_phrase(
             # The phrases that this word can follow, what joins it to them, and the cost.
             ways = [({0: Phrase(0, "")}, "", start), (earlier if in_parts else {}, ": ", start + _NEW_CLAUSE)]
             if word.part in _RESUMING_AT and in_parts and run[place - 1].part is not Part.JOINS:
-                ways.append((within, " ", _RESUMING_AT[word.part] + _DANGLING * _is_negated(run, place)))
+                ways.append((within, " ", gap * _RESUMING_AT[word.part] + _DANGLING * _is_negated(run, place)))
             elif in_parts:
-                ways.append((within, ": ", start + _RESUMING_AT[Part.JOINS]))
+                ways.append((within, ": ", start + gap * _RESUMING_AT[Part.JOINS]))
             if place:
                 ways.append((ending[-1], run[place - 1].trail, 0))
-            if place > 1 and run[place - 1].part is Part.ARTICLE and word.part is not Part.OF:
-                ways.append((ending[-2], run[place - 2].trail or " ", _NO_ARTICLE))
+            if place > 1 and run[place - 1].part is Part.ARTICLE and word.part is not Part.OF and run[place - 2].trail:
+                ways.append((ending[-2], run[place - 2].trail, gap * _NO_ARTICLE))
             if (
                 place > 2
                 and in_parts

@@ -50,9 +50,15 @@ class Questionnaire:
         typed = sorted({word for text in texts for word in re.findall(r"\w{3,}", text) if not word.isupper()})
         self._spellings = {word.upper(): word for word in typed}
         self._fragments = _fragments(texts)
+        self._cleaned: dict[Wording, str] = {}
 
     def cleaned(self, wording: Wording) -> str:
         """A wording without its number, its placeholders, a last word that was cut, and capitals for emphasis."""
+        if wording not in self._cleaned:
+            self._cleaned[wording] = self._clean(wording)
+        return self._cleaned[wording]
+
+    def _clean(self, wording: Wording) -> str:
         text = unnumbered(wording.text[:_LONGEST_READ], wording.code)
         if len(text) > LONGEST_LABEL or "[" in text:
             rest, _, last = re.sub(r"^\(([^()]*)\)$|^\[([^][]*)]$", r"\1\2", text).rpartition(" ")

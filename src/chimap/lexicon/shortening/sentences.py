@@ -9,8 +9,10 @@ from chimap.lexicon.shortening.cuts import clip, tidy
 _LONGEST_ANSWER = 70
 _ASIDE = re.compile(r"\s*\([^()]{12,}\)|\s+(?:--|—)\s.*")
 _NUMBERING = re.compile(
-    r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_][A-Z]+)?|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
+    r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_/+][A-Z][A-Z\d]*)?"
+    r"|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
     r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|(?:Q\.)?[A-Z]{1,2}\.?\d{1,3}[A-Za-z]{0,2}\.?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
+    r"|[A-Z]\d{1,3}\.(?=[a-z][^\W\d]{2})|\d\d?\.\d\d?\s(?=[A-Z¿](?:\S*\s){5})"
 )
 _FORMAT = "p|b|i|u|em|strong|span|div|font|a|li|ul|ol|h[1-6]|sup|sub|small|big|center|label"
 # A tag that formats has attributes or is closed. "Do you use <div>?" is text.
@@ -59,7 +61,7 @@ def unnumbered(wording: str, code: str = "") -> str:
         is_parted = first[0][-1].isspace() or text[first.end()].isupper()
         text = text[first.end() :] if is_coded and is_parted else text
     numbering = _NUMBERING.match(text)
-    return text[numbering.end() :] or text if numbering else text
+    return text[numbering.end() :].removeprefix("- ") or text if numbering else text
 
 
 def _is_in(name: str, code: str) -> bool:
