@@ -301,3 +301,9 @@ def test_none_is_no_point_even_if_some_tick_it_with_others(quick):
     rows = np.random.default_rng(0).random((300, 6)) < 0.4
     (analysis,) = quick(pd.DataFrame({"Tools": ticked(rows, [*TOOLS[:5], "None"])})).analyses
     assert {box for _, box in analysis.model.columns_.labels} == set(TOOLS[:5])
+
+
+def test_one_list_in_two_languages_is_not_mapped():
+    rows = np.random.default_rng(0).random((400, 4)) < 0.7
+    cells = ticked(rows[:200], TOOLS[:4]) + ticked(rows[200:], ["sierra", "taladro", "martillo", "cincel"])
+    assert len(planned(long_survey(pd.DataFrame({"Which tools do you own?": cells})))) == 1

@@ -98,10 +98,11 @@ class Candidates:
         is_left_over = len(self._batteries) > 1 and len(self._closed) > _FEW_CLOSED
         main = self._main(self._closed) if is_short and not is_left_over else []
         rest = [profile for profile in self._closed if profile not in {part.profile for part in main}]
-        found = [
-            self.candidate("mca", topic.parts, f"These closed questions {_TIES[topic.sign]}.", topic.tie)
-            for topic in groups.topics(rest, self._places, self.questionnaire)
-        ]
+        found = []
+        for topic in groups.topics(rest, self._places, self.questionnaire):
+            # A short questionnaire routes people to a block, where a long one also splits its sample.
+            tie = 1 if is_short and topic.sign is Sign.FILTER else topic.tie
+            found.append(self.candidate("mca", topic.parts, f"These closed questions {_TIES[topic.sign]}.", tie))
         if not (found or main):
             main = self._main(self._closed)
         reason = f"These {len(main)} closed questions were put to the same respondents."
@@ -155,7 +156,7 @@ class Candidates:
             blocks = [same_people([part for profile in scored for part in profile.parts])]
         reason = "These questions are all answered by a number."
         return [
-            self.candidate("pca", parts, reason, 1 if self._share_a_range(parts) else _UNLIKE)
+            self._unless_untitled(self.candidate("pca", parts, reason, 1 if self._share_a_range(parts) else _UNLIKE))
             for parts in blocks
             if len(parts) >= FEWEST_QUESTIONS
         ]

@@ -14,9 +14,9 @@ from chimap.errors import ChimapError, listing
 from chimap.survey import Survey
 
 _MOST_ANALYSES, _MOST_OF_A_FAMILY, _MOST_TEXTS, _NEXT_OF_A_FAMILY = 7, 5, 3, 0.9
-_LEAST_WORTH, _LEAST_IF_ONLY_TEXT, _LEAST_IF_LONG = 0.4, 0.5, 0.65
+_LEAST_IF_ONLY_TEXT, _LEAST_WORTH, _LEAST_IF_LONG = 0.5, 0.55, 0.65
 _FEW, _LEAST_OF_THE_BEST = 3, 0.8
-_SAME_POINTS, _REPEATED = 0.7, 0.6
+_SAME_POINTS, _REPEATED = 0.7, 0.5
 _UNCHOSEN = "It is not in the analyses that were chosen."
 
 

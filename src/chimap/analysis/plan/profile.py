@@ -18,7 +18,7 @@ _FEWEST_ANSWERS, _ENOUGH_ANSWERS, _ROWS_COMPARED = 30, 100, 5_000
 _COMMON, _MOST_CATEGORIES = 0.03, 15
 _MOST, _NEARLY_ALL = 0.85, 0.95
 _MOST_AT_ONE_NUMBER, _FEWEST_WITH_A_VIEW, _FEWEST_TICKING = 0.7, 0.6, 0.05
-_HIGHEST_CAP, _AT_THE_CAP = 5, 0.3
+_HIGHEST_CAP, _AT_THE_CAP, _FEWEST_IN_A_LIST = 5, 0.3, 3
 _FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER = 300, 3
 # Text piped from an earlier answer, as LimeSurvey and Qualtrics leave it in an export.
 _PIPED = re.compile(r"\{[^{}\s]+\}|\[QID\d+[^\]]*\]")
@@ -170,6 +170,8 @@ class Profile:
             return ""
         if self._is_translated():
             return "Each language has its own answers. Give the mapping of their translations."
+        if self.kind is Kind.MULTIPLE and self._is_several_lists():
+            return "Different people were shown different boxes. If they are translations, give the mapping."
         if self.kind is Kind.MULTIPLE:
             return "" if self.common > 1 else "Nearly everyone gave the same answer."
         if self.shares.max() > _NEARLY_ALL:
@@ -183,6 +185,14 @@ class Profile:
         texts = self._texts.iloc[:_ROWS_COMPARED]
         words = [word for text in texts if not text.isupper() for word in re.findall(r"[^\W\d]{4,}", text)[1:]]
         return sum(word[0].isupper() for word in words) > _MOST * len(words) > 0
+
+    def _is_several_lists(self) -> bool:
+        """Whether its common boxes form sets across which nobody ticked, as one list in two languages does."""
+        ticks = self._ticks[:_ROWS_COMPARED, self.ticked >= _FEWEST_TICKING].astype(np.float32)
+        linked = ticks.T @ ticks > 0
+        for _ in range(len(linked).bit_length()):
+            linked = linked @ linked
+        return len({row.tobytes() for row in linked if row.sum() >= _FEWEST_IN_A_LIST}) > 1
 
     def _is_translated(self) -> bool:
         if self.survey.languages.nunique() < 2:
