@@ -57,7 +57,12 @@ class Word(NamedTuple):
     @property
     def root(self) -> str:
         """What its inflections have in common, roughly."""
-        return re.sub(r"(?<=...)(?:ing|e[sdn]|[aeos])$", "", self.plain)[:_ROOT_LETTERS]
+        return _root(self.plain)
+
+
+@lru_cache(maxsize=65_536)
+def _root(word: str) -> str:
+    return re.sub(r"(?<=...)(?:ing|e[sdn]|[aeos])$", "", word)[:_ROOT_LETTERS]
 
 
 class Clause(NamedTuple):
@@ -208,6 +213,7 @@ def _without(clause: Clause, places: Container[int]) -> Clause:
     return clause._replace(words=tuple(word for place, word in enumerate(run) if place not in places))
 
 
+@lru_cache(maxsize=8_192)
 def without_fillers(clause: Clause, language: str) -> Clause:
     """A clause without "if at all", "would you say" and the like."""
     fillers = _matches(words("wording.filler", language), clause) if language else ()
@@ -223,6 +229,7 @@ def _offered_denials(run: Sequence[Word]) -> Iterator[range]:
             yield range(place, next(repeats, place))
 
 
+@lru_cache(maxsize=8_192)
 def reworded(clause: Clause, language: str) -> Clause:
     """A clause in which "How satisfied are you with" is "satisfaction with"."""
     for pattern, noun in _rewordings(language):

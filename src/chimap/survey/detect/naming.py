@@ -114,6 +114,8 @@ def _item_labels(
 def _part_labels(
     questionnaire: Questionnaire, parts: Sequence[str], code: str, room: int, answers: tuple[str, ...] = ()
 ) -> tuple[str, ...]:
+    if not parts:
+        return ()
     labels = short_names(
         questionnaire, [Wording(without_markup(part), code, answers) for part in parts], room, are_items=True
     )
