@@ -340,3 +340,30 @@ def test_a_set_may_name_its_options_by_the_labels_of_the_counted_value(spss, rng
     monkeypatch.setattr(pyreadstat, "read_sav", read_with_set)  # it writes no sets
     shares = spss(dict.fromkeys(boxes, "Where do you shop?"), **boxes).percentages(1).iloc[:, 0]
     assert shares.to_dict() == pytest.approx(dict(zip(SHOPS.values(), 100 * ticks.mean(axis=0), strict=False)))
+
+
+def test_a_negative_code_that_is_declared_missing_and_has_no_label_is_a_blank(tmp_path):
+    frame, labels = pd.DataFrame({"q": [1.0, 1, 1, 2, -1] * 20, "n": range(100)}), {"q": {1: "Tea", 2: "Milk"}}
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels, missing_ranges={"q": [-1]})
+    assert read_survey(tmp_path / "s.sav").percentages("q").iloc[:, 0].to_dict() == {"Tea": 75, "Milk": 25}
+
+
+def test_a_yes_or_no_question_is_no_box_of_the_list_beside_it(spss, rng):
+    boxes = {f"W1_P{code}": (rng.integers(0, 2, 200), {0: "No", 1: "Yes"}) for code in (2, 3, 4)}
+    wording = {name: f"[{SHOPS[int(name[-1])]}] Where do you shop? Check all that apply" for name in boxes}
+    survey = spss(wording | {"W1_P1": "Do you drive?"}, W1_P1=(rng.integers(1, 3, 200), {1: "Yes", 2: "No"}), **boxes)
+    assert [question.columns for question in survey.questions] == [(1,), (2, 3, 4)]
+
+
+@pytest.mark.parametrize(("strays", "is_filter"), [(4, True), (8, False)])
+def test_a_distant_answer_that_leaks_and_leaves_blanks_is_no_filter(spss, rng, strays, is_filter):
+    rows = np.arange(1200)
+    replied = (rows < 400 - strays) | (rows >= 1200 - strays)
+    between = {name: (rng.integers(1, 3, 1200), {1: f"{name} one", 2: f"{name} two"}) for name in ("pet", "car", "job")}
+    bus = np.where(replied, rng.integers(1, 3, 1200), np.nan), {1: "Red", 2: "Blue"}
+    survey = spss(mayor=(1 + (rows >= 600), {1: "Approve", 2: "Disapprove"}), **between, bus=bus)
+    assert (survey["bus"].asked_if is not None) == is_filter
+
+
+def test_exactly_true_is_the_top_of_a_german_scale(spss):
+    assert scores(spss(q=each("stimmt genau|stimmt ziemlich|stimmt kaum|stimmt nicht")), 4) == [4, 3, 2, 1]

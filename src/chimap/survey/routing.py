@@ -110,14 +110,17 @@ class Routing:
         return status
 
     def _coded_blanks(self, question: Question) -> list[str]:
-        """The non-answers that stand for a blank: "Skipped", or a bare code that too many have for it to be a reply."""
+        """The non-answers that stand for a blank: "Skipped", or a bare code that nothing shows to be a reply."""
         if question.kind not in (Kind.SINGLE, Kind.SCALE) or (question.is_spread and not question.is_battery):
             return []
 
-        def is_usual(code: str) -> bool:
-            return any(column.tally[code] > MOST_SKIPPED * column.tally.total() for column in self.columns(question))
+        def is_blank(code: str) -> bool:
+            return any(
+                code in column.missing or column.tally[code] > MOST_SKIPPED * column.tally.total()
+                for column in self.columns(question)
+            )
 
-        return [a for a in question.non_answers if is_unanswered(a) or (re.fullmatch(r"0|-\d+", a) and is_usual(a))]
+        return [a for a in question.non_answers if is_unanswered(a) or (re.fullmatch(r"0|-\d+", a) and is_blank(a))]
 
     def routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from chimap.survey.detect.batteries import rated_items, steps_of
-from chimap.survey.detect.boxes import is_box, joined_beside_boxes, tick_boxes
+from chimap.survey.detect.boxes import is_box, is_coded_yes_no, joined_beside_boxes, tick_boxes
 from chimap.survey.detect.lists import mentions, ranks_by_thing, small_numbers
 from chimap.survey.detect.rules import resolve
 from chimap.survey.detect.runs import KEYS, SURE_KEYS, Run, are_numbered, runs
@@ -55,11 +55,11 @@ def _closed_blocks(run: Run) -> list[Question]:
         stretch
         for part in parts
         # Boxes may each be shown to different people, and later mentions come from fewer and fewer.
-        for stretch in ([part] if _shape(part.columns[0], run) is None or mentions(part) else part.by_audience())
+        for stretch in ([part] if is_box(part.columns[0]) or mentions(part) else part.by_audience())
     )
     return list(filter(None, (resolve(_RULES, stretch) for stretch in stretches if 1 < len(stretch) < len(run))))
 
 
 def _shape(column: Column, run: Run) -> Hashable:
     reading = run.readings[column.number]
-    return None if is_box(column) else steps_of(column, reading) or reading.kind
+    return is_coded_yes_no(column) if is_box(column) else steps_of(column, reading) or reading.kind

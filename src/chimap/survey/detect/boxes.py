@@ -40,6 +40,11 @@ def is_box(column: Column) -> bool:
     return column.kind is not Kind.NUMBER and len(_marks(column, 1)) <= 1
 
 
+def is_coded_yes_no(column: Column) -> bool:
+    """Whether "no" is coded 2, as in a question of its own."""
+    return is_no(column.labels.get("2", ""))
+
+
 def are_boxes(columns: Sequence[Column]) -> bool:
     """Whether each of some columns can only be ticked or not."""
     if all(map(is_box, columns)) or _unticked(columns):
@@ -82,7 +87,9 @@ def tick_boxes(run: Run) -> Proposal | None:
     """The multiple question, or the single choice, that some boxes make."""
     if (run.sheet.marks_lists and not run.sure) or any(column.kind is Kind.SINGLE for column in run.columns):
         return None
-    if not are_boxes(run.columns):
+    # Yes/no questions beside a list are coded otherwise than its boxes.
+    is_mixed = len({is_coded_yes_no(column) for column in run.columns if len(column.labels) > 1}) > 1
+    if not are_boxes(run.columns) or (is_mixed and not run.sure):
         return None
     if run.columns[0].kind is Kind.MULTIPLE:
         return Proposal(_stated(run), Strength.STATED)
@@ -157,6 +164,6 @@ def _belong_together(run: Run, question: Question) -> bool:
     if is_wording(question.wording):
         # A list may show each person only the options that they ticked in an earlier one.
         return same_people or (len(run) > 3 and all("0" in column.labels for column in run.columns))
-    one_by_one = all(is_no(column.labels.get("2", "")) and not column.header[-1:].isdigit() for column in run.columns)
+    one_by_one = all(is_coded_yes_no(column) and not column.header[-1:].isdigit() for column in run.columns)
     sentences = sum(item.endswith("?") or len(item.split()) > MOST_WORDS_IN_AN_OPTION for item in question.items)
     return same_people and not one_by_one and 2 * sentences <= len(run) and len(run) > 2

@@ -19,6 +19,8 @@ from chimap.variables.question import Filter, Kind, Question, Role
 # states its own condition was often shown to everyone, and leaks more.
 LEAK = 0.1
 LEAK_AFTER_IF = 0.25
+# The same, for a distant filter that many pass without replying.
+FAR_LEAK = 0.01
 # An answer stops people if they reply at under this share of the usual rate.
 STOPPED = 0.25
 # The likelihood-ratio statistic that a filter must reach: right before its question, and anywhere.
@@ -175,6 +177,9 @@ class _Finder:
             near = place - source.place <= NEAR or (previous is not None and previous.question == source.question.name)
             # Among all earlier answers, some have only people who did not reply: refusals cluster by place.
             if not near and n_out - a_out < (LEAK if leak else 1 / 2) * (n[span.stop] - a[span.stop]):
+                continue
+            # A distant answer that lets some through, and leaves blanks unexplained, only goes with the real filter.
+            if not near and a_out > FAR_LEAK * total + 1 and n_in - a_in > LEAK * n_in and leak == LEAK:
                 continue
             # Picking several levels out of many can fit by chance; each further pick must earn its place.
             picks = min(len(levels), np.count_nonzero(n[span]) - len(levels))
