@@ -8,8 +8,8 @@ from functools import cached_property
 
 from chimap.errors import listing
 from chimap.lexicon import coded_apart, is_off_scale, non_answers_among, plain
-from chimap.survey.detect.numeric import sentinels
 from chimap.survey.detect.profile import Profile
+from chimap.survey.detect.strays import sentinels
 from chimap.variables.question import Kind, Question
 
 

@@ -1,0 +1,142 @@
+"""Numbers that are no values: missing-value codes, and slips of typing."""
+
+import itertools
+import re
+from collections.abc import Mapping
+from math import inf
+
+from chimap.lexicon import is_missing_code
+from chimap.survey.detect import cues
+from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, OFFERED_SHARE, USUAL_TOPS, Profile
+from chimap.survey.sheet import Column
+from chimap.variables.question import Kind
+
+FAR = 3
+"""A code such as 99 is no value if it is this many times the largest one."""
+FAR_BELOW = 20
+"""Nor is it, if most values are this many times the code."""
+TOP_STRETCH = 0.1
+"""The share of the range, just below such a code, that its count is compared with."""
+FEWEST_RATINGS = 30
+"""With fewer answers, a gap in the values may be chance."""
+BATTERY = 5
+"""So many neighbouring columns with the same range are ratings, whatever their names."""
+MISTYPED = 40
+"""A value just off a battery's usual steps is a slip if the step beside it is this many times as common."""
+_RARER_CODE = re.compile(r"([56])\1{2,}|-?99+\.9+|-100")
+
+
+def strays(counted: Mapping[str, float], profile: Profile) -> list[str]:
+    """The answers whose numbers are no values."""
+    far = sentinels(counted, profile)
+    for rule in (_beside_ratings, _mistyped, _beside_years):
+        far += rule({answer: value for answer, value in counted.items() if answer not in far}, profile)
+    return far
+
+
+def sentinels(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """Codes such as -9 and 99 that lie far from all other values, or are heaped beyond them."""
+    suspects = {
+        answer: value
+        for answer, value in numbers.items()
+        if is_missing_code(code := f"{value:.15g}") or _RARER_CODE.fullmatch(code)
+    }
+    rest = [value for answer, value in numbers.items() if answer not in suspects]
+    if not rest or not suspects:
+        return []
+    reach, tally = max(rest), profile.tally
+    two_sided = min(rest) < 0 or (2 * reach < MOST_STEPS and 0 in rest and _has_lower_half(numbers, profile, reach))
+    least = FAR * min(*rest, -reach) if two_sided else 0
+    # Real values thin out towards their top, so 98 and 99 are not commoner than the whole stretch below them.
+    top = sorted((answer for answer, value in suspects.items() if value > reach), key=suspects.__getitem__)
+    while top:
+        start = suspects[top[0]]
+        below = sum(tally[answer] for answer, value in numbers.items() if (1 - TOP_STRETCH) * start <= value < start)
+        if sum(tally[answer] for answer in top) > FAR * max(below, 1) and tally[top[0]] > 1:
+            break
+        top.pop(0)
+    far = (answer for answer, value in suspects.items() if not least <= value <= max(FAR * reach, 0))
+    return sorted({*far, *top, *_far_below(suspects, numbers, profile)}, key=numbers.__getitem__)
+
+
+def _far_below(suspects: Mapping[str, float], numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """Codes such as 99 that are heaped among amounts in the thousands, where nobody gives their neighbours."""
+    amounts = {answer: value for answer, value in numbers.items() if value > 0 and answer not in suspects}
+
+    def count(most: float) -> int:
+        return sum(profile.tally[answer] for answer, value in amounts.items() if value <= most)
+
+    return [
+        answer
+        for answer, code in suspects.items()
+        if code > 0 and profile.tally[answer] > max(count(FAR * code), 1) and 2 * count(FAR_BELOW * code) < count(inf)
+    ]
+
+
+def _has_lower_half(numbers: Mapping[str, float], profile: Profile, reach: float) -> bool:
+    """Whether negative values are steps of a scale such as -2 to 2, and no codes for refusals."""
+    counts = {value: profile.tally[answer] for answer, value in numbers.items()}
+    if -reach not in counts:
+        return False
+    is_rare = counts.get(-1, 0) < OFFERED_SHARE * sum(counts.values()) and counts.get(-1, 0) <= counts[-reach]
+    # Beside a 0 and a 1, the file's other columns show what -1 is used for.
+    others = (set(column.numbers.tolist()) for column in profile.sheet.columns if len(column.numbers) <= MOST_STEPS)
+    return not (is_rare or (reach == 1 and any({-1, 1, 2} <= values and 0 not in values for values in others)))
+
+
+def _beside_ratings(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """Beyond a gap after a whole scale such as 1 to 5: the codes 7 to 9, and values so rare that they were mistyped."""
+    values, tally = set(numbers.values()), profile.tally
+    top = next(step for step in itertools.count(0) if step + 1 not in values)
+    beyond = [answer for answer, value in numbers.items() if value > top]
+    size = sum(tally[answer] for answer in numbers)
+    is_whole_scale = top in (4, *USUAL_TOPS) and all(value.is_integer() and value >= 0 for value in values)
+    if not beyond or not is_whole_scale or size < FEWEST_RATINGS or profile.first.kind is Kind.NUMBER:
+        return []
+    # A count thins out, and may well skip a value.
+    if (
+        profile.says(cues.COUNT)
+        or sum(tally[answer] for answer in numbers if numbers[answer] == top) < OFFERED_SHARE * size
+    ):
+        return []
+    strays = sum(tally[answer] for answer in beyond if numbers[answer] not in (7, 8, 9))
+    is_rated = profile.is_grid or profile.says(cues.RATING) or is_in_battery(1, top, profile)
+    return beyond if is_rated and strays < OFFERED_SHARE * size else []
+
+
+def _mistyped(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """A 0 or a 6 that one or two cells hold, in a battery that otherwise runs from 1 to 5."""
+    if not profile.is_grid or profile.is_labelled or profile.says(cues.COUNT):
+        return []
+    counts = {value: profile.tally[answer] for answer, value in numbers.items()}
+    lone = {value for value, count in counts.items() if count <= 2}
+    top = len(counts) - len(lone)
+    if top not in USUAL_TOPS or counts.keys() - lone != set(range(1, top + 1)):
+        return []
+    slips = {off for off, end in ((0, 1), (top + 1, top)) if off in lone and counts[end] >= MISTYPED * counts[off]}
+    return [answer for answer, value in numbers.items() if value in slips]
+
+
+def _beside_years(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """What was typed among years and is none: an age, or a whole date."""
+    years = {answer for answer, value in numbers.items() if re.fullmatch(r"19\d\d|20[0-4]\d", f"{value:g}")}
+    others = [answer for answer in numbers if answer not in years]
+    are_few = sum(map(profile.tally.__getitem__, others)) < MOST_TYPED * sum(map(profile.tally.__getitem__, years))
+    # "1889" may be a year too, and quantities near 2000 run on past the years.
+    far = [answer for answer in others if not 1 / FAR < numbers[answer] / 2000 < FAR]
+    return far if len(years) > MOST_STEPS and are_few else []
+
+
+def is_in_battery(low: int, high: int, profile: Profile) -> bool:
+    """Whether a column stands in a run of unlabelled ones that all go from 1 to the same usual top."""
+    if low != 1 or high not in USUAL_TOPS or profile.is_grid:
+        return False
+
+    def is_alike(column: Column) -> bool:
+        return (
+            not column.labels and len(column.numbers) > 3 and (column.numbers.min(), column.numbers.max()) == (1, high)
+        )
+
+    columns, at = profile.sheet.columns, profile.first.number - 1
+    sides = (columns[max(at - BATTERY, 0) : at][::-1], columns[at + 1 : at + BATTERY])
+    return 1 + sum(len(list(itertools.takewhile(is_alike, side))) for side in sides) >= BATTERY
