@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from chimap import ChimapError, read_survey
+from chimap.analysis.plan.candidates import Candidates
 from chimap.analysis.plan.choose import plan
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
@@ -307,3 +308,13 @@ def test_one_list_in_two_languages_is_not_mapped():
     rows = np.random.default_rng(0).random((400, 4)) < 0.7
     cells = ticked(rows[:200], TOOLS[:4]) + ticked(rows[200:], ["sierra", "taladro", "martillo", "cincel"])
     assert len(planned(long_survey(pd.DataFrame({"Which tools do you own?": cells})))) == 1
+
+
+def test_a_few_questions_with_the_same_answers_give_way():
+    def worth(answers):
+        frame = choices(3, 400, **dict(zip(TOOLS, answers, strict=False)))
+        return Candidates(read_survey(frame)).closed[0].worth
+
+    places = [["Shed", "Attic", third] for third in ("Cellar", "Barn", "Porch", "Garage", "Loft", "Hall")]
+    assert worth(places[:1] * 4) < worth(places[:4])
+    assert worth(places[:1] * 6) == worth(places)

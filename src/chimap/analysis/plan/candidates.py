@@ -24,12 +24,12 @@ from chimap.survey.detect.naming import questionnaire_of
 from chimap.survey.detect.parts import SUBJECTS, demographic_subject
 from chimap.variables import Kind
 
-_MOST_STEPS, _FEWEST_BOXES, _ENOUGH_BOXES, _MOST_BOXES = 7, 4, 6, 60
+_MOST_STEPS, _FEWEST_BOXES, _MOST_BOXES = 7, 4, 60
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
 _MOST_DEMOGRAPHICS, _MOST_PROFILING, _FEW_CLOSED = 5, 2, 5
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
-_GRID_WORTH, _FULL_TICKS, _FULL_RANKS = 1.2, 2.5, 4
-_UNTITLED, _ENOUGH_AXES = 0.85, 5
+_GRID_WORTH = 1.2
+_UNTITLED = 0.85
 _UNLIKE = 0.4
 """What numbers with different ranges are worth, beside those on one."""
 _FIRST_FILE = " Only the first file is analysed, since the others' answers are in other words: map them to add theirs."
@@ -134,13 +134,7 @@ class Candidates:
     def rankings(self) -> list[Candidate]:
         reason = "A ranking: each item is mapped by its two ends, ranked first and ranked last."
         ranked = (profile for profile in self.of_kind(Kind.RANKING) if profile.width >= FEWEST_QUESTIONS)
-        return [
-            self.candidate("doubling", each.parts, reason, min(self._ranked(each) / _FULL_RANKS, 1)) for each in ranked
-        ]
-
-    def _ranked(self, profile: Profile) -> float:
-        """How many things each respondent ranked. A first and a second choice order too little to map."""
-        return float(self.survey.ranks(profile.question).count().sum() / profile.size)
+        return [self.candidate("doubling", profile.parts, reason) for profile in ranked]
 
     @property
     def numbers(self) -> list[Candidate]:
@@ -173,9 +167,7 @@ class Candidates:
             if _FEWEST_BOXES <= profile.common <= _MOST_BOXES and profile.shares.sum() > _SEVERAL_TICKS:
                 reason = f"A multiple-response question with {profile.common} common answers"
                 reason += ", mapped among those asked." if profile.question.asked_if else "."
-                # Of few boxes or few ticks, little is left to map once the number of ticks has taken an axis.
-                tie = min(profile.ticked.sum() / _FULL_TICKS, 1) * min(profile.common / _ENOUGH_BOXES, 1)
-                found.append(self._unless_untitled(self.candidate("imposed-margin", profile.parts, reason, tie)))
+                found.append(self._unless_untitled(self.candidate("imposed-margin", profile.parts, reason)))
         return found
 
     @property
@@ -298,8 +290,6 @@ class Candidates:
             questions=tuple(dict.fromkeys(questions)),
             first_file=first_file,
         )
-        if method == "mca":
-            tie *= min(sum(max(part.profile.common - 1, 1) for part in parts) / _ENOUGH_AXES, 1)
         points = tuple(set(name.split()) for name in names(parts) if name)
         return Candidate(recipe, tie * self._appraiser.of_closed(parts), points)
 

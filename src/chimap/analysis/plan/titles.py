@@ -73,7 +73,7 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     """What several questions or items are about: their question, their stem, or a phrase that most have."""
     questions = [variables.question for variables in found]
     parsed = [_parsed(question, questionnaire) for question in questions]
-    parts = [(variables.question, key) for variables in found for key in variables.keys]
+    parts = [(variables.question, key) for variables in found for key in _mapped(variables)]
     labels = list(dict.fromkeys(q.short_name(key) if key.item or len(found) == 1 else q.label for q, key in parts))
     leading = 0 if len(found) == 1 else _leading_grid(questions, parsed)
     if leading is not None and (heading := _heading(parsed[leading], questionnaire)):
@@ -83,11 +83,18 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
         return subject
     said = [questionnaire.said(wording) for wording in wordings]
     phrase = shared_phrase(said, questionnaire.language)
-    if not _beyond_answers(phrase, questions[0], questionnaire):
+    is_one_scale = len({question.valid_options for question in questions}) == 1
+    if not phrase or (is_one_scale and not _beyond_answers(phrase, questions[0], questionnaire)):
         return subject
     # "Believes" or "Difficulty", where it opens the wordings, is how they ask and not what about.
     opens = sum(clause.text.startswith(phrase) for wording in said for clause in wording[:1])
     return Subject(phrase if opens >= _MOST_OF_THEM * len(said) else f"Questions about {quote(phrase)}", labels)
+
+
+def _mapped(variables: Variables) -> Sequence[Key]:
+    """Without the boxes for "Other" and "Don't know"."""
+    off_topic = variables.off_topic
+    return [key for key in variables.keys if key.option not in off_topic] or variables.keys
 
 
 def _parsed(question: Question, questionnaire: Questionnaire) -> tuple[Clause, ...]:
@@ -99,7 +106,7 @@ def _wordings(found: Sequence[Variables]) -> list[Wording]:
     return [
         Wording(key.item or key.option or variables.question.wording, variables.question.name)
         for variables in found
-        for key in variables.keys
+        for key in _mapped(variables)
     ]
 
 

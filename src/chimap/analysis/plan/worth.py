@@ -15,6 +15,7 @@ from chimap.variables import Kind, Question, Role
 LONG = 40
 """A questionnaire of more questions has sections, and more candidates than a report has room for."""
 _FULL_MAP, _CROWDED_MAP, _FULL_SIDE, _FULL_TEXT = 8, 20, 4, 3_000
+_FULL_TICKS, _ENOUGH_BOXES, _FULL_RANKS, _ENOUGH_AXES, _FEWEST_ALIKE = 2.5, 6, 4, 5, 6
 _REACH, _UNNAMED, _ENOUGH_WRITERS = 0.2, 0.3, 250
 _PEOPLE_A_POINT, _PEOPLE_A_BOX, _PEOPLE_A_CAPPED_BOX = 10, 30, 120
 """A tick says less than a rating, and one of "the three most important" says least."""
@@ -44,7 +45,7 @@ class Appraiser:
             varied, needed = (telling / points) ** 0.5, _PEOPLE_A_POINT
         people = min(reach * self._effective / (needed * max(points, 1)), 1) ** 0.5
         place = self._place([part.profile for part in parts])
-        return float(size * varied * reach**_REACH * people * _legibility(names(parts)) * place)
+        return float(size * _depth(parts) * varied * reach**_REACH * people * _legibility(names(parts)) * place)
 
     def of_text(self, profile: Profile) -> float:
         """Grows with its writers, and with the words of the answers that differ."""
@@ -63,6 +64,22 @@ class Appraiser:
         if is_closing or (before >= _FEWEST_AROUND and any(self._is_background[first:last])):
             return _BACKGROUND_RATINGS if profiles[0].kind is Kind.SCALE else _BACKGROUND
         return 1
+
+
+def _depth(parts: Sequence[Part]) -> float:
+    """Less where the answers leave little to map beyond one obvious axis."""
+    first = parts[0].profile
+    if first.kind is Kind.MULTIPLE:
+        # The number of ticks takes an axis.
+        return float(min(first.ticked.sum() / _FULL_TICKS, 1) * min(first.common / _ENOUGH_BOXES, 1))
+    if first.kind is Kind.RANKING:
+        return float(min(first.whole.ranks(first.question).count().sum() / first.size / _FULL_RANKS, 1))
+    if all(part.profile.kind is not Kind.SINGLE for part in parts):
+        return 1
+    axes = sum(max(part.profile.common - 1, 1) for part in parts)
+    # The points of a few questions with the same answers only gather by the answer.
+    is_alike = first.steps > 2 and len({part.profile.question.valid_options for part in parts}) == 1
+    return min(axes / _ENOUGH_AXES, len(parts) / _FEWEST_ALIKE if is_alike else 1, 1)
 
 
 def of_grid(grid: Question) -> float:

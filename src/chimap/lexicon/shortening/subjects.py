@@ -10,7 +10,7 @@ from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import plain
 
 _MOST_WORDS, _SHORTEST_NOUN = 4, 3
-_MOST_WORDINGS = 0.7
+_MOST_WORDINGS = 0.55
 _AS_A_NOUN = 0.4
 """The least share of a word's uses in which it stands as a noun does."""
 
