@@ -150,7 +150,7 @@ def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire:
         found += [
             (Sign.STEM, stem if _has_subject(stem) else None),
             (Sign.FILTER, question.asked_if if _follows_filter(profile, places) else None),
-            (Sign.ANSWERS, question.valid_options),
+            (Sign.ANSWERS, profile.offered),
         ]
         found += [(Sign.NAME, _number(profile.name)), (Sign.SECTION, _section(profile))]
         signs[profile] = [(sign, shared) for sign, shared in found if shared]
@@ -179,7 +179,7 @@ def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire:
         if len(free) >= FEWEST_QUESTIONS and len(parts := same_people(free, MOST_QUESTIONS)) >= FEWEST_QUESTIONS:
             taken.update(part.profile for part in parts)
             ties = held(sign, [part.profile for part in parts])
-            is_checklist = Sign.ANSWERS in ties and any(map(is_yes, parts[0].profile.question.valid_options))
+            is_checklist = Sign.ANSWERS in ties and any(map(is_yes, parts[0].profile.offered))
             yield Topic(parts, max(ties, key=lambda each: each.value), _tie(ties) * (_CHECKLIST if is_checklist else 1))
 
 

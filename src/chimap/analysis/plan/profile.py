@@ -58,6 +58,11 @@ class Profile:
         return len(self.question.valid_options)
 
     @property
+    def offered(self) -> frozenset[str]:
+        """Its real answers, in no order: a file without labels has them by frequency."""
+        return frozenset(self.question.valid_options)
+
+    @property
     def is_demographic(self) -> bool:
         return self.question.role is Role.DEMOGRAPHIC
 

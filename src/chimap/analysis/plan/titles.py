@@ -144,7 +144,9 @@ def _beyond_answers(text: str, question: Question, questionnaire: Questionnaire)
 def _answers(questions: Sequence[Question]) -> str:
     """Where the file has lost a battery's question, its answers still say what was asked."""
     kind, steps = questions[0].kind, questions[0].valid_options
-    if not steps or any(question.kind is not kind or question.valid_options != steps for question in questions):
+    if not steps or any(
+        question.kind is not kind or set(question.valid_options) != set(steps) for question in questions
+    ):
         return ""
     if kind is not Kind.SCALE:
         choice = series(map(quote, steps), "or")

@@ -78,7 +78,7 @@ def _depth(parts: Sequence[Part]) -> float:
         return 1
     axes = sum(max(part.profile.common - 1, 1) for part in parts)
     # The points of a few questions with the same answers only gather by the answer.
-    is_alike = first.steps > 2 and len({part.profile.question.valid_options for part in parts}) == 1
+    is_alike = first.steps > 2 and len({part.profile.offered for part in parts}) == 1
     return min(axes / _ENOUGH_AXES, len(parts) / _FEWEST_ALIKE if is_alike else 1, 1)
 
 
