@@ -367,3 +367,21 @@ def test_a_distant_answer_that_leaks_and_leaves_blanks_is_no_filter(spss, rng, s
 
 def test_exactly_true_is_the_top_of_a_german_scale(spss):
     assert scores(spss(q=each("stimmt genau|stimmt ziemlich|stimmt kaum|stimmt nicht")), 4) == [4, 3, 2, 1]
+
+
+def test_such_a_code_is_no_mention_either(tmp_path, rng):
+    named = np.array([rng.permutation(6)[:3] + 1.0 for _ in range(300)])
+    named[:20], named[:100, 1:] = -1, -1
+    frame = pd.DataFrame(named, columns=["q9_1", "q9_2", "q9_3"])
+    labels, missing = dict.fromkeys(frame, SHOPS), {name: [-1] for name in frame}
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels, missing_ranges=missing)
+    expected = {shop: 100 * (named == code).sum() / 280 for code, shop in SHOPS.items()}
+    assert read_survey(tmp_path / "s.sav").percentages(1).iloc[:, 0].to_dict() == pytest.approx(expected)
+
+
+def test_dont_know_after_a_real_mention_only_says_that_there_is_no_other(spss, rng):
+    named = np.array([rng.permutation(6)[:3] + 1.0 for _ in range(300)])
+    named[:30], named[30:45], named[45:120, 1:], named[120:150, 2] = 9, 8, 9, 8
+    labels = SHOPS | {8: "None", 9: "Don't know"}
+    shares = spss(**{f"q9_{n}": (values, labels) for n, values in enumerate(named.T, 1)}).percentages(1).iloc[:, 0]
+    assert shares[["Don't know", "None"]].tolist() == pytest.approx([10, 5])

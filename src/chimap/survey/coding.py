@@ -8,7 +8,17 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon import fold, is_no, is_non_answer, is_not_asked, is_reserved_code, is_unanswered, leading_number
+from chimap.lexicon import (
+    fold,
+    is_never,
+    is_no,
+    is_non_answer,
+    is_none_of_these,
+    is_not_asked,
+    is_reserved_code,
+    is_unanswered,
+    leading_number,
+)
 from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
 from chimap.variables.question import WRITE_IN, Kind, Question
 
@@ -99,6 +109,11 @@ def says_nothing(answer: str, column: Column) -> bool:
     )
 
 
+def is_declared_blank(answer: str, column: Column) -> bool:
+    """Whether a cell is a negative code or 0 that is declared missing, with no label to show that it is a reply."""
+    return answer in column.missing and bool(re.fullmatch(r"0|-\d+", answer))
+
+
 def was_shown(column: Column) -> Mask:
     """The rows that are neither blank nor coded as not asked."""
     return column.holds(lambda answer: not column.is_inapplicable(answer))
@@ -149,6 +164,11 @@ def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
         for name, ticked in found.items():
             boxes[name] = boxes.get(name, False) | ticked
     boxes.pop("", None)
+    if question.holds_mentions:
+        # After a real mention, "None" and "Don't know" only say that there is no other.
+        silent = [a for a in boxes if a in question.non_answers or (is_none_of_these(a) and not is_never(a))]
+        mentioned = np.any([boxes[name] for name in boxes if name not in silent], axis=0)
+        boxes |= {name: boxes[name] & ~mentioned for name in silent}
     return pd.DataFrame(boxes, index=pd.RangeIndex(len(columns[0].cells.codes)), dtype=bool)
 
 

@@ -114,13 +114,12 @@ class Routing:
         if question.kind not in (Kind.SINGLE, Kind.SCALE) or (question.is_spread and not question.is_battery):
             return []
 
-        def is_blank(code: str) -> bool:
-            return any(
-                code in column.missing or column.tally[code] > MOST_SKIPPED * column.tally.total()
-                for column in self.columns(question)
-            )
+        def is_blank(code: str, column: Column) -> bool:
+            is_usual = re.fullmatch(r"0|-\d+", code) and column.tally[code] > MOST_SKIPPED * column.tally.total()
+            return bool(is_usual) or coding.is_declared_blank(code, column)
 
-        return [a for a in question.non_answers if is_unanswered(a) or (re.fullmatch(r"0|-\d+", a) and is_blank(a))]
+        columns = self.columns(question)
+        return [a for a in question.non_answers if is_unanswered(a) or any(is_blank(a, column) for column in columns)]
 
     def routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""
