@@ -385,3 +385,10 @@ def test_dont_know_after_a_real_mention_only_says_that_there_is_no_other(spss, r
     labels = SHOPS | {8: "None", 9: "Don't know"}
     shares = spss(**{f"q9_{n}": (values, labels) for n, values in enumerate(named.T, 1)}).percentages(1).iloc[:, 0]
     assert shares[["Don't know", "None"]].tolist() == pytest.approx([10, 5])
+
+
+def test_a_ballot_is_not_filtered_by_the_other_even_if_some_who_refused_that_one_got_it(spss, rng):
+    labels, rows = {1: "Raise", 2: "Cut", 8: "Refused", 9: "Not asked"}, np.arange(400)
+    tax = np.select([rows < 200, rows < 205], [rng.integers(1, 3, 400), 8], 9)
+    survey = spss(tax=(tax, labels), fees=(np.where(rows < 200, 9, rng.integers(1, 3, 400)), labels))
+    assert survey["fees"].asked_if is None

@@ -167,7 +167,7 @@ class _Finder:
             if not a_in or not n_out or strays > allowed or a_out / n_out > STOPPED * a_in / n_in:
                 continue
             levels = tuple(level for level, passes in zip(source.levels, passing, strict=True) if passes)
-            if source.blanks[passing].all():
+            if source.blanks[passing].any() and set(levels).isdisjoint(source.question.valid_options):
                 continue  # the other half of a split ballot: no answer leads here
             # Who refuses one question often skips the next. A follow-up is skipped by hardly anyone else.
             only_silence_stops = set(levels).issuperset(source.question.valid_options)
