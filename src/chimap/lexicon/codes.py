@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from chimap.lexicon.neighbours import is_exemption, is_undecided, non_answers_among
+from chimap.lexicon.neighbours import is_exemption, is_other_ballot, is_undecided, non_answers_among
 from chimap.lexicon.steps import places
 from chimap.lexicon.words import is_missing_code, is_no, is_other, is_yes, leading_number
 
@@ -28,6 +28,10 @@ def labelled_non_answers(labels: Sequence[str], codes: Mapping[str, float], decl
     """
     apart = coded_apart(codes)
     found = {*declared, *non_answers_among(labels, apart)}
+    # One "Form B" that is coded away from the answers marks those who had the other form.
+    ballots = list(filter(is_other_ballot, labels))
+    if len(ballots) == 1 and (ballots[0] in apart or codes.get(ballots[0]) == 0):
+        found.update(ballots)
     # "Not sure" in the very middle of a scale is its middle step.
     offered = [label for label in labels if label not in found or (is_undecided(label) and label not in declared)]
     if len(offered) in (5, 7) and offered[len(offered) // 2] not in apart:

@@ -92,6 +92,11 @@ def is_denial(answer: str) -> bool:
     return has("negation", head(answer)) or has("none", head(answer))
 
 
+def is_other_ballot(answer: str) -> bool:
+    """Whether an answer names a form of a split questionnaire."""
+    return _is_listed(answer, "other_ballot")
+
+
 def is_exemption(answer: str) -> bool:
     """Whether a non-answer says why the question did not apply, as "Didn't take it" does.
 
@@ -100,7 +105,7 @@ def is_exemption(answer: str) -> bool:
     >>> [is_exemption(answer) for answer in ("No car", "Form B", "No idea", "None of these", "No difference")]
     [True, True, False, False, False]
     """
-    if _is_listed(answer, "other_ballot"):
+    if is_other_ballot(answer):
         return True
     text = head(answer)
     is_reply = is_non_answer(answer) or is_no(answer) or is_none_of_these(answer) or _opens_as("hedged", answer)

@@ -29,6 +29,11 @@ from chimap.survey.stated import FILE_SETTINGS, Reading
 from chimap.survey.survey import Survey
 from chimap.variables.question import Kind, Question, Role
 
+_TWO_LANGUAGES = (
+    "Its answers seem to be in two languages, so each is counted in two parts. "
+    "Merge them in the codebook, or give each language as a file of its own."
+)
+
 
 def read_survey(
     *sources: Any,
@@ -156,7 +161,9 @@ def _as_weight(question: Question) -> Question:
 
 
 def _with_match(question: Question, survey: Survey) -> Question:
-    """Say in a question's doubt if its answers do not match across samples."""
+    """Say in a question's doubt if its answers do not match across samples, or across languages."""
+    if question.name in survey.bilingual:
+        return replace(question, doubt=_TWO_LANGUAGES)
     for sample, answers in survey.unmatched(question).items():
         doubt = f"In {sample}, {listing(answers, 12)} are not among the options. Map them in 'recode'."
         return replace(question, doubt=doubt)

@@ -13,6 +13,7 @@ import pandas as pd
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold
 from chimap.survey import coding
+from chimap.survey.detect.bilingual import in_two_languages
 from chimap.survey.routing import Routing
 from chimap.survey.samples import unmatched_answers
 from chimap.survey.sheet import Codes, Column, Floats, Mask, Sheet, look_up
@@ -127,6 +128,11 @@ class Survey:
             [language_code(name) or fold(name) or None for name in names or [""] * len(self.sample_names)]
         )
         return pd.Series(known.take(codes, allow_fill=True), name="language").cat.remove_unused_categories()
+
+    @cached_property
+    def bilingual(self) -> set[str]:
+        """The questions of a single file whose answers are in two languages, and not yet merged."""
+        return in_two_languages(self.questions, self._columns) if len(self.sample_names) == 1 else set()
 
     def __getitem__(self, key: Name) -> Question:
         """The question with this name, header, label or column number."""

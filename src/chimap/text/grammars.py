@@ -194,6 +194,39 @@ GRAMMARS = {
         idioms=(("m n, z n, m 'n, z 'n", "mijn"),),
         compounds="check in, check out, on line",
     ),
+    "da": Grammar(
+        """en et den det de denne dette disse hver alle alt anden andet andre nogen noget nogle samme selv jeg mig min
+        mit mine du dig din dit dine han ham hans hun hende hendes vi os vores i jer jeres dem deres man sig sin sit
+        sine der er var være været har havde have haft bliver blev blive blevet kan kunne skal skulle vil ville må
+        måtte bør får fik af efter for fra før hos med mellem mod om op over på til ud under ved her nu jo også altid
+        meget mange mere mest lidt så helt bare ofte stadig ja fx osv""",
+        "og eller men fordi at som hvis når da end mens selvom derfor hvad hvem hvor hvordan hvorfor hvilke kun",
+        (("ikke", "ikke hverken"), ("ingen", "ingen intet"), ("aldrig", "aldrig"), ("uden", "uden")),
+        weak_words="nok",
+        negates_backwards=True,
+    ),
+    "nb": Grammar(
+        """en ei et den det de denne dette disse hver alle alt annen annet andre noen noe samme selv jeg meg min mitt
+        mine du deg din ditt dine han ham hans hun henne hennes vi oss vårt våre dere dem deres man seg sin sitt sine
+        der å er var være vært har hadde ha hatt blir ble bli blitt kan kunne skal skulle vil ville må måtte bør får
+        fikk av etter for fra før hos i med mellom mot om opp over på til ut under ved her nå jo også alltid veldig mye
+        mange mer mest litt så helt ofte fortsatt ja osv""",
+        "og eller men fordi at som hvis når da enn mens derfor hva hvem hvor hvordan hvorfor hvilke bare kun",
+        (("ikke", "ikke verken"), ("ingen", "ingen"), ("aldri", "aldri"), ("uten", "uten")),
+        weak_words="nok",
+        negates_backwards=True,
+    ),
+    "sv": Grammar(
+        """en ett den det de denna detta dessa varje alla allt annan annat andra någon något några samma själv jag mig
+        min mitt mina du dig din ditt dina han honom hans hon henne hennes vi oss vårt våra ni er dem deras man sig sin
+        sitt sina är var vara varit har hade ha haft blir blev bli blivit kan kunde ska skulle vill måste bör får fick
+        finns av efter för från före hos i med mellan mot om upp över på till ut under vid här där nu ju också alltid
+        väldigt mycket många mer mest lite så helt ofta ja osv""",
+        "och eller men eftersom att som när då än medan därför vad vem hur varför vilka bara endast",
+        (("inte", "inte ej varken"), ("ingen", "ingen inget inga"), ("aldrig", "aldrig"), ("utan", "utan")),
+        weak_words="tillräckligt",
+        negates_backwards=True,
+    ),
     "ca": Grammar(
         """el la els les lo un una uns unes al als del dels pel pels aquest aquesta aquests aquestes això aquell aquella
         aquells aquelles allò cada algun alguna alguns algunes tot tota tots totes altre altra altres mateix mateixa jo

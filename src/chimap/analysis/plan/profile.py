@@ -161,6 +161,8 @@ class Profile:
             return "It records how the interview went."
         if question.role is Role.RECODE:
             return "It is computed from other questions."
+        if question.name in self.whole.bilingual:
+            return "Its answers are in two languages. Merge them in the codebook."
         everyone = self.whole.respondents
         if self.size < max(min(_FEWEST_ANSWERS, max(everyone / 2, 5)), min(everyone / 10, _ENOUGH_ANSWERS)):
             return "Too few answered."

@@ -9,11 +9,13 @@ from chimap.lexicon.shortening.cuts import clip, tidy
 _LONGEST_ANSWER = 70
 _ASIDE = re.compile(r"\s*\([^()]{12,}\)|\s+(?:--|—)\s.*")
 _NUMBERING = re.compile(
-    r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_/+][A-Z][A-Z\d]*)?"
+    r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_/+][A-Z][A-Z\d]*|[._][a-z]{2,3}(?=\.\s))?"
     r"|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
     r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|(?:Q\.)?[A-Z]{1,2}\.?\d{1,3}[A-Za-z]{0,2}\.?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
-    r"|[A-Z]\d{1,3}\.(?=[a-z][^\W\d]{2})|\d\d?\.\d\d?\s(?=[A-Z¿](?:\S*\s){5})"
+    r"|[A-Z]\d{1,3}[A-Z]?\.(?=[a-z][^\W\d]{2})|\d\d?\.\d\d?\s(?=[A-Z¿](?:\S*\s){5})"
 )
+# In a loop, what is asked about may stand in brackets before the number.
+_LOOPED = re.compile(r"^\(((?:[^()]|\([^()]*\))+)\) [A-Z]{1,2}\d{1,3}[A-Za-z]?(?:[._]\d+)*\. ")
 _FORMAT = "p|b|i|u|em|strong|span|div|font|a|li|ul|ol|h[1-6]|sup|sub|small|big|center|label"
 # A tag that formats has attributes or is closed. "Do you use <div>?" is text.
 _TAG = re.compile(
@@ -49,7 +51,7 @@ def brief(answers: Iterable[str]) -> dict[str, str]:
 
 def unnumbered(wording: str, code: str = "") -> str:
     """A question without its number in the questionnaire, or a first word that repeats its `code` in the file."""
-    text = tidy(wording)
+    text = _LOOPED.sub(r"\1 - ", tidy(wording))
     first = re.match(r"[\[(]?([\w.-]+?)(?:[\])]?[.:)\]]-?\s*|\s+[-–]\s+|\s+)(?=[^\W\d]|[¿\[(])(?<!\w)", text)
     if first and (name := _bare(first[1])) and _is_in(name, _bare(code)) and " " not in code:
         is_coded = (

@@ -1,5 +1,6 @@
 """The columns that hold the weight, the strata, the sampling units and the language of the interview."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,8 @@ MOST_CELLS = 0.8
 SCALED_WITHIN = 2
 """Weights that were scaled to average 1 still do within this factor, in any part of the sample."""
 EXACTLY_SCALED_WITHIN = 0.05
+ROUNDED_WITHIN = 0.002
+"""How near to 1 the mean of "Parcel weight" must be, if its values are rounded as a measure's are."""
 UNEVEN_SPREAD = 0.35
 """People's own weights vary by less than this share of their mean."""
 HEAVIER_THAN_PEOPLE = 300
@@ -42,13 +45,16 @@ def weight_evidence(column: Column) -> Strength | None:
     numbers, counts = column.numbers[held], column.cells.counts[held]
     mean = np.average(numbers, weights=counts)
     is_bare = any(words("roles.weight").fullmatch(words("roles.weight_qualifier").sub("", n).strip()) for n in names)
-    is_scaled = 1 / SCALED_WITHIN < mean < SCALED_WITHIN if is_bare else abs(mean - 1) < EXACTLY_SCALED_WITHIN
+    is_precise = not np.allclose(numbers, numbers.round(2), rtol=np.finfo(np.float32).eps)
+    is_spelled_out = any(re.search("[aeiou]", word) for word in words("roles.weight").findall(text))  # not "rim_wt"
+    within = ROUNDED_WITHIN if is_spelled_out and not is_precise else EXACTLY_SCALED_WITHIN
+    is_scaled = 1 / SCALED_WITHIN < mean < SCALED_WITHIN if is_bare else abs(mean - 1) < within
     are_codes = len(numbers) > 1 and not (numbers % 1).any() and np.ptp(numbers) < 2 * len(numbers)
     if (is_stated or is_scaled) and not are_codes:
         return Strength.SURE
     # Weights that expand to a population are computed, uneven and large. Prices and kilos stop at two decimals.
     signs = [
-        not np.allclose(numbers, numbers.round(2), rtol=np.finfo(np.float32).eps),
+        is_precise,
         np.sqrt(np.average((numbers - mean) ** 2, weights=counts)) > UNEVEN_SPREAD * mean,
         mean > HEAVIER_THAN_PEOPLE or mean < SCALED_WITHIN,
     ]
@@ -156,11 +162,17 @@ def _is_named(column: Column, name: str) -> bool:
 
 
 def is_design(column: Column) -> bool:
-    """Whether a column is named as the strata or the sampling units. A few "clusters" are segments."""
-    is_unit = _is_named(column, "roles.psu") and (
-        len(column.tally) >= FEWEST_UNITS or "cluster" not in column.title.lower()
-    )
-    return is_unit or _is_named(column, "roles.strata")
+    """Whether a column is named as the strata or the sampling units."""
+    return _is_unit(column) or _is_named(column, "roles.strata")
+
+
+def _is_unit(column: Column) -> bool:
+    """A few "clusters" are segments. "EA" may be a score, but then those who share one do not sit together."""
+    is_many = len(column.tally) >= FEWEST_UNITS
+    if _is_named(column, "roles.psu"):
+        return is_many or "cluster" not in column.title.lower()
+    codes = column.cells.codes
+    return is_many and _is_named(column, "roles.perhaps_psu") and 2 * np.count_nonzero(np.diff(codes)) < len(codes)
 
 
 def choose_design(questions: Sequence[Question], columns: Sequence[Column]) -> tuple[list[Column], list[Column]]:
@@ -168,7 +180,7 @@ def choose_design(questions: Sequence[Question], columns: Sequence[Column]) -> t
     whole = [columns[q.columns[0] - 1] for q in questions if len(q.columns) == 1]
     strata = [c for c in whole if _is_named(c, "roles.strata") and _makes_groups(c.cells.codes)]
     perhaps = [c for c in whole if _is_named(c, "roles.perhaps_strata") and _makes_groups(c.cells.codes)]
-    for unit in (column for column in whole if _is_named(column, "roles.psu") and is_design(column)):
+    for unit in filter(_is_unit, whole):
         codes = unit.cells.codes
         for stratum in strata + perhaps:
             nested = np.where(codes < 0, -1, stratum.cells.codes.astype(np.int64) * len(unit.cells.distinct) + codes)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from chimap.algebra.arrays import Integers
 from chimap.lexicon import is_non_answer, is_yes, places
 from chimap.lexicon.shortening import Questionnaire, Wording, asking, unnumbered
 from chimap.lexicon.steps import BARE, NONE, has
-from chimap.lexicon.vocabulary import words
+from chimap.lexicon.vocabulary import entries, words
 from chimap.survey.detect import cues
+from chimap.survey.detect.computed import computed_scores, is_display_order
 from chimap.survey.detect.profile import MOST_STEPS
 from chimap.survey.sheet import Column, look_up
 from chimap.variables.question import Kind, Question, Role
@@ -32,7 +33,7 @@ SUBJECTS = ("age", "gender", "education", "place", "income", "work", "origin", "
 
 def add_roles(questions: Sequence[Question], columns: Sequence[Column], questionnaire: Questionnaire) -> list[Question]:
     """Give each question the first role that fits it."""
-    recodes = set(_recodes(questions, columns))
+    recodes = {*_recodes(questions, columns), *computed_scores(questions, columns)}
     marked = []
     for place, question in enumerate(questions):
         role = question.role
@@ -40,7 +41,7 @@ def add_roles(questions: Sequence[Question], columns: Sequence[Column], question
             neighbours = [*questions[max(place - 1, 0) : place], *questions[place + 1 : place + 2]]
             if _is_other_box(question):
                 role = Role.OTHER_SPECIFY
-            elif _is_paradata(question):
+            elif _is_paradata(question) or is_display_order(question, columns):
                 role = Role.PARADATA
             elif (subject := demographic_subject(question, questionnaire)) and not _is_rated_like(
                 question, subject, neighbours
@@ -75,6 +76,10 @@ def _is_paradata(question: Question) -> bool:
     if "?" in question.wording and words("roles.opinion").search(wording):
         return False
     is_brief = "?" not in question.wording and len(wording.split()) <= BRIEF_WORDS
+    if is_brief and any(
+        words("roles.outcome").search(cues.words_of(option)) for option in question.options[:MOST_STEPS]
+    ):
+        return True
     return bool(
         record.search(wording) or (is_brief and any(map(words("roles.brief_paradata").search, (name, wording))))
     )
@@ -96,10 +101,25 @@ def _interviewers_notes(questions: Sequence[Question]) -> Iterator[int]:
         is_closing = first > (1 - FILE_END) * len(questions) and last - first - 1 <= CLOSING_GAP
         if is_closing and questions[last].role in (Role.PARADATA, Role.FIELDWORK):
             stretches.append(range(first + 1, last))
+    closing = (place for place in marked if place > (1 - FILE_END) * len(questions))
+    stretches += [_section_after(place, questions) for place in closing if questions[place].role is Role.PARADATA]
     for stretch in stretches:
         unmarked = [place for place in stretch if questions[place].role is None]
         if not any("?" in questions[place].wording for place in unmarked):
             yield from unmarked
+
+
+def _section_after(place: int, questions: Sequence[Question]) -> range:
+    """After a question put to the interviewer, those numbered in a series that no earlier question belongs to."""
+
+    def series(question: Question) -> str:
+        return re.split(r"\d", question.name)[0].lower() if re.search(r"\d", question.name) else ""
+
+    later = [series(question) for question in questions[place + 1 : place + 1 + CLOSING_GAP]]
+    is_addressed = re.search(rf"\b(?:{'|'.join(entries('roles.interviewer'))})", _texts(questions[place])[1])
+    if not (is_addressed and later and later[0]) or later[0] in map(series, questions[:place]):
+        return range(0)
+    return range(place + 1, place + 1 + len(list(takewhile(later[0].__eq__, later))))
 
 
 def demographic_subject(question: Question, questionnaire: Questionnaire) -> str:

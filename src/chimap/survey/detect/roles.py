@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median_low
 
 import numpy as np
 
@@ -24,6 +25,8 @@ SOME_CELLS = 0.3
 MOST_CHOICES = 20
 """With no more answers than this, "Party ID" or "Address" may be a question."""
 FEWEST_IDENTIFIERS = 8
+CODE_DIGITS, PHONE_DIGITS = 9, 7
+"""Numbers of one such length that are not round are no quantities; the second, under a telephone's name."""
 NAME_WORDS = 3
 EARLIEST_DATE = 20_000
 """As spreadsheets count days."""
@@ -214,6 +217,18 @@ def _contact(column: Column) -> Proposal | None:
     return _propose(Role.PERSONAL, "contact details") if terse and np.isnan(column.numbers).any() else None
 
 
+def _long_numbers(column: Column) -> Proposal | None:
+    """Telephone and document numbers that are stored as numbers, which only some may have given."""
+    if column.labels or len(column.tally) < FEWEST_IDENTIFIERS or not _is_varied(column):
+        return None
+    commonest = _commonest(column)
+    digits = median_low(map(len, commonest))
+    if digits < PHONE_DIGITS or not _mostly(re.compile(rf"\d{{{digits}}}(?<!00)"), commonest, MOST_CELLS):
+        return None
+    is_long = digits >= CODE_DIGITS or cues.says(words("roles.phone"), column)
+    return _propose(Role.PERSONAL, "telephone or document numbers") if is_long else None
+
+
 def _full_names(column: Column) -> Proposal | None:
     """Under a heading in any language: for nearly everyone, two or three capitalised words of their own."""
     is_unique = len(column.tally) >= max(FEWEST_IDENTIFIERS, MOST_CELLS * len(column.filled))
@@ -255,4 +270,5 @@ _RULES = (
     _contact,
     _full_names,
     _code_for_everyone,
+    _long_numbers,
 )

@@ -23,13 +23,15 @@ BATTERY = 5
 """So many neighbouring columns with the same range are ratings, whatever their names."""
 MISTYPED = 40
 """A value just off a battery's usual steps is a slip if the step beside it is this many times as common."""
+FEWEST_HEAPED = 5
+"""Fewer eights and nines, above a count that stops by 5, may be true."""
 _RARER_CODE = re.compile(r"([56])\1{2,}|-?99+\.9+|-100")
 
 
 def strays(counted: Mapping[str, float], profile: Profile) -> list[str]:
     """The answers whose numbers are no values."""
     far = sentinels(counted, profile)
-    for rule in (_beside_ratings, _mistyped, _beside_years):
+    for rule in (_beside_ratings, _beside_counts, _mistyped, _beside_years):
         far += rule({answer: value for answer, value in counted.items() if answer not in far}, profile)
     return far
 
@@ -102,6 +104,15 @@ def _beside_ratings(numbers: Mapping[str, float], profile: Profile) -> list[str]
     strays = sum(tally[answer] for answer in beyond if numbers[answer] not in (7, 8, 9))
     is_rated = profile.is_grid or profile.says(cues.RATING) or is_in_battery(1, top, profile)
     return beyond if is_rated and strays < OFFERED_SHARE * size else []
+
+
+def _beside_counts(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """A heap of nines, or of eights and nines, where nobody has six or seven. Eights alone may be a working day."""
+    beyond = [answer for answer, value in numbers.items() if value > 5]
+    if {numbers[answer] for answer in beyond} not in ({9}, {8, 9}) or not profile.says(cues.COUNT):
+        return []
+    heaped, size = (sum(map(profile.tally.__getitem__, answers)) for answers in (beyond, numbers))
+    return beyond if FEWEST_HEAPED <= heaped < MOST_TYPED * size else []
 
 
 def _mistyped(numbers: Mapping[str, float], profile: Profile) -> list[str]:

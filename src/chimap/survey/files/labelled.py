@@ -150,8 +150,12 @@ def _set(columns: list[Column], name: str, members: Mapping[str, Any]) -> list[C
             # The columns' labels share no question, so only the set's says what was asked.
             columns = [replace(c, wording=members["label"], item=item) for c, item in zip(columns, items, strict=True)]
         return [replace(column, group=name, sure=True, is_in_set=True) for column in columns]
-    wording = members.get("label") or name
-    columns = [replace(c, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=c.title) for c in columns]
+    asked = _shared_question([column.title for column in columns])
+    wording = members.get("label") or asked.rstrip(" :-–") or name
+    columns = [
+        replace(c, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=c.title.removeprefix(asked))
+        for c in columns
+    ]
     if not members["is_dichotomy"] or members["counted_value"] is None:
         return columns
     counted = _code(members["counted_value"])
@@ -166,6 +170,14 @@ def _set(columns: list[Column], name: str, members: Mapping[str, Any]) -> list[C
         )
         for c in columns
     ]
+
+
+def _shared_question(titles: list[str]) -> str:
+    """What every label repeats before its option, with the mark that parts them; or ""."""
+    starts = (
+        [titles[0][: mark.end()] for mark in re.finditer(r"(?:[:?]| [-–]) (?![-–] )", titles[0])] if titles[1:] else []
+    )
+    return max((start for start in starts if all(title.startswith(start) for title in titles)), key=len, default="")
 
 
 def _real_answers(column: Column) -> list[str]:

@@ -28,7 +28,7 @@ def _marked(run: list[Column], stem: str) -> Iterator[Column]:
         # Each item is rated on several scales: one grid for each.
         for column, (item, scale) in zip(run, (pair.groups() for pair in pairs), strict=True):
             yield replace(column, wording=f"{stem.strip()} ({scale})", item=item, group=f"{group} {scale}", sure=True)
-    elif any("[" in tail[1:] for tail in tails):
+    elif any("[" in tail[1:] or "]" in tail[:-1] for tail in tails):
         for column, tail in zip(run, tails, strict=True):
             yield replace(column, wording=stem.strip(), item=tail[1:-1].strip(), group=group, sure=True)
 
@@ -36,5 +36,16 @@ def _marked(run: list[Column], stem: str) -> Iterator[Column]:
 def mark_items(sheet: Sheet) -> Sheet:
     """State the question and item of such columns. One plain pair of brackets needs no help."""
     free = [column for column in sheet.columns if not (column.role or column.group)]
-    runs = ((stem, list(run)) for stem, run in itertools.groupby(free, lambda column: _stem(column.title)))
+    stems = {column.number: _stem(column.title) for column in free}
+    # An item's own bracket may have no partner. Its neighbour then shows where the question ends.
+    for neighbour, column in (*itertools.pairwise(free), *itertools.pairwise(free[::-1])):
+        stem, title = stems[neighbour.number], column.title
+        if (
+            stem is not None
+            and title.count("[") != title.count("]")
+            and title.startswith(f"{stem}[")
+            and title[-1] == "]"
+        ):
+            stems[column.number] = stem
+    runs = ((stem, list(run)) for stem, run in itertools.groupby(free, lambda column: stems[column.number]))
     return sheet.changing(c for stem, run in runs if stem is not None and len(run) > 1 for c in _marked(run, stem))

@@ -1,0 +1,64 @@
+"""Columns that hold the same answers in two languages. They show as groups of people who never answer alike."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from chimap.survey.detect.design import MOST_CELLS
+from chimap.survey.sheet import Codes, Column, Mask, look_up
+from chimap.variables.question import Kind, Question
+
+FEWEST_SPEAKERS = 10
+"""Fewer people may differ from all the others by chance."""
+FEWEST_SPLIT = 3
+"""So many columns, and most of the file's, must part the same people. Two may be a district and its schools."""
+_ROWS_READ, _PAIRS_TRIED = 3_000, 6
+_FEWEST_ANSWERS = 4  # two in each language
+
+
+def in_two_languages(questions: Sequence[Question], columns: Sequence[Column]) -> set[str]:
+    """The closed questions whose options are worded in one way for some people, and another for the rest."""
+    closed = (q for q in questions if q.kind in (Kind.SINGLE, Kind.SCALE) or (q.separator and q.kind is Kind.MULTIPLE))
+    worded = [(q, c) for q in closed for number in q.columns if _has_words(c := columns[number - 1])]
+    if len(worded) < FEWEST_SPLIT:
+        return set()
+    answers = [_answers(question, column) for question, column in worded]
+    step = max(len(answers) // _PAIRS_TRIED, 1)
+    for first, second in list(pairwise(answers))[::step]:
+        group = _linked(first, second)
+        rest = (first >= 0) & (second >= 0) & ~group
+        if min(group.sum(), rest.sum()) < FEWEST_SPEAKERS:
+            continue
+        split = [q.name for (q, _), codes in zip(worded, answers, strict=True) if _is_split(codes, group, rest)]
+        if len(split) >= FEWEST_SPLIT and 2 * len(split) > len(worded):
+            return set(split)
+    return set()
+
+
+def _has_words(column: Column) -> bool:
+    return not column.labels and column.cells.is_text and np.isnan(column.numbers).sum() >= _FEWEST_ANSWERS
+
+
+def _answers(question: Question, column: Column) -> Codes:
+    """Some rows' answers as numbers, after the user's merges. A non-answer is often the same in both languages."""
+    recode, numbers = dict(question.recode), dict.fromkeys(("", *question.non_answers), -1)
+    table = [numbers.setdefault(recode.get(answer) or answer, len(numbers)) for answer in column.answers]
+    return look_up(np.array(table), column.cells.codes[:: max(len(column.cells.codes) // _ROWS_READ, 1)], -1)
+
+
+def _linked(first: Codes, second: Codes) -> Mask:
+    """Those who gave the commonest answer, and all whom shared answers to two questions link to them."""
+    both = (first >= 0) & (second >= 0)
+    group = both & (first == np.bincount(first[both], minlength=1).argmax())
+    while True:
+        wider = both & (np.isin(first, first[group]) | np.isin(second, second[group]))
+        if wider.sum() == group.sum():
+            return group
+        group = wider
+
+
+def _is_split(codes: Codes, group: Mask, rest: Mask) -> bool:
+    """Whether each side has several answers, and mostly its own: "No" may be in both."""
+    ours, theirs = (set(codes[rows].tolist()) - {-1} for rows in (group, rest))
+    return min(len(ours - theirs), len(theirs - ours)) > 1 and len(ours ^ theirs) >= MOST_CELLS * len(ours | theirs)

@@ -1,0 +1,171 @@
+"""Columns that pass for something else: measures, codes, computed scores and translations. All data are synthetic."""
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+
+from chimap import read_survey
+from chimap.lexicon.shortening import unnumbered
+from chimap.survey.files.labelled import _shared_question
+from chimap.text import guess_language
+
+N = 400
+STEPS = ["Very poor", "Poor", "Good", "Very good"]
+
+
+def read(columns, **options):
+    size = len(next(iter(columns.values())))
+    return read_survey(pd.DataFrame(columns | {"Pet": np.resize(["Cat", "Dog", "Dog"], size)}), **options)
+
+
+def spss(folder, columns, wordings=None, labels=None):
+    frame = pd.DataFrame(columns, dtype=float)
+    pyreadstat.write_sav(frame, folder / "s.sav", column_labels=wordings, variable_value_labels=labels)
+    return read_survey(folder / "s.sav")
+
+
+@pytest.mark.parametrize(
+    ("name", "mean", "is_weight"),
+    [
+        ("Parcel weight", 1.003, False),
+        ("Risk factor", 1.02, False),
+        ("Quota weight", 1.001, True),
+        ("q_wt", 1.02, True),
+    ],
+)
+def test_rounded_values_under_a_measures_name_must_average_exactly_one(name, mean, is_weight):
+    values = np.resize([0.8, 0.9, 1.1, 1.2], N)
+    values[: round((mean - 1) * N * 100 / 5)] += 0.05
+    assert read({name: values.round(2)}).weight == (name if is_weight else None)
+
+
+@pytest.mark.parametrize("prefix", ["v", "hv"])
+@pytest.mark.parametrize("scale", [1_000_000, 1_000])
+def test_the_design_of_a_dhs_file(rng, prefix, scale):
+    units = np.arange(N) // 10 + 1
+    names = [prefix + number for number in ("005", "021", "022")]
+    values = (rng.uniform(0.4, 1.6, 41)[units] * scale).round(), units, (units - 1) // 10 + 1
+    survey = read(dict(zip(names, values, strict=True)))
+    assert [survey.weight, survey.psu, survey.strata] == (names if scale > 1_000 else [None] * 3)
+
+
+def test_ea_is_the_unit_only_if_its_rows_lie_together(rng):
+    areas = np.arange(N) // 10 + 1
+    assert read({"EA": areas}).psu == "EA"
+    assert read({"EA": rng.permutation(areas)}).psu is None
+
+
+@pytest.mark.parametrize(
+    ("above", "left_out"), [([8, 9, 9, 9, 9], ("8", "9")), ([8, 9, 9, 9], ()), ([8] * 9, ()), ([6, *[9] * 5], ())]
+)
+def test_codes_above_a_count(above, left_out):
+    assert read({"Number of children": [0, 1, 2, 3] * 50 + above})[1].non_answers == left_out
+
+
+def test_the_other_form_is_in_no_base(tmp_path):
+    labels = {"a": dict(enumerate(STEPS, 1)) | {9: "Form B"}, "form": {1: "Form A", 9: "Form B"}}
+    survey = spss(tmp_path, {"a": [1, 2, 3, 4, 9, 9, 9, 9] * 20, "form": [1, 9] * 80}, labels=labels)
+    assert survey.percentages("a").iloc[:, 0]["Good"] == pytest.approx(25)
+    assert survey["form"].valid_options == ("Form A", "Form B")
+
+
+@pytest.mark.parametrize("items", [("Size [cm", "Site", "Desk]"), ("Site", "Desk]", "Door"), ("Site", "Size [cm")])
+def test_a_lone_bracket_splits_no_grid(rng, items):
+    assert read({f"Rate [{item}]": rng.choice(STEPS, N) for item in items})[1].items == items
+
+
+@pytest.mark.parametrize(
+    ("name", "digits", "is_personal"),
+    [("Autre contact", 9, True), ("Amount", 8, False), ("Son téléphone", 7, True), ("Son téléphone", 6, False)],
+)
+def test_long_numbers_that_some_gave(rng, name, digits, is_personal):
+    values = np.where(np.arange(N) % 2, rng.integers(10 ** (digits - 1), 10**digits, N), np.nan)
+    assert (read({name: values})[1].role == "personal") is is_personal
+
+
+def test_round_amounts_stay_quantities(rng):
+    assert read({"Turnover": rng.integers(100, 999, N) * 1_000_000})[1].kind == "number"
+
+
+@pytest.mark.parametrize(("first", "role"), [(255, "paradata"), (260, None)])
+def test_a_display_order_is_even(first, role):
+    assert read({"order_q4": ["Up"] * first + ["Down"] * (N - first)})[1].role == role
+
+
+@pytest.mark.parametrize(("items", "role"), [(3, "recode"), (30, "recode"), (31, None)])
+def test_totals_of_ratings(rng, items, role):
+    ratings = rng.integers(1, 6, (N, items))
+    columns = {f"Rate [thing {place}]": ratings[:, place] for place in range(items)}
+    totals = {"Alpha": ratings.sum(axis=1), "Beta": ratings.mean(axis=1).round(2), "Gamma": rng.normal(3, 1, N)}
+    survey = read(columns | totals)
+    assert [survey[name].role for name in totals] == [role, role, None]
+
+
+@pytest.mark.parametrize(("values", "role"), [(3, None), (4, "recode")])
+def test_a_total_takes_several_values(values, role):
+    first = np.resize(range(1, values + 1), 59)
+    columns = {"Rate [bus]": first, "Rate [tram]": np.full(59, 5), "Rate [cab]": np.resize(range(1, 6), 59)}
+    columns["Rate [tram]"][-1] = 3
+    columns["Rate [bus]"][-1] = 3
+    assert read(columns | {"Alpha": (first + columns["Rate [tram]"]) / 2})["Alpha"].role == role
+
+
+def test_scores_that_spss_saved(rng):
+    survey = read({"FAC1_1": rng.normal(size=N), "PRE_1": rng.integers(1, 6, N)})
+    assert [question.role for question in survey.questions[:2]] == ["recode", None]
+
+
+def test_an_interviews_outcome_is_no_place(rng):
+    assert read({"Estado": rng.choice(["Finalizada", "Fuera de cuota"], N)})[1].role == "paradata"
+    assert read({"Estado": rng.choice(["Sonora", "Jalisco"], N)})[1].role == "demographic"
+
+
+@pytest.mark.parametrize(("opening", "role"), [("Interviewer: ease of contact", "paradata"), ("Random order", None)])
+def test_the_section_that_the_interviewer_fills_in(tmp_path, rng, opening, role):
+    names = [*(f"q{number}" for number in range(1, 22)), "z1", "z2"]
+    wordings = [*(f"Topic{chr(97 + place)}" for place in range(20)), opening, "Building", "Street"]
+    labels = {name: {code: f"{word} {name}" for code, word in enumerate(["Red", "Tall", "Wet"], 1)} for name in names}
+    survey = spss(tmp_path, {name: rng.integers(1, 4, N) for name in names}, wordings, labels)
+    assert [survey[name].role for name in ("q20", "z1", "z2")] == [None, role, role]
+
+
+@pytest.mark.parametrize(("speakers", "columns", "is_doubted"), [(10, 3, True), (9, 3, False), (200, 2, False)])
+def test_answers_in_two_languages(rng, speakers, columns, is_doubted):
+    pairs = [("Tea", "Milk", "Thé", "Lait"), ("Sea", "Hill", "Mer", "Colline"), ("Day", "Night", "Jour", "Nuit")]
+    french = np.arange(N) < speakers
+    answers = {words[0]: np.array(words)[rng.integers(0, 2, N) + 2 * french] for words in pairs[:columns]}
+    survey = read(answers)
+    assert survey.bilingual == (set(answers) if is_doubted else set())
+    assert ("two languages" in (survey["Tea"].doubt or "")) is is_doubted
+    merged = {words[0]: {"recode": dict(zip(words[2:], words[:2], strict=True))} for words in pairs[:columns]}
+    assert not read(answers, overrides={"questions": merged}).bilingual
+
+
+@pytest.mark.parametrize(
+    ("wording", "bare"),
+    [
+        ("Q7a1.ken. Trust the mayor", "Trust the mayor"),
+        ("Q02B.centro de estudios", "centro de estudios"),
+        ("(Parques (y plazas)) P4_1. ¿Cómo lo califica?", "Parques (y plazas) - ¿Cómo lo califica?"),
+    ],
+)
+def test_numbers_that_a_name_drops(wording, bare):
+    assert unnumbered(wording) == bare
+
+
+def test_the_options_of_a_set_lose_their_question():
+    assert _shared_question(["Q1. Any pets?: Yes - a cat", "Q1. Any pets?: None"]) == "Q1. Any pets?: "
+    assert not _shared_question(["Cats: two", "Dogs: one"])
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("da", "det er ikke noget jeg har hørt meget om, men min chef blev sur efter mødet og talte til mig"),
+        ("nb", "det er ikke noe jeg har hørt mye om, men sjefen ble sur etter møtet og snakket til meg"),
+        ("sv", "det är inte något jag har hört mycket om, men chefen blev sur efter mötet och talade till mig"),
+    ],
+)
+def test_scandinavian_languages_are_told_apart(code, text):
+    assert guess_language([text]) == code
