@@ -7,7 +7,7 @@ import pytest
 
 from chimap import read_survey
 from chimap.lexicon.shortening import unnumbered
-from chimap.survey.files.labelled import _shared_question
+from chimap.survey.files.labelled import _set_wording, _shared_question
 from chimap.text import guess_language
 
 N = 400
@@ -157,6 +157,8 @@ def test_numbers_that_a_name_drops(wording, bare):
 def test_the_options_of_a_set_lose_their_question():
     assert _shared_question(["Q1. Any pets?: Yes - a cat", "Q1. Any pets?: None"]) == "Q1. Any pets?: "
     assert not _shared_question(["Cats: two", "Dogs: one"])
+    assert _set_wording("How often?", "How many times?: Theft") == "How often? - Theft"
+    assert _set_wording("Theft: codes", "How many times?: Theft") == "Theft: codes"
 
 
 @pytest.mark.parametrize(
@@ -169,3 +171,10 @@ def test_the_options_of_a_set_lose_their_question():
 )
 def test_scandinavian_languages_are_told_apart(code, text):
     assert guess_language([text]) == code
+
+
+def test_identifiers_that_only_some_have(rng):
+    later = np.where(np.arange(N) % 2, rng.permutation(N) * 7, np.nan)
+    phones = [612345671, 698765432, *[np.nan] * (N - 2)]
+    survey = read({"Case ID (second wave)": later, "Second phone": phones})
+    assert [question.role for question in survey.questions[:2]] == ["identifier", "personal"]

@@ -1,6 +1,6 @@
 """Choose the pairs of words that count as one term."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from scipy import sparse
@@ -26,12 +26,13 @@ def split_compounds(forms: Iterable[str], word_of: Mapping[str, int]) -> dict[tu
 
 
 def choose_phrases(
-    pairs: Pairs, word_uses: Integers, min_count: int, compounds: Collection[tuple[int, int]]
+    pairs: Pairs, word_uses: Integers, min_count: int, compounds: Mapping[tuple[int, int], int]
 ) -> Integers:
     """The phrases among pairs of words, as sorted keys: first x number of words + second.
 
-    The `compounds` need only occur. No word ends one phrase and starts another. So phrases never overlap in an
-    answer, and what is left of each word follows from the counts alone.
+    The `compounds` need only occur. A frequent one comes first, and its solid spelling joins no phrase, since the open
+    one cannot: the two would be counted apart. No word ends one phrase and starts another. So phrases never overlap
+    in an answer, and what is left of each word follows from the counts alone.
     """
     size = len(word_uses)
     joined = pairs.take(np.flatnonzero((pairs.link > 0) & (pairs.link <= len(JOINTS))))
@@ -40,16 +41,19 @@ def choose_phrases(
     at, compound = find_phrases(close.first, close.second, spelled, size)
     written = np.bincount(compound, close.uses[at], len(spelled)).astype(np.int64)
     candidates = np.column_stack([-written, *np.divmod(spelled, size)])[written > 0].tolist()
+    usual = [candidate for candidate in candidates if -candidate[0] >= min_count]
+    is_free = ~np.isin(np.arange(size), [compounds[first, second] for _, first, second in usual])
     for group, tight in ((pairs, False), (joined, True)):
         sums = sparse.csr_array((group.uses, (group.first, group.second)), shape=(size, size)).tocoo()
         frequent = sums.data >= (min_count if tight else max(min_count, _LEAST_USES))
         uses, first, second = sums.data[frequent], sums.row[frequent], sums.col[frequent]
         rarer, commoner = np.sort([word_uses[first], word_uses[second]], axis=0)
         bound = tight | (uses >= _SHARE_OF_RARER * rarer) & (uses >= _SHARE_OF_COMMONER * commoner)
+        bound &= is_free[first] & is_free[second]
         candidates += np.column_stack([-uses, first, second])[bound & (first != second)].tolist()
 
     firsts, seconds, keys = set(), set(), set()
-    for _, opening, closing in sorted(candidates):
+    for _, opening, closing in sorted(usual) + sorted(candidates):
         if opening not in seconds and closing not in firsts:
             firsts.add(opening)
             seconds.add(closing)

@@ -69,7 +69,7 @@ class Vocabulary:
         of_words = pairs._replace(first=self._word_of[pairs.first], second=self._word_of[pairs.second])
         # One writer's missing space, unless the dictionary has it, makes no compound. It still joins a phrase.
         is_listed = Dictionary(rules.language).lemma
-        settled = [pair for pair, word in compounds.items() if word_uses[word] > 1 or is_listed(self._keys[word])]
+        settled = {pair: word for pair, word in compounds.items() if word_uses[word] > 1 or is_listed(self._keys[word])}
         self._phrases = choose_phrases(of_words, word_uses, self.min_count, settled)
         units = [compounds.get(divmod(key, size), unit) for unit, key in enumerate(self._phrases.tolist(), size)]
         self._unit_of_phrase = np.array(units, np.int64)

@@ -172,7 +172,7 @@ def _is_unit(column: Column) -> bool:
     if _is_named(column, "roles.psu"):
         return is_many or "cluster" not in column.title.lower()
     codes = column.cells.codes
-    return is_many and _is_named(column, "roles.perhaps_psu") and 2 * np.count_nonzero(np.diff(codes)) < len(codes)
+    return is_many and _is_named(column, "roles.perhaps_psu") and 2 * len(np.flatnonzero(np.diff(codes))) < len(codes)
 
 
 def choose_design(questions: Sequence[Question], columns: Sequence[Column]) -> tuple[list[Column], list[Column]]:

@@ -137,6 +137,8 @@ def _by_name(column: Column) -> Proposal | None:
         is_personal = _is_varied(column) and role_by_name(column.item) is Role.PERSONAL
         return _propose(Role.PERSONAL, "personal data") if is_personal else None
     names = _names(column)
+    if "(" in column.title and _is_varied(column) and role_by_name(column.title.partition("(")[0]) is Role.IDENTIFIER:
+        return _propose(Role.IDENTIFIER, "an identifier")  # "Case ID (second wave)"
     for named, role, reason in _BY_NAME:
         # "Party ID" is a question; an identifier tells respondents apart.
         is_question = role is Role.IDENTIFIER and len(column.tally) <= MOST_CHOICES and not _is_varied(column)
@@ -219,13 +221,15 @@ def _contact(column: Column) -> Proposal | None:
 
 def _long_numbers(column: Column) -> Proposal | None:
     """Telephone and document numbers that are stored as numbers, which only some may have given."""
-    if column.labels or len(column.tally) < FEWEST_IDENTIFIERS or not _is_varied(column):
+    if column.labels or not _is_varied(column):
         return None
     commonest = _commonest(column)
     digits = median_low(map(len, commonest))
     if digits < PHONE_DIGITS or not _mostly(re.compile(rf"\d{{{digits}}}(?<!00)"), commonest, MOST_CELLS):
         return None
-    is_long = digits >= CODE_DIGITS or cues.says(words("roles.phone"), column)
+    is_long = (digits >= CODE_DIGITS and len(commonest) >= FEWEST_IDENTIFIERS) or cues.says(
+        words("roles.phone"), column
+    )
     return _propose(Role.PERSONAL, "telephone or document numbers") if is_long else None
 
 

@@ -22,6 +22,8 @@ from chimap.variables.question import Kind
 
 # The share of the repeats expected by chance past which the variables of a set are rated one by one.
 _BY_CHANCE = 0.7
+_MARK = re.compile(r"(?:[:?]| [-–]) (?![-–] )")
+_OPENING = 40  # a label may be cut short
 
 
 def read(path: Path, encoding: str | None) -> Sheet:
@@ -151,7 +153,7 @@ def _set(columns: list[Column], name: str, members: Mapping[str, Any]) -> list[C
             columns = [replace(c, wording=members["label"], item=item) for c, item in zip(columns, items, strict=True)]
         return [replace(column, group=name, sure=True, is_in_set=True) for column in columns]
     asked = _shared_question([column.title for column in columns])
-    wording = members.get("label") or asked.rstrip(" :-–") or name
+    wording = _set_wording(members.get("label") or "", asked.rstrip(" :-–")) or name
     columns = [
         replace(c, kind=Kind.MULTIPLE, group=name, sure=True, wording=wording, item=c.title.removeprefix(asked))
         for c in columns
@@ -174,10 +176,15 @@ def _set(columns: list[Column], name: str, members: Mapping[str, Any]) -> list[C
 
 def _shared_question(titles: list[str]) -> str:
     """What every label repeats before its option, with the mark that parts them; or ""."""
-    starts = (
-        [titles[0][: mark.end()] for mark in re.finditer(r"(?:[:?]| [-–]) (?![-–] )", titles[0])] if titles[1:] else []
-    )
+    starts = [titles[0][: mark.end()] for mark in _MARK.finditer(titles[0])] if titles[1:] else []
     return max((start for start in starts if all(title.startswith(start) for title in titles)), key=len, default="")
+
+
+def _set_wording(label: str, asked: str) -> str:
+    """A loop's sets may share a label, and only what their variables ask ends in what each is about."""
+    subject = _MARK.split(asked)[-1]
+    is_new = subject[-1:].isalpha() and subject[:_OPENING].casefold() not in label.casefold()
+    return f"{label} - {subject}" if label and is_new else label or asked
 
 
 def _real_answers(column: Column) -> list[str]:
