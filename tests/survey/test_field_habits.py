@@ -392,3 +392,54 @@ def test_a_ballot_is_not_filtered_by_the_other_even_if_some_who_refused_that_one
     tax = np.select([rows < 200, rows < 205], [rng.integers(1, 3, 400), 8], 9)
     survey = spss(tax=(tax, labels), fees=(np.where(rows < 200, 9, rng.integers(1, 3, 400)), labels))
     assert survey["fees"].asked_if is None
+
+
+def test_bare_codes_in_answer_to_which_are_no_ratings(spss):
+    tasks = {f"q{n}": (np.random.default_rng(n).integers(1, 5, 80), None) for n in range(5)}
+    for asked, kinds in (("which would you choose?", {"single"}), ("how would you rate it?", {"scale"})):
+        wording = [f"Imagine a trip. If these were your options, {asked} - {task}" for task in "abcde"]
+        survey = spss([*wording, "Colour"], **tasks, colour=each("Red|Green|Blue|Pink"))
+        assert {question.kind for question in survey.questions[:-1]} == kinds
+
+
+@pytest.mark.parametrize(("code", "left_out"), [(4, ()), (9, ("99",))])
+def test_a_heap_at_99_is_read_alike_in_sibling_counts_by_the_files_own_codes(spss, code, left_out):
+    wording = [f"How many times, if at all, has this happened to you in town? {what}" for what in ("Theft", "Noise")]
+    survey = spss(
+        [*wording, "Colour"],
+        q1_1=([*range(70), *[99] * 10], None),
+        q1_2=([*range(40), *range(39), 99], None),
+        colour=each({1: "Red", 2: "Green", 3: "Blue", code: "Don't know"}),
+    )
+    assert survey["q1_1"].non_answers == survey["q1_2"].non_answers == left_out
+
+
+def test_one_second_mention_makes_a_list(spss):
+    first, labels = each("Phone|Tablet|Laptop|Console")
+    survey = spss(["Devices that you watch it on"] * 2, q1_1=(first, labels), q1_2=([2] + [None] * 79, labels))
+    assert survey.percentages(1).iloc[:, 0].tolist() == pytest.approx([25, 26.25, 25, 25])
+
+
+@pytest.mark.parametrize(("leaked", "skipped", "is_sure"), [(4, 0, True), (8, 0, False), (0, 40, True), (0, 80, False)])
+def test_a_filter_is_a_fact_only_if_the_answers_bear_it_out(spss, leaked, skipped, is_sure):
+    passed = 100 + skipped
+    owner = [1] * passed + [2] * 60
+    colour = [1, 2] * 50 + [None] * skipped + [1] * leaked + [None] * (60 - leaked)
+    survey = spss(
+        owner=(owner * 2, {1: "Yes", 2: "No"}),
+        colour=(colour * 2, {1: "Red", 2: "Green"}),
+    )
+    assert survey["colour"].asked_if.answers == ("Yes",)
+    assert bool(survey.sure_filter("colour")) == is_sure
+
+
+@pytest.mark.parametrize(("teams", "is_filter"), [(3, True), (4, False)])
+def test_blanks_that_cluster_in_many_places_show_no_filter(spss, teams, is_filter):
+    team = np.arange(600) % 10
+    fillers = {
+        name: (np.random.default_rng(n).integers(1, 3, 600), {1: "Tea", 2: "Milk"}) for n, name in enumerate("abc")
+    }
+    colour = np.where((team < teams) & (np.arange(600) < 400), np.arange(600) // 10 % 2 + 1, np.nan)
+    names = dict(enumerate(["Ash", "Birch", "Cedar", "Elm", "Fir", "Lime", "Oak", "Pine", "Teak", "Yew"]))
+    survey = spss(team=(team, names), **fillers, colour=(colour, {1: "Red", 2: "Green"}))
+    assert bool(survey["colour"].asked_if) == is_filter

@@ -104,7 +104,7 @@ class Base:
 def described_base(survey: Survey, recipe: Recipe, active: list[Question], tally: Tally) -> str:
     """Who is analysed, in words."""
     leading = recipe.text or recipe.asked
-    rules = {question.asked_if for question in ([survey[leading]] if leading else active)}
+    rules = {survey.sure_filter(question) for question in ([survey[leading]] if leading else active)}
     shared = rules.pop() if len(rules) == 1 else None
     routed = [condition(survey, rule) for rule in ((shared, *shared.also) if shared else ())]
     chosen = [condition(survey, Filter(name, answers))[0] for name, answers in recipe.among.items()]

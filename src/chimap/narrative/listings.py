@@ -146,7 +146,8 @@ def _asked(question: Question, survey: Survey) -> str:
     if (rule := question.asked_if) is None:
         return "Everyone"
     answers = clip(series(quoted(survey, survey[rule.question], rule.answers), "or"), 80)
-    return f"{answers} at {quote(clip(survey[rule.question].label, 60))}"
+    hedge = "" if survey.sure_filter(question) else "Perhaps "
+    return f"{hedge}{answers} at {quote(clip(survey[rule.question].label, 60))}"
 
 
 def set_aside_listing(report: Report) -> Listing:

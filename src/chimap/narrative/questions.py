@@ -64,9 +64,9 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     are_boxes = question.kind in (Kind.MULTIPLE, Kind.GRID) and not question.holds_mentions
     did = "wrote an answer" if question.kind is Kind.TEXT else "were asked" if are_boxes else "replied"
     base = f"Base: {'up to ' * varies}{counted(people, 'person', 'people')} who {did}"
-    if rule := question.asked_if:
+    if rule := survey.sure_filter(question):
         conditions = " and ".join(condition(survey, each)[0] for each in (rule, *rule.also))
-        base += f", of those who answered {conditions}" if len(conditions) <= _LONGEST_FILTER else ", after a filter"
+        base += f", of those who answered {conditions}" * (len(conditions) <= _LONGEST_FILTER)
     if len(survey.sample_names) > 1:
         files = survey.samples[writers(survey, question)].unique()
         kept = [name for name in survey.sample_names if name in files and name not in survey.unmatched(question)]

@@ -138,6 +138,16 @@ class Routing:
             replied |= declined
         return stopped & ~replied
 
+    def bears_out_filter(self, question: Question) -> bool:
+        """Whether a filter describes a base: hardly anyone replied against it, and it explains the blanks."""
+        if not question.asked_if or not question.columns or self.columns(question)[0].rule is not None:
+            return True
+        answered = self.given(question) == coding.ANSWER
+        passes = self._passes(question.asked_if, answered)
+        lacking = (self.given(question) < coding.NON_ANSWER) & self.present(question) | self.routed_past(question)
+        explains = self._may_be_silent(question) or (lacking & ~passes).sum() >= (lacking & passes).sum()
+        return bool(explains and (answered & ~passes).sum() <= _HARDLY_ANY * answered.sum())
+
     def _replied(self, question: Question) -> Mask:
         return self.given(question) > (coding.BLANK if _writes_no(question) else coding.NOTHING)
 

@@ -18,7 +18,7 @@ from chimap.survey.routing import Routing
 from chimap.survey.samples import unmatched_answers
 from chimap.survey.sheet import Codes, Column, Floats, Mask, Sheet, look_up
 from chimap.text.languages import language_code
-from chimap.variables import Key, Multiple, SampleDesign, Single, Status, Variable
+from chimap.variables import Filter, Key, Multiple, SampleDesign, Single, Status, Variable
 from chimap.variables.answers import STATUSES
 from chimap.variables.question import Kind, Question
 from chimap.variables.recipes import Recipe
@@ -196,6 +196,10 @@ class Survey:
     def asked(self, question: Name) -> pd.Series:
         """Who was asked: neither filtered out, nor gone before the question."""
         return pd.Series(self.variable(question).asked, name=self[question].name)
+
+    def sure_filter(self, question: Name) -> Filter | None:
+        """A question's filter, if a form states it or the answers bear it out well enough to print it as a fact."""
+        return self[question].asked_if if self._routing.bears_out_filter(self[question]) else None
 
     def percentages(self, question: Name) -> pd.DataFrame:
         """Weighted percentages, answers by variables, of those who were asked and replied ("don't know" included)."""

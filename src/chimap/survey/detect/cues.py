@@ -23,6 +23,12 @@ def words_of(*texts: str) -> str:
     return plain(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)", " ", " ".join(dict.fromkeys(texts))))
 
 
+def asks_which(column: Column) -> bool:
+    """Whether the wording ends by asking "which...?", whatever leads up to it, and speaks of no rating or count."""
+    clauses = re.findall(r"[^.,:;?¿]+(?=\?)", column.title)
+    return bool(clauses and CHOICE.search(plain(clauses[-1]))) and not (says(RATING, column) or says(COUNT, column))
+
+
 def says(cue: re.Pattern[str], column: Column) -> bool:
     """Whether a column's name, wording or item holds a cue."""
     texts = [words_of(text) for text in {column.header, column.wording, column.item} if text]

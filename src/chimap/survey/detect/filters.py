@@ -28,6 +28,8 @@ EVIDENCE_NEAR = 8
 EVIDENCE_FAR = 24
 NEAR = 2
 MOST_LEVELS = 40
+# The most answers that a distant filter may pick out, if many pass it without replying.
+MOST_LOOSE_PICKS = 3
 # How many answers back a filter is sought, so that very wide files take linear time.
 LOOK_BACK = 3_000
 _IF = re.compile(r"(?i)[\w.]{0,5}?\W*\b(if|si|se|wenn|falls|indien|caso|en caso)\b")
@@ -184,6 +186,9 @@ class _Finder:
             # Picking several levels out of many can fit by chance; each further pick must earn its place.
             picks = min(len(levels), np.count_nonzero(n[span]) - len(levels))
             picks = min(picks, 1) if source.question.kind is Kind.NUMBER else picks
+            # Blanks cluster by interviewer and place. Where a list of places does filter, all who pass reply.
+            if not near and picks > MOST_LOOSE_PICKS and n_in - a_in > LEAK * n_in:
+                continue
             price = picks * np.log(max(len(passing) - 1, 1))
             needed = EVIDENCE_NEAR + 2 * price - 2 * np.log(len(passing)) if near and leak else EVIDENCE_FAR + 2 * price
             needed += EVIDENCE_NEAR / 2 * (source.question.kind is Kind.MULTIPLE and not all(map(is_other, levels)))

@@ -96,9 +96,8 @@ def mentions(run: Run) -> Proposal | None:
     given = np.isfinite(chosen)
     rows, repeated = _repeats(chosen)
     shares = np.bincount(chosen[given].astype(int), minlength=1) / max(given.sum(), 1)
-    is_telling = rows * len(run) * (shares @ shares) >= FEWEST_CHANCE_REPEATS or (
-        (is_asked or is_repeated) and rows > 2
-    )
+    is_worded_so = rows > 0 if is_repeated else is_asked and rows > 2
+    is_telling = is_worded_so or rows * len(run) * (shares @ shares) >= FEWEST_CHANCE_REPEATS
     if not is_telling or max(repeated, (given[:, 1:] & ~given[:, :-1]).sum()) > MOST_SLIPS * rows:
         return None
     is_complete = 2 < len(run) == len(options) and 2 * given.all(axis=1).sum() > rows

@@ -139,6 +139,8 @@ def _steps(values: list[int], profile: Profile) -> list[int]:
     is_stated = first.kind in (Kind.SCALE, Hint.ORDINAL)
     if high - low >= MOST_STEPS + (profile.sheet.platform is Platform.QUALTRICS):
         return []
+    if not is_stated and _are_choices(values, profile):
+        return []
     if is_in_battery(low, high, profile):
         return list(range(low, high + 1))
     if not (is_stated or profile.is_grid) and (profile.says(cues.NOMINAL) or profile.says(cues.CODE)):
@@ -176,9 +178,15 @@ def _is_usual_range(low: int, high: int, distinct: int, profile: Profile) -> boo
     return high in USUAL_TOPS and distinct > 3
 
 
+def _are_choices(values: list[int], profile: Profile) -> bool:
+    """Whether the numbers count up from 1, in answer to "which would you choose?"."""
+    is_counted = values == list(range(1, len(values) + 1)) and len(values) < MOST_STEPS - 1
+    return is_counted and cues.asks_which(profile.first) and not _NAMED_ENDS.search(profile.first.title)
+
+
 def _are_codes(values: list[int], profile: Profile) -> bool:
     kind, sheet, is_listable = profile.first.kind, profile.sheet, len(values) <= MOST_CODES
-    if values == [0, 1] or (kind in (Hint.CLOSED, Kind.SINGLE) and is_listable):
+    if values == [0, 1] or _are_choices(values, profile) or (kind in (Hint.CLOSED, Kind.SINGLE) and is_listable):
         return True
     if kind in (Hint.OPEN, Kind.SCALE) or profile.says(cues.COUNT):
         return False

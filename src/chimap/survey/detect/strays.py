@@ -2,13 +2,15 @@
 
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import inf
 
-from chimap.lexicon import is_missing_code
+from chimap.lexicon import coded_apart, is_missing_code, is_non_answer, leading_number
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, OFFERED_SHARE, USUAL_TOPS, Profile
-from chimap.survey.sheet import Column
+from chimap.survey.detect.runs import LONGEST_SHARED_START, common_start
+from chimap.survey.sheet import Column, Sheet
 from chimap.variables.question import Kind
 
 FAR = 3
@@ -38,27 +40,62 @@ def strays(counted: Mapping[str, float], profile: Profile) -> list[str]:
 
 def sentinels(numbers: Mapping[str, float], profile: Profile) -> list[str]:
     """Codes such as -9 and 99 that lie far from all other values, or are heaped beyond them."""
-    suspects = {
-        answer: value
-        for answer, value in numbers.items()
-        if is_missing_code(code := f"{value:.15g}") or _RARER_CODE.fullmatch(code)
-    }
+    suspects = {answer: value for answer, value in numbers.items() if _is_suspect(value)}
     rest = [value for answer, value in numbers.items() if answer not in suspects]
     if not rest or not suspects:
         return []
-    reach, tally = max(rest), profile.tally
+    reach = max(rest)
     two_sided = min(rest) < 0 or (2 * reach < MOST_STEPS and 0 in rest and _has_lower_half(numbers, profile, reach))
     least = FAR * min(*rest, -reach) if two_sided else 0
-    # Real values thin out towards their top, so 98 and 99 are not commoner than the whole stretch below them.
-    top = sorted((answer for answer, value in suspects.items() if value > reach), key=suspects.__getitem__)
+    far = {answer for answer, value in suspects.items() if not least <= value <= max(FAR * reach, 0)}
+    if any(value > reach and answer not in far for answer, value in suspects.items()):
+        far.update(_heaped(suspects, numbers, profile))
+    return sorted(far.union(_far_below(suspects, numbers, profile)), key=numbers.__getitem__)
+
+
+def _is_suspect(value: float) -> bool:
+    return is_missing_code(code := f"{value:.15g}") or bool(_RARER_CODE.fullmatch(code))
+
+
+def _heaped(suspects: Mapping[str, float], numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """Real values thin out towards their top, so 98 and 99 are not commoner than the whole stretch below them."""
+    if _numbers_its_non_answers(profile.sheet):
+        return []  # 99 is the most that the box would take
+    items = replace(profile, columns=_with_siblings(profile))
+    values = numbers if items.columns == profile.columns else items.numbers
+    tally, reach = items.tally, max(value for value in values.values() if not _is_suspect(value))
+    top = sorted((a for a, value in values.items() if value > reach), key=values.__getitem__)
     while top:
-        start = suspects[top[0]]
-        below = sum(tally[answer] for answer, value in numbers.items() if (1 - TOP_STRETCH) * start <= value < start)
+        start = values[top[0]]
+        below = sum(tally[answer] for answer, value in values.items() if (1 - TOP_STRETCH) * start <= value < start)
         if sum(tally[answer] for answer in top) > FAR * max(below, 1) and tally[top[0]] > 1:
             break
         top.pop(0)
-    far = (answer for answer, value in suspects.items() if not least <= value <= max(FAR * reach, 0))
-    return sorted({*far, *top, *_far_below(suspects, numbers, profile)}, key=numbers.__getitem__)
+    return [answer for answer in top if answer in suspects]
+
+
+def _numbers_its_non_answers(sheet: Sheet) -> bool:
+    """Whether a file has labelled non-answers, and gives each the next code after the options, never an 8 or a 99."""
+    has_any = False
+    for column in sheet.columns:
+        if found := set(filter(is_non_answer, column.labels.values())):
+            has_any = True
+            if found & coded_apart({label: leading_number(code) or 0 for code, label in column.labels.items()}):
+                return False
+    return has_any
+
+
+def _with_siblings(profile: Profile) -> Sequence[Column]:
+    """The items of one question share its codes, though each is read alone."""
+    first = profile.first
+    siblings = [
+        column
+        for column in profile.sheet.columns
+        if re.sub(r"\d+", "", column.header) == re.sub(r"\d+", "", first.header)
+        and len(common_start([column.wording, first.wording])) > LONGEST_SHARED_START
+        and column.labels == first.labels
+    ]
+    return siblings if len(siblings) > 1 and not (profile.is_grid or first.labels) else profile.columns
 
 
 def _far_below(suspects: Mapping[str, float], numbers: Mapping[str, float], profile: Profile) -> list[str]:
