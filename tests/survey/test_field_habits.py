@@ -443,3 +443,59 @@ def test_blanks_that_cluster_in_many_places_show_no_filter(spss, teams, is_filte
     names = dict(enumerate(["Ash", "Birch", "Cedar", "Elm", "Fir", "Lime", "Oak", "Pine", "Teak", "Yew"]))
     survey = spss(team=(team, names), **fillers, colour=(colour, {1: "Red", 2: "Green"}))
     assert bool(survey["colour"].asked_if) == is_filter
+
+
+YES_NO = {1: "Yes", 2: "No"}
+
+
+@pytest.mark.parametrize(("neither", "kind", "share"), [(15, "single", 75), (40, "multiple", 50)])
+def test_those_who_said_no_to_every_box_stay_in_the_base(spss, neither, kind, share):
+    survey = spss(
+        [f"Have you any of these illnesses? {illness}" for illness in ("Asthma", "Gout")],
+        q1_1=([1] * 60 + [2] * (20 + neither), YES_NO),
+        q1_2=([2] * 60 + [1] * 20 + [2] * neither, YES_NO),
+    )
+    assert (survey[1].kind, survey.percentages(1).iloc[0, 0]) == (kind, pytest.approx(share))
+
+
+def test_a_mistyped_code_parts_no_list_and_is_no_tick(spss):
+    boxes = {f"q1_{n}": ([1, 1, 2, 2] * 30 + [22 if n == 1 else 2], YES_NO) for n in range(3)}
+    survey = spss([f"Have you any of these illnesses? {illness}" for illness in ("Asthma", "Gout", "Flu")], **boxes)
+    assert survey.percentages(1).iloc[:, 0].tolist() == pytest.approx([6000 / 121, 50, 6000 / 121])
+
+
+def test_a_mistyped_step_has_no_score(spss):
+    survey = spss(q=([*range(1, 11)] * 20 + [11], {step: str(step) for step in range(1, 11)}))
+    assert survey.scores(1).iloc[:, 0].mean() == 5.5
+
+
+def test_common_answers_past_a_numbered_stretch_are_not_put_beside_it(spss):
+    months = {0: "Sooner", **{n: f"{n} mths" for n in range(1, 7)}, 7: "7-11 mths"}
+    assert not spss(q=each(months | {8: "In a year", 9: "Later on", 10: "It will go on"}))["q"].non_answers
+
+
+@pytest.mark.parametrize(("columns", "people"), [(2, 90), (3, 60)])
+def test_a_letter_among_the_codes_of_several_columns_is_a_missing_value(tmp_path, columns, people):
+    frame = pd.DataFrame(dict.fromkeys("abc"[:columns], ["1", "2", "D"] * 30) | {"hours": ["10", "35", "D"] * 30})
+    labels = {name: {"1": "Red", "2": "Green"} for name in "abc"[:columns]}
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels)
+    survey = read_survey(tmp_path / "s.sav")
+    assert base(survey, "a") == survey.asked("hours").sum() == people
+
+
+def test_a_write_in_parts_no_box_from_its_list(tmp_path):
+    tick = {"q1_1": [1, 1, None, None], "q1_2": [None, 1, 1, None], "q1_2_text": ["", "Zoom", "Meet", ""]}
+    frame = pd.DataFrame(tick | {"q1_3": [None, None, None, 1]}).loc[[0, 1, 2, 3] * 20]
+    labels = {"q1_1": {1: "Mail"}, "q1_2": {1: "Video"}, "q1_3": {1: "Pigeon"}}
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels)
+    assert read_survey(tmp_path / "s.sav").percentages(1).iloc[:, 0].tolist() == [50, 50, 25]
+
+
+@pytest.mark.parametrize("wording", ["Вес по полу и возрасту", "樣本權重", "표본 가중치"])
+def test_a_weight_is_known_in_other_scripts(spss, wording):
+    assert spss(["Colour", wording], q=each("Red|Green"), v2=([0.75, 1.25] * 20, None)).weight == "v2"
+
+
+def test_no_answer_given_is_no_step(spss):
+    survey = spss(q=each("No answer given to hours|1-10 hours|11-20 hours|21-30 hours"))
+    assert survey["q"].non_answers == ("No answer given to hours",) and base(survey, "q") == 60

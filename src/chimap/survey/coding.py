@@ -24,6 +24,7 @@ from chimap.variables.question import WRITE_IN, Kind, Question
 
 # What a respondent gave, in rising order. NOTHING is an entry such as "not applicable", or no box ticked.
 BLANK, NOTHING, NON_ANSWER, ANSWER = range(4)
+_MOST_SLIPS = 0.01
 
 
 @lru_cache(maxsize=64)
@@ -106,7 +107,15 @@ def says_nothing(answer: str, column: Column) -> bool:
         or is_non_answer(answer)
         or is_reserved_code(answer)
         or bool(re.fullmatch(r"-\d+", answer))
+        or _is_slip(answer, column)
     )
+
+
+def _is_slip(answer: str, column: Column) -> bool:
+    """Whether a cell is a rare value without a label, such as 22 where 1 is yes and 2 is no."""
+    labels = column.labels.values()
+    is_rare = len(labels) == 2 and answer not in labels and column.tally[answer] <= _MOST_SLIPS * column.tally.total()
+    return is_rare and any(map(is_no, labels))
 
 
 def is_declared_blank(answer: str, column: Column) -> bool:
@@ -137,6 +146,8 @@ def _box(question: Question, column: Column, item: str) -> Codes:
             return BLANK  # the file has another code for no
         if is_no(cell):
             return NOTHING
+        if _is_slip(cell, column) and not is_non_answer(cell):
+            return BLANK
         if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.tally) == 1):
             return BLANK if column.is_inapplicable(cell) or is_unanswered(cell) or cell.startswith("-") else NON_ANSWER
         return ANSWER

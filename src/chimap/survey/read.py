@@ -21,6 +21,7 @@ from chimap.survey.detect.design import (
     with_weight_doubts,
 )
 from chimap.survey.detect.filters import add_filters
+from chimap.survey.detect.letters import without_letter_codes
 from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column
 from chimap.survey.samples import not_compared, on_one_scale, stack, with_every_weight
@@ -91,7 +92,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
 
 def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     stated = Reading.read(overrides)
-    whole, comparable = stack(sheets, stated.same)
+    whole, comparable = stack([without_letter_codes(sheet) for sheet in sheets], stated.same)
     columns, names = list(whole.columns), tuple(distinct([sheet.name for sheet in sheets]))
     samples = np.repeat(np.arange(len(sheets), dtype=np.int16), [len(sheet) for sheet in sheets])
     questions, filtered = correct(detect(detection_sample(comparable)), stated.corrections(), columns)

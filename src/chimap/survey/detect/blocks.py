@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from chimap.survey.detect.batteries import rated_items, steps_of
 from chimap.survey.detect.boxes import is_box, is_coded_yes_no, joined_beside_boxes, tick_boxes
 from chimap.survey.detect.lists import mentions, ranks_by_thing, small_numbers
@@ -20,12 +22,17 @@ def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
     readings = {question.columns[0]: question for question in alone}
     free = [c for c in sheet.columns if c.kind is not Kind.IGNORED and c.role is not Role.OTHER_SPECIFY]
     typed = [column for column in free if readings[column.number].kind is Kind.TEXT or not column.tally]
+    write_ins = {column.number for box, column in itertools.pairwise(sheet.columns) if _is_write_in(column, box)}
     # An "other" box may sit among the tick boxes, and must not part them.
     closed = [
         column
         for column in free
         if column.kind is Kind.MULTIPLE
-        or (column.kind is not Hint.OPEN and readings[column.number].kind is not Kind.TEXT)
+        or (
+            column.kind is not Hint.OPEN
+            and readings[column.number].kind is not Kind.TEXT
+            and column.number not in write_ins
+        )
     ]
     blocks: list[Question] = []
     taken: set[int] = set()
@@ -37,6 +44,12 @@ def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
     # Ranks show themselves, whatever their columns are called.
     found = (ranks_by_thing(Run(columns, readings, sheet, False)) for columns in runs(closed, small_numbers, taken))
     return blocks + [replace(r.question, wording=r.question.wording or "Ranking") for r in found if r]
+
+
+def _is_write_in(column: Column, box: Column) -> bool:
+    """Whether a column holds words, and is named after the labelled box before it, as "q9_8_text" is."""
+    is_named = column.header.startswith(f"{box.header}_") and bool(box.labels) and not column.labels
+    return is_named and is_box(box) and not np.isfinite(column.numbers).all()
 
 
 def _open_boxes(run: Run) -> list[Question]:

@@ -19,6 +19,8 @@ from chimap.variables import Kind, Question
 
 # Boxes are one single choice if nobody ticked two, where this many would have by chance.
 FEWEST_CHANCE_DOUBLES = 5
+# Nor are they, if more than this share said no to them all: a single choice would leave those out of its base.
+MOST_UNTICKED = 0.2
 # An item of more words than this is a question of its own, unless some wording leads up to it.
 MOST_WORDS_IN_AN_OPTION = 8
 
@@ -110,7 +112,9 @@ def tick_boxes(run: Run) -> Proposal | None:
     per_row = ticks.sum(axis=1)
     shares = ticks[per_row > 0].mean(axis=0)
     doubles_by_chance = np.count_nonzero(per_row) * (1 - shares @ shares)
-    if per_row.max() == 1 and not is_invited and doubles_by_chance >= FEWEST_CHANCE_DOUBLES:
+    said_no = np.count_nonzero(coding.given(question, run.columns)[per_row == 0] == coding.NOTHING)
+    is_exhaustive = said_no <= MOST_UNTICKED * (said_no + np.count_nonzero(per_row))
+    if per_row.max() == 1 and is_exhaustive and not is_invited and doubles_by_chance >= FEWEST_CHANCE_DOUBLES:
         order = order_stated(question.valid_options)
         non_answers = tuple(option for option in question.options if option not in order.options)
         kind, reason = Kind.SCALE if order.is_scale else Kind.SINGLE, "one column per option, and nobody ticked two"

@@ -180,7 +180,8 @@ def choose_design(questions: Sequence[Question], columns: Sequence[Column]) -> t
     whole = [columns[q.columns[0] - 1] for q in questions if len(q.columns) == 1]
     strata = [c for c in whole if _is_named(c, "roles.strata") and _makes_groups(c.cells.codes)]
     perhaps = [c for c in whole if _is_named(c, "roles.perhaps_strata") and _makes_groups(c.cells.codes)]
-    for unit in filter(_is_unit, whole):
+    named = list(filter(_is_unit, whole))
+    for unit in named:
         codes = unit.cells.codes
         for stratum in strata + perhaps:
             nested = np.where(codes < 0, -1, stratum.cells.codes.astype(np.int64) * len(unit.cells.distinct) + codes)
@@ -189,9 +190,8 @@ def choose_design(questions: Sequence[Question], columns: Sequence[Column]) -> t
             is_nested = MOST_CELLS * units <= len(unit.tally) or (stratum in strata and len(unit.tally) < FEWEST_UNITS)
             if is_nested and units >= max(FEWEST_UNITS, 2 * layers * MOST_CELLS) and _makes_groups(nested):
                 return [stratum], [unit]
-        if len(unit.tally) >= FEWEST_UNITS and _makes_groups(codes):
-            return [], [unit]
-    return strata[:1], []
+    usable = [unit for unit in named if len(unit.tally) >= FEWEST_UNITS and _makes_groups(unit.cells.codes)]
+    return ([], usable[:1]) if usable else (strata[:1], [])
 
 
 def _makes_groups(codes: Codes) -> bool:

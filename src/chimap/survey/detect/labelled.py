@@ -88,6 +88,7 @@ def _anchored_scale(labels: Labels) -> Proposal | None:
     beyond = [answer for answer in anchors.values() if answer not in steps and answer not in labels.apart]
     if (
         is_gapped
+        or _share(labels, beyond) > MOST_TYPED
         or _follows_counts(labels, anchors[high])
         or (beyond and (high not in USUAL_TOPS or any(map(str.isdigit, "".join(beyond)))))
     ):
@@ -134,7 +135,11 @@ def _numbers(labels: Labels) -> Proposal | None:
     if is_listed and any(leading_number(answer) is None for answer in bare) and len(bare) != MOST_STEPS:
         return None  # "Group 1", "Group 2"
     worded = _worded_numbers(labels)
-    question = labels.question(Kind.NUMBER, (), "", set(labels.worded).difference(worded))
+    # Where every step has its label, a rare value with none is a slip.
+    unlisted = [answer for answer in bare if answer not in labels.stated]
+    slips = unlisted if len(bare) - len(unlisted) >= min(USUAL_TOPS) and _are_strays(labels, unlisted) else []
+    slips = slips if len(labels.stated) <= MOST_STEPS and not profile.says(cues.COUNT) else []
+    question = labels.question(Kind.NUMBER, (), "", {*labels.worded, *slips}.difference(worded))
     question = read_numbers(profile, question, bare | worded)
     if question.kind is Kind.SCALE:
         return Proposal(_with_worded_steps(question, worded), Strength.SURE)
