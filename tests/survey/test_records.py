@@ -178,3 +178,23 @@ def test_identifiers_that_only_some_have(rng):
     phones = [612345671, 698765432, *[np.nan] * (N - 2)]
     survey = read({"Case ID (second wave)": later, "Second phone": phones})
     assert [question.role for question in survey.questions[:2]] == ["identifier", "personal"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "rare", "is_step"),
+    [
+        (["Never", "Rarely", "Sometimes", "Often"], "Always since my stroke", False),
+        (["Strongly disagree", "Disagree", "Agree", "Strongly agree"], "Somewhat agree since my divorce", False),
+        (["Strongly disagree", "Disagree", "Agree", "Strongly agree"], "Neither agree nor disagree", True),
+        (["Never", "Once a year", "Once a month", "Once a week"], "Several times a day", True),
+        (["Slightly happy", "Moderately happy", "Very happy"], "Not at all happy", True),
+    ],
+)
+def test_one_persons_remark_is_no_step(steps, rare, is_step):
+    question = read({"How is it?": [*steps * 50, rare]})[1]
+    assert question.kind == "scale"
+    assert set(question.valid_options) == {*steps, *[rare] * is_step}
+
+
+def test_a_numbered_village_is_no_quantity(rng):
+    assert read({"Village": rng.choice(rng.integers(1000, 9000, 60), N)})[1].kind == "single"

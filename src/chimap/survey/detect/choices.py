@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimap.lexicon import fold, places, unaccented
+from chimap.lexicon import fold, places, plain, unaccented
+from chimap.lexicon.steps import stems, subject
+from chimap.lexicon.vocabulary import words
 from chimap.survey import coding
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, Profile
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.scales import Order, order_by_use, order_words
+from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.sheet import Hint
 from chimap.variables.question import Kind, Question
 
@@ -19,6 +22,7 @@ RARE_SHARE = 0.01
 """An answer that fewer gave may be a write-in."""
 FEWEST_WRITE_INS = 4
 """Fewer lone answers are rare options."""
+_PERIODS = ("day", "week", "month", "year")
 _INITIALLED = (("yes", "no"), ("male", "female"))
 
 
@@ -82,6 +86,9 @@ def _are_write_ins(rare: list[int], profile: Profile) -> bool:
 
 
 def _order(answers: list[str], common: list[str], question: Question, profile: Profile) -> Order:
+    steps = [answer for answer in answers if answer in common or not _is_remark(answer, common, profile)]
+    if len(steps) < len(answers) and (rest := order_words(steps, profile.is_grid)).is_scale:
+        return rest
     order = order_words(answers, profile.is_grid)
     if "NA" in answers and (rest := order_words([answer for answer in answers if answer != "NA"])).is_scale:
         return rest
@@ -92,11 +99,24 @@ def _order(answers: list[str], common: list[str], question: Question, profile: P
         graded = [a for a, place in zip(answers, places(answers), strict=True) if place is not None or a in common]
         if len(graded) > 3 and (rest := order_words(graded)).is_scale:
             return rest
+    # Who gave an answer shows its place only if more than a handful did.
+    answers = [answer for answer in answers if answer in common or profile.valid[answer] >= FEWEST_NAMED]
     if len(profile.columns) > 2 and 3 < len(answers) <= MOST_STEPS:
+        if (rest := order_words(answers, profile.is_grid)).is_scale:
+            return rest
         chosen = coding.choices(replace(question, options=tuple(answers), kind=Kind.SCALE), profile.columns)
         counts = sum(part.codes[:, None] == np.arange(len(answers)) for part in chosen)
         return order_by_use(answers, np.asarray(counts, dtype=float)) or order
     return order
+
+
+def _is_remark(answer: str, common: list[str], profile: Profile) -> bool:
+    """Whether a handful said more than a grade, as in "Agree since my divorce". "Once a month" is a step."""
+    if profile.valid[answer] >= FEWEST_NAMED or not 2 < len(common) <= len(profile.valid) <= 3 * MOST_STEPS:
+        return False
+    text = plain(answer)
+    is_measured = any(map(str.isdigit, text)) or any(words(f"periods.{unit}").search(text) for unit in _PERIODS)
+    return len(text.split()) > 2 and not is_measured and bool(subject(text) - stems(plain(" ".join(common))))
 
 
 def _variants(valid: Counter[str]) -> dict[str, str]:

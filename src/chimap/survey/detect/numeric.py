@@ -7,6 +7,7 @@ from functools import cached_property
 
 from chimap.errors import listing
 from chimap.lexicon import is_reserved_code, spelled_number
+from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, USUAL_TOPS, Profile
 from chimap.survey.detect.rules import Proposal, Strength, resolve
@@ -102,7 +103,8 @@ def _place_codes(numbers: _Numbers) -> Proposal | None:
     if profile.is_grid or not all(value.is_integer() and value >= 0 for value in cells.values()):
         return None
     is_padded = len(set(map(len, cells))) == 1 and any(re.fullmatch(r"0\d{3,}", cell) for cell in cells)
-    if not (is_padded or (profile.says(cues.CODE) and max(cells.values()) > MOST_STEPS)):
+    is_place = words("roles.place").fullmatch(cues.words_of(profile.first.title))  # "Village" is no amount
+    if not (is_padded or ((is_place or profile.says(cues.CODE)) and max(cells.values()) > MOST_STEPS)):
         return None
     if len(cells) > MOST_CODES:
         return Proposal(replace(profile.base, reason="codes, too many to count"), Strength.SURE)
