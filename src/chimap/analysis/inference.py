@@ -56,7 +56,9 @@ def with_inference(
             if study.replicates:
                 errors = bootstrap(model, *data, supplementary=supplementary, n_replicates=study.replicates, **shared)
         except ChimapError as error:
-            notes.append(Note(f"There {'are no ellipses' if test else 'is no test'}. {error}"))
+            notes.append(
+                Note(f"There {'is no test' if study.permutations and not test else 'are no ellipses'}. {error}")
+            )
     if errors and (data is not analysis.data or analysis.subsample):
         errors = _around(errors, analysis)
     return replace(analysis, notes=tuple(notes), test=test, bootstrap=errors)

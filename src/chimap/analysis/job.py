@@ -33,7 +33,7 @@ class Job:
     def __init__(self, recipe: Recipe, study: Study, survey: Survey) -> None:
         self.recipe, self.failure, self.said = recipe, "", list[Note]()
         self.tally: Tally | None = None
-        self._tested, self._clusters = Stage[Analysis](), Stage[Clusters]()
+        self._tested, self._resampled, self._clusters = Stage[Analysis](), Stage[Analysis](), Stage[Clusters]()
         # The first file's respondents keep their row numbers.
         self._whole, self.survey = survey, survey.take(survey.samples.cat.codes == 0) if recipe.first_file else survey
         with self.guarded():
@@ -86,12 +86,14 @@ class Job:
         self._inputs, self._fitted = inputs, self._over_every_file(analysis, method.among(survey))
 
     def result(self, recipe: Recipe, study: Study) -> Analysis | LeftOut:
-        """The fit, under the recipe's title, with the tests and the clusters that the study asks for."""
+        """The fit, under the recipe's title, with the test, the ellipses and the clusters that the study asks for."""
         failure = self.failure
         with collect_warnings() as said:
             try:
                 if not failure:
                     analysis = replace(self._completed(study), title=recipe.title, reason=recipe.reason)
+                    # Clusters are of a map, so whoever asks for them asks for it too.
+                    analysis = replace(analysis, optional=recipe.optional and study.clusters is None)
                     return with_warnings(analysis, self.said + said)
             except _FAILURES as error:
                 failure = _reason(error)
@@ -100,8 +102,13 @@ class Job:
         return LeftOut(recipe.title, masked(failure, private), failed=True)
 
     def _completed(self, study: Study) -> Analysis:
-        draws = study.permutations, study.replicates
-        analysis = self._tested.get(draws, lambda: self.method.test(self._fitted, self.survey, self._inputs, study))
+        def inferred(**skipped: int) -> Analysis:
+            return self.method.test(self._fitted, self.survey, self._inputs, study.replace(**skipped))
+
+        analysis = self._tested.get(study.permutations, lambda: inferred(replicates=0))
+        if study.replicates:
+            drawn = self._resampled.get(study.replicates, lambda: inferred(permutations=0))
+            analysis = replace(analysis, bootstrap=drawn.bootstrap, notes=analysis.notes + drawn.notes)
         if study.clusters is None or (respondents := analysis.respondent_cloud) is None:
             return analysis
         return replace(

@@ -38,6 +38,24 @@ class MapKind(StrEnum):
     DISTANCES = "distances"
 
 
+class Shortfall(StrEnum):
+    """Why the result of an optional analysis is not worth a map."""
+
+    FEW = "few"
+    CHANCE = "chance"
+    UNSURE = "unsure"
+    TICKS = "ticks"
+    FILTER = "filter"
+    BLANKS = "blanks"
+    RARE = "rare"
+    LANGUAGE = "language"
+    FORCED = "forced"
+    STYLE = "style"
+    LEVEL = "level"
+    ONE_POINT = "one-point"
+    REPEAT = "repeat"
+
+
 @dataclass(frozen=True)
 class Guide:
     """A method's name, a line on what it does, and one on how to read this map."""
@@ -150,6 +168,10 @@ class Analysis:
         What was done to the data: passive categories, imputed scores, samples set aside.
     warnings : tuple of Note
         What deserves a look before the map is trusted.
+    optional : bool
+        Whether it is shown only if its result is worth it, as are those that chimap chose by itself.
+    shortfall : Shortfall or None
+        Why it is not shown, if it is not. It then has no `bootstrap`.
     """
 
     title: str
@@ -184,10 +206,12 @@ class Analysis:
     respondent_cloud: Cloud | None = None
     notes: tuple[Note, ...] = ()
     warnings: tuple[Note, ...] = ()
+    optional: bool = False
+    shortfall: Shortfall | None = None
 
     def __repr__(self) -> str:
         # The default would print respondents' rows in a notebook.
-        return f"<{self.method}: {self.title}>"
+        return f"<{self.method}: {self.title}{f' (not shown: {self.shortfall})' * bool(self.shortfall)}>"
 
     @property
     def method(self) -> str:
@@ -226,6 +250,7 @@ class Report:
     ----------
     title : str
     analyses : tuple of Analysis
+        All that were fitted: first those that are `shown`, then those with a `shortfall`.
     sources : tuple of str
         The files' names, without their folders.
     survey : Survey or None
@@ -253,6 +278,11 @@ class Report:
     notes: tuple[Note, ...] = ()
     respondent_rows: bool = False
     by: tuple[str, ...] = ()
+
+    @property
+    def shown(self) -> tuple[Analysis, ...]:
+        """The analyses that have a map in the report."""
+        return tuple(analysis for analysis in self.analyses if not analysis.shortfall)
 
     def __repr__(self) -> str:
         return "\n".join([self.title, *(f"{number}. {analysis!r}" for number, analysis in enumerate(self.analyses, 1))])

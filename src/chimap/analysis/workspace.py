@@ -1,19 +1,22 @@
 """A survey at work: each study gives its report, and only the stages that it changes are done again."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from chimap.analysis.base import told
 from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
-from chimap.analysis.model import Analysis, LeftOut, Report
+from chimap.analysis.model import Analysis, LeftOut, Report, Shortfall
 from chimap.analysis.plan.choose import plan
+from chimap.analysis.selection import shortfalls
 from chimap.analysis.source import Data, Source
 from chimap.analysis.stage import Stage
 from chimap.analysis.streaming import Progress, distribute, stream
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
+from chimap.tabulation import LEVEL
 
 
 class Workspace:
@@ -57,12 +60,7 @@ class Workspace:
             study, left_out = plan(study, options or Options(), survey)
         for note in unmet:
             warn(note)
-        results = []
-        for number, (recipe, job) in enumerate(zip(study.analyses, self._jobs(study, source), strict=True), 1):
-            self._progress(f"Testing {number} of {len(study.analyses)}: {recipe.title}")
-            results.append(job.result(recipe, study))
-        analyses = [result for result in results if isinstance(result, Analysis)]
-        failed = [result for result in results if isinstance(result, LeftOut)]
+        analyses, failed = self._results(study, self._jobs(study, source))
         notes = [*bare_codes(survey), *survey.notes, *said, *unmet, *_design_notes(source)]
         return study, Report(
             study.title or self.data.title,
@@ -76,6 +74,31 @@ class Workspace:
             study.respondents,
             study.by,
         )
+
+    def _results(self, study: Study, jobs: Sequence[Job]) -> tuple[list[Analysis], list[LeftOut]]:
+        """Test all, select among the optional ones, and spend the time of ellipses only on what is shown."""
+        work, failed = list(zip(study.analyses, jobs, strict=True)), list[LeftOut]()
+
+        def results(step: str, places: Sequence[int], asked: Study) -> dict[int, Analysis]:
+            found = {}
+            for place in places:
+                recipe, job = work[place]
+                self._progress(f"{step} {place + 1} of {len(work)}: {recipe.title}")
+                if isinstance(result := job.result(recipe, asked), Analysis):
+                    found[place] = result
+                else:
+                    failed.append(result)
+            return found
+
+        tested = results("Testing", range(len(work)), study.replace(replicates=0))
+        lacking = shortfalls(tested)
+        # Too few permutations cannot give a p-value small enough to stand among several.
+        if Shortfall.UNSURE in lacking.values() and 0 < study.permutations < (enough := round(len(tested) / LEVEL)):
+            study = study.replace(permutations=enough)
+            lacking = shortfalls(tested := results("Testing", list(tested), study.replace(replicates=0)))
+        shown = {place: analysis for place, analysis in tested.items() if place not in lacking}
+        shown = results("Resampling", list(shown), study) if study.replicates else shown
+        return [*shown.values(), *(replace(tested[place], shortfall=why) for place, why in lacking.items())], failed
 
     def _jobs(self, study: Study, source: Source) -> list[Job]:
         """The fit of each recipe. Those that the study no longer has are let go."""
@@ -106,7 +129,7 @@ class Workspace:
 
 def _fit_inputs(recipe: Recipe, study: Study) -> str:
     """All of a study that one fit follows from."""
-    return repr((recipe.replace(title="", reason=""), study.by, recipe.text and study.words))
+    return repr((recipe.replace(title="", reason="", optional=False), study.by, recipe.text and study.words))
 
 
 def _as_note(text: str) -> Note:

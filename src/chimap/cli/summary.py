@@ -7,6 +7,7 @@ from chimap.analysis.doubts import doubts
 from chimap.analysis.model import Analysis, MapKind, Report
 from chimap.cli.terminal import say
 from chimap.errors import Audience, Topic
+from chimap.narrative.withheld import REASONS, tried
 from chimap.tabulation import LEVEL
 
 _MOST_DOUBTS = 6
@@ -21,7 +22,7 @@ def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
     for note in (note for note in report.notes if note.code is not Topic.BARE_CODES):
         say(note, "dim" if note.audience is Audience.CLIENT else "")
     advised: set[str] = set()
-    for number, analysis in enumerate(report.analyses, 1):
+    for number, analysis in enumerate(report.shown, 1):
         say(f"{number}. {analysis.title}")
         say(f"   {'; '.join(_facts(analysis))}", "dim")
         artefacts = analysis.meanings.findings if analysis.meanings else []
@@ -31,6 +32,11 @@ def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
         for note in (note for note in analysis.notes if note not in advised):
             say(f"   {note}", "dim")
         advised |= {note for note in analysis.notes if note.audience is Audience.ANALYST}
+    if withheld := [(each.title, REASONS[each.shortfall]) for each in report.analyses if each.shortfall]:
+        say(f"{tried(report)} Not shown:")
+        for title, reason in withheld:
+            say(f"   {title}. {reason}", "dim")
+        say("   To see one all the same, delete its line 'optional = true' in study.toml, and analyze that.", "dim")
     if lines := doubts(report, _MOST_DOUBTS):
         say("Doubts that could move a number:", "bold yellow")
         for line in lines:

@@ -14,6 +14,7 @@ from chimap.analysis.model import Analysis, Report
 from chimap.errors import collect_warnings
 from chimap.narrative.document import Document, Finding, Mark, QuestionResult, Section, Table
 from chimap.narrative.notes import publishable
+from chimap.narrative.withheld import REASONS
 from chimap.results.cloud import Cloud
 from chimap.variables.question import Role
 
@@ -38,7 +39,7 @@ def results_text(report: Report, document: Document, files: Sequence[str]) -> st
         "questions": [_question(result) for result in document.questions],
         "analyses": [
             _analysis(analysis) | _section(section)
-            for analysis, section in zip(report.analyses, document.sections, strict=True)
+            for analysis, section in zip(report.analyses, [*document.sections, *document.withheld], strict=True)
         ],
         "left_out": [asdict(each) for each in report.left_out],
         "notes": publishable(report.notes),
@@ -57,6 +58,8 @@ def _analysis(analysis: Analysis) -> dict[str, Any]:
         "method": analysis.method,
         "kind": analysis.kind,
         "reason": analysis.reason,
+        "shown": not analysis.shortfall,
+        "shortfall": analysis.shortfall and {"kind": analysis.shortfall, "text": REASONS[analysis.shortfall]},
         "text": analysis.text and analysis.text.question.name,
         "questions": [question.name for question in analysis.questions],
         "base": analysis.base,

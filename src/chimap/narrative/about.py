@@ -10,6 +10,7 @@ from chimap.analysis.model import Report
 from chimap.analysis.wording import counted, percent, quote, sentence, series
 from chimap.narrative.banner import Banner
 from chimap.narrative.document import Fact, Listing
+from chimap.narrative.withheld import REASONS
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, compare
 from chimap.text.languages import language_name
@@ -48,7 +49,10 @@ def standfirst(report: Report, months: str, n_questions: int) -> str:
         counted(report.respondents, "respondent") + ", weighted" * is_weighted if report.respondents else "",
         months,
     ]
-    parts += [counted(n_questions, "question") * bool(n_questions), counted(len(report.analyses), "map")]
+    parts += [
+        counted(n_questions, "question") * bool(n_questions),
+        counted(len(report.shown), "map") if report.shown else "no map",
+    ]
     parts.append(f"{counted(failed, 'analysis', 'analyses')} could not be done" * bool(failed))
     return " · ".join(filter(None, parts))
 
@@ -87,13 +91,14 @@ def _weighting(survey: Survey) -> str:
 def left_out(report: Report, unmapped: int) -> Listing:
     """All that the report does not show. `unmapped` questions have a result, but are on no map."""
     rows = [(entry.what, "This analysis could not be done.") for entry in report.left_out if entry.failed]
+    rows += [(f"The map of {quote(each.title)}", REASONS[each.shortfall]) for each in report.analyses if each.shortfall]
     if report.survey is None:
         rows += [(entry.what, "Not among the tables chosen.") for entry in report.left_out if not entry.failed]
     else:
         rows += _left_out_of(report.survey)
     if unmapped:
         rows.append((f"{counted(unmapped, 'question')}, from the maps", "Their results are under “All questions”."))
-    for number, analysis in enumerate(report.analyses, 1):
+    for number, analysis in enumerate(report.shown, 1):
         if report.survey and (missing := (report.respondents or 0) - (analysis.respondents or 0)) > 0:
             why = "They were not asked its questions, or gave too few answers to be placed."
             rows.append((f"{counted(missing, 'person', 'people')}, from map {number}", why))

@@ -1,6 +1,7 @@
 """From a finished Report to its Document."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from platform import python_version
 
@@ -25,12 +26,13 @@ from chimap.narrative.sections import section_of
 from chimap.narrative.tables import KEY
 from chimap.narrative.tallies import tallies
 from chimap.narrative.traits import Traits
+from chimap.narrative.withheld import tried
 from chimap.survey import Survey
 from chimap.variables import Kind
 
 _MOST_NAMED = 4
 _CAUSES = "That two answers go together does not mean that one causes the other."
-_NOTHING = Finding(Point.CAUTION, "No difference is large and sure enough to state", "The maps and tables follow.")
+_NOTHING = Finding(Point.CAUTION, "No difference is large and sure enough to state", "The results follow.")
 _REMEDY = "To correct a reading, edit the workbook that “chimap codebook” writes, and give it back with --codebook."
 _BARE_CODES = "The file gives many answers as bare codes, so this report shows numbers in place of their names."
 
@@ -48,10 +50,13 @@ def _compose(report: Report) -> Document:
     source = Traits(survey) if survey else None
     evidence = [Evidence(analysis, source) for analysis in report.analyses]
     built = [section_of(number, found, notice) for number, found in enumerate(evidence, 1)]
+    built, withheld = built[: len(report.shown)], [section for section, _ in built[len(report.shown) :]]
     sections = [section for section, _ in built]
+    # What most people said needs no map.
+    counts = [replace(f, section=0) for section in withheld for f in section.findings if f.point is Point.COUNT]
     banner = _banner(report, source) if source else None
     questions, differences = _questions(banner, evidence, sections) if banner else ([], [])
-    findings, apart = main_findings(differences, sections, source) or [_NOTHING], _not_compared(report)
+    findings, apart = main_findings(differences, sections, counts, source) or [_NOTHING], _not_compared(report)
     findings = apart + findings if BY_FILE in report.by else findings + apart
     when = about.fieldwork(survey) if survey else ("", "")
     left_out = about.left_out(report, sum(not result.maps for result in questions))
@@ -74,11 +79,13 @@ def _compose(report: Report) -> Document:
         footnote=f"Percentages are of those who were asked and replied. {_CAUSES}" if survey else _CAUSES,
         differences=[finding for finding in differences if finding not in findings],
         sections=sections,
+        withheld=withheld,
+        tried=tried(report),
         questions=questions,
         facts=about.facts(report, banner, when),
         notes=for_audience(Audience.CLIENT, report.notes),
         left_out=left_out,
-        methods=[*{analysis.guide.name: analysis.guide.description for analysis in report.analyses}.items(), *GLOSSARY],
+        methods=[*{analysis.guide.name: analysis.guide.description for analysis in report.shown}.items(), *GLOSSARY],
         advice=[*for_audience(Audience.ANALYST, report.notes), *(_doubts(survey) if survey else [])],
         remedy=_REMEDY,
         listings=list(technical.values()),
@@ -103,7 +110,7 @@ def _questions(
         text = found.analysis.text
         if text and np.array_equal(found.analysis.among, banner.among):
             words[text.question.name] = found.rows
-        for question in [text.question] if text else found.analysis.questions:
+        for question in [] if found.analysis.shortfall else [text.question] if text else found.analysis.questions:
             maps.setdefault(question.name, []).append(number)
     counts = list(tallies(banner, words))
     results = [result_of(tally, banner, maps.get(tally.question.name, [])) for tally in counts]

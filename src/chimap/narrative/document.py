@@ -288,6 +288,8 @@ class Document:
         What stands above the main `findings`, and below them.
     differences : list of Finding
         The further differences between the groups that were asked for.
+    sections, withheld, tried : lists of Section, and str
+        The maps; the analyses that are not worth one, which only results.json holds; and how many were tried.
     facts, notes, left_out
         About the survey, for the client.
     methods : list of (str, str)
@@ -304,6 +306,8 @@ class Document:
     footnote: str
     differences: list[Finding]
     sections: list[Section]
+    withheld: list[Section]
+    tried: str
     questions: list[QuestionResult]
     facts: list[Fact]
     notes: list[str]

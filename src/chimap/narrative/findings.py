@@ -67,11 +67,16 @@ def _names(finding: Finding) -> set[str]:
     return {key.option or str(key) for key in finding.keys[:1]}
 
 
-def main_findings(asked_for: Sequence[Finding], sections: Sequence[Section], source: Traits | None) -> list[Finding]:
-    """The differences that were asked for, then the findings that tell most and repeat each other least."""
+def main_findings(
+    asked_for: Sequence[Finding], sections: Sequence[Section], counts: Sequence[Finding], source: Traits | None
+) -> list[Finding]:
+    """The differences that were asked for, then the findings that tell most and repeat each other least.
+
+    `counts` are those of the analyses that have no map.
+    """
     firsts = list({finding.by: finding for finding in reversed(asked_for)}.values())[::-1]
     chosen = list(dict.fromkeys([*firsts, *asked_for]))[: min(max(_MOST_MAIN_BY, len(firsts)), MOST_MAIN)]
-    candidates = [finding for section in sections for finding in section.findings]
+    candidates = [finding for section in sections for finding in section.findings] + list(counts)
     biased = {finding.section for finding in candidates if finding.point is Point.BIAS}
 
     def interest(finding: Finding) -> float:
@@ -81,7 +86,7 @@ def main_findings(asked_for: Sequence[Finding], sections: Sequence[Section], sou
         for other in chosen:
             if set(finding.keys) == set(other.keys) or (finding.by == other.by and finding.keys[:1] == other.keys[:1]):
                 return 0
-            value *= _SAME_MAP if finding.section == other.section and len(sections) > 1 else 1
+            value *= _SAME_MAP if 0 < finding.section == other.section and len(sections) > 1 else 1
             value *= _SAME_MAP if _names(finding) & _names(other) else 1
             value *= _SAME_POINT if finding.point is other.point else 1
             value *= _SAME_GROUPS if finding.by and finding.by == other.by else 1

@@ -30,6 +30,7 @@ _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE // 2, 10, 20
 # As fractions of the width of the map.
 _WIDEST_ELLIPSE, _LEAST_OFF_CENTRE = 0.2, 0.06
 _ELLIPSES = "An ellipse shows how far a main point might move in another sample (95% confidence)."
+_LINE = "No further axis beats chance, so the points are shown in their order along this one."
 _ACTIVE = ("words", "points", "rows", "columns")
 _LEGEND = {"columns": "answers", "category_centroids": "other answers", "supplementary": "groups of respondents"}
 
@@ -57,6 +58,9 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
     if (total := getattr(evidence.analysis.model, "explained_total_", None)) is not None:
         notes.append(f"This method's axes show {percent(total)} of the pattern between them.")
     whole = replace(_map(evidence, layers, clouds), ellipses=ellipses, notes=notes)
+    if evidence.analysis.optional and not evidence.is_table and evidence.sound_axes == [evidence.n_passing]:
+        line = _view(replace(whole, is_line=True, ellipses=()), (evidence.n_passing, evidence.n_passing + 1), evidence)
+        return Figure("", "", [replace(line, notes=[_LINE, *line.notes], warning="")])
     return Figure("", "", [_view(whole, axes, evidence) for axes in _axis_pairs(evidence)])
 
 

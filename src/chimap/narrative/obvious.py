@@ -15,6 +15,8 @@ _EMPTY_CORNER = 0.06
 # Gaps that only one question asked twice reaches; the lower one if the two also read alike.
 _SAME_QUESTION, _SAME_IF_ALIKE = 0.8, 0.6
 _SHARED_WORDS, _NEARLY_ALL = 0.6, 0.98
+# The same for two questions as wholes, by their canonical correlation; the lower one if they name one subject.
+_SAME_ANSWERS, _SAME_IF_NAMED, _LONG_WORD = 0.8, 0.65, 5
 # Less is learnt from one brand named twice, from who a group is made of, and from a no.
 _ECHO, _DEMOGRAPHIC, _NEGATIVE = 0.3, 0.2, 0.8
 
@@ -29,6 +31,8 @@ def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table:
         if trait.form is not Form.WORD and not group.is_file:
             is_echo = _read_alike(trait, group)
             if forced[row, column] or gap >= (_SAME_IF_ALIKE if is_echo else _SAME_QUESTION):
+                continue
+            if _are_one_question(source, trait, group):
                 continue
             if is_circumstance(trait) and is_circumstance(group):
                 continue
@@ -66,6 +70,14 @@ def _has_empty_corner(table: Comparison) -> Booleans:
     corners = [ratio(side, share) for side in (table.value, table.rest)]
     corners += [ratio(1 - side, 1 - share) for side in (table.value, table.rest)]
     return np.min(corners, axis=0) < _EMPTY_CORNER
+
+
+def _are_one_question(source: Traits, first: Trait, second: Trait) -> bool:
+    """Whether two questions ask one thing in other words, although no single pair of their answers gives it away."""
+    if first.part.variable == second.part.variable:
+        return False
+    ours, theirs = ({w for w in plain(trait.subject).split() if len(w) >= _LONG_WORD} for trait in (first, second))
+    return source.correlation(first.part, second.part) >= (_SAME_IF_NAMED if len(ours & theirs) > 1 else _SAME_ANSWERS)
 
 
 def _read_alike(first: Trait, second: Trait) -> bool:

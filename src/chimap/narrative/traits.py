@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from chimap.algebra.arrays import Booleans, Floats
+from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.wording import quote, series, spelled
 from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number
@@ -15,7 +15,7 @@ from chimap.lexicon.shortening import brief, tidy
 from chimap.narrative.document import Label
 from chimap.survey import Survey
 from chimap.survey.detect.naming import has_wording, is_code
-from chimap.tabulation import FEWEST_NAMED, RARE, Answer, answers_of, bottom_steps, top_steps
+from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Answer, answers_of, bottom_steps, top_steps
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 
 _STATEMENT, _LONG_LIST = 6, 12
@@ -100,6 +100,7 @@ class Traits:
         self._questions = {question.name: question for question in survey.questions}
         self._uses = Counter(name for q in survey.select() for name in {q.title(key) for key in q.keys})
         self._answers: dict[str, dict[Key, list[Answer]]] = {}
+        self._correlations: dict[frozenset[Key], float] = {}
 
     def subject(self, part: Key) -> str:
         """What to call a question or an item. An item of a few words means little without its question."""
@@ -128,6 +129,23 @@ class Traits:
             return first == second
         (filters, sources), (other_filters, other_sources) = map(self._ancestors, (first.variable, second.variable))
         return bool(sources & (other_sources | other_filters) or other_sources & filters)
+
+    def correlation(self, first: Key, second: Key) -> float:
+        """The first canonical correlation of two questions' common real answers; 0 for numbers and words."""
+        if (pair := frozenset((first, second))) not in self._correlations:
+            ours, theirs = self._common_answers(first), self._common_answers(second)
+            counts = ours @ theirs.T
+            scaled = ratio(counts, np.sqrt(np.outer(counts.sum(axis=1), counts.sum(axis=0))), 0.0)
+            is_table = min(counts.shape) > 1 and counts.sum() >= SMALL_BASE
+            self._correlations[pair] = float(np.linalg.svd(scaled, compute_uv=False)[1]) if is_table else 0.0
+        return self._correlations[pair]
+
+    def _common_answers(self, part: Key) -> Floats:
+        """Answers by respondents, as 0 and 1."""
+        question = self._questions.get(part.variable)
+        answers = self.answers(part) if question and question.kind in (Kind.SINGLE, Kind.SCALE) else []
+        common = [answer.has for answer in answers if answer.telling and answer.has.sum() >= SMALL_BASE]
+        return np.array(common, float).reshape(len(common), self.survey.respondents)
 
     def _stands_alone(self, question: Question, name: str) -> bool:
         """Whether the name of an item or a box would gain nothing from its question's."""

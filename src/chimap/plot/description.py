@@ -125,6 +125,7 @@ class Description:
     cautions: Sequence[str] = ()
     warning: str = ""
     ends: Sequence[tuple[Sequence[str], Sequence[str]]] = ()
+    is_line: bool = False
 
     def __post_init__(self) -> None:
         check_choice("select", self.select, Measure)
@@ -149,12 +150,13 @@ class Description:
 
     @property
     def shown_axes(self) -> tuple[int, ...]:
-        """`axes`, or axis 1 alone when there is no other."""
-        return (1,) if self.n_axes == 1 and tuple(self.axes) == (1, 2) else tuple(self.axes)
+        """`axes`, or the first of them alone for a line, as when there is no other."""
+        is_line = self.is_line or (self.n_axes == 1 and tuple(self.axes) == (1, 2))
+        return tuple(self.axes[:1] if is_line else self.axes)
 
     def on(self, horizontal: int, vertical: int) -> Self:
         """The same map on another pair of axes."""
-        return replace(self, axes=(horizontal, vertical))
+        return replace(self, axes=(horizontal, vertical), is_line=False)
 
     def __repr__(self) -> str:
         layers = ", ".join(f"{len(layer.cloud):,} {layer.name}" for layer in self.layers)

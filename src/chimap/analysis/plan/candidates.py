@@ -175,10 +175,9 @@ class Candidates:
         """Where there is one, it is what the survey was run for."""
         reason = "The same boxes are ticked for several brands or products."
         return [
-            Candidate(
-                Recipe(method="grid", reason=reason, questions=(grid.name,)), _GRID_WORTH * of_grid(grid.question)
-            )
+            Candidate(Recipe(method="grid", reason=reason, questions=(grid.name,)), _GRID_WORTH * worth)
             for grid in self.of_kind(Kind.GRID)
+            if (worth := of_grid(grid.question))
         ]
 
     @property
@@ -217,7 +216,9 @@ class Candidates:
 
     def fallback(self) -> list[Recipe]:
         """For a survey too small for any family: whatever it has, demographics included."""
-        closed = [part for profile in self.usable if profile.kind is not Kind.TEXT for part in profile.parts]
+        closed = [
+            part for profile in self.usable if profile.kind not in (Kind.TEXT, Kind.GRID) for part in profile.parts
+        ]
         parts = same_people(closed, MOST_QUESTIONS)
         kinds = {part.profile.kind is Kind.NUMBER for part in parts}
         if len(parts) < 2 and not any(part.profile.kind is Kind.MULTIPLE for part in parts):

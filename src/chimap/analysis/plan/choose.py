@@ -75,7 +75,7 @@ def _handful(candidates: Candidates) -> list[Recipe]:
         chosen += [each.recipe for each in families[-1][:1] if each.worth >= _LEAST_IF_ONLY_TEXT]
     survey = candidates.survey
     chosen.sort(key=lambda recipe: (bool(recipe.text), survey[_active(recipe, survey)[0]].columns))
-    return chosen or candidates.fallback()
+    return [recipe.replace(optional=True) for recipe in chosen or candidates.fallback()]
 
 
 def _in_order(family: Sequence[Candidate]) -> list[Candidate]:

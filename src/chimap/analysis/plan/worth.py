@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from chimap.analysis.plan.profile import Part, Profile
-from chimap.lexicon import plain
+from chimap.lexicon import is_catch_all, is_non_answer, plain
 from chimap.survey import Survey
 from chimap.survey.detect.naming import is_code
 from chimap.variables import Kind, Question, Role
@@ -84,7 +84,14 @@ def _depth(parts: Sequence[Part]) -> float:
 
 def of_grid(grid: Question) -> float:
     """Both its sides need a few points with names. Steps such as "2-3" make it a battery of counts."""
-    sides = [[_name(label) for label in side if label not in grid.non_answers] for side in (grid.items, grid.options)]
+    sides = [
+        [
+            _name(label)
+            for label in side
+            if not (label in grid.non_answers or is_non_answer(label) or is_catch_all(label))
+        ]
+        for side in (grid.items, grid.options)
+    ]
     return math.prod(min((len(side) - 1) / (_FULL_SIDE - 1), 1) * _legibility(side) if side else 0 for side in sides)
 
 

@@ -64,6 +64,7 @@ class Recipe(Section):
     method: MethodName
     title: Words = ""
     reason: Words = ""
+    optional: StrictBool = False
     questions: Names = ()
     groups: Mapping[Words, Names] = {}
     text: Words = ""

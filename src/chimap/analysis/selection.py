@@ -1,0 +1,116 @@
+"""Which of the analyses that chimap chose by itself are worth a client's time, now that their results are known."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from chimap.analysis.model import Analysis, MapKind, Shortfall
+from chimap.analysis.standing import Standing
+from chimap.methods.artefacts import MOST_OF_AN_AXIS, Cause
+from chimap.results.cloud import Cloud
+from chimap.tabulation import LEVEL
+
+_FEWEST_PEOPLE = 50
+_FORCED_EIGENVALUE, _SAME_AXIS = 0.9, 0.9
+_ONE_ITEM, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.5, 4
+_SHARED_ANSWERS, _GATHERED = 0.6, 0.7
+_SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
+_ARTEFACTS = {
+    Cause.TICKS: Shortfall.TICKS,
+    Cause.FILTER: Shortfall.FILTER,
+    Cause.BLANKS: Shortfall.BLANKS,
+    Cause.RARE: Shortfall.RARE,
+}
+
+
+def shortfalls(analyses: Mapping[int, Analysis]) -> dict[int, Shortfall]:
+    """What each optional analysis lacks, if anything, under its place in the study."""
+    judged = {place: _judged(Standing(analysis)) for place, analysis in analyses.items() if analysis.optional}
+    if not judged:
+        return {}
+    from scipy.stats import false_discovery_control
+
+    # Every analysis that was tried counts, so that showing the best of many passes no chance off as a finding.
+    rates = false_discovery_control([1.0 if isinstance(each, Shortfall) else each for each in judged.values()])
+    found = {}
+    for (place, judgement), rate in zip(judged.items(), rates, strict=True):
+        earlier = (analysis for other, analysis in analyses.items() if other < place and other not in found)
+        if isinstance(judgement, Shortfall):
+            found[place] = judgement
+        elif round(rate, 12) > LEVEL:
+            found[place] = Shortfall.UNSURE
+        elif any(_repeats(analyses[place], other) for other in earlier):
+            found[place] = Shortfall.REPEAT
+    return found
+
+
+def _judged(standing: Standing) -> Shortfall | float:
+    """What an analysis lacks; or else the p-value of the first axis that tells something, which is 0 without a test."""
+    analysis = standing.analysis
+    if (analysis.effective_size or _FEWEST_PEOPLE) < _FEWEST_PEOPLE:
+        return Shortfall.FEW
+    if not standing.read_axes:
+        return Shortfall.CHANCE
+    if not standing.sound_axes:
+        return next((_ARTEFACTS[f.kind] for f in standing.flaws(1) if f.kind in _ARTEFACTS), Shortfall.CHANCE)
+    plane = [axis for axis in standing.sound_axes if axis <= standing.sound_axes[0] + 1]
+    if _is_forced(analysis):
+        return Shortfall.FORCED
+    if analysis.kind is MapKind.CLOSED and _gathers(analysis, plane):
+        return Shortfall.STYLE
+    lacks = {axis: _lack(standing, axis) for axis in plane}
+    for axis, lack in lacks.items():
+        if lack is None:
+            return float(analysis.test.axes["p_value"].iloc[axis - 1]) if analysis.test else standing.p_value or 0.0
+    return next(filter(None, lacks.values()))
+
+
+def _points(analysis: Analysis) -> Cloud:
+    cloud: Cloud = analysis.model.clouds_[analysis.model.anchor_cloud]
+    return cloud
+
+
+def _lack(standing: Standing, axis: int) -> Shortfall | None:
+    """Why a sound axis would still tell a client nothing."""
+    analysis, points = standing.analysis, _points(standing.analysis)
+    if any(flaw.kind is Cause.LANGUAGE and flaw.strength > MOST_OF_AN_AXIS for flaw in standing.flaws(axis)):
+        return Shortfall.LANGUAGE
+    if analysis.kind not in (*_SCORED, MapKind.TICKS):
+        return None
+    sides = points.values[[label not in analysis.opposites for label in points.labels], axis - 1] > 0
+    if analysis.kind in _SCORED and (sides.all() or not sides.any()):
+        return Shortfall.LEVEL
+    items = pd.factorize(pd.Series([analysis.keys.get(label, label) for label in points.labels]))[0]
+    shares = np.bincount(items, points.contributions[axis])
+    most = _ONE_BOX if analysis.kind is MapKind.TICKS else _ONE_ITEM
+    return Shortfall.ONE_POINT if len(shares) >= _FEWEST_ITEMS and shares.max() > most else None
+
+
+def _is_forced(analysis: Analysis) -> bool:
+    """In the CA of a table, an eigenvalue near 1 means that it falls into blocks with next to nothing in common."""
+    is_plain = analysis.kind is MapKind.CLOSED or (analysis.text is not None and len(analysis.text.words) == 1)
+    return is_plain and bool(analysis.model.eigenvalues_[0] > _FORCED_EIGENVALUE)
+
+
+def _gathers(analysis: Analysis, axes: Sequence[int]) -> bool:
+    """Whether questions that offer the same answers put each answer in one place, whatever was asked."""
+    points = _points(analysis)
+    keys = (analysis.keys.get(label) for label in points.labels)
+    answers = pd.factorize(pd.Series([key.option if key else "" for key in keys]))[0]
+    masses, places = points.mass.to_numpy(), points.values[:, [axis - 1 for axis in axes]].T
+    between = sum((np.bincount(answers, masses * place) ** 2 / np.bincount(answers, masses)).sum() for place in places)
+    # So much would lie between the answers if the points were scattered at random.
+    expected = (answers.max() + 1) / len(answers)
+    share = between / (masses * places**2).sum()
+    return bool(expected <= _SHARED_ANSWERS and share - expected > _GATHERED * (1 - expected))
+
+
+def _repeats(analysis: Analysis, other: Analysis) -> bool:
+    """Whether two maps of one kind put the same people in the same places. Words are always new."""
+    ours, theirs = analysis.respondent_cloud, other.respondent_cloud
+    if ours is None or theirs is None or analysis.text or analysis.kind is not other.kind:
+        return False
+    first, second = (cloud.coordinates.iloc[:, :2] for cloud in (ours, theirs))
+    is_shared = len(first.index.intersection(second.index)) > len(first) / 2
+    return is_shared and bool((first.corrwith(second).abs() > _SAME_AXIS).all())

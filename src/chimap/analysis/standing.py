@@ -1,0 +1,79 @@
+"""Which axes of an analysis stand: those that beat chance, and are no artefact."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chimap.analysis.model import Analysis, MapKind
+from chimap.errors import collect_warnings
+from chimap.interpret.meaning import AxisMeanings, Finding, describe_axes
+from chimap.methods.artefacts import Cause
+from chimap.tabulation import LEVEL
+
+_MOST_READ = 3
+# An axis of these kinds says nothing of what people think. Fieldwork and language only cast doubt on one.
+_HOLLOW = (Cause.FILTER, Cause.TICKS, Cause.BLANKS, Cause.RARE, Cause.ARCH)
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """The tests of one analysis, read together with the meaning of its axes."""
+
+    analysis: Analysis
+
+    @property
+    def is_table(self) -> bool:
+        """Whether the map is of a table's rows and columns, and not of respondents' answers."""
+        return self.analysis.kind in (MapKind.CROSSTAB, MapKind.DISTANCES, MapKind.GRID)
+
+    @cached_property
+    def p_value(self) -> float | None:
+        """Of the whole map; None if it cannot be tested."""
+        if self.analysis.test is not None:
+            return float(self.analysis.test.p_value)
+        if self.analysis.crosstab is None or not self.analysis.crosstab.testable:
+            return None
+        with collect_warnings():
+            p_value = float(self.analysis.model.p_value_)
+        return p_value if np.isfinite(p_value) else None
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether the map was tested, and failed."""
+        return self.p_value is not None and self.p_value > LEVEL
+
+    @cached_property
+    def n_passing(self) -> int:
+        """How many leading axes beat chance."""
+        return 0 if self.analysis.test is None or self.is_chance else int(self.analysis.test.n_axes)
+
+    @property
+    def n_axes(self) -> int:
+        """How many axes were kept."""
+        return len(self.analysis.model.eigenvalues_)
+
+    @cached_property
+    def read_axes(self) -> list[int]:
+        """The axes that are described: those that pass or, with no test of axes, the first two."""
+        last = 0 if self.is_chance else 2 if self.analysis.test is None else self.n_passing
+        return list(range(1, min(last, self.n_axes, _MOST_READ) + 1))
+
+    @cached_property
+    def sound_axes(self) -> list[int]:
+        """Those of them that are not an artefact."""
+        return [axis for axis in self.read_axes if not any(flaw.kind in _HOLLOW for flaw in self.flaws(axis))]
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether the map shows anything beyond chance and artefacts."""
+        return bool(self.sound_axes) or (not self.is_chance and self.is_table)
+
+    @cached_property
+    def meanings(self) -> AxisMeanings:
+        """The ends of each axis, and what goes with it."""
+        return self.analysis.meanings or describe_axes(self.analysis.model)
+
+    def flaws(self, axis: int) -> list[Finding]:
+        """The reasons not to read an axis at face value."""
+        return [finding for finding in self.meanings.findings if finding.axis == axis]
