@@ -47,6 +47,8 @@ class Map(Description):
     ends : sequence of (sequence of str, sequence of str)
         For each axis, names for its negative and its positive end. As many as fit are written along the frame,
         in place of the ticks.
+    is_line : bool
+        Whether only the first of `axes` is drawn.
     """
 
     def draw(self, ax: "Axes | None" = None) -> "Axes":
