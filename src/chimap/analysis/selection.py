@@ -12,7 +12,7 @@ from chimap.results.cloud import Cloud
 from chimap.tabulation import LEVEL
 
 _FEWEST_PEOPLE = 50
-_FORCED_EIGENVALUE, _SAME_AXIS = 0.9, 0.9
+_FORCED_EIGENVALUE, _SAME_AXIS = 0.75, 0.9
 _ONE_ITEM, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.5, 4
 _SHARED_ANSWERS, _GATHERED = 0.6, 0.7
 _SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
@@ -59,7 +59,8 @@ def _judged(standing: Standing) -> Shortfall | float:
         return Shortfall.FORCED
     if analysis.kind is MapKind.CLOSED and _gathers(analysis, plane):
         return Shortfall.STYLE
-    lacks = {axis: _lack(standing, axis) for axis in plane}
+    # The axes of a list are of much the same size, so what follows one box alone is no better.
+    lacks = {axis: _lack(standing, axis) for axis in plane[: 1 if analysis.kind is MapKind.TICKS else 2]}
     for axis, lack in lacks.items():
         if lack is None:
             return float(analysis.test.axes["p_value"].iloc[axis - 1]) if analysis.test else standing.p_value or 0.0

@@ -10,6 +10,7 @@ import pandas as pd
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.analysis.wording import quote
+from chimap.lexicon.shortening import brief
 from chimap.narrative.map_points import Point
 from chimap.plot import Layer, LayerKind, cloud_layers
 from chimap.plot.layers import are_numbers
@@ -90,6 +91,9 @@ def _worded(layer: Layer, points: list[Point]) -> Layer:
     if all(point.opposite for point in points):
         ends = [{point.answer for point in points if point.is_low is is_low} for is_low in (False, True)]
         names = [min(end) if len(end) == 1 else side for end, side in zip(ends, ("High end", "Low end"), strict=True)]
+        # An end that all the points share is named once too.
+        if len(answers) == 1 and len(subjects) == len(points):
+            wording = [("", name) for name in brief(point.subject for point in points).values()]
         return replace(layer, wording=wording, groups=[_capital(names[point.is_low]) for point in points])
     if layer.kind is LayerKind.SUPPLEMENTARY:
         # The legend gives a long question; a short one costs little room.
@@ -118,6 +122,8 @@ def line_notes(layers: Sequence[Layer], points: Sequence[Point]) -> list[str]:
         notes.append("Each branch ends where one language alone would put the point: short ones mean that they agree.")
     if any(point.is_low for point in scores):
         notes.append("A line through the centre joins the two ends of one question; the centre is the average answer.")
+    elif scores and not any(layer.kind is LayerKind.ARROWS or layer.partials for layer in layers):
+        notes.append(f"Each item is shown at {end}; the centre is the average answer.")
     if any(layer.kind is LayerKind.SUPPLEMENTARY for layer in layers):
         notes.append("Hollow points, in italics, are placed on the map without shaping it.")
     if any(len(path) > 2 for layer in layers for path in layer.paths):

@@ -24,13 +24,17 @@ from chimap.text.languages import language_name
 from chimap.variables import Key
 
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
-_MOST_ARROWS = 10
+_MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS = 10, 24, 14
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
 _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE // 2, 10, 20
 # As fractions of the width of the map.
 _WIDEST_ELLIPSE, _LEAST_OFF_CENTRE = 0.2, 0.06
 _ELLIPSES = "An ellipse shows how far a main point might move in another sample (95% confidence)."
 _LINE = "No further axis beats chance, so the points are shown in their order along this one."
+_HIGH_ENDS = (
+    "Each point is one end of an item, and the other end lies opposite it, across the centre. Items in the same "
+    "direction from the centre are rated alike by the same people."
+)
 _ACTIVE = ("words", "points", "rows", "columns")
 _LEGEND = {"columns": "answers", "category_centroids": "other answers", "supplementary": "groups of respondents"}
 
@@ -42,7 +46,8 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
     legend = {"rows": "answers", "columns": "groups", "supplementary": "added points"} if evidence.is_table else _LEGEND
     legend = {"rows": "brands or products", "columns": "what is said of them"} if evidence.stacked else legend
     layers, ellipses, notes = [], [], []
-    for name, named in clouds.items():
+    drawn = {name: _high_ends(named) if _is_long_battery(evidence) else named for name, named in clouds.items()}
+    for name, named in drawn.items():
         kind = LayerKind.SUPPLEMENTARY if name == "supplementary" else LayerKind.POINTS
         if name == "noise":
             (faint,) = named.layers("words")
@@ -54,14 +59,34 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
         else:
             layers += (found := named.layers(legend.get(name, name), kind, joins))
             ellipses += _ellipses(evidence, name, named, found[0], span)
-    notes += line_notes(layers, [point for named in clouds.values() for point in named.points])
+    notes += line_notes(layers, [point for named in drawn.values() for point in named.points])
     if (total := getattr(evidence.analysis.model, "explained_total_", None)) is not None:
         notes.append(f"This method's axes show {percent(total)} of the pattern between them.")
     whole = replace(_map(evidence, layers, clouds), ellipses=ellipses, notes=notes)
-    if evidence.analysis.optional and not evidence.is_table and evidence.sound_axes == [evidence.n_passing]:
+    is_short = sum(len(named.points) for named in drawn.values()) <= _MOST_ON_A_LINE
+    if (
+        evidence.analysis.optional
+        and is_short
+        and not evidence.is_table
+        and evidence.sound_axes == [evidence.n_passing]
+    ):
         line = _view(replace(whole, is_line=True, ellipses=()), (evidence.n_passing, evidence.n_passing + 1), evidence)
         return Figure("", "", [replace(line, notes=[_LINE, *line.notes], warning="")])
     return Figure("", "", [_view(whole, axes, evidence) for axes in _axis_pairs(evidence)])
+
+
+def how_to_read(evidence: Evidence) -> str:
+    """A line on how to read the main map."""
+    return _HIGH_ENDS if _is_long_battery(evidence) else evidence.analysis.guide.reading
+
+
+def _is_long_battery(evidence: Evidence) -> bool:
+    """Whether both ends of every item would leave no room for their names."""
+    return evidence.analysis.kind is MapKind.RATINGS and len(evidence.analysis.active) > _MOST_WITH_BOTH_ENDS
+
+
+def _high_ends(named: Named) -> Named:
+    return named.take(np.array([not point.is_low for point in named.points], bool))
 
 
 def _map(evidence: Evidence, layers: Sequence[Layer], clouds: dict[str, Named]) -> Map:

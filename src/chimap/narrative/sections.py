@@ -63,7 +63,7 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         figure,
         [titled(other) for other in maps.more_figures(evidence)],
         evidence.is_readable,
-        analysis.guide.reading,
+        maps.how_to_read(evidence),
         guide.axis_notes(evidence),
         voices(evidence, parts, quotes) if quotes else [],
         VOICES_NOTE,

@@ -1,0 +1,133 @@
+"""Which planned analyses are shown. All data are synthetic."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import chimap
+from chimap.analysis.model import Shortfall
+from chimap.analysis.selection import shortfalls
+from chimap.narrative.compose import compose
+
+N = 600
+STEPS = np.array(["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"])
+ITEMS = ["Soup", "Bread", "Salad", "Cheese", "Coffee", "Cake", "Chairs", "Lamps", "Music", "Tables", "Windows", "Floors", "Cups", "Menus", "Napkins", "Plants"]
+PAIRS = {"Drink": ("Cocoa", "Cider"), "Cake": ("Plum", "Lemon"), "Seat": ("Porch", "Hearth"), "Pay": ("Cash", "Card")}
+
+
+def run(data, **options):
+    return chimap.analyze(data, **{"output": None, "permutations": 99, "replicates": 0} | options)
+
+
+def habits(lean, n=N):
+    rng = np.random.default_rng(0)
+    camp = rng.random(n) < 0.5
+    return pd.DataFrame({q: np.where(rng.random(n) < 0.5 + lean * (camp - 0.5), *pair) for q, pair in PAIRS.items()})
+
+
+def battery(factors):
+    """One item for each of `factors`, which names what it follows besides a general liking."""
+    rng = np.random.default_rng(0)
+    general, own = rng.normal(size=N), rng.normal(size=(max(factors) + 1, N))
+    scores = (0.7 * general + 0.7 * own[factor] + 0.6 * rng.normal(size=N) for factor in factors)
+    steps = (STEPS[np.digitize(score, [-1.2, -0.4, 0.4, 1.2])] for score in scores)
+    return pd.DataFrame(
+        {f"I like these at the inn [{item}]": column for item, column in zip(ITEMS, steps, strict=False)}
+    )
+
+
+def boxes():
+    rng = np.random.default_rng(0)
+    ticks = rng.random((N, 8)) < rng.uniform(0.1, 0.9, (N, 1))
+    return pd.DataFrame(
+        {f"Which have you tried? [{item}]": ticks[:, n].astype(int) for n, item in enumerate(ITEMS[:8])}
+    )
+
+
+def same_answers():
+    rng = np.random.default_rng(0)
+    usual, who = rng.integers(3, size=N), np.array(["Council", "Parents", "Schools"])
+    given = (np.where(rng.random(N) < 0.65, usual, rng.integers(3, size=N)) for _ in range(6))
+    return pd.DataFrame({f"Who should pay for {item}?": who[codes] for item, codes in zip(ITEMS, given, strict=False)})
+
+
+@pytest.mark.parametrize(
+    ("data", "shortfall"),
+    [
+        (habits(0.6), None),
+        (habits(0), Shortfall.CHANCE),
+        (habits(0.7, 45), Shortfall.FEW),
+        (habits(0.92), Shortfall.FORCED),
+        (battery([0, 0, 0, 1, 1, 1]), None),
+        (battery([0] * 6), Shortfall.LEVEL),
+        (boxes(), Shortfall.TICKS),
+        (same_answers(), Shortfall.STYLE),
+    ],
+)
+def test_a_planned_analysis_is_shown_only_if_it_tells_something(data, shortfall):
+    assert [analysis.shortfall for analysis in run(data).analyses] == [shortfall]
+
+
+@pytest.mark.parametrize("asked", [{"questions": list(PAIRS)}, {"method": "mca"}, {"clusters": 2}])
+def test_what_is_asked_for_is_shown(asked):
+    assert len(run(habits(0), **asked).shown) == 1
+
+
+def test_the_false_discovery_rate_counts_all_that_were_tried():
+    (real,), (noise,) = run(habits(0.6)).analyses, run(habits(0)).analyses
+    faint = replace(real, test=replace(real.test, p_value=0.02, axes=real.test.axes.assign(p_value=[0.02, 1, 1, 1])))
+    # 0.02 is under 0.05 / 2, and over 0.05 / 3.
+    assert 0 not in shortfalls({0: faint, 1: noise})
+    assert shortfalls({0: faint, 1: noise, 2: noise})[0] is Shortfall.UNSURE
+    assert shortfalls({0: real, 1: real}) == {1: Shortfall.REPEAT}
+
+
+def test_few_permutations_do_not_hide_a_clear_map():
+    report = run(habits(0).join(battery([0, 0, 0, 1, 1, 1])), permutations=19)
+    assert [(each.kind, each.shortfall) for each in report.analyses] == [("ratings", None), ("closed", "chance")]
+
+
+def test_a_withheld_map_is_listed_and_not_drawn_and_a_rerun_is_the_same(tmp_path):
+    habits(0).join(battery([0, 0, 0, 1, 1, 1])).to_csv(tmp_path / "inn.csv", index=False)
+    first, second = tmp_path / "a", tmp_path / "b"
+    report = run(tmp_path / "inn.csv", output=first, replicates=20)
+    assert [analysis.bootstrap is None for analysis in report.analyses] == [False, True]
+    assert len(list(first.glob("maps/*.png"))) == 1
+    page = (first / "report.html").read_text("utf-8")
+    assert "2 maps were tried, and 1 is worth showing." in page and "It shows no pattern beyond chance." in page
+    shown, withheld = json.loads((first / "results.json").read_bytes())["analyses"]
+    assert shown["shown"] and withheld["shortfall"]["kind"] == "chance" and shown.keys() <= withheld.keys()
+    chimap.analyze(first / "study.toml", output=second)
+    for name in ("report.html", "results.json", "tables.xlsx"):
+        assert (first / name).read_bytes() == (second / name).read_bytes()
+    (first / "study.toml").write_text((first / "study.toml").read_text("utf-8").replace("optional = true", ""), "utf-8")
+    assert len(chimap.analyze(first / "study.toml", output=None).shown) == 2
+
+
+def test_a_report_without_a_map_says_so_and_keeps_its_results():
+    data = battery([0] * 6)
+    data["Gender"] = np.where(data.iloc[:, 0].isin(STEPS[3:]) ^ (np.arange(N) % 4 == 0), "Female", "Male")
+    document = compose(run(data))
+    assert not document.sections and "not worth showing" in document.tried
+    assert [result.maps for result in document.questions] == [(), ()]
+    assert document.findings[0].by.variable == "Gender"
+
+
+def test_one_axis_is_a_line_and_a_long_battery_has_one_point_an_item():
+    assert compose(run(habits(0.6))).sections[0].figure.planes == [(1,)]
+    view = compose(run(battery([0, 1] * 8))).sections[0].figure.views[0]
+    assert sorted(name for _, name in view.layers[0].wording) == sorted(ITEMS)
+    assert any("“Strongly agree”" in note for note in view.notes)
+
+
+def test_two_wordings_of_one_question_make_no_finding():
+    rng, data = np.random.default_rng(1), habits(0.6)
+    view = (data["Drink"] == "Cocoa") + rng.normal(size=N)
+    rated, approved = "How do you rate Mayor Quill's council?", "Do you approve of Mayor Quill's council?"
+    data[rated] = np.array(["Very poor", "Poor", "Fair", "Good", "Very good"])[np.digitize(view, [-0.6, 0.2, 0.8, 1.6])]
+    data[approved] = np.where(view + 0.6 * rng.normal(size=N) > 0.5, "Approve", "Disapprove")
+    found = [set(finding.questions) for finding in compose(run(data, method="mca")).sections[0].findings]
+    assert found and {rated, approved} not in found
