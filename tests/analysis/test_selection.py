@@ -14,7 +14,24 @@ from chimap.narrative.compose import compose
 
 N = 600
 STEPS = np.array(["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"])
-ITEMS = ["Soup", "Bread", "Salad", "Cheese", "Coffee", "Cake", "Chairs", "Lamps", "Music", "Tables", "Windows", "Floors", "Cups", "Menus", "Napkins", "Plants"]
+ITEMS = [
+    "Soup",
+    "Bread",
+    "Salad",
+    "Cheese",
+    "Coffee",
+    "Cake",
+    "Chairs",
+    "Lamps",
+    "Music",
+    "Tables",
+    "Windows",
+    "Floors",
+    "Cups",
+    "Menus",
+    "Napkins",
+    "Plants",
+]
 PAIRS = {"Drink": ("Cocoa", "Cider"), "Cake": ("Plum", "Lemon"), "Seat": ("Porch", "Hearth"), "Pay": ("Cash", "Card")}
 
 
@@ -63,6 +80,7 @@ def same_answers():
         (habits(0.92), Shortfall.FORCED),
         (battery([0, 0, 0, 1, 1, 1]), None),
         (battery([0] * 6), Shortfall.LEVEL),
+        (battery([0, 0, 1]), Shortfall.SMALL),
         (boxes(), Shortfall.TICKS),
         (same_answers(), Shortfall.STYLE),
     ],

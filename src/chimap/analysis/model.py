@@ -42,6 +42,7 @@ class Shortfall(StrEnum):
     """Why the result of an optional analysis is not worth a map."""
 
     FEW = "few"
+    SMALL = "small"
     CHANCE = "chance"
     UNSURE = "unsure"
     TICKS = "ticks"

@@ -14,7 +14,9 @@ from chimap.tabulation import LEVEL
 _FEWEST_PEOPLE = 50
 _FORCED_EIGENVALUE, _SAME_AXIS = 0.75, 0.9
 _ONE_ITEM, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.5, 4
-_SHARED_ANSWERS, _GATHERED = 0.6, 0.7
+# Distinct answers for each point, at most, and how far they may then gather: less, where all questions share them.
+_GATHERED = ((0.3, 0.35), (0.6, 0.75))
+_ALL_LEVEL = 0.7
 _SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
 _ARTEFACTS = {
     Cause.TICKS: Shortfall.TICKS,
@@ -55,12 +57,16 @@ def _judged(standing: Standing) -> Shortfall | float:
     if not standing.sound_axes:
         return next((_ARTEFACTS[f.kind] for f in standing.flaws(1) if f.kind in _ARTEFACTS), Shortfall.CHANCE)
     plane = [axis for axis in standing.sound_axes if axis <= standing.sound_axes[0] + 1]
+    if analysis.kind in _SCORED and len(analysis.active) < _FEWEST_ITEMS:
+        return Shortfall.SMALL
     if _is_forced(analysis):
         return Shortfall.FORCED
     if analysis.kind is MapKind.CLOSED and _gathers(analysis, plane):
         return Shortfall.STYLE
     # The axes of a list are of much the same size, so what follows one box alone is no better.
     lacks = {axis: _lack(standing, axis) for axis in plane[: 1 if analysis.kind is MapKind.TICKS else 2]}
+    if lacks.get(1) is Shortfall.LEVEL and analysis.model.explained_inertia_[0] > _ALL_LEVEL:
+        return Shortfall.LEVEL
     for axis, lack in lacks.items():
         if lack is None:
             return float(analysis.test.axes["p_value"].iloc[axis - 1]) if analysis.test else standing.p_value or 0.0
@@ -104,7 +110,7 @@ def _gathers(analysis: Analysis, axes: Sequence[int]) -> bool:
     # So much would lie between the answers if the points were scattered at random.
     expected = (answers.max() + 1) / len(answers)
     share = between / (masses * places**2).sum()
-    return bool(expected <= _SHARED_ANSWERS and share - expected > _GATHERED * (1 - expected))
+    return any(expected <= shared and share - expected > most * (1 - expected) for shared, most in _GATHERED)
 
 
 def _repeats(analysis: Analysis, other: Analysis) -> bool:

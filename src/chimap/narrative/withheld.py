@@ -6,6 +6,7 @@ from chimap.tabulation import LEVEL
 
 REASONS = {
     Shortfall.FEW: "It rests on too few people.",
+    Shortfall.SMALL: "It has too few items to need a map.",
     Shortfall.CHANCE: "It shows no pattern beyond chance.",
     Shortfall.UNSURE: "Its pattern could be chance, given how many maps were tried.",
     Shortfall.TICKS: "It shows only that some people tick more boxes than others.",
