@@ -12,7 +12,7 @@ from chimap.results.cloud import Cloud
 from chimap.tabulation import LEVEL
 
 _FEWEST_PEOPLE = 50
-_FORCED_EIGENVALUE, _SAME_AXIS = 0.75, 0.9
+_FORCED_EIGENVALUE, _SAME_AXIS = 0.75, 0.6
 _ONE_ITEM, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.5, 4
 # Distinct answers for each point, at most, and how far they may then gather: less, where all questions share them.
 _GATHERED = ((0.3, 0.35), (0.6, 0.75))
@@ -114,9 +114,10 @@ def _gathers(analysis: Analysis, axes: Sequence[int]) -> bool:
 
 
 def _repeats(analysis: Analysis, other: Analysis) -> bool:
-    """Whether two maps of one kind put the same people in the same places. Words are always new."""
+    """Whether two maps of one kind put the same people in much the same places. Words are always new."""
     ours, theirs = analysis.respondent_cloud, other.respondent_cloud
-    if ours is None or theirs is None or analysis.text or analysis.kind is not other.kind:
+    is_alike = analysis.kind is other.kind or {analysis.kind, other.kind} == set(_SCORED)
+    if ours is None or theirs is None or analysis.text or not is_alike:
         return False
     first, second = (cloud.coordinates.iloc[:, :2] for cloud in (ours, theirs))
     is_shared = len(first.index.intersection(second.index)) > len(first) / 2

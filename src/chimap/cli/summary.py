@@ -5,6 +5,7 @@ from pathlib import Path
 
 from chimap.analysis.doubts import doubts
 from chimap.analysis.model import Analysis, MapKind, Report
+from chimap.analysis.wording import quote
 from chimap.cli.terminal import say
 from chimap.errors import Audience, Topic
 from chimap.narrative.withheld import REASONS, tried
@@ -33,9 +34,9 @@ def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
             say(f"   {note}", "dim")
         advised |= {note for note in analysis.notes if note.audience is Audience.ANALYST}
     if withheld := [(each.title, REASONS[each.shortfall]) for each in report.analyses if each.shortfall]:
-        say(f"{tried(report)} Not shown:")
+        say(tried(report))
         for title, reason in withheld:
-            say(f"   {title}. {reason}", "dim")
+            say(f"   Not shown: {quote(title)}. {reason}", "dim")
         say("   To see one all the same, delete its line 'optional = true' in study.toml, and analyze that.", "dim")
     if lines := doubts(report, _MOST_DOUBTS):
         say("Doubts that could move a number:", "bold yellow")
