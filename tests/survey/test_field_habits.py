@@ -499,3 +499,21 @@ def test_a_weight_is_known_in_other_scripts(spss, wording):
 def test_no_answer_given_is_no_step(spss):
     survey = spss(q=each("No answer given to hours|1-10 hours|11-20 hours|21-30 hours"))
     assert survey["q"].non_answers == ("No answer given to hours",) and base(survey, "q") == 60
+
+
+def test_ranks_and_a_labelled_neighbour_are_no_mentions(spss):
+    ranks = np.random.default_rng(0).permuted(np.tile([1, 2, 3], (90, 1)), axis=1)
+    survey = spss(**{f"b12_{n + 1}": (ranks[:, n], None) for n in range(3)}, b12_a=([10] * 90, {9: "Mon", 10: "Tue"}))
+    assert (survey[1].kind, survey[1].columns) == ("ranking", (1, 2, 3))
+
+
+def test_two_ballots_with_their_own_dont_know_are_no_choice_between_them(spss):
+    labels, given = {1: "Answer given", 9: "Don't know"}, [1] * 50 + [9] * 10
+    wording = [f"What first comes to mind when you think of {what}?" for what in ("tea", "coffee")]
+    survey = spss(wording, q3a=(given + [None] * 60, labels), q3b=([None] * 60 + given, labels))
+    assert [question.columns for question in survey.questions] == [(1,), (2,)]
+
+
+def test_less_than_a_year_is_zero_years(spss):
+    survey = spss(years=each({96: "Less than a year", 99: "Refused"}, range(1, 30)))
+    assert scores(survey, 3) == [0, -1, 1]

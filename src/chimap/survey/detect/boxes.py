@@ -162,9 +162,10 @@ def _silent_mark(column: Column) -> str:
 
 def _belong_together(run: Run, question: Question) -> bool:
     """Whether yes/no columns with like names are one list, and not separate questions."""
-    if not question.recode and not run.has_plain_no:
-        return True
     same_people = len(run.by_audience()) == 1
+    if not question.recode and not run.has_plain_no:
+        # Columns that each have their own "don't know", from different people, are the questions of a split ballot.
+        return same_people or not all(coding.declined(column).any() for column in run.used)
     if is_wording(question.wording):
         # A list may show each person only the options that they ticked in an earlier one.
         return same_people or (len(run) > 3 and all("0" in column.labels for column in run.columns))

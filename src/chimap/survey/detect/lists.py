@@ -83,6 +83,8 @@ def mentions(run: Run) -> Proposal | None:
     question = _mentioned(run)
     if is_stated:
         return Proposal(question, Strength.STATED)
+    if len({bool(column.labels) for column in run.used}) > 1 and not run.used[0].labels:
+        return None  # the options would be labelled at their first mention
     is_asked = run.says(cues.RANKING)
     if len(run) == 2 and not (run.sure or is_asked or are_numbered(run.question(Kind.MULTIPLE, "").items)):
         return None  # a favourite and a runner-up are two questions
