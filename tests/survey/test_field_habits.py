@@ -517,3 +517,9 @@ def test_two_ballots_with_their_own_dont_know_are_no_choice_between_them(spss):
 def test_less_than_a_year_is_zero_years(spss):
     survey = spss(years=each({96: "Less than a year", 99: "Refused"}, range(1, 30)))
     assert scores(survey, 3) == [0, -1, 1]
+
+
+@pytest.mark.parametrize(("wording", "kind"), [("Class", "single"), ("Satisfaction", "scale")])
+def test_a_lone_column_of_bare_codes_is_no_rating_by_its_range(spss, wording, kind):
+    colours = each("Red|Green|Blue|Pink|Grey")
+    assert spss(["Hat", "Coat", wording], hat=colours, coat=colours, v3=(colours[0], None))["v3"].kind == kind

@@ -93,6 +93,12 @@ def _ratings(numbers: _Numbers) -> Proposal | None:
     ends = numbers.whole[0], numbers.whole[-1]
     if question.doubt or is_worded or ends == (0, 10) or is_in_battery(*ends, profile):
         return Proposal(question, Strength.SURE)
+    first = profile.first
+    has_cue = profile.is_grid or first.labels or first.kind is Kind.SCALE or ends[0] < 0 or profile.says(cues.RATING)
+    if profile.sheet.labelled and not has_cue:
+        # Its range alone does not tell a rating from a saved segment, whose mean would be nonsense.
+        codes = numbers.closed(Kind.SINGLE, numbers.whole, "codes without labels")
+        return Proposal(replace(codes, alternative=Kind.SCALE), Strength.LIKELY)
     doubt = "The numbers are read as ratings; they could be the codes of options."
     return Proposal(replace(question, doubt=doubt, alternative=Kind.SINGLE), Strength.LIKELY)
 
