@@ -184,7 +184,7 @@ class _Finder:
             if not near and a_out > FAR_LEAK * total + 1 and n_in - a_in > LEAK * n_in and leak == LEAK:
                 continue
             # Picking several levels out of many can fit by chance; each further pick must earn its place.
-            picks = min(len(levels), np.count_nonzero(n[span]) - len(levels))
+            picks = min(len(levels), int(np.count_nonzero(n[span])) - len(levels))
             picks = min(picks, 1) if source.question.kind is Kind.NUMBER else picks
             # Blanks cluster by interviewer and place. Where a list of places does filter, all who pass reply.
             if not near and picks > MOST_LOOSE_PICKS and n_in - a_in > LEAK * n_in:
