@@ -113,7 +113,7 @@ def test_a_withheld_map_is_listed_and_not_drawn_and_a_rerun_is_the_same(tmp_path
     first, second = tmp_path / "a", tmp_path / "b"
     report = run(tmp_path / "inn.csv", output=first, replicates=20)
     assert [analysis.bootstrap is None for analysis in report.analyses] == [False, True]
-    assert len(list(first.glob("maps/*.png"))) == 1
+    assert len(list(first.glob("maps/*.png"))) == len(list(first.glob("maps/02-*-withheld.svg"))) == 1
     page = (first / "report.html").read_text("utf-8")
     assert "2 maps were tried, and 1 is worth showing." in page and "It shows no pattern beyond chance." in page
     shown, withheld = json.loads((first / "results.json").read_bytes())["analyses"]

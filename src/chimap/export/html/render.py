@@ -42,10 +42,15 @@ def render_page(document: Document) -> str:
 
 
 def save_maps(document: Document, folder: str | PathLike[str]) -> None:
-    """Write each analysis's map as SVG and PNG, under its title, and its further maps as SVG."""
+    """Write each analysis's map as SVG and PNG, under its title, and its further maps as SVG.
+
+    A map that the page withholds is written too, so that the analyst can judge it.
+    """
     Path(folder).mkdir(parents=True, exist_ok=True)
     for section in document.sections:
         save_figures(section.figures, Path(folder), f"{section.number:02}-{file_stem(section.title)}")
+    for section in document.withheld:
+        section.figure.save(Path(folder) / f"{section.number:02}-{file_stem(section.title)}-withheld.svg")
 
 
 def file_stem(title: str) -> str:
