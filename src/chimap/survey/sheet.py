@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from chimap.errors import ChimapError, Note, Topic
 from chimap.lexicon import fold, is_exemption, is_not_asked, labelled_non_answers, leading_number
 from chimap.survey.limits import MAX_CELL_LENGTH
+from chimap.survey.origin import Origin, Row
 from chimap.variables.question import Kind, Role
 
 Codes = NDArray[np.signedinteger[Any]]
@@ -280,6 +281,7 @@ class Sheet:
     folded: bool = False
     # The codebooks that correct its questions, once those are detected.
     codebooks: tuple[Path, ...] = ()
+    origin: Origin | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].cells.codes)
@@ -289,9 +291,18 @@ class Sheet:
         """Whether the file or its form labels codes. Such a file has no header row among its data."""
         return any(column.labels for column in self.columns)
 
-    def take(self, rows: Rows) -> "Sheet":
+    def take(self, rows: Rows, others: Row = Row.SET_ASIDE) -> "Sheet":
         """The sheet in some rows."""
-        return replace(self, columns=[column.take(rows) for column in self.columns])
+        origin = self.origin and self.origin.keeping(rows, len(self), others)
+        return replace(self, columns=[column.take(rows) for column in self.columns], origin=origin)
+
+    def read_from(self, source: object) -> "Sheet":
+        """The sheet, known to hold the rows of a file or a frame one for one."""
+        return replace(self, origin=Origin(source, np.arange(len(self), dtype=np.int32)))
+
+    def folding(self, long: "Sheet", respondents: Codes) -> "Sheet":
+        """The sheet, known to be made from a longer one, each of whose rows went to one of its `respondents`."""
+        return replace(self, folded=True, origin=long.origin and long.origin.moved(respondents))
 
     @property
     def headers(self) -> list[str]:
@@ -304,7 +315,7 @@ class Sheet:
 
     def below(self, count: int) -> "Sheet":
         """The sheet without its first rows, which turned out to be headers."""
-        return replace(self.take(slice(count, None)), skipped=self.skipped + count) if count else self
+        return replace(self.take(slice(count, None), Row.HEADER), skipped=self.skipped + count) if count else self
 
     def changing(self, columns: Iterable[Column]) -> "Sheet":
         """The sheet with some columns in place of those of the same number."""

@@ -52,16 +52,17 @@ def reading(path: Path) -> Iterator[None]:
 def load(source: object, settings: Mapping[str, str]) -> Sheet:
     """A file or frame as a Sheet. The settings may state its "encoding", "separator" and "sheet"."""
     if not is_path(source):
-        return frames.from_frame(source)
+        return frames.from_frame(source).read_from(source)
     path = Path(source)
     with reading(path):
         match format_of(path):
             case Format.TEXT:
-                return under_header(*delimited.read(path, settings))
+                (grid,) = delimited.read(path, settings)
+                return under_header(grid.read_from(path))
             case Format.WORKBOOK:
-                return under_header(workbook.read_largest(path, settings.get("sheet")))
+                return under_header(workbook.read_largest(path, settings.get("sheet")).read_from(path))
             case Format.PARQUET:
                 with frames.parquet_file(path) as file:
-                    return frames.from_frame(file.read(), path.stem)
+                    return frames.from_frame(file.read(), path.stem).read_from(path)
             case Format.LABELLED:
-                return labelled.read(path, settings.get("encoding"))
+                return labelled.read(path, settings.get("encoding")).read_from(path)

@@ -7,6 +7,7 @@ import numpy as np
 
 from chimap.errors import ChimapError, warn
 from chimap.lexicon import is_total
+from chimap.survey.origin import Row
 from chimap.survey.sheet import Cells, Codes, Sheet
 
 _TITLE_ROWS = 30
@@ -59,7 +60,9 @@ def under_header(grid: Sheet) -> Sheet:
         raise ChimapError("It has a header but no respondent. Export it again with the answers.")
     if (left_out := len(rows) - start - 1 - len(body)) > 0:
         notes.append(f"Set aside {left_out} row(s) that repeat the header, or hold a total or a footnote.")
-    sheet = grid.take(body)
+    sheet = grid.take(body, Row.MARGIN)
+    if sheet.origin:
+        sheet.origin.people[rows[start]] = Row.HEADER
     columns = [replace(column, header=header) for column, header in zip(sheet.columns, headers, strict=True)]
     while not columns[-1].header and not len(columns[-1].cells.distinct):
         columns.pop()

@@ -110,7 +110,7 @@ def fold_records(sheet: Sheet) -> Sheet:
     if repeated:
         note += f" Of the repeated forms that start at {listing(dict.fromkeys(repeated))}, the first instance is used."
         warn(Note(note, Topic.SET_ASIDE))
-    return replace(folded, columns=folded.columns + later, folded=True).noting(note)
+    return replace(folded, columns=folded.columns + later).folding(sheet, record).noting(note)
 
 
 def _from_rows(column: Column, source: Codes) -> Column:
