@@ -104,6 +104,23 @@ class Bar(NamedTuple):
     base: float
 
 
+class TrendLine(NamedTuple):
+    """An answer's share in each wave, as a fraction, and the people in its base. NaN where it is not compared."""
+
+    name: str
+    shares: tuple[float, ...]
+    bases: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Trend:
+    """A line chart: some answers to one question, from wave to wave. The first line is the one to stress."""
+
+    title: str
+    waves: tuple[str, ...]
+    lines: tuple[TrendLine, ...]
+
+
 class Fact(NamedTuple):
     """A term, and what is to be said under it."""
 
@@ -117,6 +134,7 @@ class Point(StrEnum):
     COUNT = "count"
     PATTERN = "pattern"
     DIFFERENCE = "difference"
+    CHANGE = "change"
     CAUTION = "caution"
     BIAS = "bias"
 
@@ -138,6 +156,8 @@ class Finding:
         How much it tells, beside the other findings of the report.
     section : int
         The number of its map, or 0.
+    trend : Trend, optional
+        The chart of a change between waves, to draw in place of `bars`.
     """
 
     point: Point
@@ -149,6 +169,7 @@ class Finding:
     by: Key | None = None
     interest: float = 0
     section: int = 0
+    trend: Trend | None = None
 
     @property
     def questions(self) -> list[str]:
