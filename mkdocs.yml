@@ -18,6 +18,7 @@ nav:
       - The plan: plan.md
       - Open answers: text.md
       - Maps: maps.md
+      - Geometric data analysis: geometry.md
       - Is the map real?: uncertainty.md
       - Clusters: clusters.md
       - The report: report.md

@@ -22,7 +22,7 @@ from chimap.export.output import staging, write_report
 from chimap.survey import is_crosstab
 
 _MOST_DOUBTS = 20
-_TABLE_OPTIONS = {"tables", "banners", "distances"}
+_TABLE_OPTIONS = {"tables", "banners", "distances", "supplementary_rows", "supplementary_columns"}
 _ANY_FILE_OPTIONS = {"method", "title", "synthetic", "sheet", "encoding", "axes", "permutations", "replicates"}
 
 
@@ -50,9 +50,9 @@ def analyze(
         Those of the command line: `method`, `questions`, `groups`, `text`, `context`, `supplementary`, `among`,
         `by`, `weight`, `strata`, `psu`, `codebook`,
         `language`, `translate`, `min_count`, `min_share`, `axes`, `respondents`, `clusters`,
-        `permutations`, `replicates`, `sheet`, `encoding`, `title` and `synthetic`; for tables, `tables`, `banners` and
-        `distances`. A question is a name or a column's number; give several as a list.
-        `groups`, `among` and `translate` are dicts.
+        `permutations`, `replicates`, `sheet`, `encoding`, `title` and `synthetic`; for tables, `tables`, `banners`,
+        `supplementary_rows`, `supplementary_columns` and `distances`.
+        A question is a name or a column's number; give several as a list. `groups`, `among` and `translate` are dicts.
 
     Returns
     -------

@@ -81,7 +81,7 @@ def test_tables_with_headers_of_their_own(write):
     assert [(t.title, list(t.counts)) for t in tables] == [("Drinks", ["2020", "2021"]), ("Pets", ["North", "South"])]
 
 
-@pytest.mark.parametrize(("cell", "message"), [("", "no count"), ("-3", "-3"), ("many", "many")])
+@pytest.mark.parametrize(("cell", "message"), [("-3", "-3"), ("many", "many")])
 def test_a_cell_that_is_no_count_is_named(write, cell, message):
     with pytest.raises(ChimapError, match=message):
         read_crosstabs(write(f",A,B,C/Tea,40,30,5/Milk,120,{cell},6/Juice,40,210,7"))

@@ -1,6 +1,6 @@
 """What the methods for closed questions share: passive categories, or pooled ones where a method has none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +9,9 @@ import pandas as pd
 from chimap.analysis.base import TO_KEEP, Base, Inputs, Treatment, told
 from chimap.analysis.method import Method
 from chimap.analysis.model import Analysis, MapKind
-from chimap.analysis.variables import OTHER, Variables, as_categories, side_by_side
-from chimap.errors import Note, label_text, listing
+from chimap.analysis.variables import OTHER, Variables, as_categories, find_variables, side_by_side
+from chimap.errors import ChimapError, Note, label_text, listing
+from chimap.lexicon import fold
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.variables import Question, Status
@@ -34,7 +35,25 @@ class Categorical(Method):
 
     def learn(self, survey: Survey) -> None:
         self.active = as_categories(survey, self.active)
-        self.rare = self.min_share(len(self.answered(self.base(survey))))
+        answered = self.answered(self.base(survey))
+        self.rare = self.min_share(len(answered))
+        self.chosen = [(label, answer) for label, answer in self._passive(survey) if (answered[label] == answer).any()]
+        if self.chosen:
+            self.notes.append(told(f"As stated, these answers are passive: {listing(self.chosen, 12)}."))
+
+    def _passive(self, survey: Survey) -> Iterator[tuple[str, str]]:
+        """The categories that the recipe keeps from shaping the axes."""
+        active = {key: (variables, label) for variables in self.active for key, label in variables.labelled}
+        for name, answers in self.recipe.passive.items():
+            if not (keys := [key for key in find_variables(survey, [name])[0].keys if key in active]):
+                raise ChimapError(f"passive: {name!r} is not among the questions of this analysis.")
+            for variables, label in map(active.__getitem__, keys):
+                offered = {fold(answer): answer for answer in variables.categories(survey)[label].cat.categories}
+                if unknown := [answer for answer in answers if fold(answer) not in offered]:
+                    raise ChimapError(
+                        f"passive: {name!r} has no answer {listing(unknown)}. It has {listing(offered.values())}."
+                    )
+                yield from ((label, offered[fold(answer)]) for answer in answers)
 
     def prepare(self, base: Base) -> Inputs:
         return base.inputs(self.answered(base))
@@ -69,6 +88,7 @@ class Categorical(Method):
 
     def fit(self, analysis: Analysis, survey: Survey, inputs: Inputs, is_summed: bool) -> Analysis:
         analysis, counts = super().fit(analysis, survey, inputs, is_summed), self.counts(inputs)
+        counts = counts.drop(self.chosen) if self.chosen else counts
         rare = counts[(counts > 0) & ~counts.index.map(label_text).isin(self.model.columns_.labels.map(label_text))]
         if rare.empty:
             return analysis

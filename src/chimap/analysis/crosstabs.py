@@ -17,8 +17,10 @@ from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.interpret.meaning import describe_axes
 from chimap.lexicon import fold, is_non_answer
+from chimap.lexicon.unique import distinct
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, RARE_CATEGORY
 from chimap.methods.ca import CA
+from chimap.results.cloud import Cloud, concatenate
 from chimap.survey import Crosstab, is_crosstab, read_crosstabs
 from chimap.tables.distances import distance_table
 
@@ -79,7 +81,8 @@ def _find(tables: Sequence[Crosstab], key: str) -> Crosstab:
 
 
 def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
-    notes = [f"Set aside what is not an answer. {' '.join(table.set_aside)}"] if table.set_aside else []
+    notes = [f"How the table was read: {' '.join(table.set_aside)}"] if table.set_aside else []
+    table = table.with_supplementary(options.supplementary_rows, options.supplementary_columns)
     if options.banners:
         table = table.select(*options.banners)
     elif 0 < len(repeats := [name for name in table.banners if _repeats_rows(table, name)]) < len(table.banners):
@@ -95,7 +98,11 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
     if len(table.banners) > 1 and (distorting := _distorting_non_answers(counts)):
         table = replace(table, counts=(counts := counts.drop(index=distorting)))
         notes.append(f"Set aside {listing(distorting)}: a rare non-answer that would make an axis by itself.")
+    added = counts[counts.index.isin(table.supplementary_rows)]
+    counts = counts.drop(index=added.index)
     size = table.base if table.testable else None
+    if size and not added.empty:
+        size *= counts.to_numpy().sum() / table.counts.to_numpy().sum()
     model = CA(options.axes or 5, n=size).fit(counts)
     analysis = Analysis(
         table.title,
@@ -108,10 +115,18 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
         respondents=None if table.base is None else round(table.base),
         effective_size=size,
         crosstab=table,
+        supplementary_cloud=_supplementary(model, added, table.supplementary_columns, counts.index),
         meanings=describe_axes(model),
         notes=tuple(map(told, notes)),
     )
     return with_inference(analysis, study) if table.testable else analysis
+
+
+def _supplementary(model: CA, rows: pd.DataFrame, columns: pd.DataFrame | None, active: pd.Index) -> Cloud | None:
+    clouds = [] if rows.empty else [model.project_rows(rows)]
+    clouds += [] if columns is None else [model.project_columns(columns.loc[active])]
+    labels = distinct([str(label) for cloud in clouds for label in cloud.labels])
+    return replace(concatenate(clouds), labels=pd.Index(labels)) if clouds else None
 
 
 def _distorting_non_answers(counts: pd.DataFrame) -> list[str]:

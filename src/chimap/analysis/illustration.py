@@ -34,7 +34,7 @@ def with_illustrations(
         else:
             (variables,) = as_categories(survey, [variables.publishable(survey)])
             frame = variables.opinions(survey).loc[rows]
-            frame = pd.DataFrame({label: _without_tiny_groups(column) for label, column in frame.items()})
+            frame = pd.DataFrame({label: without_tiny_groups(column) for label, column in frame.items()})
         found.append(variables)
         for key, label in variables.labelled:
             if frame[label].nunique() > 1:
@@ -57,7 +57,7 @@ def with_illustrations(
     )
 
 
-def _without_tiny_groups(answers: pd.Series) -> pd.Series:
+def without_tiny_groups(answers: pd.Series) -> pd.Series:
     """A handful of people make an erratic point, and could be recognised."""
     counts = answers.value_counts()
     return without(answers, counts.index[counts < FEWEST_NAMED])

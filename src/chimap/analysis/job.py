@@ -8,6 +8,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.base import TO_KEEP, Tally, described_base, told
+from chimap.analysis.factors import with_factors
 from chimap.analysis.model import Analysis, LeftOut
 from chimap.analysis.registry import method_named
 from chimap.analysis.stage import Stage
@@ -79,6 +80,7 @@ class Job:
             notes=(*method.notes, *tally.notes()),
         )
         analysis = method.fit(analysis, survey, inputs, is_summed=self.tally is not None)
+        analysis = with_factors(analysis, survey, self.recipe.factors)
         if in_file > self._whole.respondents:
             part = "The tables, the supplementary points and the quotes are" if self.tally else "This analysis is"
             note = f"{part} of a random subsample: {size:,} respondents of a file of {in_file:,}."

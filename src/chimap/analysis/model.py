@@ -19,6 +19,7 @@ from chimap.survey import Crosstab, Question, Survey
 from chimap.tables.distances import classical_coordinates
 from chimap.tables.table import Table
 from chimap.tabulation import RaoScott
+from chimap.tabulation.subclouds import Contrasts
 from chimap.text import WordCounter
 from chimap.variables import Breakdown, Key
 
@@ -105,6 +106,28 @@ class OpenAnswers:
 
 
 @dataclass(frozen=True, eq=False)
+class Factor:
+    """A question whose groups are studied as subclouds of the respondents.
+
+    Attributes
+    ----------
+    key : Key
+    groups : Series
+        Each analysed respondent's group, as a categorical.
+    cells : tuple of pairs of str
+        For a crossed question, the two answers of each group.
+    typicality, homogeneity : Contrasts or None
+        None if the question shapes the axes.
+    """
+
+    key: Key
+    groups: pd.Series
+    cells: tuple[tuple[str, ...], ...] = ()
+    typicality: Contrasts | None = None
+    homogeneity: Contrasts | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Analysis:
     """One fitted method, with what is needed to read it.
 
@@ -155,6 +178,7 @@ class Analysis:
     meanings : AxisMeanings or None
     clusters : Clusters or None
         Of the respondents, on request.
+    factors : tuple of Factor
     text : OpenAnswers or None
     crosstab : Crosstab or None
         The table of a "crosstab" analysis.
@@ -209,6 +233,7 @@ class Analysis:
     warnings: tuple[Note, ...] = ()
     optional: bool = False
     shortfall: Shortfall | None = None
+    factors: tuple[Factor, ...] = ()
 
     def __repr__(self) -> str:
         # The default would print respondents' rows in a notebook.

@@ -155,6 +155,8 @@ def ca(
     output: Output = None,
     table: Annotated[Many, _option("--table", "N-or-TITLE", "A table of the file; by default the first five.")] = None,
     banner: Annotated[Many, _option("--banner", "NAME", "A group of columns; by default all.")] = None,
+    rows: Annotated[Many, _option("--supplementary-row", "LABEL", "Place it without making the map.")] = None,
+    columns: Annotated[Many, _option("--supplementary-column", "LABEL", "The same for a column or banner.")] = None,
     distances: Annotated[bool, typer.Option("--distances", help="The table holds distances.")] = False,
     squared: Annotated[bool, typer.Option("--squared-distances", help="It holds their squares.")] = False,
     axes: Axes = None,
@@ -170,6 +172,8 @@ def ca(
     options = {
         "tables": table,
         "banners": banner,
+        "supplementary_rows": rows,
+        "supplementary_columns": columns,
         "distances": "squared" if squared else "plain" if distances else None,
     }
     shared = {"axes": axes, "permutations": permutations, "replicates": replicates, "title": title}

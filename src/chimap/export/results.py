@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.model import Analysis, Report
+from chimap.analysis.model import Analysis, Factor, Report
 from chimap.errors import collect_warnings
 from chimap.narrative.document import Document, Finding, Mark, QuestionResult, Section, Table
 from chimap.narrative.notes import publishable
@@ -81,6 +81,8 @@ def _analysis(analysis: Analysis) -> dict[str, Any]:
         }
     if partial := getattr(model, "partial_variables_", None):
         entry["partial_variables"] = {name: _cloud(cloud) for name, cloud in partial.items()}
+    if analysis.factors:
+        entry["factors"] = [_factor(factor) for factor in analysis.factors]
     if analysis.text:
         entry["min_count"] = {name: counter.min_count_ for name, counter in analysis.text.counters.items()}
     if analysis.text and (nearest := analysis.text.nearest) is not None:
@@ -88,6 +90,12 @@ def _analysis(analysis: Analysis) -> dict[str, Any]:
     if clusters := analysis.clusters:
         entry["clusters"] = {"shares": clusters.sizes["share"].to_numpy(), "centres": clusters.centres.to_numpy()}
     return entry
+
+
+def _factor(factor: Factor) -> dict[str, object]:
+    tests = {"typicality": factor.typicality, "homogeneity": factor.homogeneity}
+    found = {name: test and asdict(test) for name, test in tests.items()}
+    return {"key": factor.key, "groups": list(factor.groups.cat.categories), **found}
 
 
 def _section(section: Section) -> dict[str, object]:

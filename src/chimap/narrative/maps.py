@@ -25,6 +25,7 @@ from chimap.variables import Key
 
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
 _MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS = 10, 24, 14
+_MOST_DOTS = 1000
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
 _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE // 2, 10, 20
 # As fractions of the width of the map.
@@ -229,6 +230,14 @@ def _view(whole: Map, axes: tuple[int, int], evidence: Evidence) -> Map:
         f"Axis {note.axis}: {text}" for note in axis_notes(evidence) if note.axis in axes for text in note.cautions
     ]
     return replace(whole, axes=axes, notes=[*notes, *whole.notes], cautions=cautions, warning=warning)
+
+
+def figure_of(
+    evidence: Evidence, name: str, caption: str, layers: Sequence[Layer], ellipses: Sequence[Ellipses] = ()
+) -> Figure:
+    """Other points on the first plane of the main map."""
+    whole = replace(_map(evidence, layers, _clouds(evidence)), ellipses=ellipses, n_points=_MOST_DOTS)
+    return Figure(name, caption, [_view(whole, _axis_pairs(evidence)[0], evidence)])
 
 
 def more_figures(evidence: Evidence) -> list[Figure]:

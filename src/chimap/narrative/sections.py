@@ -12,6 +12,7 @@ from chimap.lexicon.shortening import clip, unnumbered
 from chimap.narrative import guide, listings, maps
 from chimap.narrative.document import Fact, Finding, Label, Listing, Point, Section, Segments, Sheet, Table, Unit
 from chimap.narrative.evidence import Evidence
+from chimap.narrative.factors import factor_figures, factor_listings
 from chimap.narrative.figure import Figure
 from chimap.narrative.findings import find
 from chimap.narrative.notes import for_audience, publishable
@@ -61,7 +62,7 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         for_audience(Audience.CLIENT, analysis.warnings),
         for_audience(Audience.ANALYST, analysis.warnings),
         figure,
-        [titled(other) for other in maps.more_figures(evidence)],
+        [titled(other) for other in (*factor_figures(evidence), *maps.more_figures(evidence))],
         evidence.is_readable,
         maps.how_to_read(evidence),
         guide.axis_notes(evidence),
@@ -71,7 +72,12 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         _tables(evidence, _columns_shown(evidence, parts, cited)),
         segments and replace(segments, figure=titled(segments.figure)),
         [f"{analysis.guide.name}. {sentence(analysis.reason)}", *publishable([*analysis.notes, *inferred])],
-        [listings.axes_listing(evidence), *listings.context_listing(evidence), *listings.merges_listing(evidence)],
+        [
+            listings.axes_listing(evidence),
+            *factor_listings(evidence),
+            *listings.context_listing(evidence),
+            *listings.merges_listing(evidence),
+        ],
     )
     said = [(*v.group, v.language, ", ".join(v.words), "\n".join(v.quotes)) for v in section.voices]
     typical = pd.DataFrame(said, columns=["Question", "Group", "Language", "Typical words", "Typical answers"])

@@ -1,5 +1,6 @@
 """The closed questions of one class, the recipe's `among`, with the distances of everyone."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -27,7 +28,7 @@ class ClassSpecific(Categorical):
             raise ChimapError("class-specific needs its class: give among, as a question and its answers.")
         super().learn(survey)
         self.note_off_topic(survey, self.active, PASSIVE)
-        self.passive = []
+        self.passive: list[tuple[Hashable, str]] = [*self.chosen]
         for label, column in self.answered(self.base(survey)).items():
             shares = column.value_counts() / len(column)
             self.passive += [(label, name) for name in (*shares.index[(shares > 0) & (shares < self.rare)], MISSING)]

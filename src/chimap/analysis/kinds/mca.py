@@ -19,7 +19,7 @@ class Closed(Categorical):
         self.note_off_topic(survey, self.active, PASSIVE)
 
     def estimator(self, axes: int) -> MCA:
-        return MCA(axes, missing="passive", min_share=self.rare)
+        return MCA(axes, exclude=self.chosen or None, missing="passive", min_share=self.rare)
 
 
 METHOD = Closed

@@ -98,7 +98,12 @@ def _active(recipe: Recipe, survey: Survey) -> list[str]:
 
 def _left_out(recipes: Sequence[Recipe], candidates: Candidates, by: Sequence[str]) -> Iterator[LeftOut]:
     """The questions in no analysis, grouped by the reason."""
-    names = [name for recipe in recipes for name in (*recipe.active, *recipe.supplementary, recipe.text) if name]
+    names = [
+        name
+        for recipe in recipes
+        for name in (*recipe.active, *recipe.supplementary, *recipe.factors, recipe.text)
+        if name
+    ]
     used = {*by, *(variables.question.name for variables in find_variables(candidates.survey, names))}
     labels: dict[str, list[str]] = {}
     for name, profile in candidates.profiles.items():

@@ -160,7 +160,11 @@ def checked(recipe: Recipe, survey: Survey, where: str = "") -> Recipe:
     }
     for name, answers in among.items():
         keyed(f"{where}among", gave, survey, name, answers)
-    lists: dict[str, Any] = {key: names(key, getattr(recipe, key)) for key in ("questions", "context", "supplementary")}
+    if recipe.passive and recipe.method not in ("mca", "class-specific"):
+        raise ChimapError(f"{where}passive goes with the methods 'mca' and 'class-specific', not {recipe.method!r}.")
+    listed = ("questions", "context", "supplementary", "factors")
+    lists: dict[str, Any] = {key: names(key, getattr(recipe, key)) for key in listed}
+    lists["passive"] = {name: answers for key, answers in recipe.passive.items() for name in names("passive", [key])}
     lists |= {
         key: keyed(where + key, survey.__getitem__, typed).name
         for key in ("text", "asked")

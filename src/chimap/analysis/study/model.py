@@ -70,6 +70,8 @@ class Recipe(Section):
     text: Words = ""
     context: Names = ()
     supplementary: Names = ()
+    factors: Names = ()
+    passive: Mapping[Words, Names] = {}
     asked: Words = ""
     among: Mapping[Words, Names] = {}
     first_file: StrictBool = False

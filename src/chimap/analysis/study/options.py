@@ -55,6 +55,8 @@ class Options(Section):
     replicates: Draws | None = None
     tables: Names = ()
     banners: Names = ()
+    supplementary_rows: Names = ()
+    supplementary_columns: Names = ()
     distances: Literal["plain", "squared"] | None = None
 
     @field_validator("min_count", mode="before")

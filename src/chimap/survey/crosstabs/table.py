@@ -1,6 +1,7 @@
 """One crosstab: its counts, apart from its bases, totals and nets."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -10,6 +11,7 @@ import pandas as pd
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold, is_total, pattern, plain
 from chimap.lexicon.unique import distinct
+from chimap.survey.crosstabs.blanks import filled
 from chimap.survey.sheet import Floats
 
 _BASE = pattern("""
@@ -52,6 +54,10 @@ class Crosstab:
         Whether a respondent can count in several rows.
     set_aside : tuple of str
         Each row and column that was left out, and why.
+    supplementary_rows : tuple of str
+        The rows of `counts` that are to be placed on a map without shaping it.
+    supplementary_columns : DataFrame or None
+        Such columns. They are not in `counts`.
     """
 
     title: str
@@ -61,6 +67,8 @@ class Crosstab:
     percentages: bool
     multiple_response: bool
     set_aside: tuple[str, ...]
+    supplementary_rows: tuple[str, ...] = ()
+    supplementary_columns: pd.DataFrame | None = None
 
     @property
     def base(self) -> float | None:
@@ -81,11 +89,34 @@ class Crosstab:
             raise ChimapError(
                 f"There is no banner {listing(unknown if banners else [''])}; choose from {listing(self.banners, 30)}."
             )
-        chosen = {known[fold(name)]: self.banners[known[fold(name)]] for name in banners}
+        return self._with_banners({known[fold(name)]: self.banners[known[fold(name)]] for name in banners})
+
+    def with_supplementary(self, rows: Sequence[str] = (), columns: Sequence[str] = ()) -> "Crosstab":
+        """The table with more supplementary rows and columns. A banner's name stands for its columns."""
+        added = self.supplementary_columns
+        of_rows = {label: (label,) for label in self.counts.index}
+        of_columns = {label: (label,) for label in self.counts.columns} | self.banners
+        of_columns |= dict.fromkeys([] if added is None else added.columns, ())
+        moved = _named(columns, of_columns, "column")
+        kept = {name: tuple(c for c in group if c not in moved) for name, group in self.banners.items()}
+        return replace(
+            self._with_banners({name: group for name, group in kept.items() if group}),
+            supplementary_rows=tuple(dict.fromkeys([*self.supplementary_rows, *_named(rows, of_rows, "row")])),
+            supplementary_columns=pd.concat([added, self.counts[moved]], axis=1) if moved else added,
+        )
+
+    def _with_banners(self, chosen: dict[str, tuple[str, ...]]) -> "Crosstab":
         columns = [column for group in chosen.values() for column in group]
         by_column = self.bases is not None and self.bases.index.equals(self.counts.columns)
         bases = self.bases[columns] if self.bases is not None and by_column else self.bases
         return replace(self, counts=self.counts[columns], banners=chosen, bases=bases)
+
+
+def _named(typed: Sequence[str], labels: Mapping[str, tuple[str, ...]], what: str) -> list[str]:
+    known = {fold(name): members for name, members in labels.items() if name}
+    if unknown := [name for name in typed if fold(name) not in known]:
+        raise ChimapError(f"There is no {what} {listing(unknown)}; choose from {listing(filter(None, labels), 30)}.")
+    return list(dict.fromkeys(member for name in typed for member in known[fold(name)]))
 
 
 def is_base(label: str) -> bool:
@@ -168,15 +199,14 @@ def _column_parts(table: pd.DataFrame, labels: list[str], groups: list[str]) -> 
     }
 
 
-def _check_counts(title: str, cells: pd.DataFrame) -> None:
+def _check_counts(title: str, cells: pd.DataFrame, notes: Sequence[str]) -> None:
     values = cells.to_numpy()
-    for row, column in np.argwhere(~(values >= 0))[:1]:
+    for row, column in np.argwhere(values < 0)[:1]:
         where = f"In table {title!r}, {cells.index[row]!r} by {cells.columns[column]!r}"
-        if np.isnan(values[row, column]):
-            raise ChimapError(f"{where} is blank, which is no count. Write 0, or remove that row or column.")
         raise ChimapError(f"{where} holds {values[row, column]:g}. Counts are 0 or more.")
     if min(cells.shape) < 2:
-        raise ChimapError(f"{title!r} has fewer than two rows or columns, once bases and totals are set aside.")
+        blanks = "".join(f" {note} Write their counts." for note in notes)
+        raise ChimapError(f"{title!r} has fewer than two rows or columns, once bases and totals are set aside.{blanks}")
 
 
 def _counted(
@@ -214,18 +244,24 @@ def tidy_table(title: str, table: pd.DataFrame, groups: list[str], signed: bool)
     set_aside = [f"Row {label!r} is {part}." for label, part in rows.items()]
     set_aside += [f"Column {label!r} is {part}." for label, part in columns.items()]
     cells = table.drop(index=list(rows), columns=list(columns))
-    _check_counts(title, cells)
+    base_rows = [label for label, part in rows.items() if part in (_Part.BASE, _Part.TOTAL)]
+    cells, notes, added_rows, added_columns = filled(
+        cells, table.loc[base_rows, cells.columns], table.loc[cells.index, list(columns)]
+    )
+    _check_counts(title, cells, notes)
     banners: dict[str, tuple[str, ...]] = {}
     for name, group in zip(table.columns, groups, strict=True):
-        if name not in columns:
+        if name in cells.columns:
             banners[group] = (*banners.get(group, ()), name)
     whole = 1 if cells.to_numpy().max() <= 1 and (cells % 1).any(axis=None) else 100
-    base_rows = [label for label, part in rows.items() if part in (_Part.BASE, _Part.TOTAL)]
     by_row = _add_up(cells.sum(axis=1), whole, cells.shape[1]) or (_Part.BASE in columns.values() and not base_rows)
     by_row = by_row and not _add_up(cells.sum(), whole, len(cells))
     margins = table.loc[cells.index, list(columns)].T if by_row else table.loc[base_rows, cells.columns]
     counts, bases, percentages, multiple = _counted(cells.T if by_row else cells, margins, whole, signed)
-    return Crosstab(title, counts.T if by_row else counts, banners, bases, percentages, multiple, tuple(set_aside))
+    counts = counts.T if by_row else counts
+    return Crosstab(
+        title, counts, banners, bases, percentages, multiple, (*set_aside, *notes), added_rows, added_columns
+    )
 
 
 def _add_up(sums: pd.Series, whole: int, terms: int) -> bool:
