@@ -141,7 +141,7 @@ def test_supplementary_rows_and_columns_follow_the_transition_formula(tmp_path):
     for analysis in (named, of_table(cornered, tmp_path)):
         model, added = analysis.model, analysis.clouds["supplementary"].coordinates
         assert model.eigenvalues_ == pytest.approx(chimap.CA().fit(TABLE.iloc[:3, :3]).eigenvalues_)
-        assert analysis.effective_size == pytest.approx(219)
+        assert analysis.respondents == analysis.effective_size == pytest.approx(219)
         for label, counts, cloud in [
             ("Habit", TABLE.iloc[3, :3], model.columns_),
             ("Old", TABLE.iloc[:3, 4], model.rows_),

@@ -100,9 +100,10 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
         notes.append(f"Set aside {listing(distorting)}: a rare non-answer that would make an axis by itself.")
     added = counts[counts.index.isin(table.supplementary_rows)]
     counts = counts.drop(index=added.index)
-    size = table.base if table.testable else None
-    if size and not added.empty:
-        size *= counts.to_numpy().sum() / table.counts.to_numpy().sum()
+    people = table.base
+    if people and not (added.empty or table.multiple_response):
+        people *= counts.to_numpy().sum() / table.counts.to_numpy().sum()
+    size = people if table.testable else None
     model = CA(options.axes or 5, n=size).fit(counts)
     analysis = Analysis(
         table.title,
@@ -111,8 +112,8 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
         model,
         (counts,),
         reason="It was asked for." if options.tables else "The file holds this table.",
-        base="Everyone counted in the table",
-        respondents=None if table.base is None else round(table.base),
+        base="Everyone counted in the table" if added.empty else "Everyone counted in the rows that make the map",
+        respondents=None if people is None else round(people),
         effective_size=size,
         crosstab=table,
         supplementary_cloud=_supplementary(model, added, table.supplementary_columns, counts.index),

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from chimap.algebra.arrays import Floats
 from chimap.analysis.illustration import without_tiny_groups
 from chimap.analysis.model import Analysis, Factor
 from chimap.analysis.variables import Variables, as_categories, find_variables
@@ -40,9 +41,7 @@ def _is_small_cross(key: Key, survey: Survey) -> bool:
     return bool(question and isinstance(question.recipe, Cross) and len(question.valid_options) <= MOST_GROUPS)
 
 
-def _factor(
-    key: Key, variables: Variables, label: str, places: np.ndarray, analysis: Analysis, survey: Survey
-) -> Factor:
+def _factor(key: Key, variables: Variables, label: str, places: Floats, analysis: Analysis, survey: Survey) -> Factor:
     groups = without_tiny_groups(variables.opinions(survey)[label].loc[analysis.rows])
     names = groups.cat.categories
     if not 1 < len(names) <= MOST_GROUPS:

@@ -39,8 +39,9 @@ def factor_figures(evidence: Evidence) -> list[Figure]:
         else:
             members = factor.groups.astype("str").fillna("No group").tolist()
             caption, layers, ellipses = _SPREAD, [Layer("rows", people, LayerKind.CROWD, groups=members)], [spread]
-        caption = caption.format(question=quote(_name(factor, evidence)))
-        figures.append(figure_of(evidence, f"factor-{number}", caption, layers, ellipses))
+        name = _name(factor, evidence)
+        figure = figure_of(evidence, f"factor-{number}", caption.format(question=quote(name)), layers, ellipses)
+        figures.append(replace(figure, title=name))
     return figures
 
 

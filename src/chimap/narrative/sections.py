@@ -44,7 +44,7 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
     facts = _facts(evidence)
 
     def titled(figure: Figure) -> Figure:
-        title = clip(analysis.title, 160) + (f" ({figure.name})" if figure.name else "")
+        title = clip(analysis.title, 160) + (f" ({figure.title or figure.name})" if figure.name else "")
         return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice)
 
     figure, segments = (
