@@ -67,9 +67,14 @@ def _place(text: str) -> float | None:
 @lru_cache(maxsize=4096)
 def subject(text: str) -> frozenset[str]:
     """The stems of the words that do not grade: what a label is about."""
+    return stems(ungraded(text))
+
+
+def ungraded(text: str) -> str:
+    """Plain text without the words that grade."""
     for grading in (*(words(f"steps.{kind}") for kind in _GRADING), *(adverbs for _, adverbs in _adverbs())):
         text = grading.sub(" ", text)
-    return stems(text)
+    return text
 
 
 def stems(text: str) -> frozenset[str]:

@@ -43,6 +43,8 @@ def plain(text: str) -> str:
 def _spoken(label: str) -> str:
     """A label as it was read out: without its code, the interviewer's instructions, or its second gender."""
     label = _BRACKETED.sub(lambda aside: "" if _is_instruction(aside[0]) else aside[0], label)
+    if (opening := _BRACKETED.match(label)) and opening[0].isupper() and not label.isupper():
+        label = label[opening.end() :]  # capitals address the interviewer, in any language
     return _GLUED.sub(" ", _GENDER.sub("", _CODE.sub("", label.strip())))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimap.lexicon import fold, places, plain, unaccented
-from chimap.lexicon.steps import stems, subject
+from chimap.lexicon.steps import stems, subject, ungraded
 from chimap.lexicon.vocabulary import words
 from chimap.survey import coding
 from chimap.survey.detect import cues
@@ -116,7 +116,15 @@ def _is_remark(answer: str, common: list[str], profile: Profile) -> bool:
         return False
     text = plain(answer)
     is_measured = any(map(str.isdigit, text)) or any(words(f"periods.{unit}").search(text) for unit in _PERIODS)
-    return len(text.split()) > 2 and not is_measured and bool(subject(text) - stems(plain(" ".join(common))))
+    steps = plain(" ".join(common))
+    # Short words have no stems, and a name may be one.
+    short = {word for word in ungraded(text).split() if not stems(word)}.difference(steps.split())
+    has_own = subject(text) - stems(steps) or not all(map(_is_function_word, short))
+    return len(text.split()) > 2 and not is_measured and bool(has_own)
+
+
+def _is_function_word(word: str) -> bool:
+    return any(words(f"wording.{kind}").fullmatch(word) for kind in ("article", "of", "link", "joins", "negation"))
 
 
 def _variants(valid: Counter[str]) -> dict[str, str]:

@@ -22,6 +22,12 @@ SCALED_WITHIN = 2
 EXACTLY_SCALED_WITHIN = 0.05
 ROUNDED_WITHIN = 0.002
 """How near to 1 the mean of "Parcel weight" must be, if its values are rounded as a measure's are."""
+UNROUNDED_WITHIN = 0.0001
+"""The same, if they are unrounded and all differ; and for a column whose name says nothing."""
+SHARED_VALUES = 0.95
+"""People of one age, sex and place share a weight, so weights have fewer values than this for each person."""
+FEWEST_WEIGHTS = 8
+"""With fewer values, a column of no known name may average 1 because it codes a balanced design."""
 UNEVEN_SPREAD = 0.35
 """People's own weights vary by less than this share of their mean."""
 HEAVIER_THAN_PEOPLE = 300
@@ -35,7 +41,8 @@ def weight_evidence(column: Column) -> Strength | None:
     names = [name for name in map(cues.words_of, (column.header, column.wording)) if name]
     text = " ".join(names)
     is_stated = any(map(words("roles.sampling_weight").search, names))
-    if not (is_stated or words("roles.weight").search(text) or words("roles.in_weight_name").search(text)):
+    is_named = is_stated or _is_named_weight(text)
+    if not is_named and (len(column.cells.distinct) < FEWEST_WEIGHTS or not (column.numbers % 1 > 0).any()):
         return None
     if "?" in column.title or words("roles.measure").search(text) or not _holds_amounts(column):
         return None
@@ -46,8 +53,16 @@ def weight_evidence(column: Column) -> Strength | None:
     mean = np.average(numbers, weights=counts)
     is_bare = any(words("roles.weight").fullmatch(words("roles.weight_qualifier").sub("", n).strip()) for n in names)
     is_precise = not np.allclose(numbers, numbers.round(2), rtol=np.finfo(np.float32).eps)
-    is_spelled_out = any(re.search("[aeiou]", word) for word in words("roles.weight").findall(text))  # not "rim_wt"
-    within = ROUNDED_WITHIN if is_spelled_out and not is_precise else EXACTLY_SCALED_WITHIN
+    are_shared = len(numbers) < SHARED_VALUES * counts.sum()
+    if not is_named:
+        if is_precise and are_shared and abs(mean - 1) < UNROUNDED_WITHIN:
+            return Strength.LIKELY
+        return Strength.WEAK if abs(mean - 1) < (EXACTLY_SCALED_WITHIN if is_precise else ROUNDED_WITHIN) else None
+    # "Parcel weight" may be a measure; "rim_wt" is none, whatever its label.
+    may_be_measure = all(re.search("[aeiou]", word) for word in words("roles.weight").findall(text) or [""])
+    within = EXACTLY_SCALED_WITHIN
+    if may_be_measure and not (is_precise and are_shared):
+        within = UNROUNDED_WITHIN if is_precise else ROUNDED_WITHIN
     is_scaled = 1 / SCALED_WITHIN < mean < SCALED_WITHIN if is_bare else abs(mean - 1) < within
     are_codes = len(numbers) > 1 and not (numbers % 1).any() and np.ptp(numbers) < 2 * len(numbers)
     if (is_stated or is_scaled) and not are_codes:
@@ -56,9 +71,13 @@ def weight_evidence(column: Column) -> Strength | None:
     signs = [
         is_precise,
         np.sqrt(np.average((numbers - mean) ** 2, weights=counts)) > UNEVEN_SPREAD * mean,
-        mean > HEAVIER_THAN_PEOPLE or mean < SCALED_WITHIN,
+        mean > HEAVIER_THAN_PEOPLE or (mean < SCALED_WITHIN and (is_bare or are_shared or not may_be_measure)),
     ]
     return Strength.LIKELY if signs.count(False) <= is_bare else Strength.WEAK
+
+
+def _is_named_weight(text: str) -> bool:
+    return any(words(f"roles.{name}").search(text) for name in ("sampling_weight", "weight", "in_weight_name"))
 
 
 def _holds_amounts(column: Column) -> bool:
@@ -107,7 +126,8 @@ def _ranked_weights(questions: Sequence[Question], columns: Sequence[Column]) ->
     def rank(column: Column) -> tuple[float, ...]:
         text = cues.words_of(column.header, column.wording)
         partial, final = (bool(words(name).search(text)) for name in ("roles.partial_weight", "roles.final_weight"))
-        return len(column.tally) == 1, -round(_is_weighted(column).mean(), 1), not final, partial, "final" not in text
+        fullness = round(_is_weighted(column).mean(), 1)
+        return len(column.tally) == 1, -fullness, not _is_named_weight(text), not final, partial, "final" not in text
 
     return sorted(_with_role(Role.WEIGHT, questions, columns), key=rank)
 
@@ -142,7 +162,7 @@ def with_weight_doubts(
             return f"There are several weights: {several}. The first is used unless one is stated."
         if weights:
             is_sure = weight_evidence(column) is not Strength.LIKELY
-            return None if is_sure else 'It is the weight, though it does not average 1. If not, give --weight "".'
+            return None if is_sure else 'Its name or its mean is unusual for a weight. If it is none, give --weight "".'
         if question.role is Role.WEIGHT:
             share = _is_weighted(column).mean()
             return f"Only {share:.0%} have this weight, so none is used. To count only them, give it as --weight."

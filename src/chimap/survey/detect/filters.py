@@ -130,8 +130,18 @@ class _Finder:
         )
         if not found and coded and (shown & ~answered).sum() > LEAK / 2 * shown.sum():
             found = self._search(question, place, answered, present, known, 0)
-            return found if (shown & self._routing.routed_past(replace(question, asked_if=found))).any() else None
+            is_real = found and not self._is_computed(question, found)
+            stops = is_real and (shown & self._routing.routed_past(replace(question, asked_if=found))).any()
+            return found if stops else None
         return found
+
+    def _is_computed(self, question: Question, rule: Filter) -> bool:
+        """Whether each box is ticked by just those who gave some answers to the filter. Then its noes are real."""
+        if not question.is_spread or question.kind is Kind.GRID:
+            return False
+        source = next(source.question for source in self._sources if source.question.name == rule.question)
+        boxes, levels = (self._routing.boxes(each).to_numpy() for each in (question, source))
+        return bool((levels @ ~(levels.T @ ~boxes) == boxes).all())
 
     def _search(
         self,

@@ -106,7 +106,7 @@ def _weight(column: Column) -> Proposal | None:
     strength = weight_evidence(column)
     if strength in (None, Strength.WEAK):
         return None
-    return _propose(Role.WEIGHT, "positive numbers under a weight's name", Strength.SURE)
+    return _propose(Role.WEIGHT, "named or scaled as a weight is", Strength.SURE)
 
 
 def _language(column: Column) -> Proposal | None:
