@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from chimap.demo import demo_survey as demo_survey
     from chimap.errors import ChimapError as ChimapError
     from chimap.errors import ChimapWarning as ChimapWarning
+    from chimap.export.data import save_data as save_data
     from chimap.interpret.bootstrap import bootstrap as bootstrap
     from chimap.interpret.clusters import cluster as cluster
     from chimap.interpret.meaning import describe_axes as describe_axes
@@ -76,6 +77,7 @@ _MODULES = {
     "interpret.permutation": ["permutation_test"],
     "interpret.meaning": ["describe_axes"],
     "survey": ["Survey", "read_survey", "read_crosstabs", "write_codebook"],
+    "export.data": ["save_data"],
     "run": ["analyze"],
     "demo": ["demo_survey"],
 }

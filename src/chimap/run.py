@@ -18,8 +18,9 @@ from chimap.analysis.study.options import Options
 from chimap.analysis.study.reading import by_name
 from chimap.analysis.workspace import Workspace
 from chimap.errors import ChimapError, collect_warnings, listing, warn
-from chimap.export.output import staging, write_report
-from chimap.survey import is_crosstab
+from chimap.export.data import check_target, derived_fields, map_fields, write_data
+from chimap.export.output import RESPONDENTS, WORKBOOK, staging, write_report
+from chimap.survey import Batches, is_crosstab
 
 _MOST_DOUBTS = 20
 _TABLE_OPTIONS = {"tables", "banners", "distances", "supplementary_rows", "supplementary_columns"}
@@ -49,7 +50,7 @@ def analyze(
     **options
         Those of the command line: `method`, `questions`, `groups`, `text`, `context`, `supplementary`, `among`,
         `by`, `weight`, `strata`, `psu`, `codebook`,
-        `language`, `translate`, `min_count`, `min_share`, `axes`, `respondents`, `clusters`,
+        `language`, `translate`, `min_count`, `min_share`, `axes`, `respondents`, `clusters`, `save_data`,
         `permutations`, `replicates`, `sheet`, `encoding`, `title` and `synthetic`; for tables, `tables`, `banners`,
         `supplementary_rows`, `supplementary_columns` and `distances`.
         A question is a name or a column's number; give several as a list. `groups`, `among` and `translate` are dicts.
@@ -78,10 +79,16 @@ def run(
     attachments: Mapping[str, Path] | None = None,
 ) -> Report:
     """`analyze`, which can also copy data files into the folder, under the names of `attachments`."""
-    options = Options.read({key: value for key, value in given.items() if value is not None})
+    given = {key: value for key, value in given.items() if value is not None}
+    # Like the folder, it says where to write, which a study from elsewhere must not.
+    data_file = Path(given.pop("save_data")) if "save_data" in given else None
+    options = Options.read(given)
     study_path, stated, data = split_study(sources)
     workspace = Workspace(*data, scheduler=scheduler, progress=progress)
     paths, attachments = workspace.data.paths, attachments or {}
+    inputs = [*paths, *map(Path, [*stated.codebook, *(options.codebook or ())]), *filter(None, [study_path])]
+    if data_file:
+        check_target(data_file, [*inputs, *(folder / name for name in (WORKBOOK, RESPONDENTS) if folder)])
     with staging(folder) if folder else nullcontext() as stage:
         if not study_path and len(paths) == len(data) == 1 and _is_table(paths[0], options):
             study = options.applied_to(Study(title=workspace.data.title))
@@ -94,6 +101,9 @@ def run(
             study, report = workspace.analyze(study, options)
             report = replace(report, notes=(*report.notes, *changes))
         _check_failures(report)
+        if data_file:
+            progress(f"Saving {data_file.name}")
+            _save(report, report.survey and workspace.data.source(study).batches, data_file)
         if folder and stage:
             progress("Drawing the maps and writing the report")
             is_rerun = len(sources) == 1 and not options.stated
@@ -102,10 +112,17 @@ def run(
                 files = tuple(map(str, [folder / name for name in attachments] or paths))
                 reading = by_name(study.reading or report.survey.stated, report.survey)
                 text = study_text(study.replace(files=files, reading=reading), folder, doubts(report, _MOST_DOUBTS))
-            write_report(
-                report, stage, text, [*paths, *map(Path, study.codebook), *filter(None, [study_path])], attachments
-            )
+            write_report(report, stage, text, inputs, attachments)
     return report
+
+
+def _save(report: Report, batches: Batches | None, path: Path) -> None:
+    if not report.survey:
+        raise ChimapError("save_data needs one row per respondent, not a table.")
+    if batches:
+        warn("Saved data: a file that is read in batches gets no coordinates. Place it with the model's transform.")
+    placed = [] if batches else list(map_fields(report))
+    write_data(batches or report.survey, path, lambda survey: [*derived_fields(survey), *placed])
 
 
 def _is_table(path: Path, options: Options) -> bool:

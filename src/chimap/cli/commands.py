@@ -79,6 +79,7 @@ def analyze(
     min_count: Annotated[Many, _option("--min-count", "[CODE=]N", "The fewest uses of a word.")] = None,
     min_share: Annotated[float | None, _option("--min-share", "SHARE", "Rarer categories are passive.")] = None,
     respondents: Annotated[bool, typer.Option("--respondents", help="Also write respondents.csv.")] = False,
+    save_data: Annotated[Path | None, _option("--save-data", "FILE", "Save the data with new variables.")] = None,
     clusters: Annotated[str | None, _option("--clusters", "N-or-auto", "Cluster the respondents.")] = None,
     axes: Axes = None,
     permutations: Permutations = None,
@@ -113,6 +114,7 @@ def analyze(
         "min_count": _min_counts(min_count or []),
         "min_share": min_share,
         "respondents": respondents or None,
+        "save_data": save_data,
         "clusters": clusters if clusters in (None, "auto") else _whole("--clusters", str(clusters)),
     }
     shared = {"axes": axes, "permutations": permutations, "replicates": replicates, "title": title}

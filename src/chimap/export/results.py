@@ -12,6 +12,8 @@ import pandas as pd
 
 from chimap.analysis.model import Analysis, Factor, Report
 from chimap.errors import collect_warnings
+from chimap.export.data.added import map_fields
+from chimap.export.data.plain import inert
 from chimap.narrative.document import Document, Finding, Mark, QuestionResult, Section, Table
 from chimap.narrative.notes import publishable
 from chimap.narrative.withheld import REASONS
@@ -184,13 +186,6 @@ def write_respondents(report: Report, path: Path) -> None:
         "row": survey.samples.groupby(survey.samples).cumcount() + 1,
     }
     for question in [question for question in survey.questions if question.role == Role.IDENTIFIER][:1]:
-        # The apostrophe keeps a spreadsheet from running a cell as a formula.
-        columns["identifier"] = survey.texts(question).iloc[:, 0].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
-    for number, analysis in enumerate(report.analyses, 1):
-        if analysis.respondent_cloud is not None:
-            columns |= {
-                f"analysis{number}_axis{axis}": column for axis, column in analysis.respondent_cloud.coordinates.items()
-            }
-        if analysis.clusters:
-            columns[f"analysis{number}_cluster"] = analysis.clusters.labels.astype("Int64")
+        columns["identifier"] = inert(survey.texts(question).iloc[:, 0].astype("str"))
+    columns |= {field.name: field.values for field in map_fields(report)}
     pd.DataFrame(columns).to_csv(path, index=False, float_format="%.8g", lineterminator="\n")

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from chimap.algebra.arrays import Integers
 from chimap.errors import ChimapError
 from chimap.survey import files
 from chimap.survey.detect import DETECTION_ROWS
 from chimap.survey.files import Format, delimited, frames
-from chimap.survey.files.grid import respondent_rows, under_header
+from chimap.survey.files.grid import header_rows, respondent_rows, under_header
 from chimap.survey.limits import LARGE_CSV_BYTES, LARGE_PARQUET_CELLS
 from chimap.survey.loading import interpret
+from chimap.survey.origin import Origin, Row
 from chimap.survey.read import assemble
 from chimap.survey.sheet import Cells, Sheet
 from chimap.survey.stated import Reading
@@ -44,6 +46,7 @@ class Batches:
         The number in the whole file.
     n_groups : int
         How many row groups `read_group` can read apart, as a cluster's workers do; 0 for CSV.
+    sheet, rows : the sample as it was loaded, and the most rows in a part
     """
 
     def __init__(self, path: Path, rows: int | None, descriptions: list[Path], overrides: Mapping[str, Any]) -> None:
@@ -53,35 +56,44 @@ class Batches:
                 raise ChimapError("Only CSV and Parquet files are read in batches.")
             self._is_text = files.format_of(path) is Format.TEXT
             sample, size = self._sample_text(overrides) if self._is_text else self._sample_parquet()
-        (self._sheet,) = interpret([sample], descriptions)
-        self._rows = rows or max(1_000, _BATCH_CELLS // len(sample.columns) // (4 if self._is_text else 1))
-        if self._sheet.folded:
+        (sheet,) = interpret([sample], descriptions)
+        self.sheet = replace(sheet, origin=Origin.of(path, 0))
+        self.rows = rows or max(1_000, _BATCH_CELLS // len(sample.columns) // (4 if self._is_text else 1))
+        self.rows = max(self.rows, 100) if self._is_text else self.rows
+        if self.sheet.folded:
             raise ChimapError(f"{path} is too large to join each record's rows. Export one event or form at a time.")
-        self.sample = assemble([self._sheet], overrides)
-        headers = self._sheet.skipped - sample.skipped
-        has_tests = len(self._sheet) + headers < len(sample)
+        self.sample = assemble([sheet], overrides)
+        headers = self.sheet.skipped - sample.skipped
+        has_tests = len(self.sheet) + headers < len(sample)
         self.respondents = sum(batch.respondents for batch in self) if has_tests else size - headers
 
     def __iter__(self) -> Iterator[Survey]:
+        return (survey for _, survey in self.located() if survey)
+
+    def located(self) -> Iterator[tuple[Integers, Survey | None]]:
+        """For each part of the file: the respondent of each of its rows, or its `Row`; and its respondents, if any."""
         with files.reading(self._path):
-            surveys = map(self._survey, self._parts(self._sheet, self._rows))
-            yield from (survey for survey in surveys if survey.respondents)
+            for part in self._parts(self.sheet, self.rows):
+                part = self._read_alike(part) if len(part) else part
+                assert part.origin
+                yield part.origin.people, self.sample.of_columns(part.columns) if len(part) else None
 
     def read_group(self, group: int) -> Survey:
         """The respondents of one row group of a Parquet file, counted from 0."""
         with files.reading(self._path), frames.parquet_file(self._path) as file:
             before = sum(file.metadata.row_group(other).num_rows for other in range(group))
-            rows = file.read_row_group(group).slice(max(self._sheet.skipped - before, 0))
-            return self._survey(frames.from_frame(rows)) if len(rows) else self.sample.take(np.arange(0))
+            rows = file.read_row_group(group).slice(max(self.sheet.skipped - before, 0))
+            if not len(rows):
+                return self.sample.take(np.arange(0))
+            return self.sample.of_columns(self._read_alike(frames.from_frame(rows)).columns)
 
-    def _survey(self, part: Sheet) -> Survey:
-        pairs = zip(self._sheet.columns, part.columns, strict=False)
-        part = replace(
-            self._sheet, columns=[replace(column, cells=other.cells, absent=None) for column, other in pairs]
-        )
-        for step in self._sheet.steps:
+    def _read_alike(self, part: Sheet) -> Sheet:
+        pairs = zip(self.sheet.columns, part.columns, strict=False)
+        columns = [replace(column, cells=other.cells, absent=None) for column, other in pairs]
+        part = replace(self.sheet, columns=columns, origin=part.origin)
+        for step in self.sheet.steps:
             part = step(part)
-        return self.sample.of_columns(part.columns)
+        return part
 
     def _parts(self, like: Sheet, rows: int) -> Iterator[Sheet]:
         """The rows below the headers, in parts."""
@@ -89,15 +101,18 @@ class Batches:
         if not self._is_text:
             with frames.parquet_file(self._path) as file:
                 for batch in frames.tables(file, rows):
-                    part, skip = batch.slice(skip), max(0, skip - len(batch))
-                    yield from [frames.from_frame(part)] if len(part) else []
+                    yield frames.from_frame(batch).read_from(self._path).below(skip)
+                    skip = max(0, skip - len(batch))
             return
-        parts = delimited.read(self._path, like.settings, max(rows, 100))
+        parts = delimited.read(self._path, like.settings, rows)
         following = next(parts, None)
         while (grid := following) is not None:
             following = next(parts, None)
-            kept, skip = respondent_rows(grid, like.headers, skip, ends=following is None), 0
-            yield from [grid if len(kept) == len(grid) else grid.take(kept)] if len(kept) else []
+            kept, part = respondent_rows(grid, like.headers, skip, ends=following is None), grid.read_from(self._path)
+            part = part if len(kept) == len(grid) else part.take(kept, Row.MARGIN)
+            if skip and part.origin:
+                part.origin.people[header_rows(grid, skip)], skip = Row.HEADER, 0
+            yield part
 
     def _sample_parquet(self) -> tuple[Sheet, int]:
         with frames.parquet_file(self._path) as file:

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from chimap.algebra.arrays import Booleans, Integers
+from chimap.errors import ChimapError
 
 
 class Row(IntEnum):
@@ -23,6 +26,21 @@ class Origin:
 
     source: object
     people: Integers
+    version: tuple[int, int] | None = None
+
+    @classmethod
+    def of(cls, source: object, size: int) -> Self:
+        """The origin of rows that are each a respondent."""
+        people = np.arange(size, dtype=np.int32)
+        if isinstance(source, Path):
+            return cls(source.absolute(), people, _version(source))
+        # A shallow copy takes no room, and stays as it is if the user sorts their frame.
+        return cls(source.copy(deep=False) if isinstance(source, pd.DataFrame) else source, people)
+
+    def check_unchanged(self) -> None:
+        """Refuse a file whose rows may no longer be those that were read."""
+        if isinstance(self.source, Path) and _version(self.source) != self.version:
+            raise ChimapError(f"{self.source.name} has changed since it was read. Read it again.")
 
     def moved(self, places: Integers) -> Self:
         """The origin once each respondent has gone to a new place. Several may go to one."""
@@ -35,3 +53,7 @@ class Origin:
         places, kept = np.full(size, others.value, np.int32), np.arange(size)[rows]
         places[kept] = np.arange(len(kept))
         return self.moved(places)
+
+
+def _version(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None

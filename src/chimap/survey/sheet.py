@@ -60,8 +60,8 @@ class Cells:
     distinct: pa.Array
 
     @classmethod
-    def of(cls, array: pa.Array | pa.ChunkedArray) -> "Cells":
-        """Encode any Arrow column. Text is trimmed, and "3.0" is "3"."""
+    def of(cls, array: pa.Array | pa.ChunkedArray, verbatim: bool = False) -> "Cells":
+        """Encode any Arrow column. Unless it is kept `verbatim`, text is trimmed, and "3.0" is "3"."""
         if isinstance(array, pa.ChunkedArray):
             if pa.types.is_dictionary(array.type) and sum(len(part.dictionary) for part in array.chunks) > 127:
                 array = array.cast(pa.dictionary(pa.int32(), array.type.value_type, array.type.ordered))
@@ -76,7 +76,8 @@ class Cells:
         encoded = array if pa.types.is_dictionary(array.type) else array.dictionary_encode()
         indices = encoded.indices if pa.types.is_signed_integer(encoded.indices.type) else encoded.indices.cast("int32")
         codes = (indices.fill_null(-1) if indices.null_count else indices).to_numpy()
-        return cls(codes, encoded.dictionary).renamed(_tidy(encoded.dictionary))
+        cells = cls(codes, encoded.dictionary)
+        return cells if verbatim else cells.renamed(_tidy(encoded.dictionary))
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
@@ -298,7 +299,7 @@ class Sheet:
 
     def read_from(self, source: object) -> "Sheet":
         """The sheet, known to hold the rows of a file or a frame one for one."""
-        return replace(self, origin=Origin(source, np.arange(len(self), dtype=np.int32)))
+        return replace(self, origin=Origin.of(source, len(self)))
 
     def folding(self, long: "Sheet", respondents: Codes) -> "Sheet":
         """The sheet, known to be made from a longer one, each of whose rows went to one of its `respondents`."""

@@ -30,8 +30,11 @@ _SEPARATOR_SAMPLE = 200_000
 _SEPARATORS = "\t;|,"
 
 
-def read(path: Path, settings: Mapping[str, str], rows: int | None = None) -> Iterator[Sheet]:
-    """Every row of the file, headers and titles included: in one part, or in parts of so many rows."""
+def read(path: Path, settings: Mapping[str, str], rows: int | None = None, verbatim: bool = False) -> Iterator[Sheet]:
+    """Every row of the file, headers and titles included: in one part, or in parts of so many rows.
+
+    `verbatim` cells are not tidied, and an empty one is no blank.
+    """
     encoding = settings.get("encoding") or _encoding(path)
     try:
         with path.open(encoding=_without_mark(encoding), errors="replace", newline="") as file:
@@ -52,11 +55,11 @@ def read(path: Path, settings: Mapping[str, str], rows: int | None = None) -> It
             file.seek(0)
             frames = pd.read_csv(
                 file, sep=separator, header=None, names=range(max(widths)), index_col=False, iterator=True,
-                chunksize=rows, dtype=_TEXT, na_filter=False, skip_blank_lines=False, skipinitialspace=True,
-                quoting=quoting,
+                chunksize=rows, dtype=_TEXT, na_filter=False, skip_blank_lines=False, quoting=quoting,
+                skipinitialspace=not verbatim or f'{separator} "' in head,
             )  # fmt: skip
             for frame in frames:
-                columns = [Column(j, "", Cells.of(pa.array(frame[key]))) for j, key in enumerate(frame, 1)]
+                columns = [Column(j, "", Cells.of(pa.array(frame[key]), verbatim)) for j, key in enumerate(frame, 1)]
                 if any(column.cells.matches("\ufffd") for column in columns):
                     warn(f"{path.name} holds bytes that are not {encoding} text. Each is read as '\ufffd'.")
                 yield Sheet(path.stem, columns, settings={"encoding": encoding, "separator": separator}).noting(*notes)

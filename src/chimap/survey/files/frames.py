@@ -15,21 +15,26 @@ from chimap.survey.limits import check_width
 from chimap.survey.sheet import Cells, Column, Hint, Sheet
 
 
-def from_frame(frame: Any, name: str = "data") -> Sheet:
-    """A frame's columns. An ordered categorical states the order of its options."""
+def arrays(frame: Any) -> Iterator[tuple[str, pa.Array | pa.ChunkedArray]]:
+    """A frame's columns in Arrow, under their headers."""
     if isinstance(frame, pd.DataFrame):
         headers = [" - ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in frame.columns]
-        arrays = (to_arrow(series) for _, series in frame.items())
+        columns = (to_arrow(series) for _, series in frame.items())
     elif hasattr(frame, "__arrow_c_stream__"):
         table = frame.to_arrow() if hasattr(frame, "to_arrow") else pa.table(frame)
-        headers, arrays = table.column_names, (array for array in table.columns)
+        headers, columns = table.column_names, (array for array in table.columns)
     else:
         raise ChimapError(f"A survey is a file's path or a pandas, Polars or Arrow frame, not {type(frame).__name__}.")
     check_width(len(headers))
     if not headers:
         raise ChimapError("The frame has no column.")
+    return zip(headers, columns, strict=True)
+
+
+def from_frame(frame: Any, name: str = "data") -> Sheet:
+    """A frame's columns. An ordered categorical states the order of its options."""
     columns = []
-    for number, (header, array) in enumerate(zip(headers, arrays, strict=True), 1):
+    for number, (header, array) in enumerate(arrays(frame), 1):
         try:
             cells = Cells.of(array)
         except pa.ArrowException as error:

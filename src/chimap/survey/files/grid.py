@@ -33,6 +33,12 @@ def _rows_and_titles(grid: Sheet) -> tuple[Codes, int]:
     return rows, int(np.argmin(titles))
 
 
+def header_rows(grid: Sheet, skipped: int) -> Codes:
+    """The rows of the headers, which are the last of the `skipped` non-empty ones."""
+    rows, titles = _rows_and_titles(grid)
+    return rows[titles:skipped]
+
+
 def fill_merged(grid: Sheet, ranges: Sequence[tuple[tuple[int, int], tuple[int, int]]]) -> Sheet:
     """Give a cell that is merged down over several respondents to each. Ranges are two corners, as (row, column)."""
     if not ranges:

@@ -26,12 +26,15 @@ _MARK = re.compile(r"(?:[:?]| [-–]) (?![-–] )")
 _OPENING = 40  # a label may be cut short
 
 
-def read(path: Path, encoding: str | None) -> Sheet:
-    """The file's variables, with all that its dictionary states."""
+def platform_of(path: Path) -> Platform:
+    return Platform.STATA if path.suffix.lower() == ".dta" else Platform.SPSS
+
+
+def contents(path: Path, encoding: str | None, **asked: bool) -> tuple[Any, Any, Callable[[str], str]]:
+    """The columns and the dictionary as pyreadstat reads them, and what turns their text into what was meant."""
     import pyreadstat
 
-    suffix = path.suffix.lower()
-    platform = Platform.STATA if suffix == ".dta" else Platform.SPSS
+    suffix, platform = path.suffix.lower(), platform_of(path)
     reader: Any = {".dta": pyreadstat.read_dta, ".por": pyreadstat.read_por}.get(suffix, pyreadstat.read_sav)
     # Before Stata 14 a file declares no encoding. Latin-1 takes any byte, and ftfy then gives the text that was meant.
     undeclared = platform is Platform.STATA and not encoding and not _is_unicode(path)
@@ -42,7 +45,7 @@ def read(path: Path, encoding: str | None) -> Sheet:
         options["output_format"] = "dict"
     try:
         check_width(len(reader(path, metadataonly=True, **options)[1].column_names))
-        frame, meta = reader(path, **options)
+        frame, meta = reader(path, **options, **asked)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         if isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error):
             raise ChimapError(
@@ -50,7 +53,12 @@ def read(path: Path, encoding: str | None) -> Sheet:
                 "'utf-8', 'windows-1252', or 'latin1', which takes any byte."
             ) from error
         raise ChimapError(f"It is damaged, or is not a file of {platform} ({error}).") from error
-    decode = _decoded if undeclared else str
+    return frame, meta, _decoded if undeclared else str
+
+
+def read(path: Path, encoding: str | None) -> Sheet:
+    """The file's variables, with all that its dictionary states."""
+    frame, meta, decode = contents(path, encoding)
     columns = [
         _column(number, name, Cells.of(to_arrow(pd.Series(frame[name]))), meta, decode)
         for number, name in enumerate(frame, 1)
@@ -58,7 +66,7 @@ def read(path: Path, encoding: str | None) -> Sheet:
     if not columns:
         raise ChimapError("It has no variable.")
     settings = {"encoding": encoding} if encoding else {}
-    sheet = Sheet(path.stem, columns, platform, coded=True, write_ins=False, settings=settings)
+    sheet = Sheet(path.stem, columns, platform_of(path), coded=True, write_ins=False, settings=settings)
     sheet = sheet.changing(_ordinal(columns, meta.variable_measure))
     for name, members in (meta.mr_sets or {}).items():
         # SPSS writes a set's variables in lower case.

@@ -80,6 +80,18 @@ def read_largest(path: Path, name: str | None) -> Sheet:
     return fill_merged(chosen.noting(note), merged)
 
 
+def values(path: Path, filled: str) -> dict[str, list[list[Any]]]:
+    """Every sheet's cells, typed. In the sheet `filled`, a cell that is merged down is in each of its rows."""
+    with _opened(path) as book:
+        loaded = ((name, book.get_sheet_by_name(name, load_merged_cells=False)) for name in book.sheet_names)
+        sheets = {name: sheet.to_python(skip_empty_area=False) for name, sheet in loaded}
+        merged = book.get_sheet_by_name(filled, load_merged_cells=True).merged_cell_ranges if _may_merge(path) else []
+    for (top, left), (bottom, _) in merged or []:
+        for row in sheets[filled][top + 1 : bottom + 1]:
+            row[left : left + 1] = sheets[filled][top][left : left + 1]
+    return sheets
+
+
 def _may_merge(path: Path) -> bool:
     """Whether to ask for merged cells, which takes a second pass. The reader does not know those of OpenDocument."""
     if path.suffix.lower() not in (".xlsx", ".xlsm") or not zipfile.is_zipfile(path):
