@@ -16,9 +16,10 @@ BRANDS, BOXES, PEOPLE = 6, 10, 300
 
 def evaluations(rng: np.random.Generator, effects: np.ndarray, people: int) -> tuple[np.ndarray, ...]:
     """The ticks, the brand and the person of each evaluation."""
-    person, brand = np.nonzero(rng.random((people, BRANDS)) < np.linspace(0.25, 0.95, BRANDS))
-    habits = rng.normal(size=(people, 1)) + 0.8 * rng.normal(size=(people, BOXES))
-    chances = expit(np.linspace(-2, 0, BOXES) + habits[person] + effects[brand])
+    brands, boxes = effects.shape
+    person, brand = np.nonzero(rng.random((people, brands)) < np.linspace(0.25, 0.95, brands))
+    habits = rng.normal(size=(people, 1)) + 0.8 * rng.normal(size=(people, boxes))
+    chances = expit(np.linspace(-2, 0, boxes) + habits[person] + effects[brand])
     return (rng.random(chances.shape) < chances).astype(float), brand, person
 
 

@@ -25,6 +25,9 @@ def adapted(study: Study, data: Data) -> Study:
     """
     files, given = [Path(name).resolve() for name in study.files], [path.resolve() for path in data.paths]
     is_new_wave = bool(files) and files != given and all(map(Path.is_file, files))
+    if files and given and any(recipe.reason for recipe in study.analyses):
+        # A study that chimap wrote says so if it folded the file.
+        study = study.replace(reading={"long": [], **study.reading})
     if study.format == FORMAT and not is_new_wave:
         return study
     original = Data(files) if is_new_wave else data
@@ -128,7 +131,7 @@ def _quietly(data: Data, study: Study) -> Survey:
 
 
 def _detected(data: Data, study: Study) -> Survey:
-    settings = {key: value for key, value in study.reading.items() if key in FILE_SETTINGS}
+    settings = {key: value for key, value in study.reading.items() if key in (*FILE_SETTINGS, "long")}
     with collect_warnings():
         return data.read(settings, list(map(Path, study.codebook))).survey
 

@@ -69,7 +69,7 @@ class Data:
         is_one_file = len(files) == 1 and len(self.paths) == len(self.sources)
         if self._in_batches and not is_one_file:
             raise ChimapError("A scheduler works on one CSV or Parquet file. Put the samples in one, or leave it out.")
-        if is_one_file and (self._in_batches or is_large(files[0])):
+        if is_one_file and (self._in_batches or (not any(reading.get("long", ())) and is_large(files[0]))):
             form, codebook, *others = *forms, *codebooks, None, None
             if any(others):
                 raise ChimapError("A file that is read in batches takes two forms or codebooks at most.")

@@ -63,6 +63,8 @@ class Batches:
         if self.sheet.folded:
             raise ChimapError(f"{path} is too large to join each record's rows. Export one event or form at a time.")
         self.sample = assemble([sheet], overrides)
+        if self.sample.respondents < len(sheet) or any(overrides.get("long", ())):
+            raise ChimapError(f"{path} has several rows for each person, which cannot be joined in batches.")
         headers = self.sheet.skipped - sample.skipped
         has_tests = len(self.sheet) + headers < len(sample)
         self.respondents = sum(batch.respondents for batch in self) if has_tests else size - headers

@@ -238,6 +238,7 @@ def texts(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
         distinct = pd.array([None if answer in blank else answer for answer in column.answers], dtype="str")
         boxes.append(pd.Series(distinct.take(column.cells.codes, allow_fill=True)))
     names = question.items if len(boxes) > 1 else [question.name]
+    names = names if len(names) == len(boxes) else ()
     return pd.concat(boxes, axis=1, keys=names or question.columns)
 
 

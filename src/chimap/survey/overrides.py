@@ -7,6 +7,7 @@ from dataclasses import replace
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold, non_answers_among
 from chimap.lexicon.unique import distinct
+from chimap.survey import grids
 from chimap.survey.coding import Coder
 from chimap.survey.detect.batteries import with_items_apart
 from chimap.survey.detect.columns import pooled
@@ -127,8 +128,10 @@ def _corrected(old: Question | None, correction: Correction, name: str, columns:
             new = _with_options(new, old, held)
     if correction.recode and not new.is_spread:
         new = _recoded(new, () if correction.states("options") else old.recode)
-    if new.kind is Kind.GRID and len(new.items) * len(new.options) != len(numbers):
-        raise ChimapError(f"{where}.columns must hold a column for each option of the first item, then of the next.")
+    if new.kind is Kind.GRID or correction.objects or correction.attributes:
+        new = _with_sides(new, old, correction, where)
+    elif numbers != old.columns:
+        new = replace(new, objects=(), attributes=())
     if (new.items and len(new.items) != len(numbers) and new.kind is not Kind.GRID) or (
         new.is_battery and not new.items
     ):
@@ -138,6 +141,23 @@ def _corrected(old: Question | None, correction: Correction, name: str, columns:
     if new.is_battery and len(set(new.items)) < len(new.items):
         raise ChimapError(f"{where}.items must be different from one another.")
     return new
+
+
+def _with_sides(new: Question, old: Question, correction: Correction, where: str) -> Question:
+    """Check a grid's objects and attributes against its columns."""
+    objects, attributes = (new.items, new.options) if new.kind is Kind.GRID else (new.objects, new.attributes)
+    if old.has_objects and not correction.columns and objects == old.sides[1] != old.sides[0]:
+        raise ChimapError(f"{where} has these as its attributes. To turn it round, state swap = {[new.name]}.")
+    if len(set(objects)) < len(objects) or len(set(attributes)) < len(attributes):
+        raise ChimapError(f"{where} names an object or an attribute twice. Tell them apart.")
+    joined = len(attributes if new.lists_items else objects) if new.kind is Kind.GRID and objects and attributes else 0
+    if len(new.columns) not in (len(objects) * len(attributes), joined):
+        raise ChimapError(f"{where}.columns must hold a column for each option of the first item, then of the next.")
+    if new.kind is Kind.GRID:
+        return replace(new, objects=(), attributes=())
+    if new.kind not in (Kind.SCALE, Kind.NUMBER):
+        return new
+    return new if correction.items else replace(grids.of_ratings(new, objects, attributes), item_labels=())
 
 
 def _are_mentions(question: Question, columns: Sequence[Column]) -> bool:
@@ -202,9 +222,8 @@ def _without(question: Question, taken: set[int]) -> Question | None:
     items, labels = (
         tuple(names[place] for place in places if names) for names in (question.items, question.item_labels)
     )
-    rest = replace(
-        question, columns=tuple(question.columns[place] for place in places), items=items, item_labels=labels
-    )
+    numbers = tuple(question.columns[place] for place in places)
+    rest = replace(question, columns=numbers, items=items, item_labels=labels, objects=(), attributes=())
     return rest if len(places) > 1 else replace(rest, label=(labels or items)[0], items=(), item_labels=())
 
 

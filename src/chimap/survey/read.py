@@ -12,7 +12,7 @@ from chimap.errors import ChimapError, Note, Topic, listing, warn
 from chimap.lexicon.unique import distinct
 from chimap.survey.codebook import with_codebooks
 from chimap.survey.derived import with_derived
-from chimap.survey.detect import detect, detection_sample
+from chimap.survey.detect import detection_sample
 from chimap.survey.detect.design import (
     choose_design,
     choose_language,
@@ -22,11 +22,13 @@ from chimap.survey.detect.design import (
 )
 from chimap.survey.detect.filters import add_filters
 from chimap.survey.detect.letters import without_letter_codes
+from chimap.survey.folding import one_row_each
 from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column
 from chimap.survey.samples import not_compared, on_one_scale, stack, with_every_weight
 from chimap.survey.sheet import Column, Sheet, look_up
 from chimap.survey.stated import FILE_SETTINGS, Reading
+from chimap.survey.stated_grids import with_awareness, with_stated_grids
 from chimap.survey.survey import Survey
 from chimap.variables.question import Kind, Question, Role
 
@@ -61,6 +63,8 @@ def read_survey(
         Corrections, in the shape of `Survey.reading()` or any part of it: "encoding", "separator", "sheet";
         "weight" and "language" (a header or column number, or "" for none); "languages" (one code per file);
         "strata" and "psu" (likewise); "further_weights", for those who lack the stated weight;
+        "long", the columns of the person and of the product where a person has a row for each ([] for none);
+        "grids", lists of questions that are one grid; "swap", the grids to turn round;
         "derived", the questions to make from others; "same", lists of one header
         for each file, whose columns are one question;
         and "questions", a list of dicts with a "name", or a dict by name, that hold the fields of `Question`
@@ -93,19 +97,23 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
 def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     stated = Reading.read(overrides)
     whole, comparable = stack([without_letter_codes(sheet) for sheet in sheets], stated.same)
-    columns, names = list(whole.columns), tuple(distinct([sheet.name for sheet in sheets]))
     samples = np.repeat(np.arange(len(sheets), dtype=np.int16), [len(sheet) for sheet in sheets])
-    questions, filtered = correct(detect(detection_sample(comparable)), stated.corrections(), columns)
+    rows = one_row_each(whole, comparable, samples, stated.long)
+    whole, comparable, samples = rows.whole, rows.comparable, rows.samples
+    columns, names = list(whole.columns), tuple(distinct([sheet.name for sheet in sheets]))
+    detected = with_stated_grids(rows.questions, stated.grids, stated.swap, columns)
+    questions, filtered = correct(detected, stated.corrections(), columns)
     # A question that some sample lacks, or words differently, would seem filtered by whatever tells samples apart.
-    first = comparable if len(sheets) == 1 else comparable.take(slice(len(sheets[0])))
-    questions = add_filters(questions, detection_sample(first), filtered)
+    first = comparable if len(sheets) == 1 else comparable.take(samples == 0)
+    first = detection_sample(first)
+    questions = with_awareness(add_filters(questions, first, filtered), first)
 
     ignored = [question for question in questions if question.kind is Kind.IGNORED]
     weights = choose_weight(ignored, columns, samples)
     weight = _chosen("weight", stated.weight, weights, columns)
     language = _chosen("language", stated.language, choose_language(ignored, columns), columns)
     layers, units = choose_design(questions, columns)
-    strata, psu = _chosen("strata", stated.strata, layers, columns), _chosen("psu", stated.psu, units, columns)
+    strata, psu = _chosen("strata", stated.strata, layers, columns), _chosen("psu", stated.psu, units or rows.clusters, columns)
     if stated.weight is None:
         questions = with_weight_doubts(questions, columns, weights)
     notes = [*whole.notes, *not_compared(questions, columns, samples, names)]
@@ -143,7 +151,8 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         stated=overrides,
         further_weights=factors,
         sheets=tuple(sheets),
-        _settings={**whole.settings, **{key: value for key, value in kept.items() if value}},
+        origins=rows.origins(sheets),
+        _settings={**whole.settings, **rows.settings, **{key: value for key, value in kept.items() if value}},
     )
     survey = replace(survey, questions=tuple(_with_match(question, survey) for question in survey.questions))
     return with_derived(survey, stated.derivations())

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.lexicon import is_none_of_these, is_off_scale, is_stock_non_answer, is_unanswered
-from chimap.survey import coding
+from chimap.survey import coding, grids
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
 from chimap.variables.answers import MOST_SKIPPED
@@ -40,10 +39,17 @@ class Routing:
         """A question's columns."""
         return [self._columns[number - 1] for number in question.columns]
 
+    def _as_list(self, question: Question) -> tuple[Question, list[Column]]:
+        """A grid as one long list, with a column for each box; any other question as it is."""
+        columns = self.columns(question)
+        if question.kind is not Kind.GRID:
+            return question, columns
+        return grids.as_one_list(question), grids.box_columns(question, columns) if question.joins_boxes else columns
+
     def given(self, question: Question) -> Codes:
         """What each respondent gave, as `coding.given` grades it."""
         if question.name not in self._given:
-            self._given[question.name] = coding.given(_as_list(question), self.columns(question))
+            self._given[question.name] = coding.given(*self._as_list(question))
         return self._given[question.name]
 
     def boxes(self, question: Question) -> pd.DataFrame:
@@ -205,7 +211,7 @@ class Routing:
 
     def _ticked(self, question: Question, status: Codes) -> Multiple:
         """Each box with its base. Ticking nothing is a reply, unless "none of these" could have been ticked."""
-        columns, flat = self.columns(question), _as_list(question)
+        flat, columns = self._as_list(question)
         boxes, withheld = coding.ticks(flat, columns), coding.withheld_boxes(flat, columns)
         offers_none = any(map(is_none_of_these, (*question.options, *question.items)))
         base = status < (Status.BLANK if offers_none or question.holds_mentions else Status.NOT_ASKED)
@@ -214,14 +220,10 @@ class Routing:
         ticks = {key: boxes[option].to_numpy() for option, key in keys.items()}
         shown = {key: base & ~withheld[option] if option in withheld else base for option, key in keys.items()}
         shown |= {key: shown[key] & ~empty for key, empty in _passed_over(ticks).items()}
-        return (Grid if question.kind is Kind.GRID else Multiple)(question, status, ticks, shown)
-
-
-def _as_list(question: Question) -> Question:
-    """A grid as one long list of boxes; any other question as it is."""
-    if question.kind is not Kind.GRID:
-        return question
-    return replace(question, kind=Kind.MULTIPLE, items=question.variables, options=question.variables, non_answers=())
+        if question.kind is not Kind.GRID:
+            return Multiple(question, status, ticks, shown)
+        awareness = self.boxes(self._questions[question.known]) if question.known else pd.DataFrame()
+        return grids.among_those_who_know(Grid(question, status, ticks, shown), awareness)
 
 
 def _inapplicable(question: Question, columns: Sequence[Column]) -> frozenset[str]:

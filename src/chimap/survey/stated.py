@@ -38,6 +38,10 @@ class Correction(Settings):
     items: Several[Words] = ()
     item_labels: Several[Words] = ()
     option_labels: Mapping[Words, Words] = {}
+    objects: Several[Words] = ()
+    attributes: Several[Words] = ()
+    lists_items: StrictBool = False
+    known: Words = ""
     separator: Words = ""
     recode: Mapping[Words, Words] = {}
     write_ins: StrictBool = False
@@ -95,6 +99,9 @@ class Reading(Settings):
     psu: Words | None = None
     languages: Several[Words] = ()
     same: Several[Several[Words]] = ()
+    long: Several[Words] | None = None
+    grids: Several[Several[Words]] = ()
+    swap: Several[Words] = ()
     questions: Any = ()
     derived: Any = ()
 

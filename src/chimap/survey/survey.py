@@ -12,8 +12,9 @@ import pandas as pd
 
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold
-from chimap.survey import coding
+from chimap.survey import coding, grids
 from chimap.survey.detect.bilingual import in_two_languages
+from chimap.survey.origin import Origin
 from chimap.survey.routing import Routing
 from chimap.survey.samples import unmatched_answers
 from chimap.survey.sheet import Codes, Column, Floats, Mask, Sheet, look_up
@@ -48,6 +49,9 @@ class Survey:
         The `overrides` that it was read with.
     sheets : tuple of Sheet
         What it was assembled from, to be read otherwise. Empty for a part of a survey.
+    origins : tuple of Origin
+        For each of `sheets`, which of its respondents each row of the source is about. In a long file, several are
+        about one.
     notes : tuple of str
         How the file was read, and what was set aside.
     platform : str
@@ -70,6 +74,7 @@ class Survey:
     stated: Mapping[str, Any] = field(default_factory=dict)
     sheets: tuple[Sheet, ...] = ()
     further_weights: Mapping[str, float] = field(default_factory=dict)
+    origins: tuple[Origin | None, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
@@ -278,11 +283,12 @@ class Survey:
         than five people gave are not quoted: "(write-in)" stands for them.
         """
         question = self[question]
-        spread = question.items and not question.is_battery
+        spread = question.items and not question.is_battery and not question.joins_boxes
         if len(self.sample_names) < 2 or question.kind not in (*CLOSED, Kind.RANKING) or spread or question.recipe:
             return {}
         if question not in self._unmatched:
-            found = unmatched_answers(question, self._routing.columns(question), self._sample_codes)
+            listed = grids.in_each_cell(question) if question.joins_boxes else question
+            found = unmatched_answers(listed, self._routing.columns(question), self._sample_codes)
             self._unmatched[question] = {self.sample_names[sample]: answers for sample, answers in found.items()}
         return self._unmatched[question]
 

@@ -107,7 +107,8 @@ class Question:
     items : tuple of str
         What each column stands for: a row of a grid, a box of an open question, an option that has a column
         of its own. "" marks a column that only repeats the others. Empty when the cells name the options.
-        In the kind "grid" they are the objects, and each has a column for every option in turn.
+        In the kind "grid" they are the objects, and each has a column for every option in turn, or one
+        column whose cells name the options.
     separator : str
         What joins several options in one cell.
     recode : tuple of (str, str)
@@ -130,6 +131,12 @@ class Question:
         The short name of each of `items`.
     option_labels : tuple of (str, str)
         Pairs of an option and the name to show for it, where options are not items. A mapping in `to_dict`.
+    objects, attributes : tuple of str
+        What a grid of ratings is about. Each object has an item, and a column, for every attribute in turn.
+    lists_items : bool
+        Whether a "grid" has one column for each option, whose cells name the items.
+    known : str or None
+        For a "grid", the tick list that says who knows each object. Only they are in its base.
     titles : tuple of (str, str)
         Pairs of a detected short name and its fuller form. A name that the user sets has none. Not in `to_dict`.
     statements : tuple of (str, str)
@@ -154,6 +161,10 @@ class Question:
     alternative: Kind | None = None
     item_labels: tuple[str, ...] = ()
     option_labels: tuple[tuple[str, str], ...] = ()
+    objects: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = ()
+    lists_items: bool = False
+    known: str | None = None
     recipe: Derivation | None = None
     titles: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
     statements: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
@@ -179,6 +190,24 @@ class Question:
         if self.kind is Kind.SCALE:
             return bool(self.items) and set(self.items) == set(self.options)
         return bool(self.items) and self.kind in (Kind.SINGLE, Kind.MULTIPLE, Kind.GRID)
+
+    @property
+    def sides(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The objects and the attributes of a grid of ticks or ratings, whose `keys` go object by object."""
+        if self.kind is Kind.GRID:
+            return self.items, self.options
+        is_whole = self.is_battery and len(self.objects) * len(self.attributes) == len(self.items)
+        return (self.objects, self.attributes) if is_whole else ((), ())
+
+    @property
+    def has_objects(self) -> bool:
+        """Whether it is a grid of objects by attributes, ticked or rated."""
+        return all(self.sides)
+
+    @property
+    def joins_boxes(self) -> bool:
+        """Whether it is a "grid" whose cells name what was ticked, so that a box has no column of its own."""
+        return self.kind is Kind.GRID and len(self.columns) < len(self.items) * len(self.options)
 
     @cached_property
     def keys(self) -> tuple[Key, ...]:

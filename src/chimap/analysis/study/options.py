@@ -42,6 +42,10 @@ class Options(Section):
     weight: Words | None = None
     strata: Words | None = None
     psu: Words | None = None
+    long: Names | None = None
+    grid: Names = ()
+    swap: Names = ()
+    focus: Words = ""
     language: Names = ()
     sheet: Words | None = None
     encoding: Words | None = None
@@ -83,6 +87,9 @@ class Options(Section):
             for key in ("weight", "strata", "psu", "sheet", "encoding")
             if (value := getattr(self, key)) is not None
         }
+        reading |= {} if self.long is None else {"long": list(filter(None, self.long))}
+        reading |= {"grids": [*reading.get("grids", ()), list(self.grid)]} if self.grid else {}
+        reading |= {"swap": list(self.swap)} if self.swap else {}
         if "language" in language_settings(self.language):
             reading.pop("languages", None)
         words = {_language(name): rules for name, rules in study.words.items()}

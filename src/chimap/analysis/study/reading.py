@@ -30,6 +30,8 @@ def by_name(reading: Mapping[str, Any], survey: Survey) -> dict[str, Any]:
         if "columns" in entry:
             entry["columns"] = columns.get(entry.get("name", key), entry["columns"])
     named = {setting: whole[setting] for setting in _COLUMN_SETTINGS if reading.get(setting)}
+    reading = {key: value for key, value in reading.items() if key != "long"}
+    named |= {"long": whole["long"]} if "long" in whole else {}
     return {**reading, **named, **({"questions": entries} if entries else {})}
 
 

@@ -1,0 +1,97 @@
+"""Grids of objects by attributes, whatever their layout: how they are built, turned round, and read as boxes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from chimap.lexicon import is_non_answer, is_none_of_these, plain
+from chimap.survey.coding import Coder
+from chimap.survey.sheet import Column, Mask
+from chimap.variables import WRITE_IN, Grid, Key, Kind, Question
+
+
+def of_ticks(like: Question, objects: Sequence[str], attributes: Sequence[str]) -> Question:
+    """A question's columns as a grid of ticks. "None of these" is neither an object nor an attribute."""
+    names = dict.fromkeys((*objects, *attributes))
+    silent = [name for name in names if name == WRITE_IN or is_non_answer(name) or is_none_of_these(name)]
+    return replace(like, kind=Kind.GRID, items=tuple(objects), options=tuple(attributes), non_answers=tuple(silent))
+
+
+def of_ratings(like: Question, objects: Sequence[str], attributes: Sequence[str]) -> Question:
+    """A question's columns as a grid of ratings, with an item for each object and attribute."""
+    items = tuple(str(Key("", name, attribute)) for name in objects for attribute in attributes)
+    return replace(like, items=items, objects=tuple(objects), attributes=tuple(attributes))
+
+
+def swapped(grid: Question) -> Question:
+    """The same grid, with its objects as the attributes."""
+    objects, attributes = grid.sides
+    order = [place for start in range(len(attributes)) for place in range(start, len(grid.columns), len(attributes))]
+    columns = grid.columns if grid.joins_boxes else tuple(grid.columns[place] for place in order)
+    if grid.kind is not Kind.GRID:
+        labels = tuple(grid.item_labels[place] for place in order if grid.item_labels)
+        return of_ratings(replace(grid, columns=columns, item_labels=labels), attributes, objects)
+    return replace(
+        grid,
+        columns=columns,
+        items=attributes,
+        options=objects,
+        item_labels=tuple(dict(grid.option_labels).get(option, option) for option in attributes),
+        option_labels=tuple(pair for pair in zip(objects, grid.item_labels, strict=False) if pair[0] != pair[1]),
+        lists_items=grid.joins_boxes and not grid.lists_items,
+    )
+
+
+def as_one_list(grid: Question) -> Question:
+    """A grid as one long list of boxes."""
+    recode = () if grid.joins_boxes else grid.recode
+    boxes = grid.variables
+    return replace(grid, kind=Kind.MULTIPLE, items=boxes, options=boxes, non_answers=(), separator="", recode=recode)
+
+
+def in_each_cell(grid: Question) -> Question:
+    """The list that each column of a grid holds, if its cells join the boxes."""
+    listed = grid.items if grid.lists_items else grid.options
+    return replace(grid, kind=Kind.MULTIPLE, items=(), options=listed, non_answers=(), write_ins=WRITE_IN in listed)
+
+
+def box_columns(grid: Question, columns: Sequence[Column]) -> list[Column]:
+    """A column for each box, from cells that name the boxes. Where a cell names just one, a blank is no reply."""
+    listing = in_each_cell(grid)
+    coder, unticked = Coder(listing), None if grid.separator else "0"
+
+    def box(column: Column, named: list[list[str]], name: str) -> Column:
+        marks = pa.array(["1" if name in some else unticked if some else None for some in named], pa.large_string())
+        return Column(column.number, column.header, column.cells.renamed(marks), rule=column.rule, absent=column.absent)
+
+    cells = ((column, list(map(coder.names, column.answers))) for column in columns)
+    boxes = [[box(column, named, name) for name in listing.options] for column, named in cells]
+    return [column for row in (zip(*boxes, strict=True) if grid.lists_items else boxes) for column in row]
+
+
+def namesakes(objects: Sequence[str], options: Sequence[str]) -> dict[str, str]:
+    """The option of another question that names each object, where one does."""
+    spelt = {plain(option): option for option in options}
+    return {name: spelt[plain(name)] for name in objects if plain(name) in spelt}
+
+
+def among_those_who_know(grid: Grid, awareness: pd.DataFrame) -> Grid:
+    """Without, for each object, those whom `awareness` shows not to know it, or who tick only "Don't know" for it."""
+    question, ticks, shown = grid.question, dict(grid.ticks), dict(grid.shown)
+    boxes = namesakes(question.items, list(awareness.columns))
+    unsure = [o for o in question.options if o in question.non_answers and is_non_answer(o) and not is_none_of_these(o)]
+
+    def ticked(name: str, options: Sequence[str]) -> Mask:
+        return np.any([grid.ticks[Key(question.name, name, option)] for option in options], axis=0)
+
+    real = [option for option in question.options if option not in unsure]
+    for name in (name for name in question.items if name not in question.non_answers):
+        aware = awareness[boxes[name]].to_numpy(bool) if name in boxes else np.True_
+        sure = ~ticked(name, unsure) | ticked(name, real)
+        for option in question.options:
+            key, base = Key(question.name, name, option), aware if option in unsure else aware & sure
+            ticks[key], shown[key] = ticks[key] & base, shown[key] & base
+    return replace(grid, ticks=ticks, shown=shown)
