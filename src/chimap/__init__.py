@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from chimap.interpret.bootstrap import bootstrap as bootstrap
     from chimap.interpret.clusters import cluster as cluster
     from chimap.interpret.meaning import describe_axes as describe_axes
+    from chimap.interpret.pairs import pairwise_test as pairwise_test
     from chimap.interpret.permutation import permutation_test as permutation_test
     from chimap.interpret.translations import nearest_words as nearest_words
     from chimap.interpret.words import characteristic_words as characteristic_words
@@ -74,6 +75,7 @@ _MODULES = {
     "interpret.translations": ["nearest_words"],
     "interpret.clusters": ["cluster"],
     "interpret.bootstrap": ["bootstrap"],
+    "interpret.pairs": ["pairwise_test"],
     "interpret.permutation": ["permutation_test"],
     "interpret.meaning": ["describe_axes"],
     "survey": ["Survey", "read_survey", "read_crosstabs", "write_codebook"],

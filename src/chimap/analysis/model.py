@@ -184,6 +184,10 @@ class Analysis:
         The table of a "crosstab" analysis.
     rao_scott : RaoScott or None
         The test of two crossed questions, if the sample is weighted, stratified or clustered.
+    pairs : DataFrame or None
+        For a "grid", from `pairwise_test`.
+    focus : str
+        The row of a "grid" to which a further map is turned.
     subsample : int or None
         For a file read in batches: `model` and `respondents` are of the whole file, while `data`, the frames, the
         test and the bootstrap are of this many respondents. The model holds only these.
@@ -227,6 +231,8 @@ class Analysis:
     text: OpenAnswers | None = None
     crosstab: Crosstab | None = None
     rao_scott: RaoScott | None = None
+    pairs: pd.DataFrame | None = None
+    focus: str = ""
     subsample: int | None = None
     respondent_cloud: Cloud | None = None
     notes: tuple[Note, ...] = ()

@@ -202,6 +202,18 @@ def as_categories(survey: Survey, found: Iterable[Variables]) -> list[Variables]
     return banded
 
 
+def crosses_a_list(found: Sequence[Variables]) -> bool:
+    """Whether these are a tick list and one question that puts each respondent in a group."""
+    lists = [part for part in found if part.question.kind is Kind.MULTIPLE]
+    groups = [part for part in found if len(part.keys) == 1 and part.question.kind is not Kind.TEXT]
+    return len(found) == 2 and len(lists) == 1 and len(groups) == 1 and lists != groups
+
+
+def object_named(typed: str, names: Iterable[str]) -> str:
+    """The name that a user typed, as a grid spells it; or ""."""
+    return next((name for name in names if fold(name) == fold(typed)), "")
+
+
 def _item(survey: Survey, name: str) -> Key | None:
     """The item of a grid that has this name."""
     key = survey.key(name)

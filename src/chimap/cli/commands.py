@@ -27,6 +27,11 @@ Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", he
 Codebook = Annotated[list[Path] | None, _option("--codebook", "FILE", "A corrected codebook, or a data dictionary.")]
 Encoding = Annotated[str | None, _option("--encoding", "NAME", "The text's encoding, if it is misread.")]
 Sheet = Annotated[str | None, _option("--sheet", "NAME", "A workbook's sheet.")]
+Long = Annotated[
+    Many, _option("--long", "Q", "With a row for each: the person's column, then the product's; \"\" if not.")
+]
+Grid = Annotated[Many, _option("--grid", "Q", "A question to join into one grid of brands by attributes.")]
+Swap = Annotated[Many, _option("--swap", "Q", "A grid whose brands were read as its attributes.")]
 Title = Annotated[str | None, _option("--title", "TEXT", "The report's title.")]
 Axes = Annotated[int | None, _option("--axes", "N", "How many axes to keep; by default 5.")]
 Permutations = Annotated[int | None, _option("--permutations", "N", "For the test; by default 999, and 0 for none.")]
@@ -74,6 +79,10 @@ def analyze(
     weight: Annotated[Many, _option("--weight", "Q", 'The weight; "" for none.')] = None,
     strata: Annotated[Many, _option("--strata", "Q", 'The strata of the sample; "" for none.')] = None,
     psu: Annotated[Many, _option("--psu", "Q", 'Its clusters, or primary sampling units; "" for none.')] = None,
+    long: Long = None,
+    grid: Grid = None,
+    swap: Swap = None,
+    focus: Annotated[Many, _option("--focus", "BRAND", "Also turn the brand map to this one.")] = None,
     language: Annotated[Many, _option("--language", "CODE-or-Q", "One for each file, or their column.")] = None,
     translate: Annotated[Many, _option("--translate", "FROM=TO", "An answer that translates another.")] = None,
     min_count: Annotated[Many, _option("--min-count", "[CODE=]N", "The fewest uses of a word.")] = None,
@@ -109,6 +118,10 @@ def analyze(
         "weight": _one("--weight", weight, "Choose one."),
         "strata": _one("--strata", strata, "Choose one."),
         "psu": _one("--psu", psu, "Give the first stage's units."),
+        "long": long,
+        "grid": grid,
+        "swap": swap,
+        "focus": _one("--focus", focus, "List several analyses in study.toml."),
         "language": language,
         "translate": {answer: targets[-1] for answer, targets in _pairs("--translate", translate).items()},
         "min_count": _min_counts(min_count or []),
@@ -126,13 +139,16 @@ def inspect(
     files: Files,
     as_json: Annotated[bool, typer.Option("--json", help="Print the reading as JSON.")] = False,
     codebook: Codebook = None,
+    long: Long = None,
+    grid: Grid = None,
+    swap: Swap = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
 ) -> None:
     """How the file is read, and why."""
     from chimap.cli.inspection import inspect
 
-    inspect(files, _reading(sheet, encoding), codebook, as_json)
+    inspect(files, _reading(sheet, encoding) | _grids(long, grid, swap), codebook, as_json)
 
 
 @app.command()
@@ -142,13 +158,16 @@ def codebook(
         "codebook.xlsx"
     ),
     codebook: Codebook = None,
+    long: Long = None,
+    grid: Grid = None,
+    swap: Swap = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
 ) -> None:
     """The reading as a workbook, to correct and give back with --codebook."""
     from chimap.cli.inspection import make_codebook
 
-    make_codebook(files, _reading(sheet, encoding), codebook, output)
+    make_codebook(files, _reading(sheet, encoding) | _grids(long, grid, swap), codebook, output)
 
 
 @app.command()
@@ -186,6 +205,10 @@ def ca(
 
 def _reading(sheet: str | None, encoding: str | None) -> dict[str, str]:
     return {key: value for key, value in (("sheet", sheet), ("encoding", encoding)) if value}
+
+
+def _grids(long: Many, grid: Many, swap: Many) -> dict[str, Any]:
+    return {key: value for key, value in (("long", long), ("grids", grid and [grid]), ("swap", swap)) if value}
 
 
 def _one(option: str, given: Many, hint: str) -> str | None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from chimap.analysis.doubts import bare_codes
 from chimap.analysis.source import Data, Source
@@ -10,12 +11,13 @@ from chimap.analysis.study.file import is_study, split_study
 from chimap.cli.terminal import say
 from chimap.errors import ChimapError, collect_warnings, listing
 from chimap.survey import Crosstab, Question, Survey, is_crosstab, read_crosstabs, write_codebook
+from chimap.survey.stated import FILE_SETTINGS
 from chimap.variables.question import Kind
 
 Codebooks = Sequence[Path] | None
 
 
-def make_codebook(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks, output: Path) -> None:
+def make_codebook(files: Sequence[Path], settings: Mapping[str, Any], codebooks: Codebooks, output: Path) -> None:
     """Write the reading of a survey, or of a study, as a workbook."""
     if _holds_tables(files, codebooks):
         raise ChimapError(f"{files[0].name} holds tables, and a codebook needs one row per respondent.")
@@ -32,7 +34,7 @@ def _holds_tables(files: Sequence[Path], codebooks: Codebooks) -> bool:
     return len(files) == 1 and not codebooks and not is_study(files[0]) and is_crosstab(files[0])
 
 
-def _source(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks) -> Source:
+def _source(files: Sequence[Path], settings: Mapping[str, Any], codebooks: Codebooks) -> Source:
     _, study, data = split_study(files)
     study = study.replace(reading={**study.reading, **settings}, codebook=tuple(map(str, codebooks or study.codebook)))
     with collect_warnings() as said:
@@ -47,10 +49,10 @@ def _notices(survey: Survey) -> None:
         say(note, "bold yellow")
 
 
-def inspect(files: Sequence[Path], settings: Mapping[str, str], codebooks: Codebooks, as_json: bool) -> None:
+def inspect(files: Sequence[Path], settings: Mapping[str, Any], codebooks: Codebooks, as_json: bool) -> None:
     """Print the reading of a survey, of a study, or of a file of crosstabs."""
     if _holds_tables(files, codebooks):
-        return _tables(read_crosstabs(files[0], **settings), as_json)
+        return _tables(read_crosstabs(files[0], **{k: v for k, v in settings.items() if k in FILE_SETTINGS}), as_json)
     source = _source(files, settings, codebooks)
     survey = source.survey
     if as_json:
@@ -84,6 +86,9 @@ def _question(question: Question) -> None:
     say(f"{columns:>7}  {question.kind:<8}  {question.name}{label}", "bold")
     details = [question.reason + (f"; {question.role}" if question.role else "")]
     details += [f"options: {listing(question.options, 6)}"] if question.options else []
+    details += [f"objects: {listing(question.sides[0], 6)}"] if question.has_objects else []
+    details += [f"attributes: {listing(question.attributes, 6)}"] if question.attributes else []
+    details += [f"each among those who name it at {question.known!r}"] if question.known else []
     if rule := question.asked_if:
         details += [f"asked if {each.question!r} is {listing(each.answers, 4)}" for each in (rule, *rule.also)]
     for line in details:

@@ -81,6 +81,8 @@ def _analysis(analysis: Analysis) -> dict[str, Any]:
             "statistic": model.chi2_,
             "p_value": analysis.rao_scott.p_value if analysis.rao_scott else model.p_value_,
         }
+    if analysis.pairs is not None:
+        entry["pairs"] = analysis.pairs.to_dict("records")
     if partial := getattr(model, "partial_variables_", None):
         entry["partial_variables"] = {name: _cloud(cloud) for name, cloud in partial.items()}
     if analysis.factors:

@@ -17,7 +17,7 @@ from chimap.results.cloud import Cloud
 from chimap.results.signs import orientation
 from chimap.tables.counts import on_columns
 from chimap.tables.evaluations import Evaluations
-from chimap.tables.inputs import Data, as_counts
+from chimap.tables.inputs import Data, as_counts, as_frame
 from chimap.tables.table import Table
 
 
@@ -35,6 +35,9 @@ class MultiResponseCA(Estimator):
         A product's profile is the share of its evaluations that tick each box (Mahieu, Schlich, Visalli and
         Cardot, 2021), or the share of its ticks that go to each. The second is the ordinary CA of the summed
         table, in which being ticked often makes no axis.
+    blanks : {"error", "not_asked"}
+        With the second, a blank is a box that was not shown, or a rating that was not given: it is outside that
+        cell's base.
     handle_unknown : {"error", "ignore"}
         What to do with an unseen or an absent box in new data.
 
@@ -56,6 +59,7 @@ class MultiResponseCA(Estimator):
     default_clouds = ("rows", "columns")
 
     relative_to: str = "evaluations"
+    blanks: str = "error"
 
     def fit(self, X: Data, y: Data = None, *, sample_weight: Data = None) -> Self:
         """Fit the model.
@@ -63,13 +67,16 @@ class MultiResponseCA(Estimator):
         Parameters
         ----------
         X : frame or array of 0 and 1, with one row for each evaluation
+            A rating is a degree between: 0 at the low end of its scale, and 1 at the high end.
         y : the product that each row is about
         sample_weight : array or Series of shape (n_rows,), optional
         """
         with self._fitting():
             check_choice("relative_to", self.relative_to, ("evaluations", "ticks"))
-            self._set_features(as_counts(X).columns)
-            self._given = given = Evaluations.read(X, y, sample_weight, self.relative_to == "ticks")
+            check_choice("blanks", self.blanks, ("error", "not_asked"))
+            has_blanks = self.blanks == "not_asked"
+            self._set_features((as_frame(X) if has_blanks else as_counts(X)).columns)
+            self._given = given = Evaluations.read(X, y, sample_weight, self.relative_to == "ticks", has_blanks)
             self._rows = given.rows
             r, profiles, c = given.profiles()
             found = decompose(WeightedTable(profiles, r, c, 1.0, 1 / c, 1.0), self.n_components)

@@ -37,7 +37,7 @@ class Evidence(Standing):
     @cached_property
     def stacked(self) -> Stacked | None:
         """The answers to a grid of objects by attributes, if that is what is mapped."""
-        if self.analysis.kind is not MapKind.GRID or self.survey is None:
+        if self.analysis.kind is not MapKind.GRID or self.survey is None or len(self.analysis.questions) > 1:
             return None
         return Stacked.of(self.survey, self.analysis.questions[0], self.analysis.among)
 
@@ -128,7 +128,7 @@ class Evidence(Standing):
     @cached_property
     def means(self) -> Comparison | None:
         """The mean of each score, by `groups`."""
-        if (source := self.source) is None:
+        if (source := self.source) is None or self.stacked:
             return None
         parts, scores = [row.part for row in self.rows if row.form is Form.HIGH], []
         for question, _ in groupby(source.survey[part.variable] for part in parts):

@@ -26,6 +26,8 @@ class Figure:
     caption : str
     views : list of Map
         On each pair of axes that is offered. The first is shown first.
+    is_asked_for : bool
+        Whether the user asked for this further map, which the page then does not fold away.
     title, base, notice : str
         What a picture needs when it travels without the page: what it is about, who was analysed, and any warning
         that holds on every plane, such as that the data are synthetic.
@@ -37,6 +39,7 @@ class Figure:
     caption: str
     views: list[Map]
     width: int = WIDE
+    is_asked_for: bool = False
     title: str = ""
     base: str = ""
     notice: str = ""

@@ -7,7 +7,7 @@ from chimap.methods.artefacts import Cause
 from chimap.narrative.differences import group_differences, table_differences, word_families
 from chimap.narrative.document import Finding, Point, Section
 from chimap.narrative.evidence import Evidence
-from chimap.narrative.grid_findings import what_each_owns
+from chimap.narrative.grid_findings import grid_findings, pair_findings
 from chimap.narrative.patterns import patterns
 from chimap.narrative.toplines import toplines
 from chimap.narrative.traits import Traits
@@ -31,9 +31,10 @@ def find(evidence: Evidence) -> list[Finding]:
         text = "Unrelated answers could give the same map, so no pattern is drawn from it."
         return [*toplines(evidence), Finding(Point.CAUTION, heading, text)]
     if evidence.stacked:
-        return list(what_each_owns(evidence))
+        return grid_findings(evidence)
     if evidence.is_table:
-        return list(group_differences(evidence, 3) if evidence.source else table_differences(evidence))
+        differences = group_differences(evidence, 3) if evidence.source else table_differences(evidence)
+        return [*differences, *pair_findings(evidence)]
     found = [*_cautions(evidence), *toplines(evidence)]
     if not evidence.analysis.text:
         return [*found, *patterns(evidence), *group_differences(evidence, 2)]

@@ -1,40 +1,138 @@
-"""Findings on what sets each object of a grid apart."""
+"""Findings on what sets each object of a grid apart, and on which objects differ."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
+from chimap.algebra.arrays import Floats
 from chimap.analysis.wording import percent, quote
 from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, figures_of_bars
-from chimap.narrative.document import Bar, Finding, Label, Point
+from chimap.narrative.document import Bar, Finding, Label, Point, Row, Table, Unit
 from chimap.narrative.evidence import Evidence
-from chimap.variables import Key
+from chimap.narrative.tables import PEOPLE
+from chimap.tabulation import LEVEL, Comparison
+from chimap.tabulation.grids import Stacked
 
-_MOST_OBJECTS = 4
+_MOST_LEADERS, _MOST_OBJECTS, _MOST_PAIRS = 4, 5, 4
+# A lead of a few points counts if it is over a small share, as a small brand's are.
+_LEAST_EXCESS, _OF_THE_FOCUS, _OF_PAIRS = LEAST_GAP / 2, 1.0, 0.03
 
 
-def what_each_owns(evidence: Evidence) -> Iterator[Finding]:
-    """For a few objects, the attribute on which each leads all others, and by more than its fame would give."""
-    stacked, table, name = evidence.stacked, evidence.comparison, evidence.analysis.questions[0].name
-    if stacked is None or table is None:
-        return
-    shares = np.nan_to_num(table.value)
-    excess = shares - np.outer(shares.sum(axis=1), shares.sum(axis=0)) / shares.sum()
-    second, first = np.argsort(shares, axis=1)[:, -2:].T
-    rows = np.arange(len(shares))
-    gaps, told = shares[rows, first] - shares[rows, second], set[int]()
-    for row in np.argsort(-gaps * excess[rows, first]):
-        pair = first[row], second[row]
-        is_telling = gaps[row] >= LEAST_GAP and excess[row, pair[0]] > 0 and pair[0] not in told
-        if is_telling and len(told) < _MOST_OBJECTS and stacked.z(row, *pair) > PICKED_Z:
-            told.add(pair[0])
-            attribute = stacked.attributes[row]
-            leader, rival = bars = tuple(Bar(stacked.objects[n], shares[row, n], table.base[row, n]) for n in pair)
-            heading = f"{quote(leader.label)} is the one most often linked with {quote(attribute)}"
+def grid_findings(evidence: Evidence) -> list[Finding]:
+    """What the object in focus stands out for, what some others do, and which of them differ."""
+    if evidence.stacked is None or evidence.comparison is None:
+        return []
+    cells, found, told = _Cells(evidence.stacked, evidence.comparison), [], set[int]()
+    if focus := evidence.analysis.focus:
+        told.add(column := cells.stacked.objects.index(focus))
+        sides = (next(cells.departures(sign, {column}), None) for sign in (1, -1))
+        found += [replace(cells.departure(*cell), interest=_OF_THE_FOCUS) for cell in sides if cell]
+    for row, first, second in cells.leads():
+        if first not in told and len(found) < _MOST_LEADERS:
+            told.add(first)
+            found.append(cells.lead(row, first, second))
+    for row, column in cells.departures(1, set(range(len(cells.stacked.objects))) - told):
+        finding = cells.departure(row, column) if column not in told and len(found) < _MOST_OBJECTS else None
+        told.add(column)
+        if finding and not any(cells.stacked.keys[n][row] == other.keys[0] for other in found for n in told):
+            found.append(finding)
+    return [*found, *pair_findings(evidence)]
+
+
+@dataclass(frozen=True)
+class _Cells:
+    stacked: Stacked
+    table: Comparison
+
+    @property
+    def _range(self) -> float:
+        return float(np.ptp(self.stacked.scale or (0, 1)))
+
+    @property
+    def _excess(self) -> Floats:
+        return np.nan_to_num(self.table.value - self.stacked.expected) / self._range
+
+    def leads(self) -> Iterator[tuple[int, int, int]]:
+        """The attributes on which one object leads the next, and by more than its fame would give."""
+        values = np.nan_to_num(self.table.value, nan=np.nanmin(self.table.value, initial=0)) / self._range
+        second, first = np.argsort(values, axis=1)[:, -2:].T
+        rows = np.arange(len(values))
+        gaps, excess = values[rows, first] - values[rows, second], self._excess[rows, first]
+        for row in np.argsort(-gaps * excess):
+            if gaps[row] >= LEAST_GAP and excess[row] > 0 and self.stacked.z(row, first[row], second[row]) > PICKED_Z:
+                yield row, first[row], second[row]
+
+    def departures(self, sign: int, columns: set[int]) -> Iterator[tuple[int, int]]:
+        """The marked cells of some objects, the furthest above (or below) what is expected first."""
+        excess = sign * self._excess * self.table.notable * (sign * self.table.z > 0)
+        for row, column in zip(*np.unravel_index(np.argsort(-excess, axis=None), excess.shape), strict=True):
+            if excess[row, column] >= _LEAST_EXCESS and column in columns:
+                yield int(row), int(column)
+
+    def lead(self, row: int, first: int, second: int) -> Finding:
+        leader, rival = (quote(self.stacked.objects[column]) for column in (first, second))
+        attribute, (most, next_most) = quote(self.stacked.attributes[row]), self.table.value[row, [first, second]]
+        if self.stacked.scale:
+            heading = f"{leader} is rated highest on {attribute}"
+            text = f"Its mean is {Unit.MEAN.spell(most)}. Next comes {rival}, with {Unit.MEAN.spell(next_most)}."
+        else:
+            heading = f"{leader} is the one most often linked with {attribute}"
             text = (
-                f"Of those asked about it, {percent(leader.value)} make that link. Next comes {quote(rival.label)}, "
-                f"with {percent(rival.value)}."
+                f"Of those asked about it, {percent(most)} make that link. Next comes {rival}, "
+                f"with {percent(next_most)}."
             )
-            shown = figures_of_bars(Label("", attribute), bars)
-            keys = tuple(Key(name, bar.label, attribute) for bar in bars)
-            yield Finding(Point.DIFFERENCE, heading, text, bars, shown, keys, interest=float(gaps[row]))
+        return self._finding(heading, text, row, [first, second], (most - next_most) / self._range)
+
+    def departure(self, row: int, column: int) -> Finding:
+        name, attribute = quote(self.stacked.objects[column]), quote(self.stacked.attributes[row])
+        value, expected = self.table.value[row, column], self.stacked.expected[row, column]
+        heading = f"{name} stands out most for {attribute}" if value > expected else f"{name} lags most on {attribute}"
+        if self.stacked.scale:
+            mean, usual = Unit.MEAN.spell(value), Unit.MEAN.spell(expected)
+            text = f"Its mean is {mean}, where the level of all its ratings would suggest {usual}."
+        else:
+            text = (
+                f"Of those asked about it, {percent(value)} make that link, where how often it is named at all would "
+                f"suggest {percent(expected)}."
+            )
+        return self._finding(heading, text, row, [column], abs(value - expected) / self._range / 2)
+
+    def _finding(self, heading: str, text: str, row: int, columns: list[int], interest: float) -> Finding:
+        stacked, counted = self.stacked, Label("", self.stacked.attributes[row])
+        bars = tuple(Bar(stacked.objects[n], self.table.value[row, n], self.table.base[row, n]) for n in columns)
+        keys = tuple(stacked.keys[column][row] for column in columns)
+        if stacked.scale is None:
+            shown = figures_of_bars(counted, bars)
+            return Finding(Point.DIFFERENCE, heading, text, bars, shown, keys, interest=float(interest))
+        means = Row(counted, Unit.MEAN, [float(bar.value) for bar in bars])
+        people = Row(Label("", PEOPLE), Unit.PEOPLE, [float(bar.base) for bar in bars])
+        shown = Table("Figures", [Label("", bar.label) for bar in bars], [means, people])
+        return Finding(Point.DIFFERENCE, heading, text, (), shown, keys, interest=float(interest))
+
+
+def pair_findings(evidence: Evidence) -> Iterator[Finding]:
+    """Which objects, or groups, the answers tell apart."""
+    pairs = evidence.analysis.pairs
+    if pairs is None or len(pairs) < 2:
+        return
+    alike, total = pairs[pairs["p_value"] > LEVEL], len(pairs)
+    apart = pairs[pairs["p_value"] <= LEVEL][::-1]
+    few = alike if len(alike) <= len(apart) else apart
+    named = [f"{quote(first)} and {quote(second)}" for first, second in zip(few["first"], few["second"], strict=True)]
+    listed = "; ".join([*islice(named, _MOST_PAIRS), *["…"] * (len(named) > _MOST_PAIRS)])
+    if alike.empty:
+        heading = f"All {len(evidence.analysis.model.rows_):,} differ from one another"
+        nearest = quote(pairs["first"].iloc[0]), quote(pairs["second"].iloc[0])
+        text = f"Each pair differs by more than chance would give. The most alike are {nearest[0]} and {nearest[1]}."
+    elif apart.empty:
+        heading = "No two differ clearly from each other"
+        text = "Taken together they differ, but the sample is too small to say which."
+    elif few is alike:
+        heading = f"{len(apart):,} of the {total:,} pairs differ clearly"
+        text = f"These answers do not tell apart: {listed}."
+    else:
+        heading = f"Of the {total:,} pairs, most are not told apart"
+        text = f"These differ by more than chance would give: {listed}."
+    yield Finding(Point.PATTERN, heading, text.replace("….", "…"), interest=_OF_PAIRS if evidence.stacked else 0)

@@ -44,8 +44,7 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
     """The map of an analysis. It holds the groups that its findings cite, so that these can lead to them."""
     clouds = _clouds(evidence, cited)
     joins, span = _joins(list(clouds.values())), _span(next(iter(clouds.values())).cloud, slice(2))
-    legend = {"rows": "answers", "columns": "groups", "supplementary": "added points"} if evidence.is_table else _LEGEND
-    legend = {"rows": "brands or products", "columns": "what is said of them"} if evidence.stacked else legend
+    legend = legend_of(evidence)
     layers, ellipses, notes = [], [], []
     drawn = {name: _high_ends(named) if _is_long_battery(evidence) else named for name, named in clouds.items()}
     for name, named in drawn.items():
@@ -74,6 +73,15 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
         line = _view(replace(whole, is_line=True, ellipses=()), (evidence.n_passing, evidence.n_passing + 1), evidence)
         return Figure("", "", [replace(line, notes=[_LINE, *line.notes], warning="")])
     return Figure("", "", [_view(whole, axes, evidence) for axes in _axis_pairs(evidence)])
+
+
+def legend_of(evidence: Evidence) -> dict[str, str]:
+    """What the legend calls each cloud."""
+    if evidence.stacked:
+        return {"rows": "brands or products", "columns": "what is said of them"}
+    if evidence.analysis.kind is MapKind.GRID:
+        return {"rows": "groups", "columns": "answers"}
+    return {"rows": "answers", "columns": "groups", "supplementary": "added points"} if evidence.is_table else _LEGEND
 
 
 def how_to_read(evidence: Evidence) -> str:

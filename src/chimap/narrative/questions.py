@@ -53,6 +53,8 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     # How the interview went is of no interest by age or region. The workbook has it.
     is_record = question.role is Role.PARADATA and not banner.by and len(tally.lines) <= _MOST_BARS
     result = replace(result, table=whole, by_group=[] if is_record else _by_group(tally, banner, is_grid))
+    if question.has_objects and question.kind is not Kind.GRID:
+        return replace(result, matrix=_mean_ratings(tally), remark="Mean ratings. Steps in words count from 1.")
     if is_grid:
         return replace(result, matrix=_matrix(tally))
     bars, remark = _bars(tally)
@@ -131,6 +133,18 @@ def _matrix(tally: Tally) -> Table:
     name = PEOPLE + ", at least" * bool((bases.min() < bases.max()).any())
     turned.append(Row(Label("", name), Unit.PEOPLE, bases.min().tolist()))
     return Table(table.title, [row.label for row in table.rows], turned)
+
+
+def _mean_ratings(tally: Tally) -> Table:
+    """A grid of ratings for everyone: its attributes by its objects."""
+    (objects, attributes), found = tally.question.sides, tally.comparison
+    places = {tally.lines[place].part: place for place in tally.places(Unit.MEAN)}
+    cells = np.reshape([places[key] for key in tally.question.keys], (len(objects), -1)).T
+    rows = [Row(Label("", name), Unit.MEAN, found.overall[cells[n]].tolist()) for n, name in enumerate(attributes)]
+    bases = found.overall_base[cells]
+    name = PEOPLE + ", at least" * bool(np.ptp(bases, axis=0).any())
+    rows.append(Row(Label("", name), Unit.PEOPLE, bases.min(axis=0).tolist()))
+    return Table("All respondents", [Label("", name) for name in objects], rows)
 
 
 def _by_group(tally: Tally, banner: Banner, is_grid: bool) -> list[Table]:

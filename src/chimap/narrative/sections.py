@@ -15,6 +15,7 @@ from chimap.narrative.evidence import Evidence
 from chimap.narrative.factors import factor_figures, factor_listings
 from chimap.narrative.figure import Figure
 from chimap.narrative.findings import find
+from chimap.narrative.grids import grid_listings, grid_tables, turned_figures
 from chimap.narrative.notes import for_audience, publishable
 from chimap.narrative.quotes import Quotes
 from chimap.narrative.tables import table_of
@@ -26,7 +27,7 @@ from chimap.variables import Breakdown, Key
 _MOST_COLUMNS, _MOST_ROWS, _MOST_WORDS, _LONGEST_WORDING = 8, 60, 24, 400
 _BASES = {
     MapKind.CROSSTAB: "Percentages of each column.",
-    MapKind.GRID: "Percentages of those who were asked about each.",
+    MapKind.GRID: "Percentages of those in each group who were asked.",
     MapKind.TEXT: "Percentages of all who wrote an answer.",
     MapKind.TICKS: "Percentages of those who were asked, even if they ticked no box.",
 }
@@ -62,7 +63,10 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         for_audience(Audience.CLIENT, analysis.warnings),
         for_audience(Audience.ANALYST, analysis.warnings),
         figure,
-        [titled(other) for other in (*factor_figures(evidence), *maps.more_figures(evidence))],
+        [
+            titled(other)
+            for other in (*turned_figures(evidence), *factor_figures(evidence), *maps.more_figures(evidence))
+        ],
         evidence.is_readable,
         maps.how_to_read(evidence),
         guide.axis_notes(evidence),
@@ -74,6 +78,7 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
         [f"{analysis.guide.name}. {sentence(analysis.reason)}", *publishable([*analysis.notes, *inferred])],
         [
             listings.axes_listing(evidence),
+            *grid_listings(evidence),
             *factor_listings(evidence),
             *listings.context_listing(evidence),
             *listings.merges_listing(evidence),
@@ -142,6 +147,8 @@ def _rows_shown(evidence: Evidence, table: Comparison, labels: list[Label]) -> l
 
 def _tables(evidence: Evidence, shown: list[int] | None = None) -> list[Table]:
     """The percentages and the averages: in full, or for the columns `shown` on the page."""
+    if evidence.stacked:
+        return grid_tables(evidence)
     (labels, columns), kind = evidence.labels, evidence.analysis.kind
     scores = "Mean ranks, in which 1 is first." if kind is MapKind.RANKING else "Steps in words count from 1."
     are_mentions = kind is MapKind.TICKS and all(question.holds_mentions for question in evidence.analysis.questions)

@@ -23,6 +23,7 @@ def table_of(
     units: Sequence[Unit] | None = None,
     note: str = "",
     every_base: bool = True,
+    marked: str = _MARKED,
 ) -> Table:
     """A comparison under its labels, after a column for everyone if that is known.
 
@@ -51,7 +52,7 @@ def table_of(
         start = place + 1
     keys = [note]
     if found.notable.any():
-        keys.append(_MARKED)
+        keys.append(marked)
     elif found.z.any():
         keys.append("No group differs clearly from the others.")
     if is_small.any():

@@ -57,6 +57,7 @@ def tallies(banner: Banner, mapped_words: Mapping[str, list[Trait]]) -> Iterator
 def _lines(source: Traits, question: Question, banner: Banner) -> Iterator[Line]:
     variable, comparable = source.survey.variable(question), source.comparable(question)
     is_numbered = question.kind is not Kind.SCALE or all(step[:1].isdecimal() for step in top_steps(question))
+    is_numbered |= question.has_objects
     means = {score.key: score.among(comparable) for score in scores_of(source.survey, question)} if is_numbered else {}
     for part in variable.breakdowns or variable.scores:
         subject = source.subject(part)

@@ -62,7 +62,9 @@ def one_row_each(whole: Sheet, comparable: Sheet, samples: Codes, stated: Sequen
             f"Several rows have the same {form.person[0].header!r}, and each counts as a respondent. If they are one "
             f"person's answers about several products, name the person's and the product's column with --long."
         )
-    return Respondents(whole, comparable, samples, detect(detection_sample(comparable)), {"long": []} if is_sure else {})
+    return Respondents(
+        whole, comparable, samples, detect(detection_sample(comparable)), {"long": []} if is_sure else {}
+    )
 
 
 def _stated_form(names: Sequence[str], whole: Sheet, samples: Codes) -> LongForm:
@@ -149,7 +151,8 @@ class Folding:
         questions = sorted([*among(folded, True), *made], key=lambda question: question.columns)
         names = distinct([question.name for question in questions])
         questions = [replace(question, name=name) for question, name in zip(questions, names, strict=True)]
-        return add_labels(questions, folded.columns, questionnaire_of(questions))
+        fresh = add_labels([q for q in questions if not q.label], folded.columns, questionnaire_of(questions))
+        return sorted([*fresh, *(q for q in questions if q.label)], key=lambda question: question.columns)
 
     @property
     def cluster(self) -> Column | None:

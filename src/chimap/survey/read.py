@@ -113,7 +113,10 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     weight = _chosen("weight", stated.weight, weights, columns)
     language = _chosen("language", stated.language, choose_language(ignored, columns), columns)
     layers, units = choose_design(questions, columns)
-    strata, psu = _chosen("strata", stated.strata, layers, columns), _chosen("psu", stated.psu, units or rows.clusters, columns)
+    strata, psu = (
+        _chosen("strata", stated.strata, layers, columns),
+        _chosen("psu", stated.psu, units or rows.clusters, columns),
+    )
     if stated.weight is None:
         questions = with_weight_doubts(questions, columns, weights)
     notes = [*whole.notes, *not_compared(questions, columns, samples, names)]

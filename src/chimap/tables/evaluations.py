@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats, Integers, ratio
+from chimap.algebra.sparse_products import membership
 from chimap.errors import ChimapError, label_text, listing, set_aside
-from chimap.tables.inputs import Data, as_counts
+from chimap.tables.inputs import Data, as_counts, as_frame, as_numbers
 from chimap.tables.rows import Rows
 
 
@@ -31,6 +32,35 @@ class Profiles(NamedTuple):
         return self.deviations * np.sqrt(self.masses[..., None] * ratio(1.0, self.mean, 0.0)[..., None, :])
 
 
+def as_ticks(ticks: Data, has_blanks: bool) -> pd.DataFrame:
+    """Numbers from 0 to 1, and blanks if those are allowed."""
+    if has_blanks:
+        table = as_frame(ticks)
+        table = pd.DataFrame(as_numbers(table, "Ticks are 0 or 1."), table.index, table.columns)
+    else:
+        table = as_counts(ticks).to_frame()
+    if (odd := (np.abs(table.to_numpy(float) - 0.5) > 0.5).any(axis=0)).any():
+        raise ChimapError(
+            f"Ticks are 0 or 1, or a degree between, but {listing(table.columns[odd])} holds other numbers. "
+            "For counts, use CA."
+        )
+    return table
+
+
+def completed(values: Floats, groups: Integers, weights: Floats) -> Floats:
+    """Rows without blanks whose mean in each group, and its error, are those of the cells that are filled.
+
+    A blank takes the group's mean, and the others depart from it by as much more as they are fewer. What a group
+    lacks altogether stays blank.
+    """
+    if (filled := np.isfinite(values)).all():
+        return values
+    by_group = membership(groups, weights)
+    sizes = by_group @ filled.astype(float)
+    means = ratio(by_group @ np.nan_to_num(values), sizes)[groups]
+    return means + np.nan_to_num(values - means) * ratio(by_group.sum(axis=1)[:, None], sizes, 0.0)[groups]
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluations:
     """`sizes` is what each row adds to its group's total: 1, or its number of ticks."""
@@ -44,19 +74,20 @@ class Evaluations:
     sizes: Floats
 
     @classmethod
-    def read(cls, ticks: Data, groups: Data, sample_weight: Data, by_ticks: bool) -> Self:
+    def read(cls, ticks: Data, groups: Data, sample_weight: Data, by_ticks: bool, has_blanks: bool = False) -> Self:
         """Check the input, and set aside the boxes and the groups that hold nothing."""
         if groups is None:
             raise ChimapError("Give the group of each row after the ticks, such as the product that it is about.")
-        table = as_counts(ticks).to_frame()
-        if odd := [name for name, column in table.items() if not column.isin((0, 1)).all()]:
-            raise ChimapError(f"Ticks are 0 or 1, but {listing(odd)} holds other numbers. For counts, use CA.")
+        table = as_ticks(ticks, has_blanks)
         rows = Rows.of(ticks, table.index)
         labels, weights = rows.frame(groups, "groups").iloc[:, 0], rows.weights_or_ones(sample_weight)
         if (blank := labels.isna()).any():
             raise ChimapError(f"groups is blank in row {listing(labels.index[blank], 5)}. Give every row one.")
         codes, names = pd.factorize(labels, sort=True)
-        values = table.to_numpy(float)
+        values = completed(table.to_numpy(float), codes, weights)
+        if (unasked := np.isnan(values[weights > 0]).any(axis=0)).any():
+            set_aside(f"{listing(table.columns[unasked])}: not asked about every one.")
+        table, values = table.loc[:, ~unasked], np.nan_to_num(values[:, ~unasked])
         used, sizes = weights @ values > 0, values.sum(axis=1) if by_ticks else np.ones(len(values))
         filled = np.bincount(codes, weights * sizes) > 0
         for unused, why in ((table.columns[~used], "ticked by"), (names[~filled], "described by")):

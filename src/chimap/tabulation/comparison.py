@@ -76,7 +76,7 @@ def compare(rows: Sequence[Answer | Score], groups: Sequence[Answer], design: Sa
     mean_z = ratio(value - rest, np.sqrt(spread * (ratio(1.0, size) + ratio(1.0, rest_size))), 0.0)
     is_share = np.array([isinstance(row, Answer) for row in rows], bool)[:, None]
     z = np.where(is_share, share_test(value * is_share, size, rest * is_share, rest_size), mean_z)
-    z = np.sign(z) * -special.ndtri(special.stdtr(found.degrees.clip(_FEWEST_DEGREES), -np.abs(z)).clip(1e-300))
+    z = as_normal(z, found.degrees)
 
     itself = np.zeros(value.shape, bool)
     for column, group in enumerate(groups, 1):
@@ -91,11 +91,16 @@ def compare(rows: Sequence[Answer | Score], groups: Sequence[Answer], design: Sa
         rest[:, 1:],
         found.count[:, 0, 1:],
         found.count[:, 1, 1:],
-        *_notable(z[:, 1:], tested[:, 1:]),
+        *notable_among(z[:, 1:], tested[:, 1:]),
         value[:, 0],
         found.count[:, 0, 0],
         found.error[:, 0, 0],
     )
+
+
+def as_normal(t: Floats, degrees: Floats | float) -> Floats:
+    """Student's t as the normal deviate that is as rare."""
+    return np.sign(t) * -special.ndtri(special.stdtr(np.maximum(degrees, _FEWEST_DEGREES), -np.abs(t)).clip(1e-300))
 
 
 def _same_part(row: Answer | Score, group: Answer) -> bool:
@@ -115,7 +120,8 @@ def share_test(share: Floats, size: Floats, rest: Floats, rest_size: Floats) -> 
     return np.nan_to_num(np.sign(excess) * np.sqrt(np.nan_to_num(statistic, posinf=0)))
 
 
-def _notable(z: Floats, tested: Booleans) -> tuple[Floats, Booleans]:
+def notable_among(z: Floats, tested: Booleans) -> tuple[Floats, Booleans]:
+    """The deviates that were tested, and those of them that stand at the false-discovery rate."""
     from scipy.stats import false_discovery_control
 
     z, notable = np.where(tested, np.nan_to_num(z), 0.0), np.zeros(z.shape, bool)
@@ -146,7 +152,7 @@ def compare_counts(table: Crosstab, effective_size: float | None = None) -> Comp
     others = np.equal.outer(headings, headings) & ~np.eye(len(headings), dtype=bool)
     value, rest = ratio(cells, whole), ratio(cells @ others, whole @ others)
     base, rest_base = (np.broadcast_to(side, cells.shape) for side in (sizes, sizes @ others))
-    z, notable = _notable(share_test(value, base, rest, rest_base), np.minimum(base, rest_base) >= SMALL_BASE)
+    z, notable = notable_among(share_test(value, base, rest, rest_base), np.minimum(base, rest_base) >= SMALL_BASE)
     fullest = headings == max(headings, key=lambda heading: whole[headings == heading].sum())
     # The bases of a table of percentages are seldom weighted as its cells are, so they cannot give its total.
     overall = cells[:, fullest].sum(axis=1) / (np.nan if table.percentages else whole[fullest].sum())

@@ -1,58 +1,155 @@
 """A grid of objects by attributes, with one row for each person and each object that they were shown."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from chimap.algebra.arrays import Booleans, Integers
-from chimap.lexicon import is_catch_all
+from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
+from chimap.algebra.sparse_products import membership
+from chimap.lexicon import is_catch_all, is_non_answer, plain
 from chimap.survey import Survey
-from chimap.tabulation.comparison import Comparison, compare
-from chimap.tabulation.measures import Answer
-from chimap.variables import Key, Question, SampleDesign
+from chimap.tables.evaluations import completed
+from chimap.tabulation.comparison import SMALL_BASE, Comparison, as_normal, compare, notable_among
+from chimap.tabulation.disclosure import FEWEST_NAMED, own_words
+from chimap.tabulation.measures import Answer, Score
+from chimap.tabulation.variance import Units
+from chimap.variables import Key, Kind, Question, SampleDesign
+
+_FEWEST_EXPECTED = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Stacked:
     """For each row: its person, the place of the object `rated`, and for each attribute its tick and whether it was
     `shown`. "None of these" and "Other" are neither objects nor attributes.
+
+    A rating is part of a tick: 0 at the low end of its `scale`, and 1 at the high end. `keys` holds each cell's, by
+    object and attribute.
     """
 
     objects: list[str]
     attributes: list[str]
     people: Integers
     rated: Integers
-    ticks: Booleans
+    ticks: Booleans | Floats
     shown: Booleans
     design: SampleDesign
+    keys: list[list[Key]]
+    scale: tuple[float, float] | None = None
 
     @classmethod
     def of(cls, survey: Survey, question: Question, among: Booleans) -> Self:
-        boxes = survey.variable(question).breakdowns
-        objects, attributes = (
-            [name for name in names if name not in question.non_answers and not is_catch_all(name)]
-            for names in (question.items, question.options)
+        variable, (objects, attributes) = survey.variable(question), question.sides
+        silent = {*question.non_answers, *own_words(survey, question)} if question.kind is Kind.GRID else set()
+        rows, columns = (
+            [n for n, name in enumerate(names) if not (name in silent or is_catch_all(name) or is_non_answer(name))]
+            for names in (objects, attributes)
         )
-        codes = np.array([[boxes[Key(question.name, item, box)].codes for box in attributes] for item in objects])
-        rated, people = np.nonzero((codes >= 0).any(axis=1) & among)
-        cells = codes[rated, :, people]
-        return cls(objects, attributes, people, rated, cells == 0, cells >= 0, survey.design.of_rows(people))
+        keys = [[question.keys[row * len(attributes) + column] for column in columns] for row in rows]
+        shape, scale = (len(rows), len(columns), len(among)), None
+        if question.kind is Kind.GRID:
+            codes = np.array([[variable.breakdowns[key].codes for key in cells] for cells in keys]).reshape(shape)
+            ticks, shown = codes == 0, codes >= 0
+        else:
+            low, high = scale = survey.bounds(question)
+            scores = np.array([[variable.scores[key] for key in cells] for cells in keys]).reshape(shape)
+            ticks, shown = ratio(np.nan_to_num(scores, nan=low) - low, high - low, 0.0), np.isfinite(scores)
+        asked = shown.any(axis=1)
+        # The objects are the same in every subgroup.
+        kept = np.flatnonzero(asked.sum(axis=1) >= FEWEST_NAMED)
+        rated, people = np.nonzero(asked[kept] & among)
+        return cls(
+            [called(question, objects[rows[row]]) for row in kept],
+            [attributes[column] for column in columns],
+            people,
+            rated,
+            ticks[kept[rated], :, people],
+            shown[kept[rated], :, people],
+            survey.design.of_rows(people),
+            [keys[row] for row in kept],
+            scale,
+        )
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The ticks under each row's person, blank where they were not shown."""
+        ticks = self.ticks if self.shown.all() else np.where(self.shown, self.ticks, np.nan)
+        return pd.DataFrame(ticks, self.people, self.attributes)
 
     def compare(self) -> Comparison:
-        """Each attribute's share for each object, against that for the other objects."""
+        """Each attribute's share, or mean, for each object. A cell is tested against `expected`."""
         every = np.ones(len(self.rated), bool)
         groups = [Answer(Key("", option=name), self.rated == n, every) for n, name in enumerate(self.objects)]
         table = compare(self._rows(), groups, self.design)
+        z = self._departures()
+        z, notable = notable_among(z, (np.minimum(table.base, table.rest_base) >= SMALL_BASE) & (z != 0))
         # Over all the objects a share would be of pairs, and no share of people.
         unknown = np.full(len(self.attributes), np.nan)
         rows = tuple(Key("", option=name) for name in self.attributes)
-        return replace(table, rows=rows, overall=unknown, overall_base=unknown, overall_error=unknown)
+        return replace(
+            table, rows=rows, z=z, notable=notable, overall=unknown, overall_base=unknown, overall_error=unknown
+        )
+
+    @cached_property
+    def expected(self) -> Floats:
+        """Attributes by objects: the share, or mean, if all that is said of an object were spread as it is overall."""
+        sums, weights = self._sums, np.bincount(self.rated, self.design.weights, len(self.objects))
+        shares = np.outer(ratio(sums.sum(axis=0), sums.sum()), ratio(sums.sum(axis=1), weights))
+        return shares if self.scale is None else self.scale[0] + shares * np.ptp(self.scale)
+
+    @property
+    def index(self) -> Floats:
+        """Attributes by objects: what is said, with 100 for what is expected."""
+        sums = self._sums.T
+        return 100 * ratio(sums * sums.sum(), np.outer(sums.sum(axis=1), sums.sum(axis=0)))
 
     def z(self, attribute: int, first: int, second: int) -> float:
         """How far one object's share of an attribute is above another's, as a normal deviate."""
         pair = Answer(Key(""), self.rated == first, np.isin(self.rated, (first, second)))
         return float(compare([self._rows()[attribute]], [pair], self.design).z[0, 0])
 
-    def _rows(self) -> list[Answer]:
-        return [Answer(Key(name), self.ticks[:, n], self.shown[:, n]) for n, name in enumerate(self.attributes)]
+    def _rows(self) -> list[Answer] | list[Score]:
+        cells = [(Key(name), self.ticks[:, n], self.shown[:, n]) for n, name in enumerate(self.attributes)]
+        if self.scale is None:
+            return [Answer(key, ticks.astype(bool), shown) for key, ticks, shown in cells]
+        low, high = self.scale
+        return [Score(key, (low + (high - low) * ticks) * shown, shown) for key, ticks, shown in cells]
+
+    @cached_property
+    def _completed(self) -> Floats:
+        ticks = completed(np.where(self.shown, self.ticks, np.nan), self.rated, self.design.weights)
+        return np.nan_to_num(ticks)
+
+    @cached_property
+    def _sums(self) -> Floats:
+        return membership(self.rated, self.design.weights, len(self.objects)) @ self._completed
+
+    def _departures(self) -> Floats:
+        """Each attribute's part in what is said of an object, less its part for the others, over its standard error."""
+        ticks, sums, weights, units = self._completed, self._sums, self.design.weights, Units.of(self.design)
+        sizes, whole, z = ticks.sum(axis=1), sums.sum(axis=0), np.zeros(sums.shape)
+        mean = ratio(whole, whole.sum(), 0.0)
+        spread = ratio(weights**2 @ np.square(ticks - np.outer(sizes, mean)), weights**2 @ sizes, 0.0)
+        for place, own in enumerate(sums):
+            sides, is_other = np.array([own, whole - own]), (self.rated != place).astype(np.intp)
+            totals = sides.sum(axis=1)
+            profiles, factors = ratio(sides, totals[:, None], 0.0), weights * ratio([1, -1], totals, 0.0)[is_other]
+            residuals = factors[:, None] * (ticks - sizes[:, None] * profiles[is_other])
+            variance = units.variance(membership(units.of_row) @ residuals)
+            if self.scale is None:
+                # A box that few tick seems steady just when it falls short, so its spread is taken over all objects.
+                pooled = ratio(spread * (factors**2 @ sizes), np.square(residuals).sum(axis=0), 0.0)
+                ticked = np.count_nonzero(self.ticks[is_other == 0])
+                variance *= np.maximum(pooled, 1) * (ticked * mean >= _FEWEST_EXPECTED)
+            degrees = units.degrees_of(np.bincount(units.of_row, factors * sizes * (is_other == 0))[:, None] ** 2)
+            z[place] = as_normal(ratio(profiles[0] - profiles[1], np.sqrt(variance.clip(0)), 0.0), degrees)
+        return z.T
+
+
+def called(question: Question, name: str) -> str:
+    """An object's name in the file, unless the user gave it another."""
+    label = dict(zip(question.items, question.item_labels, strict=False)).get(name, name)
+    return name if set(plain(label).split()) <= set(plain(name).split()) else label

@@ -71,7 +71,8 @@ class Candidates:
 
     def of_kind(self, *kinds: Kind) -> list[Profile]:
         """The questions that may shape a map: demographics only describe it."""
-        return [profile for profile in self.usable if profile.kind in kinds and not profile.is_demographic]
+        chosen = (profile for profile in self.usable if profile.kind in kinds and not profile.is_demographic)
+        return [profile for profile in chosen if not profile.question.has_objects]
 
     @cached_property
     def _batteries(self) -> list[list[Part]]:
@@ -173,11 +174,14 @@ class Candidates:
     @property
     def grids(self) -> list[Candidate]:
         """Where there is one, it is what the survey was run for."""
-        reason = "The same boxes are ticked for several brands or products."
+        reason = "The same is asked about several brands or products."
         return [
-            Candidate(Recipe(method="grid", reason=reason, questions=(grid.name,)), _GRID_WORTH * worth)
-            for grid in self.of_kind(Kind.GRID)
-            if (worth := of_grid(grid.question))
+            Candidate(
+                Recipe(method="grid", reason=reason, questions=(grid.name,), first_file=grid.first_file),
+                _GRID_WORTH * worth,
+            )
+            for grid in self.usable
+            if grid.question.has_objects and (worth := of_grid(grid.question))
         ]
 
     @property
@@ -200,6 +204,7 @@ class Candidates:
             profile
             for profile in self.usable
             if not profile.first_file and profile.covers(rows) >= _NEARLY_ALL_OF_THEM and profile.name != text
+            if not profile.question.has_objects
         ]
         known.sort(
             key=lambda profile: (profile.is_demographic, min(abs(column - at) for at in profile.question.columns))

@@ -5,7 +5,7 @@ from typing import Any
 
 from chimap.analysis.model import LeftOut
 from chimap.analysis.plan.candidates import Candidate, Candidates
-from chimap.analysis.plan.requests import checked, completed, for_method, grouping, keyed, requested
+from chimap.analysis.plan.requests import checked, completed, focused, for_method, grouping, keyed, requested
 from chimap.analysis.plan.titles import with_titles
 from chimap.analysis.study.model import BY_FILE, Recipe, Study
 from chimap.analysis.study.options import Options
@@ -47,7 +47,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
     recipes = [
         checked(recipe.replace(supplementary=recipe.supplementary + extra, **stated), survey) for recipe in recipes
     ]
-    recipes = with_titles(recipes, survey, candidates.questionnaire)
+    recipes = with_titles(focused(recipes, options.focus, survey), survey, candidates.questionnaire)
     left_out = list(_left_out(recipes, candidates, by))
     if not recipes:
         reasons = "".join([f" {each.what}: {each.reason}" for each in left_out if each.reason != _UNCHOSEN][:3])

@@ -8,10 +8,11 @@ from chimap.analysis.plan.groups import same_people
 from chimap.analysis.registry import method_named
 from chimap.analysis.study.model import BY_FILE, Recipe
 from chimap.analysis.study.options import Options
-from chimap.analysis.variables import canonical_names, find_variables, gave
+from chimap.analysis.variables import canonical_names, crosses_a_list, find_variables, gave, object_named
 from chimap.errors import ChimapError, listing, set_aside
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import identifies
+from chimap.tabulation.grids import called
 from chimap.variables.question import Kind
 
 Found = TypeVar("Found")
@@ -71,8 +72,28 @@ def requested(options: Options, candidates: Candidates, by: Sequence[str]) -> li
     if (banner := [name for name in by if name != BY_FILE]) and (
         (recipe.method == "ca" and len(recipe.questions) == 1) or (is_alone and not recipe.method)
     ):
-        return [recipe.replace(method="ca", questions=(*recipe.questions, *banner))]
-    return [recipe.replace(method=recipe.method or _method_for(recipe, survey, bool(by or options.supplementary)))]
+        recipe = recipe.replace(method="ca", questions=(*recipe.questions, *banner))
+    if recipe.method in ("", "ca") and crosses_a_list(find_variables(survey, recipe.questions)):
+        return [recipe.replace(method="grid")]
+    crossed = [recipe.replace(method="grid", questions=(*recipe.questions, name)) for name in by]
+    crossed = [each for each in crossed if crosses_a_list(find_variables(survey, each.questions))]
+    if recipe.method == "grid" and crossed:
+        return crossed
+    own = recipe.replace(method=recipe.method or _method_for(recipe, survey, bool(by or options.supplementary)))
+    return [own] if recipe.method else [own, *crossed]
+
+
+def focused(recipes: Sequence[Recipe], focus: str, survey: Survey) -> list[Recipe]:
+    """The recipes, with those that map an object turned to it."""
+
+    def rows(recipe: Recipe) -> list[str]:
+        found = [part.question for part in find_variables(survey, recipe.questions) if recipe.method == "grid"]
+        objects = [called(question, name) for question in found for name in question.sides[0]]
+        return objects or [name for q in found if q.kind is not Kind.MULTIPLE for name in q.valid_options]
+
+    if focus and not object_named(focus, names := dict.fromkeys(name for each in recipes for name in rows(each))):
+        raise ChimapError(f"focus: no brand map has {focus!r}. They have {listing(names) or 'nothing'}.")
+    return [each.replace(focus=focus) if focus and object_named(focus, rows(each)) else each for each in recipes]
 
 
 def completed(recipe: Recipe, candidates: Candidates) -> list[Recipe]:
@@ -90,8 +111,9 @@ def for_method(method: str, candidates: Candidates) -> list[Recipe]:
         "galt": lambda: candidates.texts,
         "doubling": lambda: candidates.rankings + candidates.ratings,
         "imposed-margin": lambda: candidates.tick_lists,
+        "grid": lambda: candidates.grids,
     }
-    if method in families and ((found := families[method]()) or method == "galt"):
+    if method in families and ((found := families[method]()) or method in ("galt", "grid")):
         return [candidate.recipe for candidate in sorted(found, key=lambda each: -each.worth)[:_MOST_OF_A_METHOD]]
     suited = [profile for profile in candidates.usable if profile.kind in method_named(method).accepts]
     opinions = [profile for profile in suited if not profile.is_demographic]
@@ -109,7 +131,9 @@ def _method_for(recipe: Recipe, survey: Survey, has_groups: bool) -> str:
     kinds, columns = {variables.question.kind for variables in found}, sum(len(variables.labels) for variables in found)
     if recipe.groups:
         return "mfa"
-    if kinds == {Kind.GRID}:
+    if kinds == {Kind.GRID} or (
+        len(found) == 1 and found[0].question.has_objects and columns == len(found[0].question.keys)
+    ):
         return "grid"
     if Kind.MULTIPLE in kinds or (
         len({variables.question.asked_if for variables in found}) > 1 and kinds <= {Kind.SINGLE, Kind.SCALE}
@@ -151,6 +175,8 @@ def checked(recipe: Recipe, survey: Survey, where: str = "") -> Recipe:
 
     if recipe.method not in ("galt", "") and (recipe.text or recipe.context):
         raise ChimapError(f"{where}text and context go with the method 'galt', not with {recipe.method!r}.")
+    if recipe.focus and recipe.method != "grid":
+        raise ChimapError(f"{where}focus goes with the method 'grid', not with {recipe.method!r}.")
     if recipe.method not in ("mfa", "") and recipe.groups:
         raise ChimapError(f"{where}groups go with the method 'mfa', not with {recipe.method!r}.")
     among = {

@@ -53,13 +53,14 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     """A heading, which some of the items follow if it says little alone."""
     found = find_variables(survey, [recipe.text] if recipe.text else recipe.active)
     questions = [variables.question for variables in found]
-    if recipe.method == "ca" and len(found) == 2:
+    if recipe.method in ("ca", "grid") and len(found) == 2:
         return " by ".join(question.label for question in questions)
     first = questions[0]
-    if len(found) == 1 and (first.kind is Kind.GRID or len(found[0].keys) == 1 or recipe.text):
+    is_grid = first.kind is Kind.GRID or recipe.method == "grid"
+    if len(found) == 1 and (is_grid or len(found[0].keys) == 1 or recipe.text):
         parsed = _parsed(first, questionnaire)
         heading = _heading(parsed, questionnaire)
-        if first.kind is Kind.GRID:
+        if is_grid and first.has_objects:
             return heading if len(heading) > _SHORT_HEADING and not in_full else _grid_title(first, heading)
         return heading if any(clause.roots for clause in parsed) else _after_previous(first, survey)
     heading, labels = subject_of(found, questionnaire)
@@ -164,8 +165,10 @@ def _leading_grid(questions: Sequence[Question], parsed: Sequence[Sequence[Claus
 
 
 def _grid_title(grid: Question, heading: str) -> str:
-    objects = [grid.short_name(Key(grid.name, item)) for item in grid.items]
-    attributes = [dict(grid.option_labels).get(option, option) for option in grid.valid_options]
+    objects = [grid.short_name(Key(grid.name, item)) for item in grid.sides[0] if item not in grid.non_answers]
+    attributes = [
+        dict(grid.option_labels).get(option, option) for option in grid.sides[1] if option not in grid.non_answers
+    ]
     return _listed(_listed(heading and f"{heading}: ", objects, _MOST_LISTED - 1) + ", by ", attributes)
 
 

@@ -20,6 +20,7 @@ _REACH, _UNNAMED, _ENOUGH_WRITERS = 0.2, 0.3, 250
 _PEOPLE_A_POINT, _PEOPLE_A_BOX, _PEOPLE_A_CAPPED_BOX = 10, 30, 120
 """A tick says less than a rating, and one of "the three most important" says least."""
 _CLOSING, _AROUND, _FEWEST_AROUND = 2 / 3, 20, 3
+_CODED_OBJECTS, _ONE_ANSWER = 0.9, 0.6
 _BACKGROUND, _BACKGROUND_RATINGS = 0.55, 0.75
 
 
@@ -90,9 +91,13 @@ def of_grid(grid: Question) -> float:
             for label in side
             if not (label in grid.non_answers or is_non_answer(label) or is_catch_all(label))
         ]
-        for side in (grid.items, grid.options)
+        for side in grid.sides
     ]
-    return math.prod(min((len(side) - 1) / (_FULL_SIDE - 1), 1) * _legibility(side) if side else 0 for side in sides)
+    # Products that are tested blind have only their codes.
+    legibility = max(_legibility(sides[0] or [""]), _CODED_OBJECTS) * _legibility(sides[1] or [""])
+    is_one_answer = grid.joins_boxes and not grid.separator
+    size = math.prod(min(max(len(side) - 1, 0) / (_FULL_SIDE - 1), 1) for side in sides)
+    return size * legibility * (_ONE_ANSWER if is_one_answer else 1)
 
 
 def names(parts: Sequence[Part]) -> list[str]:

@@ -72,6 +72,7 @@ class Recipe(Section):
     supplementary: Names = ()
     factors: Names = ()
     passive: Mapping[Words, Names] = {}
+    focus: Words = ""
     asked: Words = ""
     among: Mapping[Words, Names] = {}
     first_file: StrictBool = False

@@ -97,12 +97,13 @@ def write_data(data: Survey | Batches, path: Path, added: Added, inputs: Sequenc
 
 def _whole(survey: Survey, added: Added, write: object) -> Dataset:
     parts, before, several = [], 0, len(survey.sheets) > 1
-    for sheet in survey.sheets:
-        assert sheet.origin
+    sizes = survey.samples.value_counts(sort=False)
+    for sheet, origin, size in zip(survey.sheets, survey.origins, sizes, strict=True):
+        assert origin
         (part,) = original(sheet, _PLATFORMS.get(write, Platform.NONE))  # type: ignore[call-overload]
-        people = np.where(sheet.origin.people < 0, sheet.origin.people, sheet.origin.people + before)
+        people = np.where(origin.people < 0, origin.people, origin.people + before)
         parts.append(_shaped(replace(part, people=people), sheet, None if several else write))
-        before += len(sheet)
+        before += size
     whole = stacked(parts)
     if several:
         files = pd.Categorical.from_codes(

@@ -1,10 +1,11 @@
 """Chance among evaluations: what is ticked does not depend on the product. A person's evaluations flip together."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
-from chimap.algebra.arrays import Floats
+from chimap.algebra.arrays import EPSILON, Floats
 from chimap.algebra.sparse_products import membership
 from chimap.interpret.resampling.chance import Chance, Draws
 from chimap.interpret.resampling.design import Design
@@ -22,13 +23,39 @@ class GroupsByChance(Chance):
         self.pieces = design.pieces(group_count(design.n_units, len(given.names) * len(given.boxes)), self.rng)
         self.n_respondents, self.n_groups = design.n_units, int(self.pieces.max()) + 1
 
-    def dimensions(self) -> Iterator[float]:
-        given, found = self.given, self.given.profiles()
+    @cached_property
+    def _sums(self) -> tuple[Floats, Floats]:
+        """Each piece's part in the ticks (n_pieces, n_products, n_boxes), and in the products' totals."""
+        given = self.given
         groups, sizes = given.groups[self.active], given.sizes[self.active]
         weights = given.weights[self.active] / (given.weights @ given.sizes)
         cells = membership(self.pieces * len(given.names) + groups, weights, self.n_groups * len(given.names))
-        ticks = (cells @ given.ticks[self.active]).reshape(self.n_groups, *found.profiles.shape)
-        totals = (cells @ sizes).reshape(self.n_groups, -1, 1)
+        ticks = (cells @ given.ticks[self.active]).reshape(self.n_groups, len(given.names), -1)
+        return ticks, (cells @ sizes).reshape(self.n_groups, -1, 1)
+
+    def between(self, first: int, second: int) -> tuple[float, float, Floats]:
+        """The distance of two products; and its square, as observed and under each flip, on a scale for all pairs."""
+        ticks, totals = (sums[:, [first, second]] for sums in self._sums)
+        pooled = ticks.sum(axis=(0, 1)) / totals.sum()
+        parts = (ticks - totals * pooled) / totals.sum(axis=0) / np.sqrt(self._mean)
+        scores = parts[:, 0] - parts[:, 1]
+        flipped = np.square(self._signs @ scores).sum(axis=1)
+        observed = float(np.square(scores.sum(axis=0)).sum())
+        # A flipped square is about a multiple of a chi-square, whose cube root is about normal (Wilson and Hilferty).
+        sizes = np.square(scores).sum(axis=1)
+        mean, variance = sizes.sum(), 2 * (np.square(scores.T @ scores).sum() - sizes @ sizes)
+        if not variance > EPSILON * mean**2:
+            return observed**0.5, -np.inf, np.full(len(flipped), -np.inf)
+        spread = np.sqrt(variance) / (3 * mean)
+        standard = (np.cbrt(np.append(flipped, observed) / mean) - 1 + spread**2) / spread
+        return observed**0.5, float(standard[-1]), standard[:-1]
+
+    @cached_property
+    def _mean(self) -> Floats:
+        return self._sums[0].sum(axis=(0, 1))
+
+    def dimensions(self) -> Iterator[float]:
+        found, (ticks, totals) = self.given.profiles(), self._sums
         r, scale = found.masses[:, None], np.sqrt(np.outer(found.masses, found.mean))
 
         def scores(profiles: Floats) -> Floats:

@@ -65,7 +65,7 @@ def without_leading_axes(total: Floats, scores: Floats) -> Iterator[Evidence]:
 
 def tail(observed: float, by_chance: Floats) -> float:
     """The share of statistics as large as the observed one, which counts as one of them."""
-    return float((1 + (by_chance >= observed * (1 - 1e-9)).sum()) / (1 + len(by_chance)))
+    return float((1 + (by_chance >= observed * (1 - 1e-9 * np.sign(observed))).sum()) / (1 + len(by_chance)))
 
 
 def check_size(cells: int) -> None:

@@ -18,7 +18,8 @@ Overrides = Mapping[str, Any]
 def with_codebooks(paths: Sequence[Path], overrides: Overrides, read: Callable[[Overrides], Survey]) -> Survey:
     """The survey that `read` gives with whatever the codebooks have differently from its detection."""
     tables = read_tables(paths)
-    settings = settings_of(tables) | {key: value for key, value in overrides.items() if key in ("same", "languages")}
+    shaping = ("same", "languages", "long", "grids", "swap")
+    settings = settings_of(tables) | {key: value for key, value in overrides.items() if key in shaping}
     with collect_warnings():
         detected = read(settings)
     edits = edits_of(tables, detected)

@@ -155,12 +155,14 @@ def _is_sure(form: LongForm, names_people: bool, names_objects: bool, columns: S
         is_crossed = bool((counts == len(about.tally)).mean() >= SAME_COUNT)
         are_names = len(about.tally) >= FEWEST_UNNAMED and not any(map(str.isdigit, "".join(about.tally)))
         is_tasted = _is_named("long.assessor", form.person[0]) and len(about.tally) > 2
-        is_telling = is_crossed and (is_tasted or are_names) and not _is_occasion(about)
+        is_telling = ((is_even and is_tasted) or (is_crossed and are_names)) and not _is_occasion(about)
     if not is_telling:
         return False
     varying = [column for column in columns if column is not about and form.personal(column) is None]
     # Age and sex differ between the members of a household, and a weight between the waves of a panel.
-    if any(is_weight(c) or words(f"roles.{s}").fullmatch(cues.words_of(c.header)) for c in varying for s in SUBJECTS[:2]):
+    if any(
+        is_weight(c) or words(f"roles.{s}").fullmatch(cues.words_of(c.header)) for c in varying for s in SUBJECTS[:2]
+    ):
         return False
     attributes = [c for c in varying if is_box(c) or c.labels or np.isfinite(c.numbers).any()]
     return len(attributes) >= FEWEST_ATTRIBUTES or (names_people and names_objects and bool(varying))

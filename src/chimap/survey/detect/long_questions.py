@@ -6,15 +6,18 @@ from itertools import groupby
 
 import numpy as np
 
+from chimap.algebra.arrays import Booleans
 from chimap.lexicon import is_non_answer
 from chimap.lexicon.unique import distinct
 from chimap.survey import grids
+from chimap.survey.detect import cues
 from chimap.survey.detect.boxes import is_box
 from chimap.survey.detect.columns import read_values
 from chimap.survey.detect.long_form import FEWEST_ATTRIBUTES, LongForm
 from chimap.survey.sheet import Column, Sheet
 from chimap.variables import WRITE_IN, Kind, Question, Role
 
+FEWEST_STEPS = 5
 SAME_RANGE = 2.5
 """Numbers are on one scale if none reaches more than so many times as far as the usual one, or as much less."""
 
@@ -23,10 +26,10 @@ def by_object(
     questions: Sequence[Question], long: Sheet, form: LongForm, objects: Sequence[str], numbers: Mapping[int, list[int]]
 ) -> list[Question]:
     """`numbers` holds, for each column of the long sheet, its folded column for each object."""
-    found = []
-    for question in _gathered([_unless_order(q, long, form) for q in questions], long, form.object):
+    found, read = [], [_as_rating(_unless_order(q, long, form)) for q in questions if q.kind is not Kind.IGNORED]
+    for question in (*_gathered(read, long, form.object), *(q for q in questions if q.kind is Kind.IGNORED)):
         spread = [tuple(numbers[number][place] for number in question.columns) for place in range(len(objects))]
-        whole = replace(question, columns=sum(spread, ()), item_labels=(), option_labels=(), titles=())
+        whole = replace(question, columns=sum(spread, ()), item_labels=(), option_labels=())
         whole = replace(whole, reason=f"{question.reason}, for each {form.object.header!r}")
         is_alone = len(question.columns) == 1
         if question.kind is Kind.IGNORED:
@@ -49,10 +52,17 @@ def by_object(
     return found
 
 
+def _as_rating(question: Question) -> Question:
+    """The numbers from 1 up, given to each product in turn, are a rating of it."""
+    steps = question.valid_options
+    is_counted = len(steps) >= FEWEST_STEPS and steps == tuple(map(str, range(1, len(steps) + 1)))
+    return replace(question, kind=Kind.SCALE) if question.kind is Kind.SINGLE and is_counted else question
+
+
 def _unless_order(question: Question, long: Sheet, form: LongForm) -> Question:
     """A column that counts each person's rows is the order in which the products were served."""
     column = long.columns[question.columns[0] - 1]
-    if len(question.columns) > 1 or question.kind is Kind.IGNORED or not column.filled.all():
+    if len(question.columns) > 1 or not column.filled.all():
         return question
     values = column.numbers[column.cells.codes]
     order = np.lexsort((values, form.respondents))
@@ -69,7 +79,7 @@ def _gathered(questions: Sequence[Question], long: Sheet, about: Column) -> Iter
         return long.columns[question.columns[0] - 1]
 
     def shape(question: Question) -> Hashable:
-        if len(question.columns) > 1 or question.kind is Kind.IGNORED or question.role is Role.PARADATA:
+        if len(question.columns) > 1 or question.role is Role.PARADATA:
             return question.name
         if is_box(column(question)):
             return Kind.MULTIPLE
@@ -80,12 +90,19 @@ def _gathered(questions: Sequence[Question], long: Sheet, about: Column) -> Iter
     for key, members in groupby(questions, shape):
         run = list(members)
         if key is Kind.NUMBER:
-            reach = [float(np.ptp(_numbers(column(question), question))) or 1.0 for question in run]
-            is_like = np.abs(np.log(reach / np.median(reach))) <= np.log(SAME_RANGE)
+            is_like = _on_one_scale([_numbers(column(question), question) for question in run])
             yield from (question for question, like in zip(run, is_like, strict=True) if not like)
             run = [question for question, like in zip(run, is_like, strict=True) if like]
         together = _together(key is Kind.MULTIPLE, list(map(column, run)), long, about)
         yield from [together] if together else run
+
+
+def _on_one_scale(numbers: Sequence[list[float]]) -> Booleans:
+    """The columns that reach about as far as most. If most end at one number, none goes beyond it."""
+    tops, reach = np.array([max(some) for some in numbers]), np.array([np.ptp(some) or 1.0 for some in numbers])
+    usual = np.median(tops)
+    is_within = tops <= usual if 2 * np.count_nonzero(tops == usual) > len(tops) + 1 else True
+    return is_within & (np.abs(np.log(reach / np.median(reach))) <= np.log(SAME_RANGE))
 
 
 def _numbers(column: Column, question: Question) -> list[float]:
@@ -98,11 +115,11 @@ def _together(are_boxes: bool, columns: Sequence[Column], long: Sheet, about: Co
     if len(columns) < FEWEST_ATTRIBUTES:
         return None
     items = tuple(distinct([column.item or column.title.replace("_", " ") for column in columns]))
-    numbers = tuple(column.number for column in columns)
+    numbers, each = tuple(column.number for column in columns), cues.words_of(about.header)
     if are_boxes:
-        wording, reason = f"What is said of each {about.header}", f"{len(items)} tick boxes"
+        wording, reason = f"What is said of each {each}", f"{len(items)} tick boxes"
         silent = tuple(filter(is_non_answer, items))
         return Question("Attributes", numbers, Kind.MULTIPLE, wording, "", items, silent, items, reason=reason)
-    base = Question("Ratings", numbers, Kind.SCALE, f"How each {about.header} is rated", items=items)
+    base = Question("Ratings", numbers, Kind.SCALE, f"How each {each} is rated", items=items)
     question = read_values(base, columns, long)
     return question if question.kind in (Kind.SCALE, Kind.NUMBER) else None

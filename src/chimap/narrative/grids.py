@@ -1,0 +1,75 @@
+"""The tables of a grid of objects by attributes, and its map turned to one object."""
+
+import numpy as np
+import pandas as pd
+
+from chimap.analysis.wording import percent, quote
+from chimap.narrative.document import Listing, Table, Unit
+from chimap.narrative.evidence import Evidence
+from chimap.narrative.figure import Figure
+from chimap.narrative.map_layers import Named
+from chimap.narrative.map_points import Points
+from chimap.narrative.maps import legend_of
+from chimap.narrative.tables import table_of
+from chimap.plot import Map
+from chimap.results.cloud import Cloud
+from chimap.results.turning import turned_to
+from chimap.tabulation import LEVEL
+
+_OF_TICKS = (
+    "Percentages of those who were asked about each.",
+    "▲ ▼ Clearly more or less than is usual for this row, given how often the column is named at all.",
+)
+_OF_RATINGS = (
+    "Mean ratings. Steps in words count from 1, and “don’t know” is left out.",
+    "▲ ▼ Clearly higher or lower than is usual for this row, given the level of all the column's ratings.",
+)
+
+
+def grid_tables(evidence: Evidence) -> list[Table]:
+    """The attributes by the objects, with the over- and under-indexed cells marked."""
+    if evidence.stacked is None or evidence.comparison is None:
+        return []
+    is_rated, (rows, columns) = evidence.stacked.scale is not None, evidence.labels
+    title, unit = ("Averages", Unit.MEAN) if is_rated else ("Percentages", Unit.SHARE)
+    note, key = _OF_RATINGS if is_rated else _OF_TICKS
+    return [table_of(title, evidence.comparison, rows, columns, [unit] * len(rows), note, False, key)]
+
+
+def grid_listings(evidence: Evidence) -> list[Listing]:
+    """Each cell's index, and the test of each pair."""
+    listings, stacked, pairs = [], evidence.stacked, evidence.analysis.pairs
+    if stacked and evidence.comparison is not None:
+        index = np.where(np.isfinite(evidence.comparison.value), stacked.index, np.nan)
+        frame = pd.DataFrame(index.round(), pd.Index(stacked.attributes), pd.Index(stacked.objects)).astype("Int64")
+        note = "100 is what is usual for the row, given the column's total. The map shows these departures."
+        listings.append(Listing("Index", frame.reset_index(names="Attribute", allow_duplicates=True), note))
+    if pairs is not None:
+        frame = pairs.set_axis(["First", "Second", "Distance", "p-value"], axis=1)
+        frame["Differ"] = np.where(pairs["p_value"] <= LEVEL, "Yes", "Not clearly")
+        note = "The distance is on all the axes. The p-values allow for the number of pairs, and resample people."
+        listings.append(Listing("Which differ", frame, note))
+    return listings
+
+
+def turned_figures(evidence: Evidence) -> list[Figure]:
+    """The map with the object in focus on its horizontal axis."""
+    model, focus = evidence.analysis.model, evidence.analysis.focus
+    if not focus or evidence.is_chance:
+        return []
+    masses = model.rows_.mass.to_numpy(), model.columns_.mass.to_numpy()
+    rows, columns = turned_to(model.rows_.labels.get_loc(focus), model.row_profiles_.to_numpy(), masses[0])
+    inertia, layers = masses[0] @ rows**2, []
+    # One factor for both axes keeps the directions, and gives the columns the spread of the rows.
+    for name, places, mass in zip(("rows", "columns"), (rows, columns * inertia.mean() ** 0.5), masses, strict=True):
+        cloud = Cloud(model.clouds_[name].labels, places, inertia, mass)
+        layers += Named(cloud, Points(evidence).of(cloud)).layers(legend_of(evidence)[name])
+    shares, name = [percent(share) for share in inertia / model.total_inertia_], quote(focus)
+    titles = [f"Towards {name} ({shares[0]} of the pattern)", f"What parts the others ({shares[1]} of the pattern)"]
+    caption = (
+        f"The map turned to {name}, which it shows without distortion. The further right something lies, the more "
+        f"than usual it goes with {name}."
+    )
+    ends = [([f"Unlike {focus}"], [f"Like {focus}"]), ([], [])]
+    view = Map(layers, titles, ends=ends, n_points=len(rows) + len(columns))
+    return [Figure("turned", caption, [view], title=f"turned to {focus}", is_asked_for=True)]
