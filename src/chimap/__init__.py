@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from chimap.tables.recoding import interact as interact
     from chimap.tables.table import Table as Table
     from chimap.text import WordCounter as WordCounter
+    from chimap.themes.coder import ThemeCoder as ThemeCoder
 
 # Loaded on first use, so that `import chimap` and `chimap --help` stay instant.
 _MODULES = {
@@ -58,6 +59,7 @@ _MODULES = {
     "tables.distances": ["classical_coordinates", "distance_table"],
     "tables.imputation": ["impute"],
     "text": ["WordCounter"],
+    "themes.coder": ["ThemeCoder"],
     "results.cloud": ["Cloud"],
     "results.alignment": ["align"],
     "methods.ca": ["CA"],

@@ -31,6 +31,15 @@ def read_boxes(answers: Any) -> tuple[list[pa.Array], pd.Index]:
     return [read_texts(column) for column in columns], labels
 
 
+def joined_boxes(answers: Any) -> "pd.Series[str]":
+    """Each respondent's answer, its boxes joined by " / "; NaN if all are blank."""
+    boxes, labels = read_boxes(answers)
+    typed, *others = (pd.Series(box, dtype="str").str.strip().replace("", None) for box in boxes)
+    for box in others:
+        typed = (typed + " / " + box).fillna(typed).fillna(box)
+    return typed.set_axis(labels)
+
+
 def read_texts(column: Any) -> pa.Array:
     """One column as Arrow strings. A number typed as an answer is its text."""
     try:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from chimap.lexicon import unaccented
 from chimap.text.dictionary import LONGEST_WORD, Dictionary
+from chimap.text.tokens import VOWELS
 
 _MARKS = re.compile(r"[-' ]|(?<=[^\W\d]{4})\d\d$")
 _MOST_USES_OF_A_SLIP = 2
@@ -75,6 +76,25 @@ def correct_slips(
         english = Dictionary("en")
         return {slip: form for slip, form in corrected.items() if not english.lemma(slip)}
     return corrected
+
+
+def respelled_as(unknown: Iterable[str], words: Iterable[str], elided: Collection[str]) -> dict[str, str]:
+    """Map each form to the word that it spells but for accents, one slip, or an elided word before it: "leau"."""
+    bare = {unaccented(word): word for word in sorted(words) if word.isalpha()}
+    readings = {
+        form: [unaccented(form.removeprefix(start)) for start in ("", *sorted(elided)) if form.startswith(start)]
+        for form in unknown
+    }
+    slips = sorted({reading for some in readings.values() for reading in some if len(reading) >= _SHORTEST_SLIP})
+    near = _neighbours(slips, [word for word in bare if len(word) >= _SHORTEST_SLIP - 1])
+    respelled = {}
+    for form, some in readings.items():
+        exact = [word for word in some if word in bare and (word == some[0] or word.startswith(tuple(VOWELS)))]
+        found = exact or sorted(word for reading in some for word in near.get(reading, ()))
+        # Inflections of one word may all lie near.
+        if found and all(word.startswith(found[0][:-1]) for word in found):
+            respelled[form] = bare[found[0]]
+    return respelled
 
 
 def _neighbours(slips: list[str], targets: list[str]) -> dict[str, set[str]]:

@@ -1,0 +1,114 @@
+"""Propose themes from the text alone, by grouping its terms."""
+
+import re
+from collections import defaultdict
+from itertools import combinations
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import squareform
+
+from chimap.algebra.arrays import Booleans, Floats, Integers
+from chimap.errors import ChimapError
+from chimap.lexicon import unaccented
+from chimap.lexicon.unique import distinct
+from chimap.text.grammars import GRAMMARS
+from chimap.text.languages import language_name
+from chimap.themes.empty import EMPTY_WORDS
+from chimap.themes.frame import Frame, Theme
+from chimap.themes.meaning import Meaning, unit_rows
+from chimap.themes.terms import FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD, Terms
+
+_MOST_TERMS = 1000
+_ALIKE = 0.38
+"""The mean cosine, about the centre of all the terms, down to which two groups are joined."""
+_SPELLED_ALIKE, _OPPOSED, _TRANSLATES = 0.9, -3.0, 0.85
+_STEM, _LONGEST_ENDING = 6, 4
+_NAMED_BESIDE_FIRST, _MOST_IN_A_NAME = 0.25, 3
+_ANSWERS_A_MEMBER = 20
+
+
+def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
+    """The groups of terms that most answers use. Without `meaning`, only terms that are spelled alike are grouped."""
+    seen, terms = terms.common, terms.take(np.flatnonzero(~terms.is_empty)[:_MOST_TERMS])
+    spelled = _spelled_alike(terms.texts)
+    likeness, is_empty = _SPELLED_ALIKE * spelled, np.zeros(len(terms), bool)
+    if meaning and len(terms):
+        cosines, is_empty = _alike_in_meaning(terms, meaning)
+        likeness = np.where(spelled & (cosines > 0), np.maximum(cosines, _SPELLED_ALIKE), cosines)
+    groups = _groups(likeness, np.flatnonzero(~is_empty))
+    sizes = np.array([len(np.unique(terms.used[:, group].indices)) for group in groups], int)
+    fewest = np.clip(sum(terms.spoken.values()) // _ANSWERS_A_MEMBER, FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD)
+    groups = [groups[place] for place in np.argsort(-sizes, kind="stable")[:n_themes] if sizes[place] >= fewest]
+    if not groups:
+        raise ChimapError("Too few people used the same words to make a theme. Check that these are open answers.")
+    names, themes = [], []
+    for group in groups:
+        words, name = terms.by_language(group), _name(terms, group, spelled)
+        # Spelling finds few translations, and a share of everyone would then be too low.
+        if not meaning and len(covered := {language: w for language, w in words.items() if w}) < len(words):
+            words, name = covered, f"{name} (in {', '.join(map(language_name, covered))})"
+        names.append(name)
+        themes.append(Theme.read({"words": words}))
+    model = meaning.name if meaning else ""
+    return Frame.read({"model": model, "themes": dict(zip(distinct(names), themes, strict=True)), "seen": seen})
+
+
+def _groups(likeness: Floats, among: Integers) -> list[Integers]:
+    if len(among) < 2:
+        return [among] if len(among) else []
+    distances = squareform(np.maximum(1 - likeness[np.ix_(among, among)], 0), checks=False)
+    labels = fcluster(linkage(distances, "average"), 1 - _ALIKE, "distance")
+    return [among[labels == label] for label in dict.fromkeys(labels.tolist())]
+
+
+def _alike_in_meaning(terms: Terms, meaning: Meaning) -> tuple[Floats, Booleans]:
+    """The cosines of the terms, and which are empty in a language that has no list of such words."""
+    is_unlisted = ~np.isin(terms.languages, list(EMPTY_WORDS))
+    english = GRAMMARS["en"]
+    empty = EMPTY_WORDS["en"].split()
+    empty += f"{english.function_words} {english.clause_words} not".split() if is_unlisted.any() else []
+    negated = np.flatnonzero(terms.is_negated)
+    affirmed = [terms.texts[place].partition(" ")[2] for place in negated]
+    every = meaning.vectors([*terms.texts, *affirmed, *empty])
+    is_empty = is_unlisted & ((every[: len(terms)] @ every[-len(empty) :].T).max(axis=1) > _TRANSLATES)
+    # Single words all lie near each other. The empty ones steady the centre of a small vocabulary.
+    every = unit_rows(every - every.mean(axis=0))
+    vectors, opposites = every[: len(terms)], every[len(terms) : -len(empty)]
+    cosines = vectors @ vectors.T
+    # "Not clean" may join "dirty", but nothing that lies nearer to "clean".
+    beside_opposite = opposites @ vectors.T
+    is_opposed = np.zeros(cosines.shape, bool)
+    is_opposed[negated] = (beside_opposite > np.maximum(cosines[negated], _ALIKE)) & ~terms.is_negated
+    return np.where(is_opposed | is_opposed.T, _OPPOSED, cosines), is_empty
+
+
+def _spelled_alike(texts: list[str]) -> Booleans:
+    """As "economy", "economic" and "économie" are, or "climate change" and "changements climatiques"."""
+    bare = [unaccented(text) for text in texts]
+    by_stems = defaultdict(list)
+    for place, text in enumerate(bare):
+        by_stems[frozenset(word[:_STEM] for word in text.split())].append(place)
+    alike = np.eye(len(texts), dtype=bool)
+    for first, second in (pair for places in by_stems.values() for pair in combinations(places, 2)):
+        pair = sorted((bare[first], bare[second]), key=len)
+        shared = max(len(pair[0]) - 1, len(pair[1]) - _LONGEST_ENDING)
+        is_derived = pair[0][:shared] == pair[1][:shared]
+        is_cognate = len({re.sub(r"(.)\1", r"\1", text).replace("e", "") for text in pair}) == 1
+        alike[first, second] = alike[second, first] = is_derived or is_cognate or " " in pair[0]
+    families = connected_components(alike)[1]
+    return families[:, None] == families
+
+
+def _name(terms: Terms, group: Integers, spelled: Booleans) -> str:
+    """Its most used terms, in the commonest language that it has."""
+    language = next(name for name in terms.spoken if any(terms.languages[place] == name for place in group))
+    first, *others = (place for place in group if terms.languages[place] == language)
+    named, words = [first], {place: set(terms.texts[place].split()) for place in group}
+    for place in others:
+        is_new = not spelled[place, named].any() and not words[place] & set().union(*(words[p] for p in named))
+        if is_new and terms.users[place] >= max(_NAMED_BESIDE_FIRST * terms.users[first], FEWEST_FOR_ANY_WORD):
+            named.append(place)
+    name = ", ".join(terms.texts[place] for place in named[:_MOST_IN_A_NAME])
+    return name[:1].upper() + name[1:]
