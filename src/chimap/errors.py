@@ -21,6 +21,7 @@ class Topic(StrEnum):
     READING = "reading"
     BARE_CODES = "bare codes"
     NOT_COMPARED = "not compared"
+    WAVES = "waves"
 
 
 class Audience(StrEnum):

@@ -30,6 +30,7 @@ from chimap.survey.sheet import Column, Sheet, look_up
 from chimap.survey.stated import FILE_SETTINGS, Reading
 from chimap.survey.stated_grids import with_awareness, with_stated_grids
 from chimap.survey.survey import Survey
+from chimap.survey.waves.stated import with_waves
 from chimap.variables.question import Kind, Question, Role
 
 _TWO_LANGUAGES = (
@@ -66,7 +67,7 @@ def read_survey(
         "long", the columns of the person and of the product where a person has a row for each ([] for none);
         "grids", lists of questions that are one grid; "swap", the grids to turn round;
         "derived", the questions to make from others; "same", lists of one header
-        for each file, whose columns are one question;
+        for each file, whose columns are one question; "wave" (a column, or "(file)"), with "wave_names" or "period";
         and "questions", a list of dicts with a "name", or a dict by name, that hold the fields of `Question`
         to change.
 
@@ -96,7 +97,8 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
 
 def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     stated = Reading.read(overrides)
-    whole, comparable = stack([without_letter_codes(sheet) for sheet in sheets], stated.same)
+    stacked = stack([without_letter_codes(sheet) for sheet in sheets], stated.same)
+    whole, comparable = stacked.whole, stacked.comparable
     samples = np.repeat(np.arange(len(sheets), dtype=np.int16), [len(sheet) for sheet in sheets])
     rows = one_row_each(whole, comparable, samples, stated.long)
     whole, comparable, samples = rows.whole, rows.comparable, rows.samples
@@ -140,6 +142,7 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         raise ChimapError(f"languages: give one for each of the {len(sheets)} file(s), not {len(stated.languages)}.")
     languages = list(stated.languages) * (len(sheets) // max(len(stated.languages), 1))
     kept = {"languages": languages, "same": [list(headers) for headers in stated.same], "derived": stated.derived}
+    kept |= {"wave": stated.wave, "wave_names": list(stated.wave_names), "period": stated.period and stated.period.value}
     survey = Survey(
         tuple(questions),
         columns,
@@ -155,10 +158,12 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         further_weights=factors,
         sheets=tuple(sheets),
         origins=rows.origins(sheets),
+        file_languages=stacked.languages,
+        rewordings=stacked.rewordings if len(whole) == len(stacked.whole) else (),
         _settings={**whole.settings, **rows.settings, **{key: value for key, value in kept.items() if value}},
     )
     survey = replace(survey, questions=tuple(_with_match(question, survey) for question in survey.questions))
-    return with_derived(survey, stated.derivations())
+    return with_waves(with_derived(survey, stated.derivations()), stated)
 
 
 def _chosen(setting: str, stated: str | None, found: Sequence[Column], columns: Sequence[Column]) -> Column | None:

@@ -75,7 +75,7 @@ class Routing:
         """Who had not dropped out before a question."""
         return self._left_after >= min(question.columns)
 
-    def _passes(self, rule: Filter, responded: Mask) -> Mask:
+    def passes(self, rule: Filter, responded: Mask) -> Mask:
         source = self._questions[rule.question]
         if source.kind is Kind.MULTIPLE or source.is_battery:
             boxes = self.boxes(source)
@@ -88,7 +88,7 @@ class Routing:
             went_on = np.bincount(codes + 1, responded - 0.25, minlength=size + 1)[1:] > 0
             passes = look_up(chosen.categories.isin(rule.answers) | unlisted & went_on, codes, False)
         for other in rule.also:
-            passes = passes & self._passes(other, responded)
+            passes = passes & self.passes(other, responded)
         return passes
 
     def status(self, question: Question) -> Codes:
@@ -134,7 +134,7 @@ class Routing:
             return np.zeros(len(silent), dtype=bool)
         source = self._questions[rule.question]
         reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
-        stopped = silent & reached & ~self._passes(rule, ~silent)
+        stopped = silent & reached & ~self.passes(rule, ~silent)
         # "Don't know" is a reply, unless it is the one code that the file writes for those who were stopped.
         replied = np.zeros(len(stopped), dtype=bool)
         for column in self.columns(question):
@@ -149,7 +149,7 @@ class Routing:
         if not question.asked_if or not question.columns or self.columns(question)[0].rule is not None:
             return True
         answered = self.given(question) == coding.ANSWER
-        passes = self._passes(question.asked_if, answered)
+        passes = self.passes(question.asked_if, answered)
         lacking = (self.given(question) < coding.NON_ANSWER) & self.present(question) | self.routed_past(question)
         explains = self._may_be_silent(question) or (lacking & ~passes).sum() >= (lacking & passes).sum()
         return bool(explains and (answered & ~passes).sum() <= _HARDLY_ANY * answered.sum())

@@ -8,8 +8,10 @@ from pydantic import BeforeValidator, Field, StrictBool, StrictInt, model_valida
 
 from chimap.errors import ChimapError
 from chimap.settings import Settings, Several, Words
+from chimap.survey.periods import Period
 from chimap.variables import Filter, Kind, Question, Role
 
+BY_FILE = "(file)"
 FILE_SETTINGS = ("encoding", "separator", "sheet")
 _NoneIfEmpty = BeforeValidator(lambda value: value or None)
 
@@ -98,6 +100,9 @@ class Reading(Settings):
     strata: Words | None = None
     psu: Words | None = None
     languages: Several[Words] = ()
+    wave: Words | None = None
+    wave_names: Several[Words] = ()
+    period: Annotated[Period | None, _NoneIfEmpty] = None
     same: Several[Several[Words]] = ()
     long: Several[Words] | None = None
     grids: Several[Several[Words]] = ()

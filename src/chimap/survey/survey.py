@@ -16,8 +16,9 @@ from chimap.survey import coding, grids
 from chimap.survey.detect.bilingual import in_two_languages
 from chimap.survey.origin import Origin
 from chimap.survey.routing import Routing
-from chimap.survey.samples import unmatched_answers
+from chimap.survey.samples import Rewording, unmatched_answers
 from chimap.survey.sheet import Codes, Column, Floats, Mask, Sheet, look_up
+from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.text.languages import language_code
 from chimap.variables import Filter, Key, Multiple, SampleDesign, Single, Status, Variable
 from chimap.variables.answers import STATUSES
@@ -58,6 +59,10 @@ class Survey:
         The platform whose layout was recognised, or "".
     sample_names : tuple of str
         One name per source.
+    file_languages : tuple of int
+        For each source, the place of the first that is in its language.
+    rewordings : tuple of Rewording
+        The columns of several files that were kept apart, but may be one question.
     """
 
     questions: tuple[Question, ...]
@@ -75,6 +80,8 @@ class Survey:
     sheets: tuple[Sheet, ...] = ()
     further_weights: Mapping[str, float] = field(default_factory=dict)
     origins: tuple[Origin | None, ...] = ()
+    file_languages: tuple[int, ...] = (0,)
+    rewordings: tuple[Rewording, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
@@ -121,6 +128,11 @@ class Survey:
     def samples(self) -> pd.Series:
         """The source that each respondent comes from, as a categorical."""
         return pd.Series(pd.Categorical.from_codes(self._sample_codes, pd.Index(self.sample_names)), name="sample")
+
+    @property
+    def wave(self) -> Question | None:
+        """The question that holds each respondent's wave, if waves were stated."""
+        return self._by_name.get(WAVE)
 
     @cached_property
     def languages(self) -> pd.Series:
@@ -185,9 +197,30 @@ class Survey:
         question = self[question]
         if question not in self._variables and isinstance(recipe := question.recipe, Recipe):
             self._variables[question] = recipe.apply(question, *(self.variable(key.variable) for key in recipe.sources))
+        elif question not in self._variables and isinstance(question.recipe, Waves):
+            self._variables[question] = self._waves(question, question.recipe)
         elif question not in self._variables:
             self._variables[question] = self._routing.variable(question)
         return self._variables[question]
+
+    def _waves(self, question: Question, recipe: Waves) -> Single:
+        source = self[recipe.sources[0].variable] if recipe.sources else None
+        if source and recipe.days:
+            return recipe.of_dates(question, self.columns_of(source)[0], self._sample_codes)
+        return recipe.of_answers(question, self.lone_answers(source) if source else self.samples)
+
+    def columns_of(self, question: Question) -> list[Column]:
+        """A question's cells, with what its file states of them."""
+        return self._routing.columns(question)
+
+    def lone_answers(self, question: Question) -> pd.Series:
+        """The answers to a question of one part, whatever its kind."""
+        return (self.answers if question.kind in (Kind.SINGLE, Kind.SCALE) else self.texts)(question).iloc[:, 0]
+
+    def passes_filter(self, question: Question) -> Mask:
+        """Whom a question's filter lets through: everyone, if it has none."""
+        rule = question.asked_if
+        return self._routing.passes(rule, self.variable(question).answered) if rule else np.ones(self.respondents, bool)
 
     def key(self, name: str) -> Key | None:
         """The part of a question that one of `Question.variables` names, or None."""
@@ -295,6 +328,8 @@ class Survey:
     def typed(self, question: Name) -> Counter[str]:
         """How many gave each answer, and each spelling of one, that the file does not show to have been offered."""
         question = self[question]
+        if isinstance(question.recipe, Waves):
+            return Counter()
         if question.recipe:
             sources = sum((self.typed(key.variable) for key in question.recipe.sources), Counter[str]())
             # A derived answer quotes the answers that it is made of, and is as rare as the rarest.

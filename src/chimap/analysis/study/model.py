@@ -9,10 +9,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, field_v
 from chimap.analysis.method_names import METHODS
 from chimap.errors import listing
 from chimap.settings import Settings, Several, Words
+from chimap.survey.stated import BY_FILE as BY_FILE
 
 FORMAT = 2
 ANY_LANGUAGE = "all"
-BY_FILE = "(file)"
 
 
 def _known_method(name: str) -> str:

@@ -68,6 +68,7 @@ class Setting(StrEnum):
     STRATA = "Strata"
     PSU = "PSU"
     SAME = "Same question"
+    MAYBE_SAME = "Same question?"
     FORMAT = "Codebook format"
 
 

@@ -11,6 +11,7 @@ from chimap.survey.coding import Coder
 from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.rare import SHORT_CODE, own_words
 from chimap.survey.survey import Survey
+from chimap.survey.wave_recipe import Waves
 from chimap.variables import WRITE_IN, Key, Kind, Question
 from chimap.variables.recipes import Bands, Merge, Net
 
@@ -137,7 +138,7 @@ def item_lines(question: Question, names: list[str]) -> Iterator[Line]:
 
 def derived_lines(question: Question) -> Iterator[Line]:
     """The lines of the sheet Derived."""
-    if not (recipe := question.recipe):
+    if not (recipe := question.recipe) or isinstance(recipe, Waves):
         return
     line = {Head.NAME: question.name, Head.OF: str(recipe.sources[0]), Head.RECIPE: type(recipe).__name__.lower()}
     line |= {Head.SHORT_NAME: question.label, Head.ROLE: question.role or ""}
@@ -152,9 +153,10 @@ def derived_lines(question: Question) -> Iterator[Line]:
 def setting_lines(survey: Survey) -> Iterator[Line]:
     """The lines of the sheet Survey."""
     stated: list[tuple[Setting, str]] = [
-        (s, getattr(survey, s.name.lower()) or "") for s in Setting if s not in (Setting.SAME, Setting.FORMAT)
+        (s, getattr(survey, s.name.lower()) or "") for s in Setting if s not in (Setting.SAME, Setting.MAYBE_SAME, Setting.FORMAT)
     ]
     if len(survey.sample_names) > 1:
         stated += [(Setting.SAME, listed(headers)) for headers in survey.reading().get("same") or [()]]
+        stated += [(Setting.MAYBE_SAME, listed(pair.headers)) for pair in survey.rewordings]
     for setting, value in (*stated, (Setting.FORMAT, str(FORMAT))):
         yield {Head.SETTING: setting, Head.VALUE: value}

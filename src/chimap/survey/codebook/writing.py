@@ -39,7 +39,8 @@ _HELP = [
     ("Derived: bands", "From holds the numbers at which the bands start, as in: 30 | 45 | 65"),
     ("Derived: cross", "From names the second question."),
     ("Survey", "The columns that hold the weight, language, strata and PSU; blank for none. With several files, each "
-     "row Same question joins columns that were kept apart: one header for each file, as in: Q13 | Q9"),
+     "row Same question joins columns that were kept apart: one header for each file, as in: Q13 | Q9. "
+     "A row Same question? is a pair that may be one. To confirm it, delete the question mark."),
 ]  # fmt: skip
 
 

@@ -31,7 +31,7 @@ def terms(text: str) -> tuple[str, ...]:
     return tuple(word for word in plain(unnumbered(without_markup(text))).split() if word not in _ARTICLES)
 
 
-def _wording(column: Column) -> tuple[str, ...]:
+def wording_of(column: Column) -> tuple[str, ...]:
     """What a column asks; nothing if it has only a name."""
     if " " in column.header:
         return terms(column.title) + terms(column.item)
@@ -41,12 +41,12 @@ def _wording(column: Column) -> tuple[str, ...]:
 def are_respelled(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """Whether two wordings differ only as "neighbourhood" does from "neighborhood"."""
     return len(ours) == len(theirs) and all(
-        one == other or (one.isalpha() and one[:2] == other[:2] and _likeness(one, other) >= _RESPELLED)
+        one == other or (one.isalpha() and one[:2] == other[:2] and likeness(one, other) >= _RESPELLED)
         for one, other in zip(ours, theirs, strict=True)
     )
 
 
-def _likeness(ours: Sequence[str], theirs: Sequence[str]) -> float:
+def likeness(ours: Sequence[str], theirs: Sequence[str]) -> float:
     return difflib.SequenceMatcher(None, ours, theirs).ratio()
 
 
@@ -82,7 +82,7 @@ def _say_the_same(ours: str, theirs: str) -> bool:
         "(" in theirs
     )
     return is_explained or (
-        len(short) >= _SENTENCE and (long.startswith(short) or _likeness(short, long) >= _REPHRASED)
+        len(short) >= _SENTENCE and (long.startswith(short) or likeness(short, long) >= _REPHRASED)
     )
 
 
@@ -145,7 +145,7 @@ def same_names(ours: Sequence[Column], theirs: Sequence[Column]) -> Pairs:
 
 def same_questions(ours: Sequence[Column], theirs: Sequence[Column], stated: Pairs) -> Pairs:
     """The stated pairs, and those that agree: under one name, else in wording, else under one name and nearly."""
-    wording = {column: _wording(column) for column in (*ours, *theirs)}
+    wording = {column: wording_of(column) for column in (*ours, *theirs)}
     lists = [Counter(frozenset(offered(column)) for column in columns) for columns in (ours, theirs)]
 
     def nearly(reference: Column, column: Column) -> bool:
@@ -182,14 +182,3 @@ def _between(pairs: Pairs, our_count: int, their_count: int) -> list[tuple[int, 
             taken.add(old)
             found.append((new, old))
     return found
-
-
-def reworded(ours: Sequence[Column], theirs: Sequence[Column], pairs: Pairs) -> list[tuple[Column, Column]]:
-    """Unpaired columns in the same place that may be one question, though that is not safe to assume."""
-    rivals = [(ours[old], theirs[new]) for new, old in _between(pairs, len(ours), len(theirs))]
-    rivals = [pair for pair in rivals if all(column.labels or 0 < len(column.tally) <= _MOST_STEPS for column in pair)]
-    return [
-        pair
-        for pair in rivals
-        if _likeness(*map(_wording, pair)) > 1 / 2 and all(map(_wording, pair)) and answers_agree(*pair)
-    ]

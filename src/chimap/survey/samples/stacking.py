@@ -1,54 +1,48 @@
 """The columns of several files, one below the other."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from chimap.errors import ChimapError, Note, Topic, listing, warn
 from chimap.lexicon import fold
-from chimap.survey.overrides import find_column
 from chimap.survey.samples import by_name
 from chimap.survey.samples.answers import in_one_language
-from chimap.survey.samples.by_name import Pairs
-from chimap.survey.samples.translations import translation
+from chimap.survey.samples.matching import Parts, matched_columns
+from chimap.survey.samples.rewordings import Rewording, reworded
 from chimap.survey.sheet import Cells, Codes, Column, Sheet, look_up
-
-Parts = dict[int, Column]
-"""One column of the whole, by the samples that have it."""
 
 # Weights whose means are further apart than this are on different scales.
 _SAME_SCALE = 2
+_MOST_TOLD = 3
 
 
-def stack(sheets: Sequence[Sheet], same: Sequence[Sequence[str]] = ()) -> tuple[Sheet, Sheet]:
-    """All samples as one sheet; and the same without translated answers, on which to detect the questions.
-
-    `same` lists the headers, one for each file, of columns that the user states to be one question.
+class Stack(NamedTuple):
+    """All samples as one sheet; the same without translated answers, on which to detect the questions; for each file,
+    the first that is in its language; and the columns that may be one question.
     """
+
+    whole: Sheet
+    comparable: Sheet
+    languages: tuple[int, ...] = (0,)
+    rewordings: tuple[Rewording, ...] = ()
+
+
+def stack(sheets: Sequence[Sheet], same: Sequence[Sequence[str]] = ()) -> Stack:
+    """`same` lists the headers, one for each file, of columns that the user states to be one question."""
     first = sheets[0]
     if wrong := [headers for headers in same if len(headers) != len(sheets)]:
         raise ChimapError(
             f'same: {listing(wrong[0])} must name one column, or "", for each of the {len(sheets)} file(s).'
         )
     if len(sheets) == 1:
-        return first, first
-    parts: list[Parts] = [{0: column} for column in first.columns]
-    notes, translated = [f"{sheet.name}: {note}" for sheet in sheets for note in sheet.notes], set()
-    for sample, sheet in enumerate(sheets[1:], 1):
-        known = [next(iter(part.values())) for part in parts]
-        stated = _stated(same, sheets, sample, parts)
-        pairs = by_name.same_questions(known, sheet.columns, stated)
-        if placed := translation(first, known, sheet, pairs):
-            pairs = {new: old for new, old in placed.items() if old not in stated.values()} | stated
-            translated.add(sample)
-            notes.append(f"{sheet.name}: Read as a translation of {first.name}, matched by name or position.")
-        for old, new in () if placed else by_name.reworded(known, sheet.columns, pairs):
-            remedy = f"If they are one question, state same = {[[old.header, new.header]]}."
-            notes.append(f"{sheet.name}: {new.title!r} is kept apart from {old.title!r}. {remedy}")
-        parts = _with_sample(parts, sample, sheet.columns, pairs)
+        return Stack(first, first)
+    parts, languages, remarks = matched_columns(sheets, same)
+    notes = [*(f"{sheet.name}: {note}" for sheet in sheets for note in sheet.notes), *remarks]
+    translated = {sample for sample, language in enumerate(languages) if language}
     sizes = [len(sheet) for sheet in sheets]
     numbers = {(sample, c.number): number for number, part in enumerate(parts, 1) for sample, c in part.items()}
     columns = [_joined(part, sizes, translated, numbers) for part in parts]
@@ -57,44 +51,15 @@ def stack(sheets: Sequence[Sheet], same: Sequence[Sequence[str]] = ()) -> tuple[
         column if len(some) == len(part) else replace(_joined(some, sizes, translated, numbers), absent=column.absent)
         for column, part, some in zip(columns, parts, kept, strict=True)
     ]
+    rewordings = reworded(parts, len(sheets))
+    for (old, new), headers in rewordings[:_MOST_TOLD]:
+        remedy = f"If they are one question, confirm it in the codebook, or state same = {[list(headers)]}."
+        notes.append(f"{columns[new - 1].title!r} is kept apart from {columns[old - 1].title!r}. {remedy}")
+    if untold := len(rewordings[_MOST_TOLD:]):
+        notes.append(f"{untold:,} more pairs may be one question. The codebook lists them, on its sheet Survey.")
     shared = {key: value for key, value in first.settings.items() if all(s.settings.get(key) == value for s in sheets)}
     whole = replace(first, columns=columns, notes=(), settings=shared).noting(*notes)
-    return whole, replace(whole, columns=comparable)
-
-
-def _stated(same: Sequence[Sequence[str]], sheets: Sequence[Sheet], sample: int, parts: list[Parts]) -> Pairs:
-    pairs = {}
-    for headers in same:
-        files = enumerate(zip(headers[: sample + 1], sheets, strict=False))
-        named = {n: find_column(f"same, in {sheet.name!r}", header, sheet.columns) for n, (header, sheet) in files}
-        first = next((n for n, column in named.items() if column), sample)
-        if (column := named.get(sample)) and first < sample:
-            pairs[column.number - 1] = next(at for at, part in enumerate(parts) if part.get(first) is named[first])
-    return pairs
-
-
-def _family(column: Column) -> str:
-    """What the columns of one list or grid share."""
-    stem = re.fullmatch(r"(.+?)\s*\[.*\]|(\w*\d\w*)_\d+", column.header, re.DOTALL)
-    return column.wording if column.group else stem[1] or stem[2] if stem else ""
-
-
-def _with_sample(parts: list[Parts], sample: int, columns: Sequence[Column], pairs: Pairs) -> list[Parts]:
-    """Add a sample's columns. A new one goes last, unless it is one more box or item of a question already there."""
-    names = {column.header for part in parts for column in part.values()} - {""}
-    groups = {column.group for part in parts for column in part.values()} - {""}
-    added: dict[int, list[Parts]] = {}
-    families = {_family(columns[new]): old for new, old in sorted(pairs.items(), key=lambda pair: pair[1])}
-    for place, column in enumerate(columns):
-        if place in pairs:
-            parts[pairs[place]][sample] = column
-        elif (family := _family(column)) and family in families and column.header not in names:
-            sibling = next(iter(parts[families[family]].values()))
-            added.setdefault(families[family], []).append({sample: replace(column, group=sibling.group)})
-        else:
-            group = f"{column.group} ({sample + 1})" if column.group in groups else column.group
-            added.setdefault(len(parts), []).append({sample: replace(column, group=group)})
-    return [part for place in range(len(parts) + 1) for part in parts[place : place + 1] + added.get(place, [])]
+    return Stack(whole, replace(whole, columns=comparable), tuple(languages), tuple(rewordings))
 
 
 def _recoded(column: Column, whole: Column, is_translated: bool) -> tuple[list[str], dict[str, str]]:

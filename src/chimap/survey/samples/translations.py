@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from chimap.errors import ChimapError
 from chimap.survey.samples import by_name
 from chimap.survey.samples.by_name import Pairs
 from chimap.survey.samples.by_position import same_places
@@ -17,29 +16,30 @@ _SHARED_WORDS, _SHARED_LABELS = 0.35, 0.8
 _SHARED_QUESTIONS = 0.1
 
 
-def translation(first: Sheet, known: Sequence[Column], sheet: Sheet, pairs: Pairs) -> Pairs:
-    """The pairs of columns, if a sheet is in another language or has no names; none if `pairs` are all there is."""
-    ours, theirs = (
-        dict.fromkeys(c for c in columns if c.kind is not Kind.IGNORED) for columns in (known, sheet.columns)
-    )
+def is_foreign(known: Sequence[Column], sheet: Sheet, pairs: Pairs) -> bool:
+    """Whether a sheet is in another language than the known columns, or has no names. `pairs` agree in wording."""
+    ours, theirs = _asked(known), _asked(sheet.columns)
     matched = {sheet.columns[new]: known[old] for new, old in pairs.items() if sheet.columns[new] in theirs}
-    fewest = min(len(ours), len(theirs))
-    if 2 * len(matched) >= fewest:
-        return {}
-    if not _are_in_one_language(ours, theirs, matched):
-        named = by_name.same_names(known, sheet.columns)
-        if 2 * sum(sheet.columns[new] in theirs for new in named) >= fewest:
-            found = {new: old for new, old in named.items() if _have_same_codes(known[old], sheet.columns[new])}
-        else:
-            found = same_places(known, sheet.columns)
-        if 2 * len(found) > max(len(first.columns), len(sheet.columns)):
-            return found
-    if not matched:
-        raise ChimapError(
-            f"{first.name!r} and {sheet.name!r} are not samples of one questionnaire: no question has the same wording "
-            "and answers in both, and neither is a translation of the other. Give them the same headers."
-        )
-    return {}
+    return 2 * len(matched) < min(len(ours), len(theirs)) and not _are_in_one_language(ours, theirs, matched)
+
+
+def share_a_language(first: Sheet, second: Sheet) -> bool:
+    return not is_foreign(first.columns, second, by_name.same_questions(first.columns, second.columns, {}))
+
+
+def translation(original: Sheet, sheet: Sheet) -> Pairs:
+    """The pairs of columns, if a foreign sheet follows the original for the most part."""
+    known, theirs = original.columns, _asked(sheet.columns)
+    named = by_name.same_names(known, sheet.columns)
+    if 2 * sum(sheet.columns[new] in theirs for new in named) >= min(len(_asked(known)), len(theirs)):
+        found = {new: old for new, old in named.items() if _have_same_codes(known[old], sheet.columns[new])}
+    else:
+        found = same_places(known, sheet.columns)
+    return found if 2 * len(found) > max(len(known), len(sheet.columns)) else {}
+
+
+def _asked(columns: Sequence[Column]) -> dict[Column, None]:
+    return dict.fromkeys(column for column in columns if column.kind is not Kind.IGNORED)
 
 
 def _are_in_one_language(ours: Collection[Column], theirs: Collection[Column], matched: dict[Column, Column]) -> bool:

@@ -1,0 +1,196 @@
+"""What changed between the waves, in words and charts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from chimap.analysis.wording import counted, percent, quote
+from chimap.lexicon import plain
+from chimap.lexicon.shortening import clip, unnumbered
+from chimap.lexicon.unique import distinct
+from chimap.narrative.contrasts import figures
+from chimap.narrative.document import Bar, Change, Finding, Label, Listing, Point, Trend, TrendLine, Waves
+from chimap.narrative.figure import Figure
+from chimap.narrative.obvious import is_circumstance, plainness
+from chimap.narrative.tracking import Tracker
+from chimap.narrative.traits import Form, Trait
+from chimap.narrative.uncompared import uncompared
+from chimap.tabulation.changes import Series
+from chimap.variables import Key
+
+_MOST_MAIN, _MOST_TOLD, _MOST_REWORDED, _MOST_LINES, _LONGEST_WORDING = 3, 12, 3, 4, 200
+# The sum of a scale's end says more than one of its steps; "don't know" and who was interviewed say less.
+_SUM, _UNTELLING, _WHO = 1.2, 0.3, 0.4
+# Two answers are one fact if they correlate this much, or name one thing in at least so many letters.
+_ONE_FACT, _SHORTEST_NAME = 0.4, 4
+# A shift this large in who was interviewed could account for other changes.
+_OTHER_SAMPLE = 0.1
+_HEADINGS = {True: "More people {verb} than in {first}", False: "Fewer people {verb} than in {first}"}
+_TEXTS = {
+    True: "The share rose from {before} in {first} to {after} in {last}.",
+    False: "The share fell from {before} in {first} to {after} in {last}.",
+}
+
+
+def waves_of(tracker: Tracker, paths: list[Figure]) -> Waves:
+    found, names = tracker.found, tracker.wave.options
+    ranked = sorted(found.changes, key=lambda series: -_interest(series))
+    leading = list({series.answer.key.variable: series for series in reversed(ranked)}.values())
+    leading.sort(key=ranked.index)
+    main = _different_facts([series for series in ranked if not is_circumstance(_trait(series))] or ranked)
+    told = [*main, *(s for s in leading if all(s.part.question is not other.part.question for other in main))]
+    findings = [_finding(series, tracker) for series in told[:_MOST_TOLD]]
+    unconfirmed = sorted(tracker.unconfirmed.changes, key=lambda series: -_interest(series))
+    reworded = list({series.part.key: series for series in reversed(unconfirmed)}.values())
+    reworded = sorted(reworded, key=unconfirmed.index)[:_MOST_REWORDED]
+    cautions = [_reworded(series, tracker) for series in reworded]
+    # One leads the report if it would have done so as a change.
+    leads = bool(reworded) and (len(main) < _MOST_MAIN or _interest(reworded[0]) > _interest(main[-1]))
+    return Waves(
+        names,
+        _summary(tracker),
+        findings[: len(main)] or [_no_change(tracker)],
+        [*cautions[:leads], *_other_sample(ranked, tracker)],
+        [*findings[len(main) :], *cautions[leads:]],
+        [_change(series, names) for series in found.changes],
+        [_change(series, names) for series in tracker.unconfirmed.changes],
+        _listing(found.changes, names),
+        uncompared(tracker),
+        paths,
+    )
+
+
+def _trait(series: Series) -> Trait:
+    assert isinstance(series.answer, Trait)
+    return series.answer
+
+
+def _interest(series: Series) -> float:
+    """The gap, which counts for less the fewer were asked."""
+    trait = _trait(series)
+    weight = (_SUM if trait.form in (Form.HIGH, Form.LOW) else 1) * plainness(trait)
+    weight *= (1 if trait.telling else _UNTELLING) * (_WHO if is_circumstance(trait) else 1)
+    return float(abs(series.gap) * weight * trait.base.mean() ** 0.25)
+
+
+def _different_facts(ranked: Sequence[Series]) -> list[Series]:
+    chosen: list[Series] = []
+    for series in ranked:
+        if len(chosen) < _MOST_MAIN and not any(_are_one_fact(_trait(series), _trait(other)) for other in chosen):
+            chosen.append(series)
+    return chosen
+
+
+def _are_one_fact(first: Trait, second: Trait) -> bool:
+    """One question, one brand in two questions, or what largely the same people say."""
+    if first.part == second.part or (first.key.variable == second.key.variable and first.form is not Form.TICK):
+        return True
+    for one, other in ((first, second), (second, first)):
+        things = [*filter(None, one.part[1:])][:1]
+        said = f" {plain(f'{other.subject} {other.key.item} {other.key.option}')} "
+        if any(len(name) >= _SHORTEST_NAME and f" {plain(name)} " in said for name in things):
+            return True
+    both = np.array([trait.has[first.base & second.base] for trait in (first, second)], float)
+    return bool(both.size and both.std(axis=1).all() and abs(np.corrcoef(both)[0, 1]) >= _ONE_FACT)
+
+
+def _figures(series: Series, names: Sequence[str]) -> dict[str, str]:
+    first, last = series.pair
+    shares = [percent(series.shares[wave]) for wave in series.pair]
+    before, after = shares if len(set(shares)) > 1 else (f"{series.shares[wave]:.1%}" for wave in series.pair)
+    return {"verb": _trait(series).verb, "first": names[first], "last": names[last], "before": before, "after": after}
+
+
+def _finding(series: Series, tracker: Tracker) -> Finding:
+    trait, names, waves = _trait(series), tracker.wave.options, series.waves
+    words, rose = _figures(series, names), series.gap > 0
+    heading, text = _HEADINGS[rose].format(**words), _TEXTS[rose].format(**words)
+    others = [wave for wave in waves if wave not in series.pair]
+    if series.pair[1] != waves[-1]:
+        heading = ("In {last}, more people {verb} than in {first}" if rose else "In {last}, fewer people {verb} than in {first}").format(**words)
+        text += f" In {names[waves[-1]]} it was {percent(series.shares[waves[-1]])}."
+    elif len(others) == 1:
+        text += f" In {names[others[0]]} it was {percent(series.shares[others[0]])}."
+    bars = tuple(Bar(names[wave], float(series.shares[wave]), float(series.bases[wave])) for wave in series.pair)
+    columns = [Label(tracker.wave.label, names[wave]) for wave in waves]
+    table = figures(Label(trait.subject, trait.name), columns, list(series.shares[waves]), list(series.bases[waves]))
+    keys, by = (trait.point,), Key(tracker.wave.name)
+    return Finding(Point.CHANGE, heading, text, bars, table, keys, by, _interest(series), trend=_trend(series, tracker))
+
+
+def _trend(series: Series, tracker: Tracker) -> Trend:
+    """With the other answers to its question that changed most, if they are counted alike."""
+    trait = _trait(series)
+    beside = [
+        other
+        for other in tracker.found.changes
+        if other is not series and _trait(other).label.heading == trait.label.heading and _trait(other).telling
+        if other.part.question is series.part.question and (_trait(other).form is trait.form)
+    ]
+    lines = (
+        TrendLine(_trait(each).label.name, tuple(each.shares.tolist()), tuple(each.bases.tolist()))
+        for each in [series, *beside][:_MOST_LINES]
+    )
+    return Trend(trait.label.heading, tracker.wave.options, tuple(lines))
+
+
+def _reworded(series: Series, tracker: Tracker) -> Finding:
+    parts, survey = (series.part.key, tracker.rewordings[series.part.key]), tracker.source.survey
+    old, new = (
+        quote(clip(unnumbered(" ".join([survey[part.variable].wording or part.variable, *part[1:]])), _LONGEST_WORDING))
+        for part in parts
+    )
+    words = _figures(series, tracker.wave.options)
+    heading = "The share who {verb} went from {before} to {after}, but the question was reworded".format(**words)
+    text = (
+        f"In {words['first']} it read {old}, and in {words['last']} {new}. The wording may account for some or all of "
+        "the difference, so it is not counted as a change."
+    )
+    return replace(_finding(series, tracker), point=Point.CAUTION, heading=heading, text=text)
+
+
+def _other_sample(ranked: Sequence[Series], tracker: Tracker) -> list[Finding]:
+    shifts = [series for series in ranked if _trait(series).is_group and abs(series.gap) >= _OTHER_SAMPLE]
+    text = (
+        "The share who {verb} was {before} in {first}, and {after} in {last}. Some changes may come from who was "
+        "interviewed."
+    )
+    heading = "The waves are not made up of the same kinds of people"
+    return [
+        replace(_finding(s, tracker), point=Point.CAUTION, heading=heading, text=text.format(**_figures(s, tracker.wave.options)))
+        for s in shifts[:1]
+    ]
+
+
+def _no_change(tracker: Tracker) -> Finding:
+    if not (tested := len(tracker.found.tested)):
+        heading, text = "The waves could not be compared", "No question was put in the same way to enough people in two waves."
+    else:
+        heading = "No answer clearly changed between the waves"
+        text = f"Of the {counted(tested, 'percentage')} that could be compared, none moved more than chance would allow."
+    return Finding(Point.CAUTION, heading, text, by=Key(tracker.wave.name))
+
+
+def _summary(tracker: Tracker) -> str:
+    survey, found = tracker.source.survey, tracker.found
+    sizes = survey.lone_answers(tracker.wave)[tracker.among & (survey.design.weights > 0)].value_counts(sort=False)
+    waves = "; ".join(f"{name}: {counted(size, 'person', 'people')}" for name, size in sizes.items())
+    return (
+        f"{waves}. Of the {counted(len(found.tested), 'percentage')} that could be compared, {len(found.changes):,} "
+        "changed by more than chance would allow. The report’s other findings and maps take all the waves together."
+    )
+
+
+def _change(series: Series, names: Sequence[str]) -> Change:
+    waves, trait = series.waves, _trait(series)
+    shares, bases = (tuple(values[waves].tolist()) for values in (series.shares, series.bases))
+    return Change(trait.key, trait.label, tuple(names[wave] for wave in waves), shares, bases, series.p_value)
+
+
+def _listing(changes: Sequence[Series], names: Sequence[str]) -> Listing:
+    columns = distinct(["Question", "Answer", *names, "Smallest base (people)"])
+    rows = [(*_trait(series).label, *series.shares, int(np.nanmin(series.bases))) for series in changes]
+    note = "Largest first. Of all these, about one in twenty at most is expected to be chance. A blank was not compared."
+    return Listing("Changes", pd.DataFrame(rows, columns=columns), note, tuple(columns[2:-1]))

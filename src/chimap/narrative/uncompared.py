@@ -1,0 +1,62 @@
+"""What was not compared between the waves, and why."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from chimap.analysis.wording import counted, quote, series
+from chimap.narrative.document import Finding, Listing, Point
+from chimap.narrative.tracking import Tracker
+from chimap.tabulation import SMALL_BASE
+from chimap.tabulation.comparability import Obstacle, Skipped
+from chimap.variables import Key
+
+_MOST_NAMED = 4
+_REASONS = {
+    Obstacle.OTHER_OPTIONS: "The answers on offer seem to differ in {waves}.",
+    Obstacle.NOT_OFFERED: "Next to nobody gave this answer in {waves}, so it may not have been offered.",
+    Obstacle.OTHER_PEOPLE: "It was not put to the same kinds of people in {waves}, or many more skipped it.",
+    Obstacle.OTHER_WORDS: "Its answers are worded differently in {waves}.",
+    Obstacle.NOT_ASKED: "It was not asked, in these words and with these answers, in {waves}.",
+    Obstacle.FEW: f"Fewer than {SMALL_BASE} people answered it in {{waves}}.",
+}
+_LONE_ANSWERS = "Not all of {waves} seem to have offered {answers}, which moves the other answers too."
+_REWORDED = "It was reworded. Its later wording is under {later}."
+
+
+def uncompared(tracker: Tracker) -> Listing:
+    """Changes of the questionnaire come first, and small bases last."""
+    rows = pd.DataFrame(list(_rows(tracker)), columns=["Question", "Items or answers", "Why"])
+    return Listing("Not compared", rows, "Open answers and the records of the interview are not compared either.")
+
+
+def _rows(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
+    source, names, reworded = tracker.source, tracker.wave.options, tracker.rewordings
+    for old, new in reworded.items():
+        yield source.subject(old), "", _REWORDED.format(later=quote(source.subject(new)))
+    alike: dict[tuple[str, Obstacle, tuple[int, ...]], list[Skipped]] = {}
+    for skip in sorted(tracker.found.skipped, key=lambda skip: list(_REASONS).index(skip.obstacle)):
+        if skip.obstacle is not Obstacle.NOT_ASKED or skip.part not in (*reworded, *reworded.values()):
+            alike.setdefault((skip.part.variable, skip.obstacle, skip.waves), []).append(skip)
+    for (name, obstacle, waves), skips in alike.items():
+        question, answers = source.survey[name], [key for skip in skips for key in skip.answers]
+        parts = answers if obstacle is Obstacle.NOT_OFFERED else [skip.part for skip in skips]
+        is_whole = obstacle is not Obstacle.NOT_OFFERED and len(parts) >= len(question.keys)
+        lone = _some(list(dict.fromkeys(quote(key.option) for key in answers)))
+        reason = _LONE_ANSWERS if obstacle is Obstacle.OTHER_OPTIONS and answers else _REASONS[obstacle]
+        listed = series(names[wave] for wave in (range(len(names)) if reason is _LONE_ANSWERS else waves))
+        named = "" if is_whole else _some([quote(Key("", *key[1:])) for key in parts])
+        yield source.title(question), named, reason.format(waves=listed, answers=lone)
+
+
+def _some(names: list[str]) -> str:
+    return series(names if len(names) <= _MOST_NAMED + 1 else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"])
+
+
+def caution(listed: Listing) -> list[Finding]:
+    """The word among the main findings that not everything was compared."""
+    if not (names := list(dict.fromkeys(listed.frame["Question"]))):
+        return []
+    heading = f"{counted(len(names), 'question')} could not be compared in full between the waves"
+    text = f"The questionnaire differs, or too few answered: {_some([*map(quote, names)])}. “Waves” lists them all."
+    return [Finding(Point.CAUTION, heading, text)]

@@ -1,0 +1,72 @@
+"""When the interviews were done, and the signs that a survey has waves of which the user has not said."""
+
+import shlex
+
+import numpy as np
+
+from chimap.errors import Note, Topic, listing
+from chimap.lexicon import plain
+from chimap.lexicon.vocabulary import words
+from chimap.survey.sheet import Floats
+from chimap.survey.survey import Survey
+from chimap.survey.waves.files import are_successive, file_fieldwork, with_translations
+from chimap.survey.periods import FEWEST_IN_A_WAVE, MOST_WAVES, rounds_in, spans_of
+from chimap.survey.wave_recipe import days_by_file
+from chimap.variables import Kind, Question, Role
+
+_ROWS_READ = 2_000
+# In days. Fieldwork that never pauses is a tracker if it lasts a year; beyond 40 years the dates are of births.
+_TRACKER, _LONGEST_FIELDWORK = 365, 40 * 365
+# Rounds that start closer together than this may be one wave and its reminder.
+_LEAST_APART = 80
+
+
+def interview_days(survey: Survey) -> tuple[Question, Floats] | None:
+    """The first column that dates the interviews, and each respondent's day since 1970."""
+    for question in survey.select(Kind.IGNORED):
+        if question.role is Role.METADATA and len(question.columns) == 1:
+            (column,) = survey.columns_of(question)
+            # A bare number is a date only if its name says so.
+            if column.cells.matches(r"\d[-/. ]\w+[-/. ,]+\d") or words("roles.date").search(plain(column.title)):
+                days = days_by_file(column, survey.samples.cat.codes.to_numpy())[0]
+                if np.isfinite(days).mean() > 1 / 2 and np.nanmax(days) - np.nanmin(days) <= _LONGEST_FIELDWORK:
+                    return question, days
+    return None
+
+
+def unstated_waves(survey: Survey) -> list[Note]:
+    """A note that names the option to give, if a survey plainly has waves."""
+    if survey.wave:
+        return []
+    found = _named_column(survey) or _dates_or_files(survey)
+    return [Note(f"{found[0]} To compare them, add --wave {shlex.quote(found[1])}.", Topic.WAVES)] if found else []
+
+
+def _named_column(survey: Survey) -> tuple[str, str] | None:
+    for question in (question for question in survey.questions if len(question.columns) == 1):
+        (column,) = survey.columns_of(question)
+        if any(words("roles.wave").fullmatch(plain(name.replace("_", " "))) for name in (column.header, column.title)):
+            waves = [answer for answer, size in column.tally.items() if size >= FEWEST_IN_A_WAVE]
+            if len(waves) > 1 and len(column.tally) <= MOST_WAVES:
+                return f"{question.name!r} seems to hold {len(waves)} waves.", question.name
+    return None
+
+
+def _dates_or_files(survey: Survey) -> tuple[str, str] | None:
+    rows = np.linspace(0, survey.respondents - 1, min(survey.respondents, _ROWS_READ)).astype(int)
+    dated = interview_days(some := survey.take(rows))
+    if len(survey.sample_names) > 1:
+        fieldwork = file_fieldwork(some, dated[1] if dated else None)
+        waves = with_translations(survey.file_languages, fieldwork)
+        names = [plain(survey.sample_names[wave[0]].replace("_", " ")) for wave in waves]
+        are_named = len(names) > 1 and all(map(words("roles.wave_file").search, names))
+        if are_named or are_successive([fieldwork[wave[0]] for wave in waves] if fieldwork else []):
+            return f"The files seem to be {len(waves)} waves.", "(file)"
+    if not dated:
+        return None
+    days = dated[1][np.isfinite(dated[1])]
+    starts = [first for first, _ in rounds_in(*np.unique(days, return_counts=True))]
+    if np.diff(starts).max(initial=0) < _LEAST_APART and np.ptp(np.quantile(days, [0.05, 0.95])) < _TRACKER:
+        return None
+    spans = listing((span.name for span in spans_of(days)), 4)
+    return f"The dates in {dated[0].name!r} fall into waves: {spans}.", dated[0].name

@@ -1,0 +1,79 @@
+"""The question that holds the wave, from what the user states."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from chimap.errors import Audience, ChimapError, Note, Topic
+from chimap.survey.dates import Order
+from chimap.survey.limits import FEWEST_NAMED
+from chimap.survey.stated import BY_FILE, Reading
+from chimap.survey.survey import Survey
+from chimap.survey.waves.files import as_wave, file_waves, numbers_in
+from chimap.survey.periods import MOST_WAVES, spans_of
+from chimap.survey.wave_recipe import WAVE, Waves, days_by_file
+from chimap.survey.waves.signs import interview_days
+from chimap.variables import Key, Kind, Question, Role
+
+_LABEL = "Wave"
+
+
+def with_waves(survey: Survey, stated: Reading) -> Survey:
+    """The survey with the wave as its last question, if one is stated."""
+    if stated.wave_names and stated.wave != BY_FILE:
+        raise ChimapError('wave_names names the wave of each file, so it needs the wave "(file)".')
+    if not stated.wave:
+        if stated.period:
+            raise ChimapError("period cuts dates into waves. Name the column of the dates as the wave.")
+        return survey
+    if stated.wave == BY_FILE:
+        dated = interview_days(survey)
+        files = file_waves(survey, stated.wave_names, dated[1] if dated else None)
+        names, recipe = list(files), Waves((), tuple(files.values()))
+    else:
+        try:
+            source = survey[stated.wave]
+        except ChimapError as error:
+            raise ChimapError(f"wave: {error}") from None
+        names, recipe = _from_column(survey, source, stated)
+    if stated.period and not recipe.days:
+        raise ChimapError(f"period cuts dates into waves, and {stated.wave!r} holds none.")
+    if not 1 < len(names) <= MOST_WAVES:
+        remedy = "Choose another period." if recipe.days else "Name a column of waves or of dates."
+        raise ChimapError(f"wave: {stated.wave!r} gives {len(names):,} wave(s), and 2 to {MOST_WAVES} are needed. {remedy}")
+    reason = f"the waves in {stated.wave}"
+    wave = Question(WAVE, (), Kind.SINGLE, _LABEL, _LABEL, tuple(names), role=Role.PARADATA, reason=reason, recipe=recipe)
+    survey = replace(survey, questions=(*survey.questions, wave))
+    notes = []
+    if outside := int((~survey.variable(wave).answered).sum()):
+        text = f"{outside:,} respondent(s) are in no wave: their {stated.wave!r} is blank, or far from the others'."
+        notes.append(Note(text, Topic.READING, audience=Audience.CLIENT))
+    if Order.UNSURE in recipe.orders:
+        text = f"The dates in {stated.wave!r} are read day first. If the month is first, write them as 2024-03-31."
+        notes.append(Note(text, Topic.READING))
+    return replace(survey, notes=(*survey.notes, *notes))
+
+
+def _from_column(survey: Survey, source: Question, stated: Reading) -> tuple[list[str], Waves]:
+    if len(source.keys) > 1 or len(source.columns) > 1 and source.kind is not Kind.SINGLE:
+        raise ChimapError(f"wave: {source.name!r} holds several answers for each person. Name a single column.")
+    keys, is_labelled = (Key(source.name),), bool(source.recipe)
+    if len(source.columns) == 1:
+        (column,) = survey.columns_of(source)
+        is_labelled = bool(column.labels or column.order)
+        days, orders = days_by_file(column, survey.samples.cat.codes.to_numpy())
+        if any(orders) and (stated.period or not is_labelled):
+            spans = spans_of(days, stated.period)
+            return [span.name for span in spans], Waves(keys, (), tuple(span[1:] for span in spans), orders)
+    answers = survey.lone_answers(source).dropna()
+    sizes = answers.value_counts()
+    found = [str(answer) for answer in answers.unique() if answer not in source.non_answers]
+    if len(found) <= MOST_WAVES:
+        # What a handful have is a slip, and might name them.
+        found = [answer for answer in found if sizes[answer] >= FEWEST_NAMED]
+    if is_labelled:
+        listed = source.options or [*column.labels.values(), *column.order]
+        found.sort(key=lambda answer: listed.index(answer) if answer in listed else np.inf)
+    elif len({tuple(numbers_in(answer)) for answer in found}) == len(found) and all(map(numbers_in, found)):
+        found.sort(key=numbers_in)
+    return [as_wave(answer) for answer in found], Waves(keys, tuple((answer,) for answer in found))
