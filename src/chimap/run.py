@@ -49,7 +49,7 @@ def analyze(
         Called with a line of text at each step.
     **options
         Those of the command line: `method`, `questions`, `groups`, `text`, `context`, `supplementary`, `among`,
-        `by`, `weight`, `strata`, `psu`, `codebook`, `long`, `grid`, `swap`, `focus`,
+        `by`, `wave`, `wave_names`, `period`, `weight`, `strata`, `psu`, `codebook`, `long`, `grid`, `swap`, `focus`,
         `language`, `translate`, `min_count`, `min_share`, `axes`, `respondents`, `clusters`, `save_data`,
         `permutations`, `replicates`, `sheet`, `encoding`, `title` and `synthetic`; for tables, `tables`, `banners`,
         `supplementary_rows`, `supplementary_columns` and `distances`.

@@ -52,7 +52,7 @@ def with_illustrations(
         recoded={key: bands for part in found for key, bands in part.breakdowns(survey).items()}
         | dict(analysis.recoded),
         supplementary=supplementary,
-        supplementary_cloud=None if supplementary is None else _projected(supplementary, analysis),
+        supplementary_cloud=None if supplementary is None else projected(supplementary, analysis),
         respondent_cloud=_by_row(getattr(model, f"{model.row_cloud}_"), rows),
     )
 
@@ -63,7 +63,7 @@ def without_tiny_groups(answers: pd.Series) -> pd.Series:
     return without(answers, counts.index[counts < FEWEST_NAMED])
 
 
-def _projected(supplementary: pd.DataFrame, analysis: Analysis) -> Cloud:
+def projected(supplementary: pd.DataFrame, analysis: Analysis) -> Cloud:
     with collect_warnings():  # a group that these respondents lack is of no interest
         cloud: Cloud = analysis.model.project_columns(analysis.as_fitted(supplementary))
     return cloud.take([not (isinstance(label, tuple) and label[-1] == MISSING) for label in cloud.labels])

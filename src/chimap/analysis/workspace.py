@@ -16,6 +16,7 @@ from chimap.analysis.streaming import Progress, distribute, stream
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
+from chimap.survey.waves.signs import unstated_waves
 from chimap.tabulation import LEVEL
 
 
@@ -61,7 +62,7 @@ class Workspace:
         for note in unmet:
             warn(note)
         analyses, failed = self._results(study, self._jobs(study, source))
-        notes = [*bare_codes(survey), *survey.notes, *said, *unmet, *_design_notes(source)]
+        notes = [*bare_codes(survey), *survey.notes, *said, *unmet, *_design_notes(source), *unstated_waves(survey)]
         return study, Report(
             study.title or self.data.title,
             tuple(analyses),

@@ -14,7 +14,7 @@ from chimap.analysis.model import Analysis, Factor, Report
 from chimap.errors import collect_warnings
 from chimap.export.data.added import map_fields
 from chimap.export.data.plain import inert
-from chimap.narrative.document import Document, Finding, Mark, QuestionResult, Section, Table
+from chimap.narrative.document import Change, Document, Finding, Mark, QuestionResult, Section, Table
 from chimap.narrative.notes import publishable
 from chimap.narrative.withheld import REASONS
 from chimap.results.cloud import Cloud
@@ -38,6 +38,10 @@ def results_text(report: Report, document: Document, files: Sequence[str]) -> st
         "about": dict(document.facts),
         "findings": [_finding(finding) for finding in document.findings],
         "differences": [_finding(finding) for finding in document.differences],
+        "waves": document.waves.names if document.waves else [],
+        "changes": [_change(change) for change in document.waves.changes] if document.waves else [],
+        "unconfirmed_changes": [_change(change) for change in document.waves.unconfirmed] if document.waves else [],
+        "not_compared": document.waves.not_compared.frame.to_numpy() if document.waves else [],
         "questions": [_question(result) for result in document.questions],
         "analyses": [
             _analysis(analysis) | _section(section)
@@ -124,6 +128,11 @@ def _finding(finding: Finding) -> dict[str, object]:
         "bars": [bar._asdict() for bar in finding.bars],
         "map": finding.section or None,
     }
+
+
+def _change(change: Change) -> dict[str, object]:
+    named = {"question": change.key.variable, "item": change.key.item, "answer": change.key.option}
+    return named | {name: getattr(change, name) for name in ("label", "waves", "shares", "bases", "p_value")}
 
 
 def _question(result: QuestionResult) -> dict[str, object]:

@@ -28,6 +28,12 @@ class Banner:
 
     @cached_property
     def groups(self) -> list[Trait]:
+        """The waves, if there are any, come first."""
+        wave = self.source.survey.wave
+        waves = self._groups_of(wave.name, FEWEST_NAMED) if wave and wave.name not in self.by else []
+        return waves + self._chosen()
+
+    def _chosen(self) -> list[Trait]:
         if self.by:
             return [group for name in self.by for group in self._groups_of(name, FEWEST_NAMED)]
         survey, chosen = self.source.survey, list[list[Trait]]()

@@ -15,20 +15,23 @@ from chimap.analysis.wording import counted, quote, series
 from chimap.errors import Audience, Topic, collect_warnings
 from chimap.narrative import about, listings
 from chimap.narrative.banner import Banner
-from chimap.narrative.document import Document, Finding, Listing, Point, QuestionResult, Section, Sheet, Table
+from chimap.narrative.document import Document, Finding, Listing, Point, QuestionResult, Section, Sheet, Table, Waves
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.findings import FEWEST_MAIN, main_findings
 from chimap.narrative.glossary import GLOSSARY
 from chimap.narrative.group_findings import differences_by
 from chimap.narrative.notes import for_audience, on_topic
+from chimap.narrative.paths import path_figures
 from chimap.narrative.questions import result_of
 from chimap.narrative.sections import section_of
 from chimap.narrative.tables import KEY
 from chimap.narrative.tallies import tallies
+from chimap.narrative.tracking import Tracker
 from chimap.narrative.traits import Traits
+from chimap.narrative.trends import waves_of
 from chimap.narrative.withheld import tried
 from chimap.survey import Survey
-from chimap.variables import Kind
+from chimap.variables import Key, Kind
 
 _MOST_NAMED = 4
 _CAUSES = "That two answers go together does not mean that one causes the other."
@@ -55,9 +58,11 @@ def _compose(report: Report) -> Document:
     # What most people said needs no map.
     counts = [replace(f, section=0) for section in withheld for f in section.findings if f.point is Point.COUNT]
     banner = _banner(report, source) if source else None
-    questions, differences = _questions(banner, evidence, sections) if banner else ([], [])
-    findings, apart = main_findings(differences, sections, counts, source) or [_NOTHING], _not_compared(report)
-    findings = apart + findings if BY_FILE in report.by else findings + apart
+    questions, differences, waves = _questions(banner, evidence, sections) if banner else ([], [], None)
+    findings = main_findings([*(waves.main if waves else ()), *differences], sections, counts, source) or [_NOTHING]
+    # What qualifies a comparison stands beside it.
+    place = len(waves.main) if waves else 0 if BY_FILE in report.by else len(findings)
+    findings[place:place] = waves.cautions if waves else _not_compared(report)
     when = about.fieldwork(survey) if survey else ("", "")
     left_out = about.left_out(report, sum(not result.maps for result in questions))
 
@@ -66,6 +71,8 @@ def _compose(report: Report) -> Document:
     technical = {"Set aside": listings.set_aside_listing(report)} if report.left_out else {}
     technical |= {"Questions": listings.questions_listing(survey)} if survey else {}
     sheets = [Sheet("Findings", report.title, _findings_listing([*findings, *differences], sections))]
+    listed = (waves.listing, waves.not_compared) if waves else ()
+    sheets += [Sheet(each.title, report.title, each) for each in listed if not each.frame.empty]
     sheets += _question_sheets(report.title, questions)
     sheets += [sheet for _, found in built for sheet in found]
     sheets += [Sheet(name, report.title, listed) for name, listed in {"Left out": left_out, **technical}.items()]
@@ -91,6 +98,7 @@ def _compose(report: Report) -> Document:
         listings=list(technical.values()),
         colophon=f"Made by chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}.",
         sheets=sheets,
+        waves=waves,
     )
 
 
@@ -103,8 +111,8 @@ def _banner(report: Report, source: Traits) -> Banner:
 
 def _questions(
     banner: Banner, evidence: Sequence[Evidence], sections: Sequence[Section]
-) -> tuple[list[QuestionResult], list[Finding]]:
-    """Every question's result, and the differences that were asked for, or that make up for silent maps."""
+) -> tuple[list[QuestionResult], list[Finding], Waves | None]:
+    """Every question's result; the differences that were asked for, or that make up for silent maps; the changes."""
     words, maps = {}, dict[str, list[int]]()
     for number, found in enumerate(evidence, 1):
         text = found.analysis.text
@@ -112,15 +120,19 @@ def _questions(
             words[text.question.name] = found.rows
         for question in [] if found.analysis.shortfall else [text.question] if text else found.analysis.questions:
             maps.setdefault(question.name, []).append(number)
-    counts = list(tallies(banner, words))
+    counts, waves = list(tallies(banner, words)), None
+    if banner.source.survey.wave:
+        tracker = Tracker(banner.source, counts, banner.among)
+        waves = waves_of(tracker, path_figures(tracker, banner, evidence, sections))
+        counts = [tracker.with_sure_marks(tally, banner.parts.get(Key(tracker.wave.name), [])) for tally in counts]
     results = [result_of(tally, banner, maps.get(tally.question.name, [])) for tally in counts]
     if banner.by:
-        return results, differences_by(banner, counts)
+        return results, differences_by(banner, counts), waves
     said = [finding for section in sections for finding in section.findings if finding.bars]
     if len(said) >= FEWEST_MAIN:
-        return results, []
+        return results, [], waves
     more = [f for f in differences_by(banner, counts) if all(f.questions != other.questions for other in said)]
-    return results, more[: FEWEST_MAIN - len(said)]
+    return results, more[: FEWEST_MAIN - len(said)], waves
 
 
 def _not_compared(report: Report) -> list[Finding]:

@@ -289,6 +289,43 @@ class Section:
         return [self.figure, *self.more_figures, *([self.segments.figure] if self.segments else [])]
 
 
+class Change(NamedTuple):
+    """An answer whose share changed, in the waves that were compared on it."""
+
+    key: Key
+    label: Label
+    waves: tuple[str, ...]
+    shares: tuple[float, ...]
+    bases: tuple[float, ...]
+    p_value: float
+
+
+@dataclass(frozen=True)
+class Waves:
+    """All that is shown of the waves.
+
+    Attributes
+    ----------
+    main, cautions, more : lists of Finding
+        What opens the main findings; what closes them; and the largest change of some further questions.
+    changes, unconfirmed : lists of Change
+        All that pass their test, largest first; and those of reworded questions, which do not count as changes.
+    listing, not_compared : Listing
+    paths : list of Figure
+    """
+
+    names: tuple[str, ...]
+    summary: str
+    main: list[Finding]
+    cautions: list[Finding]
+    more: list[Finding]
+    changes: list[Change]
+    unconfirmed: list[Change]
+    listing: Listing
+    not_compared: Listing
+    paths: list[Figure]
+
+
 class Sheet(NamedTuple):
     """A table in full. Its `name` holds none of the user's text, so that any workbook accepts it."""
 
@@ -339,11 +376,13 @@ class Document:
     listings: list[Listing]
     colophon: str
     sheets: list[Sheet]
+    waves: Waves | None = None
 
     @cached_property
     def finding_numbers(self) -> dict[Finding, int]:
         """Every finding that has figures, numbered in the order in which it is first met."""
-        found = [*self.findings, *self.differences, *(f for section in self.sections for f in section.findings)]
+        found = [*self.findings, *self.differences, *(self.waves.more if self.waves else ())]
+        found += [finding for section in self.sections for finding in section.findings]
         return {finding: n for n, finding in enumerate(dict.fromkeys(f for f in found if f.table), 1)}
 
     @cached_property

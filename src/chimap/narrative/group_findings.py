@@ -12,6 +12,7 @@ from chimap.narrative.document import Finding, Point, Unit
 from chimap.narrative.obvious import is_circumstance, is_recode, plainness, worth
 from chimap.narrative.tallies import Tally
 from chimap.narrative.traits import Form, Trait
+from chimap.survey.wave_recipe import WAVE
 from chimap.tabulation import LEVEL, SMALL_BASE
 from chimap.variables import Key, Kind
 
@@ -23,7 +24,8 @@ def differences_by(banner: Banner, tallies: Sequence[Tally]) -> list[Finding]:
     """The largest difference on each question, largest first; and a word on each `by` that shows none."""
     found: list[tuple[float, Finding]] = []
     silent = []
-    for part, columns in banner.parts.items():
+    # How the waves differ is told as changes, which allow for the questionnaire.
+    for part, columns in ((part, columns) for part, columns in banner.parts.items() if part.variable != WAVE):
         others = [tally for tally in tallies if not banner.source.depend(Key(tally.question.name), part)]
         tests = sum(np.count_nonzero(tally.comparison.z[:, columns]) for tally in others) / (1 + (len(columns) == 2))
         # Whatever is the largest of thousands of gaps must clear a bar set for that many.

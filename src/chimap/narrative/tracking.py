@@ -51,7 +51,7 @@ class Tracker:
         return track(self.source.survey, joined, self.among)
 
     def with_sure_marks(self, tally: Tally, columns: Sequence[int]) -> Tally:
-        """A tally in whose `columns` for the waves only a change is marked, and only if every wave shown is compared."""
+        """In the `columns` of the waves, mark only a change, and only if every wave shown is compared."""
         table, changes = tally.comparison, self._changed
         shown = np.isfinite(table.value[:, columns]).sum(axis=1)
         is_change = np.array([changes.get(key) == n for key, n in zip(table.rows, shown, strict=True)], bool)

@@ -16,7 +16,7 @@ from chimap.narrative.figure import Figure
 from chimap.narrative.obvious import is_circumstance, plainness
 from chimap.narrative.tracking import Tracker
 from chimap.narrative.traits import Form, Trait
-from chimap.narrative.uncompared import uncompared
+from chimap.narrative.uncompared import caution, uncompared
 from chimap.tabulation.changes import Series
 from chimap.variables import Key
 
@@ -28,6 +28,10 @@ _ONE_FACT, _SHORTEST_NAME = 0.4, 4
 # A shift this large in who was interviewed could account for other changes.
 _OTHER_SAMPLE = 0.1
 _HEADINGS = {True: "More people {verb} than in {first}", False: "Fewer people {verb} than in {first}"}
+_PAST_HEADINGS = {
+    True: "In {last}, more people {verb} than in {first}",
+    False: "In {last}, fewer people {verb} than in {first}",
+}
 _TEXTS = {
     True: "The share rose from {before} in {first} to {after} in {last}.",
     False: "The share fell from {before} in {first} to {after} in {last}.",
@@ -48,16 +52,17 @@ def waves_of(tracker: Tracker, paths: list[Figure]) -> Waves:
     cautions = [_reworded(series, tracker) for series in reworded]
     # One leads the report if it would have done so as a change.
     leads = bool(reworded) and (len(main) < _MOST_MAIN or _interest(reworded[0]) > _interest(main[-1]))
+    not_compared = uncompared(tracker)
     return Waves(
         names,
         _summary(tracker),
         findings[: len(main)] or [_no_change(tracker)],
-        [*cautions[:leads], *_other_sample(ranked, tracker)],
+        [*cautions[:leads], *_other_sample(ranked, tracker), *caution(not_compared)],
         [*findings[len(main) :], *cautions[leads:]],
         [_change(series, names) for series in found.changes],
         [_change(series, names) for series in tracker.unconfirmed.changes],
         _listing(found.changes, names),
-        uncompared(tracker),
+        not_compared,
         paths,
     )
 
@@ -109,7 +114,7 @@ def _finding(series: Series, tracker: Tracker) -> Finding:
     heading, text = _HEADINGS[rose].format(**words), _TEXTS[rose].format(**words)
     others = [wave for wave in waves if wave not in series.pair]
     if series.pair[1] != waves[-1]:
-        heading = ("In {last}, more people {verb} than in {first}" if rose else "In {last}, fewer people {verb} than in {first}").format(**words)
+        heading = _PAST_HEADINGS[rose].format(**words)
         text += f" In {names[waves[-1]]} it was {percent(series.shares[waves[-1]])}."
     elif len(others) == 1:
         text += f" In {names[others[0]]} it was {percent(series.shares[others[0]])}."
@@ -159,17 +164,25 @@ def _other_sample(ranked: Sequence[Series], tracker: Tracker) -> list[Finding]:
     )
     heading = "The waves are not made up of the same kinds of people"
     return [
-        replace(_finding(s, tracker), point=Point.CAUTION, heading=heading, text=text.format(**_figures(s, tracker.wave.options)))
+        replace(
+            _finding(s, tracker),
+            point=Point.CAUTION,
+            heading=heading,
+            text=text.format(**_figures(s, tracker.wave.options)),
+        )
         for s in shifts[:1]
     ]
 
 
 def _no_change(tracker: Tracker) -> Finding:
     if not (tested := len(tracker.found.tested)):
-        heading, text = "The waves could not be compared", "No question was put in the same way to enough people in two waves."
+        heading, text = (
+            "The waves could not be compared",
+            "No question was put in the same way to enough people in two waves.",
+        )
     else:
         heading = "No answer clearly changed between the waves"
-        text = f"Of the {counted(tested, 'percentage')} that could be compared, none moved more than chance would allow."
+        text = f"Of the {counted(tested, 'percentage')} compared, none moved by more than chance would allow."
     return Finding(Point.CAUTION, heading, text, by=Key(tracker.wave.name))
 
 
@@ -179,7 +192,7 @@ def _summary(tracker: Tracker) -> str:
     waves = "; ".join(f"{name}: {counted(size, 'person', 'people')}" for name, size in sizes.items())
     return (
         f"{waves}. Of the {counted(len(found.tested), 'percentage')} that could be compared, {len(found.changes):,} "
-        "changed by more than chance would allow. The report’s other findings and maps take all the waves together."
+        "changed by more than chance would allow. The report’s other findings do not tell the waves apart."
     )
 
 
@@ -192,5 +205,5 @@ def _change(series: Series, names: Sequence[str]) -> Change:
 def _listing(changes: Sequence[Series], names: Sequence[str]) -> Listing:
     columns = distinct(["Question", "Answer", *names, "Smallest base (people)"])
     rows = [(*_trait(series).label, *series.shares, int(np.nanmin(series.bases))) for series in changes]
-    note = "Largest first. Of all these, about one in twenty at most is expected to be chance. A blank was not compared."
+    note = "Largest first. At most about one in twenty is expected to be chance. A blank was not compared."
     return Listing("Changes", pd.DataFrame(rows, columns=columns), note, tuple(columns[2:-1]))

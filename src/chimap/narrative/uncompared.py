@@ -14,8 +14,8 @@ from chimap.variables import Key
 _MOST_NAMED = 4
 _REASONS = {
     Obstacle.OTHER_OPTIONS: "The answers on offer seem to differ in {waves}.",
-    Obstacle.NOT_OFFERED: "Next to nobody gave this answer in {waves}, so it may not have been offered.",
-    Obstacle.OTHER_PEOPLE: "It was not put to the same kinds of people in {waves}, or many more skipped it.",
+    Obstacle.NOT_OFFERED: "Next to nobody gave this answer in all or part of {waves}: it may not have been offered.",
+    Obstacle.OTHER_PEOPLE: "A clearly different share of people was asked it, or answered it, in {waves}.",
     Obstacle.OTHER_WORDS: "Its answers are worded differently in {waves}.",
     Obstacle.NOT_ASKED: "It was not asked, in these words and with these answers, in {waves}.",
     Obstacle.FEW: f"Fewer than {SMALL_BASE} people answered it in {{waves}}.",
@@ -50,7 +50,9 @@ def _rows(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
 
 
 def _some(names: list[str]) -> str:
-    return series(names if len(names) <= _MOST_NAMED + 1 else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"])
+    return series(
+        names if len(names) <= _MOST_NAMED + 1 else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED:,} more"]
+    )
 
 
 def caution(listed: Listing) -> list[Finding]:

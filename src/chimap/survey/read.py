@@ -142,7 +142,11 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
         raise ChimapError(f"languages: give one for each of the {len(sheets)} file(s), not {len(stated.languages)}.")
     languages = list(stated.languages) * (len(sheets) // max(len(stated.languages), 1))
     kept = {"languages": languages, "same": [list(headers) for headers in stated.same], "derived": stated.derived}
-    kept |= {"wave": stated.wave, "wave_names": list(stated.wave_names), "period": stated.period and stated.period.value}
+    kept |= {
+        "wave": stated.wave,
+        "wave_names": list(stated.wave_names),
+        "period": stated.period and stated.period.value,
+    }
     survey = Survey(
         tuple(questions),
         columns,

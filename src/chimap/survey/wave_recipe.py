@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,11 @@ class Waves(Derivation):
     members: tuple[tuple[str, ...], ...] = ()
     days: tuple[tuple[float, float], ...] = ()
     orders: tuple[Order | None, ...] = ()
+
+    @property
+    def is_continuous(self) -> bool:
+        """Whether some wave begins on the day after another ends."""
+        return any(earlier[1] + 1 == later[0] for earlier, later in pairwise(self.days))
 
     def of_answers(self, question: Question, answers: pd.Series) -> Single:
         places = {member: place for place, members in enumerate(self.members) for member in members}

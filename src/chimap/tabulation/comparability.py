@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimap.algebra.arrays import Booleans, Floats, ratio
+from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.survey import Survey
+from chimap.survey.wave_recipe import Waves, days_by_file
 from chimap.tabulation.comparison import SMALL_BASE, share_test
 from chimap.tabulation.measures import Answer
 from chimap.variables import Key, Kind, Question, Status
@@ -22,6 +23,8 @@ _UPSETS = 0.05
 # Two waves asked different people if one reached this much less of those eligible, or that much more of the others.
 _FEWER_REACHED, _MORE_STRAYS, _SURE_Z = 0.15, 0.1, 3.3
 _MOST_FILTERS_TRIED = 5
+# How seldom chance may leave an answer out of the start or the end of a wave.
+_BY_CHANCE = 1e-6
 
 
 class Obstacle(Enum):
@@ -79,7 +82,8 @@ class Questionnaires:
         self._files = survey.samples.cat.codes.to_numpy()
         self.skipped: list[Skipped] = []
         self._possible_filters: list[tuple[str, np.ndarray]] = []
-        self._asked_alike: dict[str, Booleans] = {}
+        self._asked_alike: dict[Key, Booleans] = {}
+        self._timelines = _timelines(survey, self.codes)
 
     def counts(self, rows: Booleans) -> Floats:
         """How many of some respondents are in each wave."""
@@ -99,7 +103,11 @@ class Questionnaires:
             rows if reached.all() else [row.among(reached) for row in rows] for rows in (part.answers, part.sums)
         )
         counts = np.array([self.counts(answer.has) for answer in answers])
-        lacks = _lacks(counts, sizes, part.question.write_ins) & np.outer(waves, waves)
+        lacks = _lacks(counts, sizes, part.question.write_ins)
+        for wave, timeline in enumerate(self._timelines):
+            asked = timeline[base[timeline]]
+            lacks[:, wave] |= np.array([_came_or_went(answer.has[asked]) for answer in answers])[:, None]
+        lacks &= np.outer(waves, waves) & ~np.eye(len(waves), dtype=bool)
         doubt = (lacks * ratio(counts, sizes, 0.0)[:, None, :]).sum(axis=0)
         doubt = np.maximum(doubt, doubt.T)
         if len(answers) > 1 and (doubt >= _UPSETS).any():
@@ -112,7 +120,7 @@ class Questionnaires:
             # Nothing tells a true zero from an answer that was not offered.
             if (given := waves & ~lacking & (count > 0)).sum() > 1:
                 yield Comparable(part, answer, given, doubt * (len(answers) > 1))
-            if part.key.variable not in self._asked_alike:
+            if part.key not in self._asked_alike:
                 self._possible_filters.append((part.key.variable, _packed(answer.has)))
         yield from (Comparable(part, each, waves, doubt) for each in sums if waves.sum() > 1)
 
@@ -137,7 +145,8 @@ class Questionnaires:
             unmatched = list(survey.unmatched(part.question))
             worded = (sizes == 0) & (self.counts(survey.samples.isin(unmatched).to_numpy()) > 0 if unmatched else False)
             # Where few were asked at all, a wave may have none by chance.
-            unasked = (sizes == 0) & ~worded & (sizes.sum() * ratio(people := self.counts(self._counted), people.sum()) >= _EXPECTED)
+            people = self.counts(self._counted)
+            unasked = (sizes == 0) & ~worded & (sizes.sum() * ratio(people, people.sum()) >= _EXPECTED)
             self._skip(part, Obstacle.OTHER_WORDS, worded)
             self._skip(part, Obstacle.NOT_ASKED, unasked)
             self._skip(part, Obstacle.FEW, ~waves & ~worded & ~unasked)
@@ -151,12 +160,12 @@ class Questionnaires:
         if not alike[np.ix_(waves, waves)].all():
             tried = (self._alike(base, reached & rows) for rows in self._filters_of(base, question))
             alike = next((other for other in tried if other[np.ix_(waves, waves)].all()), alike)
-        inherited = self._asked_alike.get(question.asked_if.question, True) if question.asked_if else True
-        kept = _largest_class(alike, waves & inherited)
+        rule = question.asked_if
+        filters = [Key(rule.question, option=option) for option in ("", *rule.answers)] if rule else []
+        kept = _largest_class(alike, np.all([waves, *(self._asked_alike.get(key, waves) for key in filters)], axis=0))
         if not np.array_equal(kept, waves):
             self._skip(part, Obstacle.OTHER_PEOPLE, waves & ~kept if kept.sum() > 1 else waves)
-            if question.kind is not Kind.GRID and not part.key.item:
-                self._asked_alike[question.name] = kept
+            self._asked_alike[part.key] = kept
         return kept
 
     def _filters_of(self, base: Booleans, question: Question) -> Iterator[Booleans]:
@@ -187,6 +196,26 @@ def _lacks(counts: Floats, sizes: Floats, has_write_ins: bool) -> Booleans:
     is_expected = ratio(ours + theirs, sizes[:, None] + sizes, 0.0) * sizes[:, None] >= _EXPECTED
     share, other = ratio(ours, sizes[:, None], 0.0), ratio(theirs, sizes, 0.0)
     return is_expected & ((ours == 0) | has_write_ins & (share < _WRITTEN_IN) & (share * _TIMES_MORE < other))
+
+
+def _timelines(survey: Survey, codes: Integers) -> list[Integers]:
+    """Where the calendar cuts fieldwork that never paused, each wave's respondents in the order of their interviews."""
+    recipe = survey.wave and survey.wave.recipe
+    if not isinstance(recipe, Waves) or not recipe.is_continuous:
+        return []
+    (column,) = survey.columns_of(survey[recipe.sources[0].variable])
+    days = days_by_file(column, survey.samples.cat.codes.to_numpy(), recipe.orders)[0]
+    # Within a day, the order of the file might follow the answers.
+    order = np.lexsort((np.random.default_rng(0).random(len(days)), days))
+    return [order[codes[order] == wave] for wave in range(len(recipe.days))]
+
+
+def _came_or_went(gave: Booleans) -> bool:
+    """Whether an answer is absent from the start or the end of a wave, as when a brand joins a list in April."""
+    if not (givers := int(gave.sum())):
+        return False
+    silent = max(gave.argmax(), gave[::-1].argmax()) / len(gave)
+    return bool((1 - silent) ** givers < _BY_CHANCE)
 
 
 def _largest_class(alike: Booleans, waves: Booleans) -> Booleans:

@@ -46,6 +46,9 @@ class Options(Section):
     grid: Names = ()
     swap: Names = ()
     focus: Words = ""
+    wave: Words | None = None
+    wave_names: Names | None = None
+    period: Words | None = None
     language: Names = ()
     sheet: Words | None = None
     encoding: Words | None = None
@@ -84,12 +87,15 @@ class Options(Section):
         reading = {**study.reading, **language_settings(self.language)}
         reading |= {
             key: value
-            for key in ("weight", "strata", "psu", "sheet", "encoding")
+            for key in ("weight", "strata", "psu", "wave", "wave_names", "period", "sheet", "encoding")
             if (value := getattr(self, key)) is not None
         }
         reading |= {} if self.long is None else {"long": list(filter(None, self.long))}
         reading |= {"grids": [*reading.get("grids", ()), list(self.grid)]} if self.grid else {}
         reading |= {"swap": list(self.swap)} if self.swap else {}
+        for key in ("wave_names", "period") if self.wave not in (None, study.reading.get("wave")) else ():
+            if getattr(self, key) is None:
+                reading.pop(key, None)
         if "language" in language_settings(self.language):
             reading.pop("languages", None)
         words = {_language(name): rules for name, rules in study.words.items()}

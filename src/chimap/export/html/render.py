@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from dataclasses import replace
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -12,6 +13,7 @@ from markupsafe import Markup
 
 from chimap.analysis.wording import counted, percent
 from chimap.errors import collect_warnings
+from chimap.export.html.trend import lay_out
 from chimap.export.html.viewer import install_viewer, save_figures
 from chimap.narrative.document import Document, Row, Unit
 from chimap.narrative.tables import EVERYONE, PEOPLE
@@ -29,7 +31,7 @@ def render_page(document: Document) -> str:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"percent": percent, "counted": counted, "cell": _cell, "cells": _cells}
+    environment.filters |= {"percent": percent, "counted": counted, "cell": _cell, "cells": _cells, "chart": lay_out}
     environment.tests |= {"finite": math.isfinite, "numeric": pd.api.types.is_numeric_dtype}
     environment.globals |= {"document": document, "people": PEOPLE, "everyone": EVERYONE}
     install_viewer(environment)
@@ -51,6 +53,8 @@ def save_maps(document: Document, folder: str | PathLike[str]) -> None:
         save_figures(section.figures, Path(folder), f"{section.number:02}-{file_stem(section.title)}")
     for section in document.withheld:
         section.figure.save(Path(folder) / f"{section.number:02}-{file_stem(section.title)}-withheld.svg")
+    for figure in document.waves.paths if document.waves else ():
+        save_figures([replace(figure, name="")], Path(folder), f"{figure.name}-{file_stem(figure.title)}")
 
 
 def file_stem(title: str) -> str:

@@ -24,6 +24,8 @@ class Chart(NamedTuple):
 
     lines: list[list[Spot]]
     ticks: list[tuple[float, str]]
+    frame: str = f"0 0 {WIDTH} {HEIGHT}"
+    baseline: int = BASELINE
 
 
 def lay_out(trend: Trend) -> Chart:
@@ -41,7 +43,12 @@ def lay_out(trend: Trend) -> Chart:
         heights = {wave: BASELINE - share / ceiling * (BASELINE - _TOP) for wave, share in shares.items()}
         lines.append(
             [
-                Spot(round(margin + wave * step, 1), round(heights[wave], 1), share, last < _MOST_LABELLED or wave in named)
+                Spot(
+                    round(margin + wave * step, 1),
+                    round(heights[wave], 1),
+                    share,
+                    last < _MOST_LABELLED or wave in named,
+                )
                 for wave, share in shares.items()
             ]
         )

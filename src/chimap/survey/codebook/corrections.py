@@ -205,7 +205,7 @@ class _Comparison:
         for row in self._tables[Table.SURVEY]:
             setting = Setting(row.one_of(Head.SETTING, list(Setting), "a setting"))
             name = setting.name.lower()
-            if setting not in (Setting.SAME, Setting.FORMAT) and flat(row[Head.VALUE]) != flat(
+            if setting not in (Setting.SAME, Setting.MAYBE_SAME, Setting.FORMAT) and flat(row[Head.VALUE]) != flat(
                 getattr(self._survey, name) or ""
             ):
                 header = row[Head.VALUE] and headers[row.one_of(Head.VALUE, headers, "a column of the data")]

@@ -153,7 +153,9 @@ def derived_lines(question: Question) -> Iterator[Line]:
 def setting_lines(survey: Survey) -> Iterator[Line]:
     """The lines of the sheet Survey."""
     stated: list[tuple[Setting, str]] = [
-        (s, getattr(survey, s.name.lower()) or "") for s in Setting if s not in (Setting.SAME, Setting.MAYBE_SAME, Setting.FORMAT)
+        (s, getattr(survey, s.name.lower()) or "")
+        for s in Setting
+        if s not in (Setting.SAME, Setting.MAYBE_SAME, Setting.FORMAT)
     ]
     if len(survey.sample_names) > 1:
         stated += [(Setting.SAME, listed(headers)) for headers in survey.reading().get("same") or [()]]

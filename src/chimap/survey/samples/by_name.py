@@ -81,9 +81,7 @@ def _say_the_same(ours: str, theirs: str) -> bool:
     is_explained = _letters(ours.partition(" (")[0]) == _letters(theirs.partition(" (")[0]) and ("(" in ours) != (
         "(" in theirs
     )
-    return is_explained or (
-        len(short) >= _SENTENCE and (long.startswith(short) or likeness(short, long) >= _REPHRASED)
-    )
+    return is_explained or (len(short) >= _SENTENCE and (long.startswith(short) or likeness(short, long) >= _REPHRASED))
 
 
 def same_labels(reference: Column, column: Column) -> dict[str, str]:

@@ -33,14 +33,16 @@ def matched_columns(sheets: Sequence[Sheet], same: Sequence[Sequence[str]]) -> t
     originals = {tuple(sheets[sample].headers): sample for sample in languages}.values()
     for sample in foreign:
         sheet, stated = sheets[sample], _stated(same, sheets, sample, parts)
-        places = {column: place for place, part in enumerate(parts) for column in part.values()}
+        places = {(n, column.number - 1): place for place, part in enumerate(parts) for n, column in part.items()}
         original, placed = max(((n, translation(sheets[n], sheet)) for n in originals), key=lambda found: len(found[1]))
         kin = next((n for n in languages if languages[n] and share_a_language(sheets[n], sheet)), None)
         if placed:
-            notes.append(f"{sheet.name}: Read as a translation of {sheets[original].name}, matched by name or position.")
+            notes.append(
+                f"{sheet.name}: Read as a translation of {sheets[original].name}, matched by name or position."
+            )
         elif kin is not None:
             original, placed = kin, by_name.same_questions(sheets[kin].columns, sheet.columns, {})
-        pairs = {new: places[sheets[original].columns[old]] for new, old in placed.items()}
+        pairs = {new: places[original, old] for new, old in placed.items()}
         languages[sample] = (sample if kin is None else languages[kin]) if pairs else 0
         if not pairs:
             pairs = by_name.same_questions([next(iter(part.values())) for part in parts], sheet.columns, stated)
@@ -60,10 +62,14 @@ def _stated(same: Sequence[Sequence[str]], sheets: Sequence[Sheet], sample: int,
     for headers in same:
         files = zip(headers, sheets, strict=True)
         named = [find_column(f"same, in {sheet.name!r}", header, sheet.columns) for header, sheet in files]
-        places = (at for at, part in enumerate(parts) if any(named[n] is column for n, column in part.items()))
+        places = (at for at, part in enumerate(parts) if any(_is_named(named[n], c) for n, c in part.items()))
         if (column := named[sample]) and (place := next(places, None)) is not None:
             pairs[column.number - 1] = place
     return pairs
+
+
+def _is_named(named: Column | None, column: Column) -> bool:
+    return named is not None and named.number == column.number
 
 
 def _family(column: Column) -> str:

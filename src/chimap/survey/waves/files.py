@@ -8,9 +8,9 @@ import numpy as np
 
 from chimap.errors import ChimapError
 from chimap.lexicon.unique import distinct
+from chimap.survey.periods import names_of
 from chimap.survey.sheet import Floats
 from chimap.survey.survey import Survey
-from chimap.survey.periods import names_of
 
 Days = tuple[float, float]
 

@@ -7,11 +7,11 @@ import numpy as np
 from chimap.errors import Note, Topic, listing
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
+from chimap.survey.periods import FEWEST_IN_A_WAVE, MOST_WAVES, rounds_in, spans_of
 from chimap.survey.sheet import Floats
 from chimap.survey.survey import Survey
-from chimap.survey.waves.files import are_successive, file_fieldwork, with_translations
-from chimap.survey.periods import FEWEST_IN_A_WAVE, MOST_WAVES, rounds_in, spans_of
 from chimap.survey.wave_recipe import days_by_file
+from chimap.survey.waves.files import are_successive, file_fieldwork, with_translations
 from chimap.variables import Kind, Question, Role
 
 _ROWS_READ = 2_000

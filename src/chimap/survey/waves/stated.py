@@ -7,11 +7,11 @@ import numpy as np
 from chimap.errors import Audience, ChimapError, Note, Topic
 from chimap.survey.dates import Order
 from chimap.survey.limits import FEWEST_NAMED
+from chimap.survey.periods import MOST_WAVES, spans_of
 from chimap.survey.stated import BY_FILE, Reading
 from chimap.survey.survey import Survey
-from chimap.survey.waves.files import as_wave, file_waves, numbers_in
-from chimap.survey.periods import MOST_WAVES, spans_of
 from chimap.survey.wave_recipe import WAVE, Waves, days_by_file
+from chimap.survey.waves.files import as_wave, file_waves, numbers_in
 from chimap.survey.waves.signs import interview_days
 from chimap.variables import Key, Kind, Question, Role
 
@@ -20,6 +20,8 @@ _LABEL = "Wave"
 
 def with_waves(survey: Survey, stated: Reading) -> Survey:
     """The survey with the wave as its last question, if one is stated."""
+    if stated.wave_names and not stated.wave:
+        stated = stated.model_copy(update={"wave": BY_FILE})
     if stated.wave_names and stated.wave != BY_FILE:
         raise ChimapError('wave_names names the wave of each file, so it needs the wave "(file)".')
     if not stated.wave:
@@ -40,10 +42,20 @@ def with_waves(survey: Survey, stated: Reading) -> Survey:
         raise ChimapError(f"period cuts dates into waves, and {stated.wave!r} holds none.")
     if not 1 < len(names) <= MOST_WAVES:
         remedy = "Choose another period." if recipe.days else "Name a column of waves or of dates."
-        raise ChimapError(f"wave: {stated.wave!r} gives {len(names):,} wave(s), and 2 to {MOST_WAVES} are needed. {remedy}")
+        raise ChimapError(
+            f"wave: {stated.wave!r} gives {len(names):,} wave(s), and 2 to {MOST_WAVES} are needed. {remedy}"
+        )
     reason = f"the waves in {stated.wave}"
-    wave = Question(WAVE, (), Kind.SINGLE, _LABEL, _LABEL, tuple(names), role=Role.PARADATA, reason=reason, recipe=recipe)
-    survey = replace(survey, questions=(*survey.questions, wave))
+    wave = Question(
+        WAVE, (), Kind.SINGLE, _LABEL, _LABEL, tuple(names), role=Role.PARADATA, reason=reason, recipe=recipe
+    )
+    # The wave's own column is no opinion to map, and no group to compare as if the questionnaire never changed.
+    sources = {key.variable for key in recipe.sources}
+    questions = (
+        replace(q, role=Role.PARADATA) if q.name in sources and q.kind is not Kind.IGNORED else q
+        for q in survey.questions
+    )
+    survey = replace(survey, questions=(*questions, wave))
     notes = []
     if outside := int((~survey.variable(wave).answered).sum()):
         text = f"{outside:,} respondent(s) are in no wave: their {stated.wave!r} is blank, or far from the others'."
@@ -55,7 +67,7 @@ def with_waves(survey: Survey, stated: Reading) -> Survey:
 
 
 def _from_column(survey: Survey, source: Question, stated: Reading) -> tuple[list[str], Waves]:
-    if len(source.keys) > 1 or len(source.columns) > 1 and source.kind is not Kind.SINGLE:
+    if len(source.keys) > 1 or (len(source.columns) > 1 and source.kind is not Kind.SINGLE):
         raise ChimapError(f"wave: {source.name!r} holds several answers for each person. Name a single column.")
     keys, is_labelled = (Key(source.name),), bool(source.recipe)
     if len(source.columns) == 1:
