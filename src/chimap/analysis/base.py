@@ -117,6 +117,8 @@ def described_base(survey: Survey, recipe: Recipe, active: list[Question], tally
         who = f"Those who answered {' and '.join(conditions + chosen)}" if routed or chosen else "All who answered"
     if not recipe.first_file:
         return who
+    if survey.wave:
+        return f"{who}, in the files that word the answers alike"
     is_first = survey.samples.cat.codes == 0
     first, others = (set(survey.languages[rows].dropna()) for rows in (is_first, ~is_first))
     return f"{who}, in {language_name(first.pop()) if len(first) == 1 and not first & others else 'the first file'}"

@@ -35,8 +35,7 @@ class Job:
         self.recipe, self.failure, self.said = recipe, "", list[Note]()
         self.tally: Tally | None = None
         self._tested, self._resampled, self._clusters = Stage[Analysis](), Stage[Analysis](), Stage[Clusters]()
-        # The first file's respondents keep their row numbers.
-        self._whole, self.survey = survey, survey.take(survey.samples.cat.codes == 0) if recipe.first_file else survey
+        self._whole, self.survey = survey, _like_the_first_file(survey, recipe) if recipe.first_file else survey
         with self.guarded():
             self.method = method_named(recipe.method)(recipe, study, self.survey)
 
@@ -127,6 +126,16 @@ class Job:
             analysis.text, languages=analysis.text.languages.reindex(self._whole.weights.index)
         )
         return replace(analysis, among=np.pad(among, beyond), recoded=recoded, text=text)
+
+
+def _like_the_first_file(survey: Survey, recipe: Recipe) -> Survey:
+    """The first file or, if there are waves, all that answer in its words. Their people keep their row numbers."""
+    if not survey.wave:
+        return survey.take(survey.samples.cat.codes == 0)
+    others = {
+        file for variables in find_variables(survey, recipe.active) for file in survey.unmatched(variables.question)
+    }
+    return survey.without(survey.samples.isin(others).to_numpy())
 
 
 def _reason(error: Exception) -> str:

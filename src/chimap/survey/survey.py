@@ -186,6 +186,10 @@ class Survey:
         columns = [column.take(rows) for column in self._columns]
         return replace(self, sheets=(), _columns=columns, _sample_codes=self._sample_codes[rows])
 
+    def without(self, rows: Mask) -> "Survey":
+        """The same reading, as if some respondents had been asked nothing."""
+        return replace(self, sheets=(), _columns=[column.without(rows) for column in self._columns])
+
     def of_columns(self, columns: Sequence[Column]) -> "Survey":
         """The same reading for another batch of the same file."""
         return replace(

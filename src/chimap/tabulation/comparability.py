@@ -12,7 +12,7 @@ from chimap.survey import Survey
 from chimap.survey.wave_recipe import Waves, days_by_file
 from chimap.tabulation.comparison import SMALL_BASE, share_test
 from chimap.tabulation.measures import Answer
-from chimap.variables import Key, Kind, Question, Status
+from chimap.variables import Key, Question, Status
 
 # An answer was not on offer in a wave in which nobody gave it, where this many would be expected to.
 _EXPECTED = 5

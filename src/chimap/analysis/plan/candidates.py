@@ -32,7 +32,7 @@ _GRID_WORTH = 1.2
 _UNTITLED = 0.85
 _UNLIKE = 0.4
 """What numbers with different ranges are worth, beside those on one."""
-_FIRST_FILE = " Only the first file is analysed, since the others' answers are in other words: map them to add theirs."
+_FIRST_FILE = " Not every file is analysed, since some answer in other words: map those to add theirs."
 _TIES = {
     Sign.STEM: "are asked in the same words",
     Sign.FILTER: "follow one filter, and are mapped among those asked",
