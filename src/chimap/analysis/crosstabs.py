@@ -66,6 +66,8 @@ def table_report(path: Path, study: Study, options: Options, progress: Progress)
         study.synthetic,
         tuple(left_out),
         tuple(map(told, notes)),
+        figures=study.figures,
+        slides=study.slides,
     )
 
 

@@ -92,7 +92,9 @@ class Job:
         with collect_warnings() as said:
             try:
                 if not failure:
-                    analysis = replace(self._completed(study), title=recipe.title, reason=recipe.reason)
+                    analysis = replace(
+                        self._completed(study), title=recipe.title, reason=recipe.reason, axis_names=recipe.axis_names
+                    )
                     # Clusters are of a map, so whoever asks for them asks for it too.
                     analysis = replace(analysis, optional=recipe.optional and study.clusters is None)
                     return with_warnings(analysis, self.said + said)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
+from chimap.analysis.study.model import Figures, Slides
 from chimap.errors import Note
 from chimap.interpret.bootstrap import Bootstrap
 from chimap.interpret.clusters import Clusters
@@ -201,6 +202,8 @@ class Analysis:
         Whether it is shown only if its result is worth it, as are those that chimap chose by itself.
     shortfall : Shortfall or None
         Why it is not shown, if it is not. It then has no `bootstrap`.
+    axis_names : tuple of tuple of str
+        What the study calls each axis: one name, or those of its negative and its positive end.
     """
 
     title: str
@@ -239,6 +242,7 @@ class Analysis:
     warnings: tuple[Note, ...] = ()
     optional: bool = False
     shortfall: Shortfall | None = None
+    axis_names: tuple[tuple[str, ...], ...] = ()
     factors: tuple[Factor, ...] = ()
 
     def __repr__(self) -> str:
@@ -298,6 +302,8 @@ class Report:
         Whether the user asked for each respondent's coordinates and cluster.
     by : tuple of str
         The questions whose groups the user asked to compare.
+    figures, slides : Figures, and Slides or None
+        What the study asks of them.
     """
 
     title: str
@@ -310,6 +316,8 @@ class Report:
     notes: tuple[Note, ...] = ()
     respondent_rows: bool = False
     by: tuple[str, ...] = ()
+    figures: Figures = field(default_factory=Figures)
+    slides: Slides | None = None
 
     @property
     def shown(self) -> tuple[Analysis, ...]:

@@ -74,6 +74,8 @@ class Workspace:
             tuple(note for note in dict.fromkeys(map(_as_note, notes)) if not note.private),
             study.respondents,
             study.by,
+            figures=study.figures,
+            slides=study.slides,
         )
 
     def _results(self, study: Study, jobs: Sequence[Job]) -> tuple[list[Analysis], list[LeftOut]]:
@@ -130,7 +132,9 @@ class Workspace:
 
 def _fit_inputs(recipe: Recipe, study: Study) -> str:
     """All of a study that one fit follows from."""
-    return repr((recipe.replace(title="", reason="", optional=False), study.by, recipe.text and study.words))
+    return repr(
+        (recipe.replace(title="", reason="", optional=False, axis_names=()), study.by, recipe.text and study.words)
+    )
 
 
 def _as_note(text: str) -> Note:

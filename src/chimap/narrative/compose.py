@@ -52,7 +52,7 @@ def _compose(report: Report) -> Document:
     notice = "Synthetic data: no real person gave these answers." if report.synthetic else ""
     source = Traits(survey) if survey else None
     evidence = [Evidence(analysis, source) for analysis in report.analyses]
-    built = [section_of(number, found, notice) for number, found in enumerate(evidence, 1)]
+    built = [section_of(number, found, notice, report.figures) for number, found in enumerate(evidence, 1)]
     built, withheld = built[: len(report.shown)], [section for section, _ in built[len(report.shown) :]]
     sections = [section for section, _ in built]
     # What most people said needs no map.

@@ -224,6 +224,7 @@ class AxisNote:
     ends: tuple[list[Label], ...]
     remark: str
     cautions: list[str]
+    title: str
 
 
 @dataclass(frozen=True)

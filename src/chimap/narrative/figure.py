@@ -1,13 +1,19 @@
 """A map as a Document holds it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from chimap.plot import Map
+from chimap.analysis.study.model import MM_PER_INCH, Figures
+from chimap.analysis.wording import quote
+from chimap.errors import ChimapError
+from chimap.plot import Layer, LayerKind, Map
+from chimap.plot.layers import legend_name
+from chimap.plot.style import PIXELS_PER_INCH
+from chimap.plot.wording import label_pairs
 
 if TYPE_CHECKING:
     from chimap.plot.scene import Scene
@@ -17,7 +23,7 @@ WIDE, NARROW = 780, 336
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """A map. The functions of maps.py make one; a Document adds the last four attributes.
+    """A map. The functions of maps.py make one; a Document adds the last five attributes.
 
     Attributes
     ----------
@@ -33,6 +39,8 @@ class Figure:
         that holds on every plane, such as that the data are synthetic.
     quotes : callable
         From a sample's name and a word to a few answers that use it, already screened for privacy.
+    settings : Figures
+        How its files are drawn.
     """
 
     name: str
@@ -44,6 +52,22 @@ class Figure:
     base: str = ""
     notice: str = ""
     quotes: Callable[[str, str], Sequence[str]] = field(default=lambda sample, word: ())
+    settings: Figures = field(default_factory=Figures)
+
+    def styled(self, settings: Figures) -> Self:
+        """With the study's colours, and its settings for print."""
+        views = [
+            replace(
+                view, layers=[_regrouped(layer, settings.colours) for layer in view.layers], colours=settings.colours
+            )
+            for view in self.views
+        ]
+        return replace(self, views=views, settings=settings)
+
+    @property
+    def groups(self) -> set[str]:
+        """The entries that its legend can have."""
+        return {name for layer in self.views[0].layers for name in (*_groups(layer), *layer.partials)}
 
     @property
     def planes(self) -> list[tuple[int, ...]]:
@@ -61,21 +85,48 @@ class Figure:
         return [first, *([self._lay_out(view, width) for width in (NARROW, self.width)] for view in self.views[1:])]
 
     def save(self, path: Path) -> None:
-        """Write the picture as SVG, PDF or PNG, by the suffix."""
+        """Write the picture as SVG, PDF or PNG, by the suffix, as the study asks."""
         from chimap.plot.static import save_scene
 
-        save_scene(self._scene, path)
+        if path.suffix == ".svg" and self._is_as_on_page:
+            path.write_bytes(self.svg)
+        else:
+            save_scene(self._scene if self._is_as_on_page else self._printed, path, self.settings.dpi)
 
     @cached_property
     def svg(self) -> bytes:
-        """The picture, drawn once for both the page and the folder of maps."""
+        """The page's picture."""
+        from chimap.plot.static import save_scene
+
         with TemporaryDirectory() as folder:
-            self.save(path := Path(folder) / "map.svg")
+            save_scene(self._scene, path := Path(folder) / "map.svg")
             return path.read_bytes()
 
     @cached_property
     def _scene(self) -> "Scene":
         return self._lay_out(self.views[0], self.width)
+
+    @property
+    def _is_as_on_page(self) -> bool:
+        return not {"width", "height", "greyscale", "titles"} & set(self.settings.stated)
+
+    @cached_property
+    def _printed(self) -> "Scene":
+        """Laid out at its true size, so that text keeps its own: 8 points or more."""
+        from chimap.plot.scene import lay_out
+
+        asked = self.settings
+        picture = replace(self.picture, greyscale=asked.greyscale)
+        width, height = (side and side / MM_PER_INCH * PIXELS_PER_INCH for side in (asked.width, asked.height))
+        scene = lay_out(
+            picture if asked.titles else replace(picture, title="", subtitle=""), width or self.width, height
+        )
+        if scene.overflows:
+            raise ChimapError(
+                f"figures.height is too small for the map {quote(self.title)} with its legend and notes. "
+                "Raise it, or leave it out."
+            )
+        return scene
 
     def _lay_out(self, view: Map, width: int) -> "Scene":
         from chimap.plot.scene import lay_out
@@ -85,3 +136,16 @@ class Figure:
     def _standing_alone(self, view: Map) -> Map:
         cautions = [*filter(None, [self.notice]), *view.cautions]
         return replace(view, title=self.title, subtitle=self.base and f"Base: {self.base}", cautions=cautions)
+
+
+def _groups(layer: Layer) -> Sequence[str]:
+    return [legend_name(layer.name)] * len(layer.cloud) if layer.groups is None else layer.groups
+
+
+def _regrouped(layer: Layer, colours: Mapping[str, str]) -> Layer:
+    """A point that is given a colour, such as a brand, gets an entry of its own in the legend."""
+    if not colours or layer.kind is LayerKind.CROWD:
+        return layer
+    # A pole's answer is a sign, and a score has none: they go by their item.
+    names = ([name for name in reversed(pair) if name in colours] for pair in label_pairs(layer.cloud.labels))
+    return replace(layer, groups=[next(iter(own), group) for own, group in zip(names, _groups(layer), strict=True)])

@@ -68,8 +68,18 @@ def axis_notes(evidence: Evidence) -> list[AxisNote]:
             _FLAWS[flaw.kind].format(subject=quote(flaw.subject), share=percent(flaw.strength))
             for flaw in evidence.flaws(axis)
         ]
-        notes.append(AxisNote(axis, share, ends if any(ends) else (), _related(evidence, axis), cautions))
+        notes.append(
+            AxisNote(
+                axis, share, ends if any(ends) else (), _related(evidence, axis), cautions, axis_title(evidence, axis)
+            )
+        )
     return notes
+
+
+def axis_title(evidence: Evidence, axis: int) -> str:
+    """Its number, and what the study calls it or its ends."""
+    name = " – ".join(filter(None, next(iter(evidence.analysis.axis_names[axis - 1 :]), ())))
+    return f"Axis {axis}: {name}" if name else f"Axis {axis}"
 
 
 def _ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:

@@ -13,7 +13,7 @@ from chimap.analysis.model import MapKind
 from chimap.analysis.wording import percent, series
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.figure import WIDE, Figure
-from chimap.narrative.guide import axis_notes
+from chimap.narrative.guide import axis_notes, axis_title
 from chimap.narrative.map_layers import Named, axis_ends, line_notes
 from chimap.narrative.map_points import Points
 from chimap.plot import Ellipses, Layer, LayerKind, Map, cloud_layers
@@ -107,9 +107,11 @@ def _map(evidence: Evidence, layers: Sequence[Layer], clouds: dict[str, Named]) 
         axis: f" ({percent(share)} of the pattern)" for axis, share in enumerate([] if shares is None else shares, 1)
     }
     axes, unnamed = range(1, evidence.n_axes + 1), {note.axis for note in axis_notes(evidence) if not note.ends}
-    titles = [f"Axis {axis}{spelt.get(axis, '')}" for axis in axes]
+    titles = [axis_title(evidence, axis) + spelt.get(axis, "") for axis in axes]
     active = [named for name, named in clouds.items() if name in _ACTIVE]
     ends = [([], []) if axis > _last_axis(evidence) or axis in unnamed else axis_ends(active, axis) for axis in axes]
+    for place, names in enumerate(evidence.analysis.axis_names[: len(ends)]):
+        ends[place] = ([names[0]], [names[1]]) if len(names) == 2 else ends[place]
     circle = all(layer.kind is LayerKind.ARROWS for layer in layers)
     return Map(layers, titles, circle=circle, n_points=_MOST_POINTS, ends=ends)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.model import MapKind
+from chimap.analysis.study.model import Figures
 from chimap.analysis.wording import percent, sentence, series
 from chimap.errors import Audience
 from chimap.lexicon.shortening import clip, unnumbered
@@ -34,7 +35,7 @@ _BASES = {
 _ANSWERED = "Percentages of those who were asked and replied, “don’t know” included."
 
 
-def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, list[Sheet]]:
+def section_of(number: int, evidence: Evidence, notice: str, settings: Figures) -> tuple[Section, list[Sheet]]:
     """What the page shows of an analysis, and its tables in full."""
     analysis, findings = evidence.analysis, [replace(finding, section=number) for finding in find(evidence)]
     quotes = Quotes(analysis.text, evidence.survey) if analysis.text and evidence.survey else None
@@ -46,7 +47,7 @@ def section_of(number: int, evidence: Evidence, notice: str) -> tuple[Section, l
 
     def titled(figure: Figure) -> Figure:
         title = clip(analysis.title, 160) + (f" ({figure.title or figure.name})" if figure.name else "")
-        return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice)
+        return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice).styled(settings)
 
     figure, segments = (
         titled(maps.main_figure(evidence, {key for finding in findings for key in finding.keys})),

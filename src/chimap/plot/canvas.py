@@ -3,19 +3,35 @@
 import threading
 import warnings
 from collections.abc import Callable, Iterable
+from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib.artist import getp
 from matplotlib.axes import Axes
+from matplotlib.collections import Collection
+from matplotlib.colors import to_hex, to_rgba, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.spines import Spine
+from matplotlib.text import Text
 
 from chimap.errors import ChimapError, listing, warn
-from chimap.plot.fonts import BUNDLED, SANS, families, undrawable
-from chimap.plot.style import AXIS_TEXT, INK, LINE_HEIGHT, MUTED, POINTS_PER_PIXEL, RULE, SMALL_TEXT
+from chimap.plot.fonts import BUNDLED, SANS, families, is_truetype, undrawable
+from chimap.plot.style import (
+    AXIS_TEXT,
+    INK,
+    LINE_HEIGHT,
+    MUTED,
+    PIXELS_PER_INCH,
+    POINTS_PER_PIXEL,
+    RULE,
+    SMALL_TEXT,
+    grey,
+)
 
-PIXELS_PER_INCH = 96
 _UNDATED: dict[str, dict[str, Any]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
 # rcParams are shared by all threads.
 _SAVING = threading.Lock()
@@ -49,6 +65,20 @@ def dress(ax: Axes, horizontal: str, vertical: str) -> None:
     ax.set_axisbelow(True)
 
 
+def drain_colour(ax: Axes) -> None:
+    """Turn all that is drawn to pure greys, which print with black ink alone."""
+    painted = {
+        Text: ["color"],
+        Line2D: ["color", "markerfacecolor", "markeredgecolor"],
+        Spine: ["edgecolor"],
+        Collection: ["facecolor", "edgecolor"],
+    }
+    for kind, names in painted.items():
+        for artist, name in product(ax.findobj(kind), names):
+            if greys := [to_rgba(grey(to_hex(each)), each[3]) for each in to_rgba_array(getp(artist, name))]:
+                artist.set(**{name: greys if kind is Collection else greys[0]})
+
+
 def inches(size: tuple[float, float]) -> tuple[float, float]:
     """A size in pixels, for matplotlib."""
     return size[0] / PIXELS_PER_INCH, size[1] / PIXELS_PER_INCH
@@ -62,7 +92,11 @@ def new_axes(size: tuple[float, float], layout: Any = "none") -> Axes:
 
 
 def save_figure(
-    path: str | PathLike[str], size: tuple[float, float], paint: Callable[[Axes], object], layout: Any = "none"
+    path: str | PathLike[str],
+    size: tuple[float, float],
+    paint: Callable[[Axes], object],
+    layout: Any = "none",
+    dpi: int | None = None,
 ) -> None:
     """Paint a figure that pyplot never sees, whatever the user's style, and write it."""
     suffix = Path(path).suffix.lower()
@@ -74,8 +108,11 @@ def save_figure(
             {"svg.hashsalt": "chimap", "svg.fonttype": "none", "font.sans-serif": [*SANS, BUNDLED]}
         )
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # check_fonts has said it once
-        figure = Figure(inches(size), 2 * PIXELS_PER_INCH, layout=layout)
+        figure = Figure(inches(size), dpi or 2 * PIXELS_PER_INCH, layout=layout)
         paint(figure.add_subplot())
+        # Publishers refuse the Type 3 fonts that matplotlib embeds by default, but only TrueType can be Type 42.
+        if suffix == ".pdf" and is_truetype("".join(text.get_text() for text in figure.findobj(Text))):
+            matplotlib.rcParams["pdf.fonttype"] = 42
         # Light compression takes a third of the time, and a map is mostly white.
         quick: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if suffix == ".png" else {}
         figure.savefig(Path(path), metadata=_UNDATED[suffix], **quick)

@@ -126,6 +126,8 @@ class Description:
     warning: str = ""
     ends: Sequence[tuple[Sequence[str], Sequence[str]]] = ()
     is_line: bool = False
+    colours: Mapping[str, str] = field(default_factory=dict)
+    greyscale: bool = False
 
     def __post_init__(self) -> None:
         check_choice("select", self.select, Measure)

@@ -64,6 +64,11 @@ def families(text: str) -> list[str]:
     return [name for name in dict.fromkeys([_base_family(), *needed, "sans-serif"]) if name]
 
 
+def is_truetype(text: str) -> bool:
+    """Whether all the fonts that spell a text are TrueType files."""
+    return all(_regular_fonts()[name].fname.lower().endswith(".ttf") for name in families(text)[:-1])
+
+
 def has_italics(text: str) -> bool:
     """Whether a text can be slanted: the fonts of other scripts seldom can."""
     return all(

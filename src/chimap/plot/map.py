@@ -49,6 +49,10 @@ class Map(Description):
         in place of the ticks.
     is_line : bool
         Whether only the first of `axes` is drawn.
+    colours : dict
+        From an entry of the legend to its colour, as "#rrggbb".
+    greyscale : bool
+        Draw in black and greys, with the groups told apart by shape and shade.
     """
 
     def draw(self, ax: "Axes | None" = None) -> "Axes":

@@ -1,6 +1,7 @@
 """A Map seen on one pair of axes: which points are drawn, where, and in what order they deserve a label."""
 
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,8 @@ from chimap.results.cloud import Cloud
 _ARROW_REACH, _OUTLIER_RANK, _MINOR_WEIGHT = 0.85, 10, 0.25
 # Those that stay distinct when hollow.
 _INK_SHAPES = (Shape.SQUARE, Shape.TRIANGLE_UP, Shape.CIRCLE, Shape.DIAMOND, Shape.TRIANGLE_DOWN, Shape.STAR)
+_GREY_SHAPES = [shape for shape in Shape if shape is not Shape.ARROW]
+_SHADES = ("#000000", "#787878")
 
 
 @dataclass
@@ -46,6 +49,7 @@ class Plane:
     layers: list[Shown]
     looks: dict[str, Look]
     notes: list[str]
+    greyscale: bool = False
 
     def flat(self, values: Floats) -> Floats:
         """Points by all axes, as (x, y)."""
@@ -79,7 +83,13 @@ def project(description: Description) -> Plane:
         notes += [group.note for group in layer.ellipses if group.note]
     if not description.circle and _stretch_arrows(shown):
         notes.append("Arrows show directions; their lengths compare only with each other.")
-    return Plane(columns, [layer for layer in shown if len(layer.rows)], _looks(layers), list(dict.fromkeys(notes)))
+    looks = _looks(layers)
+    looks |= {
+        name: replace(looks[name], colour=colour) for name, colour in description.colours.items() if name in looks
+    }
+    drawn = [layer for layer in shown if len(layer.rows)]
+    looks = _in_greys(looks) if description.greyscale else looks
+    return Plane(columns, drawn, looks, list(dict.fromkeys(notes)), description.greyscale)
 
 
 def _flat(values: Floats, columns: list[int]) -> Floats:
@@ -177,6 +187,20 @@ def _looks(layers: list[Layer]) -> dict[str, Look]:
                 looks[name] = nth_look(coloured, hollow)
                 coloured += 1
     return dict(sorted(looks.items(), key=lambda item: item[0] == OTHERS))
+
+
+def _in_greys(looks: dict[str, Look]) -> dict[str, Look]:
+    """Neighbours in the legend differ in both shade and shape, and no two groups share both."""
+    turns = {False: count(), True: count()}
+    greys = {}
+    for name, look in looks.items():
+        if look.colour == GREY:
+            greys[name] = look
+        else:
+            turn, shapes = next(turns[look.hollow]), _INK_SHAPES if look.hollow else _GREY_SHAPES
+            shade = _SHADES[(turn // len(shapes) if look.hollow else turn) % len(_SHADES)]
+            greys[name] = Look(shade, shapes[turn % len(shapes)], look.hollow)
+    return greys
 
 
 def _is_backdrop(layer: Layer, layers: list[Layer]) -> bool:

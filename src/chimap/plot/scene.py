@@ -9,6 +9,7 @@ from chimap.algebra.arrays import Booleans, Floats
 from chimap.errors import ChimapError
 from chimap.lexicon.shortening import tidy
 from chimap.plot.description import Description, LayerKind
+from chimap.plot.fonts import text_size
 from chimap.plot.labelling import Label, height_needed, placed_labels, to_label
 from chimap.plot.marks import Dots, Stroke, bounds, dots, star_note, strokes
 from chimap.plot.plane import Plane, project
@@ -23,7 +24,8 @@ _SMALLEST, _AXIS_FOOT = 200, 48
 class Scene:
     """A map ready to draw. `margins` are (left, right, top, bottom), and `limits` is [[x0, y0], [x1, y1]].
 
-    Without `axis_titles` it has no ticks either: its captions name the ends of the axes.
+    Without `axis_titles` it has no ticks either: its captions name the ends of the axes. The `tally` says how many
+    points have no label, if any.
     """
 
     plane: Plane
@@ -38,12 +40,20 @@ class Scene:
     legend: list[Entry]
     captions: list[Caption]
     notes: list[str]
+    tally: str
 
     @property
     def frame(self) -> Floats:
         """The width and height of the area that holds the points."""
         left, right, top, bottom = self.margins
         return np.subtract(self.size, (left + right, top + bottom))
+
+    @property
+    def overflows(self) -> bool:
+        """Whether the text beneath the frame runs past the height that was asked for."""
+        return any(
+            caption.y + text_size(caption.text, caption.size)[1] / 2 > self.margins[3] for caption in self.captions
+        )
 
     @property
     def units_per_pixel(self) -> float:
@@ -56,8 +66,11 @@ class Scene:
         return _round_step(55 * self.units_per_pixel)
 
 
-def lay_out(description: Description, width: float, height: float | None) -> Scene:
-    """Fit a map into a width and a height in pixels. Without a height, it takes the shape of its points."""
+def lay_out(description: Description, width: float, height: float | None, frame_only: bool = False) -> Scene:
+    """Fit a map into a width and a height in pixels. Without a height, it takes the shape of its points.
+
+    With `frame_only`, the legend and the notes take no room: the caller sets them elsewhere.
+    """
     if min(width, _SMALLEST if height is None else height) < _SMALLEST:
         raise ChimapError(f"A map needs at least {_SMALLEST} pixels each way. Give it more room.")
     plane, narrow = project(description), width < NARROW
@@ -81,7 +94,10 @@ def lay_out(description: Description, width: float, height: float | None) -> Sce
     else:
         # Keep room for the longest note there could be: whether some points go unlabelled is not known yet.
         extremes = wanted, [np.zeros_like(chosen) for chosen in wanted]
-        bottom = max(_foot(description, plane, labelled, across, narrow, 0.001, 0).height for labelled in extremes)
+        feet = [_foot(description, plane, across, narrow, 0.001) for _ in extremes]
+        for foot, labelled in zip(feet, () if frame_only else extremes, strict=False):
+            _add_key(foot, description, plane, labelled, 0)
+        bottom = max(foot.height for foot in feet)
         tall = round(max(height - head.height - bottom, _SMALLEST / 2))
     frame = np.array([across, tall])
     scale = float(((frame - 2 * padding) / (high - low)).min())
@@ -90,7 +106,9 @@ def lay_out(description: Description, width: float, height: float | None) -> Sce
     wanted_all = description.n_labels is not None
     labels, labelled = placed_labels(plane, wanted, description.circle, limits[0], scale, frame, size, wanted_all)
     beyond = sum(int((~shown.within(*limits)).sum()) for shown in plane.layers)
-    foot = _foot(description, plane, labelled, across, narrow, _round_step(55 / scale), beyond)
+    foot = _foot(description, plane, across, narrow, _round_step(55 / scale))
+    if not frame_only:
+        _add_key(foot, description, plane, labelled, beyond)
     height = math.ceil(head.height + tall + foot.height) if height is None else height
     captions = [replace(caption, y=caption.y - tall - head.height) for caption in head.captions]
     if ends and not narrow:
@@ -109,6 +127,7 @@ def lay_out(description: Description, width: float, height: float | None) -> Sce
         foot.legend,
         [caption for caption in (*captions, *foot.captions) if caption.text],
         [*plane.notes, *star_note(plane, labelled)],
+        _tally(plane, labelled, beyond),
     )
 
 
@@ -130,15 +149,7 @@ def _head(description: Description, plane: Plane, width: float) -> Stack:
     return stack
 
 
-def _foot(
-    description: Description,
-    plane: Plane,
-    labelled: list[Booleans],
-    width: float,
-    narrow: bool,
-    step: float,
-    beyond: int,
-) -> Stack:
+def _foot(description: Description, plane: Plane, width: float, narrow: bool, step: float) -> Stack:
     stack = Stack(width, 5 if description.ends else _AXIS_FOOT)
     if description.ends:
         (left, right), *vertical = (description.ends[column] for column in plane.columns)
@@ -150,16 +161,23 @@ def _foot(
         titles = zip(("Across", "Up"), (description.axis_titles[column] for column in plane.columns), strict=False)
         text = " ".join(f"{way}: {title}." for way, title in titles) + f" A square of the grid is {step:g} wide."
         stack.add(Caption(text, colour=MUTED, align=Align.CENTER, part=Part.FRAME))
+    return stack
+
+
+def _add_key(stack: Stack, description: Description, plane: Plane, labelled: list[Booleans], beyond: int) -> None:
     stack.add_legend(legend_looks(plane))
     for paragraph in (" ".join([*plane.notes, *star_note(plane, labelled)]), *description.key):
         stack.add(Caption(paragraph, colour=MUTED))
-    named = [has for shown, has in zip(plane.layers, labelled, strict=True) if shown.layer.kind is not LayerKind.CROWD]
-    if missing := sum(int((~has).sum()) for has in named):
-        tally = f"{missing:,} of {sum(map(len, named)):,} points {'is' if missing == 1 else 'are'} unlabelled."
-        tally += f" That includes {beyond:,} rare {'one' if beyond == 1 else 'ones'} beyond the frame." * bool(beyond)
-        stack.add(Caption(tally, colour=MUTED, part=Part.TALLY))
+    stack.add(Caption(_tally(plane, labelled, beyond), colour=MUTED, part=Part.TALLY))
     stack.height += 4
-    return stack
+
+
+def _tally(plane: Plane, labelled: list[Booleans], beyond: int) -> str:
+    named = [has for shown, has in zip(plane.layers, labelled, strict=True) if shown.layer.kind is not LayerKind.CROWD]
+    if not (missing := sum(int((~has).sum()) for has in named)):
+        return ""
+    tally = f"{missing:,} of {sum(map(len, named)):,} points {'is' if missing == 1 else 'are'} unlabelled."
+    return tally + f" That includes {beyond:,} rare {'one' if beyond == 1 else 'ones'} beyond the frame." * bool(beyond)
 
 
 def _with_room_for_labels(

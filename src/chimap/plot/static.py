@@ -11,11 +11,11 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MultipleLocator
 from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform
 
-from chimap.plot.canvas import PIXELS_PER_INCH, check_fonts, dress, font, new_axes, save_figure
+from chimap.plot.canvas import check_fonts, drain_colour, dress, font, new_axes, save_figure
 from chimap.plot.description import DEFAULT_WIDTH, Description
 from chimap.plot.marks import Dots
 from chimap.plot.scene import Scene, lay_out
-from chimap.plot.style import GREY, GRID, POINTS_PER_PIXEL, RULE, VEIL_OPACITY, Look, Shape
+from chimap.plot.style import GREY, GRID, PIXELS_PER_INCH, POINTS_PER_PIXEL, RULE, VEIL_OPACITY, Look, Shape
 
 _ARROW = [(-1, -0.1), (0.2, -0.1), (0.2, -0.45), (1, 0), (0.2, 0.45), (0.2, 0.1), (-1, 0.1), (-1, -0.1)]
 _MARKERS = dict(zip(Shape, [*"o^sDvPX*p", _ARROW], strict=True))
@@ -42,9 +42,9 @@ def draw_map(description: Description, ax: Axes | None) -> Axes:
     return _paint(lay_out(description, width, height), ax, room)
 
 
-def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
+def save_scene(scene: Scene, path: str | PathLike[str], dpi: int | None = None) -> None:
     """Write a map that is laid out to a file."""
-    save_figure(path, scene.size, lambda ax: _paint(scene, ax, Bbox.unit()))
+    save_figure(path, scene.size, lambda ax: _paint(scene, ax, Bbox.unit()), dpi=dpi)
 
 
 def _paint(scene: Scene, ax: Axes, room: Bbox) -> Axes:
@@ -76,6 +76,8 @@ def _paint(scene: Scene, ax: Axes, room: Bbox) -> Axes:
             ax.plot(*mark.xy.T, alpha=mark.opacity, zorder=3, **_marker(mark.look, mark.size))
     _labels(scene, ax)
     _surround(scene, ax)
+    if scene.plane.greyscale:
+        drain_colour(ax)
     check_fonts([*(label.text for label in scene.labels), *(caption.text for caption in scene.captions)])
     return ax
 

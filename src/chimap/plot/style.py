@@ -14,6 +14,8 @@ SMALL_TEXT, AXIS_TEXT, TITLE_TEXT = 11, 12, 15
 VEIL_OPACITY = 0.6
 LINE_HEIGHT = 1.3
 POINTS_PER_PIXEL = 0.75
+PIXELS_PER_INCH = 96
+_GAMMA = 2.2
 
 
 class Shape(StrEnum):
@@ -42,12 +44,19 @@ class Look:
     @property
     def text_colour(self) -> str:
         """The colour, darkened until small text in it has a contrast of 4.5 on white."""
-        red, green, blue = bytes.fromhex(self.colour[1:])
-        luminance = sum(
-            share * (value / 255) ** 2.2 for share, value in [(0.2126, red), (0.7152, green), (0.0722, blue)]
-        )
-        factor = min(1.0, (0.16 / luminance) ** (1 / 2.2))
-        return "#" + bytes(round(value * factor) for value in (red, green, blue)).hex()
+        factor = (0.16 / max(luminance(self.colour), 0.16)) ** (1 / _GAMMA)
+        return "#" + bytes(round(value * factor) for value in bytes.fromhex(self.colour[1:])).hex()
+
+
+def luminance(colour: str) -> float:
+    """How light "#rrggbb" looks, from 0 to 1."""
+    channels = zip((0.2126, 0.7152, 0.0722), bytes.fromhex(colour[1:]), strict=True)
+    return sum(share * (value / 255) ** _GAMMA for share, value in channels)
+
+
+def grey(colour: str) -> str:
+    """The grey that is as light."""
+    return "#" + f"{round(255 * luminance(colour) ** (1 / _GAMMA)):02x}" * 3
 
 
 def nth_look(position: int, hollow: bool = False) -> Look:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +77,7 @@ def _plain(value: object) -> Any:
         pairs = (value.stated if isinstance(value, Section) else value).items()
         return {str(key): _plain(item) for key, item in pairs}
     if isinstance(value, str) or not isinstance(value, Iterable):
-        return "" if value is None else value
+        return "" if value is None else value.value if isinstance(value, Enum) else value
     items = list(map(_plain, value))
     if any(isinstance(item, dict) for item in items):
         return items
@@ -84,6 +85,8 @@ def _plain(value: object) -> Any:
 
 
 def _with_paths(study: Study, spelled: Callable[[str], str]) -> Study:
+    if study.slides and study.slides.template:
+        study = study.replace(slides=study.slides.replace(template=spelled(study.slides.template)))
     return study.replace(files=tuple(map(spelled, study.files)), codebook=tuple(map(spelled, study.codebook)))
 
 

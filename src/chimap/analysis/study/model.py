@@ -1,10 +1,20 @@
 """A study and its analyses as plain data. The manual's page on files describes each setting."""
 
+import re
 from collections.abc import Mapping
+from enum import StrEnum
 from os import PathLike, fspath
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from chimap.analysis.method_names import METHODS
 from chimap.errors import listing
@@ -13,6 +23,7 @@ from chimap.survey.stated import BY_FILE as BY_FILE
 
 FORMAT = 2
 ANY_LANGUAGE = "all"
+MM_PER_INCH, _MOST_PIXELS = 25.4, 10_000
 
 
 def _known_method(name: str) -> str:
@@ -27,21 +38,41 @@ def _not_true_or_false(value: object) -> object:
     return value
 
 
+def _on_or_off(value: object) -> object:
+    return {} if value is True else None if value is False else value
+
+
 def _share(value: float) -> float:
     if not 0 <= value < 1:
         raise ValueError(f"must be a share from 0 to below 1 (0.05 for 5%), not {value!r}.")
     return value
 
 
+def _colour(given: str) -> str:
+    from matplotlib.colors import CSS4_COLORS, to_hex
+
+    if given.lower() not in CSS4_COLORS and not re.fullmatch("#([0-9a-f]{3}){1,2}", given.lower()):
+        raise ValueError(f'must be a colour such as "#0072b2" or "navy", not {given!r}.')
+    return to_hex(given.lower())
+
+
+def _name_or_ends(names: tuple[str, ...]) -> tuple[str, ...]:
+    if len(names) > 2:
+        raise ValueError("must be one name, or the names of two ends.")
+    return names
+
+
 MethodName = Annotated[str, AfterValidator(_known_method)]
 Names = Several[Words]
-Paths = Several[Annotated[str, BeforeValidator(lambda value: fspath(value) if isinstance(value, PathLike) else value)]]
+PathName = Annotated[str, BeforeValidator(lambda value: fspath(value) if isinstance(value, PathLike) else value)]
+Paths = Several[PathName]
 Share = Annotated[float, BeforeValidator(_not_true_or_false), AfterValidator(_share)]
 _Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
 Axes = Annotated[_Whole, Field(ge=1, le=100)]
 Clusters = Annotated[_Whole, Field(ge=0, le=100), BeforeValidator(lambda value: 0 if value == "auto" else value)]
 Draws = Annotated[_Whole, Field(ge=0, le=100_000)]
 MinCount = Annotated[_Whole, Field(ge=1, le=10**9)]
+_Millimetres = Annotated[float, Field(ge=60, le=1200)]
 
 
 class Section(Settings):
@@ -78,6 +109,7 @@ class Recipe(Section):
     first_file: StrictBool = False
     min_share: Share | None = None
     axes: Axes | None = None
+    axis_names: Several[Annotated[Names, AfterValidator(_name_or_ends)]] = ()
 
     @property
     def active(self) -> tuple[str, ...]:
@@ -92,6 +124,58 @@ class WordRules(Section):
     stop_words: Names = ()
     corrections: Mapping[Words, Words] = {}
     synonyms: Mapping[Words, Names] = {}
+
+
+class Figures(Section):
+    """How the files in maps/ are drawn. The `colours` hold for the page and the slides too."""
+
+    width: _Millimetres | None = None
+    height: _Millimetres | None = None
+    dpi: Annotated[_Whole, Field(ge=50, le=1200)] | None = None
+    formats: Several[Literal["pdf", "png", "svg"]] = ()
+    greyscale: StrictBool = False
+    titles: StrictBool = True
+    colours: Mapping[Words, Annotated[str, AfterValidator(_colour)]] = {}
+
+    @field_validator("dpi")
+    @classmethod
+    def _fits_in_memory(cls, dpi: int | None, info: ValidationInfo) -> int | None:
+        side = max(info.data.get("width") or 0, info.data.get("height") or 0)
+        if dpi and side / MM_PER_INCH * dpi > _MOST_PIXELS:
+            raise ValueError(f"gives more than {_MOST_PIXELS:,} pixels a side. Lower it: a PDF is sharp at any size.")
+        return dpi
+
+
+class Subject(StrEnum):
+    """What a slide shows."""
+
+    TITLE = "title"
+    SUMMARY = "summary"
+    FINDING = "finding"
+    MAP = "map"
+    QUESTION = "question"
+    ABOUT = "about"
+
+
+class SlideChoice(Section):
+    """The slides on one subject: those `of` some numbers or questions, or else all. A bare word is the subject."""
+
+    show: Subject
+    of: Names = ()
+    title: Words = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare(cls, given: object) -> object:
+        return {"show": given} if isinstance(given, str) else given
+
+
+class Slides(Section):
+    """How slides.pptx is made. With no `deck`, chimap chooses the slides."""
+
+    template: PathName = ""
+    source: Words = ""
+    deck: Several[SlideChoice] = ()
 
 
 class Study(Section):
@@ -111,6 +195,8 @@ class Study(Section):
     analyses: Several[Recipe] = ()
     words: Mapping[Words, WordRules] = {}
     reading: Mapping[Words, Any] = {}
+    figures: Figures = Figures()
+    slides: Annotated[Slides | None, BeforeValidator(_on_or_off)] = None
 
     @field_validator("by", "codebook")
     @classmethod

@@ -14,9 +14,11 @@ from chimap.analysis.study.model import (
     MethodName,
     MinCount,
     Names,
+    PathName,
     Paths,
     Section,
     Share,
+    Slides,
     Study,
     WordRules,
 )
@@ -60,6 +62,9 @@ class Options(Section):
     clusters: Clusters | None = None
     permutations: Draws | None = None
     replicates: Draws | None = None
+    slides: StrictBool | None = None
+    template: PathName | None = None
+    figures: Mapping[Words, Any] = {}
     tables: Names = ()
     banners: Names = ()
     supplementary_rows: Names = ()
@@ -102,11 +107,19 @@ class Options(Section):
         for name, count in self.min_count.items():
             words[_language(name)] = words.get(_language(name), WordRules()).replace(min_count=count)
         shared = {key: value for key, value in self.stated.items() if key in Study.model_fields}
+        shared |= {"figures": study.figures.stated | dict(self.figures), "slides": self._slides(study.slides)}
         return Study.read(
             study.stated
             | shared
             | {"reading": reading, "words": words, "translate": {**study.translate, **self.translate}}
         )
+
+    def _slides(self, stated: Slides | None) -> Slides | None:
+        """A template asks for slides too."""
+        if self.slides is False or not (self.slides or self.template or stated):
+            return None
+        slides = stated or Slides()
+        return slides if self.template is None else slides.replace(template=self.template)
 
 
 def _language(name: str) -> str:

@@ -30,11 +30,10 @@ def viewer_script() -> Markup:
 
 
 def save_figures(figures: Iterable[Figure], folder: Path, stem: str) -> None:
-    """Write the maps of one analysis as SVG, and its main map as PNG too."""
+    """Write the maps of one analysis in the study's formats, or else as SVG, and its main map as PNG too."""
     for figure in figures:
-        (folder / f"{stem}{'-' * bool(figure.name)}{figure.name}.svg").write_bytes(figure.svg)
-        if not figure.name:
-            figure.save(folder / f"{stem}.png")
+        for suffix in figure.settings.formats or (["svg"] if figure.name else ["svg", "png"]):
+            figure.save(folder / f"{stem}{'-' * bool(figure.name)}{figure.name}.{suffix}")
 
 
 def _asset(name: str) -> Markup:
