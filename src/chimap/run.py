@@ -25,6 +25,7 @@ from chimap.survey import Batches, is_crosstab
 _MOST_DOUBTS = 20
 _TABLE_OPTIONS = {"tables", "banners", "distances", "supplementary_rows", "supplementary_columns"}
 _ANY_FILE_OPTIONS = {"method", "title", "synthetic", "sheet", "encoding", "axes", "permutations", "replicates"}
+_ANY_FILE_OPTIONS |= {"slides", "template", "figures"}
 
 
 def analyze(
@@ -54,6 +55,7 @@ def analyze(
         `permutations`, `replicates`, `sheet`, `encoding`, `title` and `synthetic`; for tables, `tables`, `banners`,
         `supplementary_rows`, `supplementary_columns` and `distances`.
         A question is a name or a column's number; give several as a list. `groups`, `among` and `translate` are dicts.
+        `slides=True` and `template` write slides; `figures` is a dict of the study's settings for print.
 
     Returns
     -------
@@ -87,6 +89,7 @@ def run(
     workspace = Workspace(*data, scheduler=scheduler, progress=progress)
     paths, attachments = workspace.data.paths, attachments or {}
     inputs = [*paths, *map(Path, [*stated.codebook, *(options.codebook or ())]), *filter(None, [study_path])]
+    inputs += _checked_template(options.applied_to(stated))
     if data_file:
         check_target(data_file, [*inputs, *(folder / name for name in (WORKBOOK, RESPONDENTS) if folder)])
     with staging(folder) if folder else nullcontext() as stage:
@@ -123,6 +126,16 @@ def _save(report: Report, batches: Batches | None, path: Path) -> None:
         warn("Saved data: a file that is read in batches gets no coordinates. Place it with the model's transform.")
     placed = [] if batches else list(map_fields(report))
     write_data(batches or report.survey, path, lambda survey: [*derived_fields(survey), *placed])
+
+
+def _checked_template(study: Study) -> list[Path]:
+    """The study's template, if any. A bad one stops the run before any work is done."""
+    if not (study.slides and study.slides.template):
+        return []
+    from chimap.export.slides import open_template
+
+    open_template(study.slides.template, {})
+    return [Path(study.slides.template)]
 
 
 def _is_table(path: Path, options: Options) -> bool:

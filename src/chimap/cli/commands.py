@@ -36,6 +36,8 @@ Title = Annotated[str | None, _option("--title", "TEXT", "The report's title.")]
 Axes = Annotated[int | None, _option("--axes", "N", "How many axes to keep; by default 5.")]
 Permutations = Annotated[int | None, _option("--permutations", "N", "For the test; by default 999, and 0 for none.")]
 Replicates = Annotated[int | None, _option("--replicates", "N", "For the ellipses; by default 1000, and 0 for none.")]
+Slides = Annotated[bool, typer.Option("--slides", help="Also write slides.pptx.")]
+Template = Annotated[Path | None, _option("--template", "FILE", "A .pptx or .potx whose look the slides take.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -56,11 +58,11 @@ def chimap(
 
 
 @app.command()
-def demo(output: Output = None) -> None:
+def demo(output: Output = None, slides: Slides = False, template: Template = None) -> None:
     """The whole job on a synthetic survey, in chimap-demo."""
     from chimap.cli.reports import make_demo
 
-    make_demo(output or Path("chimap-demo"))
+    make_demo(output or Path("chimap-demo"), {"slides": slides or None, "template": template})
 
 
 @app.command()
@@ -99,6 +101,8 @@ def analyze(
     sheet: Sheet = None,
     encoding: Encoding = None,
     title: Title = None,
+    slides: Slides = False,
+    template: Template = None,
     scheduler: Annotated[str | None, _option("--scheduler", "ADDRESS", "Sum on this Dask scheduler.")] = None,
 ) -> None:
     """Survey files, or a study.toml, to a report in chimap-report.
@@ -132,6 +136,8 @@ def analyze(
         "translate": {answer: targets[-1] for answer, targets in _pairs("--translate", translate).items()},
         "min_count": _min_counts(min_count or []),
         "min_share": min_share,
+        "slides": slides or None,
+        "template": template,
         "respondents": respondents or None,
         "save_data": save_data,
         "clusters": clusters if clusters in (None, "auto") else _whole("--clusters", str(clusters)),
@@ -192,6 +198,8 @@ def ca(
     sheet: Sheet = None,
     encoding: Encoding = None,
     title: Title = None,
+    slides: Slides = False,
+    template: Template = None,
 ) -> None:
     """A crosstab to a report in chimap-report."""
     from chimap.cli.reports import default_folder, make_report
@@ -199,6 +207,8 @@ def ca(
     options = {
         "tables": table,
         "banners": banner,
+        "slides": slides or None,
+        "template": template,
         "supplementary_rows": rows,
         "supplementary_columns": columns,
         "distances": "squared" if squared else "plain" if distances else None,

@@ -36,11 +36,13 @@ def make_report(
     summarise(report, folder / PAGE, said)
 
 
-def make_demo(folder: Path) -> None:
+def make_demo(folder: Path, options: Mapping[str, Any]) -> None:
     """The demo's data are written with its report, so that its study can be run again."""
     from chimap.demo import demo_survey
 
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch, _DEMO_FILE)
         demo_survey().to_csv(data, index=False, lineterminator="\n", float_format="%g")
-        make_report([data], folder, {"title": "Night-train passengers", "synthetic": True}, None, {_DEMO_FILE: data})
+        make_report(
+            [data], folder, {"title": "Night-train passengers", "synthetic": True, **options}, None, {_DEMO_FILE: data}
+        )

@@ -8,6 +8,7 @@ from chimap.analysis.model import Analysis, MapKind, Report
 from chimap.analysis.wording import quote
 from chimap.cli.terminal import say
 from chimap.errors import Audience, Topic
+from chimap.export.output import SLIDES
 from chimap.narrative.withheld import REASONS, tried
 from chimap.tabulation import LEVEL
 
@@ -45,6 +46,8 @@ def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
         say("   To correct them, edit the workbook that chimap codebook writes, and give it with --codebook.", "yellow")
     for message in (message for message in warnings if message not in report.notes):
         say(message, "yellow", error=True)
+    if report.slides:
+        say(f"Slides: {page.with_name(SLIDES)}", "bold")
     say(f"Report: {page}", "bold")
 
 

@@ -17,10 +17,11 @@ from chimap.errors import ChimapError, listing, warn
 from chimap.export.results import results_text, write_respondents
 from chimap.narrative.compose import compose
 from chimap.narrative.document import Document
+from chimap.narrative.slides import slides_of
 
 PAGE, WORKBOOK, RESULTS, STUDY = "report.html", "tables.xlsx", "results.json", "study.toml"
-RESPONDENTS, CHECKSUMS, _KEPT = "respondents.csv", ".checksums", "earlier"
-_OURS = re.compile(rf"maps/[^/\\]+\.(?:png|svg|pdf)|{PAGE}|{WORKBOOK}|{RESULTS}|{RESPONDENTS}")
+RESPONDENTS, CHECKSUMS, SLIDES, _KEPT = "respondents.csv", ".checksums", "slides.pptx", "earlier"
+_OURS = re.compile(rf"maps/[^/\\]+\.(?:png|svg|pdf)|{PAGE}|{WORKBOOK}|{RESULTS}|{SLIDES}|{RESPONDENTS}")
 _STAGES = ".chimap-" + "[a-z0-9_]" * 8
 
 
@@ -119,6 +120,12 @@ def write_report(
 def _build(report: Report, new: Path) -> list[str]:
     (new / "maps").mkdir(parents=True)
     document = compose(report)
+    if report.slides:
+        from chimap.export.slides import open_template, write_slides
+
+        survey = report.survey
+        slides = slides_of(document, report.slides, lambda typed: survey[typed].name if survey else typed)
+        write_slides(slides, open_template(report.slides.template, report.figures.colours), report.title, new / SLIDES)
     present(document, new)
     if report.respondent_rows:
         write_respondents(report, new / RESPONDENTS)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from chimap.lexicon.shortening import clip
-from chimap.narrative.document import Document, Listing, Mark, Table, Unit
+from chimap.narrative.document import SIGNS, Document, Listing, Mark, Table, Unit
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
@@ -37,8 +37,6 @@ _STYLES: dict[str, dict[str, object]] = {
     Mark.LOWER: {"bg_color": "#fbe0cb", "underline": 1},
     Mark.SMALL_BASE: {"italic": True, "font_color": "#6b7480"},
 }
-# A cell's mark is part of its format, so that the cell stays a number.
-_SIGNS = {Mark.HIGHER: "▲", Mark.LOWER: "▼", Mark.SMALL_BASE: "*"}
 
 
 def write_workbook(document: Document, path: str | PathLike[str]) -> None:
@@ -62,6 +60,13 @@ def write_workbook(document: Document, path: str | PathLike[str]) -> None:
             contents.write_url(row, 0, f"internal:'{name}'!A1", book.style("link"), name)
 
 
+def cell_text(text: str) -> str:
+    """A text as a cell can hold it."""
+    text = re.sub("[\ud800-\udfff]", "\ufffd", text[:_LONGEST_CELL])
+    # XlsxWriter takes a string that looks like its rich-text markup for XML, unescaped.
+    return text + " " * text.endswith("</r>")
+
+
 class _Book:
     """A workbook whose cells are written by type, so that text stays text."""
 
@@ -72,16 +77,15 @@ class _Book:
     def style(self, *names: str) -> "Format":
         if names not in self._styles:
             settings = {key: value for name in names for key, value in _STYLES[name].items()}
-            if sign := _SIGNS.get(names[-1]) if isinstance(names[-1], Mark) else None:
+            # A cell's mark is part of its format, so that the cell stays a number.
+            if sign := SIGNS.get(names[-1]) if isinstance(names[-1], Mark) else None:
                 settings["num_format"] = f'{settings["num_format"]}" {sign}"'
             self._styles[names] = self._file.add_format({"valign": "top"} | settings)
         return self._styles[names]
 
     def put(self, sheet: "Worksheet", row: int, column: int, value: str | float, *styles: str) -> None:
         if isinstance(value, str):
-            text = re.sub("[\ud800-\udfff]", "\ufffd", value[:_LONGEST_CELL])
-            # XlsxWriter takes a string that looks like its rich-text markup for XML, unescaped.
-            sheet.write_string(row, column, text + " " * text.endswith("</r>"), self.style(*styles))
+            sheet.write_string(row, column, cell_text(value), self.style(*styles))
         elif math.isfinite(value):
             sheet.write_number(row, column, value, self.style(*styles))
 

@@ -57,6 +57,12 @@ def standfirst(report: Report, months: str, n_questions: int) -> str:
     return " · ".join(filter(None, parts))
 
 
+def source(report: Report, months: str) -> str:
+    """The line at the foot of a slide."""
+    named = f"Source: {report.title}, {months}." if months else sentence(f"Source: {report.title}")
+    return f"{named} Percentages are weighted." if report.survey and report.survey.weight else named
+
+
 def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[Fact]:
     """The survey in a few lines."""
     found = [Fact("Source", [series(report.sources)])] if report.sources else []

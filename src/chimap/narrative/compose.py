@@ -80,6 +80,7 @@ def _compose(report: Report) -> Document:
     return Document(
         title=report.title,
         standfirst=about.standfirst(report, when[0], len(questions)),
+        source=about.source(report, when[0]),
         notice=notice,
         warnings=[*warnings, *filter(None, [subgroup])],
         findings=findings,

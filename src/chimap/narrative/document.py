@@ -44,6 +44,9 @@ class Mark(StrEnum):
     SMALL_BASE = "small"
 
 
+SIGNS = {Mark.HIGHER: "▲", Mark.LOWER: "▼", Mark.SMALL_BASE: "*"}
+
+
 class Label(NamedTuple):
     """A name, and the question or other context that it stands under."""
 
@@ -158,6 +161,8 @@ class Finding:
         The number of its map, or 0.
     trend : Trend, optional
         The chart of a change between waves, to draw in place of `bars`.
+    ranking : tuple of Bar
+        All that `bars` were picked from, the highest first.
     """
 
     point: Point
@@ -170,6 +175,7 @@ class Finding:
     interest: float = 0
     section: int = 0
     trend: Trend | None = None
+    ranking: tuple[Bar, ...] = ()
 
     @property
     def questions(self) -> list[str]:
@@ -192,6 +198,8 @@ class QuestionResult:
         Its chart: bars or, for a grid, its items by their answers.
     by_group, table : list of Table, and Table or None
         What the page shows of its figures by group, and all of them.
+    condition : str
+        The earlier answers that led to it, if not everyone was asked.
     """
 
     name: str
@@ -205,6 +213,7 @@ class QuestionResult:
     matrix: Table | None = None
     by_group: Sequence[Table] = ()
     table: Table | None = None
+    condition: str = ""
 
 
 class Verdict(NamedTuple):
@@ -262,6 +271,8 @@ class Section:
         What deserves a look: for the client, and for the analyst.
     notes, details : lists of str and of Listing
         For the analyst: how the map was made.
+    subgroup : str
+        Whom its findings are about, if not everyone.
     """
 
     number: int
@@ -283,6 +294,7 @@ class Section:
     segments: Segments | None
     notes: list[str]
     details: list[Listing]
+    subgroup: str
 
     @property
     def figures(self) -> list[Figure]:
@@ -341,6 +353,8 @@ class Document:
 
     Attributes
     ----------
+    source : str
+        The line that says where a figure comes from, when it travels alone.
     notice : str
         What every output must say, such as that the data are synthetic.
     warnings, footnote : list of str, and str
@@ -359,6 +373,7 @@ class Document:
 
     title: str
     standfirst: str
+    source: str
     notice: str
     warnings: list[str]
     findings: list[Finding]

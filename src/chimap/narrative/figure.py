@@ -84,6 +84,12 @@ class Figure:
         first = [self._lay_out(self.views[0], NARROW), self._scene]
         return [first, *([self._lay_out(view, width) for width in (NARROW, self.width)] for view in self.views[1:])]
 
+    def frame(self, width: float, height: float) -> "Scene":
+        """The first view in a given room, without its title, legend and notes."""
+        from chimap.plot.scene import lay_out
+
+        return lay_out(replace(self.views[0], cautions=()), width, height, frame_only=True)
+
     def save(self, path: Path) -> None:
         """Write the picture as SVG, PDF or PNG, by the suffix, as the study asks."""
         from chimap.plot.static import save_scene

@@ -101,11 +101,15 @@ class _Cells:
 
     def _finding(self, heading: str, text: str, row: int, columns: list[int], interest: float) -> Finding:
         stacked, counted = self.stacked, Label("", self.stacked.attributes[row])
-        bars = tuple(Bar(stacked.objects[n], self.table.value[row, n], self.table.base[row, n]) for n in columns)
+        every = list(map(Bar, stacked.objects, self.table.value[row], self.table.base[row]))
+        bars = tuple(every[column] for column in columns)
         keys = tuple(stacked.keys[column][row] for column in columns)
         if stacked.scale is None:
             shown = figures_of_bars(counted, bars)
-            return Finding(Point.DIFFERENCE, heading, text, bars, shown, keys, interest=float(interest))
+            ranking = tuple(sorted((bar for bar in every if np.isfinite(bar.value)), key=lambda bar: -bar.value))
+            return Finding(
+                Point.DIFFERENCE, heading, text, bars, shown, keys, interest=float(interest), ranking=ranking
+            )
         means = Row(counted, Unit.MEAN, [float(bar.value) for bar in bars])
         people = Row(Label("", PEOPLE), Unit.PEOPLE, [float(bar.base) for bar in bars])
         shown = Table("Figures", [Label("", bar.label) for bar in bars], [means, people])

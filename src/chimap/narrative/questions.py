@@ -44,6 +44,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
         _base(survey, question, people, varies=int(bases.min()) < people),
         doubt_on(survey, question),
         tuple(maps),
+        condition=_conditions(survey, question),
     )
     if people < FEWEST_NAMED or not tally.lines:
         return replace(result, remark="Too few answers to show." if people else "")
@@ -66,14 +67,19 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     are_boxes = question.kind in (Kind.MULTIPLE, Kind.GRID) and not question.holds_mentions
     did = "wrote an answer" if question.kind is Kind.TEXT else "were asked" if are_boxes else "replied"
     base = f"Base: {'up to ' * varies}{counted(people, 'person', 'people')} who {did}"
-    if rule := survey.sure_filter(question):
-        conditions = " and ".join(condition(survey, each)[0] for each in (rule, *rule.also))
-        base += f", of those who answered {conditions}" * (len(conditions) <= _LONGEST_FILTER)
+    if conditions := _conditions(survey, question):
+        base += f", of those who answered {conditions}"
     if len(survey.sample_names) > 1:
         files = survey.samples[writers(survey, question)].unique()
         kept = [name for name in survey.sample_names if name in files and name not in survey.unmatched(question)]
         base += f", in {series(kept)} only" if 0 < len(kept) < len(survey.sample_names) else ""
     return f"{base}.{' That is too few to rely on.' * (FEWEST_NAMED <= people < SMALL_BASE)}"
+
+
+def _conditions(survey: Survey, question: Question) -> str:
+    rule = survey.sure_filter(question)
+    conditions = " and ".join(condition(survey, each)[0] for each in (rule, *rule.also)) if rule else ""
+    return conditions if len(conditions) <= _LONGEST_FILTER else ""
 
 
 def _bars(tally: Tally) -> tuple[list[Bar], str]:

@@ -84,6 +84,7 @@ def section_of(number: int, evidence: Evidence, notice: str, settings: Figures) 
             *listings.context_listing(evidence),
             *listings.merges_listing(evidence),
         ],
+        "" if analysis.among.all() else sentence(analysis.base),
     )
     said = [(*v.group, v.language, ", ".join(v.words), "\n".join(v.quotes)) for v in section.voices]
     typical = pd.DataFrame(said, columns=["Question", "Group", "Language", "Typical words", "Typical answers"])

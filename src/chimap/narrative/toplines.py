@@ -50,7 +50,7 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
     elif len(counts) > 2 and {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
         most, *_, least = counts
         if most.share - least.share >= LEAST_GAP and most.is_above(least):
-            yield _items(most, least, len(counts), _topic(evidence))
+            yield _items(counts, _topic(evidence))
 
 
 def _topic(evidence: Evidence) -> str:
@@ -75,7 +75,7 @@ def _boxes(counts: list[_Count], questions: Sequence[Question]) -> Finding:
     first = counts[0].trait
     is_worded = all(has_wording(question) for question in questions if question.name == first.part.variable)
     asked = f"to {quote(first.label.heading)}" if is_worded else f"in a list of {len(counts)}"
-    return _finding(f"{names} {top} {asked}", text, shown, weight)
+    return _finding(f"{names} {top} {asked}", text, shown, counts, weight)
 
 
 def _words(counts: list[_Count], wording: str) -> Finding:
@@ -95,22 +95,24 @@ def _words(counts: list[_Count], wording: str) -> Finding:
     leader = plain(main[0].trait.name)
     is_expected = is_nothing(leader) or any(word.startswith(leader[:_STEM]) for word in plain(wording).split())
     weight = _EXPECTED**is_expected * min(main[0].share / _COMMON_WORD, 1)
-    return _finding(heading + f", in {language}" * bool(language), text, main[:_MOST_LISTED], weight)
+    return _finding(heading + f", in {language}" * bool(language), text, main[:_MOST_LISTED], main, weight)
 
 
-def _items(most: _Count, least: _Count, n_items: int, topic: str) -> Finding:
+def _items(counts: list[_Count], topic: str) -> Finding:
+    most, least, n_items = counts[0], counts[-1], len(counts)
     first = quote(most.trait.label.name)
     heading = f"Of the {n_items} items{topic}, {first} gets the most answers of {most.trait.name}"
     if not most.trait.is_step:
         heading = f"Of the {n_items} items{topic}, people most often {most.trait.verb}"
     text = f"It reaches {percent(most.share)}. Last comes {least}."
-    return _finding(heading, text, [most, least], min((most.share - least.share) / _WIDE_GAP, 1))
+    return _finding(heading, text, [most, least], counts, min((most.share - least.share) / _WIDE_GAP, 1))
 
 
-def _finding(heading: str, text: str, counts: list[_Count], weight: float = 1) -> Finding:
+def _finding(heading: str, text: str, counts: list[_Count], every: list[_Count], weight: float) -> Finding:
     first = counts[0].trait
-    bars = tuple(Bar(count.trait.label.name, count.share, count.base) for count in counts)
+    bars, ranking = (tuple(Bar(c.trait.label.name, c.share, c.base) for c in some) for some in (counts, every))
     counted = Label("", {Form.WORD: "Mention it", Form.TICK: "Tick it"}.get(first.form, first.name))
     table = figures_of_bars(counted, bars)
     interest = weight * _INTEREST * (counts[0].base / len(first.has)) ** 0.5
-    return Finding(Point.COUNT, heading, text, bars, table, tuple(c.trait.point for c in counts), None, interest)
+    keys = tuple(count.trait.point for count in counts)
+    return Finding(Point.COUNT, heading, text, bars, table, keys, None, interest, ranking=ranking)

@@ -154,6 +154,7 @@ class Subject(StrEnum):
     FINDING = "finding"
     MAP = "map"
     QUESTION = "question"
+    GROUPS = "groups"
     ABOUT = "about"
 
 

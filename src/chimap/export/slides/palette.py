@@ -1,0 +1,84 @@
+"""A template's colours. Slides refer to them by name, so that they follow a change of theme."""
+
+import colorsys
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from pptx.dml.color import ColorFormat, RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
+
+from chimap.plot.style import COLOURS, GREY, INK, MUTED, luminance
+
+ACCENTS = tuple(f"accent{number}" for number in range(1, 7))
+_TEXT_CONTRAST, _MARK_CONTRAST = 4.5, 2.0
+
+
+@dataclass(frozen=True)
+class Paint:
+    """A colour, its `name` in the theme if it has one, and how far it is moved to white (up to 1) or black (to -1)."""
+
+    colour: str
+    name: str = ""
+    brightness: float = 0
+
+    @property
+    def seen(self) -> str:
+        hue, light, saturation = colorsys.rgb_to_hls(*(value / 255 for value in bytes.fromhex(self.colour[1:])))
+        light = light * (1 - abs(self.brightness)) + max(self.brightness, 0)
+        return "#" + bytes(round(255 * value) for value in colorsys.hls_to_rgb(hue, light, saturation)).hex()
+
+    def apply(self, colour: ColorFormat) -> None:
+        if self.name:
+            colour.theme_color = MSO_THEME_COLOR.from_xml(self.name)
+        else:
+            colour.rgb = RGBColor.from_string(self.colour[1:])
+        colour.brightness = self.brightness
+
+
+@dataclass(frozen=True)
+class Palette:
+    """The theme's colours by the names that slides give them, the background, and the study's colour for each group."""
+
+    theme: Mapping[str, str]
+    paper: Paint
+    groups: Mapping[str, str]
+
+    @property
+    def ink(self) -> Paint:
+        return self.legible(max((Paint(self.theme[name], name) for name in ("tx1", "bg1")), key=self._contrast))
+
+    @property
+    def muted(self) -> Paint:
+        return self.legible(self.faded(self.ink, 0.3))
+
+    def faded(self, paint: Paint, share: float) -> Paint:
+        """Moved towards the background."""
+        return replace(paint, brightness=-share if self._is_dark else share)
+
+    def legible(self, paint: Paint, least: float = _TEXT_CONTRAST) -> Paint:
+        """Moved away from the background, as far as it takes."""
+        step = 0.05 if self._is_dark else -0.05
+        while self._contrast(paint) < least and abs(paint.brightness + step) < 1:
+            paint = replace(paint, brightness=round(paint.brightness + step, 2))
+        return paint
+
+    def nth(self, place: int, group: str = "") -> Paint:
+        """The colour of a series."""
+        return self.of(self.groups.get(group, COLOURS[place % len(COLOURS)]))
+
+    def of(self, colour: str) -> Paint:
+        """What stands for one of a map's colours."""
+        if colour in self.groups.values():
+            return Paint(colour)
+        if name := dict(zip(COLOURS, ACCENTS, strict=False)).get(colour):
+            return self.legible(Paint(self.theme[name], name), _MARK_CONTRAST)
+        greys = {INK: self.ink, MUTED: self.muted, GREY: self.faded(self.ink, 0.55)}
+        return greys.get(colour) or self.legible(Paint(colour), _MARK_CONTRAST)
+
+    @property
+    def _is_dark(self) -> bool:
+        return self._contrast(Paint("#ffffff")) > self._contrast(Paint("#000000"))
+
+    def _contrast(self, paint: Paint) -> float:
+        low, high = sorted(luminance(each.seen) + 0.05 for each in (paint, self.paper))
+        return high / low
