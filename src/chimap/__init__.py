@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from chimap.assigning import assign as assign
     from chimap.demo import demo_survey as demo_survey
     from chimap.errors import ChimapError as ChimapError
     from chimap.errors import ChimapWarning as ChimapWarning
@@ -83,6 +84,7 @@ _MODULES = {
     "survey": ["Survey", "read_survey", "read_crosstabs", "write_codebook"],
     "export.data": ["save_data"],
     "run": ["analyze"],
+    "assigning": ["assign"],
     "demo": ["demo_survey"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -52,6 +52,7 @@ def analyze(
         Those of the command line: `method`, `questions`, `groups`, `text`, `context`, `supplementary`, `among`,
         `by`, `wave`, `wave_names`, `period`, `weight`, `strata`, `psu`, `codebook`, `long`, `grid`, `swap`, `focus`,
         `language`, `translate`, `min_count`, `min_share`, `axes`, `respondents`, `clusters`, `save_data`,
+        `segments`, `segment_on`, `relative`,
         `permutations`, `replicates`, `sheet`, `encoding`, `title` and `synthetic`; for tables, `tables`, `banners`,
         `supplementary_rows`, `supplementary_columns` and `distances`.
         A question is a name or a column's number; give several as a list. `groups`, `among` and `translate` are dicts.

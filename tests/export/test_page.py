@@ -65,7 +65,8 @@ def test_every_method_gets_a_section_with_findings(name, options, passengers, un
     assert report.analyses[0].method == name
     assert report.analyses[0].guide.name in text
     assert re.search(r"\d%.*?, against", text[: text.index("Map 1")])
-    assert ("Cluster 2:" in text) == ("clusters" in options)
+    assert ("Solutions compared" in text) == ("clusters" in options)
+    assert ("Cluster 2:" in text) == ("text" in options)
     assert not re.search(r"\bnan\b", text)
 
 

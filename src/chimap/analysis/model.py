@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans
+from chimap.analysis.segmented import Segmented
 from chimap.analysis.study.model import Figures, Slides
 from chimap.errors import Note
 from chimap.interpret.bootstrap import Bootstrap
@@ -304,6 +305,8 @@ class Report:
         The questions whose groups the user asked to compare.
     figures, slides : Figures, and Slides or None
         What the study asks of them.
+    segments : Segmented or None
+        On request. They are also a question of `survey`.
     """
 
     title: str
@@ -318,6 +321,7 @@ class Report:
     by: tuple[str, ...] = ()
     figures: Figures = field(default_factory=Figures)
     slides: Slides | None = None
+    segments: Segmented | None = None
 
     @property
     def shown(self) -> tuple[Analysis, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from chimap.analysis.stage import Stage
 from chimap.analysis.study.model import Study
-from chimap.analysis.study.reading import translated
+from chimap.analysis.study.reading import apart_from_segments, translated
 from chimap.errors import ChimapError, listing
 from chimap.survey import Batches, Survey, is_large, read_batches
 from chimap.survey.files import is_path
@@ -50,6 +50,7 @@ class Data:
 
     def source(self, study: Study) -> Source:
         """The respondents, as a study reads them."""
+        study = study.replace(reading=apart_from_segments(study)[0])
         codebooks = list(map(Path, study.codebook))
 
         def read() -> Source:

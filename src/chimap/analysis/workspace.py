@@ -9,6 +9,7 @@ from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
 from chimap.analysis.model import Analysis, LeftOut, Report, Shortfall
 from chimap.analysis.plan.choose import plan
+from chimap.analysis.segments.stage import Segmenter, with_segments
 from chimap.analysis.selection import shortfalls
 from chimap.analysis.source import Data, Source
 from chimap.analysis.stage import Stage
@@ -18,6 +19,7 @@ from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.survey.waves.signs import unstated_waves
 from chimap.tabulation import LEVEL
+from chimap.variables import Question
 
 
 class Workspace:
@@ -27,7 +29,8 @@ class Workspace:
     |--------------------------------------|-----------------------------------|
     | a title or a reason                  | nothing                           |
     | `permutations`, `replicates`         | the tests and the ellipses        |
-    | `clusters`                           | the clusters                      |
+    | `clusters`                           | the clusters and the segments     |
+    | `segments`, but for their names      | the segments, and fits that use them |
     | one analysis; `words`; `by`          | that fit; those of text; all fits |
     | the reading                          | the questions, and all fits       |
     | a file, its encoding or its sheet    | everything                        |
@@ -44,13 +47,13 @@ class Workspace:
     def __init__(self, *sources: Any, scheduler: str | None = None, progress: Progress | None = None) -> None:
         self.data, self._scheduler = Data(sources, scheduler is not None), scheduler
         self._progress: Progress = progress or (lambda _: None)
-        self._fitted = Stage[dict[str, Job]]()
+        self._fitted, self._segmenter = Stage[dict[str, Job]](), Segmenter()
 
     def analyze(self, study: Study, options: Options | None = None) -> tuple[Study, Report]:
         """The study with its analyses in full, as `options` or the plan choose them, and its report."""
         self._progress(f"Reading {', '.join(path.name for path in self.data.paths) or 'the frame'}")
         with collect_warnings() as said:
-            source = self.data.source(study)
+            source = read = self.data.source(study)
         survey = source.survey
         if study.respondents and source.respondents > survey.respondents:
             raise ChimapError(
@@ -58,10 +61,14 @@ class Workspace:
             )
         self._progress("Choosing the analyses")
         with collect_warnings() as unmet:
+            study, source, segments = self._segmenter.apply(study, options or Options(), read)
+            survey = source.survey
             study, left_out = plan(study, options or Options(), survey)
         for note in unmet:
             warn(note)
-        analyses, failed = self._results(study, self._jobs(study, source))
+        analyses, failed = self._results(study, self._jobs(study, source, read))
+        if segments and study.segments and study.segments.count is None:
+            analyses = [with_segments(analysis, segments, survey) for analysis in analyses]
         notes = [*bare_codes(survey), *survey.notes, *said, *unmet, *_design_notes(source), *unstated_waves(survey)]
         return study, Report(
             study.title or self.data.title,
@@ -76,6 +83,7 @@ class Workspace:
             study.by,
             figures=study.figures,
             slides=study.slides,
+            segments=segments,
         )
 
     def _results(self, study: Study, jobs: Sequence[Job]) -> tuple[list[Analysis], list[LeftOut]]:
@@ -103,10 +111,11 @@ class Workspace:
         shown = results("Resampling", list(shown), study) if study.replicates else shown
         return [*shown.values(), *(replace(tested[place], shortfall=why) for place, why in lacking.items())], failed
 
-    def _jobs(self, study: Study, source: Source) -> list[Job]:
-        """The fit of each recipe. Those that the study no longer has are let go."""
-        kept = self._fitted.get(source, dict)
-        wanted = [(_fit_inputs(recipe, study), recipe) for recipe in study.analyses]
+    def _jobs(self, study: Study, source: Source, read: Source) -> list[Job]:
+        """The fit of each recipe. Those that the study no longer has are let go. `read` is without the segments."""
+        kept = self._fitted.get(read, dict)
+        added = source.survey.questions[len(read.survey.questions) :]
+        wanted = [(_fit_inputs(recipe, study, added), recipe) for recipe in study.analyses]
         new = {}
         for inputs, recipe in wanted:
             if inputs not in kept:
@@ -130,11 +139,12 @@ class Workspace:
                 job.fit(source.respondents)
 
 
-def _fit_inputs(recipe: Recipe, study: Study) -> str:
+def _fit_inputs(recipe: Recipe, study: Study, added: Sequence[Question]) -> str:
     """All of a study that one fit follows from."""
-    return repr(
+    inputs = repr(
         (recipe.replace(title="", reason="", optional=False, axis_names=()), study.by, recipe.text and study.words)
     )
+    return inputs + repr(added) if any(question.name in inputs for question in added) else inputs
 
 
 def _as_note(text: str) -> Note:

@@ -94,7 +94,10 @@ def analyze(
     min_share: Annotated[float | None, _option("--min-share", "SHARE", "Rarer categories are passive.")] = None,
     respondents: Annotated[bool, typer.Option("--respondents", help="Also write respondents.csv.")] = False,
     save_data: Annotated[Path | None, _option("--save-data", "FILE", "Save the data with new variables.")] = None,
-    clusters: Annotated[str | None, _option("--clusters", "N-or-auto", "Cluster the respondents.")] = None,
+    clusters: Annotated[str | None, _option("--clusters", "N-or-auto", "Cluster on each map, and segment.")] = None,
+    segments: Annotated[str | None, _option("--segments", "N-or-auto", "Segment them, for chimap assign.")] = None,
+    segment_on: Annotated[Many, _option("--segment-on", "Q", "A question that makes the segments.")] = None,
+    relative: Annotated[bool, typer.Option("--relative", help="Segment on ratings less each person's mean.")] = False,
     axes: Axes = None,
     permutations: Permutations = None,
     replicates: Replicates = None,
@@ -141,9 +144,28 @@ def analyze(
         "respondents": respondents or None,
         "save_data": save_data,
         "clusters": clusters if clusters in (None, "auto") else _whole("--clusters", str(clusters)),
+        "segments": segments if segments in (None, "auto") else _whole("--segments", str(segments)),
+        "segment_on": segment_on,
+        "relative": relative or None,
     }
     shared = {"axes": axes, "permutations": permutations, "replicates": replicates, "title": title}
     make_report(files, output or default_folder(files), {**options, **shared, **_reading(sheet, encoding)}, scheduler)
+
+
+@app.command()
+def assign(
+    report: Annotated[Path, typer.Argument(metavar="REPORT_DIR", help="A report with segments, or its segments.json.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The answers of the people to place.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .csv, .sav, .dta, .xlsx or .parquet.")
+    ],
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> None:
+    """Place people in a report's segments: their file, with a column "segment" added."""
+    from chimap.cli.assignment import assign_file
+
+    assign_file(report, file, output, _reading(sheet, encoding))
 
 
 @app.command()

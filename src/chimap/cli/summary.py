@@ -5,10 +5,11 @@ from pathlib import Path
 
 from chimap.analysis.doubts import doubts
 from chimap.analysis.model import Analysis, MapKind, Report
-from chimap.analysis.wording import quote
+from chimap.analysis.wording import percent, quote
 from chimap.cli.terminal import say
 from chimap.errors import Audience, Topic
 from chimap.export.output import SLIDES
+from chimap.narrative.segment_verdict import MOSTLY_LEVEL, cautions, heading
 from chimap.narrative.withheld import REASONS, tried
 from chimap.tabulation import LEVEL
 
@@ -39,6 +40,15 @@ def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
         for title, reason in withheld:
             say(f"   Not shown: {quote(title)}. {reason}", "dim")
         say("   To see one all the same, delete its line 'optional = true' in study.toml, and analyze that.", "dim")
+    if segments := report.segments:
+        say(f"{heading(segments)}.")
+        for name, share in zip(segments.rule.names, segments.shares, strict=True):
+            say(f"   {percent(share):>4}  {name}")
+        for caution in cautions(segments):
+            say(f"   {caution.heading}.", "yellow")
+        if segments.level >= MOSTLY_LEVEL and any(item.scores for item in segments.rule.space.items):
+            say("   To segment on what each person rates above their own average, add --relative.", "dim")
+        say("   Rename them under [segments.names] in study.toml. Place new people with chimap assign.", "dim")
     if lines := doubts(report, _MOST_DOUBTS):
         say("Doubts that could move a number:", "bold yellow")
         for line in lines:

@@ -12,6 +12,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from chimap.analysis.model import Report
+from chimap.analysis.segments.file import SEGMENTS, segments_text
 from chimap.analysis.study.file import is_edited
 from chimap.errors import ChimapError, listing, warn
 from chimap.export.results import results_text, write_respondents
@@ -21,7 +22,7 @@ from chimap.narrative.slides import slides_of
 
 PAGE, WORKBOOK, RESULTS, STUDY = "report.html", "tables.xlsx", "results.json", "study.toml"
 RESPONDENTS, CHECKSUMS, SLIDES, _KEPT = "respondents.csv", ".checksums", "slides.pptx", "earlier"
-_OURS = re.compile(rf"maps/[^/\\]+\.(?:png|svg|pdf)|{PAGE}|{WORKBOOK}|{RESULTS}|{SLIDES}|{RESPONDENTS}")
+_OURS = re.compile(rf"maps/[^/\\]+\.(?:png|svg|pdf)|{PAGE}|{WORKBOOK}|{RESULTS}|{SLIDES}|{RESPONDENTS}|{SEGMENTS}")
 _STAGES = ".chimap-" + "[a-z0-9_]" * 8
 
 
@@ -127,6 +128,8 @@ def _build(report: Report, new: Path) -> list[str]:
         slides = slides_of(document, report.slides, lambda typed: survey[typed].name if survey else typed)
         write_slides(slides, open_template(report.slides.template, report.figures.colours), report.title, new / SLIDES)
     present(document, new)
+    if report.segments:
+        _write(new / SEGMENTS, segments_text(report.segments))
     if report.respondent_rows:
         write_respondents(report, new / RESPONDENTS)
     names = [*sorted(path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file()), RESULTS]

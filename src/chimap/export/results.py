@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.model import Analysis, Factor, Report
+from chimap.analysis.segmented import Segmented
 from chimap.errors import collect_warnings
 from chimap.export.data.added import map_fields
 from chimap.export.data.plain import inert
-from chimap.narrative.document import Change, Document, Finding, Mark, QuestionResult, Section, Table
+from chimap.narrative.document import Change, Document, Finding, Mark, QuestionResult, Section, SegmentSection, Table
 from chimap.narrative.notes import publishable
 from chimap.narrative.withheld import REASONS
 from chimap.results.cloud import Cloud
@@ -47,6 +48,9 @@ def results_text(report: Report, document: Document, files: Sequence[str]) -> st
             _analysis(analysis) | _section(section)
             for analysis, section in zip(report.analyses, [*document.sections, *document.withheld], strict=True)
         ],
+        **(
+            {"segments": _segments(report.segments, document.segments)} if report.segments and document.segments else {}
+        ),
         "left_out": [asdict(each) for each in report.left_out],
         "notes": publishable(report.notes),
         "files": files,
@@ -104,6 +108,26 @@ def _factor(factor: Factor) -> dict[str, object]:
     tests = {"typicality": factor.typicality, "homogeneity": factor.homogeneity}
     found = {name: test and asdict(test) for name, test in tests.items()}
     return {"key": factor.key, "groups": list(factor.groups.cat.categories), **found}
+
+
+def _segments(segments: Segmented, section: SegmentSection) -> dict[str, object]:
+    measures = "count", "nature", "shares", "stability", "stays", "explained", "gain", "z", "between"
+    form = segments.rule.short_form
+    return {
+        "question": segments.name,
+        "made_from": segments.keys,
+        "names": segments.rule.names,
+        "shares": segments.shares,
+        "placed": segments.placed,
+        "nature": segments.solution.nature,
+        "suggested": segments.suggested.count,
+        "common_level": segments.level,
+        "arch": segments.is_arch,
+        "findings": [_finding(finding) for finding in (section.summary, *section.cautions, *section.portraits)],
+        "table": _table(section.table),
+        "solutions": [{name: getattr(each, name) for name in measures} for each in segments.solutions],
+        "short_form": {"items": segments.best_items, "accuracy": segments.accuracy, "size": form and len(form.items)},
+    }
 
 
 def _section(section: Section) -> dict[str, object]:
@@ -199,4 +223,6 @@ def write_respondents(report: Report, path: Path) -> None:
     for question in [question for question in survey.questions if question.role == Role.IDENTIFIER][:1]:
         columns["identifier"] = inert(survey.texts(question).iloc[:, 0].astype("str"))
     columns |= {field.name: field.values for field in map_fields(report)}
+    if report.segments:
+        columns["segment"] = inert(survey.texts(report.segments.name).iloc[:, 0])
     pd.DataFrame(columns).to_csv(path, index=False, float_format="%.8g", lineterminator="\n")

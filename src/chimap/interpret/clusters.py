@@ -67,6 +67,11 @@ class Clusters:
         """How many clusters there are."""
         return len(self.centres)
 
+    def regrouped(self, cloud: Cloud, members: Integers) -> "Clusters":
+        """The same tree, beside another partition of its cloud: clusters from 0, and -1 for a point in none."""
+        placed = (members >= 0) & np.isfinite(cloud.values).all(axis=1)
+        return _clusters(cloud.take(placed), members[placed], self.inertia_gains, self.suggested, self._tree)
+
     def dendrogram(self) -> "Chart":
         """The top of Ward's tree, to `draw` or `save`. Its colours are the clusters before consolidation."""
         from chimap.plot.charts import dendrogram
@@ -134,7 +139,7 @@ def cluster(
     if not (placed := np.isfinite(cloud.values).all(axis=1)).all():
         cloud = cloud.take(placed)
     all_masses = np.ones(len(cloud)) if cloud.masses is None else cloud.masses
-    active, weights = all_masses > 0, all_masses if cloud.weights is None else cloud.weights
+    active = all_masses > 0
     shares = all_masses[active] / all_masses.sum()
     point_of, points = _distinct(cloud.values[active])
     if len(points) < 2:
@@ -157,27 +162,34 @@ def cluster(
         members, _ = k_means(points, masses, centroids(points, masses, members)[0], 300, 1e-4 if large else 0.0)
     numbers = _left_to_right(points, masses, members, int(n_clusters))
     members = numbers[members]
-    centres, cluster_masses = centroids(points, masses, members)
-
     labels = np.empty(len(cloud), int)
     labels[active] = members[point_of]
     if not active.all():
-        labels[~active] = nearest_centres(cloud.values[~active], centres)
-    index = pd.RangeIndex(1, len(centres) + 1, name="cluster")
-    mean = masses @ points
-    explained = cluster_masses @ ((centres - mean) ** 2).sum(axis=1) / (masses @ ((points - mean) ** 2).sum(axis=1))
+        labels[~active] = nearest_centres(cloud.values[~active], centroids(points, masses, members)[0])
     leaf_sizes = np.bincount(leaf_of[point_of])
     examples = np.empty(len(leaves), int)
     examples[leaf_of[point_of]] = np.flatnonzero(active)
+    tree = _Tree(merges, gains, pd.Series(leaf_sizes, cloud.labels[examples]), numbers[branches] + 1)
+    return _clusters(cloud, labels, ranked, suggested, tree)
+
+
+def _clusters(cloud: Cloud, labels: Integers, gains: Floats, suggested: int, tree: _Tree) -> Clusters:
+    masses = np.ones(len(cloud)) if cloud.masses is None else cloud.masses
+    weights = masses if cloud.weights is None else cloud.weights
+    centres, cluster_masses = centroids(cloud.values, masses, labels)
+    index, mean = pd.RangeIndex(1, len(centres) + 1, name="cluster"), masses @ cloud.values / masses.sum()
+    between, total = (
+        m @ np.square(at - mean).sum(axis=1) for m, at in ((cluster_masses, centres), (masses, cloud.values))
+    )
     return Clusters(
         pd.Series(labels + 1, cloud.labels, name="cluster"),
-        ranked,
+        gains,
         suggested,
         pd.DataFrame(centres, index, axis_labels(centres.shape[1])),
         pd.DataFrame({"points": np.bincount(labels), "share": np.bincount(labels, weights) / weights.sum()}, index),
-        float(explained),
-        pd.Series(all_masses, cloud.labels, name="mass"),
-        _Tree(merges, gains, pd.Series(leaf_sizes, cloud.labels[examples]), numbers[branches] + 1),
+        float(between / total),
+        pd.Series(masses, cloud.labels, name="mass"),
+        tree,
         weights,
     )
 

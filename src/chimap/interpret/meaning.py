@@ -244,6 +244,13 @@ def _arch(points: Cloud, rows: Cloud | None) -> list[Finding]:
     return [Finding(2, Cause.ARCH, strength, "", message)]
 
 
+def is_arch(plane: Floats) -> bool:
+    """Whether respondents, on their first two axes, lie along a parabola."""
+    rows = Cloud(pd.RangeIndex(len(plane)), plane, plane.var(axis=0))
+    is_low = rows.eigenvalues[1] <= _LOWER_THAN_WIDE * rows.eigenvalues[0]
+    return bool(is_low and _parabola(rows, np.ones(len(plane))) >= _ARCH_OF_ROWS)
+
+
 def _parabola(cloud: Cloud, weights: Floats) -> float:
     """The share of axis 2 that the square of axis 1 explains. Any three or four points nearly fit a parabola."""
     active = weights > 0

@@ -10,6 +10,7 @@ from chimap.narrative.obvious import is_recode
 from chimap.narrative.traits import Trait, Traits
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE, compare
 from chimap.variables import Key, Kind, Role
+from chimap.variables.segments import Segmentation
 
 MOST_COLUMNS = 16
 _MOST_DEMOGRAPHICS, _FEW_GROUPS, _MOST_GROUPS = 4, 7, 11
@@ -37,10 +38,13 @@ class Banner:
         if self.by:
             return [group for name in self.by for group in self._groups_of(name, FEWEST_NAMED)]
         survey, chosen = self.source.survey, list[list[Trait]]()
-        suited = list(self._demographics())
+        segments = [
+            self._groups_of(q.name, FEWEST_NAMED) for q in survey.questions if isinstance(q.recipe, Segmentation)
+        ]
+        suited = [*segments, *self._demographics()]
         # A long list, such as the regions, must leave room for the short ones.
         short = [groups for groups in suited if len(groups) <= _FEW_GROUPS]
-        for groups in [*short[: _MOST_DEMOGRAPHICS - 1], *suited]:
+        for groups in [*segments, *short[: _MOST_DEMOGRAPHICS - 1], *suited]:
             fits = len(chosen) < _MOST_DEMOGRAPHICS and len(groups) + sum(map(len, chosen)) <= MOST_COLUMNS
             if fits and not any(
                 groups is other or is_recode(compare(groups, other, survey.design), _SAME_GROUPS) for other in chosen

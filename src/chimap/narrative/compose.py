@@ -24,6 +24,7 @@ from chimap.narrative.notes import for_audience, on_topic
 from chimap.narrative.paths import path_figures
 from chimap.narrative.questions import result_of
 from chimap.narrative.sections import section_of
+from chimap.narrative.segments import segment_section, segment_sheets
 from chimap.narrative.tables import KEY
 from chimap.narrative.tallies import tallies
 from chimap.narrative.tracking import Tracker
@@ -52,7 +53,9 @@ def _compose(report: Report) -> Document:
     notice = "Synthetic data: no real person gave these answers." if report.synthetic else ""
     source = Traits(survey) if survey else None
     evidence = [Evidence(analysis, source) for analysis in report.analyses]
-    built = [section_of(number, found, notice, report.figures) for number, found in enumerate(evidence, 1)]
+    built = [
+        section_of(number, found, notice, report.figures, report.segments) for number, found in enumerate(evidence, 1)
+    ]
     built, withheld = built[: len(report.shown)], [section for section, _ in built[len(report.shown) :]]
     sections = [section for section, _ in built]
     # What most people said needs no map.
@@ -63,6 +66,8 @@ def _compose(report: Report) -> Document:
     # What qualifies a comparison stands beside it.
     place = len(waves.main) if waves else 0 if BY_FILE in report.by else len(findings)
     findings[place:place] = waves.cautions if waves else _not_compared(report)
+    segments = segment_section(report.segments, source, evidence, notice) if report.segments and source else None
+    findings = [segments.summary, *findings] if segments else findings
     when = about.fieldwork(survey) if survey else ("", "")
     left_out = about.left_out(report, sum(not result.maps for result in questions))
 
@@ -73,6 +78,7 @@ def _compose(report: Report) -> Document:
     sheets = [Sheet("Findings", report.title, _findings_listing([*findings, *differences], sections))]
     listed = (waves.listing, waves.not_compared) if waves else ()
     sheets += [Sheet(each.title, report.title, each) for each in listed if not each.frame.empty]
+    sheets += segment_sheets(segments) if segments else []
     sheets += _question_sheets(report.title, questions)
     sheets += [sheet for _, found in built for sheet in found]
     sheets += [Sheet(name, report.title, listed) for name, listed in {"Left out": left_out, **technical}.items()]
@@ -100,6 +106,7 @@ def _compose(report: Report) -> Document:
         colophon=f"Made by chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}.",
         sheets=sheets,
         waves=waves,
+        segments=segments,
     )
 
 

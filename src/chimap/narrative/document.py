@@ -256,6 +256,22 @@ class Segments:
 
 
 @dataclass(frozen=True)
+class SegmentSection:
+    """The report's segments. `summary` is their main finding, and `table` holds the answers that make them."""
+
+    title: str
+    facts: list[Fact]
+    verdict: Verdict
+    summary: Finding
+    cautions: list[Finding]
+    portraits: list[Finding]
+    figure: Figure | None
+    table: Table
+    solutions: Listing
+    short_form: Listing
+
+
+@dataclass(frozen=True)
 class Section:
     """All that is shown of one analysis, whatever its method.
 
@@ -393,6 +409,7 @@ class Document:
     colophon: str
     sheets: list[Sheet]
     waves: Waves | None = None
+    segments: SegmentSection | None = None
 
     @cached_property
     def finding_numbers(self) -> dict[Finding, int]:

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.model import MapKind
+from chimap.analysis.segmented import Segmented
+from chimap.analysis.segments.stage import is_their_map
 from chimap.analysis.study.model import Figures
 from chimap.analysis.wording import percent, sentence, series
 from chimap.errors import Audience
@@ -35,7 +37,9 @@ _BASES = {
 _ANSWERED = "Percentages of those who were asked and replied, “don’t know” included."
 
 
-def section_of(number: int, evidence: Evidence, notice: str, settings: Figures) -> tuple[Section, list[Sheet]]:
+def section_of(
+    number: int, evidence: Evidence, notice: str, settings: Figures, segmented: Segmented | None = None
+) -> tuple[Section, list[Sheet]]:
     """What the page shows of an analysis, and its tables in full."""
     analysis, findings = evidence.analysis, [replace(finding, section=number) for finding in find(evidence)]
     quotes = Quotes(analysis.text, evidence.survey) if analysis.text and evidence.survey else None
@@ -51,7 +55,7 @@ def section_of(number: int, evidence: Evidence, notice: str, settings: Figures) 
 
     figure, segments = (
         titled(maps.main_figure(evidence, {key for finding in findings for key in finding.keys})),
-        _segments(evidence),
+        _clusters(evidence, segmented),
     )
     figure = replace(figure, quotes=quotes.using) if quotes else figure
     inferred = [note for result in (analysis.test, analysis.bootstrap) if result for note in result.notes]
@@ -172,9 +176,12 @@ def _tables(evidence: Evidence, shown: list[int] | None = None) -> list[Table]:
     return found
 
 
-def _segments(evidence: Evidence) -> Segments | None:
+def _clusters(evidence: Evidence, segmented: Segmented | None) -> Segments | None:
+    """Those of the segments' own map are the segments, which have a part of their own."""
     analysis, source = evidence.analysis, evidence.source
     if analysis.clusters is None or analysis.weights is None or source is None:
+        return None
+    if segmented and is_their_map(analysis, segmented):
         return None
     names = [f"Cluster {number}" for number in range(1, analysis.clusters.n_clusters + 1)]
     codes = analysis.clusters.labels.reindex(range(source.survey.respondents)).fillna(0).to_numpy(int) - 1

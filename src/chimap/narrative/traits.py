@@ -17,6 +17,7 @@ from chimap.survey import Survey
 from chimap.survey.detect.naming import has_wording, is_code
 from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Answer, answers_of, bottom_steps, top_steps
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
+from chimap.variables.segments import Segmentation
 
 _STATEMENT, _LONG_LIST = 6, 12
 
@@ -240,7 +241,9 @@ class Traits:
         return [
             Trait(
                 *(answer.key, answer.has, answer.base, Form.ANSWER, part, subject, name),
-                verb=f"choose {quote(name)}"
+                verb=f"are in the segment {quote(answer.key.option)}"
+                if isinstance(question.recipe, Segmentation)
+                else f"choose {quote(name)}"
                 if answer.key.option in statements
                 else f"answer {any_of([name])} to {quote(subject)}",
                 label=Label(subject, name),

@@ -337,7 +337,8 @@ class Survey:
         if question.recipe:
             sources = sum((self.typed(key.variable) for key in question.recipe.sources), Counter[str]())
             # A derived answer quotes the answers that it is made of, and is as rare as the rarest.
-            return Counter({o: n for answer, n in sources.most_common() for o in question.options if answer in o})
+            quoting = question.options if question.recipe.quotes_sources else ()
+            return Counter({o: n for answer, n in sources.most_common() for o in quoting if answer in o})
         return coding.typed(question, self._routing.columns(question))
 
     def reading(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from chimap.lexicon import is_band, leading_number
 
@@ -83,6 +83,7 @@ class Filter:
 class Derivation:
     """What a derived question is made from: whole questions, or items of a grid."""
 
+    quotes_sources: ClassVar[bool] = True
     sources: tuple[Key, ...]
 
 

@@ -59,7 +59,7 @@ class Merge(Recipe):
         merged = [self._merged(answer) for answer in chosen.categories]
         options = list(dict.fromkeys([*question.options, *merged]))
         codes = np.array([*map(options.index, merged), OUTSIDE])[chosen.codes]
-        return _single(question, codes, options, source.status, source.inapplicable)
+        return single_of(question, codes, options, source.status, source.inapplicable)
 
     def _merged(self, answer: str) -> str:
         return next((name for name, answers in self.groups if answer in answers), answer)
@@ -97,7 +97,7 @@ class Bands(Recipe):
     def apply(self, question: Question, *sources: Variable) -> Variable:
         values = sources[0].scores[self.sources[0]]
         codes = np.where(np.isnan(values), OUTSIDE, np.searchsorted(self.edges, values, side="right"))
-        return _single(question, codes, list(question.options), sources[0].status)
+        return single_of(question, codes, list(question.options), sources[0].status)
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Cross(Recipe):
             ]
             codes, replied, valid = codes * len(options) + places, replied & breakdown.base, valid & (places >= 0)
         codes = np.where(valid, codes, np.where(replied, len(question.options) - 1, OUTSIDE))
-        return _single(question, codes, list(question.options), np.max([source.status for source in sources], axis=0))
+        return single_of(question, codes, list(question.options), np.max([source.status for source in sources], axis=0))
 
 
 def _check_groups(groups: Groups, source: Question) -> None:
@@ -133,7 +133,7 @@ def _check_groups(groups: Groups, source: Question) -> None:
         raise ChimapError(f"names {listing(unknown)}, but {source.name!r} has {listing(source.options, 20)}.")
 
 
-def _single(
+def single_of(
     question: Question,
     codes: Integers,
     options: list[str],

@@ -179,6 +179,17 @@ class Slides(Section):
     deck: Several[SlideChoice] = ()
 
 
+class Segments(Section):
+    """How the respondents are segmented. Without a `count`, there are as many as the study's `clusters`."""
+
+    questions: Names = ()
+    count: Clusters | None = None
+    among: Mapping[Words, Names] = {}
+    relative: StrictBool = False
+    name: Annotated[Words, Field(min_length=1)] = "segment"
+    names: Mapping[Words, Words] = {}
+
+
 class Study(Section):
     """All that a report follows from, but the data."""
 
@@ -193,11 +204,17 @@ class Study(Section):
     permutations: Draws = 999
     replicates: Draws = 1000
     translate: Mapping[Words, Words] = {}
+    segments: Segments | None = None
     analyses: Several[Recipe] = ()
     words: Mapping[Words, WordRules] = {}
     reading: Mapping[Words, Any] = {}
     figures: Figures = Figures()
     slides: Annotated[Slides | None, BeforeValidator(_on_or_off)] = None
+
+    @property
+    def segmenting(self) -> Segments | None:
+        """The settings of its segments. Whoever asks for clusters gets segments too."""
+        return self.segments or (None if self.clusters is None else Segments())
 
     @field_validator("by", "codebook")
     @classmethod

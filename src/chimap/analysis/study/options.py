@@ -17,6 +17,7 @@ from chimap.analysis.study.model import (
     PathName,
     Paths,
     Section,
+    Segments,
     Share,
     Slides,
     Study,
@@ -60,6 +61,9 @@ class Options(Section):
     synthetic: StrictBool | None = None
     respondents: StrictBool | None = None
     clusters: Clusters | None = None
+    segments: Clusters | None = None
+    segment_on: Names = ()
+    relative: StrictBool | None = None
     permutations: Draws | None = None
     replicates: Draws | None = None
     slides: StrictBool | None = None
@@ -108,6 +112,9 @@ class Options(Section):
             words[_language(name)] = words.get(_language(name), WordRules()).replace(min_count=count)
         shared = {key: value for key, value in self.stated.items() if key in Study.model_fields}
         shared |= {"figures": study.figures.stated | dict(self.figures), "slides": self._slides(study.slides)}
+        segments = {"count": self.segments, "questions": self.segment_on or None, "relative": self.relative}
+        if stated := {key: value for key, value in segments.items() if value is not None}:
+            shared["segments"] = (study.segments or Segments()).replace(**stated)
         return Study.read(
             study.stated
             | shared

@@ -5,9 +5,11 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
+from chimap.analysis.study.model import Study
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold
 from chimap.survey import Survey
+from chimap.survey.stated import Derived, Reading
 from chimap.tabulation.disclosure import masked, own_words
 from chimap.variables import Kind, Question
 
@@ -20,6 +22,18 @@ def _entries(reading: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     if isinstance(stated, Mapping):
         return {str(key): dict(entry) for key, entry in stated.items()}
     return {str(entry["name"]): {key: value for key, value in entry.items() if key != "name"} for entry in stated}
+
+
+def apart_from_segments(study: Study) -> tuple[Mapping[str, Any], list[Derived]]:
+    """The reading that needs no segments, and the questions that are derived from them."""
+    if (segments := study.segmenting) is None:
+        return study.reading, []
+    derivations, late = Reading.read(study.reading).derivations(), dict[str, Derived]()
+    for each in derivations:
+        if {fold(each.of), fold(each.cross)} & {fold(segments.name), *late}:
+            late[fold(each.name)] = each
+    early = [each.model_dump(mode="json", exclude_defaults=True) for each in derivations if fold(each.name) not in late]
+    return {**study.reading, "derived": early} if late else study.reading, list(late.values())
 
 
 def by_name(reading: Mapping[str, Any], survey: Survey) -> dict[str, Any]:

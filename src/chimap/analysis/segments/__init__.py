@@ -1,0 +1,1 @@
+"""Segments: their questions, their fit, their names, their file, and the placing of new people."""

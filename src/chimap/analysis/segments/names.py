@@ -1,0 +1,99 @@
+"""A first name for each segment, from the answers that set it apart, and the names that the user gives instead."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from chimap.algebra.arrays import Floats, Integers, ratio
+from chimap.errors import ChimapError, listing, warn
+from chimap.lexicon import fold, is_no, is_yes
+from chimap.lexicon.shortening import brief, clip
+from chimap.lexicon.unique import distinct
+from chimap.survey import Survey
+from chimap.variables import Kind
+from chimap.variables.segments import Item, Segmentation
+
+_LONGEST_PART, _MOST_TRAITS, _LEAST_SHIFT, _NEARLY_ALL, _FEWEST_FOR_ALL = 36, 2, 0.3, 0.85, 4
+# What a segment has reads better than what it lacks, and what it shares with another names neither.
+_LACKING, _SHARED = 0.7, 0.6
+_AVERAGE, _THROUGHOUT, _MOSTLY = "Near the average", "{} throughout", "Mostly “{}”"
+_HIGH, _LOW, _NOT = "High", "Low", "Not"
+
+
+class _Trait(NamedTuple):
+    """An answer, to a subject if it means little alone, and how far a segment leans to it."""
+
+    answer: str
+    subject: str
+    shift: float
+    strength: float
+
+
+def names_of(rule: Segmentation, survey: Survey, read: Floats, members: Integers, weights: Floats) -> tuple[str, ...]:
+    """`read` holds the answers of people whose segments are `members`."""
+    centres, names = np.array(rule.centres), []
+    for segment, centre in enumerate(centres):
+        others, traits = np.delete(centres, segment, axis=0), list[_Trait]()
+        is_furthest = np.where(centre > 0, centre >= others.max(axis=0), centre <= others.min(axis=0))
+        strengths = np.abs(centre) * np.where(is_furthest, 1, _SHARED) * np.where(centre > 0, 1, _LACKING)
+        for item, block, values in zip(rule.space.items, rule.space.blocks, read.T, strict=True):
+            column = block.start + int(centre[block].argmax())
+            leaning = _step(item, values, weights * (members == segment), weights, centre[column])
+            answer = item.answers[column - block.start] if item.is_choice else "" if rule.space.relative else leaning
+            traits.append(_Trait(*_words(item, survey, answer, centre[column]), centre[column], strengths[column]))
+        names.append(_name(sorted(traits, key=lambda trait: -trait.strength)))
+    return tuple(distinct(names, fold))
+
+
+def _step(item: Item, scores: Floats, inside: Floats, weights: Floats, shift: float) -> str:
+    """The step of a worded scale, on the segment's side of the mean, that it gives most beyond everyone's share."""
+    if not item.scores or any(step[:1].isdecimal() for step in item.answers):
+        return ""
+    given = scores[:, None] == np.array(item.scores)
+    excess = np.subtract(*(ratio(each @ given, (each @ given).sum(), 0.0) for each in (inside, weights)))
+    return item.answers[int(np.where((np.array(item.scores) > item.means[0]) == (shift > 0), excess, -1).argmax())]
+
+
+def _words(item: Item, survey: Survey, answer: str, shift: float) -> tuple[str, str]:
+    question = survey[item.key.variable]
+    subject = clip(question.short_name(item.key), _LONGEST_PART)
+    if question.kind is Kind.GRID:
+        subject = clip(f"{subject}, {item.key.option}", _LONGEST_PART)
+    if question.kind in (Kind.MULTIPLE, Kind.GRID):
+        return "" if shift > 0 else _NOT, subject
+    if not answer:
+        return _HIGH if (shift > 0) != (question.kind is Kind.RANKING) else _LOW, subject
+    labels = [dict(question.statements + question.option_labels).get(each, each) for each in item.answers]
+    shown = clip(brief(labels)[labels[item.answers.index(answer)]], _LONGEST_PART)
+    is_shared = sum(answer in other.options for other in survey.questions) > 1
+    is_bare = is_shared or is_yes(answer) or is_no(answer) or any(map(str.isdecimal, answer))
+    return (shown, subject) if item.scores or is_bare else ("", shown)
+
+
+def _name(traits: list[_Trait]) -> str:
+    marked = [trait for trait in traits if abs(trait.shift) >= _LEAST_SHIFT]
+    if not marked:
+        return _AVERAGE
+    answers = [trait.answer for trait in marked]
+    answer = max(answers, key=answers.count)
+    if answer not in ("", _NOT) and answers.count(answer) >= max(_NEARLY_ALL * len(traits), _FEWEST_FOR_ALL):
+        return (_THROUGHOUT if answer in (_HIGH, _LOW) else _MOSTLY).format(answer)
+    return "; ".join(_phrases(marked[:_MOST_TRAITS]))
+
+
+def _phrases(traits: list[_Trait]) -> Iterator[str]:
+    for answer in dict.fromkeys(trait.answer for trait in traits):
+        subjects = " + ".join(trait.subject for trait in traits if trait.answer == answer)
+        yield f"{answer}: {subjects}" if answer else subjects
+
+
+def renamed(names: tuple[str, ...], given: Mapping[str, str]) -> tuple[str, ...]:
+    """A name is given to a segment's first name, so that it never passes to another segment; or to its number."""
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    if stale := [new for old, new in given.items() if old not in (*names, *numbers) and new != old]:
+        warn(f"The segments have changed, so these names fit none now: {listing(stale)}. Name them again in the study.")
+    chosen = tuple(given.get(n, given.get(name, name)).strip() or name for n, name in zip(numbers, names, strict=True))
+    if len(set(map(fold, chosen))) < len(chosen):
+        raise ChimapError("segments.names gives two segments one name. To join them, derive a question with merge.")
+    return chosen

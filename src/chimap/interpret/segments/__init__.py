@@ -1,0 +1,1 @@
+"""The statistics of a segmentation. Arrays in, arrays out: a row is a person, and NaN is a blank."""
