@@ -83,3 +83,62 @@ def test_a_weight_is_known_by_its_values(rng, name, distinct, mean, outcome):
     values = np.resize(rng.lognormal(0, 0.5, int(distinct)), N)
     survey = beside_pets(name, mean * values / values.mean())
     assert ("used" if survey.weight else "doubted" if survey[1].doubt else "neither") == outcome
+
+
+def spread(counts, start=1):
+    return np.repeat(np.arange(start, start + len(counts)), counts)
+
+
+@pytest.mark.parametrize(
+    ("values", "wording", "kind"),
+    [
+        (spread([80, 230, 400, 0, 0, 0, 0, 0, 20]), "Museums", "single"),
+        (spread([80, 230, 400, 0, 0, 0, 0, 0, 20]), "How many museums", "number"),
+        (spread([300, 60, 20, 0, 0, 0, 1], start=0), "Museums", "number"),
+        (spread([300, 90, 40, 20, 5, 0, 0, 1]), "Museums", "number"),
+        (spread([300, 90, 40, 20, 25, 0, 0, 1]), "Museums", "single"),
+        (spread([20, 30, 45, 30, 40, 50, 40, 30, 40, 20, 20, 10, 5], start=21), "Museums", "number"),
+        (spread([20, 30, 70, 30, 40, 20, 70, 30, 40, 20, 20, 10, 5], start=21), "Museums", "single"),
+        (np.repeat([10, 13, 20, 27], [25, 25, 25, 25]), "Museums", "number"),
+        (np.repeat([10, 13, 20, 27], [15, 35, 15, 35]), "Museums", "single"),
+    ],
+)
+def test_bare_numbers_have_a_mean_only_if_something_shows_amounts(spss, values, wording, kind):
+    survey = spss(q=(values, {}, wording), pet=(np.resize([1, 2], len(values)), {1: "Cat", 2: "Dog"}))
+    assert survey["q"].kind == kind
+
+
+def three_mentions(rng, options=5):
+    chosen = rng.permuted(np.tile(np.arange(1.0, options + 1), (N, 1)), axis=1)[:, :3]
+    return np.where(np.arange(3) < rng.integers(1, 4, (N, 1)), chosen, np.nan)
+
+
+FRUIT = {1: "Fig", 2: "Pear", 3: "Plum", 4: "Lime", 5: "Red apple"}
+
+
+@pytest.mark.parametrize(
+    ("later", "are_one"), [({}, True), (FRUIT | {5: "A red apple"}, True), (FRUIT | {5: "Raspberry"}, False)]
+)
+def test_later_mentions_count_under_the_first_ones_labels(spss, rng, later, are_one):
+    chosen = three_mentions(rng)
+    wording = ["What do you buy?"]
+    others = {f"q5_{place + 1}": (chosen[:, place], later, *wording * bool(later)) for place in (1, 2)}
+    survey = spss(q5_1=(chosen[:, 0], FRUIT, *wording), **others)
+    expected = (chosen[:, : 3 if are_one else 1] == 5).any(axis=1).mean()
+    assert survey.percentages("q5_1").iloc[:, 0]["Red apple"] == pytest.approx(100 * expected)
+
+
+def test_codes_that_nobody_starts_with_one_are_no_ranks(spss, rng):
+    labels = {1: "None", 2: "Bus", 3: "Tram", 4: "Boat"}
+    chosen = three_mentions(rng, 3) + 1
+    chosen[::2] = [1, np.nan, np.nan]
+    survey = spss(**{f"q7_{name}": (chosen[:, place], labels, f"{name} pass") for place, name in enumerate("ABC")})
+    assert survey["q7_A"].kind != "ranking"
+
+
+@pytest.mark.parametrize("label", ["NAP; n i labour force", "Ei koske"])
+def test_the_code_of_those_whom_a_filter_stops_is_in_no_base(spss, rng, label):
+    works = rng.choice([1, 2], N)
+    union = np.where((works == 1) & (rng.random(N) < 0.9), rng.choice([1, 2], N), 0)
+    variables = {"works": (works, {1: "Yes", 2: "No"}), "union": (union, {0: label, 1: "Member", 2: "Outsider"})}
+    assert bases(spss({"union": [0]}, **variables), "union") == {np.count_nonzero(union)}

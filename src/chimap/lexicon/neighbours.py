@@ -1,5 +1,6 @@
 """Labels whose meaning depends on their neighbours: "ns" is a province among provinces, and "Declined" an outcome."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from chimap.lexicon.amounts import frequencies
@@ -105,7 +106,8 @@ def is_exemption(answer: str) -> bool:
     >>> [is_exemption(answer) for answer in ("No car", "Form B", "No idea", "None of these", "No difference")]
     [True, True, False, False, False]
     """
-    if is_other_ballot(answer):
+    # Archives write NAP for "not applicable", and NAV for "not available".
+    if is_other_ballot(answer) or re.match(r"NA[PV]\b", answer):
         return True
     text = head(answer)
     is_reply = is_non_answer(answer) or is_no(answer) or is_none_of_these(answer) or _opens_as("hedged", answer)

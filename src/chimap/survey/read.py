@@ -21,6 +21,7 @@ from chimap.survey.detect.design import (
     with_weight_doubts,
 )
 from chimap.survey.detect.filters import add_filters
+from chimap.survey.detect.later_mentions import with_later_mentions_labelled
 from chimap.survey.detect.letters import without_letter_codes
 from chimap.survey.folding import one_row_each
 from chimap.survey.loading import load_sheets
@@ -97,7 +98,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
 
 def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     stated = Reading.read(overrides)
-    stacked = stack([without_letter_codes(sheet) for sheet in sheets], stated.same)
+    stacked = stack([with_later_mentions_labelled(without_letter_codes(sheet)) for sheet in sheets], stated.same)
     whole, comparable = stacked.whole, stacked.comparable
     samples = np.repeat(np.arange(len(sheets), dtype=np.int16), [len(sheet) for sheet in sheets])
     rows = one_row_each(whole, comparable, samples, stated.long)

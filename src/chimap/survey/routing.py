@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon import is_none_of_these, is_off_scale, is_stock_non_answer, is_unanswered
+from chimap.lexicon import is_non_answer, is_none_of_these, is_off_scale, is_stock_non_answer, is_unanswered
 from chimap.survey import coding, grids
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
@@ -120,7 +120,13 @@ class Routing:
         if question.kind not in (Kind.SINGLE, Kind.SCALE) or (question.is_spread and not question.is_battery):
             return []
 
+        stopped = self.routed_past(question)
+
         def is_blank(code: str, column: Column) -> bool:
+            # What the file writes for those whom a filter stops means the same for anyone, unless it says otherwise.
+            is_unknown = stopped.any() and not is_non_answer(code)
+            if is_unknown and column.holds(code.__eq__)[stopped].mean() >= _MOST_FILLED:
+                return True
             is_usual = re.fullmatch(r"0|-\d+", code) and column.tally[code] > MOST_SKIPPED * column.tally.total()
             return bool(is_usual) or coding.is_declared_blank(code, column)
 

@@ -50,7 +50,8 @@ def _look_alike(run: Run, base: Question, alone: list[Question]) -> bool:
     if len(run.by_audience()) > 1 or (run.sheet.platform is Platform.KOBO and not is_labelled):
         return False
     # Q2a and Q2b, each with its own wording, are not made ratings by their names.
-    coded_apart = kinds == {Kind.SINGLE} and not is_labelled and all(column.wording for column in run.used)
+    are_codes = kinds == {Kind.SINGLE} and not any(question.alternative is Kind.NUMBER for question in alone)
+    coded_apart = are_codes and not is_labelled and all(column.wording for column in run.used)
     return not (coded_apart and not is_wording(base.wording)) and (len(run) > 2 or kinds == {Kind.SCALE})
 
 

@@ -44,8 +44,8 @@ def computed_scores(questions: Sequence[Question], columns: Sequence[Column]) ->
         is_score = _SAVED_SCORE.fullmatch(column.header) and np.nansum(column.numbers % 1)
         if is_score or _SAVED_CLUSTER.fullmatch(column.header):
             yield question.name
-        elif question.kind is Kind.NUMBER and len(question.columns) == 1 and "?" not in question.wording:
-            quantities.append((question.name, column))
+        elif Kind.NUMBER in (question.kind, question.alternative) and "?" not in question.wording:
+            quantities += [(question.name, column)] * (len(question.columns) == 1)
     ratings = [columns[number - 1] for q in questions if q.kind is Kind.SCALE for number in q.columns]
     if quantities and len(ratings) > 1:
         totals = _totals(np.column_stack([_some_numbers(column) for column in ratings]))

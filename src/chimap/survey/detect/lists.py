@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -28,6 +29,8 @@ FEWEST_CHANCE_REPEATS = 8
 MOST_SLIPS = 0.02
 # An answer stands for "no further mention" only if this share of those who mentioned anything have it last.
 FEWEST_FILLED = 0.1
+# Two columns' labels for one code are one option if this share of their letters match.
+SAME_LABEL = 0.6
 
 
 def small_numbers(column: Column) -> str | None:
@@ -53,8 +56,12 @@ def ranks_by_thing(run: Run) -> Proposal | None:
         return None
     non_answers = tuple(sorted(answer for answer in tally if fold(answer) not in map(fold, answers)))
     question = replace(question, options=question.items, non_answers=non_answers, recode=tuple(sorted(worded.items())))
-    rankers, tied = _repeats(coding.ranks(question, columns).to_numpy())
+    table = coding.ranks(question, columns).to_numpy()
+    rankers, tied = _repeats(table)
     asked = run.says(cues.RANKING)
+    if not asked:
+        # Whoever ranks several things puts one first.
+        tied += int(((np.isfinite(table).sum(axis=1) > 1) & ~(table == 1).any(axis=1)).sum())
     enough = rankers > 2 if asked else rankers >= FEWEST_RANKERS and len(run) > 2
     most_tied = MOST_TIED_IF_ASKED if asked and len(run) > 3 else MOST_TIED
     return Proposal(question, Strength.SURE) if enough and tied <= most_tied * rankers else None
@@ -102,7 +109,7 @@ def mentions(run: Run) -> Proposal | None:
     is_telling = is_worded_so or rows * len(run) * (shares @ shares) >= FEWEST_CHANCE_REPEATS
     if not is_telling or max(repeated, (given[:, 1:] & ~given[:, :-1]).sum()) > MOST_SLIPS * rows:
         return None
-    is_complete = 2 < len(run) == len(options) and 2 * given.all(axis=1).sum() > rows
+    is_complete = 2 < len(run) == len(options) and 2 * given.all(axis=1).sum() > rows >= FEWEST_RANKERS
     if is_asked or is_complete:
         reason = f"{len(run)} ranks, one column each"
         question = replace(question, kind=Kind.RANKING, options=question.valid_options, reason=reason)
@@ -130,6 +137,8 @@ def _mentioned(run: Run) -> Question:
     first, last, tally = run.columns[0], run.columns[-1], pooled(run.columns)
     stated = dict.fromkeys(label for column in run.columns for label in column.labels.values())
     met = [*stated, *sorted(set(tally).difference(stated), key=lambda a: (leading_number(a) or 0, -tally[a], a))]
+    respelled = _respelled(run)
+    met = [answer for answer in met if answer not in respelled]
     valid = {answer for column in run.columns for answer in real_answers(column)}
     # Later columns say "no further mention" where there was none.
     many = max(last.tally.total() / 2, FEWEST_FILLED * first.tally.total())
@@ -141,8 +150,20 @@ def _mentioned(run: Run) -> Question:
         items=(),
         options=(*(answer for answer in met if answer in valid and answer not in fillers), *non_answers),
         non_answers=non_answers,
-        recode=tuple((filler, "") for filler in fillers),
+        recode=(*((filler, "") for filler in fillers), *respelled.items()),
     )
+
+
+def _respelled(run: Run) -> dict[str, str]:
+    """The labels of later columns that are the first column's in other letters: same code, and nearly the words."""
+    first = run.columns[0].labels
+    return {
+        label: first[code]
+        for column in run.columns[1:]
+        for code, label in column.labels.items()
+        if code in first and label not in first.values() and first[code] not in column.labels.values()
+        if SequenceMatcher(None, fold(label), fold(first[code])).ratio() > SAME_LABEL
+    }
 
 
 def _may_be_list(run: Run) -> bool:

@@ -10,6 +10,7 @@ from chimap.lexicon import is_reserved_code, spelled_number
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, USUAL_TOPS, Profile
+from chimap.survey.detect.quantities import are_amounts
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.strays import is_in_battery, strays
 from chimap.survey.sheet import Hint, Platform
@@ -81,7 +82,8 @@ def read_numbers(profile: Profile, question: Question, numbers: dict[str, float]
         counted = {answer: value for answer, value in counted.items() if answer not in far}
     if not counted:
         return replace(question, kind=Kind.SINGLE, options=question.non_answers, reason="only non-answers")
-    return resolve((_ratings, _place_codes, _codes, _quantity), _Numbers(profile, question, counted, far)) or question
+    rules = (_ratings, _place_codes, _codes, _unshown, _quantity)
+    return resolve(rules, _Numbers(profile, question, counted, far)) or question
 
 
 def _ratings(numbers: _Numbers) -> Proposal | None:
@@ -94,7 +96,8 @@ def _ratings(numbers: _Numbers) -> Proposal | None:
     if question.doubt or is_worded or ends == (0, 10) or is_in_battery(*ends, profile):
         return Proposal(question, Strength.SURE)
     first = profile.first
-    has_cue = profile.is_grid or first.labels or first.kind is Kind.SCALE or ends[0] < 0 or profile.says(cues.RATING)
+    is_labelled = not all(map(first.is_inapplicable, first.labels.values()))
+    has_cue = profile.is_grid or is_labelled or first.kind is Kind.SCALE or ends[0] < 0 or profile.says(cues.RATING)
     if profile.sheet.labelled and not has_cue:
         # Its range alone does not tell a rating from a saved segment, whose mean would be nonsense.
         codes = numbers.closed(Kind.SINGLE, numbers.whole, "codes without labels")
@@ -128,6 +131,17 @@ def _codes(numbers: _Numbers) -> Proposal | None:
     unlabelled = "The codes have no labels. Give the form, or name them in 'recode'."
     doubt = unlabelled if len(numbers.whole) > 2 else question.doubt
     return Proposal(replace(question, non_answers=non_answers, doubt=doubt), Strength.HARMLESS)
+
+
+def _unshown(numbers: _Numbers) -> Proposal | None:
+    """A table of the values is right whether they are codes or amounts. A mean is not."""
+    profile = numbers.profile
+    is_open = profile.first.kind in (Hint.OPEN, Kind.SCALE) or not 0 < len(numbers.whole) <= MOST_CODES
+    if is_open or not profile.sheet.labelled or are_amounts(numbers.counted, profile):
+        return None
+    question = numbers.closed(Kind.SINGLE, numbers.whole, "numbers without labels")
+    doubt = "Nothing shows that its numbers are quantities and not codes, so they have no mean."
+    return Proposal(replace(question, doubt=doubt, alternative=Kind.NUMBER), Strength.HARMLESS)
 
 
 def _quantity(numbers: _Numbers) -> Proposal:
@@ -200,7 +214,6 @@ def _are_codes(values: list[int], profile: Profile) -> bool:
         return False
     if (profile.says(cues.NOMINAL) or profile.says(cues.CODE)) and is_listable:
         return True
-    # Where a file labels its codes, numbers without labels are quantities.
     if sheet.labelled:
         return len(values) <= 3 and values[-1] <= 3
     # Options are numbered from 0 or 1, with few gaps but for the one before a "don't know".
