@@ -113,14 +113,14 @@ def test_languages_are_guessed_by_file_and_a_small_sample_is_named(quick, passen
 
 
 def test_the_test_and_the_bootstrap_run_by_default(trips):
-    (analysis,) = chimap.analyze(trips, output=None).analyses
+    (analysis,) = chimap.analyze(trips, method="mca", output=None).analyses
     assert analysis.test.p_value <= 0.05
     assert (analysis.bootstrap.standard_errors["columns"] > 0).all(axis=None)
 
 
 def test_a_large_survey_is_tested_on_a_stated_subsample(monkeypatch, trips):
     monkeypatch.setattr("chimap.analysis.inference.MOST_TESTED", 120)
-    (analysis,) = chimap.analyze(trips, output=None, permutations=19, replicates=50).analyses
+    (analysis,) = chimap.analyze(trips, method="mca", output=None, permutations=19, replicates=50).analyses
     assert (analysis.respondents, analysis.test.n_respondents) == (200, 120)
     assert "120 respondents drawn at random" in " ".join(analysis.notes)
     assert_allclose(analysis.bootstrap.ellipses("columns").centres, analysis.model.columns_.values)

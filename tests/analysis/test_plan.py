@@ -278,9 +278,37 @@ def test_a_second_ballot_is_not_mapped_beside_the_first():
     assert planned(frame)[0].questions == ("Bread", "Cheese", "Vote")
 
 
-def test_a_battery_that_lost_its_question_is_titled_by_its_scale():
-    (recipe,) = planned(rated("q7", THINGS[:4], steps=["Very bad", "Bad", "Good", "Very good"]))
-    assert recipe.title == "Rated from “Very bad” to “Very good”: bread, cheese, apples and coffee"
+@pytest.mark.parametrize(
+    ("steps", "heading"),
+    [
+        (["Very bad", "Bad", "Good", "Very good"], "Ratings"),
+        (["Never", "Rarely", "Often", "Always"], "How often"),
+        (["Not at all important", "Slightly important", "Very important", "Extremely important"], "Important"),
+    ],
+)
+def test_a_battery_that_lost_its_question_is_titled_by_its_scale(steps, heading):
+    (recipe,) = planned(rated("q7", THINGS[:4], steps=steps))
+    assert recipe.title == f"{heading}: bread, cheese, apples and coffee"
+
+
+def test_a_battery_of_statements_is_titled_by_one_of_them():
+    statements = [
+        "People who live in towns have lost touch with nature",
+        "Children should be taught to cook before they leave school",
+        "There is too much advertising on television",
+        "Nobody needs a car when the buses run on time",
+    ]
+    (recipe,) = planned(rated("Do you agree or disagree with the following statements?", statements))
+    assert recipe.title == "4 questions, such as “There is too much advertising on television”"
+
+
+def test_best_worst_tasks_and_attention_checks_shape_no_map():
+    things = ["Price", "Taste", "Speed", "Choice", "Staff", "Parking", "Music"]
+    tasks = {f"Which matters most in set {n}?": [things[(n + step) % 7] for step in (0, 1, 3)] for n in range(7)}
+    tasks["Enter the prize draw?"] = ["Yes", "No"]
+    topics = ["Favourite colour", "Usual breakfast", "Way to work"]
+    (recipe,) = planned(choices(0, 400, **tasks).join(asked(topics)))
+    assert list(recipe.questions) == topics
 
 
 def test_a_run_of_yes_and_no_gives_way_to_ratings():

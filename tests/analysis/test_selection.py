@@ -64,6 +64,14 @@ def boxes():
     )
 
 
+def boxes_of_camps(camps):
+    """Each camp prefers its share of twelve boxes, so that two camps give one axis and three give two."""
+    rng = np.random.default_rng(0)
+    is_own = rng.integers(camps, size=(N, 1)) == np.arange(12) % camps
+    ticks = (rng.random((N, 12)) < np.where(is_own, 0.7, 0.15)).astype(int)
+    return pd.DataFrame(ticks, columns=[f"Which have you tried? [{item}]" for item in ITEMS[:12]])
+
+
 def same_answers():
     rng = np.random.default_rng(0)
     usual, who = rng.integers(3, size=N), np.array(["Council", "Parents", "Schools"])
@@ -82,6 +90,9 @@ def same_answers():
         (battery([0] * 6), Shortfall.LEVEL),
         (battery([0, 0, 1]), Shortfall.SMALL),
         (boxes(), Shortfall.TICKS),
+        (boxes_of_camps(2), Shortfall.LINE),
+        (boxes_of_camps(3), None),
+        (habits(0.6).iloc[:, :3], Shortfall.LINE),
         (same_answers(), Shortfall.STYLE),
     ],
 )

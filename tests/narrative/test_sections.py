@@ -10,7 +10,7 @@ from chimap.narrative.document import Point
 
 def test_the_planted_factors_and_translations_are_what_the_report_says(demo):
     headings = [finding.heading for section in demo.sections for finding in section.findings]
-    families = [set(re.findall("“(.+?)”", heading)) for heading in headings if heading.endswith("alike")]
+    families = [set(re.findall("“(.+?)”", heading)) for heading in headings if " go together with " in heading]
     assert sorted(name for family in families for name, items in FACTORS.items() if family <= set(items)) == sorted(
         FACTORS
     )

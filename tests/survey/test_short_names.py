@@ -180,9 +180,19 @@ def test_an_item_keeps_its_last_preposition():
 
 def test_a_period_gives_way_to_what_happened_in_it():
     assert labels("Contacted a councillor or a town official last 12 months") == [
-        "Contacted councillor or a town official"
+        "Contacted councillor or town official"
     ]
 
 
 def test_a_name_in_capitals_is_calmed_as_a_whole():
     assert labels("Opinion of JOAN QUINTANILLA") == ["Opinion of Joan Quintanilla"]
+
+
+def test_no_word_leaves_the_middle_of_a_phrase():
+    wording = "Vorrei comportarmi ogni giorno in un modo molto più sostenibile per il pianeta"
+    (label,) = labels(wording)
+    assert label.lower() in wording.lower()
+
+
+def test_small_letters_stay_small_in_any_alphabet():
+    assert labels("Как часто вы ездите на ТРАМВАЕ?") == ["Как часто вы ездите на трамвае"]

@@ -64,6 +64,7 @@ SENTENCES = {
     "pt": "As camas são muito duras e não havia água no banheiro",
     "nl": "De bedden zijn te hard en er was geen water op het toilet",
     "ca": "Els llits són massa durs i no hi havia aigua al lavabo",
+    "ru": "Кровати были очень жёсткие, и в туалете не было воды",
     "ja": "ベッドが硬くて水がなかった",
     "zh": "床太硬了",
 }

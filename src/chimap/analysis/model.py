@@ -57,6 +57,7 @@ class Shortfall(StrEnum):
     STYLE = "style"
     LEVEL = "level"
     ONE_POINT = "one-point"
+    LINE = "line"
     REPEAT = "repeat"
 
 

@@ -16,7 +16,9 @@ _FORCED_EIGENVALUE, _SAME_AXIS = 0.75, 0.6
 _ONE_ITEM, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.5, 4
 # Distinct answers for each point, at most, and how far they may then gather: less, where all questions share them.
 _GATHERED = ((0.3, 0.35), (0.6, 0.75))
-_ALL_LEVEL = 0.7
+# The most that a common level may hold; and the least for the next axis, beside an average one.
+_ALL_LEVEL, _BEYOND_LEVEL = 0.7, 0.75
+_MOST_WORDS_ON_A_LINE = 60
 _SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
 _ARTEFACTS = {
     Cause.TICKS: Shortfall.TICKS,
@@ -65,9 +67,11 @@ def _judged(standing: Standing) -> Shortfall | float:
         return Shortfall.STYLE
     # The axes of a list are of much the same size, so what follows one box alone is no better.
     lacks = {axis: _lack(standing, axis) for axis in plane[: 1 if analysis.kind is MapKind.TICKS else 2]}
-    if lacks.get(1) is Shortfall.LEVEL and analysis.model.explained_inertia_[0] > _ALL_LEVEL:
+    if lacks.get(1) is Shortfall.LEVEL and _is_all_level(analysis):
         return Shortfall.LEVEL
     for axis, lack in lacks.items():
+        if lack is None and len(standing.sound_axes) == 1 and analysis.test and _needs_a_plane(analysis):
+            return Shortfall.LINE
         if lack is None:
             return float(analysis.test.axes["p_value"].iloc[axis - 1]) if analysis.test else standing.p_value or 0.0
     return next(filter(None, lacks.values()))
@@ -76,6 +80,18 @@ def _judged(standing: Standing) -> Shortfall | float:
 def _points(analysis: Analysis) -> Cloud:
     cloud: Cloud = analysis.model.clouds_[analysis.model.anchor_cloud]
     return cloud
+
+
+def _is_all_level(analysis: Analysis) -> bool:
+    first, second, *_ = *analysis.model.explained_inertia_, 1
+    return bool(first > _ALL_LEVEL or second * len(analysis.active) < _BEYOND_LEVEL)
+
+
+def _needs_a_plane(analysis: Analysis) -> bool:
+    """Whether one axis is too little. It sorts boxes mostly by how rare they are, and leaves many words no room."""
+    if analysis.text:
+        return len(analysis.clouds["words"]) > _MOST_WORDS_ON_A_LINE
+    return analysis.kind is MapKind.TICKS or (analysis.kind is MapKind.CLOSED and len(analysis.active) < _FEWEST_ITEMS)
 
 
 def _lack(standing: Standing, axis: int) -> Shortfall | None:

@@ -25,6 +25,7 @@ _STRENGTHS = {
     "often": 2.2,
 }
 _OPPOSITE = re.compile(r"^(?:dis|des|in|im|ir|il|on|un|mis|nie|me|o)(?=\w{4})")
+_WORD_OR_SIGN = re.compile(r"[\u3400-\u9fff]|[\uac00-\ud7af]{2}|[^\W\d\u2e80-\ud7af]{4,}")
 _GRADING = ("middle", "none", "little", "negation", "low", "small", "high", "almost", "filler")
 
 
@@ -35,6 +36,11 @@ def has(kind: str, text: str) -> bool:
 
 def _adverbs() -> list[tuple[float, re.Pattern[str]]]:
     return [(strength, words(f"strengths.{name}")) for name, strength in _STRENGTHS.items()]
+
+
+def is_adverb(word: str) -> bool:
+    """Whether a plain word only says how much."""
+    return _strength(word) is not None
 
 
 def _strength(text: str) -> float | None:
@@ -188,10 +194,31 @@ def is_balanced(answers: Sequence[str]) -> bool:
     return len(found) == len(answers) <= 2 * below + 1 and below == above > 0 and not is_amount
 
 
+def is_agreement(high: Sequence[str], low: Sequence[str]) -> bool:
+    """Whether the steps at one end of a scale all agree, and those at the other all disagree."""
+    found = places([*high, *low])
+    signs = [(place or 0) * sign for place, sign in zip(found, [1] * len(high) + [-1] * len(low), strict=True)]
+    return bool(signs) and min(signs) > 0 and all(has("agreement", head(step)) for step in (*high, *low))
+
+
 def is_mirrored(answers: Sequence[str]) -> bool:
     """Whether the two sides also have the same strengths, so that no step is lacking."""
     found = [place or 0 for place in places(answers)]
     return found.count(0) < 2 and sorted(found) == sorted(-place for place in found)
+
+
+def are_worded_alike(steps: Sequence[str]) -> bool:
+    """Whether labels vary one wording as the steps of a scale do, in any language: "velmi dobrá, spíše dobrá, …".
+
+    Half of them share a word with the next, and the last, which might say "don't know", shares one with another.
+    Names share words too, as "Green Party" and "Labour Party" do, but have capitals.
+    """
+    if any(word.istitle() for step in steps for word in step.split()[1:]):
+        return False
+    said = [set(_WORD_OR_SIGN.findall(head(step))) for step in steps]
+    return 2 * sum(map(bool, map(set.intersection, said, said[1:]))) >= len(steps) - 1 and any(
+        said[-1] & other for other in said[:-1]
+    )
 
 
 def is_statement(answer: str) -> bool:

@@ -29,9 +29,10 @@ def contrast(
         text = f"Of those who {group.verb}, {percent(share)} {'also ' * (gap > 0)}{verb}"
     else:
         is_far = abs(gap) >= _FAR_GAP and max(share, rest) >= _FAR_RATIO * min(share, rest)
-        heading = f"{_who(group)} {'far ' * is_far}{'more' if gap > 0 else 'less'} likely to {verb}"
-        who = f"Of those who {group.verb}" if _has_a_name(group) else "Among them"
-        text = f"{who}, {percent(share)} do so"
+        deed = trait.gist if trait.statement else verb
+        heading = f"{_who(group)} {'far ' * is_far}{'more' if gap > 0 else 'less'} likely to {deed}"
+        who = f"Of those who {group.verb}" if _has_a_name(group) or group.statement else "Among them"
+        text = f"{who}, {percent(share)} answer {trait.name}" if trait.statement else f"{who}, {percent(share)} do so"
     text += f", against {percent(rest)} of the others"
     if trait.form is Form.WORD:
         text += f" who answered {quote(trait.subject)}" + (f" in {trait.label.heading}" if trait.label.heading else "")
@@ -66,7 +67,7 @@ def figures_of_bars(counted: Label, bars: Sequence[Bar], heading: str = "") -> T
 def _who(group: Trait) -> str:
     if group.is_file:
         return f"Respondents in {quote(group.name)} are"
-    return f"The {quote(group.title)} group is" if _has_a_name(group) else f"Those who {group.verb} are"
+    return f"The {quote(group.title)} group is" if _has_a_name(group) else f"Those who {group.gist} are"
 
 
 def _has_a_name(group: Trait) -> bool:

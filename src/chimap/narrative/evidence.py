@@ -1,7 +1,7 @@
 """What one analysis can support: its tests, its axes and its percentages, before any of it is put into words."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -12,10 +12,14 @@ from chimap.algebra.arrays import Floats
 from chimap.analysis.model import MapKind
 from chimap.analysis.standing import Standing
 from chimap.interpret.meaning import describe_axes
+from chimap.lexicon import plain
+from chimap.lexicon.shortening import Wording, shared_stem
+from chimap.lexicon.steps import has
 from chimap.narrative.document import Label
 from chimap.narrative.mentions import mapped_words
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.survey import Survey
+from chimap.survey.detect.naming import has_wording
 from chimap.tabulation import FEWEST_NAMED, LEVEL, Answer, Comparison, Score, compare, compare_counts, scores_of
 from chimap.tabulation.grids import Stacked
 from chimap.variables import Key, Kind
@@ -67,7 +71,31 @@ class Evidence(Standing):
         if analysis.text and self.source:
             return mapped_words(analysis, self.source)
         first = [part for part in analysis.active if part.variable == analysis.active[0].variable]
-        return self._traits_of(first if self.is_table else analysis.active)
+        (topic, names), found = self.items, self._traits_of(first if self.is_table else analysis.active)
+        # Under "Agreement that", an item is a whole statement.
+        are_whole = has("agreement", plain(topic)) and len(analysis.questions) > 1
+        return [
+            replace(
+                trait,
+                label=Label(f"{topic}: {trait.name}", names[trait.part]),
+                statement=trait.statement and (names[trait.part] if are_whole else trait.statement),
+            )
+            if topic and trait.form in (Form.HIGH, Form.LOW)
+            else trait
+            for trait in found
+        ]
+
+    @cached_property
+    def items(self) -> tuple[str, dict[Key, str]]:
+        """The question that all that is mapped stands under, or ""; and the full name of each part without it."""
+        if self.source is None or self.is_table or not (parts := self.analysis.active):
+            return "", {}
+        questions = [self.source.survey[part.variable] for part in parts]
+        names = [question.title(part) for question, part in zip(questions, parts, strict=True)]
+        topic = self.source.title(questions[0]) if len(set(questions)) == 1 and has_wording(questions[0]) else ""
+        if not topic and not self.analysis.text:
+            topic, names = shared_stem(self.source.questionnaire, list(map(Wording, names)), names)
+        return topic, dict(zip(parts, names, strict=True))
 
     def _traits_of(self, parts: Iterable[Key]) -> list[Trait]:
         analysis, source, found = self.analysis, self.source, []

@@ -10,7 +10,6 @@ import pandas as pd
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.analysis.wording import quote
-from chimap.lexicon.shortening import brief
 from chimap.narrative.map_points import Point
 from chimap.plot import Layer, LayerKind, cloud_layers
 from chimap.plot.layers import are_numbers
@@ -93,7 +92,7 @@ def _worded(layer: Layer, points: list[Point]) -> Layer:
         names = [min(end) if len(end) == 1 else side for end, side in zip(ends, ("High end", "Low end"), strict=True)]
         # An end that all the points share is named once too.
         if len(answers) == 1 and len(subjects) == len(points):
-            wording = [("", name) for name in brief(point.subject for point in points).values()]
+            wording = [("", point.subject) for point in points]
         return replace(layer, wording=wording, groups=[_capital(names[point.is_low]) for point in points])
     if layer.kind is LayerKind.SUPPLEMENTARY:
         # The legend gives a long question; a short one costs little room.

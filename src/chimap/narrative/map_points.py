@@ -10,7 +10,7 @@ import numpy as np
 from chimap.analysis.model import MapKind
 from chimap.analysis.wording import counted, percent
 from chimap.errors import label_text
-from chimap.lexicon.shortening import brief, clip, tidy, unnumbered
+from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, tidy, unnumbered
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.mentions import mapped_words
 from chimap.narrative.traits import Form, Trait, Traits
@@ -22,6 +22,8 @@ from chimap.text.languages import language_name
 from chimap.variables import Key, Kind, Question
 
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE = 700, 4
+# The letters that the names on one map have between them; and the most for one, alone and before an answer.
+_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1100, 96, 60
 
 
 @dataclass(frozen=True)
@@ -180,14 +182,33 @@ class Points:
 
     @cached_property
     def _names(self) -> dict[Key, str]:
-        """Short names. An item whose name says nothing alone, or recurs, follows its question's."""
+        """An item whose name says nothing alone, or recurs, follows its question's."""
         asked = [(self._questions.get(key.variable), key) for key in self.evidence.analysis.keys.values()]
         names = {_part(question, key): question.short_name(key) for question, key in asked if question}
+        names |= self._fuller(names)
         uses = Counter(names.values())
         for part, name in names.items():
             if part.item and (uses[name] > 1 or not any(map(str.isalpha, name))):
                 names[part] = f"{self._questions[part.variable].label}: {name}"
         return names
+
+    def _fuller(self, short: dict[Key, str]) -> dict[Key, str]:
+        """The names of what is mapped, as nearly whole as there is room for."""
+        source, kind, (_, whole) = self.evidence.source, self.evidence.analysis.kind, self.evidence.items
+        if source is None or kind is MapKind.TEXT:
+            return {}
+        is_alone = kind in (MapKind.RATINGS, MapKind.NUMBERS, MapKind.TICKS)
+        labels = len(whole if is_alone else self.evidence.traits)
+        room = min(_LETTERS // max(labels, 1), _LONGEST_ALONE if is_alone else _LONGEST_BEFORE)
+        # Names that are short leave their room to the others.
+        room = _LONGEST_ALONE if is_alone and sum(map(len, whole.values())) <= _LETTERS else room
+        names = {
+            part: source.questionnaire.fitted(name, room) if room > LONGEST_LABEL else name
+            for part, name in whole.items()
+            if part in short and (room > LONGEST_LABEL or len(name) <= LONGEST_LABEL)
+        }
+        uses = Counter(names.values())
+        return {part: name for part, name in names.items() if uses[name] == 1}
 
 
 def _part(question: Question, key: Key) -> Key:

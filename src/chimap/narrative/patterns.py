@@ -1,10 +1,11 @@
 """Findings on the answers that go together on a map."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from chimap.analysis.wording import quote, series
+from chimap.analysis.wording import percent, quote, series
 from chimap.methods.artefacts import Cause
 from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, contrast
 from chimap.narrative.document import Finding, Point
@@ -17,6 +18,9 @@ from chimap.variables import Key
 _LEAST_SHARE, _MOST_PATTERNS, _MOST_ROWS, _LONGEST_HEADING = 0.2, 3, 100, 130
 # The items of one scale or list nearly always go together.
 _ACROSS, _WITHIN = 0.9, 0.6
+# Headings for items that go opposite ways, and for items that go together.
+_RANKED = "People who rank {} high tend to rank {} low", "People tend to rank {} and {} alike"
+_ANSWERED = "Answers to {} and {} tend to go opposite ways", "Answers to {} go together with those to {}"
 
 
 def patterns(evidence: Evidence) -> list[Finding]:
@@ -50,12 +54,14 @@ def _among(evidence: Evidence, axes: Sequence[tuple[list[Trait], list[Trait]]]) 
                 for other in np.argsort(-within[:, column]):
                     family += [other] if other not in family and (within[other, family] > 0).all() else []
                 said.append({traits[member].part for member in family})
-                yield _pair([traits[member] for member in family], table.take([row], [column]), weights[row, column])
+                members = [traits[member] for member in family]
+                yield _pair(members, table.take([row], [column]), weights[row, column], evidence.items[0])
         # The opposite ends of closed questions are only their other answers.
         across = score * np.not_equal.outer(side, side)
         if place == 0 and across.min() < 0 and all(trait.form is not Form.ANSWER for trait in traits):
             row, column = map(int, np.unravel_index(across.argmin(), across.shape))
-            yield _pair([traits[column], traits[row]], table.take([row], [column]), weights[row, column])
+            members = [traits[column], traits[row]]
+            yield _pair(members, table.take([row], [column]), weights[row, column], evidence.items[0])
 
 
 def _usual_gap(evidence: Evidence) -> float:
@@ -67,24 +73,29 @@ def _usual_gap(evidence: Evidence) -> float:
     return max(float(np.median(gaps)), 0.0) if len(gaps) else 0.0
 
 
-def _pair(family: list[Trait], cell: Comparison, weight: float) -> Finding:
+def _pair(family: list[Trait], cell: Comparison, weight: float, topic: str) -> Finding:
     """The first two of some traits, all of which go together, as their example."""
     (given, trait), together = family[:2], bool(cell.value[0, 0] > cell.rest[0, 0])
     is_one_scale = all((member.form, member.name) == (Form.HIGH, given.name) for member in family)
     heading = ""
-    if is_one_scale:
-        is_one_grid = len({member.part.variable for member in family}) == 1
-        names = [quote(each.label.name if is_one_grid and each is not given else each.subject) for each in family]
-        verb = "rank" if given.part.option else "answer"
-        how = "alike" if together else "in opposite ways"
-        headings = [f"People tend to {verb} {series(names[:count])} {how}" for count in (4, 3, 2)]
+    names = [quote(each.statement or (each.label.name if topic else each.subject)) for each in family]
+    if is_one_scale and not given.statement:
+        template = (_RANKED if given.part.option else _ANSWERED)[together]
+        headings = [template.format(names[0], series(names[1:count])) for count in (4, 3, 2)]
         heading = next((heading for heading in headings if len(heading) <= _LONGEST_HEADING), headings[-1])
     elif given.form is trait.form is Form.HIGH and not (
         given.is_step or trait.is_step or given.part.option or trait.part.option
     ):
         way = "higher" if together else "lower"
-        heading = f"The higher {quote(given.subject)}, the {way} {quote(trait.subject)} tends to be"
+        heading = f"The higher {names[0]}, the {way} {names[1]} tends to be"
     is_within = (
         is_one_scale or given.part.variable == trait.part.variable or (given.is_step and given.name == trait.name)
     )
-    return contrast(Point.PATTERN, trait, given, cell, weight * (_WITHIN if is_within else _ACROSS), heading)
+    found = contrast(Point.PATTERN, trait, given, cell, weight * (_WITHIN if is_within else _ACROSS), heading)
+    if not (is_one_scale and given.is_step):
+        return found
+    text = (
+        f"Of those who answer {given.name} to {names[0]}, {percent(cell.value[0, 0])} do so to {names[1]}, "
+        f"against {percent(cell.rest[0, 0])} of the others."
+    )
+    return replace(found, text=f"Both are part of {quote(topic)}. {text}" if topic and not given.statement else text)

@@ -13,7 +13,7 @@ from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.detect.naming import has_wording
 from chimap.tabulation import SMALL_BASE
-from chimap.variables import Key, Question
+from chimap.variables import Question
 
 _MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
 _INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.15
@@ -50,14 +50,7 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
     elif len(counts) > 2 and {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
         most, *_, least = counts
         if most.share - least.share >= LEAST_GAP and most.is_above(least):
-            yield _items(counts, _topic(evidence))
-
-
-def _topic(evidence: Evidence) -> str:
-    """The question that some items stand under, if there is one and its wording is known."""
-    question, *others = evidence.analysis.questions
-    is_named = not others and has_wording(question)
-    return f" under {quote(question.title(Key(question.name)))}" if is_named else ""
+            yield _items(counts, evidence.items[0])
 
 
 def _leaders(counts: list[_Count]) -> tuple[str, bool]:
@@ -100,11 +93,16 @@ def _words(counts: list[_Count], wording: str) -> Finding:
 
 def _items(counts: list[_Count], topic: str) -> Finding:
     most, least, n_items = counts[0], counts[-1], len(counts)
-    first = quote(most.trait.label.name)
-    heading = f"Of the {n_items} items{topic}, {first} gets the most answers of {most.trait.name}"
-    if not most.trait.is_step:
-        heading = f"Of the {n_items} items{topic}, people most often {most.trait.verb}"
-    text = f"It reaches {percent(most.share)}. Last comes {least}."
+    first, counted = quote(most.trait.label.name), most.trait.name
+    if most.trait.statement or not most.trait.is_step:
+        heading = f"People most often {most.trait.gist}"
+    elif topic:
+        heading = f"Under {quote(topic)}, {first} gets the most answers of {counted}"
+    else:
+        heading = f"{first} gets the most answers of {counted}"
+    text = f"It reaches {percent(most.share)}. Last of the {n_items} items comes {least}."
+    if most.trait.statement:
+        text = f"{percent(most.share)} answer {counted}. Last of the {n_items} items comes {least}."
     return _finding(heading, text, [most, least], counts, min((most.share - least.share) / _WIDE_GAP, 1))
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.wording import quote, series, spelled
 from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number
-from chimap.lexicon.shortening import brief, tidy
+from chimap.lexicon.shortening import LONGEST_TITLE, Questionnaire, brief, tidy
+from chimap.lexicon.steps import is_agreement
 from chimap.narrative.document import Label
 from chimap.survey import Survey
-from chimap.survey.detect.naming import has_wording, is_code
+from chimap.survey.detect.naming import has_wording, is_code, questionnaire_of
 from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Answer, answers_of, bottom_steps, top_steps
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 from chimap.variables.segments import Segmentation
@@ -52,6 +54,8 @@ class Trait(Answer):
         Whether it is a demographic group, and whether it is a step of a scale.
     short_subject : str
         What the head of a column calls the part, if that is not `subject`.
+    statement : str
+        What is agreed with, where the answers that are counted all agree, or all disagree.
     """
 
     form: Form
@@ -64,6 +68,13 @@ class Trait(Answer):
     is_group: bool = False
     is_step: bool = False
     short_subject: str = ""
+    statement: str = ""
+
+    @property
+    def gist(self) -> str:
+        """`verb` for a heading, which need not name every step of agreement."""
+        verb = "agree with" if self.form is Form.HIGH else "disagree with"
+        return f"{verb} {quote(self.statement)}" if self.statement else self.verb
 
     @property
     def title(self) -> str:
@@ -103,6 +114,10 @@ class Traits:
         self._answers: dict[str, dict[Key, list[Answer]]] = {}
         self._correlations: dict[frozenset[Key], float] = {}
 
+    @cached_property
+    def questionnaire(self) -> Questionnaire:
+        return questionnaire_of(self.survey.questions)
+
     def subject(self, part: Key) -> str:
         """What to call a question or an item. An item of a few words means little without its question."""
         if part.variable == BY_FILE:
@@ -113,8 +128,8 @@ class Traits:
         name = question.title(part)
         if part.item and part.option:
             return f"{question.title(part._replace(option=''))}: {part.option}"
-        is_clear = self._stands_alone(question, name)
-        return name if is_clear else f"{self.title(question).rstrip('?:')}: {name}"
+        asked = self.title(question) if len(self.title(question) + name) < LONGEST_TITLE else question.label
+        return name if self._stands_alone(question, name) else f"{asked.rstrip('?:')}: {name}"
 
     def title(self, question: Question) -> str:
         return tidy(question.title(Key(question.name)))
@@ -210,13 +225,15 @@ class Traits:
                 for steps in (top_steps(question)[::-1], bottom_steps(question))
                 if steps
             ]
+        statement = subject if _asks_agreement(question) else ""
         found, is_group = [], question.kind is Kind.NUMBER and question.role is Role.DEMOGRAPHIC
         for form, (counted, has) in zip((Form.HIGH, Form.LOW), sides, strict=False):
             is_alone = len(question.keys) == 1
             label = Label(counted, subject) if is_alone else Label(f"{self.title(question)}: {counted}", short)
             key = Key(part.variable, part.item or part.option, counted)
             words = subject, counted, verb.format(name, counted), label
-            found.append(Trait(key, has, base, form, part, *words, True, is_group, question.kind is Kind.SCALE))
+            is_step = question.kind is Kind.SCALE
+            found.append(Trait(key, has, base, form, part, *words, True, is_group, is_step, statement=statement))
         return self._comparable(question, found)
 
     def comparable(self, question: Question) -> Booleans:
@@ -259,6 +276,11 @@ class Traits:
 def any_of(answers: Iterable[str]) -> str:
     """Answers that are counted together. Bare numbers need no quotation marks."""
     return series((answer if answer.isdecimal() else quote(answer) for answer in answers), "or")
+
+
+def _asks_agreement(question: Question) -> bool:
+    is_statement = question.is_battery or not question.wording.endswith("?")
+    return question.kind is Kind.SCALE and is_statement and is_agreement(top_steps(question), bottom_steps(question))
 
 
 def _pooled(question: Question, answers: list[Answer]) -> list[Answer]:

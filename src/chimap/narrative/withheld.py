@@ -18,6 +18,7 @@ REASONS = {
     Shortfall.STYLE: "It shows mostly that people give the same answer to each of its questions.",
     Shortfall.LEVEL: "It shows little but that those who answer high on one item do so on the others.",
     Shortfall.ONE_POINT: "It shows only single answers that stand apart from the rest.",
+    Shortfall.LINE: "Its points only fall along one line, which adds little to their percentages.",
     Shortfall.REPEAT: "It repeats a map that is shown.",
 }
 

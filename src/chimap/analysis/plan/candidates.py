@@ -85,10 +85,11 @@ class Candidates:
     @cached_property
     def _closed(self) -> list[Profile]:
         """The single questions and short scales that are in no battery."""
+        taken = self._in_batteries | groups.choice_tasks(self.of_kind(Kind.SINGLE))
         return [
             profile
             for profile in self.of_kind(Kind.SINGLE, Kind.SCALE)
-            if profile not in self._in_batteries and (profile.kind is Kind.SINGLE or profile.steps <= _MOST_STEPS)
+            if profile not in taken and (profile.kind is Kind.SINGLE or profile.steps <= _MOST_STEPS)
         ]
 
     @cached_property

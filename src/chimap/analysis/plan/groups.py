@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from chimap.analysis.plan.profile import Part, Profile
-from chimap.lexicon import is_yes
+from chimap.lexicon import is_no, is_yes
 from chimap.lexicon.shortening import SMALL, Clause, Questionnaire, split_questions, topic_words
 from chimap.survey.detect.naming import has_wording
 from chimap.survey.detect.parts import follows_from
@@ -24,6 +24,7 @@ _MOST_ANCHORS, _LONGEST_CODE = 100, 4
 _NEARBY = 8
 """The most questions that may stand between two on one topic."""
 _MOST_OF_THEM, _ANOTHER_SIGN = 0.9, 0.15
+_LONGER_LIST = 1.5
 _CHECKLIST = 0.6
 """What a run of yes/no questions is worth: its map is mostly one axis, the number of yeses."""
 _LEAST_OF_ITS_USES = 1 / 3
@@ -87,6 +88,17 @@ def is_copy(first: Part, second: Part) -> bool:
     if first.codes is None or second.codes is None or first.profile is second.profile:
         return False
     return follows_from(first.codes, second.codes) or follows_from(second.codes, first.codes)
+
+
+def choice_tasks(singles: Sequence[Profile]) -> set[Profile]:
+    """The tasks of a best-worst exercise: different sets of answers, drawn from one list. They agree by design."""
+    sets = {profile.offered for profile in singles if profile.steps > 2 and not any(map(is_no, profile.offered))}
+    sets = {offered for offered in sets if not any(map(str.isdecimal, offered))}
+    uses = Counter(option for offered in sets for option in offered)
+    drawn = {offered for offered in sets if all(uses[option] > 1 for option in offered)}
+    # Questions on one scale differ only in a step that nobody chose.
+    is_list = len(drawn) > FEWEST_QUESTIONS and len(frozenset().union(*drawn)) > _LONGER_LIST * max(map(len, drawn))
+    return {profile for profile in singles if is_list and profile.offered in drawn}
 
 
 def batteries(

@@ -3,37 +3,34 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from statistics import median
 
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import Variables, find_variables
 from chimap.analysis.wording import quote, series
-from chimap.lexicon import is_yes, leading_number
+from chimap.lexicon import plain
 from chimap.lexicon.shortening import (
     LONGEST_LABEL,
+    SMALL,
     Clause,
     Questionnaire,
+    Subject,
     Wording,
+    length,
     shared_opening,
     shared_phrase,
-    split_questions,
+    shared_stem,
 )
+from chimap.lexicon.steps import has, is_adverb
 from chimap.lexicon.unique import distinct
 from chimap.survey import Question, Survey
 from chimap.survey.detect.naming import has_wording
 from chimap.variables import Key, Kind
 
-_LONGEST_TITLE, _LONGEST_HEADING, _SHORT_HEADING = 120, 110, 32
+_LONGEST_TITLE, _SHORT_HEADING, _LONG_HEADING = 100, 32, 70
 _MOST_LISTED, _FEWEST_SHARING, _MOST_OF_THEM = 4, 4, 0.7
 _TELLING = 3
 """A heading with so many words that are not in its answers says what it is about without its items."""
-
-
-class Subject(NamedTuple):
-    """A heading, or "" if the questionnaire gives none, and what each item adds to it."""
-
-    heading: str
-    labels: list[str]
 
 
 def with_titles(recipes: Sequence[Recipe], survey: Survey, questionnaire: Questionnaire) -> list[Recipe]:
@@ -59,15 +56,39 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     is_grid = first.kind is Kind.GRID or recipe.method == "grid"
     if len(found) == 1 and (is_grid or len(found[0].keys) == 1 or recipe.text):
         parsed = _parsed(first, questionnaire)
-        heading = _heading(parsed, questionnaire)
+        heading = questionnaire.heading(parsed)
         if is_grid and first.has_objects:
             return heading if len(heading) > _SHORT_HEADING and not in_full else _grid_title(first, heading)
         return heading if any(clause.roots for clause in parsed) else _after_previous(first, survey)
     heading, labels = subject_of(found, questionnaire)
-    if heading.endswith("?") and len(_beyond_answers(heading, first, questionnaire)) >= _TELLING and not in_full:
+    are_names = _are_names(labels)
+    heading = "" if not are_names and _only_asks(heading, first, questionnaire) else heading
+    is_telling = len(_beyond_answers(heading, first, questionnaire)) >= _TELLING and (
+        heading.endswith("?") or not (are_names or _goes_on(heading, questionnaire))
+    )
+    if (is_telling or heading.endswith("”") or len(heading) > _LONG_HEADING) and not in_full:
         return heading
-    heading = heading or _answers(questions)
+    heading = heading or _measured(questions) * are_names
+    if not heading and not are_names:
+        example = quote(min(labels[:_MOST_LISTED], key=len))
+        return f"{len(labels)} {'answers' if first.kind is Kind.MULTIPLE else 'questions'}, such as {example}"
     return _listed(heading and heading.rstrip(":") + (" " if heading.endswith("?") else ": "), labels) or recipe.method
+
+
+def _are_names(labels: Sequence[str]) -> bool:
+    """Whether items are short enough to list, as statements are not."""
+    return median(map(length, labels)) <= LONGEST_LABEL
+
+
+def _only_asks(heading: str, question: Question, questionnaire: Questionnaire) -> bool:
+    """Whether a heading says no more than the map's legend does: "Do you agree with these statements?"."""
+    return has("agreement", plain(heading)) or not _beyond_answers(heading, question, questionnaire)
+
+
+def _goes_on(heading: str, questionnaire: Questionnaire) -> bool:
+    """Whether a heading breaks off where its items come in, as "Is it caused by" does."""
+    last = questionnaire.clauses(Wording(heading))[-1]
+    return not last.asks and last.words[-1].part in SMALL
 
 
 def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subject:
@@ -75,10 +96,13 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     questions = [variables.question for variables in found]
     parsed = [_parsed(question, questionnaire) for question in questions]
     parts = [(variables.question, key) for variables in found for key in _mapped(variables)]
-    labels = list(dict.fromkeys(q.short_name(key) if key.item or len(found) == 1 else q.label for q, key in parts))
+    labels = list(dict.fromkeys(q.title(key if key.item or len(found) == 1 else Key(q.name)) for q, key in parts))
     leading = 0 if len(found) == 1 else _leading_grid(questions, parsed)
-    if leading is not None and (heading := _heading(parsed[leading], questionnaire)):
-        return Subject(heading, labels)
+    if leading is not None and parsed[leading]:
+        grid = questions[leading]
+        for heading in (questionnaire.heading(parsed[leading]), grid.label):
+            if heading and (_are_names(labels) or not _only_asks(heading, grid, questionnaire)):
+                return Subject(heading, labels)
     wordings = _wordings(found)
     if (subject := _stem(wordings, labels, questionnaire)).heading or len(wordings) < _FEWEST_SHARING:
         return subject
@@ -111,20 +135,10 @@ def _wordings(found: Sequence[Variables]) -> list[Wording]:
     ]
 
 
-def _heading(parsed: Sequence[Clause], questionnaire: Questionnaire) -> str:
-    """What a wording asks; where that is a bare "How about", what leads up to it."""
-    heading = questionnaire.heading(parsed, _LONGEST_HEADING)
-    if len(parsed) > 1 and not _roots(heading, questionnaire):
-        return questionnaire.phrase(parsed, _LONGEST_HEADING * 2 // 3)
-    return heading
-
-
 def _stem(wordings: Sequence[Wording], labels: list[str], questionnaire: Questionnaire) -> Subject:
     """The stem or the opening that most of some wordings share, or "", and what each adds to it."""
-    splits = split_questions([questionnaire.clauses(wording) for wording in wordings])
-    stem, count = Counter(split.stem for split in splits).most_common(1)[0]
-    if count >= _MOST_OF_THEM * len(splits) and (heading := _heading(stem, questionnaire)):
-        return Subject(heading, [questionnaire.phrase(split.item, LONGEST_LABEL) for split in splits])
+    if len(wordings) == len(labels) and (subject := shared_stem(questionnaire, wordings, labels)).heading:
+        return subject
     first = Counter(label.partition(" ")[0] for label in labels).most_common(1)[0][0]
     alike = [label for label in labels if label.partition(" ")[0] == first]
     if len(alike) >= _MOST_OF_THEM * len(labels) and (heading := shared_opening(alike, questionnaire.language)):
@@ -142,20 +156,18 @@ def _beyond_answers(text: str, question: Question, questionnaire: Questionnaire)
     return _roots(text, questionnaire).difference(*(_roots(step, questionnaire) for step in steps))
 
 
-def _answers(questions: Sequence[Question]) -> str:
-    """Where the file has lost a battery's question, its answers still say what was asked."""
-    kind, steps = questions[0].kind, questions[0].valid_options
-    if not steps or any(
-        question.kind is not kind or set(question.valid_options) != set(steps) for question in questions
-    ):
+def _measured(questions: Sequence[Question]) -> str:
+    """Where the file has lost a battery's question, its steps may still name what they measure: "Confidence"."""
+    steps = questions[0].valid_options
+    if any(question.kind is not Kind.SCALE or question.valid_options != steps for question in questions):
         return ""
-    if kind is not Kind.SCALE:
-        choice = series(map(quote, steps), "or")
-        is_telling = kind is Kind.SINGLE and not any(map(is_yes, steps)) and not re.search(r"\d", choice)
-        return choice if is_telling and len(choice) <= 2 * LONGEST_LABEL else ""
-    low, high = (re.sub(r"^[-\d\s.:)=]+(?=[^\W\d])", "", step).rstrip(",?.") for step in (steps[0], steps[-1]))
-    is_worded = all(leading_number(end) is None and len(end) <= LONGEST_LABEL for end in (low, high))
-    return f"Rated from {quote(low)} to {quote(high)}" if is_worded else ""
+    if any(has("agreement", plain(step)) for step in steps):
+        return "Agreement"
+    if any(has("frequency", plain(step)) for step in steps):
+        return "How often"
+    first, last = (re.findall(r"[^\W\d]{5,}", step.lower()) for step in (steps[0], steps[-1]))
+    shared = (word.capitalize() for word in reversed(last) if word in first and not is_adverb(plain(word)))
+    return next(shared, "Ratings")
 
 
 def _leading_grid(questions: Sequence[Question], parsed: Sequence[Sequence[Clause]]) -> int | None:
@@ -179,9 +191,11 @@ def _after_previous(question: Question, survey: Survey) -> str:
 
 
 def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED) -> str:
-    """As many of the labels as a title has room for, and the number of the rest."""
-    shown = list(map(quote, labels)) if any(label.count(" ") > 2 or "," in label for label in labels) else labels
+    """As many of the labels as a title has room for, short ones first, and the number of the rest."""
+    labels = sorted(labels, key=lambda label: max(length(label), LONGEST_LABEL))
+    is_quoted = any(label.count(" ") > 3 or "," in label for label in labels[:most])
+    shown = list(map(quote, labels)) if is_quoted else labels
     forms = [shown] * (len(shown) <= most)
     forms += [[*shown[:count], f"{len(shown) - count} more"] for count in range(min(len(shown) - 2, most - 1), 0, -1)]
     titles = [opening + series(form) for form in forms]
-    return next((title for title in titles if len(title) <= _LONGEST_TITLE), titles[-1])
+    return next((title for title in titles if length(title) <= _LONGEST_TITLE), titles[-1])

@@ -3,7 +3,7 @@
 from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
 from chimap.lexicon.shortening.cuts import clip, length, pieces, shorten, tidy
 from chimap.lexicon.shortening.grammar import SMALL, Clause
-from chimap.lexicon.shortening.names import short_names
+from chimap.lexicon.shortening.names import Subject, shared_stem, short_names
 from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording
 from chimap.lexicon.shortening.sentences import asking, brief, unnumbered, without_markup
 from chimap.lexicon.shortening.stems import split_questions
@@ -16,6 +16,7 @@ __all__ = [
     "SMALL",
     "Clause",
     "Questionnaire",
+    "Subject",
     "Wording",
     "abbreviations",
     "asking",
@@ -25,6 +26,7 @@ __all__ = [
     "pieces",
     "shared_opening",
     "shared_phrase",
+    "shared_stem",
     "short_names",
     "shorten",
     "split_questions",

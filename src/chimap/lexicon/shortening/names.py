@@ -1,12 +1,13 @@
 """Short names: whole phrases that keep what tells a wording from its neighbours."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import median
+from typing import NamedTuple
 
 from chimap.lexicon.shortening.grammar import Clause, Part, without_fillers
-from chimap.lexicon.shortening.questionnaire import NEEDED, Questionnaire, Wording, capitalised
+from chimap.lexicon.shortening.questionnaire import LONGEST_TITLE, NEEDED, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.stems import Split, near, split_items, split_questions
 from chimap.lexicon.words import fold
 
@@ -15,8 +16,29 @@ _ITEM_ROOM = 18
 """The least room that a stem leaves for its items."""
 _LETTERS_A_WORD = 1.5
 """The least room for each word of a stem. A few words out of a longer one would seldom be the right ones."""
+_MOST_OF_THEM = 0.75
 _EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
 _CUT = re.compile(r"…|\.\.\.|\?\s*[(\[\w]")
+
+
+class Subject(NamedTuple):
+    """A heading, or "" if the questionnaire gives none, and what each of some items adds to it."""
+
+    heading: str
+    labels: list[str]
+
+
+def shared_stem(questionnaire: Questionnaire, wordings: Sequence[Wording], names: Sequence[str]) -> Subject:
+    """The stem that most of some wordings share. Those that lack it keep their `names`."""
+    splits = split_questions([questionnaire.clauses(wording) for wording in wordings])
+    stem, count = Counter(split.stem for split in splits).most_common(1)[0]
+    labels = [
+        questionnaire.phrase(split.item, LONGEST_TITLE) if stem and split.stem == stem else name
+        for split, name in zip(splits, names, strict=True)
+    ]
+    is_shared = count >= _MOST_OF_THEM * len(splits) and all(labels) and len(set(labels)) == len(labels)
+    heading = questionnaire.heading(stem) if is_shared else ""
+    return Subject(heading, labels if heading else list(names))
 
 
 def short_names(
@@ -30,7 +52,7 @@ def short_names(
     splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
     fits = [len(text) <= room and not _CUT.search(text) for text in texts]
     # Siblings lose their stem together, so that they read alike.
-    long_stems = {split.stem for split, fit in zip(splits, fits, strict=True) if split.stem and not fit}
+    long_stems = {split.stem for split, fit in zip(splits, fits, strict=True) if split.stem and (are_items or not fit)}
     items = [_roots(split.item) for split in splits]
     names, alike = [], defaultdict(list)
     for place, (text, split) in enumerate(zip(texts, splits, strict=True)):

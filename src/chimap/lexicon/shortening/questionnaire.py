@@ -13,17 +13,18 @@ from chimap.lexicon.shortening.sentences import unnumbered
 from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import plain
 
-LONGEST_LABEL, LONGEST_TITLE = 40, 100
+LONGEST_LABEL, LONGEST_TITLE = 40, 120
 """The room for a name on a map, and in a sentence or a table."""
 NEEDED = 6.0
 """The stress on a word that must be kept."""
-_LONGEST_READ = 600
+_LONGEST_READ, _LONGEST_HEADING = 600, 120
 _LIMITS = (80, 120, 255, 256)  # of a label in Stata and SPSS
 _SHORT_INITIALS, _LONGEST_INITIALS = 3, 5
 # What a word is worth, beside an ordinary one, and what multiplies that.
 _WORTH = {Part.NEGATION: 12.0, Part.COMPARISON: 4.0, Part.VAGUE: 0.25, Part.ASKS: 0.7}
-_SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST, _PERIOD = 0.03, 0.4, 0.08, 1.4, 1.6, 0.45
-_CAPITALS = re.compile(r"\b[^\W\d_a-zß-ÿ]{2,}(?: [^\W\d_a-zß-ÿ]{2,})*\b")
+_SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST, _PERIOD = 0.03, 0.4, 0.08, 1.3, 2.3, 0.45
+_BRACKETS = str.maketrans("（）", "()")
+_CAPITALS = re.compile(r"\b[A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,}(?: [A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,})*\b")
 # Piped text, routing and the interviewer's instructions; and the second of two statements to choose from.
 _PLACEHOLDER = re.compile(
     r"\$?\{[^{}]*\}|\s\[OR\]\s.*|\[(?i:insert|pipe|if|skip|qid|field|read|random|do not)[^\]]*\]*"
@@ -59,7 +60,7 @@ class Questionnaire:
         return self._cleaned[wording]
 
     def _clean(self, wording: Wording) -> str:
-        text = unnumbered(wording.text[:_LONGEST_READ], wording.code)
+        text = unnumbered(wording.text[:_LONGEST_READ], wording.code).translate(_BRACKETS)
         if len(text) > LONGEST_LABEL or "[" in text:
             rest, _, last = re.sub(r"^\(([^()]*)\)$|^\[([^][]*)]$", r"\1\2", text).rpartition(" ")
             text = (
@@ -78,16 +79,23 @@ class Questionnaire:
             grammar.without_fillers(clause, self.language) for clause in self.clauses(wording) if not clause.is_aside
         ]
 
-    def heading(self, parsed: Sequence[Clause], room: int) -> str:
-        """The question that some clauses ask, whole if it fits; or "" if they say nothing."""
+    def heading(self, parsed: Sequence[Clause]) -> str:
+        """The question that some clauses ask, whole if it fits; or "" if they say nothing.
+
+        Of a bare "How about", it is what leads up to it.
+        """
         said = [clause for clause in parsed if clause.roots and not clause.is_aside]
         said = said or [clause for clause in parsed if clause.words[0].part is Part.ASKS]
         for reading in (said, [grammar.without_fillers(clause, self.language) for clause in said]):
-            asked = [_trimmed(clause).text for clause in reading if clause.asks and clause.words]
+            asked = [_asked(reading[: at + 1], self.language) for at, c in enumerate(reading) if c.asks and c.words]
             whole = capitalised(asked[-1] + "?" if asked else ": ".join(clause.text for clause in reading))
-            if len(whole) < room:
-                return "¿" + whole if asked and self.language == "es" else whole
-        return self.phrase(said, room * 2 // 3)
+            if len(whole) < _LONGEST_HEADING:
+                break
+        else:
+            whole, asked = self.phrase(said, _LONGEST_HEADING), []
+        if len(parsed) > 1 and not any(clause.roots for clause in self.said(Wording(whole))):
+            return self.phrase(parsed, _LONGEST_HEADING)
+        return "¿" + whole if asked and self.language == "es" else whole
 
     def fitted(self, text: str, room: int) -> str:
         """A text as it is, or shortened to at most `room` characters. Of one long word, the end is kept."""
@@ -204,6 +212,14 @@ class Questionnaire:
         return (0.5 + 0.6 * rarity) * min(0.55 + len(word.plain) / 14 + word.text[1:].isupper() / 2, 1.3)
 
 
+def _asked(parsed: Sequence[Clause], language: str) -> str:
+    """The last of some clauses, after what sets its scene in the same sentence: "On working days, how long…"."""
+    scene = [clause for clause in parsed[-2:-1] if clause.words and "," in clause.words[-1].trail]
+    scene = [clause for clause in scene if grammar.without_fillers(clause, language) == clause]
+    whole = ", ".join(clause.text for clause in (*scene, _trimmed(parsed[-1])))
+    return whole if len(whole) < _LONGEST_HEADING - 1 else _trimmed(parsed[-1]).text
+
+
 def _is_period(word: Word) -> bool:
     """Whether a word may be of "in the last 12 months", which says less than what happened in them."""
     units = ("year", "month", "week")
@@ -243,4 +259,8 @@ def _trimmed(clause: Clause, whole: str = "") -> Clause:
 
 def capitalised(text: str) -> str:
     """With a capital, unless the first word has its own case, as "iPhone" has."""
-    return text[0].upper() + text[1:] if text[:2].islower() and len(text[0].upper()) == 1 else text
+    return (
+        text[0].upper() + text[1:]
+        if text[:1].islower() and not text[1:2].isupper() and len(text[0].upper()) == 1
+        else text
+    )

@@ -107,6 +107,8 @@ def _shared_opening(run: Sequence[Clause]) -> int:
     columns = zip(*(clause.words[:-1] for clause in run), strict=False)
     shared = [words[0] for words in takewhile(lambda words: len({word.plain for word in words}) == 1, columns)]
     ends = [place + 1 for place, word in enumerate(shared) if word.part in (Part.LINK, Part.OF)]
+    # "Believes that" is a stem, and "Food and" is none.
+    ends += [len(shared)] * any(word.part is Part.JOINS and len(word.plain) > len("and") for word in shared[-1:])
     starts = [clause.words[len(shared)] for clause in run]
     if not ends and 2 * sum(word.part is Part.ARTICLE or word.text.istitle() for word in starts) > len(run):
         ends = [len(shared)]

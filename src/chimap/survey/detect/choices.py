@@ -4,16 +4,13 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from chimap.lexicon import fold, places, plain, unaccented
 from chimap.lexicon.steps import stems, subject, ungraded
 from chimap.lexicon.vocabulary import words
-from chimap.survey import coding
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, Profile
 from chimap.survey.detect.rules import Proposal, Strength, resolve
-from chimap.survey.detect.scales import Order, order_by_use, order_words
+from chimap.survey.detect.scales import Order, order_by_use, order_words, step_counts
 from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.sheet import Hint
 from chimap.variables.question import Kind, Question
@@ -104,9 +101,7 @@ def _order(answers: list[str], common: list[str], question: Question, profile: P
     if len(profile.columns) > 2 and 3 < len(answers) <= MOST_STEPS:
         if (rest := order_words(answers, profile.is_grid)).is_scale:
             return rest
-        chosen = coding.choices(replace(question, options=tuple(answers), kind=Kind.SCALE), profile.columns)
-        counts = sum(part.codes[:, None] == np.arange(len(answers)) for part in chosen)
-        return order_by_use(answers, np.asarray(counts, dtype=float)) or order
+        return order_by_use(answers, step_counts(question, answers, profile.columns)) or order
     return order
 
 

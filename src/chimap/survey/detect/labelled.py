@@ -20,12 +20,13 @@ from chimap.lexicon import (
     spelled_number,
     unrelated_denials,
 )
+from chimap.lexicon.steps import are_worded_alike
 from chimap.survey.detect import cues
 from chimap.survey.detect.labels import Labels
 from chimap.survey.detect.numeric import read_numbers
 from chimap.survey.detect.profile import MANY_ANSWERS, MOST_STEPS, MOST_TYPED, OFFERED_SHARE, USUAL_TOPS, Profile
 from chimap.survey.detect.rules import Proposal, Strength, resolve
-from chimap.survey.detect.scales import order_numbered, order_stated, order_words
+from chimap.survey.detect.scales import is_used_in_order, order_numbered, order_stated, order_words, step_counts
 from chimap.survey.sheet import Hint
 from chimap.variables.question import Kind, Question
 
@@ -35,7 +36,7 @@ NEAR = 0.25
 
 def read_labelled(profile: Profile) -> Question:
     """The reading of one labelled column, or of a grid of them."""
-    rules = (_stated_scale, _anchored_scale, _numbers, _graded_scale, _choice)
+    rules = (_stated_scale, _anchored_scale, _numbers, _graded_scale, _shared_scale, _choice)
     return resolve(rules, Labels(profile)) or profile.base
 
 
@@ -210,6 +211,20 @@ def _graded_scale(labels: Labels) -> Proposal | None:
         reason = "the labels seem graded, but do not show their order or which end is high"
         return Proposal(labels.question(Kind.SCALE, steps, reason), Strength.WEAK)
     return None
+
+
+def _shared_scale(labels: Labels) -> Proposal | None:
+    """Steps in any language, which several items share: they are worded alike, and used in the order of their codes."""
+    profile, steps = labels.profile, labels.valid
+    is_listed = labels.stated.keys() >= set(steps) and not labels.apart.intersection(steps)
+    if not (len(profile.columns) > 2 and 3 < len(steps) <= MOST_STEPS and is_listed and are_worded_alike(steps)):
+        return None
+    if any(is_other(step) or is_off_scale(step) for step in steps) or order_stated(steps).is_scale:
+        return None
+    if not is_used_in_order(step_counts(profile.base, steps, profile.columns)):
+        return None
+    reason = "steps in the order of their codes, of which neither end is known to be the high one"
+    return Proposal(labels.question(Kind.SCALE, steps, reason), Strength.LIKELY)
 
 
 def _coded_off(labels: Labels, answers: list[str]) -> set[str]:

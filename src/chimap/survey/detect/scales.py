@@ -29,6 +29,7 @@ from chimap.lexicon import (
     unrelated_denials,
 )
 from chimap.lexicon.steps import BARE, NONE
+from chimap.survey import coding
 from chimap.survey.detect.profile import MOST_STEPS
 from chimap.survey.sheet import Column, Floats
 from chimap.variables.question import Kind, Question
@@ -73,9 +74,9 @@ def _order_stated(options: tuple[str, ...]) -> Order:
     if sign := direction(rates) or direction(found, SLACK):
         return Order(tuple(steps[::sign]), "graded labels, in their stated order", True, _left_off(options, steps))
     # The middle may be listed last, or the codes follow the alphabet.
-    sides = [place for place in found if place != 0]
-    is_explained = direction(sides, partly=True) or steps == sorted(steps, key=fold)
-    if is_explained and is_mirrored(steps) and len(set(found) - {None}) == len(steps):
+    is_middle_last = direction([place for place in found if place != 0], partly=True) and is_mirrored(steps)
+    is_alphabetical = steps == sorted(steps, key=fold) and (is_mirrored(steps) or NONE in found)
+    if (is_middle_last or is_alphabetical) and len(set(found) - {None}) == len(steps):
         return Order(_sorted(steps, found), "graded labels, put in order", True, _left_off(options, steps))
     return Order(options, "labelled options", could_be_scale=_seem_graded(steps, found))
 
@@ -225,7 +226,7 @@ def order_by_use(answers: Sequence[str], counts: Floats) -> Order | None:
     """
     steps = _steps_among(answers)
     counts = counts[:, [answers.index(step) for step in steps]]
-    together = counts.T @ counts - np.diag(counts.sum(axis=0))
+    together = _together(counts)
     if not steps or not together.sum(axis=0).all():
         return None
     root = np.sqrt(together.sum(axis=0))
@@ -235,6 +236,24 @@ def order_by_use(answers: Sequence[str], counts: Floats) -> Order | None:
         return None
     doubt = "The order of the steps comes from who gave them, not from their words. Check it."
     return Order(ordered[::sign], "steps shared by a grid", True, doubt)
+
+
+def is_used_in_order(counts: Floats) -> bool:
+    """Whether the later the step that people give to one item, the later the steps that they give to the others."""
+    together = _together(counts)
+    given = together.sum(axis=0)
+    return bool(given.all() and (np.diff(np.arange(len(given)) @ together / given) > 0).all())
+
+
+def _together(counts: Floats) -> Floats:
+    """How often one respondent gave each pair of answers, to two items."""
+    return counts.T @ counts - np.diag(counts.sum(axis=0))
+
+
+def step_counts(question: Question, steps: Sequence[str], columns: Sequence[Column]) -> Floats:
+    """How often each respondent gave each step, over the items of a grid."""
+    chosen = coding.choices(replace(question, options=tuple(steps), kind=Kind.SCALE), columns)
+    return np.asarray(sum(part.codes[:, None] == np.arange(len(steps)) for part in chosen), dtype=float)
 
 
 def complete_steps(questions: list[Question], columns: Sequence[Column]) -> list[Question]:
