@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from chimap import CA, read_survey
+from chimap import CA, ChimapError, read_survey
+from chimap.narrative.compose import compose
 
 BRANDS, SAID = ["Orla", "Pim", "Quill"], ["Cheap", "Sturdy", "Light", "Quiet", "Smart"]
 
@@ -47,3 +48,70 @@ def test_the_map_is_of_the_brands_and_each_has_its_own_base(quick, ticks, tmp_pa
 def test_a_grid_is_read_back_from_its_reading(ticks):
     survey = read_survey(frame := by_attribute(ticks))
     assert read_survey(frame, overrides=survey.reading()).questions == survey.questions
+
+
+def as_long(values):
+    person, brand = np.nonzero(np.isfinite(values).any(axis=2))
+    frame = pd.DataFrame({"Respondent ID": person + 1, "Brand": np.array(BRANDS)[brand]})
+    return pd.concat([frame, pd.DataFrame(values[person, brand], columns=SAID)], axis=1)
+
+
+def test_a_long_file_gives_the_map_of_the_wide_one_and_is_saved_row_for_row(quick, ticks, tmp_path, undrawn):
+    (frame := as_long(ticks)).to_csv(path := tmp_path / "long.csv", index=False)
+    report = quick(path, output=tmp_path / "out", save_data=tmp_path / "saved.csv")
+    assert (report.respondents, report.analyses[0].method) == (400, "MultiResponseCA")
+    assert_allclose(report.analyses[0].model.eigenvalues_, CA().fit(np.nansum(ticks, axis=0)).eigenvalues_)
+    assert_allclose(pd.read_csv(tmp_path / "saved.csv")[SAID], frame[SAID])
+    assert quick(tmp_path / "out" / "study.toml").respondents == 400
+
+
+def test_a_study_that_took_the_rows_of_a_long_file_as_they_are_still_does(quick, ticks, tmp_path):
+    (frame := as_long(ticks)).to_csv(tmp_path / "long.csv", index=False)
+    recipe = '[[analyses]]\nmethod = "mca"\nreason = "It was asked for."\nquestions = ["Brand", "Cheap", "Light"]'
+    (tmp_path / "study.toml").write_text(f'format = 2\nfiles = ["long.csv"]\n{recipe}', "utf-8")
+    assert quick(tmp_path / "study.toml").respondents == len(frame)
+
+
+def test_ratings_are_mapped_by_their_means_over_those_who_gave_one(quick, ticks):
+    rng = np.random.default_rng(1)
+    ratings = 3 * ticks + rng.integers(1, 5, ticks.shape)
+    ratings[..., 1:][rng.random((400, 3, 4)) < 0.2] = np.nan
+    report = quick(as_long(ratings), permutations=99)
+    raters = np.isfinite(ratings).any(axis=2).sum(axis=0)[:, None]
+    assert_allclose(report.analyses[0].model.eigenvalues_, CA().fit((np.nanmean(ratings, 0) - 1) * raters).eigenvalues_)
+    (table,) = compose(report).sections[0].tables
+    assert_allclose([row.values for row in table.rows if row.unit == "mean"], np.nanmean(ratings, axis=0).T)
+
+
+def test_a_brand_that_is_ticked_more_for_everything_is_not_marked_and_is_like_its_twin(quick):
+    rng, usual = np.random.default_rng(0), np.array([0.2, 0.3, 0.4, 0.2, 0.3])
+    chances = np.array([usual, 2 * usual, usual + [0.4, 0, 0, 0, 0]])
+    report = quick(as_long(1.0 * (rng.random((600, 3, 5)) < chances)), permutations=199)
+    pairs = report.analyses[0].pairs.set_index(["first", "second"])["p_value"]
+    assert pairs["Orla", "Pim"] > 0.05 > max(pairs["Orla", "Quill"], pairs["Pim", "Quill"])
+    section = compose(report).sections[0]
+    assert section.tables[0].rows[0].marks == ["lower", "lower", "higher"]
+    assert section.findings[-1].text == "These answers do not tell apart: “Orla” and “Pim”."
+
+
+def test_the_turned_map_shows_a_brand_whole_and_its_attributes_in_the_order_of_their_index(quick, ticks):
+    report = quick(by_attribute(ticks), focus="quill")
+    rows, columns = (layer.cloud.values for layer in compose(report).sections[0].more_figures[0].views[0].layers)
+    table = np.nansum(ticks, axis=0)
+    mean, own = table.sum(axis=0) / table.sum(), table[2] / table[2].sum()
+    assert_allclose(rows[2], [np.sqrt(((own - mean) ** 2 / mean).sum()), 0], atol=1e-12)
+    assert np.corrcoef(columns[:, 0], own / mean)[0, 1] == pytest.approx(1)
+    with pytest.raises(ChimapError, match="no brand map has 'Sol'"):
+        quick(by_attribute(ticks), focus="Sol")
+
+
+def test_a_tick_list_by_groups_is_tested_by_the_same_method(quick, ticks):
+    group = np.arange(400) % 3
+    chosen = np.random.default_rng(2).random((400, 5)) < (0.2 + 0.5 * np.eye(3, 5))[group]
+    frame = pd.DataFrame(1 * chosen, columns=[f"What matters to you? [{said}]" for said in SAID])
+    frame["Region"] = np.array(["North", "South", "West"])[group]
+    report = quick(frame, questions=[1, "Region"], permutations=99)
+    (analysis,) = report.analyses
+    assert (analysis.method, analysis.test.p_value) == ("MultiResponseCA", 0.01)
+    assert_allclose(analysis.model.eigenvalues_, CA().fit(pd.DataFrame(chosen).groupby(group).sum()).eigenvalues_)
+    assert compose(report).sections[0].findings[-1].heading == "All 3 differ from one another"

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from chimap import CA, ChimapError, MultiResponseCA, bootstrap, permutation_test
+from chimap import CA, ChimapError, MultiResponseCA, bootstrap, pairwise_test, permutation_test
 
 
 @pytest.fixture
@@ -77,3 +77,27 @@ def test_relate_says_that_the_rows_are_products(tasting):
     ticks, product, person = tasting
     with pytest.raises(ChimapError, match="products, not respondents"):
         MultiResponseCA().fit(ticks, product).relate(pd.DataFrame({"odd": np.where(person % 2, "yes", "no")}))
+
+
+def test_a_box_that_was_not_shown_is_outside_its_base_and_widens_the_errors(tasting):
+    ticks, product, person = tasting
+    blank = ticks.astype(float).mask(np.random.default_rng(0).random(ticks.shape) < 0.5)
+    model, rng = MultiResponseCA(2, blanks="not_asked").fit(blank, product), np.random.default_rng(1)
+    assert_allclose(model.row_profiles_, blank.groupby(product).mean())
+    axes, places = model.columns_.standard_coordinates.to_numpy(), []
+    for _ in range(300):
+        rows = np.repeat(np.arange(len(person)), rng.multinomial(150, np.full(150, 1 / 150))[person])
+        means = blank.iloc[rows].groupby(product[rows]).mean().to_numpy()
+        places.append((means - model.rows_.masses @ means) @ axes)
+    errors = bootstrap(model, blank, product, clusters=person).standard_errors["rows"]
+    assert_allclose(errors, np.std(places, axis=0), rtol=0.2)
+    with pytest.raises(ChimapError, match="Missing"):
+        MultiResponseCA().fit(blank, product)
+
+
+def test_pairs_are_at_their_distance_on_the_whole_map(tasting):
+    ticks, product, person = tasting
+    places = MultiResponseCA(None).fit(ticks, product).rows_.coordinates
+    pairs = pairwise_test(MultiResponseCA(), ticks, product, clusters=person)
+    gaps = places.loc[pairs["first"]].to_numpy() - places.loc[pairs["second"]].to_numpy()
+    assert_allclose(pairs["distance"], np.linalg.norm(gaps, axis=1))

@@ -246,7 +246,8 @@ def _reading(sheet: str | None, encoding: str | None) -> dict[str, str]:
 
 
 def _grids(long: Many, grid: Many, swap: Many) -> dict[str, Any]:
-    return {key: value for key, value in (("long", long), ("grids", grid and [grid]), ("swap", swap)) if value}
+    stated = {"long": long, "grids": [grid] if grid else None, "swap": swap}
+    return {key: value for key, value in stated.items() if value}
 
 
 def _one(option: str, given: Many, hint: str) -> str | None:

@@ -195,6 +195,8 @@ def bootstrap(
         replicates = multinomial(counts, n_replicates, rng)
     elif replicate_weights is None:
         replicates = rescaled_bootstrap(_design(fit, strata, clusters), fit.weights, n_replicates, rng)
+        if replicates.of_units and (summed := fit.by_unit(replicates.units)):
+            fit, replicates = summed, replace(replicates, factors=replicates.of_units)
     else:
         main = np.ones(len(fit.weights))
         if sample_weight is not None:

@@ -56,7 +56,7 @@ class _Cells:
 
     def leads(self) -> Iterator[tuple[int, int, int]]:
         """The attributes on which one object leads the next, and by more than its fame would give."""
-        values = np.nan_to_num(self.table.value, nan=np.nanmin(self.table.value, initial=0)) / self._range
+        values = np.nan_to_num(self.table.value, nan=float(np.nanmin(self.table.value, initial=0))) / self._range
         second, first = np.argsort(values, axis=1)[:, -2:].T
         rows = np.arange(len(values))
         gaps, excess = values[rows, first] - values[rows, second], self._excess[rows, first]

@@ -21,6 +21,12 @@ class Profiles(NamedTuple):
     profiles: Floats
     mean: Floats
 
+    @classmethod
+    def of(cls, sums: Floats) -> "Profiles":
+        """From each group's total, followed by its ticks."""
+        totals, whole = sums[..., :1], sums.sum(axis=-2)
+        return cls(totals[..., 0] / whole[..., :1], ratio(sums[..., 1:], totals), whole[..., 1:] / whole[..., :1])
+
     @property
     def deviations(self) -> Floats:
         """Each profile less the mean; 0 for a group that is absent."""
@@ -85,9 +91,10 @@ class Evaluations:
             raise ChimapError(f"groups is blank in row {listing(labels.index[blank], 5)}. Give every row one.")
         codes, names = pd.factorize(labels, sort=True)
         values = completed(table.to_numpy(float), codes, weights)
-        if (unasked := np.isnan(values[weights > 0]).any(axis=0)).any():
+        if has_blanks and (unasked := np.flatnonzero(np.isnan(values[weights > 0]).any(axis=0))).size:
             set_aside(f"{listing(table.columns[unasked])}: not asked about every one.")
-        table, values = table.loc[:, ~unasked], np.nan_to_num(values[:, ~unasked])
+            table, values = table.drop(columns=table.columns[unasked]), np.delete(values, unasked, axis=1)
+        values = np.nan_to_num(values) if has_blanks else values
         used, sizes = weights @ values > 0, values.sum(axis=1) if by_ticks else np.ones(len(values))
         filled = np.bincount(codes, weights * sizes) > 0
         for unused, why in ((table.columns[~used], "ticked by"), (names[~filled], "described by")):
@@ -110,6 +117,9 @@ class Evaluations:
     def profiles(self, factors: Floats | None = None) -> Profiles:
         """Under the weights, or under each row of `factors` on them."""
         factors = np.ones(len(self.weights)) if factors is None else factors
-        sums = np.stack([factors[..., rows] @ weighted for rows, weighted in self._by_group], axis=-2)
-        totals, whole = sums[..., :1], sums.sum(axis=-2)
-        return Profiles(totals[..., 0] / whole[..., :1], ratio(sums[..., 1:], totals), whole[..., 1:] / whole[..., :1])
+        return Profiles.of(np.stack([factors[..., rows] @ weighted for rows, weighted in self._by_group], axis=-2))
+
+    def sums_by(self, units: Integers, n_units: int) -> Floats:
+        """Each unit's weighted total and ticks in each group: (n_units, n_groups, 1 + n_boxes)."""
+        cells = membership(units * len(self.names) + self.groups, self.weights, n_units * len(self.names))
+        return (cells @ np.column_stack([self.sizes, self.ticks])).reshape(n_units, len(self.names), -1)

@@ -57,7 +57,7 @@ class Stacked:
             low, high = scale = survey.bounds(question)
             scores = np.array([[variable.scores[key] for key in cells] for cells in keys]).reshape(shape)
             ticks, shown = ratio(np.nan_to_num(scores, nan=low) - low, high - low, 0.0), np.isfinite(scores)
-        asked = shown.any(axis=1)
+        asked = np.asarray(shown.any(axis=1))
         # The objects are the same in every subgroup.
         kept = np.flatnonzero(asked.sum(axis=1) >= FEWEST_NAMED)
         rated, people = np.nonzero(asked[kept] & among)
@@ -131,20 +131,20 @@ class Stacked:
         """Each attribute's part in what is said of an object, less its part for the others, over its standard error."""
         ticks, sums, weights, units = self._completed, self._sums, self.design.weights, Units.of(self.design)
         sizes, whole, z = ticks.sum(axis=1), sums.sum(axis=0), np.zeros(sums.shape)
-        mean = ratio(whole, whole.sum(), 0.0)
+        mean, by_unit = ratio(whole, whole.sum(), 0.0), membership(units.of_row)
         spread = ratio(weights**2 @ np.square(ticks - np.outer(sizes, mean)), weights**2 @ sizes, 0.0)
         for place, own in enumerate(sums):
             sides, is_other = np.array([own, whole - own]), (self.rated != place).astype(np.intp)
             totals = sides.sum(axis=1)
             profiles, factors = ratio(sides, totals[:, None], 0.0), weights * ratio([1, -1], totals, 0.0)[is_other]
             residuals = factors[:, None] * (ticks - sizes[:, None] * profiles[is_other])
-            variance = units.variance(membership(units.of_row) @ residuals)
+            variance = units.variance(by_unit @ residuals)
             if self.scale is None:
                 # A box that few tick seems steady just when it falls short, so its spread is taken over all objects.
                 pooled = ratio(spread * (factors**2 @ sizes), np.square(residuals).sum(axis=0), 0.0)
                 ticked = np.count_nonzero(self.ticks[is_other == 0])
-                variance *= np.maximum(pooled, 1) * (ticked * mean >= _FEWEST_EXPECTED)
-            degrees = units.degrees_of(np.bincount(units.of_row, factors * sizes * (is_other == 0))[:, None] ** 2)
+                variance *= pooled * (ticked * mean >= _FEWEST_EXPECTED)
+            degrees = units.degrees_of(np.square(by_unit @ (factors * sizes * (is_other == 0)))[:, None])
             z[place] = as_normal(ratio(profiles[0] - profiles[1], np.sqrt(variance.clip(0)), 0.0), degrees)
         return z.T
 

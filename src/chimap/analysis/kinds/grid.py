@@ -1,7 +1,8 @@
 """A grid of objects by attributes, such as brands by their image; or the boxes of a tick list by groups of people."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -70,13 +71,13 @@ class ObjectsByAttributes(Method):
     def keys(self, survey: Survey) -> dict[Hashable, Key]:
         if not self.crosses:
             return {}
-        points, (boxes, groups) = super().keys(survey), (part.ticks(survey).columns for part in self.active)
+        points, (boxes, groups) = super().keys(survey), (list[Any](part.ticks(survey)) for part in self.active)
         return {box[1]: points[box] for box in boxes} | {self._group(g, boxes): points[g] for g in groups}
 
     @staticmethod
-    def _group(group: tuple[str, str], boxes: pd.Index) -> str:
+    def _group(group: tuple[str, str], boxes: Sequence[tuple[str, str]]) -> str:
         """A group's name, after its question's if a box has the same."""
-        return ": ".join(group) if group[1] in boxes.get_level_values(1) else group[1]
+        return ": ".join(group) if group[1] in (name for _, name in boxes) else group[1]
 
     def prepare(self, base: Base) -> Inputs:
         ticks, objects = self._by_group(base) if self.crosses else self._by_object(base)
@@ -91,7 +92,8 @@ class ObjectsByAttributes(Method):
     def _by_group(self, base: Base) -> "tuple[pd.DataFrame, pd.Categorical[str]]":
         boxes, groups = (part.ticks(base.survey) for part in self.active)
         parts = base.survey.variable(question := self.active[0].question).breakdowns
-        shown = np.column_stack([parts[Key(question.name, option=option)].base for _, option in boxes.columns])
+        listed = list[Any](boxes)
+        shown = np.column_stack([parts[Key(question.name, option=option)].base for _, option in listed])
         rows = base.rows & shown.any(axis=1)
         fewest = FEWEST_NAMED if self.recipe.min_share is None else self.recipe.min_share * rows.sum()
         is_common = (boxes[rows].sum() >= fewest).to_numpy()
@@ -99,7 +101,7 @@ class ObjectsByAttributes(Method):
         if min(is_common.sum(), groups.shape[1]) < 2:
             raise ChimapError("One of these questions has only rare answers. With --min-share 0, they are mapped too.")
         rows &= groups.any(axis=1).to_numpy()
-        names = pd.Index([self._group(group, boxes.columns) for group in groups.columns])
+        names = pd.Index([self._group(group, listed) for group in list[Any](groups)], dtype="str")
         ticks = boxes.astype(float).where(shown).droplevel(0, axis=1).loc[rows, is_common]
         return ticks, pd.Categorical.from_codes(groups[rows].to_numpy().argmax(axis=1), names)
 

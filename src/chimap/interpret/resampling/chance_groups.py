@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from chimap.algebra.arrays import EPSILON, Floats
-from chimap.algebra.sparse_products import membership
 from chimap.interpret.resampling.chance import Chance, Draws
 from chimap.interpret.resampling.design import Design
 from chimap.interpret.resampling.flips import Evidence, group_count, without_leading_axes
@@ -26,12 +25,10 @@ class GroupsByChance(Chance):
     @cached_property
     def _sums(self) -> tuple[Floats, Floats]:
         """Each piece's part in the ticks (n_pieces, n_products, n_boxes), and in the products' totals."""
-        given = self.given
-        groups, sizes = given.groups[self.active], given.sizes[self.active]
-        weights = given.weights[self.active] / (given.weights @ given.sizes)
-        cells = membership(self.pieces * len(given.names) + groups, weights, self.n_groups * len(given.names))
-        ticks = (cells @ given.ticks[self.active]).reshape(self.n_groups, len(given.names), -1)
-        return ticks, (cells @ sizes).reshape(self.n_groups, -1, 1)
+        pieces = np.zeros(len(self.active), np.intp)
+        pieces[self.active] = self.pieces
+        sums = self.given.sums_by(pieces, self.n_groups) / (self.given.weights @ self.given.sizes)
+        return sums[..., 1:], sums[..., :1]
 
     def between(self, first: int, second: int) -> tuple[float, float, Floats]:
         """The distance of two products; and its square, as observed and under each flip, on a scale for all pairs."""

@@ -28,6 +28,7 @@ class Replicates:
     units : the independent unit of each row
     degrees : the design's degrees of freedom
     counts : the number of respondents in each unit, if units are the cells of a crosstab
+    of_units : in place of `factors`, gives those of the units
     """
 
     factors: Callable[[slice], Floats]
@@ -36,6 +37,7 @@ class Replicates:
     degrees: float
     counts: Floats | float = 1.0
     notes: tuple[str, ...] = ()
+    of_units: Callable[[slice], Floats] | None = None
 
     def degrees_of(self, support: sparse.sparray) -> Floats:
         """The degrees of freedom of points, from each row's weight in them: a sparse (n_rows, n_points)."""
@@ -61,14 +63,17 @@ def rescaled_bootstrap(design: Design, weights: Floats, n_replicates: int, rng: 
     starts, choices = (np.repeat(values, sizes - 1) for values in (np.cumsum(sizes) - sizes, sizes))
     rescaling = (sizes / (sizes - 1))[strata]
 
-    def factors(batch: slice) -> Floats:
+    def of_units(batch: slice) -> Floats:
         n_rows = batch.stop - batch.start
-        drawn = order[starts + (rng.random((n_rows, len(starts))) * choices).astype(np.intp)]
+        lots = rng.random((n_rows, len(starts)))
+        drawn = np.multiply(lots, choices, out=lots).astype(np.intp)
+        drawn = order[starts + drawn] if len(sizes) > 1 else drawn
         drawn += np.arange(n_rows)[:, None] * len(order)
         times = np.bincount(drawn.ravel(), minlength=n_rows * len(order)).reshape(n_rows, -1)
-        return (times * rescaling)[:, units]
+        return times * rescaling
 
-    return Replicates(factors, np.full(n_replicates, 1 / n_replicates), units, len(starts), notes=notes)
+    scales = np.full(n_replicates, 1 / n_replicates)
+    return Replicates(lambda batch: of_units(batch)[:, units], scales, units, len(starts), 1.0, notes, of_units)
 
 
 def _without_lonely_strata(strata: Integers) -> tuple[Integers, tuple[str, ...]]:

@@ -97,6 +97,10 @@ class Fit(ABC):
         """Whose each row is, if a respondent has several."""
         return None
 
+    def by_unit(self, units: Integers) -> "Fit | None":
+        """The same fit with a factor for each unit of its parts, if that is quicker. `measure` stays by part."""
+        return None
+
     @property
     @abstractmethod
     def cells_per_replicate(self) -> int:

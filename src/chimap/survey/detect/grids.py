@@ -50,7 +50,7 @@ def _unless_escapes(question: Question) -> Question:
 def _grids_at(questions: Sequence[Question], columns: Sequence[Column]) -> Iterator[tuple[Question, int]]:
     """The grids that could start here, the likeliest first, and how many questions each takes."""
     first = questions[0]
-    if shape(first) is None:
+    if shape(first) is None or not (first.items or any(part.separator for part in questions[:2])):
         return
 
     def number(question: Question) -> str:
@@ -63,16 +63,17 @@ def _grids_at(questions: Sequence[Question], columns: Sequence[Column]) -> Itera
     repeating = list(takewhile(lambda question: repeats(question, first), alike))
     for count in range(len(repeating), FEWEST_LISTS - 1, -1):
         parts = repeating[:count]
+        if not first.items and 2 * sum(bool(part.separator) for part in parts) <= count:
+            continue
         wording, names = own_words(parts)
         is_marked = count <= len(numbered) and " " not in columns[first.columns[0] - 1].header.partition("[")[0].strip()
         is_marked |= all(part.wording.endswith("]") for part in parts) and is_wording(wording)
         is_brief = all(len(name.split()) <= MOST_OWN_WORDS for name in names)
         are_many = count >= FEWEST_APART or all(name[:1].isupper() for name in names)
         is_framed = is_brief and (first.is_battery or (is_wording(wording) and are_many))
-        has_lists = bool(first.items) or 2 * sum(bool(part.separator) for part in parts) > count
-        is_grid = has_lists and _are_apart(names) and (is_marked or is_framed)
-        if is_grid and _is_believable(grid := grid_of(parts, wording, names, columns)):
-            yield grid, count
+        if _are_apart(names) and (is_marked or is_framed):
+            whole = grid_of(parts, wording, names, columns)
+            yield from [(whole, count)] * _is_believable(whole)
 
 
 def shape(question: Question) -> Hashable:
