@@ -1,12 +1,14 @@
 """Long files, and the layouts of a grid. All the data are synthetic."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 from chimap import ChimapError, ChimapWarning, read_survey
 from chimap.survey import read_batches, write_codebook
+from chimap.tabulation.measures import answers_of
 
 BRANDS = ["Orla", "Pim", "Quill", "Rook"]
 SAID = ["Cheap", "Sturdy", "Light", "Quiet", "Smart", "Warm"]
@@ -177,6 +179,22 @@ def test_a_joined_list_may_lack_a_brand_that_nobody_ticked(ticks, lacking, lists
     assert len(the_grid(read_survey(joined(ticks, "Which brands are like this? [{}]"))).columns) == lists
 
 
+def test_a_codebook_renames_both_sides_of_a_joined_grid(ticks, tmp_path):
+    names = np.array(SAID)
+    cells = {f"What is it like? [{b}]": [";".join(names[r]) for r in ticks[:, n]] for n, b in enumerate(BRANDS)}
+    write_codebook(before := read_survey(frame := pd.DataFrame(cells)), path := tmp_path / "codebook.xlsx")
+    book = openpyxl.load_workbook(path)
+    for sheet, head, old, new in (("Answers", "Label", "Cheap", "Thrifty"), ("Items", "Short name", "Pim", "Pam")):
+        column = next(column for column in book[sheet].iter_cols() if head in (cell.value for cell in column))
+        next(cell for cell in column if cell.value == old).value = new
+    book.save(path)
+    after = read_survey(frame, codebook=path)
+    assert "Pam" in the_grid(after).item_labels
+    assert_allclose(
+        after.percentages(the_grid(after)).loc["Thrifty"], before.percentages(the_grid(before)).loc["Cheap"]
+    )
+
+
 def test_the_user_joins_questions_into_a_grid(ticks):
     frame = joined(ticks, "{}", SAID[:3]).assign(Age=np.arange(300) % 50 + 20)
     survey = read_survey(frame, overrides={"grids": [["1-3"]], "swap": ["Cheap"]})
@@ -223,8 +241,18 @@ def test_only_those_who_know_a_brand_are_in_its_base(ticks):
 
 
 def test_whoever_only_does_not_know_a_brand_is_outside_its_base(ticks):
-    unknown = np.random.default_rng(1).random((300, 4, 1)) < 0.3
+    unknown = (np.random.default_rng(1).random((300, 4, 1)) < 0.3) | ~ticks.any(axis=2, keepdims=True)
     survey = read_survey(boxes(np.dstack([ticks & ~unknown, unknown]), said=[*SAID, "Don't know"]))
     shares = survey.percentages(the_grid(survey)).T
     assert_allclose(shares[SAID], 100 * (ticks & ~unknown).sum(axis=0) / (~unknown).sum(axis=0))
     assert_allclose(shares["Don't know"], 100 * unknown.mean(axis=0)[:, 0])
+
+
+def test_what_one_person_typed_for_every_product_is_not_published():
+    frame = long_file(objects=[*BRANDS, "Sol", "Tam"])
+    frame["Bought where?"] = np.random.default_rng(1).choice(["Shop", "Market", "Online"], len(frame))
+    frame.loc[:5, "Bought where?"] = "From my aunt Vera"
+    survey = read_survey(frame)
+    said = {answer.key.option for answers in answers_of(survey, survey["Bought where?"]).values() for answer in answers}
+    assert "Shop" in said
+    assert "From my aunt Vera" not in said

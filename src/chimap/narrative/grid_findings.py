@@ -91,13 +91,14 @@ class _Cells:
         heading = f"{name} stands out most for {attribute}" if value > expected else f"{name} lags most on {attribute}"
         if self.stacked.scale:
             mean, usual = Unit.MEAN.spell(value), Unit.MEAN.spell(expected)
-            text = f"Its mean is {mean}, where the level of all its ratings would suggest {usual}."
+            text = f"Its mean is {mean}. For one that is rated as high overall, {usual} would be usual."
         else:
             text = (
-                f"Of those asked about it, {percent(value)} make that link, where how often it is named at all would "
-                f"suggest {percent(expected)}."
+                f"Of those asked about it, {percent(value)} make that link. For one that gets as many ticks overall, "
+                f"{percent(expected)} would be usual."
             )
-        return self._finding(heading, text, row, [column], abs(value - expected) / self._range / 2)
+        found = self._finding(heading, text, row, [column], abs(value - expected) / self._range / 2)
+        return replace(found, bars=(*found.bars, Bar("Usual", float(expected), np.nan))) if found.bars else found
 
     def _finding(self, heading: str, text: str, row: int, columns: list[int], interest: float) -> Finding:
         stacked, counted = self.stacked, Label("", self.stacked.attributes[row])

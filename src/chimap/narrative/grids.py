@@ -18,11 +18,11 @@ from chimap.tabulation import LEVEL
 
 _OF_TICKS = (
     "Percentages of those who were asked about each.",
-    "▲ ▼ Clearly more or less than is usual for this row, given how often the column is named at all.",
+    "▲ ▼ Clearly more or less than is usual for this row, for a column with as many ticks overall.",
 )
 _OF_RATINGS = (
     "Mean ratings. Steps in words count from 1, and “don’t know” is left out.",
-    "▲ ▼ Clearly higher or lower than is usual for this row, given the level of all the column's ratings.",
+    "▲ ▼ Clearly higher or lower than is usual for this row, for a column that is rated as high overall.",
 )
 
 

@@ -107,9 +107,7 @@ def _placed(evidence: Evidence, stops: pd.Categorical) -> Cloud:
     """One point for each category of `stops`, in their order."""
     analysis = evidence.analysis
     if stacked := evidence.stacked:
-        ticks = pd.DataFrame(stacked.ticks * stacked.design.weights[:, None], columns=stacked.attributes)
-        weights = pd.Series(stacked.design.weights).groupby(stops).sum()
-        cloud: Cloud = analysis.model.project_rows(ticks.groupby(stops).sum().div(weights, axis=0))
+        cloud: Cloud = analysis.model.project_rows(stacked.means(stops))
         return cloud
     cloud = projected(pd.DataFrame({"wave": stops}, analysis.rows), analysis)
     return cloud.take(np.argsort([int(label[-1]) for label in cloud.labels]))

@@ -4,7 +4,8 @@ import difflib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -339,6 +340,12 @@ class Survey:
             # A derived answer quotes the answers that it is made of, and is as rare as the rarest.
             quoting = question.options if question.recipe.quotes_sources else ()
             return Counter({o: n for answer, n in sources.most_common() for o in quoting if answer in o})
+        if question.joins_boxes:
+            # One person may have typed the same in every column.
+            counts = (
+                coding.typed(grids.in_each_cell(question), [column]) for column in self._routing.columns(question)
+            )
+            return reduce(or_, counts)
         return coding.typed(question, self._routing.columns(question))
 
     def reading(self) -> dict[str, Any]:

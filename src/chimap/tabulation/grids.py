@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -78,6 +78,16 @@ class Stacked:
         """The ticks under each row's person, blank where they were not shown."""
         ticks = self.ticks if self.shown.all() else np.where(self.shown, self.ticks, np.nan)
         return pd.DataFrame(ticks, self.people, self.attributes)
+
+    def means(self, groups: "pd.Categorical[Any]") -> pd.DataFrame:
+        """The profile of each group of rows, to place on the map. What a group was not asked is as for its object."""
+        weights = self.design.weights[:, None]
+        usual = ratio(self._sums, np.bincount(self.rated, self.design.weights, len(self.objects))[:, None], 0.0)
+        given, asked, filled, everyone = (
+            pd.DataFrame(weights * cells, columns=self.attributes).groupby(groups).sum()
+            for cells in (self.ticks, self.shown, usual[self.rated], np.ones(self.shown.shape))
+        )
+        return (given / asked).fillna(filled / everyone)
 
     def compare(self) -> Comparison:
         """Each attribute's share, or mean, for each object. A cell is tested against `expected`."""

@@ -85,7 +85,7 @@ def corrected_answers(survey: Survey, question: Question, kind: Kind, rows: list
     found = answers_of(survey, question) if rows else []
     listed = _identified(rows, found, names)
     if has_boxes(question):
-        listed = {answer: row for answer, row in listed.items() if answer.column}
+        listed = {answer: row for answer, row in listed.items() if answer in found}
     labels = _labels(listed)
     leading = {answer.label: answer for answer in reversed(found)}
     renamed = {label: labels.get(answer, label) for label, answer in leading.items()}
@@ -158,10 +158,13 @@ def _grid(question: Question, rows: dict[Answer, Row], renamed: dict[str, str], 
             raise row.mistake(Head.MERGE, "the boxes of a grid cannot be merged here. Make a net in the sheet Derived.")
     places = sorted(range(len(labels)), key=lambda place: order.index(labels[place]))
     options = [labels[place] for place in places]
-    starts = range(0, len(question.columns), len(labels))
-    columns = [question.columns[start + place] for start in starts for place in places]
     if options == list(question.options):
         return {}
+    if question.joins_boxes and not question.lists_items:
+        recode = {old: new for old, new in zip(question.options, labels, strict=True) if old != new}
+        return {"options": options, "recode": {cell: recode.get(a, a) for cell, a in question.recode} | recode}
+    starts = range(0, len(question.columns), len(labels))
+    columns = [question.columns[start + place] for start in starts for place in places]
     return {"options": options, "items": list(question.items), "columns": columns}
 
 

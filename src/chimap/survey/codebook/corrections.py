@@ -167,7 +167,7 @@ class _Comparison:
 
     def _item_labels(self, question: Question, rows: list[Row]) -> dict[str, Any]:
         detected = {item: question.short_name(Key(question.name, item)) for item in question.items}
-        boxed = [key.item for key in question.keys]
+        boxed = [key.item for key in question.keys][:: len(question.options) if question.joins_boxes else 1]
         by_column = {self._names[n - 1]: item for n, item in zip(question.columns, boxed, strict=False)}
         labels = dict(detected)
         for row in rows:
@@ -215,7 +215,7 @@ class _Comparison:
         """What a cell names as a derived question's source, and its detected question if it has one."""
         known: dict[str, tuple[str, Question | None]] = {name: (name, None) for name in made}
         for name, question in self._by_name.items():
-            for item in lines.item_columns(question).values():
+            for item in lines.item_columns(question):
                 known[str(Key(name, item))] = str(Key(self._name(question), item)), question
             known[name] = self._name(question), question
         if (text := flat(row[head])) not in known and text in self._numbers:

@@ -46,7 +46,8 @@ def answers_of(survey: Survey, question: Question) -> list[Answer]:
         return []
     if question.kind is Kind.GRID:
         ticks = survey.ticks(question).sum().groupby(level=1).sum().to_dict()
-        return [Answer(o, o, ticks[o], number) for o, number in zip(question.options, question.columns, strict=False)]
+        numbers = [0] * len(ticks) if question.joins_boxes and not question.lists_items else question.columns
+        return [Answer(o, o, ticks[o], number) for o, number in zip(question.options, numbers, strict=False)]
     if has_boxes(question):
         ticks = {} if question.kind is Kind.RANKING else survey.ticks(question).sum().droplevel(0).to_dict()
         boxes = list(zip(question.items, question.columns, strict=True))
@@ -122,18 +123,20 @@ def question_line(survey: Survey, question: Question, names: list[str]) -> Line:
     }
 
 
-def item_columns(question: Question) -> dict[int, str]:
-    """The items of a grid, by their first columns."""
-    step = len(question.options) if question.kind is Kind.GRID else 1
-    is_itemised = question.is_battery or question.kind is Kind.GRID
-    return dict(zip(question.columns[::step], question.items, strict=True)) if is_itemised else {}
+def item_columns(question: Question) -> dict[str, int]:
+    """The first column of each item of a grid; 0 for one that is named in the cells."""
+    if not question.is_battery and question.kind is not Kind.GRID:
+        return {}
+    numbers = question.columns[:: len(question.columns) // len(question.items) or 1]
+    return dict.fromkeys(question.items, 0) if question.lists_items else dict(zip(question.items, numbers, strict=True))
 
 
 def item_lines(question: Question, names: list[str]) -> Iterator[Line]:
     """The lines of the sheet Items."""
-    for number, item in item_columns(question).items():
+    for item, number in item_columns(question).items():
         label = question.short_name(Key(question.name, item))
-        yield {Head.QUESTION: question.name, Head.ITEM: item, Head.SHORT_NAME: label, Head.COLUMN: names[number - 1]}
+        column = names[number - 1] if number else ""
+        yield {Head.QUESTION: question.name, Head.ITEM: item, Head.SHORT_NAME: label, Head.COLUMN: column}
 
 
 def derived_lines(question: Question) -> Iterator[Line]:

@@ -112,7 +112,9 @@ def _is_believable(grid: Question) -> bool:
         is_bare = are_numbered(names) or any(sum(map(str.isalpha, name)) < 2 for name in names)
         return all(map(words("long.object").search, texts)) or not (is_timed or is_bare)
 
-    return grid.kind is Kind.GRID or all(map(are_things, grid.sides))
+    counted = re.search(r"(\w+) …", grid.wording)
+    is_repeated = counted and words("long.occasion").search(cues.words_of(counted[1]))
+    return grid.kind is Kind.GRID or (not is_repeated and all(map(are_things, grid.sides)))
 
 
 def _cut(parts: Sequence[Question], columns: Sequence[Column]) -> Question | None:
@@ -186,6 +188,7 @@ def own_words(parts: Sequence[Question]) -> tuple[str, list[str]]:
     end = len(list(takewhile(lambda column: len(set(column)) == 1, ends)))
     names = [" ".join(text[start : len(text) - end]).strip(_EDGE.replace("()", "")) for text in split]
     frame = " ".join([*split[0][:start], "…", *split[0][len(split[0]) - end :]])
+    frame = re.sub(r"(?<=[?:]) …$", "", frame)
     return (frame, names) if _are_apart(names) and is_wording(frame) else (wording, rests)
 
 
