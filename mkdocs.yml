@@ -16,6 +16,7 @@ nav:
       - Roles and short names: roles.md
       - The codebook: codebook.md
       - The plan: plan.md
+      - Brand maps: brands.md
       - Open answers: text.md
       - Maps: maps.md
       - Geometric data analysis: geometry.md
@@ -27,7 +28,7 @@ nav:
       - MCA: methods/mca.md
       - JCA: methods/jca.md
       - Imposed margin: methods/imposed-margin.md
-      - Brand maps: methods/multi-response.md
+      - Multiple-response CA: methods/multi-response.md
       - CA-GALT: methods/ca-galt.md
       - MFA-GALT: methods/mfa-galt.md
       - PCA: methods/pca.md

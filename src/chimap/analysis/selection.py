@@ -52,7 +52,8 @@ def shortfalls(analyses: Mapping[int, Analysis]) -> dict[int, Shortfall]:
 def _judged(standing: Standing) -> Shortfall | float:
     """What an analysis lacks; or else the p-value of the first axis that tells something, which is 0 without a test."""
     analysis = standing.analysis
-    if (analysis.effective_size or _FEWEST_PEOPLE) < _FEWEST_PEOPLE:
+    # A panel of a dozen tasters gives many evaluations, and its test allows for their being a dozen.
+    if (analysis.effective_size or _FEWEST_PEOPLE) < _FEWEST_PEOPLE and analysis.kind is not MapKind.GRID:
         return Shortfall.FEW
     if not standing.read_axes:
         return Shortfall.CHANCE

@@ -51,9 +51,9 @@ def table_of(
             lines.append(Row(Label(label.heading, name), Unit.PEOPLE, least.tolist(), small))
         start = place + 1
     keys = [note]
-    if found.notable.any():
+    if (found.notable & (found.base >= SMALL_BASE)).any():
         keys.append(marked)
-    elif found.z.any():
+    elif found.z.any() and not found.notable.any():
         keys.append("No group differs clearly from the others.")
     if is_small.any():
         keys.append(_SMALL)

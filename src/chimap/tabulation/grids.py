@@ -18,7 +18,7 @@ from chimap.tabulation.measures import Answer, Score
 from chimap.tabulation.variance import Units
 from chimap.variables import Key, Kind, Question, SampleDesign
 
-_FEWEST_EXPECTED = 5
+_FEWEST_EXPECTED, _FEWEST_RATERS = 5, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +94,8 @@ class Stacked:
         every = np.ones(len(self.rated), bool)
         groups = [Answer(Key("", option=name), self.rated == n, every) for n, name in enumerate(self.objects)]
         table = compare(self._rows(), groups, self.design)
-        z = self._departures()
-        z, notable = notable_among(z, (np.minimum(table.base, table.rest_base) >= SMALL_BASE) & (z != 0))
+        z, fewest = self._departures(), SMALL_BASE if self.scale is None else _FEWEST_RATERS
+        z, notable = notable_among(z, (np.minimum(table.base, table.rest_base) >= fewest) & (z != 0))
         # Over all the objects a share would be of pairs, and no share of people.
         unknown = np.full(len(self.attributes), np.nan)
         rows = tuple(Key("", option=name) for name in self.attributes)

@@ -58,7 +58,11 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         parsed = _parsed(first, questionnaire)
         heading = questionnaire.heading(parsed)
         if is_grid and first.has_objects:
-            return heading if len(heading) > _SHORT_HEADING and not in_full else _grid_title(first, heading)
+            return (
+                heading
+                if len(heading) > _SHORT_HEADING and not in_full
+                else _grid_title(first, heading or first.label * first.joins_boxes)
+            )
         return heading if any(clause.roots for clause in parsed) else _after_previous(first, survey)
     heading, labels = subject_of(found, questionnaire)
     are_names = _are_names(labels)
