@@ -85,7 +85,7 @@ def test_ratings_are_mapped_by_their_means_over_those_who_gave_one(quick, ticks)
 
 def test_a_brand_that_is_ticked_more_for_everything_is_not_marked_and_is_like_its_twin(quick):
     rng, usual = np.random.default_rng(0), np.array([0.2, 0.3, 0.4, 0.2, 0.3])
-    chances = np.array([usual, 2 * usual, usual + [0.4, 0, 0, 0, 0]])
+    chances = np.array([usual, 2 * usual, usual + 0.4 * np.eye(5)[0]])
     report = quick(as_long(1.0 * (rng.random((600, 3, 5)) < chances)), permutations=199)
     pairs = report.analyses[0].pairs.set_index(["first", "second"])["p_value"]
     assert pairs["Orla", "Pim"] > 0.05 > max(pairs["Orla", "Quill"], pairs["Pim", "Quill"])

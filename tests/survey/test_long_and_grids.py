@@ -256,3 +256,13 @@ def test_what_one_person_typed_for_every_product_is_not_published():
     said = {answer.key.option for answers in answers_of(survey, survey["Bought where?"]).values() for answer in answers}
     assert "Shop" in said
     assert "From my aunt Vera" not in said
+
+
+def test_blanks_are_noes_where_a_typist_wrote_only_ticks_but_not_where_boxes_were_rotated():
+    frame = long_file(200)
+    frame.loc[frame[SAID].sum(axis=1) == 0, "Warm"] = 1
+    typed = frame.assign(**frame[SAID].mask(frame[SAID].eq(0).mul(frame.index % 3 == 0, axis=0)))
+    rotated = frame.assign(**frame[SAID].mask(np.random.default_rng(1).random((800, 6)) < 0.2))
+    for given, meant in ((typed, frame), (rotated, rotated)):
+        survey = read_survey(given)
+        assert_allclose(survey.percentages(the_grid(survey)).T, 100 * meant.groupby("Brand")[SAID].mean())

@@ -78,6 +78,19 @@ def namesakes(objects: Sequence[str], options: Sequence[str]) -> dict[str, str]:
     return {name: spelt[plain(name)] for name in objects if plain(name) in spelt}
 
 
+def with_blanks_unticked(grid: Grid) -> Grid:
+    """Where some write a "no" and others leave the box empty, as typists do, the blanks beside ticks alone are noes."""
+    keys, (objects, attributes) = grid.question.keys, grid.question.sides
+    shape = len(objects), len(attributes), -1
+    ticks, shown = (np.reshape([boxes[key] for key in keys], shape) for boxes in (grid.ticks, grid.shown))
+    has_blanks = shown.any(axis=1, keepdims=True) & ~shown.all(axis=1, keepdims=True)
+    only_ticks = has_blanks & ~(shown & ~ticks).any(axis=1, keepdims=True)
+    # If most who have blanks also have a "no", they were shown only some of the boxes.
+    if 2 * only_ticks.sum() <= has_blanks.sum():
+        return grid
+    return replace(grid, shown=dict(zip(keys, (shown | only_ticks).reshape(len(keys), -1), strict=True)))
+
+
 def among_those_who_know(grid: Grid, awareness: pd.DataFrame) -> Grid:
     """Without, for each object, those whom `awareness` shows not to know it, or who tick only "Don't know" for it."""
     question, ticks, shown = grid.question, dict(grid.ticks), dict(grid.shown)

@@ -229,7 +229,7 @@ class Routing:
         if question.kind is not Kind.GRID:
             return Multiple(question, status, ticks, shown)
         awareness = self.boxes(self._questions[question.known]) if question.known else pd.DataFrame()
-        return grids.among_those_who_know(Grid(question, status, ticks, shown), awareness)
+        return grids.among_those_who_know(grids.with_blanks_unticked(Grid(question, status, ticks, shown)), awareness)
 
 
 def _inapplicable(question: Question, columns: Sequence[Column]) -> frozenset[str]:

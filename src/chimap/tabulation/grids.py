@@ -84,7 +84,7 @@ class Stacked:
         weights = self.design.weights[:, None]
         usual = ratio(self._sums, np.bincount(self.rated, self.design.weights, len(self.objects))[:, None], 0.0)
         given, asked, filled, everyone = (
-            pd.DataFrame(weights * cells, columns=self.attributes).groupby(groups).sum()
+            pd.DataFrame(weights * cells, columns=self.attributes).groupby(pd.Series(groups)).sum()
             for cells in (self.ticks, self.shown, usual[self.rated], np.ones(self.shown.shape))
         )
         return (given / asked).fillna(filled / everyone)

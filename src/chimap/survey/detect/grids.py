@@ -209,11 +209,12 @@ def with_objects_first(grid: Question, others: Sequence[Question]) -> Question:
     """Brands come up in other questions too. Failing that, they are names beside phrases, or else the fewer."""
     elsewhere = {fold(name) for question in others for name in (*question.options, *question.items)}
 
-    def likeness(names: Sequence[str]) -> tuple[bool, bool, bool, int]:
+    def likeness(names: Sequence[str]) -> tuple[bool, bool, bool, bool, int]:
         phrases = sum(sum(word[0].islower() for word in name.split()) > 1 for name in names)
         are_samples = all(words("long.object").search(cues.words_of(name)) for name in names)
         recurring = sum(fold(name) in elsewhere for name in names)
-        return are_samples, 2 * recurring > len(names), 2 * phrases <= len(names), -len(names)
+        are_words = 2 * sum(any(map(str.isalpha, name)) for name in names) > len(names)
+        return are_samples, are_words, 2 * recurring > len(names), 2 * phrases <= len(names), -len(names)
 
     if likeness(grid.sides[0]) < likeness(grid.sides[1]):
         grid = grids.swapped(grid)

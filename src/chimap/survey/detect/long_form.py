@@ -91,7 +91,7 @@ def _combined(*codes: Codes) -> Codes:
     """One code for each combination, in the order in which they first occur."""
     combined = np.zeros(len(codes[0]), np.int64)
     for part in codes:
-        combined = pd.factorize(combined * (int(part.max()) + 2) + part + 1)[0]
+        combined = pd.factorize(combined * (int(part.max(initial=0)) + 2) + part + 1)[0]
     return combined
 
 
@@ -133,14 +133,17 @@ def find_long_form(columns: Sequence[Column], samples: Codes) -> tuple[LongForm,
 
 def _forms(person: Column, objects: Sequence[Column], few: Sequence[Column], samples: Codes) -> Iterator[LongForm]:
     """The objects that each person has once, or once in each session."""
-    usual = np.median(person.cells.counts[person.cells.counts > 0]) / (samples.max() + 1)
-    if person.filled.mean() < 1 - MOST_SLIPS or person.cells.counts.max() > MOST_OBJECTS * MOST_SESSIONS:
+    if person.cells.counts.max() > MOST_OBJECTS * MOST_SESSIONS or person.filled.mean() < 1 - MOST_SLIPS:
         return
+    # The rows of the first few people rule out nearly every column at once.
+    rows = np.flatnonzero((person.cells.codes < MOST_OBJECTS) & (samples == 0))
     sessions = [c for c in few if len(c.cells.distinct) <= MOST_SESSIONS and _is_named("long.occasion", c)]
-    for about in (column for column in objects if column is not person and column.filled.mean() >= 1 - MOST_SLIPS):
+    for about in (column for column in objects if column is not person):
         for session in (None, *(column for column in sessions if column is not about)):
-            if usual <= len(about.cells.distinct) * (len(session.cells.distinct) if session else 1):
-                form = LongForm.of([person, session] if session else [person], about, samples)
+            who = [person, session] if session else [person]
+            cells = _combined(*(column.cells.codes[rows] for column in (*who, about)))
+            if cells.max(initial=0) + 1 >= SAME_COUNT * len(rows) and about.filled.mean() >= 1 - MOST_SLIPS:
+                form = LongForm.of(who, about, samples)
                 if (form.repeats > 0).mean() <= MOST_SLIPS and len(form.firsts) <= len(samples) * (1 + MOST_SLIPS) / 2:
                     yield form
                     break
