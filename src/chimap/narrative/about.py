@@ -42,14 +42,18 @@ def fieldwork(survey: Survey) -> tuple[str, str]:
     return "", ""
 
 
+def sample(report: Report, months: str) -> str:
+    """How many, and when."""
+    is_weighted = bool(report.survey and report.survey.weight)
+    size = counted(report.respondents, "respondent") + ", weighted" * is_weighted if report.respondents else ""
+    return " · ".join(filter(None, [size, months]))
+
+
 def standfirst(report: Report, months: str, n_questions: int) -> str:
     """The line under the title."""
-    is_weighted, failed = bool(report.survey and report.survey.weight), sum(entry.failed for entry in report.left_out)
+    failed = sum(entry.failed for entry in report.left_out)
     parts = [
-        counted(report.respondents, "respondent") + ", weighted" * is_weighted if report.respondents else "",
-        months,
-    ]
-    parts += [
+        sample(report, months),
         counted(n_questions, "question") * bool(n_questions),
         counted(len(report.shown), "map") if report.shown else "no map",
     ]

@@ -86,6 +86,7 @@ def _compose(report: Report) -> Document:
     return Document(
         title=report.title,
         standfirst=about.standfirst(report, when[0], len(questions)),
+        sample=about.sample(report, when[0]),
         source=about.source(report, when[0]),
         notice=notice,
         warnings=[*warnings, *filter(None, [subgroup])],

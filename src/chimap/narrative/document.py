@@ -369,8 +369,8 @@ class Document:
 
     Attributes
     ----------
-    source : str
-        The line that says where a figure comes from, when it travels alone.
+    sample, source : str
+        How many were surveyed, and when; and the line that says where a figure comes from, when it travels alone.
     notice : str
         What every output must say, such as that the data are synthetic.
     warnings, footnote : list of str, and str
@@ -389,6 +389,7 @@ class Document:
 
     title: str
     standfirst: str
+    sample: str
     source: str
     notice: str
     warnings: list[str]
@@ -417,6 +418,12 @@ class Document:
         found = [*self.findings, *self.differences, *(self.waves.more if self.waves else ())]
         found += [finding for section in self.sections for finding in section.findings]
         return {finding: n for n, finding in enumerate(dict.fromkeys(f for f in found if f.table), 1)}
+
+    @property
+    def figures(self) -> list[Figure]:
+        """Every map that is shown."""
+        further = [*(self.waves.paths if self.waves else ()), self.segments and self.segments.figure]
+        return [*(figure for section in self.sections for figure in section.figures), *filter(None, further)]
 
     @cached_property
     def question_numbers(self) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """A map as a Document holds it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from chimap.plot import Layer, LayerKind, Map
 from chimap.plot.layers import legend_name
 from chimap.plot.style import PIXELS_PER_INCH
 from chimap.plot.wording import label_pairs
+from chimap.variables import Key
 
 if TYPE_CHECKING:
     from chimap.plot.scene import Scene
@@ -63,6 +64,10 @@ class Figure:
             for view in self.views
         ]
         return replace(self, views=views, settings=settings)
+
+    def stressing(self, keys: Collection[Key]) -> Self:
+        """With the points of some answers labelled first."""
+        return replace(self, views=[replace(view, stressed=keys) for view in self.views])
 
     @property
     def groups(self) -> set[str]:

@@ -1,6 +1,6 @@
 """A map as plain data. It carries every axis kept, so that any pair of them can be drawn."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
@@ -128,6 +128,7 @@ class Description:
     is_line: bool = False
     colours: Mapping[str, str] = field(default_factory=dict)
     greyscale: bool = False
+    stressed: Collection[tuple[str, ...]] = ()
 
     def __post_init__(self) -> None:
         check_choice("select", self.select, Measure)

@@ -33,6 +33,7 @@ class Label:
     size: Floats
     colour: str
     italic: bool
+    bold: bool
 
     @property
     def tip(self) -> Floats | None:
@@ -133,9 +134,13 @@ class _Queue:
                 wording = [layer.wording[row] for row in rows]
             texts = short_labels(wording, line)
             entries += [(int(point), turn, texts[point]) for point in points]
-        entries.sort(key=lambda entry: entry[0] * _turn(plane.layers[entry[1]].layer))
-        sizes = np.array([text_size(text, size) for *_, text in entries]).reshape(-1, 2) + _LABEL_PADDING
-        return cls(plane, entries, sizes)
+
+        def is_bold(point: int, turn: int) -> bool:
+            return point < plane.layers[turn].n_stressed
+
+        entries.sort(key=lambda entry: (not is_bold(*entry[:2]), entry[0] * _turn(plane.layers[entry[1]].layer)))
+        sizes = [text_size(text, size, is_bold(point, turn)) for point, turn, text in entries]
+        return cls(plane, entries, np.reshape(sizes, (-1, 2)) + _LABEL_PADDING)
 
     def first(self, count: int) -> Self:
         return replace(self, entries=self.entries[:count], sizes=self.sizes[:count])
@@ -158,7 +163,9 @@ class _Queue:
                 shown = self.plane.layers[turn]
                 colour = self.plane.looks[shown.groups[point]].text_colour
                 italic = shown.layer.kind is LayerKind.SUPPLEMENTARY and has_italics(text)
-                labels.append(Label(text, turn, point, shown.xy[point], offset, box, colour, italic))
+                labels.append(
+                    Label(text, turn, point, shown.xy[point], offset, box, colour, italic, point < shown.n_stressed)
+                )
         return labels
 
 

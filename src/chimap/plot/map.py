@@ -53,6 +53,8 @@ class Map(Description):
         From an entry of the legend to its colour, as "#rrggbb".
     greyscale : bool
         Draw in black and greys, with the groups told apart by shape and shade.
+    stressed : collection of tuples
+        The keys, in the layers' `details`, of points to label first, and in bold.
     """
 
     def draw(self, ax: "Axes | None" = None) -> "Axes":

@@ -1,5 +1,6 @@
 """A Map seen on one pair of axes: which points are drawn, where, and in what order they deserve a label."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -23,12 +24,13 @@ _SHADES = ("#000000", "#787878")
 
 @dataclass
 class Shown:
-    """The points of a layer that are drawn, the most important first."""
+    """The points of a layer that are drawn, the most important first: those that are stressed, if any."""
 
     layer: Layer
     rows: Integers
     xy: Floats
     groups: list[str]
+    n_stressed: int = 0
     ellipses: list[Ellipses] = field(default_factory=list)
 
     @property
@@ -112,7 +114,7 @@ def plane_share(cloud: Cloud, columns: list[int], measure: Measure) -> Floats | 
 def _select(layer: Layer, columns: list[int], description: Description, notes: list[str]) -> Shown:
     xy = _flat(layer.cloud.values if layer.positions is None else layer.positions, columns)
     rows: Integers = np.flatnonzero(np.isfinite(xy).all(axis=1))
-    total, most = len(rows), description.n_points
+    total, most, stressed = len(rows), description.n_points, _stressed(layer, description.stressed)
     if layer.kind is LayerKind.CROWD:
         if total > most:
             rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
@@ -128,13 +130,20 @@ def _select(layer: Layer, columns: list[int], description: Description, notes: l
         importance = importance * np.where(minor, _MINOR_WEIGHT, 1)
         rows = rows[np.argsort(-importance[rows], kind="stable")][:most]
         rows = _with_outliers_early(rows, np.where(minor[:, None], 0, xy))
+        rows = rows[np.argsort(~stressed[rows], kind="stable")]
         if len(rows) < total:
             noun = "points" if layer.name in ("rows", "columns") else legend_name(layer.name).lower()
             notes.append(f"The {len(rows):,} of {total:,} {noun} that matter most on these axes are drawn.")
     groups = (
         [legend_name(layer.name)] * len(rows) if layer.groups is None else [layer.groups[row] for row in rows.tolist()]
     )
-    return Shown(layer, rows, xy[rows], groups)
+    return Shown(layer, rows, xy[rows], groups, int(stressed[rows].sum()))
+
+
+def _stressed(layer: Layer, keys: Collection[tuple[str, ...]]) -> Booleans:
+    if not (keys and layer.details):
+        return np.zeros(len(layer.cloud), bool)
+    return np.array([label in layer.details and layer.details[label].key in keys for label in layer.cloud.labels], bool)
 
 
 def _with_outliers_early(rows: Integers, xy: Floats) -> Integers:

@@ -99,6 +99,7 @@ def _labels(scene: Scene, ax: Axes) -> None:
     for label in scene.labels:
         settings = font(label.text, scene.label_size, label.colour)
         settings |= {"style": "italic" if label.italic else "normal", "multialignment": label.alignment}
+        settings["weight"] = "bold" if label.bold else "normal"
         (x, y), around = label.offset, _pixels_from(ax, label.xy, ax.transData)
         ax.text(x, y, label.text, transform=around, ha="center", va="center", zorder=4, **settings)
 

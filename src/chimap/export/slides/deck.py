@@ -195,7 +195,7 @@ def _map_painters(
     aids = [*remarks, *(Paragraph(text, muted, 0.8) for text in (*scene.notes, scene.tally) if text)]
     while aids and not font.fitted(needed + aids, side, 11, 11):
         aids.pop()
-    size = font.fitted(needed + aids, side, 14, 7) or 7
+    size = font.fitted(needed + aids, side, 13, 7) or 7
     return [
         partial(add_map, scene=scene, about=figure.title, box=box, layout=layout),
         partial(add_text, name="Text", box=side, paragraphs=needed + aids, size=size),

@@ -1,5 +1,7 @@
 """chimap's own template: python-pptx's, made wide and given the report's look."""
 
+from typing import Any
+
 import pptx
 from lxml import etree
 from pptx.enum.dml import MSO_THEME_COLOR
@@ -50,7 +52,8 @@ def house_template() -> Presentation:
     part.blob = etree.tostring(theme, xml_declaration=True, encoding="UTF-8", standalone=True)
 
     for owner, looks in ((master, _MASTER), (layouts[0], _COVER)):
-        for shape in (shape for shape in owner.placeholders if shape.placeholder_format.type in looks):
+        shapes: Any = owner.placeholders
+        for shape in (shape for shape in shapes if shape.placeholder_format.type in looks):
             kind = shape.placeholder_format.type
             box, size, colour, anchor = looks[kind]
             shape.left, shape.top, shape.width, shape.height = box.emus

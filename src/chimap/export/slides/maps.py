@@ -45,15 +45,18 @@ _WIDEST, _SMALLEST_ZOOM = 720, 0.88
 
 @dataclass(frozen=True)
 class _Label:
-    """It lies on a `side` of its point, and is `moved` from there by shares of the chart."""
+    """It lies on a `side` of its point, and is `moved` from there by shares of the chart.
+
+    A veil keeps it legible over lines. It would hide a point, so a label over one has none.
+    """
 
     place: int
-    lines: list[str]
     side: str
     moved: tuple[float, float] | None
     paint: Paint
-    italic: bool
+    label: Label
     align: str
+    is_veiled: bool
 
 
 @dataclass(frozen=True)
@@ -168,7 +171,7 @@ def _markers(mark: Dots, scene: Scene, data: Data, palette: Palette, zoom: float
     found = [(place, own[point]) for place, point in enumerate(points) if point in own and not mark.part]
     paint, (symbol, _) = palette.of(look.colour), _MARKERS[look.shape]
     start = _LABEL_GAP + size / 2 * (look.shape is not Shape.ARROW)
-    labels = [_label(place, label, palette.legible(paint), zoom, start, chart) for place, label in found]
+    labels = [_label(place, label, scene, palette.legible(paint), zoom, start, chart) for place, label in found]
     if found:
         data.add("Label", [own[point].text.replace("\n", " ") if point in own else "" for point in points])
     cells = _columns(data, mark.part or mark.shown.groups[points[0]], mark.xy[inside])
@@ -179,10 +182,12 @@ def _markers(mark: Dots, scene: Scene, data: Data, palette: Palette, zoom: float
     return series
 
 
-def _label(place: int, label: Label, paint: Paint, zoom: float, start: float, chart: Box) -> _Label:
+def _label(place: int, label: Label, scene: Scene, paint: Paint, zoom: float, start: float, chart: Box) -> _Label:
     """PowerPoint counts a moved label's offset from the right of its point, whatever its side was."""
     right, up = zoom * (label.offset - (label.size[0] / 2 - 2, 0))
     side = _SIDES.get(tuple(np.sign(label.offset.round()))) if label.tip is None else None
     moved = None if side else ((right - start) / chart.width, -up / chart.height)
     align = PP_ALIGN.to_xml(_ALIGN[Align(label.alignment)])
-    return _Label(place, label.text.split("\n"), side or "r", moved, paint, label.italic, align)
+    gaps = (np.vstack([mark.xy for mark in scene.dots]) - label.xy) / scene.units_per_pixel - label.offset
+    covers = (np.abs(gaps) < label.size / 2 + 2).all(axis=1).any()
+    return _Label(place, side or "r", moved, paint, label, align, not covers)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import chain, repeat
 from typing import Any
 
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
@@ -54,7 +54,7 @@ def _texts(table: Table) -> list[tuple[Row | None, list[str]]]:
     for heading, rows in table.blocks:
         lines += [(None, [clip(heading, _LONGEST_LABEL)])] * bool(heading)
         for row in rows:
-            marked = zip_longest(row.values, row.marks, fillvalue=Mark.NONE)
+            marked = zip(row.values, row.marks or repeat(Mark.NONE), strict=False)
             numbers = [f"{row.unit.spell(value)} {SIGNS.get(mark, '')}".strip() for value, mark in marked]
             base = [Unit.PEOPLE.spell(row.base or 0)] * _has_bases(table)
             lines.append((row, [clip(row.label.name, _LONGEST_LABEL), *numbers, *base]))
@@ -96,7 +96,7 @@ def add_table(slide: Slide, table: Table, box: Box, layout: Layout) -> None:
         if len(texts) == 1:
             cells[0].merge(cells[-1])
         paint = palette.paper if not place else palette.muted if row and row.unit is Unit.PEOPLE else palette.ink
-        for column, (cell, text) in enumerate(zip_longest(cells, texts, fillvalue="")):
+        for column, (cell, text) in enumerate(zip(cells, chain(texts, repeat("")), strict=False)):
             paragraph = Paragraph(text or " ", paint, bold=row is None)
             write(cell.text_frame, [paragraph], size, PP_ALIGN.CENTER if column else PP_ALIGN.LEFT)
             cell.margin_left = cell.margin_right = cell.margin_top = cell.margin_bottom = Pt(_PADDING)

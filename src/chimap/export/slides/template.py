@@ -55,9 +55,13 @@ class Layout:
     sheet: Box
     colours: Mapping[str, str]
 
+    @cached_property
+    def placeholders(self) -> list[Any]:
+        return [shape for shape in self.layout.shapes if shape.is_placeholder]
+
     def find(self, *kinds: PP_PLACEHOLDER) -> list[Any]:
         """Its placeholders of some kinds, the largest first."""
-        found = [s for s in self.layout.placeholders if s.placeholder_format.type in kinds and s.width and s.height]
+        found = [s for s in self.placeholders if s.placeholder_format.type in kinds and s.width and s.height]
         return sorted(found, key=lambda shape: -shape.width * shape.height)
 
     def inherited(self, shape: Any, path: str, default: str = "") -> str:
@@ -179,7 +183,7 @@ def _is_divider(layout: Layout) -> bool:
 
 def _unfitness(layout: Layout) -> tuple[bool, bool, int]:
     """The plainest layout: a title above one place for content, or else alone. Of equals, the first."""
-    others = [s for s in layout.layout.placeholders if s.placeholder_format.type not in (*TITLES, *_FURNITURE)]
+    others = [s for s in layout.placeholders if s.placeholder_format.type not in (*TITLES, *_FURNITURE)]
     large = [s for s in layout.find(*_CONTENT) if _area(box_of(s)) > _area(layout.sheet) / 3]
     is_above = box_of(layout.find(*TITLES)[0]).bottom <= layout.room.top
     return (

@@ -18,11 +18,11 @@
 <c:dLbl><c:idx val="{{ label.place }}"/>
 {% if label.moved %}<c:layout><c:manualLayout><c:x val="{{ label.moved[0] }}"/><c:y val="{{ label.moved[1] }}"/></c:manualLayout></c:layout>{% endif %}
 <c:tx><c:rich><a:bodyPr wrap="none" lIns="0" tIns="0" rIns="0" bIns="0" anchor="ctr"><a:spAutoFit/></a:bodyPr><a:lstStyle/>
-{% set look %}sz="{{ (10 * size) | int }}0" b="0" i="{{ label.italic | int }}"{% endset %}
-{% for line in label.lines %}
+{% set look %}sz="{{ (10 * size) | int }}0" b="{{ label.label.bold | int }}" i="{{ label.label.italic | int }}"{% endset %}
+{% for line in label.label.text.splitlines() %}
 <a:p><a:pPr algn="{{ label.align }}"><a:defRPr {{ look }}>{{ parts.fill(label.paint) }}</a:defRPr></a:pPr><a:r><a:rPr {{ look }}>{{ parts.fill(label.paint) }}</a:rPr><a:t>{{ line }}</a:t></a:r></a:p>
 {% endfor %}
-</c:rich></c:tx><c:spPr>{{ parts.fill(palette.paper, 0.6) }}<a:ln><a:noFill/></a:ln></c:spPr><c:dLblPos val="{{ label.side }}"/>{{ parts.shown(1) }}</c:dLbl>
+</c:rich></c:tx><c:spPr>{% if label.is_veiled %}{{ parts.fill(palette.paper, 0.6) }}{% else %}<a:noFill/>{% endif %}<a:ln><a:noFill/></a:ln></c:spPr><c:dLblPos val="{{ label.side }}"/>{{ parts.shown(1) }}</c:dLbl>
 {% endfor %}
 <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>
 <c:txPr><a:bodyPr wrap="none"/><a:lstStyle/><a:p><a:pPr><a:defRPr/></a:pPr><a:endParaRPr/></a:p></c:txPr>{{ parts.shown(0) }}
