@@ -16,6 +16,7 @@ from chimap.analysis.segments.file import SEGMENTS, segments_text
 from chimap.analysis.study.file import is_edited
 from chimap.errors import ChimapError, listing, warn
 from chimap.export.results import results_text, write_respondents
+from chimap.narrative.colours import unknown_groups
 from chimap.narrative.compose import compose
 from chimap.narrative.document import Document
 from chimap.narrative.slides import slides_of
@@ -121,6 +122,8 @@ def write_report(
 def _build(report: Report, new: Path) -> list[str]:
     (new / "maps").mkdir(parents=True)
     document = compose(report)
+    if unknown := unknown_groups(document, report.figures.colours):
+        warn(f"figures.colours: no map or chart has {listing(unknown)}. Write each as its legend or label does.")
     if report.slides:
         from chimap.export.slides import open_template, write_slides
 

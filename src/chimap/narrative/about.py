@@ -61,10 +61,11 @@ def standfirst(report: Report, months: str, n_questions: int) -> str:
     return " · ".join(filter(None, parts))
 
 
-def source(report: Report, months: str) -> str:
+def source(report: Report, months: str, subgroup: str) -> str:
     """The line at the foot of a slide."""
-    named = f"Source: {report.title}, {months}." if months else sentence(f"Source: {report.title}")
-    return f"{named} Percentages are weighted." if report.survey and report.survey.weight else named
+    named = (report.slides and report.slides.source) or ", ".join(filter(None, [report.title, months]))
+    weighted = "Percentages are weighted." if report.survey and report.survey.weight else ""
+    return " ".join(filter(None, [subgroup, sentence(f"Source: {named}"), weighted]))
 
 
 def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[Fact]:

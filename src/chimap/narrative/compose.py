@@ -87,7 +87,7 @@ def _compose(report: Report) -> Document:
         title=report.title,
         standfirst=about.standfirst(report, when[0], len(questions)),
         sample=about.sample(report, when[0]),
-        source=about.source(report, when[0]),
+        source=about.source(report, when[0], subgroup),
         notice=notice,
         warnings=[*warnings, *filter(None, [subgroup])],
         findings=findings,

@@ -67,6 +67,10 @@ class Figure:
 
     def stressing(self, keys: Collection[Key]) -> Self:
         """With the points of some answers labelled first."""
+        # A cell of a grid is two points: its object, and its attribute.
+        keys = {
+            each for key in keys for each in (key, *(Key(key.variable, option=part) for part in key[1:] if key.item))
+        }
         return replace(self, views=[replace(view, stressed=keys) for view in self.views])
 
     @property

@@ -13,6 +13,8 @@ from chimap.narrative.figure import Figure
 
 Shown = TypeVar("Shown")
 _DOZEN, _FEWEST_MAPS, _MOST_BARS, _MOST_BASES, _FEWEST_SLIDES = 12, 2, 12, 3, 8
+_HIGHEST = "The chart has the {shown} highest of {total}."
+_HIGHEST_AND_NAMED = "The chart has {shown} of the {total}: the highest, and those named above."
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,7 @@ def slides_of(document: Document, asked: Slides, name_of: Callable[[str], str] =
             slides += [replace(slide, title=choice.title or slide.title) for slide in writer.chosen(choice)]
         except ChimapError as error:
             raise ChimapError(f"slides.deck[{place}]: {error}") from None
-    source = f"Source: {asked.source}" if asked.source else document.source
-    always = [source, *document.warnings, document.notice]
+    always = [document.source, document.notice]
     return [
         slide if slide.body is None else replace(slide, footer=" ".join(filter(None, [slide.footer, *always])))
         for slide in (slides if asked.deck else writer.usual())
@@ -76,15 +77,15 @@ class _Writer:
         findings = [finding for finding in document.findings if finding.table or finding.trend]
         cited = [finding.section for finding in findings]
         maps = sorted((s for s in document.sections if s.is_readable), key=lambda section: section.number not in cited)
-        first, last = [self.title(), self.summary()], [self.about()]
+        first, last = [self.title(), self.summary()], [*self.paths()[:1], self.about()]
         maps = maps[: max(_DOZEN - len(first) - len(findings) - len(last), _FEWEST_MAPS)]
         for place, finding in enumerate(findings, 1):
             first.append(self.finding(finding))
             first += [self.map(s) for s in maps if s.number == finding.section and s.number not in cited[place:]]
         first += [self.map(section) for section in maps if section.number not in cited]
         told = {slide.title for slide in first}
-        further = [f for f in self.findings if f.heading not in told and (f.table or f.trend)]
-        first += map(self.finding, further[: max(_DOZEN - len(first) - len(last), 0)])
+        further = [f for f in [*self.changes, *self.findings] if f.heading not in told and (f.table or f.trend)]
+        first += map(self.finding, list(dict.fromkeys(further))[: max(_DOZEN - len(first) - len(last), 0)])
         results = [result for result in document.questions if result.bars]
         first += map(self.question, results[: max(_FEWEST_SLIDES - len(first) - len(last), 0)])
         return first + last
@@ -97,6 +98,10 @@ class _Writer:
             case Subject.MAP:
                 readable = [section for section in document.sections if section.is_readable]
                 yield from map(self.map, _numbered(document.sections, choice) or readable)
+            case Subject.CHANGES:
+                yield from map(self.finding, _numbered(self.changes, choice) or self.changes)
+            case Subject.PATHS:
+                yield from _numbered(self.paths(), choice) or self.paths()
             case Subject.QUESTION:
                 yield from map(self.question, self._results(choice))
             case Subject.GROUPS:
@@ -117,14 +122,24 @@ class _Writer:
         later = (finding for section in document.sections for finding in section.findings)
         return list(dict.fromkeys([*document.findings, *document.differences, *later]))
 
+    @property
+    def changes(self) -> list[Finding]:
+        return [*waves.main, *waves.more] if (waves := self.document.waves) else []
+
+    def paths(self) -> list[Slide]:
+        return [
+            Slide(figure.title, "", figure, figure.picture.subtitle, figure.views[0].cautions, [figure.caption])
+            for figure in (self.document.waves.paths if self.document.waves else ())
+        ]
+
     def title(self) -> Slide:
-        return Slide(self.document.title, self.document.standfirst, None, cautions=[self.document.notice])
+        return Slide(self.document.title, self.document.sample, None, cautions=[self.document.notice])
 
     def summary(self) -> Slide:
         findings = self.document.findings
         biases = dict.fromkeys(bias.heading + "." for finding in findings for bias in self._biases(finding.section))
         said = [Fact(finding.heading, [finding.text]) for finding in findings]
-        return Slide("Main findings", "", said, self.document.footnote, list(biases))
+        return Slide("Main findings", "", said, self.document.footnote, list(biases), notes=self.document.warnings)
 
     def about(self) -> Slide:
         return Slide("About the survey", "", self.document.facts, notes=self.document.notes)
@@ -133,12 +148,13 @@ class _Writer:
         results = self.document.results_of(finding)
         subgroup = self.document.sections[finding.section - 1].subgroup if finding.section else ""
         who = [f"Asked of those who answered {result.condition}." for result in results if result.condition]
-        body, remarks = (finding.trend, []) if finding.trend else _bars(finding)
-        if finding.trend:
-            line = finding.trend.lines[0]
-            bars: Sequence[Bar] = list(map(Bar, finding.trend.waves, line.shares, line.bases))
-        else:
-            bars = body.bars if isinstance(body, Bars) else ()
+        body: Bars | Trend | Table | list[Fact] = finding.table or []
+        bars, remarks = list[Bar](), list[str]()
+        if trend := finding.trend:
+            body, bars = trend, list(map(Bar, trend.waves, trend.lines[0].shares, trend.lines[0].bases))
+        elif finding.bars:
+            body, remarks = _bars(finding, finding.ranking or _ranking(finding, results))
+            bars = list(body.bars)
         footer = " ".join(filter(None, [_base(bars), *([subgroup] if subgroup else dict.fromkeys(who))]))
         cautions = [f"{bias.heading}. {bias.text}" for bias in self._biases(finding.section) if bias is not finding]
         return Slide(finding.heading, finding.text, body, footer, cautions, remarks, _notes(results))
@@ -153,10 +169,11 @@ class _Writer:
         notes += [f"{finding.heading}. {finding.text}" for finding in section.findings]
         notes += _notes(self.document.results_of(found[0]) if found else [])
         footer = " ".join(filter(None, [f"Map: {figure.title}." * bool(text), figure.picture.subtitle]))
+        figure = figure.stressing(found[0].keys if text else ())
         return Slide(title, text, figure, footer, [*cautions, *section.warnings], [section.how_to_read], notes)
 
     def question(self, result: QuestionResult) -> Slide:
-        body = result.matrix or (Bars(result.title, result.bars) if result.bars else [])
+        body: Table | Bars | list[Fact] = result.matrix or (Bars(result.title, result.bars) if result.bars else [])
         return Slide(result.title, result.wording, body, result.base, (), [result.remark], _notes([result])[1:])
 
     def _biases(self, number: int) -> list[Finding]:
@@ -178,16 +195,25 @@ def _numbered(listed: Sequence[Shown], choice: SlideChoice) -> list[Shown]:
     return [listed[int(number) - 1] for number in choice.of]
 
 
-def _bars(finding: Finding) -> tuple[Bars | Table | list[Fact], list[str]]:
-    """Its own bars, among the highest of those that they were picked from."""
-    if not finding.bars:
-        return finding.table or [], []
-    ranking, room = finding.ranking or finding.bars, _MOST_BARS - len(finding.bars)
-    others = [bar for bar in ranking if bar not in finding.bars][:room]
+def _ranking(finding: Finding, results: Sequence[QuestionResult]) -> Sequence[Bar]:
+    """The answers to a finding's question, if its bars are among them."""
+    whole = (result.bars for result in results if set(finding.bars) <= set(result.bars))
+    return next((sorted(bars, key=lambda bar: -bar.value) for bars in whole), finding.bars)
+
+
+def _bars(finding: Finding, ranking: Sequence[Bar]) -> tuple[Bars, list[str]]:
+    """Its own bars, among the highest of those that they were picked from; and a remark if some are left out."""
+    others = [bar for bar in ranking if bar not in finding.bars][: max(_MOST_BARS - len(finding.bars), 0)]
     bars = [bar for bar in ranking if bar in finding.bars or bar in others]
-    stressed = frozenset(place for place, bar in enumerate(bars) if bar in finding.bars[: None if others else 1])
-    remarks = [f"{len(bars)} of the {len(ranking)} are shown."] * (len(bars) < len(ranking))
-    return Bars(label_text(finding.table.rows[0].label) if finding.table else "", bars, stressed), remarks
+    # A comparison is about its first bar.
+    told = finding.bars if others or finding.point is Point.COUNT else finding.bars[:1]
+    remark = _HIGHEST if bars == list(ranking[: len(bars)]) else _HIGHEST_AND_NAMED
+    chart = Bars(
+        label_text(finding.table.rows[0].label) if finding.table else "",
+        bars,
+        frozenset(place for place, bar in enumerate(bars) if bar in told),
+    )
+    return chart, [remark.format(shown=len(bars), total=len(ranking))] * (len(bars) < len(ranking))
 
 
 def _base(bars: Sequence[Bar]) -> str:

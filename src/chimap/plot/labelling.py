@@ -177,7 +177,7 @@ def _obstacles(plane: Plane, wanted: list[Booleans], circle: bool, scale: float)
     lines += [Stroke(ends * along, "", cost=0.15) for along in np.eye(2)]
     for mark in dots(plane, wanted):
         count = len(mark.shown.rows)
-        cost = 0.2 if mark.shown.layer.kind is LayerKind.CROWD else 40.0 if mark.part else min(30.0, 2500 / count)
+        cost = 0.2 if mark.shown.layer.kind is LayerKind.CROWD else 40.0 if mark.part else min(60.0, 2500 / count)
         parts.append((mark.xy[np.isfinite(mark.xy).all(axis=1)], cost))
         if mark.look.shape is Shape.ARROW:
             lines += [Stroke(np.array([[0, 0], tip]), "", cost=1.0 * mark.opacity**3) for tip in mark.xy[:100]]

@@ -153,6 +153,8 @@ class Subject(StrEnum):
     SUMMARY = "summary"
     FINDING = "finding"
     MAP = "map"
+    CHANGES = "changes"
+    PATHS = "paths"
     QUESTION = "question"
     GROUPS = "groups"
     ABOUT = "about"
