@@ -68,9 +68,8 @@ class Figure:
     def stressing(self, keys: Collection[Key]) -> Self:
         """With the points of some answers labelled first."""
         # A cell of a grid is two points: its object, and its attribute.
-        keys = {
-            each for key in keys for each in (key, *(Key(key.variable, option=part) for part in key[1:] if key.item))
-        }
+        cells = [key for key in keys if key.item and key.option]
+        keys = {*keys, *(Key("", option=part) for key in cells for part in key[1:])}
         return replace(self, views=[replace(view, stressed=keys) for view in self.views])
 
     @property

@@ -167,6 +167,7 @@ class _Writer:
         cautions = [*(f"{bias.heading}." for bias in self._biases(section.number)), *figure.views[0].cautions]
         notes = [f"{section.verdict.label}. {section.verdict.text}", *section.warnings]
         notes += [f"{finding.heading}. {finding.text}" for finding in section.findings]
+        notes += [section.how_to_read, *figure.views[0].notes]
         notes += _notes(self.document.results_of(found[0]) if found else [])
         footer = " ".join(filter(None, [f"Map: {figure.title}." * bool(text), figure.picture.subtitle]))
         figure = figure.stressing(found[0].keys if text else ())

@@ -126,7 +126,7 @@ def add_bars(slide: Slide, bars: Bars, box: Box, layout: Layout, longest: float)
     name, values = data.add(bars.counted, [float(bar.value) for bar in bars.bars], "0%")
     about = "; ".join(f"{bar.label}: {percent(bar.value)}" for bar in bars.bars)
     # The longest bar leaves room for its number.
-    top = (longest or 1) / (1 - 5 * size / (box.width * (1 - indent)))
+    top = longest / (1 - 5 * size / (box.width * (1 - indent)))
     parts = {"name": name, "categories": categories, "values": values, "paints": paints, "indent": indent, "top": top}
     add_chart(slide, box, "bars", about, data, palette=palette, size=size, **parts)
 

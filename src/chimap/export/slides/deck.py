@@ -34,6 +34,8 @@ from chimap.plot.style import CAUTION
 Painter = Callable[[Page], object]
 _SMALLEST_TITLE, _FOOTER, _GAP, _SIDE_SHARE = 14, 9, 10, 0.27
 _LONGEST_TITLE, _LONGEST_TEXT, _LEAST_MAP = 260, 600, 170
+# A small share must not look large.
+_LEAST_SCALE = 0.2
 
 
 def write_slides(slides: Sequence[Slide], template: Template, title: str, path: Path) -> None:
@@ -123,7 +125,7 @@ def _add_cover(presentation: Presentation, layout: Layout, slide: Slide) -> None
 
 def _add_pages(presentation: Presentation, layout: Layout, slide: Slide, title_size: int) -> None:
     palette, font, room, title = layout.palette, layout.font(), layout.room, layout.find(*TITLES)[0]
-    if excess := _fit(layout, title, slide.title, title_size)[1]:
+    if excess := _fit(layout, title, f"{slide.title} (10/10)", title_size)[1]:
         room = room.less(top=max(box_of(title).bottom + excess + _GAP - room.top, 0))
     footer = [Paragraph(clip(slide.footer, _LONGEST_TEXT), palette.muted)]
     # The template's footer keeps its own words, such as the agency's name.
@@ -131,8 +133,10 @@ def _add_pages(presentation: Presentation, layout: Layout, slide: Slide, title_s
     spare = [s for s in spare if box_of(s).width > room.width / 2 and font.fitted(footer, box_of(s), _FOOTER, _FOOTER)]
     foot = room.less(top=room.height - font.height(footer, _FOOTER, room.width))
     room = room if spare else room.less(bottom=foot.height + _GAP / 2)
-    for painters in _painters(slide, room, layout):
-        page = _new_page(presentation, layout, [(title, slide.title)], title_size)
+    parts = list(_painters(slide, room, layout))
+    for number, painters in enumerate(parts, 1):
+        heading = f"{slide.title} ({number}/{len(parts)})" if len(parts) > 1 else slide.title
+        page = _new_page(presentation, layout, [(title, heading)], title_size)
         for paint in painters:
             paint(page)
         for model in layout.find(PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER):
@@ -174,7 +178,7 @@ def _painters(slide: Slide, room: Box, layout: Layout) -> Iterator[list[Painter]
         for table in table_parts(body, room, layout):
             yield [*first, partial(add_table, table=table, box=room, layout=layout)]
     elif isinstance(body, Bars):
-        longest = max(bar.value for bar in body.bars)
+        longest = max(_LEAST_SCALE, *(bar.value for bar in body.bars))
         for bars in _bar_parts(body, room, layout):
             yield [*first, partial(add_bars, bars=bars, box=room, layout=layout, longest=longest)]
     elif body:
@@ -192,7 +196,7 @@ def _map_painters(
     box = room.less(right=side.width + _GAP, bottom=min(room.height - _LEAST_MAP, 0))
     scene, font, muted = lay_out_map(figure, box), layout.font(), layout.palette.muted
     needed = [*said, *map_key(scene, layout.palette)]
-    aids = [*remarks, *(Paragraph(text, muted, 0.8) for text in (*scene.notes, scene.tally) if text)]
+    aids = [*remarks, *(Paragraph(text, muted, 0.8) for text in (scene.tally, *scene.notes) if text)]
     while aids and not font.fitted(needed + aids, side, 11, 11):
         aids.pop()
     size = font.fitted(needed + aids, side, 13, 7) or 7

@@ -40,7 +40,7 @@ _ALIGN = {Align.LEFT: PP_ALIGN.LEFT, Align.CENTER: PP_ALIGN.CENTER, Align.RIGHT:
 # In points: a label that was not moved starts this far beyond its marker; and the chart's margin around its frame.
 _LABEL_GAP, _MARGIN = 3.0, 2.0
 # The Scene is laid out this many pixels wide, at most. A wider one would have more labels than an audience can read.
-_WIDEST, _SMALLEST_ZOOM = 720, 0.88
+_WIDEST, _SMALLEST_ZOOM = 720, 0.84
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,11 @@ class Palette:
     def muted(self) -> Paint:
         return self.legible(self.faded(self.ink, 0.3))
 
+    @property
+    def stripe(self) -> Paint:
+        """A shade off the background."""
+        return replace(self.paper, brightness=self.paper.brightness + (0.08 if self._is_dark else -0.05))
+
     def faded(self, paint: Paint, share: float) -> Paint:
         """Moved towards the background."""
         return replace(paint, brightness=-share if self._is_dark else share)

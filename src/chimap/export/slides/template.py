@@ -42,8 +42,9 @@ _LEFT_BEHIND = {
     RELATIONSHIP_TYPE.COMMENT_AUTHORS,
     RELATIONSHIP_TYPE.PRINTER_SETTINGS,
 }
-# Verdana, among the widest of text fonts, is 15% wider than Arial.
-_BROAD = 1.18
+# How much wider than Arial a font may be. Those of Office are narrower, but not what stands in for them elsewhere.
+_BREADTHS = dict.fromkeys(SANS, 1.0) | dict.fromkeys(("Aptos", "Aptos Display", "Calibri", "Calibri Light"), 1.08)
+_BROADEST = 1.18
 _GAP, _LEAST_ROOM = 6, (400, 220)
 
 
@@ -81,7 +82,7 @@ class Layout:
         name = self.inherited(shape, "a:lvl1pPr/a:defRPr/a:latin/@typeface", "+mn") if shape else "+mn"
         if part := {"+mj": "a:majorFont", "+mn": "a:minorFont"}.get(name[:3]):
             name = self._theme.find(f".//{qn(part)}/{qn('a:latin')}").get("typeface")
-        return Font(1.0 if name in SANS else _BROAD)
+        return Font(_BREADTHS.get(name, _BROADEST))
 
     @cached_property
     def room(self) -> Box:
