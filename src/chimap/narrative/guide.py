@@ -79,7 +79,7 @@ def axis_notes(evidence: Evidence) -> list[AxisNote]:
 def axis_title(evidence: Evidence, axis: int) -> str:
     """Its number, and what the study calls it or its ends."""
     name = " – ".join(filter(None, next(iter(evidence.analysis.axis_names[axis - 1 :]), ())))
-    return f"Axis {axis}: {name}" if name else f"Axis {axis}"
+    return f"Axis {axis}, {quote(name)}" if name else f"Axis {axis}"
 
 
 def _ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:

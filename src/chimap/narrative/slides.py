@@ -207,7 +207,7 @@ def _bars(finding: Finding, ranking: Sequence[Bar]) -> tuple[Bars, list[str]]:
     others = [bar for bar in ranking if bar not in finding.bars][: max(_MOST_BARS - len(finding.bars), 0)]
     bars = [bar for bar in ranking if bar in finding.bars or bar in others]
     # A comparison is about its first bar.
-    told = finding.bars if others or finding.point is Point.COUNT else finding.bars[:1]
+    told = finding.bars if others or finding.point is Point.COUNT or not finding.keys else finding.bars[:1]
     remark = _HIGHEST if bars == list(ranking[: len(bars)]) else _HIGHEST_AND_NAMED
     chart = Bars(
         label_text(finding.table.rows[0].label) if finding.table else "",

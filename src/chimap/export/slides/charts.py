@@ -20,7 +20,7 @@ from xlsxwriter.utility import xl_range_abs
 
 from chimap.analysis.wording import percent
 from chimap.export.slides.template import Layout
-from chimap.export.slides.text import LEADING, Box, writable
+from chimap.export.slides.text import Box, writable
 from chimap.export.workbook import cell_text
 from chimap.narrative.document import Trend
 from chimap.narrative.slides import Bars
@@ -98,7 +98,7 @@ def bars_size(bars: Bars, box: Box, layout: Layout) -> int | None:
     font, row, labels = layout.font(), min(box.height / len(bars.bars), _THICKEST_ROW), _labels(bars)
     for size in range(18 if len(labels) <= 4 else 14, 9, -1):
         lines = max(font.lines(label, size, box.width * _LABELS_SHARE - 2 * size) for label in labels)
-        if lines * size * LEADING + 2 <= row:
+        if lines * size * font.leading + 2 <= row:
             return size
     return None
 

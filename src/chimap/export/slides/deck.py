@@ -24,7 +24,7 @@ from chimap.export.slides.charts import add_bars, add_trend, bars_size
 from chimap.export.slides.maps import add_map, lay_out_map, map_key
 from chimap.export.slides.tables import add_table, table_parts
 from chimap.export.slides.template import TITLES, Layout, Template, box_of
-from chimap.export.slides.text import LEADING, Box, Paragraph, add_text, writable, write
+from chimap.export.slides.text import Box, Paragraph, add_text, writable, write
 from chimap.lexicon.shortening import clip, tidy
 from chimap.narrative.document import Fact, Table, Trend
 from chimap.narrative.figure import Figure
@@ -79,7 +79,7 @@ def _fit(layout: Layout, shape: Any, text: str, largest: int | None = None) -> t
     box = box.less(*(int(setting(f"a:bodyPr/@{side}Ins", usual)) / 12700 for side, usual in insets.items()))
     text = text.upper() if setting("a:lvl1pPr/a:defRPr/@cap", "none") != "none" else text
     bold = setting("a:lvl1pPr/a:defRPr/@b") in ("1", "true")
-    spacing = LEADING * max(int(setting("a:lvl1pPr/a:lnSpc/a:spcPct/@val", "0").rstrip("%")) / 1e5, 1)
+    spacing = font.leading * max(int(setting("a:lvl1pPr/a:lnSpc/a:spcPct/@val", "0").rstrip("%")) / 1e5, 1)
     size = largest or _stated_size(layout, shape)
     while (excess := font.lines(text, size, box.width, bold) * size * spacing - box.height) > 0:
         if size <= _SMALLEST_TITLE:

@@ -42,9 +42,10 @@ _LEFT_BEHIND = {
     RELATIONSHIP_TYPE.COMMENT_AUTHORS,
     RELATIONSHIP_TYPE.PRINTER_SETTINGS,
 }
-# How much wider than Arial a font may be. Those of Office are narrower, but not what stands in for them elsewhere.
-_BREADTHS = dict.fromkeys(SANS, 1.0) | dict.fromkeys(("Aptos", "Aptos Display", "Calibri", "Calibri Light"), 1.08)
-_BROADEST = 1.18
+# Office's fonts are narrower than Arial, but not what stands in for them elsewhere. Any other may be as wide as Verdana.
+_OFFICE_FONTS = ("Aptos", "Aptos Display", "Calibri", "Calibri Light")
+_FONTS = dict.fromkeys(SANS, Font(1.0, 1.2)) | dict.fromkeys(_OFFICE_FONTS, Font(1.08, 1.3))
+_ANY_FONT = Font(1.18, 1.3)
 _GAP, _LEAST_ROOM = 6, (400, 220)
 
 
@@ -82,7 +83,7 @@ class Layout:
         name = self.inherited(shape, "a:lvl1pPr/a:defRPr/a:latin/@typeface", "+mn") if shape else "+mn"
         if part := {"+mj": "a:majorFont", "+mn": "a:minorFont"}.get(name[:3]):
             name = self._theme.find(f".//{qn(part)}/{qn('a:latin')}").get("typeface")
-        return Font(_BREADTHS.get(name, _BROADEST))
+        return _FONTS.get(name, _ANY_FONT)
 
     @cached_property
     def room(self) -> Box:

@@ -57,9 +57,10 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Font:
-    """`breadth` is how much wider than Arial it may be."""
+    """How much wider than Arial it may be, and the height that a line of it may have, in ems."""
 
     breadth: float
+    leading: float
 
     def lines(self, text: str, size: float, width: float, bold: bool = False) -> int:
         return sum(fill(tidy(line), size * self.breadth, width, bold).count("\n") + 1 for line in text.split("\n"))
@@ -97,12 +98,12 @@ def add_text(
 
 
 def write(frame: TextFrame, paragraphs: Sequence[Paragraph], size: float, align: PP_ALIGN = PP_ALIGN.LEFT) -> None:
-    """Fill an empty frame, to its edges."""
+    """Fill an empty frame, to its edges. Lines are spaced in points, so that no font makes them taller."""
     frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = Pt(0)
     for place, paragraph in enumerate(paragraphs):
         written = frame.add_paragraph() if place else frame.paragraphs[0]
-        written.alignment, written.line_spacing = align, 1.0
+        written.alignment, written.line_spacing = align, Pt(round(LEADING * size * paragraph.scale, 1))
         written.space_before = Pt(size * paragraph.before * bool(place))
         for text, paint in filter(None, [paragraph.key, (paragraph.text, paragraph.paint)]):
             run = written.add_run()
