@@ -12,34 +12,29 @@ from chimap.narrative.banner import Banner
 from chimap.narrative.document import Fact, Listing
 from chimap.narrative.withheld import REASONS
 from chimap.survey import Survey
+from chimap.survey.dates import as_dates
+from chimap.survey.waves.signs import interview_days, some_of
 from chimap.tabulation import FEWEST_NAMED, compare
 from chimap.text.languages import language_name
 from chimap.variables import Kind, Role, Status
 
-_DATES_READ, _MOSTLY_DATES, _LONGEST_FIELDWORK = 1_000, 0.9, pd.Timedelta(days=15 * 365)
-_DAY = r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})"
+_LONGEST_FIELDWORK = pd.Timedelta(days=15 * 365)
 
 
 def fieldwork(survey: Survey) -> tuple[str, str]:
     """The months of the interviews, and the column that dates them; or two empty strings."""
-    dated = [question for question in survey.select(Kind.IGNORED) if question.role is Role.METADATA]
-    some = survey.take(np.linspace(0, survey.respondents - 1, min(survey.respondents, _DATES_READ)).astype(int))
-    for question in dated:
-        cells = some.texts(question).iloc[:, 0].dropna()
-        days = cells.str.extract(_DAY, expand=False).str.replace(r"[/.]", "-", regex=True)
-        readings = [pd.to_datetime(days, format=form, errors="coerce") for form in ("%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y")]
-        readings = [dates.dropna() for dates in readings if len(cells) and dates.notna().mean() >= _MOSTLY_DATES]
-        # Where day and month could be either way round, the shorter fieldwork is the likelier.
-        spans = {
-            (dates.max() - dates.min(), dates.min(), dates.max()) for dates in readings if len(dates) >= FEWEST_NAMED
-        }
-        if spans and min(spans)[0] <= _LONGEST_FIELDWORK and sum(span[0] == min(spans)[0] for span in spans) == 1:
-            _, first, last = min(spans)
-            if first == last and first.dayofyear == 1:  # the stamp of an anonymised export
-                continue
-            start = first.strftime("%B" if first.year == last.year else "%B %Y")
-            return f"{start} to " * (first.to_period("M") != last.to_period("M")) + f"{last:%B %Y}", question.name
-    return "", ""
+    if (
+        not (dated := interview_days(some_of(survey)))
+        or dated.is_unsure
+        or np.isfinite(dated.days).sum() < FEWEST_NAMED
+    ):
+        return "", ""
+    first, last = as_dates(np.nanquantile(dated.days, [0, 1]))
+    # The first of January alone is the stamp of an anonymised export.
+    if last - first > _LONGEST_FIELDWORK or (first == last and first.dayofyear == 1):
+        return "", ""
+    start = first.strftime("%B" if first.year == last.year else "%B %Y")
+    return f"{start} to " * (first.to_period("M") != last.to_period("M")) + f"{last:%B %Y}", dated.question.name
 
 
 def sample(report: Report, months: str) -> str:

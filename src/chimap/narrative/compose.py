@@ -36,6 +36,7 @@ from chimap.variables import Key, Kind
 
 _MOST_NAMED = 4
 _CAUSES = "That two answers go together does not mean that one causes the other."
+_POOLED = "A finding that names no wave takes all the waves together. "
 _NOTHING = Finding(Point.CAUTION, "No difference is large and sure enough to state", "The results follow.")
 _REMEDY = "To correct a reading, edit the workbook that “chimap codebook” writes, and give it back with --codebook."
 _BARE_CODES = "The file gives many answers as bare codes, so this report shows numbers in place of their names."
@@ -91,7 +92,9 @@ def _compose(report: Report) -> Document:
         notice=notice,
         warnings=[*warnings, *filter(None, [subgroup])],
         findings=findings,
-        footnote=f"Percentages are of those who were asked and replied. {_CAUSES}" if survey else _CAUSES,
+        footnote=f"Percentages are of those who were asked and replied. {_POOLED * bool(waves)}{_CAUSES}"
+        if survey
+        else _CAUSES,
         differences=[finding for finding in differences if finding not in findings],
         sections=sections,
         withheld=withheld,

@@ -51,11 +51,8 @@ def path_figures(
             grey = [replace(each, faint=True, paths=()) for each in fixed]
             figure = maps.figure_of(found, f"waves-{number}", _CAPTION.format(number=number), [layer, *grey])
             main = section.figure
-            figures.append(
-                replace(figure, title=f"{main.title}, wave by wave", base=main.base, notice=main.notice).styled(
-                    main.settings
-                )
-            )
+            titled = replace(figure, title=f"Wave by wave: {main.title}", base=main.base, notice=main.notice)
+            figures.append(titled.styled(main.settings))
     return figures
 
 

@@ -18,7 +18,7 @@ from chimap.narrative.tracking import Tracker
 from chimap.narrative.traits import Form, Trait
 from chimap.narrative.uncompared import caution, uncompared
 from chimap.tabulation.changes import Series
-from chimap.variables import Key
+from chimap.variables import Key, Kind
 
 _MOST_MAIN, _MOST_TOLD, _MOST_REWORDED, _MOST_LINES, _LONGEST_WORDING = 3, 12, 3, 4, 200
 # The sum of a scale's end says more than one of its steps; "don't know" and who was interviewed say less.
@@ -32,6 +32,9 @@ _PAST_HEADINGS = {
     True: "In {last}, more people {verb} than in {first}",
     False: "In {last}, fewer people {verb} than in {first}",
 }
+_REWORDED = "In {first} it read {old}, and in {last} {new}."
+_ANSWERS_REWORDED = "Its answers were not all worded alike in {first} and {last}."
+_NOT_COUNTED = "That may account for some or all of the difference, so it is not counted as a change."
 _TEXTS = {
     True: "The share rose from {before} in {first} to {after} in {last}.",
     False: "The share fell from {before} in {first} to {after} in {last}.",
@@ -105,7 +108,10 @@ def _figures(series: Series, names: Sequence[str]) -> dict[str, str]:
     first, last = series.pair
     shares = [percent(series.shares[wave]) for wave in series.pair]
     before, after = shares if len(set(shares)) > 1 else (f"{series.shares[wave]:.1%}" for wave in series.pair)
-    return {"verb": _trait(series).verb, "first": names[first], "last": names[last], "before": before, "after": after}
+    key, question = series.answer.key, series.part.question
+    linked = f"link {quote(question.title(key))} with {quote(key.option)}"
+    verb = linked if question.kind is Kind.GRID else _trait(series).verb
+    return {"verb": verb, "first": names[first], "last": names[last], "before": before, "after": after}
 
 
 def _finding(series: Series, tracker: Tracker) -> Finding:
@@ -149,10 +155,8 @@ def _reworded(series: Series, tracker: Tracker) -> Finding:
     )
     words = _figures(series, tracker.wave.options)
     heading = "The share who {verb} went from {before} to {after}, but the question was reworded".format(**words)
-    text = (
-        f"In {words['first']} it read {old}, and in {words['last']} {new}. The wording may account for some or all of "
-        "the difference, so it is not counted as a change."
-    )
+    how = _ANSWERS_REWORDED if old == new else _REWORDED
+    text = f"{how.format(old=old, new=new, **words)} {_NOT_COUNTED}"
     return replace(_finding(series, tracker), point=Point.CAUTION, heading=heading, text=text)
 
 
@@ -192,7 +196,7 @@ def _summary(tracker: Tracker) -> str:
     waves = "; ".join(f"{name}: {counted(size, 'person', 'people')}" for name, size in sizes.items())
     return (
         f"{waves}. Of the {counted(len(found.tested), 'percentage')} that could be compared, {len(found.changes):,} "
-        "changed by more than chance would allow. The report’s other findings do not tell the waves apart."
+        "changed by more than chance would allow."
     )
 
 

@@ -1,5 +1,6 @@
 """What was not compared between the waves, and why."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import pandas as pd
@@ -13,15 +14,15 @@ from chimap.variables import Key
 
 _MOST_NAMED = 4
 _REASONS = {
-    Obstacle.OTHER_OPTIONS: "The answers on offer seem to differ in {waves}.",
     Obstacle.NOT_OFFERED: "Next to nobody gave this answer in all or part of {waves}: it may not have been offered.",
+    Obstacle.OTHER_OPTIONS: "The answers on offer seem to differ in {waves}.",
     Obstacle.OTHER_PEOPLE: "A clearly different share of people was asked it, or answered it, in {waves}.",
     Obstacle.OTHER_WORDS: "Its answers are worded differently in {waves}.",
     Obstacle.NOT_ASKED: "It was not asked, in these words and with these answers, in {waves}.",
     Obstacle.FEW: f"Fewer than {SMALL_BASE} people answered it in {{waves}}.",
 }
 _LONE_ANSWERS = "Not all of {waves} seem to have offered {answers}, which moves the other answers too."
-_REWORDED = "It was reworded. Its later wording is under {later}."
+_REWORDED = "It may have become {later}, but the wording or the answers differ."
 
 
 def uncompared(tracker: Tracker) -> Listing:
@@ -45,7 +46,9 @@ def _rows(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
         lone = _some(list(dict.fromkeys(quote(key.option) for key in answers)))
         reason = _LONE_ANSWERS if obstacle is Obstacle.OTHER_OPTIONS and answers else _REASONS[obstacle]
         listed = series(names[wave] for wave in (range(len(names)) if reason is _LONE_ANSWERS else waves))
-        named = "" if is_whole else _some([quote(Key("", *key[1:])) for key in parts])
+        whole_items = {item for item, n in Counter(key.item for key in parts).items() if n == len(question.options) > 1}
+        shown = (Key("", key.item, "" if key.item in whole_items else key.option) for key in parts)
+        named = "" if is_whole else _some(list(dict.fromkeys(map(quote, shown))))
         yield source.title(question), named, reason.format(waves=listed, answers=lone)
 
 
@@ -57,8 +60,11 @@ def _some(names: list[str]) -> str:
 
 def caution(listed: Listing) -> list[Finding]:
     """The word among the main findings that not everything was compared."""
-    if not (names := list(dict.fromkeys(listed.frame["Question"]))):
+    if listed.frame.empty:
         return []
-    heading = f"{counted(len(names), 'question')} could not be compared in full between the waves"
-    text = f"The questionnaire differs, or too few answered: {_some([*map(quote, names)])}. “Waves” lists them all."
+    heading = "Not everything could be compared between the waves"
+    text = (
+        f"In {counted(listed.frame['Question'].nunique(), 'question')}, some or all answers were not asked for in "
+        "the same way in every wave, or too few people answered. “Waves” lists them."
+    )
     return [Finding(Point.CAUTION, heading, text)]

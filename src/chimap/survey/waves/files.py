@@ -34,7 +34,7 @@ def file_waves(survey: Survey, stated: Sequence[str], days: Floats | None) -> di
         order.sort(key=spans.__getitem__)
     elif len({re.sub(r"\d+", "0", name) for name in names}) == 1:
         order.sort(key=lambda wave: numbers_in(names[wave]))
-    if is_dated and not all(re.search(r"\d", name) and len(name.split()) < 3 for name in names):
+    if is_dated and not all(re.search(r"\d{4}", name) and len(name.split()) < 3 for name in names):
         names = names_of(spans)
     names = distinct([as_wave(name) for name in names])
     return {names[wave]: tuple(files[file] for file in waves[wave]) for wave in order}

@@ -1,12 +1,14 @@
 """When the interviews were done, and the signs that a survey has waves of which the user has not said."""
 
 import shlex
+from typing import NamedTuple
 
 import numpy as np
 
 from chimap.errors import Note, Topic, listing
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
+from chimap.survey.dates import Order
 from chimap.survey.periods import FEWEST_IN_A_WAVE, MOST_WAVES, rounds_in, spans_of
 from chimap.survey.sheet import Floats
 from chimap.survey.survey import Survey
@@ -21,16 +23,28 @@ _TRACKER, _LONGEST_FIELDWORK = 365, 40 * 365
 _LEAST_APART = 80
 
 
-def interview_days(survey: Survey) -> tuple[Question, Floats] | None:
-    """The first column that dates the interviews, and each respondent's day since 1970."""
+class Dated(NamedTuple):
+    """The column that dates the interviews, each one's day since 1970, and whether day and month may be swapped."""
+
+    question: Question
+    days: Floats
+    is_unsure: bool
+
+
+def some_of(survey: Survey) -> Survey:
+    """Enough respondents, from all over a survey, to tell when it was done."""
+    return survey.take(np.linspace(0, survey.respondents - 1, min(survey.respondents, _ROWS_READ)).astype(int))
+
+
+def interview_days(survey: Survey) -> Dated | None:
     for question in survey.select(Kind.IGNORED):
         if question.role is Role.METADATA and len(question.columns) == 1:
             (column,) = survey.columns_of(question)
             # A bare number is a date only if its name says so.
             if column.cells.matches(r"\d[-/. ]\w+[-/. ,]+\d") or words("roles.date").search(plain(column.title)):
-                days = days_by_file(column, survey.samples.cat.codes.to_numpy())[0]
+                days, orders = days_by_file(column, survey.samples.cat.codes.to_numpy())
                 if np.isfinite(days).mean() > 1 / 2 and np.nanmax(days) - np.nanmin(days) <= _LONGEST_FIELDWORK:
-                    return question, days
+                    return Dated(question, days, Order.UNSURE in orders)
     return None
 
 
@@ -53,10 +67,9 @@ def _named_column(survey: Survey) -> tuple[str, str] | None:
 
 
 def _dates_or_files(survey: Survey) -> tuple[str, str] | None:
-    rows = np.linspace(0, survey.respondents - 1, min(survey.respondents, _ROWS_READ)).astype(int)
-    dated = interview_days(some := survey.take(rows))
+    dated = interview_days(some := some_of(survey))
     if len(survey.sample_names) > 1:
-        fieldwork = file_fieldwork(some, dated[1] if dated else None)
+        fieldwork = file_fieldwork(some, dated.days if dated else None)
         waves = with_translations(survey.file_languages, fieldwork)
         names = [plain(survey.sample_names[wave[0]].replace("_", " ")) for wave in waves]
         are_named = len(names) > 1 and all(map(words("roles.wave_file").search, names))
@@ -64,9 +77,9 @@ def _dates_or_files(survey: Survey) -> tuple[str, str] | None:
             return f"The files seem to be {len(waves)} waves.", "(file)"
     if not dated:
         return None
-    days = dated[1][np.isfinite(dated[1])]
+    days = dated.days[np.isfinite(dated.days)]
     starts = [first for first, _ in rounds_in(*np.unique(days, return_counts=True))]
     if np.diff(starts).max(initial=0) < _LEAST_APART and np.ptp(np.quantile(days, [0.05, 0.95])) < _TRACKER:
         return None
     spans = listing((span.name for span in spans_of(days)), 4)
-    return f"The dates in {dated[0].name!r} fall into waves: {spans}.", dated[0].name
+    return f"The dates in {dated.question.name!r} fall into waves: {spans}.", dated.question.name

@@ -30,7 +30,7 @@ def with_waves(survey: Survey, stated: Reading) -> Survey:
         return survey
     if stated.wave == BY_FILE:
         dated = interview_days(survey)
-        files = file_waves(survey, stated.wave_names, dated[1] if dated else None)
+        files = file_waves(survey, stated.wave_names, dated.days if dated else None)
         names, recipe = list(files), Waves((), tuple(files.values()))
     else:
         try:
