@@ -76,9 +76,11 @@ class Tracker:
             if isinstance(line.measure, Trait):
                 rows.setdefault(line.part, {}).setdefault(line.unit, []).append(line.measure)
         for key, found in rows.items():
+            answers = found.get(Unit.SHARE, [])
             sums = self.source.ends(key)[:1] if question.kind is Kind.NUMBER else found.get(Unit.SUM, [])
-            if Unit.SHARE in found:
-                yield Part(question, key, found[Unit.SHARE], sums)
+            if answers:
+                sums = [each for each in sums if not any(np.array_equal(each.has, one.has) for one in answers)]
+                yield Part(question, key, answers, sums)
 
     def _part_of(self, question: Question, column: int) -> Key:
         has_its_own = len(question.keys) == len(question.columns)

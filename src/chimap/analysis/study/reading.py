@@ -46,6 +46,8 @@ def by_name(reading: Mapping[str, Any], survey: Survey) -> dict[str, Any]:
     named = {setting: whole[setting] for setting in _COLUMN_SETTINGS if reading.get(setting)}
     reading = {key: value for key, value in reading.items() if key != "long"}
     named |= {"long": whole["long"]} if "long" in whole else {}
+    if reading.get("wave") and survey.wave and (recipe := survey.wave.recipe) and recipe.sources:
+        named["wave"] = recipe.sources[0].variable
     return {**reading, **named, **({"questions": entries} if entries else {})}
 
 

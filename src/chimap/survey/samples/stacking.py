@@ -52,9 +52,10 @@ def stack(sheets: Sequence[Sheet], same: Sequence[Sequence[str]] = ()) -> Stack:
         for column, part, some in zip(columns, parts, kept, strict=True)
     ]
     rewordings = reworded(parts, len(sheets))
-    for (old, new), headers in rewordings[:_MOST_TOLD]:
+    for pair, headers in rewordings[:_MOST_TOLD]:
+        old, new = (f"{columns[number - 1].title} {columns[number - 1].item}".strip() for number in pair)
         remedy = f"If they are one question, confirm it in the codebook, or state same = {[list(headers)]}."
-        notes.append(f"{columns[new - 1].title!r} is kept apart from {columns[old - 1].title!r}. {remedy}")
+        notes.append(f"{new!r} is kept apart from {old!r}. {remedy}")
     if untold := len(rewordings[_MOST_TOLD:]):
         notes.append(f"{untold:,} more pairs may be one question. The codebook lists them, on its sheet Survey.")
     shared = {key: value for key, value in first.settings.items() if all(s.settings.get(key) == value for s in sheets)}

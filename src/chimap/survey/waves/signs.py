@@ -59,7 +59,12 @@ def unstated_waves(survey: Survey) -> list[Note]:
 def _named_column(survey: Survey) -> tuple[str, str] | None:
     for question in (question for question in survey.questions if len(question.columns) == 1):
         (column,) = survey.columns_of(question)
-        if any(words("roles.wave").fullmatch(plain(name.replace("_", " "))) for name in (column.header, column.title)):
+        names = [plain(name.replace("_", " ")) for name in (column.header, column.title)]
+        # A year of study is no wave, though a column of calendar years is.
+        is_year = any(map(words("roles.year").fullmatch, names)) and all(
+            len(a) == 4 and a.isdecimal() for a in column.tally
+        )
+        if is_year or any(map(words("roles.wave").fullmatch, names)):
             waves = [answer for answer, size in column.tally.items() if size >= FEWEST_IN_A_WAVE]
             if len(waves) > 1 and len(column.tally) <= MOST_WAVES:
                 return f"{question.name!r} seems to hold {len(waves)} waves.", question.name

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from chimap.errors import Audience, ChimapError, Note, Topic
+from chimap.lexicon import plain
+from chimap.lexicon.vocabulary import words
 from chimap.survey.dates import Order
 from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.periods import MOST_WAVES, spans_of
@@ -56,14 +58,15 @@ def with_waves(survey: Survey, stated: Reading) -> Survey:
         for q in survey.questions
     )
     survey = replace(survey, questions=(*questions, wave))
-    notes = []
+    # The comparison of the waves has its own list of what it leaves out.
+    notes = [note for note in survey.notes if not isinstance(note, Note) or note.code is not Topic.NOT_COMPARED]
     if outside := int((~survey.variable(wave).answered).sum()):
         text = f"{outside:,} respondent(s) are in no wave: their {stated.wave!r} is blank, or far from the others'."
         notes.append(Note(text, Topic.READING, audience=Audience.CLIENT))
     if Order.UNSURE in recipe.orders:
         text = f"The dates in {stated.wave!r} are read day first. If the month is first, write them as 2024-03-31."
         notes.append(Note(text, Topic.READING))
-    return replace(survey, notes=(*survey.notes, *notes))
+    return replace(survey, notes=tuple(notes))
 
 
 def _from_column(survey: Survey, source: Question, stated: Reading) -> tuple[list[str], Waves]:
@@ -88,4 +91,11 @@ def _from_column(survey: Survey, source: Question, stated: Reading) -> tuple[lis
         found.sort(key=lambda answer: listed.index(answer) if answer in listed else np.inf)
     elif len({tuple(numbers_in(answer)) for answer in found}) == len(found) and all(map(numbers_in, found)):
         found.sort(key=numbers_in)
+    elif any(map(_stage, found)):
+        found.sort(key=_stage)
     return [as_wave(answer) for answer in found], Waves(keys, tuple((answer,) for answer in found))
+
+
+def _stage(name: str) -> int:
+    """-1 for "Baseline" and "Before", 1 for "Endline" and "After", and 0 for any other."""
+    return bool(words("roles.last_wave").search(plain(name))) - bool(words("roles.first_wave").search(plain(name)))
