@@ -181,3 +181,10 @@ def test_a_brand_lies_at_its_profile_in_each_wave_on_the_fixed_map():
     for name, rows in (("Wave 1", slice(N)), ("Wave 2", slice(N, None))):
         counts = ticks[rows, 0].sum(axis=0)
         assert cloud.coordinates.loc["Alder", name].to_numpy() == pytest.approx(counts / counts.sum() @ standard)
+
+
+def test_a_slow_drift_is_found_though_no_two_waves_differ_clearly():
+    shares = [0.4, 0.4, 0.41, 0.42, 0.43, 0.44, 0.46, 0.47, 0.47]
+    found = tracker(stacked(*(wave(Swims=yes(share)) for share in shares))).found
+    assert changed(found)["Swims: Yes"] == shares
+    assert found.changes[0].pair == (0, 8)

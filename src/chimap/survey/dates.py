@@ -1,11 +1,12 @@
 """The days in a column, in the forms in which files hold them."""
 
+from collections.abc import Sequence
 from enum import Enum
 
 import numpy as np
 import pandas as pd
 
-from chimap.survey.sheet import Column, Floats, look_up
+from chimap.survey.sheet import Codes, Column, Floats, look_up
 
 _MOSTLY = 0.9
 # In days since 1970: from 1955 to 2100. Outside them a number is no date.
@@ -28,7 +29,21 @@ class Order(Enum):
     UNSURE = "unsure"
 
 
-def days_in(column: Column, order: Order | None = None) -> tuple[Floats, Order] | None:
+def days_by_file(
+    column: Column, samples: Codes, orders: Sequence[Order | None]
+) -> tuple[Floats, tuple[Order | None, ...]]:
+    """Each file may write its dates in its own way, which is found unless `orders` states it."""
+    days, found = np.full(len(samples), np.nan), []
+    for sample in range(int(samples.max(initial=0)) + 1):
+        rows = samples == sample
+        read = _days_in(column.take(rows), orders[sample] if orders else None) if column.filled[rows].any() else None
+        if read:
+            days[rows] = read[0]
+        found.append(read[1] if read else None)
+    return days, tuple(found)
+
+
+def _days_in(column: Column, order: Order | None) -> tuple[Floats, Order] | None:
     """Each row's day since 1970, NaN where it has none, and how they were read; None if few cells are dates."""
     texts = pd.Series(column.answers, dtype="str")
     counts = column.cells.counts * column.valid

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimap.survey.dates import as_dates
-from chimap.survey.sheet import Floats
+from chimap.survey.sheet import Codes, Floats
 
 MOST_WAVES, FEWEST_IN_A_WAVE = 40, 30
 # A pause parts two waves if it lasts this many days. Beyond so many waves, a longer period reads better.
@@ -61,7 +61,7 @@ def spans_of(days: Floats, period: Period | None = None) -> list[Span]:
     ]
 
 
-def rounds_in(distinct: Floats, counts: Floats) -> list[tuple[float, float]]:
+def rounds_in(distinct: Floats, counts: Codes) -> list[tuple[float, float]]:
     """The first and last day of each burst of interviews. None is much longer than the pauses beside it."""
     starts = np.flatnonzero(np.diff(distinct, prepend=-np.inf) >= _PAUSE)
     bursts = zip(np.split(distinct, starts[1:]), np.add.reduceat(counts, starts), strict=True)

@@ -14,6 +14,7 @@ import pandas as pd
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold
 from chimap.survey import coding, grids
+from chimap.survey.dates import Order, days_by_file
 from chimap.survey.detect.bilingual import in_two_languages
 from chimap.survey.origin import Origin
 from chimap.survey.routing import Routing
@@ -130,6 +131,12 @@ class Survey:
         """The source that each respondent comes from, as a categorical."""
         return pd.Series(pd.Categorical.from_codes(self._sample_codes, pd.Index(self.sample_names)), name="sample")
 
+    def days_of(
+        self, question: Question, orders: Sequence[Order | None] = ()
+    ) -> tuple[Floats, tuple[Order | None, ...]]:
+        """A column of dates as days since 1970, and how each file writes them; None for one that has none."""
+        return days_by_file(self.columns_of(question)[0], self._sample_codes, orders)
+
     @property
     def wave(self) -> Question | None:
         """The question that holds each respondent's wave, if waves were stated."""
@@ -211,7 +218,7 @@ class Survey:
     def _waves(self, question: Question, recipe: Waves) -> Single:
         source = self[recipe.sources[0].variable] if recipe.sources else None
         if source and recipe.days:
-            return recipe.of_dates(question, self.columns_of(source)[0], self._sample_codes)
+            return recipe.of_days(question, self.days_of(source, recipe.orders)[0])
         return recipe.of_answers(question, self.lone_answers(source) if source else self.samples)
 
     def columns_of(self, question: Question) -> list[Column]:

@@ -17,6 +17,7 @@ from chimap.variables import WRITE_IN, Key, Kind, SampleDesign
 
 # The change from the first wave to the last is the one to tell, if it is this much of the largest.
 _MOST_OF_IT = 0.7
+_MANY_WAVES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,20 +92,31 @@ def _on_their_own(rows: Sequence[Comparable], skipped: list[Skipped]) -> Iterato
 
 
 def _tested(rows: Sequence[Comparable], codes: Integers, design: SampleDesign) -> Iterator[Series]:
-    """Each wave against the one before, the first and the last. Simes's rule makes one p-value of those."""
+    """Each wave against the one before, the first and the last. Simes's rule makes one p-value of those.
+
+    Of many waves, the first third is also set against the last, to find a slow drift. That takes half of the level.
+    """
     waves = np.flatnonzero(rows[0].waves).tolist()
     pairs = [(a, b) for n, a in enumerate(waves) for b in waves[n + 1 :] if not n or b in (waves[n + 1], waves[-1])]
     groups = [Answer(Key("", option=str(pair)), codes == pair[1], np.isin(codes, pair)) for pair in pairs]
+    if third := (len(waves) + 1) // 3 * (len(waves) >= _MANY_WAVES):
+        groups.append(
+            Answer(
+                Key("", option="drift"), np.isin(codes, waves[-third:]), np.isin(codes, waves[:third] + waves[-third:])
+            )
+        )
     table, (earlier, later) = compare([row.answer for row in rows], groups, design), np.array(pairs).T
+    n_pairs, whole = len(pairs), len(waves) - 2
     for place, row in enumerate(rows):
         shares, bases = np.full((2, len(row.waves)), np.nan)
-        shares[earlier], shares[later] = table.rest[place], table.value[place]
-        bases[earlier], bases[later] = table.rest_base[place], table.base[place]
-        gaps = np.abs(shares[later] - shares[earlier])
-        z = table.z[place] * ratio(gaps - row.doubt[earlier, later], gaps, 0.0).clip(0)
-        p_values = 2 * special.ndtr(-np.abs(z))
-        p_value = float((np.sort(p_values) * len(pairs) / np.arange(1, len(pairs) + 1)).min())
-        gaps = gaps * (p_values <= max(LEVEL / len(pairs), p_values.min()))
-        whole = len(waves) - 2
-        told = whole if gaps[whole] >= _MOST_OF_IT * gaps.max() else int(gaps.argmax())
-        yield Series(row.part, row.answer, shares, bases, p_value, pairs[told])
+        shares[earlier], shares[later] = table.rest[place, :n_pairs], table.value[place, :n_pairs]
+        bases[earlier], bases[later] = table.rest_base[place, :n_pairs], table.base[place, :n_pairs]
+        gaps, doubts = np.abs(table.value[place] - table.rest[place]), row.doubt[earlier, later]
+        doubts = np.append(doubts, doubts.max())[: len(groups)]
+        p_values = 2 * special.ndtr(-np.abs(table.z[place]) * ratio(gaps - doubts, gaps, 0.0).clip(0))
+        p_values, drift = p_values[:n_pairs], p_values[n_pairs:].min(initial=1)
+        simes = (np.sort(p_values) * n_pairs / np.arange(1, n_pairs + 1)).min()
+        sure = gaps[:n_pairs] * (p_values <= max(LEVEL / n_pairs, p_values.min()))
+        told = whole if drift < simes or sure[whole] >= _MOST_OF_IT * sure.max() else int(sure.argmax())
+        p_value = min(2 * simes, 2 * drift, 1) if third else simes
+        yield Series(row.part, row.answer, shares, bases, float(p_value), pairs[told])

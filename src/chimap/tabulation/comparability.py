@@ -9,7 +9,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.survey import Survey
-from chimap.survey.wave_recipe import Waves, days_by_file
+from chimap.survey.wave_recipe import Waves
 from chimap.tabulation.comparison import SMALL_BASE, share_test
 from chimap.tabulation.measures import Answer
 from chimap.variables import Key, Question, Status
@@ -203,8 +203,7 @@ def _timelines(survey: Survey, codes: Integers) -> list[Integers]:
     recipe = survey.wave and survey.wave.recipe
     if not isinstance(recipe, Waves) or not recipe.is_continuous:
         return []
-    (column,) = survey.columns_of(survey[recipe.sources[0].variable])
-    days = days_by_file(column, survey.samples.cat.codes.to_numpy(), recipe.orders)[0]
+    days, _ = survey.days_of(survey[recipe.sources[0].variable], recipe.orders)
     # Within a day, the order of the file might follow the answers.
     order = np.lexsort((np.random.default_rng(0).random(len(days)), days))
     return [order[codes[order] == wave] for wave in range(len(recipe.days))]

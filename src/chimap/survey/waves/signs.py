@@ -12,7 +12,6 @@ from chimap.survey.dates import Order
 from chimap.survey.periods import FEWEST_IN_A_WAVE, MOST_WAVES, rounds_in, spans_of
 from chimap.survey.sheet import Floats
 from chimap.survey.survey import Survey
-from chimap.survey.wave_recipe import days_by_file
 from chimap.survey.waves.files import are_successive, file_fieldwork, with_translations
 from chimap.variables import Kind, Question, Role
 
@@ -42,7 +41,7 @@ def interview_days(survey: Survey) -> Dated | None:
             (column,) = survey.columns_of(question)
             # A bare number is a date only if its name says so.
             if column.cells.matches(r"\d[-/. ]\w+[-/. ,]+\d") or words("roles.date").search(plain(column.title)):
-                days, orders = days_by_file(column, survey.samples.cat.codes.to_numpy())
+                days, orders = survey.days_of(question)
                 if np.isfinite(days).mean() > 1 / 2 and np.nanmax(days) - np.nanmin(days) <= _LONGEST_FIELDWORK:
                     return Dated(question, days, Order.UNSURE in orders)
     return None

@@ -12,7 +12,7 @@ from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.periods import MOST_WAVES, spans_of
 from chimap.survey.stated import BY_FILE, Reading
 from chimap.survey.survey import Survey
-from chimap.survey.wave_recipe import WAVE, Waves, days_by_file
+from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.survey.waves.files import as_wave, file_waves, numbers_in
 from chimap.survey.waves.signs import interview_days
 from chimap.variables import Key, Kind, Question, Role
@@ -76,7 +76,7 @@ def _from_column(survey: Survey, source: Question, stated: Reading) -> tuple[lis
     if len(source.columns) == 1:
         (column,) = survey.columns_of(source)
         is_labelled = bool(column.labels or column.order)
-        days, orders = days_by_file(column, survey.samples.cat.codes.to_numpy())
+        days, orders = survey.days_of(source)
         if any(orders) and (stated.period or not is_labelled):
             spans = spans_of(days, stated.period)
             return [span.name for span in spans], Waves(keys, (), tuple(span[1:] for span in spans), orders)
