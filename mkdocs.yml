@@ -22,6 +22,7 @@ nav:
       - Geometric data analysis: geometry.md
       - Is the map real?: uncertainty.md
       - Clusters: clusters.md
+      - Waves: waves.md
       - The report: report.md
   - Methods:
       - CA: methods/ca.md

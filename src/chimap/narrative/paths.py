@@ -41,7 +41,7 @@ def path_figures(
         for found, section in zip(evidence, sections, strict=False)
         if section.is_readable and found.n_axes > 1 and not found.analysis.text
     }
-    figures = []
+    figures: list[Figure] = []
     for number in sorted(filter(moving.get, moving), key=lambda number: -moving[number]):
         found, section = evidence[number - 1], sections[number - 1]
         if len(figures) < _MOST_FIGURES and (layer := _paths(found, tracker, banner)):
@@ -67,8 +67,10 @@ def _paths(evidence: Evidence, tracker: Tracker, banner: Banner) -> Layer | None
     if evidence.stacked and isinstance(analysis.model, MultiResponseCA):
         stacked = evidence.stacked
         movers, rows, who = stacked.objects, waves[stacked.people], stacked.rated.copy()
-        for skip in (s for s in skipped if s.part.item in movers and s.obstacle is not Obstacle.NOT_OFFERED):
-            who[(who == movers.index(skip.part.item)) & np.isin(rows, skip.waves)] = -1
+        owners = {key: mover for mover, keys in enumerate(stacked.keys) for key in keys}
+        # An attribute that a wave did not ask about moves nothing: there it is as usual for its object.
+        for skip in (skip for skip in skipped if skip.part in owners and skip.obstacle is not Obstacle.NOT_ASKED):
+            who[(who == owners[skip.part]) & np.isin(rows, skip.waves)] = -1
     elif analysis.respondent_cloud is not None and analysis.kind is not MapKind.CROSSTAB:
         columns = next((run for part, run in banner.parts.items() if part.variable != tracker.wave.name), [])
         groups = [banner.groups[column] for column in columns]
@@ -84,7 +86,7 @@ def _paths(evidence: Evidence, tracker: Tracker, banner: Banner) -> Layer | None
     runs = [run for mover in range(len(movers)) if len(run := np.flatnonzero(found // len(names) == mover)) > 1]
     if not runs:
         return None
-    cloud = _placed(evidence, pd.Categorical.from_codes(pd.Index(found).get_indexer(stops), range(len(found))))
+    cloud = _placed(evidence, pd.Categorical.from_codes(pd.Index(found).get_indexer(stops), pd.RangeIndex(len(found))))
     runs.sort(key=lambda run: -np.linalg.norm(cloud.values[run[-1], :2] - cloud.values[run[0], :2]))
     runs = sorted(runs[: len(COLOURS)], key=lambda run: run[0])
     kept, ends = np.concatenate(runs), np.cumsum([len(run) for run in runs])
@@ -104,7 +106,7 @@ def _paths(evidence: Evidence, tracker: Tracker, banner: Banner) -> Layer | None
     )
 
 
-def _placed(evidence: Evidence, stops: pd.Categorical) -> Cloud:
+def _placed(evidence: Evidence, stops: "pd.Categorical[int]") -> Cloud:
     """One point for each category of `stops`, in their order."""
     analysis = evidence.analysis
     if stacked := evidence.stacked:
