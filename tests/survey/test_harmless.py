@@ -142,3 +142,63 @@ def test_the_code_of_those_whom_a_filter_stops_is_in_no_base(spss, rng, label):
     union = np.where((works == 1) & (rng.random(N) < 0.9), rng.choice([1, 2], N), 0)
     variables = {"works": (works, {1: "Yes", 2: "No"}), "union": (union, {0: label, 1: "Member", 2: "Outsider"})}
     assert bases(spss({"union": [0]}, **variables), "union") == {np.count_nonzero(union)}
+
+
+def test_a_filters_code_means_the_same_where_no_filter_is_found(spss, rng):
+    works, labels = rng.choice([1, 2], N), {-7: "Ei koske", -1: "Don't know", 1: "Red", 2: "Blue"}
+    colour = rng.choice([-7, -1, 1, 2], N)
+    survey = spss(
+        colour=(colour, labels),
+        works=(works, {1: "Yes", 2: "No"}),
+        van=(np.where(works == 1, rng.choice([1, 2], N), -7), labels),
+    )
+    assert bases(survey, "colour") == {(colour != -7).sum()}
+
+
+def test_those_who_never_know_stay_in_the_base(spss, rng):
+    first, second = rng.choice([1, 2, 3], N, p=[0.46, 0.46, 0.08]), rng.choice([1, 2, 9], N)
+    survey = spss(
+        first=(first, {1: "Left", 2: "Right", 3: "Elsewhere"}),
+        second=(np.where(first == 3, 9, second), {1: "Red", 2: "Blue", 9: "Don't know"}),
+    )
+    assert bases(survey, "second") == {N}
+
+
+@pytest.mark.parametrize(("lists", "is_blank"), [(3, True), (2, False)])
+def test_blanco_is_a_blank_if_most_questions_have_it(spss, rng, lists, is_blank):
+    values = rng.choice([0, 1, 2], (lists, N))
+    labels = [{0: "Blanco", 1: first, 2: "Verde"} for first in ("Rojo", "Azul", "Negro")]
+    survey = spss(**{name: (own, named) for name, own, named in zip("abc", values, labels, strict=False)})
+    assert bases(survey, "a") == {np.count_nonzero(values[0]) if is_blank else N}
+
+
+def test_a_negative_non_answer_is_one_in_every_list(spss, rng):
+    shared = {-5: "No such member", -1: "Don't know"}
+    variables = {name: (rng.choice([-5, -1, 1, 2], N), shared | {1: name * 3, 2: "Oslo"}) for name in "abc"}
+    sex = rng.choice([-5, 1, 2], N)
+    survey = spss(**variables, sex=(sex, {-5: "No such member", 1: "Male", 2: "Female"}))
+    assert bases(survey, "sex") == {(sex > 0).sum()}
+
+
+@pytest.mark.parametrize(("banded", "kind"), [(40, "single"), (2, "number")])
+def test_a_mean_leaves_out_no_common_band(spss, rng, banded, kind):
+    values = np.concatenate([rng.integers(0, 25, N - banded), [-4] * banded])
+    labels = {-4: "Between 30 and 60 people", -1: "Don't know"}
+    assert spss(q=(values, labels, "How many do you know?"))["q"].kind == kind
+
+
+def test_nobody_is_a_reply_to_a_list(spss, rng):
+    nobody, labels = rng.random(N) < 0.2, {-4: "Nobody", -1: "Don't know", 0: "Not mentioned", 1: "Mentioned"}
+    boxes = {f"q_{n}": (np.where(nobody, -4, rng.choice([0, 1], N)), labels, f"Who gains - {n}") for n in "abc"}
+    assert bases(spss(**boxes), "q_a") == {N}
+
+
+@pytest.mark.parametrize(("top", "kind"), [(4, "single"), (6, "number")])
+def test_a_few_values_under_the_name_of_a_count_may_be_bands(spss, rng, top, kind):
+    survey = spss(size=(rng.integers(1, top + 1, N), {}), pet=(rng.choice([1, 2], N), {1: "Cat", 2: "Dog"}))
+    assert survey["size"].kind == kind
+
+
+def test_numbers_that_are_all_labelled_gain_no_steps(spss, rng):
+    survey = spss(q=(rng.choice([1, 2, 3], N), {1: "1%", 2: "5%", 3: "10%"}, "How would you rate the risk?"))
+    assert survey["q"].options == ("1%", "5%", "10%")

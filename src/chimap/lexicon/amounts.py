@@ -90,6 +90,12 @@ def is_band(answer: str) -> bool:
     return bool(re.match(rf"[\d.,]+\s*(?:[-–]|{words('amounts.to').pattern})\s*\d", unaccented(fold(answer))))
 
 
+def is_amount(answer: str) -> bool:
+    """Whether an answer gives a range or a bound: "Between 10 and 20", "More than 20"."""
+    is_range = is_band(answer) or re.match(rf"{words('amounts.between').pattern} \d+ \w+ \d", plain(answer))
+    return bool(is_range or (_DIGITS.search(answer) and spelled_number(answer)))
+
+
 def spelled_number(answer: str) -> str | None:
     """The number that an answer such as "None" or "More than 50 years" stands for among numbers."""
     text = plain(answer)

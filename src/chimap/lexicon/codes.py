@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.neighbours import is_exemption, is_other_ballot, is_undecided, non_answers_among
 from chimap.lexicon.steps import places
 from chimap.lexicon.words import is_missing_code, is_no, is_other, is_yes, leading_number
@@ -38,6 +39,7 @@ def labelled_non_answers(labels: Sequence[str], codes: Mapping[str, float], decl
         found.discard(offered[len(offered) // 2])
     real = [label for label in labels if label not in found]
     suspects = [label for label in real if label in apart and not is_other(label) and leading_number(label) is None]
+    suspects = [label for label in suspects if not is_amount(label)]
     rest = [label for label in real if label not in suspects]
     reserves_negatives = any(codes.get(answer, 0) < 0 for answer in found)
     return found.union(_reserved(suspects, rest, codes, reserves_negatives))

@@ -13,6 +13,7 @@ from chimap.lexicon.unique import distinct
 from chimap.survey.codebook import with_codebooks
 from chimap.survey.derived import with_derived
 from chimap.survey.detect import detection_sample
+from chimap.survey.detect.conventions import with_conventions
 from chimap.survey.detect.design import (
     choose_design,
     choose_language,
@@ -21,8 +22,6 @@ from chimap.survey.detect.design import (
     with_weight_doubts,
 )
 from chimap.survey.detect.filters import add_filters
-from chimap.survey.detect.later_mentions import with_later_mentions_labelled
-from chimap.survey.detect.letters import without_letter_codes
 from chimap.survey.folding import one_row_each
 from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column
@@ -98,7 +97,7 @@ def assemble(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
 
 def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     stated = Reading.read(overrides)
-    stacked = stack([with_later_mentions_labelled(without_letter_codes(sheet)) for sheet in sheets], stated.same)
+    stacked = stack([with_conventions(sheet) for sheet in sheets], stated.same)
     whole, comparable = stacked.whole, stacked.comparable
     samples = np.repeat(np.arange(len(sheets), dtype=np.int16), [len(sheet) for sheet in sheets])
     rows = one_row_each(whole, comparable, samples, stated.long)

@@ -120,18 +120,26 @@ class Routing:
         if question.kind not in (Kind.SINGLE, Kind.SCALE) or (question.is_spread and not question.is_battery):
             return []
 
-        stopped = self.routed_past(question)
-
         def is_blank(code: str, column: Column) -> bool:
-            # What the file writes for those whom a filter stops means the same for anyone, unless it says otherwise.
-            is_unknown = stopped.any() and not is_non_answer(code)
-            if is_unknown and column.holds(code.__eq__)[stopped].mean() >= _MOST_FILLED:
+            if not is_non_answer(code) and code in column.labels.values() and code in self._fillers:
                 return True
             is_usual = re.fullmatch(r"0|-\d+", code) and column.tally[code] > MOST_SKIPPED * column.tally.total()
             return bool(is_usual) or coding.is_declared_blank(code, column)
 
         columns = self.columns(question)
         return [a for a in question.non_answers if is_unanswered(a) or any(is_blank(a, column) for column in columns)]
+
+    @cached_property
+    def _fillers(self) -> set[str]:
+        """The labels that the file writes for those whom some filter stops. They mean the same in any question."""
+        found = set()
+        for question in self._closed:
+            unknown = [answer for answer in question.non_answers if not is_non_answer(answer)]
+            if unknown and question.asked_if and question.columns:
+                silent, column = self.given(question) < coding.ANSWER, self.columns(question)[0]
+                if (stopped := silent & ~self.passes(question.asked_if, ~silent)).any():
+                    found |= {a for a in unknown if column.holds(a.__eq__)[stopped].mean() >= _MOST_FILLED}
+        return found
 
     def routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""
@@ -141,11 +149,12 @@ class Routing:
         source = self._questions[rule.question]
         reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
         stopped = silent & reached & ~self.passes(rule, ~silent)
-        # "Don't know" is a reply, unless it is the one code that the file writes for those who were stopped.
+        # "Don't know" is a reply, unless the file writes it for those who were stopped, and mostly for them.
         replied = np.zeros(len(stopped), dtype=bool)
         for column in self.columns(question):
             declined = stopped & coding.declined(column)
-            if np.bincount(column.cells.codes[declined], minlength=1).max() >= _MOST_FILLED * stopped.sum():
+            held = np.bincount(column.cells.codes[declined], minlength=len(column.cells.counts))
+            if ((held >= _MOST_FILLED * stopped.sum()) & (2 * held > column.cells.counts)).any():
                 return stopped
             replied |= declined
         return stopped & ~replied

@@ -20,6 +20,7 @@ from chimap.lexicon import (
     spelled_number,
     unrelated_denials,
 )
+from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.steps import are_worded_alike
 from chimap.survey.detect import cues
 from chimap.survey.detect.labels import Labels
@@ -136,12 +137,17 @@ def _numbers(labels: Labels) -> Proposal | None:
     if is_listed and any(leading_number(answer) is None for answer in bare) and len(bare) != MOST_STEPS:
         return None  # "Group 1", "Group 2"
     worded = _worded_numbers(labels)
+    bands = [answer for answer in labels.worded if answer not in worded and is_amount(answer)]
+    if _share(labels, bands) > OFFERED_SHARE:
+        return None  # a mean without those who gave a band would be biased
     # Where every step has its label, a rare value with none is a slip.
     unlisted = [answer for answer in bare if answer not in labels.stated]
     slips = unlisted if len(bare) - len(unlisted) >= min(USUAL_TOPS) and _are_strays(labels, unlisted) else []
     slips = slips if len(labels.stated) <= MOST_STEPS and not profile.says(cues.COUNT) else []
     question = labels.question(Kind.NUMBER, (), "", {*labels.worded, *slips}.difference(worded))
     question = read_numbers(profile, question, bare | worded)
+    if question.kind is Kind.SCALE and is_listed and len(question.valid_options) > 2 * len(labels.valid):
+        return None  # "1%", "5%" and "10%" are options
     if question.kind is Kind.SCALE:
         return Proposal(_with_worded_steps(question, worded), Strength.SURE)
     is_short_list = len(labels.valid) <= (2 * MOST_STEPS if is_listed else MOST_STEPS)
@@ -178,6 +184,7 @@ def _worded_numbers(labels: Labels) -> dict[str, float]:
         # Beyond 10, or coded 97, words are no number unless they say so.
         is_low = ((places([answer])[0] or 0) < 0 and len(values) == 1) or _follows_counts(labels, answer)
         is_beyond = value > largest and (largest <= 10 < value or is_low or is_missing_code(f"{value:.0f}"))
+        is_beyond |= value < 0 <= low and is_amount(answer)
         is_number = is_near and not (is_beyond or is_off_scale(answer) or is_other(answer))
         # "Never" is 0 times, but no age.
         if is_number or (spelled and not is_never(answer)):

@@ -14,6 +14,8 @@ PEAK = 3
 """A value stands out if it is commoner than both its neighbours by so many standard errors."""
 THINNING = 5
 """A count that starts at 1 is ever rarer up to here. Fewer codes may be so by chance."""
+MOST_BANDS = 4
+"""So few values under a name such as "size" may be bands. Only "how many" shows that they are not."""
 _YEARS = range(1900, 2050)
 
 
@@ -22,7 +24,8 @@ def are_amounts(counted: Mapping[str, float], profile: Profile) -> bool:
     counts = Counter[float]()
     for answer, value in counted.items():
         counts[value] += profile.tally[answer]
-    if any(map(profile.says, (cues.COUNT, words("roles.age")))) or counted.keys() & profile.first.labels.values():
+    named = (cues.COUNT, words("roles.age")) if len(counts) > MOST_BANDS else (words("cues.how_many"),)
+    if any(map(profile.says, named)) or counted.keys() & profile.first.labels.values():
         return True
     if min(counts) < 0 or all(value in _YEARS for value in counts):
         return True

@@ -1,0 +1,55 @@
+"""What a file's codes mean that no one column shows, but the whole file does."""
+
+from collections import Counter
+from dataclasses import replace
+
+from chimap.lexicon import plain
+from chimap.lexicon.vocabulary import words
+from chimap.survey.detect.later_mentions import with_later_mentions_labelled
+from chimap.survey.detect.letters import without_letter_codes
+from chimap.survey.sheet import Column, Sheet
+
+FEWEST_LISTS = 3
+"""A label is the file's own convention if so many different lists of options share it."""
+
+
+def with_conventions(sheet: Sheet) -> Sheet:
+    """The sheet, as its own habits of coding show that it is meant."""
+    if not sheet.labelled:
+        return sheet
+    return with_later_mentions_labelled(_with_shared_non_answers(_without_blanks(without_letter_codes(sheet))))
+
+
+def _lists(sheet: Sheet) -> list[Column]:
+    """One column for each different set of labels."""
+    return list({tuple(column.labels.items()): column for column in sheet.columns if column.labels}.values())
+
+
+def _without_blanks(sheet: Sheet) -> Sheet:
+    """The label "Blanco" is a colour or a vote in one question, and a blank where most questions have it."""
+    labelled = [column for column in sheet.columns if column.labels]
+    uses = Counter(label for column in labelled for label in column.labels.values())
+    common = {label for label, count in uses.items() if 2 * count > len(labelled)}
+    blanks = {label for label in common if words("answers.blank").fullmatch(plain(label))}
+    if not blanks or sum(not blanks.isdisjoint(column.labels.values()) for column in _lists(sheet)) < FEWEST_LISTS:
+        return sheet
+
+    def emptied(column: Column) -> Column:
+        labels = {code: label for code, label in column.labels.items() if label not in blanks}
+        return replace(column.without(column.holds(blanks.__contains__)), absent=column.absent, labels=labels)
+
+    return sheet.changing(emptied(column) for column in labelled if not blanks.isdisjoint(column.labels.values()))
+
+
+def _with_shared_non_answers(sheet: Sheet) -> Sheet:
+    """A negative code that is a non-answer in several lists is one wherever it has that label."""
+
+    def negative(column: Column) -> set[str]:
+        return {label for code, label in column.labels.items() if code.startswith("-")}
+
+    uses = Counter(
+        label for column in _lists(sheet) if (held := negative(column)) for label in held & column.non_answers
+    )
+    shared = {label for label, count in uses.items() if count >= FEWEST_LISTS}
+    found = ((column, negative(column) & shared) for column in sheet.columns if shared)
+    return sheet.changing(replace(c, missing=c.missing | held) for c, held in found if held - c.non_answers)
