@@ -53,6 +53,7 @@ class Shortfall(StrEnum):
     BLANKS = "blanks"
     RARE = "rare"
     LANGUAGE = "language"
+    FIELDWORK = "fieldwork"
     FORCED = "forced"
     STYLE = "style"
     LEVEL = "level"

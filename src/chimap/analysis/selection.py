@@ -19,6 +19,8 @@ _GATHERED = ((0.3, 0.35), (0.6, 0.75))
 # The most that a common level may hold; and the least for the next axis, beside an average one.
 _ALL_LEVEL, _BEYOND_LEVEL = 0.7, 0.75
 _MOST_WORDS_ON_A_LINE = 60
+# A rare box has this share of an average one's ticks.
+_RARE_BOX, _FEWEST_COMMON = 0.4, 6
 _SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
 _ARTEFACTS = {
     Cause.TICKS: Shortfall.TICKS,
@@ -60,12 +62,16 @@ def _judged(standing: Standing) -> Shortfall | float:
     if not standing.sound_axes:
         return next((_ARTEFACTS[f.kind] for f in standing.flaws(1) if f.kind in _ARTEFACTS), Shortfall.CHANCE)
     plane = [axis for axis in standing.sound_axes if axis <= standing.sound_axes[0] + 1]
+    if any(flaw.kind is Cause.METADATA and flaw.strength > MOST_OF_AN_AXIS for flaw in standing.flaws(plane[0])):
+        return Shortfall.FIELDWORK
     if analysis.kind in _SCORED and len(analysis.active) < _FEWEST_ITEMS:
         return Shortfall.SMALL
     if _is_forced(analysis):
         return Shortfall.FORCED
     if analysis.kind is MapKind.CLOSED and _gathers(analysis, plane):
         return Shortfall.STYLE
+    if analysis.kind is MapKind.TICKS and _is_of_rare_boxes(analysis, plane):
+        return Shortfall.RARE
     # The axes of a list are of much the same size, so what follows one box alone is no better.
     lacks = {axis: _lack(standing, axis) for axis in plane[: 1 if analysis.kind is MapKind.TICKS else 2]}
     if lacks.get(1) is Shortfall.LEVEL and _is_all_level(analysis):
@@ -109,6 +115,14 @@ def _lack(standing: Standing, axis: int) -> Shortfall | None:
     shares = np.bincount(items, points.contributions[axis])
     most = _ONE_BOX if analysis.kind is MapKind.TICKS else _ONE_ITEM
     return Shortfall.ONE_POINT if len(shares) >= _FEWEST_ITEMS and shares.max() > most else None
+
+
+def _is_of_rare_boxes(analysis: Analysis, axes: Sequence[int]) -> bool:
+    """Whether rare boxes make most of the map, and leave only a few common ones at its centre."""
+    points = _points(analysis)
+    is_rare = points.mass.to_numpy() < _RARE_BOX / len(points)
+    share = points.contributions[list(axes)].to_numpy()[is_rare].sum() / len(axes)
+    return bool(share > MOST_OF_AN_AXIS and (~is_rare).sum() < _FEWEST_COMMON)
 
 
 def _is_forced(analysis: Analysis) -> bool:

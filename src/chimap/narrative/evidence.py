@@ -13,7 +13,7 @@ from chimap.analysis.model import MapKind
 from chimap.analysis.standing import Standing
 from chimap.interpret.meaning import describe_axes
 from chimap.lexicon import plain
-from chimap.lexicon.shortening import Wording, shared_stem
+from chimap.lexicon.shortening import shared_stem
 from chimap.lexicon.steps import has
 from chimap.narrative.document import Label
 from chimap.narrative.mentions import mapped_words
@@ -24,7 +24,7 @@ from chimap.tabulation import FEWEST_NAMED, LEVEL, Answer, Comparison, Score, co
 from chimap.tabulation.grids import Stacked
 from chimap.variables import Key, Kind
 
-_MOST_AT_AN_END = 7
+_MOST_AT_AN_END, _MOST_PAIRS = 7, 6
 _ALL_SCORED = (MapKind.RATINGS, MapKind.RANKING, MapKind.NUMBERS)
 
 
@@ -93,9 +93,18 @@ class Evidence(Standing):
         questions = [self.source.survey[part.variable] for part in parts]
         names = [question.title(part) for question, part in zip(questions, parts, strict=True)]
         topic = self.source.title(questions[0]) if len(set(questions)) == 1 and has_wording(questions[0]) else ""
-        if not topic and not self.analysis.text:
-            topic, names = shared_stem(self.source.questionnaire, list(map(Wording, names)), names)
+        if not self.analysis.text:
+            topic, names = shared_stem(self.source.questionnaire, names, topic)
         return topic, dict(zip(parts, names, strict=True))
+
+    @cached_property
+    def mirrored(self) -> set[Key]:
+        """On a map with many questions of two answers, the commoner answer of each: it only lies opposite the other."""
+        by_part = groupby((trait for trait in self.traits if trait.telling), lambda trait: trait.part)
+        pairs = [pair for _, traits in by_part if len(pair := list(traits)) == 2]
+        if self.analysis.kind is not MapKind.CLOSED or len(pairs) <= _MOST_PAIRS:
+            return set()
+        return {max(pair, key=lambda trait: trait.has.sum()).key for pair in pairs}
 
     def _traits_of(self, parts: Iterable[Key]) -> list[Trait]:
         analysis, source, found = self.analysis, self.source, []

@@ -23,7 +23,7 @@ from chimap.variables import Key, Kind, Question
 
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE = 700, 4
 # The letters that the names on one map have between them; and the most for one, alone and before an answer.
-_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1100, 96, 60
+_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1100, 96, 72
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,7 @@ class Points:
         if source is None or kind is MapKind.TEXT:
             return {}
         is_alone = kind in (MapKind.RATINGS, MapKind.NUMBERS, MapKind.TICKS)
-        labels = len(whole if is_alone else self.evidence.traits)
+        labels = len(whole) if is_alone else sum(t.telling for t in self.evidence.traits) - len(self.evidence.mirrored)
         room = min(_LETTERS // max(labels, 1), _LONGEST_ALONE if is_alone else _LONGEST_BEFORE)
         # Names that are short leave their room to the others.
         room = _LONGEST_ALONE if is_alone and sum(map(len, whole.values())) <= _LETTERS else room

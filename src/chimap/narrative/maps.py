@@ -26,13 +26,14 @@ from chimap.variables import Key
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
 _MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS = 10, 24, 14
 _MOST_DOTS = 1000
-_MOST_LETTERS_TWICE, _LONGEST_TWICE = 250, 60
+_MOST_LETTERS_TWICE, _LONGEST_TWICE = 180, 60
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
 _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE // 2, 10, 20
 # As fractions of the width of the map.
 _WIDEST_ELLIPSE, _LEAST_OFF_CENTRE = 0.2, 0.06
 _ELLIPSES = "An ellipse shows how far a main point might move in another sample (95% confidence)."
 _LINE = "No further axis beats chance, so the points are shown in their order along this one."
+_RARER = "Where only one of two answers is shown, the commoner one lies opposite it, close to the centre."
 _HIGH_ENDS = (
     "Each point is one end of an item, and the other end lies opposite it, across the centre. Items in the same "
     "direction from the centre are rated alike by the same people."
@@ -47,7 +48,9 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
     joins, span = _joins(list(clouds.values())), _span(next(iter(clouds.values())).cloud, slice(2))
     legend = legend_of(evidence)
     layers, ellipses, notes = [], [], []
-    drawn = {name: _high_ends(named) if _is_long_battery(evidence) else named for name, named in clouds.items()}
+    hidden = evidence.mirrored.difference(cited)
+    drawn = {name: _one_side(named, _is_long_battery(evidence), hidden) for name, named in clouds.items()}
+    notes += [_RARER] if hidden else []
     for name, named in drawn.items():
         kind = LayerKind.SUPPLEMENTARY if name == "supplementary" else LayerKind.POINTS
         if name == "noise":
@@ -98,11 +101,13 @@ def _is_long_battery(evidence: Evidence) -> bool:
         or sum(lengths) > _MOST_LETTERS_TWICE
         or max(lengths, default=0) > _LONGEST_TWICE
     )
-    return evidence.analysis.kind is MapKind.RATINGS and is_crowded
+    is_line = evidence.analysis.optional and evidence.n_passing == 1
+    return evidence.analysis.kind in (MapKind.RATINGS, MapKind.RANKING) and (is_crowded or is_line)
 
 
-def _high_ends(named: Named) -> Named:
-    return named.take(np.array([not point.is_low for point in named.points], bool))
+def _one_side(named: Named, only_high: bool, hidden: Collection[Key]) -> Named:
+    is_left_out = [(only_high and point.is_low) or point.detail.key in hidden for point in named.points]
+    return named.take(~np.array(is_left_out)) if any(is_left_out) else named
 
 
 def _map(evidence: Evidence, layers: Sequence[Layer], clouds: dict[str, Named]) -> Map:

@@ -20,6 +20,7 @@ _LEAST_SHARE, _MOST_PATTERNS, _MOST_ROWS, _LONGEST_HEADING = 0.2, 3, 100, 130
 _ACROSS, _WITHIN = 0.9, 0.6
 # Headings for items that go opposite ways, and for items that go together.
 _RANKED = "People who rank {} high tend to rank {} low", "People tend to rank {} and {} alike"
+_TICKED = "People who choose {} are less likely to choose {}", "{} and {} tend to be chosen together"
 _ANSWERED = "Answers to {} and {} tend to go opposite ways", "Answers to {} go together with those to {}"
 
 
@@ -83,6 +84,8 @@ def _pair(family: list[Trait], cell: Comparison, weight: float, topic: str) -> F
         template = (_RANKED if given.part.option else _ANSWERED)[together]
         headings = [template.format(names[0], series(names[1:count])) for count in (4, 3, 2)]
         heading = next((heading for heading in headings if len(heading) <= _LONGEST_HEADING), headings[-1])
+    elif given.form is trait.form is Form.TICK and topic:
+        heading = _TICKED[together].format(quote(given.label.name), quote(trait.label.name))
     elif given.form is trait.form is Form.HIGH and not (
         given.is_step or trait.is_step or given.part.option or trait.part.option
     ):

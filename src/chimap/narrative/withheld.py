@@ -14,6 +14,7 @@ REASONS = {
     Shortfall.BLANKS: "It shows only who gave no real answer.",
     Shortfall.RARE: "It shows only a few rare answers, which say little about most people.",
     Shortfall.LANGUAGE: "It shows mostly the language in which people answered.",
+    Shortfall.FIELDWORK: "It shows mostly how, where or by whom people were asked.",
     Shortfall.FORCED: "Its answers follow from one another, as when one question is put twice or in two languages.",
     Shortfall.STYLE: "It shows mostly that people give the same answer to each of its questions.",
     Shortfall.LEVEL: "It shows little but that those who answer high on one item do so on the others.",

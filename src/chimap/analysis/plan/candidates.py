@@ -226,6 +226,8 @@ class Candidates:
             part for profile in self.usable if profile.kind not in (Kind.TEXT, Kind.GRID) for part in profile.parts
         ]
         parts = same_people(closed, MOST_QUESTIONS)
+        if len(rated := [p for p in parts if p.profile.kind is Kind.SCALE and p.profile.steps > _MOST_STEPS]) > 2:
+            return [self.candidate("doubling", rated, "These are all the ratings that can be mapped.").recipe]
         kinds = {part.profile.kind is Kind.NUMBER for part in parts}
         if len(parts) < 2 and not any(part.profile.kind is Kind.MULTIPLE for part in parts):
             return []

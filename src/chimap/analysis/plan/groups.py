@@ -131,7 +131,8 @@ def batteries(
         steps = profile.whole.bounds(question)[1] if is_numbered else question.valid_options
         return steps, asked or stems[profile]
 
-    for _, run in groupby(profiles, battery):
+    # A box for comments after a rating ends no battery.
+    for _, run in groupby((profile for profile in profiles if profile.kind is not Kind.TEXT), battery):
         rest = [part for profile in run if profile in rated for part in profile.parts]
         while len(parts := same_people(rest, len(rest))) >= FEWEST_QUESTIONS:
             rest = [part for part in rest if part not in parts]

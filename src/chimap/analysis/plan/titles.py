@@ -17,7 +17,6 @@ from chimap.lexicon.shortening import (
     Subject,
     Wording,
     length,
-    shared_opening,
     shared_phrase,
     shared_stem,
 )
@@ -71,7 +70,7 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         heading.endswith("?") or not (are_names or _goes_on(heading, questionnaire))
     )
     if (is_telling or heading.endswith("”") or len(heading) > _LONG_HEADING) and not in_full:
-        return heading
+        return heading.rstrip(":")
     heading = heading or _measured(questions) * are_names
     if not heading and not are_names:
         example = quote(min(labels[:_MOST_LISTED], key=len))
@@ -106,9 +105,12 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
         grid = questions[leading]
         for heading in (questionnaire.heading(parsed[leading]), grid.label):
             if heading and (_are_names(labels) or not _only_asks(heading, grid, questionnaire)):
-                return Subject(heading, labels)
+                return shared_stem(questionnaire, labels, heading)
     wordings = _wordings(found)
-    if (subject := _stem(wordings, labels, questionnaire)).heading or len(wordings) < _FEWEST_SHARING:
+    for names in ([questionnaire.cleaned(wording) for wording in wordings], labels):
+        if (subject := shared_stem(questionnaire, names)).heading:
+            return subject
+    if len(wordings) < _FEWEST_SHARING:
         return subject
     said = [questionnaire.said(wording) for wording in wordings]
     phrase = shared_phrase(said, questionnaire.language)
@@ -137,17 +139,6 @@ def _wordings(found: Sequence[Variables]) -> list[Wording]:
         for variables in found
         for key in _mapped(variables)
     ]
-
-
-def _stem(wordings: Sequence[Wording], labels: list[str], questionnaire: Questionnaire) -> Subject:
-    """The stem or the opening that most of some wordings share, or "", and what each adds to it."""
-    if len(wordings) == len(labels) and (subject := shared_stem(questionnaire, wordings, labels)).heading:
-        return subject
-    first = Counter(label.partition(" ")[0] for label in labels).most_common(1)[0][0]
-    alike = [label for label in labels if label.partition(" ")[0] == first]
-    if len(alike) >= _MOST_OF_THEM * len(labels) and (heading := shared_opening(alike, questionnaire.language)):
-        return Subject(heading, [label.removeprefix(heading + " ") for label in labels])
-    return Subject("", labels)
 
 
 def _roots(text: str, questionnaire: Questionnaire) -> set[str]:

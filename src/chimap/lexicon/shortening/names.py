@@ -9,6 +9,7 @@ from typing import NamedTuple
 from chimap.lexicon.shortening.grammar import Clause, Part, without_fillers
 from chimap.lexicon.shortening.questionnaire import LONGEST_TITLE, NEEDED, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.stems import Split, near, split_items, split_questions
+from chimap.lexicon.shortening.subjects import shared_opening
 from chimap.lexicon.words import fold
 
 _TELLING, _SHARED = 1.7, 0.7
@@ -16,7 +17,7 @@ _ITEM_ROOM = 18
 """The least room that a stem leaves for its items."""
 _LETTERS_A_WORD = 1.5
 """The least room for each word of a stem. A few words out of a longer one would seldom be the right ones."""
-_MOST_OF_THEM = 0.75
+_MOST_OF_THEM, _LONGEST_JOINED = 0.75, 90
 _EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
 _CUT = re.compile(r"…|\.\.\.|\?\s*[(\[\w]")
 
@@ -28,17 +29,27 @@ class Subject(NamedTuple):
     labels: list[str]
 
 
-def shared_stem(questionnaire: Questionnaire, wordings: Sequence[Wording], names: Sequence[str]) -> Subject:
-    """The stem that most of some wordings share. Those that lack it keep their `names`."""
-    splits = split_questions([questionnaire.clauses(wording) for wording in wordings])
-    stem, count = Counter(split.stem for split in splits).most_common(1)[0]
-    labels = [
-        questionnaire.phrase(split.item, LONGEST_TITLE) if stem and split.stem == stem else name
-        for split, name in zip(splits, names, strict=True)
-    ]
-    is_shared = count >= _MOST_OF_THEM * len(splits) and all(labels) and len(set(labels)) == len(labels)
-    heading = questionnaire.heading(stem) if is_shared else ""
-    return Subject(heading, labels if heading else list(names))
+def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str = "") -> Subject:
+    """A `heading`, then the stem or the opening that most of some names share; and the names without it."""
+    splits = split_questions([questionnaire.clauses(Wording(name)) for name in names])
+    clauses, count = Counter(split.stem for split in splits).most_common(1)[0]
+    if count >= _MOST_OF_THEM * len(names) and (stem := questionnaire.heading(clauses)):
+        items = [
+            questionnaire.phrase(split.item, LONGEST_TITLE) if split.stem == clauses else name
+            for split, name in zip(splits, names, strict=True)
+        ]
+    else:
+        first = Counter(name.partition(" ")[0] for name in names).most_common(1)[0][0]
+        alike = [name for name in names if name.partition(" ")[0] == first]
+        stem = shared_opening(alike, questionnaire.language) if len(alike) >= _MOST_OF_THEM * len(names) else ""
+        items = [name.removeprefix(f"{stem} ") for name in names]
+    if not (stem and all(items)) or len(set(items)) < len(items):
+        return Subject(heading, list(names))
+    whole = f"{heading}{' ' if heading.endswith('?') else ': '}{stem}"
+    if heading and len(whole) <= _LONGEST_JOINED:
+        return Subject(whole, items)
+    asks = any(word.part is Part.ASKS for clause in clauses for word in clause.words)
+    return Subject(stem, items) if asks or not heading else Subject(heading, list(names))
 
 
 def short_names(

@@ -48,8 +48,10 @@ class Questionnaire:
         self.language = grammar.language_of(texts)
         self._size = len(texts)
         self._uses = Counter(word for text in texts for word in set(plain(text).split()))
-        typed = sorted({word for text in texts for word in re.findall(r"\w{3,}", text) if not word.isupper()})
-        self._spellings = {word.upper(): word for word in typed}
+        typed = Counter(word for text in texts if not text.isupper() for word in re.findall(r"\w{3,}", text))
+        # Initials are mostly in capitals, and a stressed word mostly is not.
+        usual = (word for word in sorted(typed) if not word.isupper() and typed[word] >= typed[word.upper()] / 2)
+        self._spellings = {word.upper(): word for word in usual}
         self._fragments = _fragments(texts)
         self._cleaned: dict[Wording, str] = {}
 
