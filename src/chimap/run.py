@@ -52,7 +52,7 @@ def analyze(
         Those of the command line: `method`, `questions`, `groups`, `text`, `context`, `supplementary`, `among`,
         `by`, `wave`, `wave_names`, `period`, `weight`, `strata`, `psu`, `codebook`, `long`, `grid`, `swap`, `focus`,
         `language`, `translate`, `min_count`, `min_share`, `axes`, `respondents`, `clusters`, `save_data`,
-        `segments`, `segment_on`, `relative`,
+        `segments`, `segment_on`, `relative`, `themes`, `n_themes`, `coded`, `theme_model`,
         `permutations`, `replicates`, `sheet`, `encoding`, `title` and `synthetic`; for tables, `tables`, `banners`,
         `supplementary_rows`, `supplementary_columns` and `distances`.
         A question is a name or a column's number; give several as a list. `groups`, `among` and `translate` are dicts.
@@ -155,7 +155,7 @@ def _check_failures(report: Report) -> None:
         if each.failed:
             failed.setdefault(each.reason, []).append(each.what)
     failures = [f"{listing(titles, 3)} could not be analysed. {reason}" for reason, titles in failed.items()]
-    if not report.analyses:
+    if failures and not report.analyses:
         raise ChimapError(" ".join(failures[:3]))
     for failure in failures:
         warn(failure)

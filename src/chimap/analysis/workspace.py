@@ -16,6 +16,7 @@ from chimap.analysis.stage import Stage
 from chimap.analysis.streaming import Progress, distribute, stream
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
+from chimap.analysis.themes import term_themes, with_frames
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.survey.waves.signs import unstated_waves
 from chimap.tabulation import LEVEL
@@ -48,12 +49,18 @@ class Workspace:
         self.data, self._scheduler = Data(sources, scheduler is not None), scheduler
         self._progress: Progress = progress or (lambda _: None)
         self._fitted, self._segmenter = Stage[dict[str, Job]](), Segmenter()
+        self._themes = Stage[list[Question]]()
 
     def analyze(self, study: Study, options: Options | None = None) -> tuple[Study, Report]:
         """The study with its analyses in full, as `options` or the plan choose them, and its report."""
         self._progress(f"Reading {', '.join(path.name for path in self.data.paths) or 'the frame'}")
         with collect_warnings() as said:
             source = read = self.data.source(study)
+        with collect_warnings() as of_themes:
+            framed = with_frames(study, options or Options(), read.survey, self._progress)
+        if framed is not study:
+            with collect_warnings():  # they are in `said`
+                source = read = self.data.source(study := framed)
         survey = source.survey
         if study.respondents and source.respondents > survey.respondents:
             raise ChimapError(
@@ -64,11 +71,13 @@ class Workspace:
             study, source, segments = self._segmenter.apply(study, options or Options(), read)
             survey = source.survey
             study, left_out = plan(study, options or Options(), survey)
-        for note in unmet:
+        for note in (unmet := of_themes + unmet):
             warn(note)
         analyses, failed = self._results(study, self._jobs(study, source, read))
         if segments and study.segments and study.segments.count is None:
             analyses = [with_segments(analysis, segments, survey) for analysis in analyses]
+        if study.term_themes and (added := self._themes.get((read, study.words), lambda: term_themes(survey, study))):
+            survey = survey.with_questions(*added)
         notes = [*bare_codes(survey), *survey.notes, *said, *unmet, *_design_notes(source), *unstated_waves(survey)]
         return study, Report(
             study.title or self.data.title,

@@ -32,6 +32,10 @@ Long = Annotated[
 ]
 Grid = Annotated[Many, _option("--grid", "Q", "A question to join into one grid of brands by attributes.")]
 Swap = Annotated[Many, _option("--swap", "Q", "A grid whose brands were read as its attributes.")]
+Themes = Annotated[Many, _option("--themes", "Q", 'Code an open question into themes; "" for none.')]
+ThemeCount = Annotated[int | None, _option("--n-themes", "N", "The most themes; by default 25.")]
+Coded = Annotated[str | None, _option("--coded", "FILE-or-Q", "Coded answers to learn the themes from.")]
+ThemeModel = Annotated[str | None, _option("--theme-model", "NAME-or-DIR", 'The model of meaning, or "none".')]
 Title = Annotated[str | None, _option("--title", "TEXT", "The report's title.")]
 Axes = Annotated[int | None, _option("--axes", "N", "How many axes to keep; by default 5.")]
 Permutations = Annotated[int | None, _option("--permutations", "N", "For the test; by default 999, and 0 for none.")]
@@ -90,6 +94,10 @@ def analyze(
     focus: Annotated[Many, _option("--focus", "BRAND", "Also turn the brand map to this one.")] = None,
     language: Annotated[Many, _option("--language", "CODE-or-Q", "One for each file, or their column.")] = None,
     translate: Annotated[Many, _option("--translate", "FROM=TO", "An answer that translates another.")] = None,
+    themes: Themes = None,
+    n_themes: ThemeCount = None,
+    coded: Coded = None,
+    theme_model: ThemeModel = None,
     min_count: Annotated[Many, _option("--min-count", "[CODE=]N", "The fewest uses of a word.")] = None,
     min_share: Annotated[float | None, _option("--min-share", "SHARE", "Rarer categories are passive.")] = None,
     respondents: Annotated[bool, typer.Option("--respondents", help="Also write respondents.csv.")] = False,
@@ -137,6 +145,7 @@ def analyze(
         "focus": _one("--focus", focus, "List several analyses in study.toml."),
         "language": language,
         "translate": {answer: targets[-1] for answer, targets in _pairs("--translate", translate).items()},
+        **_themes(themes, n_themes, coded, theme_model),
         "min_count": _min_counts(min_count or []),
         "min_share": min_share,
         "slides": slides or None,
@@ -192,6 +201,10 @@ def codebook(
         "codebook.xlsx"
     ),
     codebook: Codebook = None,
+    themes: Themes = None,
+    n_themes: ThemeCount = None,
+    coded: Coded = None,
+    theme_model: ThemeModel = None,
     long: Long = None,
     grid: Grid = None,
     swap: Swap = None,
@@ -201,7 +214,8 @@ def codebook(
     """The reading as a workbook, to correct and give back with --codebook."""
     from chimap.cli.inspection import make_codebook
 
-    make_codebook(files, _reading(sheet, encoding) | _grids(long, grid, swap), codebook, output)
+    settings = _reading(sheet, encoding) | _grids(long, grid, swap)
+    make_codebook(files, settings, codebook, output, _themes(themes, n_themes, coded, theme_model))
 
 
 @app.command()
@@ -243,6 +257,11 @@ def ca(
 
 def _reading(sheet: str | None, encoding: str | None) -> dict[str, str]:
     return {key: value for key, value in (("sheet", sheet), ("encoding", encoding)) if value}
+
+
+def _themes(themes: Many, n_themes: int | None, coded: str | None, model: str | None) -> dict[str, Any]:
+    given = {"themes": themes, "n_themes": n_themes, "coded": coded, "theme_model": model}
+    return {key: value for key, value in given.items() if value is not None}
 
 
 def _grids(long: Many, grid: Many, swap: Many) -> dict[str, Any]:

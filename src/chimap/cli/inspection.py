@@ -8,6 +8,8 @@ from typing import Any
 from chimap.analysis.doubts import bare_codes
 from chimap.analysis.source import Data, Source
 from chimap.analysis.study.file import is_study, split_study
+from chimap.analysis.study.options import Options
+from chimap.analysis.themes import with_frames
 from chimap.cli.terminal import say
 from chimap.errors import ChimapError, collect_warnings, listing
 from chimap.survey import Crosstab, Question, Survey, is_crosstab, read_crosstabs, write_codebook
@@ -17,11 +19,13 @@ from chimap.variables.question import Kind
 Codebooks = Sequence[Path] | None
 
 
-def make_codebook(files: Sequence[Path], settings: Mapping[str, Any], codebooks: Codebooks, output: Path) -> None:
+def make_codebook(
+    files: Sequence[Path], settings: Mapping[str, Any], codebooks: Codebooks, output: Path, themes: Mapping[str, Any]
+) -> None:
     """Write the reading of a survey, or of a study, as a workbook."""
     if _holds_tables(files, codebooks):
         raise ChimapError(f"{files[0].name} holds tables, and a codebook needs one row per respondent.")
-    survey = _source(files, settings, codebooks).survey
+    survey = _source(files, settings, codebooks, themes).survey
     write_codebook(survey, output)
     _notices(survey)
     doubtful = sum(bool(question.doubt) for question in survey.questions)
@@ -34,11 +38,15 @@ def _holds_tables(files: Sequence[Path], codebooks: Codebooks) -> bool:
     return len(files) == 1 and not codebooks and not is_study(files[0]) and is_crosstab(files[0])
 
 
-def _source(files: Sequence[Path], settings: Mapping[str, Any], codebooks: Codebooks) -> Source:
+def _source(
+    files: Sequence[Path], settings: Mapping[str, Any], codebooks: Codebooks, themes: Mapping[str, Any] | None = None
+) -> Source:
     _, study, data = split_study(files)
     study = study.replace(reading={**study.reading, **settings}, codebook=tuple(map(str, codebooks or study.codebook)))
     with collect_warnings() as said:
-        source = Data(data).source(study)
+        source = (loaded := Data(data)).source(study)
+        if themes:
+            source = loaded.source(with_frames(study, Options.read(themes), source.survey, say))
     for message in (message for message in said if message not in source.survey.notes):
         say(message, "yellow", error=True)
     return source

@@ -161,6 +161,7 @@ def _change(change: Change) -> dict[str, object]:
 
 def _question(result: QuestionResult) -> dict[str, object]:
     entry = {name: getattr(result, name) for name in ("name", "title", "wording", "base", "doubt", "maps")}
+    entry |= {"themes": result.listing.frame.to_dict("records")} if result.listing else {}
     return entry | {"table": result.table and _table(result.table)}
 
 

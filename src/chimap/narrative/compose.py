@@ -27,6 +27,7 @@ from chimap.narrative.sections import section_of
 from chimap.narrative.segments import segment_section, segment_sheets
 from chimap.narrative.tables import KEY
 from chimap.narrative.tallies import tallies
+from chimap.narrative.themes import with_themes
 from chimap.narrative.tracking import Tracker
 from chimap.narrative.traits import Traits
 from chimap.narrative.trends import waves_of
@@ -62,7 +63,8 @@ def _compose(report: Report) -> Document:
     # What most people said needs no map.
     counts = [replace(f, section=0) for section in withheld for f in section.findings if f.point is Point.COUNT]
     banner = _banner(report, source) if source else None
-    questions, differences, waves = _questions(banner, evidence, sections) if banner else ([], [], None)
+    questions, differences, waves, themes = _questions(banner, evidence, sections) if banner else ([], [], None, [])
+    counts += themes
     findings = main_findings([*(waves.main if waves else ()), *differences], sections, counts, source) or [_NOTHING]
     # What qualifies a comparison stands beside it.
     place = len(waves.main) if waves else 0 if BY_FILE in report.by else len(findings)
@@ -81,6 +83,8 @@ def _compose(report: Report) -> Document:
     sheets += [Sheet(each.title, report.title, each) for each in listed if not each.frame.empty]
     sheets += segment_sheets(segments) if segments else []
     sheets += _question_sheets(report.title, questions)
+    held = [(result.title, result.listing) for result in questions if result.listing]
+    sheets += [Sheet(f"Themes {number}", title, listing) for number, (title, listing) in enumerate(held, 1)]
     sheets += [sheet for _, found in built for sheet in found]
     sheets += [Sheet(name, report.title, listed) for name, listed in {"Left out": left_out, **technical}.items()]
     libraries = [f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "matplotlib")]
@@ -123,8 +127,8 @@ def _banner(report: Report, source: Traits) -> Banner:
 
 def _questions(
     banner: Banner, evidence: Sequence[Evidence], sections: Sequence[Section]
-) -> tuple[list[QuestionResult], list[Finding], Waves | None]:
-    """Every question's result; the differences that were asked for, or that make up for silent maps; the changes."""
+) -> tuple[list[QuestionResult], list[Finding], Waves | None, list[Finding]]:
+    """The results; the differences that were asked for, or that make up for silent maps; the changes; the themes."""
     words, maps = {}, dict[str, list[int]]()
     for number, found in enumerate(evidence, 1):
         text = found.analysis.text
@@ -138,13 +142,14 @@ def _questions(
         waves = waves_of(tracker, path_figures(tracker, banner, evidence, sections))
         counts = [tracker.with_sure_marks(tally, banner.parts.get(Key(tracker.wave.name), [])) for tally in counts]
     results = [result_of(tally, banner, maps.get(tally.question.name, [])) for tally in counts]
+    results, themes = with_themes(banner.source.survey, banner.among, counts, results)
     if banner.by:
-        return results, differences_by(banner, counts), waves
+        return results, differences_by(banner, counts), waves, themes
     said = [finding for section in sections for finding in section.findings if finding.bars]
     if len(said) >= FEWEST_MAIN:
-        return results, [], waves
+        return results, [], waves, themes
     more = [f for f in differences_by(banner, counts) if all(f.questions != other.questions for other in said)]
-    return results, more[: FEWEST_MAIN - len(said)], waves
+    return results, more[: FEWEST_MAIN - len(said)], waves, themes
 
 
 def _not_compared(report: Report) -> list[Finding]:

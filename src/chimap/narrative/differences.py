@@ -29,7 +29,8 @@ def group_differences(evidence: Evidence, most: int) -> Iterator[Finding]:
     gap = np.nan_to_num(table.value - table.rest)
     # A score has no row for its low end, so a group that gives low scores shows as a shortfall.
     size = np.where(np.array([row.form is Form.HIGH for row in rows])[:, None], abs(gap), gap)
-    is_large = size >= (LEAST_WORD_GAP if evidence.analysis.text else LEAST_GAP)
+    is_written = evidence.analysis.text or any(question.is_written for question in evidence.analysis.questions)
+    is_large = size >= (LEAST_WORD_GAP if is_written else LEAST_GAP)
     is_large[[row.sample in evidence.noisy_samples for row in rows]] = False
     weights = worth(evidence.source, rows, groups, table, table.notable & is_large)
     weights *= [_DEMOGRAPHIC if group.is_group or group.part in evidence.analysis.by else 1 for group in groups]

@@ -200,6 +200,8 @@ class QuestionResult:
         What the page shows of its figures by group, and all of them.
     condition : str
         The earlier answers that led to it, if not everyone was asked.
+    listing : Listing or None
+        For themes: the words and the typical answers of each.
     """
 
     name: str
@@ -214,6 +216,7 @@ class QuestionResult:
     by_group: Sequence[Table] = ()
     table: Table | None = None
     condition: str = ""
+    listing: Listing | None = None
 
 
 class Verdict(NamedTuple):

@@ -9,6 +9,7 @@ from chimap.narrative.document import Finding, Point, Section
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.grid_findings import grid_findings, pair_findings
 from chimap.narrative.patterns import patterns
+from chimap.narrative.theme_places import ThemeEvidence, ThemePlaces
 from chimap.narrative.toplines import toplines
 from chimap.narrative.traits import Traits
 from chimap.text.languages import language_name
@@ -38,12 +39,14 @@ def find(evidence: Evidence) -> list[Finding]:
     found = [*_cautions(evidence), *toplines(evidence)]
     if not evidence.analysis.text:
         return [*found, *patterns(evidence), *group_differences(evidence, 2)]
-    words = list(group_differences(evidence, 4))
+    words = list(group_differences(ThemeEvidence(evidence.analysis, evidence.source), 4))
+    words += group_differences(evidence, 4 - len(words))
     words += word_families(evidence) if len(words) < 2 and evidence.n_passing else []
     if not words and evidence.p_value is not None:
         text = "Taken together, the words go with the other answers, but only faintly."
         words = [Finding(Point.CAUTION, "No single word sets a group clearly apart", text)]
-    return found + words
+    themes = ThemePlaces.of(evidence)
+    return [*found, *words, *(themes.findings() if themes else ())]
 
 
 def _cautions(evidence: Evidence) -> Iterator[Finding]:

@@ -14,7 +14,7 @@ from chimap.narrative.tallies import Tally
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.wave_recipe import WAVE
 from chimap.tabulation import LEVEL, SMALL_BASE
-from chimap.variables import Key, Kind
+from chimap.variables import Key
 
 # The sum of a scale's end says more than one of its steps, and an opinion more than who a group is made of.
 _SUM, _DEMOGRAPHIC, _MOST_LISTED = 1.5, 0.3, 12
@@ -58,7 +58,7 @@ def _largest(tally: Tally, banner: Banner, columns: list[int], least_z: float) -
         * (_DEMOGRAPHIC if is_circumstance(trait) else _SUM if line.unit is Unit.SUM else 1)
         for line, trait in zip(lines, traits, strict=True)
     ]
-    least = LEAST_WORD_GAP if tally.question.kind is Kind.TEXT else LEAST_GAP
+    least = LEAST_WORD_GAP if tally.question.is_written else LEAST_GAP
     score = gap * table.z * np.array(weights)[:, None] * ((np.abs(table.z) > least_z) & (np.abs(gap) >= least))
     # Of two groups, the later one is told, as of two waves; of more, a group that stands above the others.
     score *= np.where(gap > 0, 1, 0.5) if len(columns) > 2 else np.arange(len(columns)) == len(columns) - 1

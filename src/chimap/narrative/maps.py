@@ -16,6 +16,7 @@ from chimap.narrative.figure import WIDE, Figure
 from chimap.narrative.guide import axis_notes, axis_title
 from chimap.narrative.map_layers import Named, axis_ends, line_notes
 from chimap.narrative.map_points import Points
+from chimap.narrative.theme_places import ThemePlaces
 from chimap.plot import Ellipses, Layer, LayerKind, Map, cloud_layers
 from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
@@ -282,6 +283,10 @@ def more_figures(evidence: Evidence) -> list[Figure]:
         stars = {language_name(str(sample)): part.values for sample, part in partials.items()}
         layers = variables.layers("all languages", partials=stars)
         add("stars", caption, replace(_map(evidence, layers, clouds), notes=line_notes(layers, scores.points)), WIDE)
+    if themes := ThemePlaces.of(evidence):
+        caption = "Each theme at the centre of its words. The map was made without the themes."
+        layers = themes.layers()
+        add("themes", caption, replace(_map(evidence, layers, clouds), notes=line_notes(layers, [])), WIDE)
     for name, noun in (("samples", "language"), ("groups", "block of questions")):
         # Two points make no map.
         if name in every and len(cloud := every[name]) > 2:

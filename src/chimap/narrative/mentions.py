@@ -6,17 +6,17 @@ import numpy as np
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans
-from chimap.analysis.kinds.galt import UNKNOWN, guess_languages, interviewers_names, languages_of
 from chimap.analysis.model import Analysis
 from chimap.analysis.wording import quote
 from chimap.errors import ChimapError
 from chimap.narrative.document import Label
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.survey import Survey
+from chimap.survey.open_answers import guess_languages, interviewers_names
 from chimap.tables.table import Table
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
 from chimap.text import WordCounter
-from chimap.text.languages import language_name
+from chimap.text.languages import UNKNOWN, language_name
 from chimap.variables import Key, Question, Status
 
 _FREQUENT_WORDS, _LEADING_WORDS = 15, 45
@@ -53,7 +53,7 @@ def unmapped_words(source: Traits, question: Question, among: Booleans) -> list[
     wrote, texts = writers(survey, question) & among, survey.texts(question)
     if wrote.sum() < 2 * FEWEST_NAMED:
         return []
-    languages = languages_of(survey, guess_languages(survey, question))
+    languages = survey.languages_or(guess_languages(survey, question))
     sizes = languages[wrote].value_counts()
     kept = [str(language) for language in sizes.index[(sizes >= SMALL_BASE) | (sizes == sizes.max())]]
     found = []

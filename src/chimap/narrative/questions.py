@@ -65,7 +65,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
 def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     """Who is behind the percentages."""
     are_boxes = question.kind in (Kind.MULTIPLE, Kind.GRID) and not question.holds_mentions
-    did = "wrote an answer" if question.kind is Kind.TEXT else "were asked" if are_boxes else "replied"
+    did = "wrote an answer" if question.is_written else "were asked" if are_boxes else "replied"
     base = f"Base: {'up to ' * varies}{counted(people, 'person', 'people')} who {did}"
     if conditions := _conditions(survey, question):
         base += f", of those who answered {conditions}"

@@ -1,7 +1,7 @@
 """Open answers that may be quoted: those that name nobody."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import regex
 
-from chimap.analysis.kinds.galt import interviewers_names
-from chimap.analysis.model import OpenAnswers
 from chimap.lexicon.shortening import tidy
 from chimap.survey import Survey
+from chimap.survey.open_answers import interviewers_names
+from chimap.tables.table import Table
 from chimap.tabulation import FEWEST_NAMED
 from chimap.text import mask
 from chimap.text.dictionary import Dictionary
@@ -28,10 +28,12 @@ _LONGEST_COUNT = 2
 
 
 class Quotes:
-    """Chooses among the answers to one open question."""
+    """Chooses among the answers to one open question. `words` has each language's table of respondents by words."""
 
-    def __init__(self, text: OpenAnswers, survey: Survey) -> None:
-        self._text, self._survey = text, survey
+    def __init__(
+        self, answers: pd.Series, languages: pd.Series, survey: Survey, words: Mapping[str, Table] | None = None
+    ) -> None:
+        self._answers, self._languages, self._survey, self._words = answers, languages, survey, words or {}
         self._screened: dict[int, str] = {}
 
     def choose(self, rows: Iterable[int]) -> list[str]:
@@ -49,7 +51,7 @@ class Quotes:
 
     def using(self, sample: str, word: str) -> list[str]:
         """Answers that use a word, those of a short sentence's length first."""
-        table = self._text.words.get(sample)
+        table = self._words.get(sample)
         if table is None or word not in table.columns:
             return []
         rows = table.index[table.values[:, [table.columns.get_loc(word)]].nonzero()[0]]
@@ -61,10 +63,10 @@ class Quotes:
         if self._lengths[row] > _LONGEST_QUOTE:
             return ""
         private = self._staff | _name_like(str(column[row]) for column in self._personal if pd.notna(column[row]))
-        answer = _INTRODUCED.sub(r"\1[name]", mask(tidy(self._text.answers[row])))
+        answer = _INTRODUCED.sub(r"\1[name]", mask(tidy(self._answers[row])))
         pieces = [_WORD.sub(lambda w: "[name]" if w[0].casefold() in private else w[0], p) for p in _MASK.split(answer)]
         answer = "".join(piece + masked for piece, masked in zip(pieces, [*_MASK.findall(answer), ""], strict=True))
-        bare, dictionary = _MASK.sub(" ", answer), self._dictionaries[self._text.samples[row]]
+        bare, dictionary = _MASK.sub(" ", answer), self._dictionaries[self._languages[row]]
         for found in _WORD.finditer(bare):
             word, before = found[0], bare[: found.start()].rstrip()
             if self._users.get(word.casefold(), 0) >= FEWEST_NAMED or (
@@ -78,18 +80,18 @@ class Quotes:
 
     @cached_property
     def _lengths(self) -> pd.Series:
-        return self._text.answers.str.len()
+        return self._answers.str.len()
 
     @cached_property
     def _users(self) -> dict[str, int]:
         """How many wrote each word. A large survey's first answers are read, which errs towards caution."""
-        answers = self._text.answers.head(_MOST_READ)
+        answers = self._answers.head(_MOST_READ)
         words = [word for answer in answers for word in set(_WORD.findall(answer.casefold()))]
         return {str(word): int(count) for word, count in pd.Series(words).value_counts().items()}
 
     @cached_property
     def _dictionaries(self) -> dict[str, Dictionary]:
-        return {sample: Dictionary(sample) for sample in self._text.words}
+        return {sample: Dictionary(sample) for sample in self._languages.unique()}
 
     @cached_property
     def _personal(self) -> list[pd.Series]:

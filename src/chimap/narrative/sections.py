@@ -42,7 +42,8 @@ def section_of(
 ) -> tuple[Section, list[Sheet]]:
     """What the page shows of an analysis, and its tables in full."""
     analysis, findings = evidence.analysis, [replace(finding, section=number) for finding in find(evidence)]
-    quotes = Quotes(analysis.text, evidence.survey) if analysis.text and evidence.survey else None
+    text, survey = analysis.text, evidence.survey
+    quotes = Quotes(text.answers, text.samples, survey, text.words) if text and survey else None
     cited = [*analysis.by, *(finding.by for finding in findings)]
     parts = [
         part for part in dict.fromkeys([*cited, *evidence.leading_parts]) if part and part in evidence.leading_parts

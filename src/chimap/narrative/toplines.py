@@ -12,6 +12,7 @@ from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.detect.naming import has_wording
+from chimap.survey.open_answers import frames_of
 from chimap.tabulation import SMALL_BASE
 from chimap.variables import Question
 
@@ -43,7 +44,9 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
         key=lambda count: -count.share,
     )
     if rows[0].form is Form.WORD and counts:
-        yield _words(counts, evidence.analysis.text.question.wording if evidence.analysis.text else "")
+        # Themes that were asked for count the same answers better.
+        if not any(recipe.is_stated for recipe in frames_of(evidence.survey, rows[0].key.variable).values()):
+            yield _words(counts, evidence.analysis.text.question.wording if evidence.analysis.text else "")
     elif rows[0].form is Form.TICK:
         boxes = [count for count in counts if count.trait.part.variable == rows[0].part.variable]
         yield from [_boxes(boxes, evidence.analysis.questions)] if len(boxes) > 2 else []

@@ -19,6 +19,7 @@ from chimap.survey import Survey
 from chimap.survey.detect.naming import has_wording, is_code, questionnaire_of
 from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Answer, answers_of, bottom_steps, top_steps
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
+from chimap.variables.coded import Coded
 from chimap.variables.segments import Segmentation
 
 _STATEMENT, _LONG_LIST = 6, 12
@@ -190,6 +191,9 @@ class Traits:
             heading, name = self.subject(part._replace(option="")), part.option
         verb, state = f"choose {quote(name)}", "Chosen"
         verb += f" for {quote(heading)}" * (bool(part.item) or not self._stands_alone(question, name))
+        if isinstance(question.recipe, Coded):
+            asked = quote(self.title(self.survey[question.recipe.sources[0].variable]))
+            verb, state = f"mention {quote(name)} in answer to {asked}", "Mentioned"
         if question.kind is Kind.RANKING:
             verb, state, heading = f"rank {quote(name)} first", "Ranked first", f"{heading}: ranked first"
         words = self.subject(part), state, verb, Label(heading, name), _tells(part.option, question.non_answers)

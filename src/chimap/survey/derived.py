@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from chimap.errors import ChimapError
 from chimap.lexicon import fold
+from chimap.survey.open_answers import guess_languages
 from chimap.survey.stated import Derived
 from chimap.survey.survey import Survey
 from chimap.variables import Key, Kind, Question, Role
+from chimap.variables.coded import Coded
 from chimap.variables.recipes import Bands, Cross, Groups, Merge, Net, Recipe
 
 
@@ -26,9 +28,11 @@ def _question(stated: Derived, survey: Survey) -> Question:
         raise ChimapError("has the name of another question.")
     keys = tuple(_source(name, survey) for name in filter(None, (stated.of, stated.cross)))
     sources = [survey[key.variable] for key in keys]
-    recipe: Recipe = Bands(keys, stated.bands) if stated.bands else Cross(keys)
+    recipe: Recipe | Coded = Bands(keys, stated.bands) if stated.bands else Cross(keys)
     if stated.merge or stated.net:
         recipe = (Merge if stated.merge else Net)(keys, _groups(stated.merge or stated.net, sources[0]))
+    if stated.frame:
+        recipe = Coded(keys, stated.frame, tuple(guess_languages(survey, sources[0])))
     describes_people = all(source.role is Role.DEMOGRAPHIC for source in sources)
     label = stated.label or stated.name
     blank = Question(

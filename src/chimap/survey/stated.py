@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, StrictBool, StrictInt, model_valida
 from chimap.errors import ChimapError
 from chimap.settings import Settings, Several, Words
 from chimap.survey.periods import Period
+from chimap.themes.frame import Frame
 from chimap.variables import Filter, Kind, Question, Role
 
 BY_FILE = "(file)"
@@ -70,7 +71,7 @@ class Correction(Settings):
 
 
 class Derived(Settings):
-    """A question made `of` another, by one of four recipes."""
+    """A question made `of` another, by one of five recipes."""
 
     name: Annotated[Words, Field(min_length=1)]
     of: Words
@@ -80,11 +81,12 @@ class Derived(Settings):
     net: Mapping[Words, Several[Words]] = {}
     bands: Several[float] = ()
     cross: Words = ""
+    frame: Frame | None = None
 
     @model_validator(mode="after")
     def _has_one_recipe(self) -> Self:
-        if sum(map(bool, (self.merge, self.net, self.bands, self.cross))) != 1:
-            raise ValueError("needs exactly one of 'merge', 'net', 'bands' and 'cross'.")
+        if sum(map(bool, (self.merge, self.net, self.bands, self.cross, self.frame))) != 1:
+            raise ValueError("needs exactly one of 'merge', 'net', 'bands', 'cross' and 'frame'.")
         return self
 
 

@@ -21,9 +21,11 @@ from chimap.survey.routing import Routing
 from chimap.survey.samples import Rewording, unmatched_answers
 from chimap.survey.sheet import Codes, Column, Floats, Mask, Sheet, look_up
 from chimap.survey.wave_recipe import WAVE, Waves
+from chimap.text.answers import joined_boxes
 from chimap.text.languages import language_code
 from chimap.variables import Filter, Key, Multiple, SampleDesign, Single, Status, Variable
 from chimap.variables.answers import STATUSES
+from chimap.variables.coded import Coded
 from chimap.variables.question import Kind, Question
 from chimap.variables.recipes import Recipe
 
@@ -154,6 +156,11 @@ class Survey:
         )
         return pd.Series(known.take(codes, allow_fill=True), name="language").cat.remove_unused_categories()
 
+    def languages_or(self, guessed: Sequence[str]) -> pd.Series:
+        """Each respondent's language as text: as stated, or else as `guessed` for their file."""
+        of_files = pd.array(list(guessed), dtype="str").take(self._sample_codes)
+        return self.languages.astype("str").fillna(pd.Series(of_files)).rename("language")
+
     @cached_property
     def bilingual(self) -> set[str]:
         """The questions of a single file whose answers are in two languages, and not yet merged."""
@@ -198,6 +205,12 @@ class Survey:
         """The same reading, as if some respondents had been asked nothing."""
         return replace(self, sheets=(), _columns=[column.without(rows) for column in self._columns])
 
+    def with_questions(self, *derived: Question) -> "Survey":
+        """The same survey, with some more derived questions. What it has coded so far is not coded again."""
+        survey = replace(self, questions=(*self.questions, *derived))
+        survey._variables.update(self._variables)
+        return survey
+
     def of_columns(self, columns: Sequence[Column]) -> "Survey":
         """The same reading for another batch of the same file."""
         return replace(
@@ -211,6 +224,10 @@ class Survey:
             self._variables[question] = recipe.apply(question, *(self.variable(key.variable) for key in recipe.sources))
         elif question not in self._variables and isinstance(question.recipe, Waves):
             self._variables[question] = self._waves(question, question.recipe)
+        elif question not in self._variables and isinstance(coded := question.recipe, Coded):
+            source = self.variable(coded.sources[0].variable)
+            written = joined_boxes(self.texts(source.question)), self.languages_or(coded.guessed)
+            self._variables[question] = coded.apply(question, source, *written)
         elif question not in self._variables:
             self._variables[question] = self._routing.variable(question)
         return self._variables[question]
@@ -341,6 +358,8 @@ class Survey:
         """How many gave each answer, and each spelling of one, that the file does not show to have been offered."""
         question = self[question]
         if isinstance(question.recipe, Waves):
+            return Counter()
+        if isinstance(question.recipe, Coded):
             return Counter()
         if question.recipe:
             sources = sum((self.typed(key.variable) for key in question.recipe.sources), Counter[str]())

@@ -63,10 +63,10 @@ class Finder:
             return sparse.csr_array((len(answers), len(self.keys)), dtype=bool)
         stream = read_stream(read_texts(answers), self._rules)
         words, slips = _joined(stream), self._slips(stream)
-        keys = np.array([self._key(slips.get(form, form)) for form in stream.forms], object)[words.forms]
+        keys = np.array([self._key(slips.get(form, form)) for form in stream.forms], object)
         rows = np.repeat(np.arange(len(answers)), np.diff(words.starts))
         known = pd.Index(self.keys, dtype=object)
-        is_free, found = np.ones(len(keys), bool), []
+        is_free, found = np.ones(len(rows), bool), []
         for length, (at, spelled, is_tight) in reversed(list(enumerate(self._runs(words, keys, rows, known), 1))):
             places = known.get_indexer(pd.Index(spelled, dtype=object))
             kept = (places >= 0) & (is_tight | self._is_loose[places])
@@ -79,8 +79,11 @@ class Finder:
     def _runs(self, words: Piece, keys: Integers, rows: Integers, known: pd.Index) -> list[_Runs]:
         """For each length, the runs of words that begin some term: their start, their key, and if they are linked."""
         beginnings = {key[:end] for key in known for end in range(1, len(key))}
-        at = np.arange(len(keys))
-        runs: list[_Runs] = [(at, np.where(words.negations > 0, "-", "").astype(object) + keys, np.ones(len(at), bool))]
+        opens = pd.Index(keys, dtype=object).isin([key.removeprefix("-") for key in (*beginnings, *known)])
+        at: Integers = np.flatnonzero(opens[words.forms])
+        keys = keys[words.forms]
+        signs = np.where(words.negations[at] > 0, "-", "").astype(object)
+        runs: list[_Runs] = [(at, signs + keys[at], np.ones(len(at), bool))]
         for step in range(1, self._longest):
             at, spelled, is_tight = runs[-1]
             following = np.minimum(at + step, len(keys) - 1)

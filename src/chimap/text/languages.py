@@ -12,6 +12,7 @@ from chimap.lexicon import unaccented
 from chimap.text.grammars import GRAMMARS
 from chimap.text.tokens import normalise, tokenise
 
+UNKNOWN = "unknown"
 _NAMES = """
     en eng english inglés anglais englisch inglese engels anglès
     es spa esp spanish español castellano espagnol spanisch spagnolo espanhol spaans castellà espanyol

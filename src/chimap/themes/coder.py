@@ -21,6 +21,8 @@ from chimap.themes.meaning import ENGLISH, INSTALL, MULTILINGUAL, Meaning
 from chimap.themes.proposal import propose
 from chimap.themes.terms import Terms
 
+N_THEMES = 25
+
 
 class ThemeCoder(BaseEstimator):
     """Propose the themes of open answers, or learn them from coded ones, and give each answer its themes.
@@ -58,7 +60,7 @@ class ThemeCoder(BaseEstimator):
 
     def __init__(
         self,
-        n_themes: int = 25,
+        n_themes: int = N_THEMES,
         language: str | Collection[str] = "en",
         model: str | PathLike[str] | None = None,
         stop_words: Collection[str] | None = None,
@@ -95,7 +97,7 @@ class ThemeCoder(BaseEstimator):
         spoken = languages[texts.notna()].unique()
         if lacking := [name for name in spoken if not any(theme.covers(name) for theme in frame.themes.values())]:
             warn(f"The frame has no words in {listing(map(language_name, lacking))}, so those answers have no theme.")
-        return frame.code(texts, languages)
+        return frame.code(texts, languages)[0]
 
     def fit_transform(self, answers: Data, coded: Data = None) -> pd.DataFrame:
         """Fit, and code the same answers."""

@@ -42,6 +42,7 @@ def _known_format(version: int) -> int:
 
 Weights = Annotated[Mapping[Words, FiniteFloat], BeforeValidator(_weighted)]
 _ByLanguage = BeforeValidator(_by_language)
+Users = dict[str, dict[str, int]]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -111,23 +112,27 @@ class Frame(Settings):
         """Every word and phrase that is looked for in a language."""
         return list(dict.fromkeys(word for theme in self.themes.values() for word in theme.words_in(language)))
 
-    def code(self, answers: "pd.Series[str]", languages: "pd.Series[str]") -> pd.DataFrame:
-        """Answers by themes, as booleans."""
+    def code(self, answers: "pd.Series[str]", languages: "pd.Series[str]") -> tuple[pd.DataFrame, Users]:
+        """Answers by themes, as booleans; and in each language, how many used each word that can be found."""
         from chimap.text.finder import Finder
 
         themes = [self.themes[name] for name in self.names]
         coded, written = np.zeros((len(answers), len(themes)), bool), answers.notna().to_numpy()
+        users: Users = {}
         for language in languages[written].unique():
             rows, finder = written & (languages == language).to_numpy(), Finder(self.terms(language), language)
             weights = np.array([finder.spread(theme.words_in(language)) for theme in themes]).T
             places, distinct = pd.factorize(answers[rows])
-            coded[rows] = (finder.find(distinct) @ weights >= _ENOUGH)[places]
+            used = finder.find(distinct)
+            coded[rows] = (used @ weights >= _ENOUGH)[places]
+            counts = dict(zip(finder.keys, (np.bincount(places) @ used).tolist(), strict=True))
+            users[language] = {term: counts[key] for term, key in finder.key_of.items()}
         if any(theme.answers for theme in self.themes.values()):
             typed = answers.fillna("").map(_as_compared)
             listed = {name: typed.isin(list(map(_as_compared, t.answers))) for name, t in self.themes.items()}
             rows = np.any(list(listed.values()), axis=0) & written
             coded[rows] = np.array([listed[name] for name in self.names]).T[rows]
-        return pd.DataFrame(coded, answers.index, pd.Index(self.names, name="theme"))
+        return pd.DataFrame(coded, answers.index, pd.Index(self.names, name="theme")), users
 
     def to_dict(self) -> dict[str, Any]:
         """The frame as lists, dicts, text and numbers, fit for TOML or JSON."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, ClassVar, NamedTuple
 
 from chimap.lexicon import is_band, leading_number
 
@@ -85,6 +85,7 @@ class Derivation:
 
     quotes_sources: ClassVar[bool] = True
     sources: tuple[Key, ...]
+    reads_text: ClassVar[bool] = False
 
 
 @dataclass(frozen=True)
@@ -179,6 +180,11 @@ class Question:
     def is_battery(self) -> bool:
         """Whether several items are rated on one scale, or each given a number."""
         return self.kind in (Kind.SCALE, Kind.NUMBER) and len(self.columns) > 1 and not self.is_spread
+
+    @property
+    def is_written(self) -> bool:
+        """Whether it is an open question, or the themes of one."""
+        return self.kind is Kind.TEXT or bool(self.recipe and self.recipe.reads_text)
 
     @property
     def holds_mentions(self) -> bool:

@@ -1,9 +1,8 @@
 """An open question against its context, in one sample for each language."""
 
-import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -19,14 +18,15 @@ from chimap.interpret.translations import nearest_words
 from chimap.methods.ca_galt import CAGalt
 from chimap.methods.mfa_galt import MFAGalt
 from chimap.survey import Survey
-from chimap.survey.detect.roles import holds_interviewers
+from chimap.survey.open_answers import guess_languages, interviewers_names
 from chimap.tables.counts import row_sums
 from chimap.tables.table import Table
-from chimap.text import WordCounter, guess_language
-from chimap.variables.question import Kind, Question
+from chimap.text import WordCounter
+from chimap.text.answers import joined_boxes
+from chimap.text.languages import UNKNOWN
+from chimap.variables.question import Kind
 
-UNKNOWN = "unknown"
-FEWEST_ANSWERS, _FEWEST_WORDS, _MOST_OTHERS = 30, 3, 5
+FEWEST_ANSWERS, _FEWEST_WORDS = 30, 3
 _READING = "Words lie together when the people who used them answered the other questions alike."
 _ARROWS = " An arrow points towards the words of those who gave high scores."
 _ONE_LANGUAGE = "CA-GALT", "Maps the words of an open question by the closed answers of those who used them."
@@ -74,7 +74,7 @@ class OpenQuestion(Scored):
         if not sizes:
             raise ChimapError(f"Nobody answered both {self.question.label!r} and its context. Choose other context.")
         names = interviewers_names(survey)
-        self.counters = {language: self._counter(language, names) for language in sizes}
+        self.counters = {language: word_counter(self.study, language, names) for language in sizes}
         largest = sizes.most_common(1)[0][0]
         fewest = max(FEWEST_ANSWERS, 2 * len(self.known.columns))
         for language in [name for name, size in sizes.items() if size < fewest and name != largest]:
@@ -131,9 +131,7 @@ class OpenQuestion(Scored):
                     clone(self.model).fit(*inputs.data, sample_weight=inputs.sample_weight) if is_summed else self.model
                 )
             nearest = nearest_words(model, *inputs.data, sample_weight=inputs.sample_weight)
-        typed, *others = (box for _, box in survey.texts(self.question).loc[analysis.rows].items())
-        for box in others:
-            typed = (typed + " / " + box).fillna(typed).fillna(box)
+        typed = joined_boxes(survey.texts(self.question).loc[analysis.rows])
         languages, words = self._languages(survey), self._by_language(inputs.data[0])
         return replace(
             analysis,
@@ -162,43 +160,19 @@ class OpenQuestion(Scored):
         del self.counters[language]
 
     def _languages(self, survey: Survey) -> pd.Series:
-        return languages_of(survey, self.guessed)
-
-    def _counter(self, language: str, names: list[str]) -> WordCounter:
-        shared, specific = (self.study.words.get(name, WordRules()) for name in (ANY_LANGUAGE, language))
-        return WordCounter(
-            None if language == UNKNOWN else language,
-            specific.min_count or shared.min_count,
-            [*shared.stop_words, *specific.stop_words, *names],
-            {**shared.corrections, **specific.corrections},
-            {**shared.synonyms, **specific.synonyms},
-        )
+        return survey.languages_or(self.guessed)
 
 
-def guess_languages(survey: Survey, question: Question) -> list[str]:
-    """For each file, the language of an open question's answers where nothing states it."""
-    guessed = []
-    for place in range(len(survey.sample_names)):
-        unstated = survey.languages.isna() & (survey.samples.cat.codes == place)
-        # Terse answers have few function words, so the other open questions and the wording may tell more.
-        asked = [question, *survey.select(Kind.TEXT)[:_MOST_OTHERS]] if unstated.any() else []
-        answers = (survey.texts(each)[unstated].stack().dropna() for each in asked)
-        wordings = [each.wording for each in survey.questions if asked and place == 0]
-        guessed.append(next(filter(None, map(guess_language, chain(answers, [wordings]))), UNKNOWN))
-    return guessed
-
-
-def languages_of(survey: Survey, guessed: list[str]) -> pd.Series:
-    """Each respondent's language: as stated, or else as guessed for their file."""
-    of_files = pd.array(guessed, dtype="str").take(survey.samples.cat.codes.to_numpy())
-    return survey.languages.astype("str").fillna(pd.Series(of_files)).rename("language")
-
-
-def interviewers_names(survey: Survey) -> list[str]:
-    """Respondents often name their interviewer, who would then be a word on the map."""
-    columns = (survey.texts(question).iloc[:, 0] for question in survey.questions if holds_interviewers(question))
-    cells = {cell for column in columns for cell in column.dropna().unique()}
-    return sorted({part for cell in cells for part in re.findall(r"[^\W\d_]{3,}", cell)})
+def word_counter(study: Study, language: str, names: Sequence[str]) -> WordCounter:
+    """A language's counter under the study's rules. It drops `names` too."""
+    shared, specific = (study.words.get(name, WordRules()) for name in (ANY_LANGUAGE, language))
+    return WordCounter(
+        None if language in (UNKNOWN, ANY_LANGUAGE) else language,
+        specific.min_count or shared.min_count,
+        [*shared.stop_words, *specific.stop_words, *names],
+        {**shared.corrections, **specific.corrections},
+        {**shared.synonyms, **specific.synonyms},
+    )
 
 
 METHOD = OpenQuestion

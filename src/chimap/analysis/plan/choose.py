@@ -6,6 +6,7 @@ from typing import Any
 from chimap.analysis.model import LeftOut
 from chimap.analysis.plan.candidates import Candidate, Candidates
 from chimap.analysis.plan.requests import checked, completed, focused, for_method, grouping, keyed, requested
+from chimap.analysis.plan.themes import theme_maps, theme_questions
 from chimap.analysis.plan.titles import with_titles
 from chimap.analysis.study.model import BY_FILE, Recipe, Study
 from chimap.analysis.study.options import Options
@@ -24,7 +25,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
     """The study with its analyses in full, and the questions that are in none."""
     by = tuple(dict.fromkeys(key if key == BY_FILE else keyed("by", grouping, survey, key) for key in study.by))
     extra = keyed("supplementary", canonical_names, survey, options.supplementary)
-    candidates = Candidates(survey, [*by, *extra])
+    candidates = Candidates(survey, [*by, *extra, *theme_questions(survey)])
     if study.analyses and not (options.method or options.names_questions):
         recipes = [checked(recipe, survey, f"analyses[{place}].") for place, recipe in enumerate(study.analyses, 1)]
         recipes = [each for recipe in recipes for each in completed(recipe, candidates)]
@@ -40,6 +41,8 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
                 else recipe
                 for recipe in recipes
             ]
+    if options.themes or not (study.analyses or options.method or options.names_questions):
+        recipes += theme_maps(candidates, by, recipes)
     stated: dict[str, Any] = {
         key: value for key in ("min_share", "axes") if (value := getattr(options, key)) is not None
     }
@@ -49,7 +52,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
     ]
     recipes = with_titles(focused(recipes, options.focus, survey), survey, candidates.questionnaire)
     left_out = list(_left_out(recipes, candidates, by))
-    if not recipes:
+    if not recipes and not theme_questions(survey):
         reasons = "".join([f" {each.what}: {each.reason}" for each in left_out if each.reason != _UNCHOSEN][:3])
         wanted = "can be mapped" if not options.method else f"suits {options.method}"
         wanted += ", which maps an open question by scores or closed answers" * (options.method == "galt")

@@ -170,7 +170,7 @@ class Profile:
             return "The wording repeats an earlier answer, so it differs between respondents."
         if self.kind is Kind.TEXT:
             is_enough = self.words >= max(_FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER * self.size)
-            if is_enough and self._holds_names():
+            if is_enough and self.holds_names():
                 return "The answers are names, not people's own words."
             return "" if is_enough else "The answers hold too few words to map."
         if question.kind in (Kind.NUMBER, Kind.RANKING, Kind.GRID) or question.is_battery:
@@ -187,7 +187,7 @@ class Profile:
             return "There are too many different answers."
         return ""
 
-    def _holds_names(self) -> bool:
+    def holds_names(self) -> bool:
         """Places and the like: most words have a capital."""
         texts = self._texts.iloc[:_ROWS_COMPARED]
         words = [word for text in texts if not text.isupper() for word in re.findall(r"[^\W\d]{4,}", text)[1:]]

@@ -62,9 +62,13 @@ def _name_or_ends(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
+def as_path(value: object) -> object:
+    return fspath(value) if isinstance(value, PathLike) else value
+
+
 MethodName = Annotated[str, AfterValidator(_known_method)]
 Names = Several[Words]
-PathName = Annotated[str, BeforeValidator(lambda value: fspath(value) if isinstance(value, PathLike) else value)]
+PathName = Annotated[str, BeforeValidator(as_path)]
 Paths = Several[PathName]
 Share = Annotated[float, BeforeValidator(_not_true_or_false), AfterValidator(_share)]
 _Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
@@ -209,6 +213,7 @@ class Study(Section):
     segments: Segments | None = None
     analyses: Several[Recipe] = ()
     words: Mapping[Words, WordRules] = {}
+    term_themes: StrictBool = True
     reading: Mapping[Words, Any] = {}
     figures: Figures = Figures()
     slides: Annotated[Slides | None, BeforeValidator(_on_or_off)] = None

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import StrictBool, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field, StrictBool, ValidationInfo, field_validator
 
 from chimap.analysis.study.model import (
     ANY_LANGUAGE,
@@ -22,6 +22,7 @@ from chimap.analysis.study.model import (
     Slides,
     Study,
     WordRules,
+    as_path,
 )
 from chimap.lexicon import fold
 from chimap.settings import Words
@@ -56,6 +57,10 @@ class Options(Section):
     sheet: Words | None = None
     encoding: Words | None = None
     translate: Mapping[Words, Words] = {}
+    themes: Names | None = None
+    coded: Annotated[Words, BeforeValidator(as_path)] = ""
+    theme_model: Annotated[Words, BeforeValidator(as_path)] = ""
+    n_themes: Annotated[int, Field(ge=1, le=200)] | None = None
     min_count: Mapping[Words, MinCount] = {}
     title: Words | None = None
     synthetic: StrictBool | None = None
@@ -115,6 +120,7 @@ class Options(Section):
         segments = {"count": self.segments, "questions": self.segment_on or None, "relative": self.relative}
         if stated := {key: value for key, value in segments.items() if value is not None}:
             shared["segments"] = (study.segments or Segments()).replace(**stated)
+        shared |= {} if self.themes is None or any(self.themes) else {"term_themes": False}
         return Study.read(
             study.stated
             | shared

@@ -58,5 +58,8 @@ def _merged(edits: Sequence[Edit], overrides: Overrides, detected: Survey) -> di
         fields = {field: value for field, value in entry.items() if (field, value) != ("name", key)}
         name = name if name in merged["questions"] else key
         merged["questions"][name] = merged["questions"].get(name, {}) | fields
-    merged["derived"] |= dict(named(stated.derived, "derived"))
+    for name, entry in named(stated.derived, "derived"):
+        # A study holds its frame because chimap wrote it there, and the codebook is where it is edited.
+        edited = merged["derived"].get(name, {}) if "frame" in entry else {}
+        merged["derived"][name] = {**entry, **edited} if "frame" in edited else entry
     return merged | {key: value for key, value in overrides.items() if key not in ("questions", "derived")}

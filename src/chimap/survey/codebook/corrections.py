@@ -10,6 +10,7 @@ from chimap.survey.codebook import lines
 from chimap.survey.codebook.answers import Answers, corrected_answers
 from chimap.survey.codebook.layout import FORMAT, Head, Setting, Table, flat, key, tidy, unlisted
 from chimap.survey.codebook.tables import Row, Tables
+from chimap.survey.codebook.themes import frames_in
 from chimap.survey.survey import Survey
 from chimap.variables import Key, Kind, Question, Role
 
@@ -224,6 +225,9 @@ class _Comparison:
 
     def derived(self) -> Iterator[Edit]:
         made: dict[str, Edit] = {}
+        for row, frame in frames_in(self._tables[Table.THEMES]):
+            name, coded = flat(row[Head.NAME]), {"of": self._source(row, Head.OF, {})[0], "frame": frame}
+            made[name] = Edit(row.place(Head.OF), "derived", name, coded)
         first = None
         for row in self._tables[Table.DERIVED]:
             # The further rows of a merge or net need only their answers.

@@ -36,6 +36,13 @@ class Head(StrEnum):
     RECIPE = "Recipe"
     NEW_ANSWER = "New answer"
     FROM = "From"
+    THEME = "Theme"
+    LANGUAGE = "Language"
+    WORDS = "Words"
+    WHOLE_ANSWERS = "Whole answers"
+    EXAMPLES = "Examples"
+    PRECISION = "Precision"
+    RECALL = "Recall"
     SETTING = "Setting"
     VALUE = "Value"
 
@@ -53,6 +60,10 @@ class Table(Enum):
     )  # fmt: skip
     ITEMS = (Head.QUESTION, Head.ITEM, Head.SHORT_NAME, Head.COLUMN)
     DERIVED = (Head.NAME, Head.OF, Head.RECIPE, Head.NEW_ANSWER, Head.FROM, Head.SHORT_NAME, Head.ROLE)
+    THEMES = (
+        Head.THEME, Head.COUNT, Head.LANGUAGE, Head.WORDS, Head.WHOLE_ANSWERS, Head.NAME, Head.OF, Head.EXAMPLES,
+        Head.PRECISION, Head.RECALL,
+    )  # fmt: skip
     SURVEY = (Head.SETTING, Head.VALUE)
 
     @property

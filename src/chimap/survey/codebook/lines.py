@@ -13,6 +13,7 @@ from chimap.survey.rare import SHORT_CODE, own_words
 from chimap.survey.survey import Survey
 from chimap.survey.wave_recipe import Waves
 from chimap.variables import WRITE_IN, Key, Kind, Question
+from chimap.variables.coded import Coded
 from chimap.variables.recipes import Bands, Merge, Net
 
 # A number with no more different values than this may be a list of codes, so they are offered for labelling.
@@ -141,7 +142,7 @@ def item_lines(question: Question, names: list[str]) -> Iterator[Line]:
 
 def derived_lines(question: Question) -> Iterator[Line]:
     """The lines of the sheet Derived."""
-    if not (recipe := question.recipe) or isinstance(recipe, Waves):
+    if not (recipe := question.recipe) or isinstance(recipe, Waves | Coded):
         return
     line = {Head.NAME: question.name, Head.OF: str(recipe.sources[0]), Head.RECIPE: type(recipe).__name__.lower()}
     line |= {Head.SHORT_NAME: question.label, Head.ROLE: question.role or ""}

@@ -19,11 +19,12 @@ _KEYS = {
     Table.ANSWERS: {Head.QUESTION, Head.ANSWER},
     Table.ITEMS: {Head.QUESTION, Head.ITEM},
     Table.DERIVED: {Head.NAME, Head.OF, Head.RECIPE},
+    Table.THEMES: {Head.THEME, Head.WORDS, Head.NAME, Head.OF},
     Table.SURVEY: {Head.SETTING, Head.VALUE},
     Table.QUESTIONS: {Head.QUESTION},
 }
 # Headers that no file of answers has together with a table's keys.
-_TELLING = {Head.SHORT_NAME, Head.MERGE, Head.NON_ANSWER, Head.ASKED_IF, Head.NEW_ANSWER}
+_TELLING = {Head.SHORT_NAME, Head.MERGE, Head.NON_ANSWER, Head.ASKED_IF, Head.NEW_ANSWER, Head.WHOLE_ANSWERS}
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,19 @@ from typing import Any
 from chimap.errors import ChimapError
 from chimap.survey.codebook import lines
 from chimap.survey.codebook.layout import BLANK, Head, Line, Table, flat, tidy
+from chimap.survey.codebook.themes import theme_lines
 from chimap.survey.survey import Survey
 from chimap.variables import Kind, Role
 
 _LONGEST_CELL = 32_767
 _SPARE_ROWS = 500
 _WIDEST, _MOST_LINES = 36, 5
-_NARROW = {Head.COUNT, Head.ORDER, Head.KIND, Head.RECIPE, Head.NON_ANSWER, Head.ROLE}
+_SCORES = {Head.EXAMPLES, Head.PRECISION, Head.RECALL}
+_NARROW = {*_SCORES, Head.LANGUAGE, Head.COUNT, Head.ORDER, Head.KIND, Head.RECIPE, Head.NON_ANSWER, Head.ROLE}
 _SKIMMED = {Head.COLUMNS, Head.COLUMN, Head.REASON, *_NARROW}
-_IN_LINES = {Head.ASKED_IF, Head.ANSWERED}
+_IN_LINES = {Head.ASKED_IF, Head.ANSWERED, Head.WHOLE_ANSWERS}
 _FIXED = {Head.QUESTION, Head.CHECK, Head.REASON, Head.ANSWER, Head.COUNT, Head.COLUMN, Head.ITEM, Head.SETTING}
+_FIXED |= _SCORES
 _CHOICES: dict[Head, Sequence[str]] = {
     Head.KIND: list(Kind),
     Head.ROLE: list(Role),
@@ -38,6 +41,10 @@ _HELP = [
      "A merge keeps the other answers. The groups of a net may overlap."),
     ("Derived: bands", "From holds the numbers at which the bands start, as in: 30 | 45 | 65"),
     ("Derived: cross", "From names the second question."),
+    ("Themes", "One row for each theme and language. Rename a theme in all its rows; rows with the same name are "
+     "merged. To split one, move some words to a new row. Words are found in any inflection, as in: price | too dear. "
+     "Whole answers, one a line, get exactly the themes that list them; list one under (no theme) to give it none. "
+     "The words of (seen before) tell what is new in a later wave."),
     ("Survey", "The columns that hold the weight, language, strata and PSU; blank for none. With several files, each "
      "row Same question joins columns that were kept apart: one header for each file, as in: Q13 | Q9. "
      "A row Same question? is a pair that may be one. To confirm it, delete the question mark."),
@@ -90,6 +97,7 @@ def _tables(survey: Survey) -> dict[Table, list[Line]]:
         Table.ANSWERS: [line for question in questions for line in lines.answer_lines(survey, question, names)],
         Table.ITEMS: [line for question in questions for line in lines.item_lines(question, names)],
         Table.DERIVED: [line for question in survey.questions for line in lines.derived_lines(question)],
+        Table.THEMES: [line for question in survey.questions for line in theme_lines(survey, question)],
         Table.SURVEY: list(lines.setting_lines(survey)),
     }
 
@@ -101,6 +109,7 @@ def _write_table(book: Any, table: Table, rows: list[Line]) -> None:
     for place, head in enumerate(table.value):
         longest = max((len(line[head]) for line in texts), default=0)
         widths[head] = 14 if head in _NARROW else min(max(longest + 3, 20), 24 if head is Head.COLUMNS else _WIDEST)
+        widths[head] *= 2 if head is Head.WORDS else 1
         _write_column(book, sheet, table, head, texts, widths[head])
         if head in _CHOICES:
             choices = {"validate": "list", "source": list(map(str, _CHOICES[head]))}

@@ -137,7 +137,7 @@ def has_wording(question: Question) -> bool:
 
 
 def _unnamed(question: Question) -> str:
-    return f"Column {question.columns[0]}"
+    return f"Column {question.columns[0]}" if question.columns else ""
 
 
 def _after_items(questionnaire: Questionnaire, labels: Sequence[str], room: int) -> str:

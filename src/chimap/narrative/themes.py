@@ -1,0 +1,268 @@
+"""What the themes of an open question are made of, and what they show."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from chimap.algebra.arrays import Booleans
+from chimap.analysis.study.model import Study
+from chimap.analysis.themes import terms_of
+from chimap.analysis.wording import percent, quote, series
+from chimap.lexicon.shortening import clip
+from chimap.narrative.contrasts import figures_of_bars
+from chimap.narrative.document import Bar, Finding, Label, Listing, Point, QuestionResult
+from chimap.narrative.quotes import MOST_TRIED, Quotes
+from chimap.narrative.tallies import Tally
+from chimap.survey import Survey
+from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
+from chimap.text.finder import Finder
+from chimap.text.languages import language_name
+from chimap.themes.frame import NO_THEME
+from chimap.themes.terms import Terms
+from chimap.variables import Key
+from chimap.variables.coded import Coded, Themes
+
+_MOST_WORDS, _MOST_LISTED, _TYPICAL_LENGTH, _MOST_READ, _LONGEST_NAME = 8, 3, 50, 20_000, 60
+_LEAST_NEW_SHARE, _FEWEST_NEW = 0.015, 10
+_LEAST_TRUSTED, _FEWEST_EXAMPLES = 0.7, 10
+_INTEREST, _OF_WHAT_IS_ASKED, _COMMON_THEME = 0.36, 1.0, 0.15
+_HOW = "An open question, coded into themes by its words. An answer may have several."
+_FROM_TERMS = "An open question, coded by its commonest terms. Other words for the same thing are not counted."
+_NOTE = (
+    "The commonest words of each theme, of those that five people or more used. Answers are as typed, with contact "
+    "details masked; none with a rare word that could be a name is quoted."
+)
+_LEARNT = (
+    " Precision is the share of the answers given a theme that the coders gave it too, and recall the share of "
+    "theirs that were found, both on coded answers that were held out."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ThemeReport:
+    """The themes of one question, among the respondents whom the report is about."""
+
+    survey: Survey
+    themes: Themes
+    tally: Tally
+    among: Booleans
+    is_quoted: bool
+
+    @cached_property
+    def _bars(self) -> dict[str, Bar]:
+        found = self.tally.comparison
+        shares = zip(self.tally.lines, found.overall, found.overall_base, strict=True)
+        return {line.part.option: Bar(line.label.name, float(share), float(base)) for line, share, base in shares}
+
+    @cached_property
+    def _ranked(self) -> list[str]:
+        names = (name for name in self.themes.frame.names if name in self._bars and self._bars[name].value > 0)
+        return sorted(names, key=lambda name: -self._bars[name].value)
+
+    @property
+    def _recipe(self) -> Coded:
+        assert isinstance(self.themes.question.recipe, Coded)
+        return self.themes.question.recipe
+
+    @property
+    def _subject(self) -> str:
+        source = self.survey[self._recipe.sources[0].variable]
+        return quote(source.title(Key(source.name)))
+
+    def result(self, plain: QuestionResult) -> QuestionResult:
+        """The question's result, with every theme from the commonest down, and what each is made of."""
+        if not plain.bars:
+            return plain
+        others = [name for name in self.themes.question.non_answers if name in self._bars]
+        frame = self.themes.frame
+        is_by_terms = not self._recipe.is_stated
+        remark = _FROM_TERMS if is_by_terms else _HOW
+        if len({self._bars[name].base for name in self._ranked}) > 1:
+            remark += " A theme that has words in only some languages is a share of those who wrote in these."
+        elif len(frame.languages) > 1:
+            remark += " The shares are of all languages together."
+        return replace(
+            plain,
+            bars=[self._bars[name] for name in (*self._ranked, *others)],
+            remark=remark,
+            doubt=" ".join([*filter(None, [plain.doubt]), *self._doubts()]),
+            listing=self._listing(),
+        )
+
+    def findings(self) -> Iterator[Finding]:
+        """The commonest themes, and the common words that the frame has not met."""
+        name, bars = self.themes.question.name, [self._bars[theme] for theme in self._ranked[:_MOST_LISTED]]
+        if len(bars) < 2 or bars[0].base < SMALL_BASE:
+            return
+        errors = dict(zip(self._bars, self.tally.comparison.overall_error, strict=True))
+        first = self._ranked[0]
+        tied = [
+            quote(theme)
+            for theme, bar in zip(self._ranked, bars, strict=False)
+            if theme == first or bars[0].value - bar.value <= 2 * np.hypot(errors[first], errors[theme])
+        ]
+        heading = (
+            f"{series(tied)} are the commonest themes in answers to {self._subject}"
+            if len(tied) > 1
+            else f"{tied[0]} is the commonest theme in answers to {self._subject}"
+        )
+        listed = series(f"{quote(bar.label)} ({percent(bar.value)})" for bar in bars)
+        text = f"Of those who wrote an answer, most often mentioned are {listed}."
+        if NO_THEME in self._bars:
+            text += f" {percent(self._bars[NO_THEME].value)} wrote something that fits no theme."
+        keys = tuple(Key(name, option=theme) for theme in self._ranked[:_MOST_LISTED])
+        reach = (bars[0].base / self.survey.respondents) ** 0.5
+        interest = (
+            _OF_WHAT_IS_ASKED if self._recipe.is_stated else _INTEREST * reach * min(bars[0].value / _COMMON_THEME, 1)
+        )
+        table = figures_of_bars(Label("", "Mention it"), bars)
+        yield Finding(Point.COUNT, heading, text, tuple(bars), table, keys, interest=interest)
+        if new := self._new_words()[:_MOST_LISTED]:
+            heading = f"New in answers to {self._subject}: {series(quote(bar.label) for bar in new)}"
+            listed = series(f"{quote(bar.label)} ({percent(bar.value)})" for bar in new)
+            text = f"These words were rare or absent when the themes were made, and belong to none: {listed}."
+            table = figures_of_bars(Label("", "Mention it"), new)
+            yield Finding(Point.CHANGE, heading, text, tuple(new), table, (Key(name),), interest=_OF_WHAT_IS_ASKED)
+
+    @cached_property
+    def _rows(self) -> pd.Index:
+        """Those who wrote; of very many, some drawn at random."""
+        answers = self.themes.answers[self.among & self.themes.asked].dropna()
+        return answers.sample(min(len(answers), _MOST_READ), random_state=0).index.sort_values()
+
+    @cached_property
+    def _outside(self) -> Terms:
+        """The common terms of those answers that are in no theme."""
+        themes = self.themes
+        terms = terms_of(themes.answers[self._rows], themes.languages[self._rows], Study(), self.survey, FEWEST_NAMED)
+        is_known = self._among(terms, {language: themes.frame.terms(language) for language in terms.spoken})
+        return terms.take(np.flatnonzero(~is_known & ~terms.is_empty))
+
+    @staticmethod
+    def _among(terms: Terms, listed: dict[str, Sequence[str]]) -> Booleans:
+        """Which terms are, or hold, a listed word."""
+        texts, languages, found = np.array(terms.texts, object), np.array(terms.languages), np.zeros(len(terms), bool)
+        for language, words in listed.items():
+            found[languages == language] = Finder(words, language).find(texts[languages == language]).sum(axis=1) > 0
+        return found
+
+    def _new_words(self) -> list[Bar]:
+        if not (self._recipe.is_stated and (seen := self.themes.frame.seen)):
+            return []
+        terms, weights, new = self._outside, self.survey.design.weights[self._rows], []
+        is_seen = self._among(terms, {name: list(seen.get(name, ())) for name in terms.spoken})
+        for place in np.flatnonzero(~is_seen & (terms.users >= _FEWEST_NEW)):
+            language = terms.languages[place]
+            wrote = (self.themes.languages[self._rows] == language).to_numpy()
+            share = float((weights @ terms.used[:, [place]])[0] / weights[wrote].sum())
+            label = (
+                f"{terms.texts[place]} (in {language_name(language)})"
+                if terms.spoken.keys() - {language}
+                else terms.texts[place]
+            )
+            if language in seen and terms.users[place] >= _LEAST_NEW_SHARE * wrote.sum():
+                new.append(Bar(label, share, int(wrote.sum())))
+        return new
+
+    def _doubts(self) -> Iterator[str]:
+        frame, themes = self.themes.frame, self.themes
+        weak = [
+            quote(name)
+            for name, theme in frame.themes.items()
+            if theme.examples is not None
+            and (theme.examples < _FEWEST_EXAMPLES or min(theme.precision or 0, theme.recall or 0) < _LEAST_TRUSTED)
+        ]
+        if weak:
+            yield (
+                f"These themes have a precision or recall under {percent(_LEAST_TRUSTED)}, or under {_FEWEST_EXAMPLES} "
+                f"examples, so code more answers before relying on their shares: {series(weak)}."
+            )
+        wrote = themes.answers.notna() & ~themes.asked
+        if lacking := [language_name(language) for language in themes.languages[wrote].unique()]:
+            yield f"No theme has words in {series(lacking)}, so those answers are outside the base."
+        unread = {
+            word for language, users in themes.users.items() for word in frame.terms(language) if word not in users
+        }
+        if unread and self._recipe.is_stated:
+            listed = series(map(quote, sorted(unread)))
+            yield f"Function words and numbers are never found, so these count for nothing: {listed}."
+
+    def _listing(self) -> Listing:
+        themes, frame, rows = self.themes, self.themes.frame, []
+        spoken = [name for name, size in themes.languages[self._rows].value_counts().items() if size >= FEWEST_NAMED]
+        heads = {name: f"Words in {language_name(name)}" if len(spoken) > 1 else "Words" for name in map(str, spoken)}
+        for name in [*self._ranked, *([NO_THEME] if NO_THEME in self._bars else [])]:
+            row: dict[str, object] = {"Theme": clip(name, _LONGEST_NAME), "Share": self._bars[name].value}
+            row |= {head: ", ".join(self._words(name, language)[:_MOST_WORDS]) for language, head in heads.items()}
+            row |= {"Typical answers": "\n".join(map(quote, self._typical(name)))} if self.is_quoted else {}
+            if name != NO_THEME and (theme := frame.themes[name]).examples is not None:
+                row |= {"Examples": theme.examples, "Precision": theme.precision, "Recall": theme.recall}
+            rows.append(row)
+        table = pd.DataFrame(rows)
+        if is_learnt := "Examples" in table:
+            table = table.astype({"Precision": float, "Recall": float})
+            table["Examples"] = table["Examples"].map("{:,.0f}".format, na_action="ignore")
+        shares = ("Share", "Precision", "Recall") if is_learnt else ("Share",)
+        return Listing("What each theme holds", table, _NOTE + _LEARNT * is_learnt, shares)
+
+    def _words(self, name: str, language: str) -> list[str]:
+        if name == NO_THEME:
+            terms = self._outside
+            users = self.themes.ticks[Key(self.themes.question.name, option=name)][self._rows].astype(int) @ terms.used
+            counts = {terms.texts[p]: int(users[p]) for p in range(len(terms)) if terms.languages[p] == language}
+        else:
+            words, counts = self.themes.frame.themes[name].words_in(language), dict(self.themes.users.get(language, {}))
+            counts = {word: counts.get(word, 0) for word, weight in words.items() if weight >= 1}
+        return sorted((word for word in counts if counts[word] >= FEWEST_NAMED), key=lambda word: -counts[word])
+
+    def _typical(self, name: str) -> list[str]:
+        """Answers of a short sentence's length with the theme's commonest words and few other themes."""
+        key, rows = Key(self.themes.question.name, option=name), self._rows
+        rows = rows[self.themes.ticks[key][rows]]
+        if len(rows) < FEWEST_NAMED:
+            return []
+        answers, languages = self.themes.answers[rows], self.themes.languages
+        leading = (word for language in languages[rows].unique() for word in self._words(name, language)[:2])
+        lacks = ~answers.str.contains("|".join(map(re.escape, leading)), case=False)
+        oddness = (answers.str.len() / _TYPICAL_LENGTH - 1).abs() + self._counts[rows] + 2 * lacks
+        ranked = oddness.sort_values(kind="stable").index
+        said = [
+            self._quotes.choose(ranked[languages[ranked] == language][: MOST_TRIED // 2])
+            for language in languages[rows].value_counts().index[:2]
+        ]
+        return [some[0] for some in said] if len(said) > 1 and all(said) else said[0]
+
+    @cached_property
+    def _counts(self) -> Booleans:
+        return np.sum(list(self.themes.ticks.values()), axis=0)
+
+    @cached_property
+    def _quotes(self) -> Quotes:
+        return Quotes(self.themes.answers.dropna(), self.themes.languages, self.survey)
+
+
+def with_themes(
+    survey: Survey, among: Booleans, tallies: Sequence[Tally], results: Sequence[QuestionResult]
+) -> tuple[list[QuestionResult], list[Finding]]:
+    """The results, in which an open question's themes follow it and take the place of its chart; and their findings."""
+    by_name, following, findings = (
+        {result.name: result for result in results},
+        dict[str, list[QuestionResult]](),
+        list[Finding](),
+    )
+    for tally in tallies:
+        if isinstance(recipe := tally.question.recipe, Coded) and (source := by_name.get(recipe.sources[0].variable)):
+            themes = survey.variable(tally.question)
+            assert isinstance(themes, Themes)
+            # Unasked, no answer is quoted but those of a question whose map quotes some already.
+            report = ThemeReport(survey, themes, tally, among, recipe.is_stated or bool(source.maps))
+            following.setdefault(source.name, []).append(result := report.result(by_name.pop(tally.question.name)))
+            if result.bars:
+                # Terms alone would repeat the map's commonest words.
+                findings += report.findings() if recipe.is_stated or not source.maps else ()
+                by_name[source.name] = replace(source, bars=(), remark="An open question. Its themes follow.")
+    return [each for name, result in by_name.items() for each in (result, *following.get(name, ()))], findings
