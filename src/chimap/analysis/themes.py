@@ -118,7 +118,7 @@ def _frame(study: Study, options: Options, survey: Survey, question: Question) -
     if options.coded and (Path(options.coded).is_file() or _is_file_name(options.coded, survey)):
         examples = read_examples(Path(options.coded), survey, question)
         guessed = guess_language(examples.answers) if (languages != ANY_LANGUAGE).all() else None
-        spoken = examples.languages.map(language_key, na_action="ignore").fillna(guessed or languages.mode()[0])
+        spoken = examples.languages.fillna(guessed or languages.mode()[0]).map(language_key)
         if languages.nunique() > 1 and examples.languages.isna().any():
             raise ChimapError("This survey is in several languages. Give each coded answer's in a column 'language'.")
         answers = pd.concat([examples.answers, answers], ignore_index=True)

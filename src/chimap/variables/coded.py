@@ -68,7 +68,7 @@ class Coded(Derivation):
             question,
             status.astype(np.int8),
             {key: ticks[name] for name, key in keys.items()},
-            {key: shown[name] if name in shown else base for name, key in keys.items()},
+            {key: shown.get(name, base) for name, key in keys.items()},
             self.frame,
             answers,
             languages,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, ClassVar, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from chimap.lexicon import is_band, leading_number
 
