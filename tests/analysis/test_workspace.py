@@ -69,7 +69,7 @@ def test_a_file_that_is_saved_again_is_read_again(trips):
 
 def test_analyze_takes_a_survey_as_it_was_read(quick, passengers, calls):
     survey = chimap.read_survey(passengers, overrides={"questions": {"Class": {"recode": {"Seat": "Sleeper"}}}})
-    report = quick(survey, questions=["Purpose", "Class"])
+    report = quick(survey, questions=["Purpose", "Class"], themes="")
     assert (report.survey, calls["assemble"]) == (survey, 0)
     unweighted = quick(survey, questions=["Purpose", "Class"], weight="").analyses[0]
     expected = pd.crosstab(passengers["Purpose"], passengers["Class"].replace("Seat", "Sleeper"))

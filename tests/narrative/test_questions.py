@@ -46,8 +46,14 @@ def test_an_answer_has_one_percentage_in_python_the_page_the_workbook_and_the_re
 
 
 def test_every_question_has_a_chart_and_a_table_by_the_demographics(demo, demo_report, passengers):
-    assert [each.name for each in demo.questions] == [question.name for question in demo_report.survey.select()]
-    assert all((each.bars or each.matrix) and each.by_group for each in demo.questions)
+    asked = [question.name for question in demo_report.survey.select() if not question.recipe]
+    assert [each.name for each in demo.questions if not each.listing] == asked
+    # An open question's chart is that of its themes.
+    charts = [
+        result(demo, f"{each.name} themes") if "themes" in each.remark and not each.listing else each
+        for each in demo.questions
+    ]
+    assert all((each.bars or each.matrix) and each.by_group for each in charts)
     meal, ate = result(demo, "Meal"), passengers[passengers["Ate on board"] == "Yes"]
     assert f"{len(ate)} people" in meal.base and "“Yes” to “Ate on board”" in meal.base
     (table,), women = meal.by_group, ate[ate["Gender"] == "Woman"]
@@ -101,7 +107,7 @@ def test_a_word_is_counted_among_all_who_wrote(is_mapped, told, habits, leaning,
     data.loc[:49, "Comment"] = None
     data.loc[50:99, ["Drink", "Cake"]] = None
     options = {"text": "Comment", "context": ["Drink", "Cake"]} if is_mapped else {"questions": list(habits)}
-    bars = {bar.label: bar for bar in result(told(data, language="en", **options), "Comment").bars}
+    bars = {bar.label: bar for bar in result(told(data, language="en", themes="", **options), "Comment").bars}
     assert (bars["noise"].value, bars["noise"].base) == (
         pytest.approx(data["Comment"][50:].str.contains("noise").mean()),
         550,

@@ -23,7 +23,8 @@ def quotes(quick, habits, leaning, rng):
     comments = [*SAID, *(f"the {place} was {state} and so was the {thing}" for state, place, thing in parts)][:600]
     data = habits.assign(Comment=comments)
     report = quick(data, text="Comment", context=["Drink", "Cake"], language="en")
-    return Quotes(report.analyses[0].text, report.survey)
+    text = report.analyses[0].text
+    return Quotes(text.answers, text.samples, report.survey, text.words)
 
 
 def test_an_answer_is_quoted_only_if_none_of_its_rare_words_could_be_a_name(quotes):

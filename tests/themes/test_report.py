@@ -44,7 +44,7 @@ def test_a_language_that_a_theme_lacks_is_outside_its_base():
     frame, truth = coded_answers(languages=BOTH)
     survey = read(frame, frame_of())
     np.testing.assert_allclose(shares(survey)[list(WORDS)], truth[frame["Language"] == "en"].mean())
-    assert "No theme has words in French" in result_of(analyze(survey, output=None, **QUICK)).doubt
+    assert "No theme has words in French" in result_of(analyze(survey, output=None, **QUICK)).remark
 
 
 def test_themes_are_found_mapped_and_kept_in_the_study(known_meanings, monkeypatch, tmp_path):

@@ -72,7 +72,7 @@ def _compose(report: Report) -> Document:
     segments = segment_section(report.segments, source, evidence, notice) if report.segments and source else None
     findings = [segments.summary, *findings] if segments else findings
     when = about.fieldwork(survey) if survey else ("", "")
-    left_out = about.left_out(report, sum(not result.maps for result in questions))
+    left_out = about.left_out(report, sum(not (result.maps or result.listing) for result in questions))
 
     warnings = [_BARE_CODES] if on_topic(Topic.BARE_CODES, report.notes) else []
     subgroup = f"The figures are for one group. {report.analyses[0].base}." if banner and not banner.among.all() else ""
@@ -90,7 +90,7 @@ def _compose(report: Report) -> Document:
     libraries = [f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "matplotlib")]
     return Document(
         title=report.title,
-        standfirst=about.standfirst(report, when[0], len(questions)),
+        standfirst=about.standfirst(report, when[0], sum(not result.listing for result in questions)),
         sample=about.sample(report, when[0]),
         source=about.source(report, when[0], subgroup),
         notice=notice,

@@ -78,13 +78,14 @@ class ThemeReport:
         if not plain.bars:
             return plain
         others = [name for name in self.themes.question.non_answers if name in self._bars]
-        frame = self.themes.frame
-        is_by_terms = not self._recipe.is_stated
-        remark = _FROM_TERMS if is_by_terms else _HOW
+        remark = _HOW if self._recipe.is_stated else _FROM_TERMS
         if len({self._bars[name].base for name in self._ranked}) > 1:
             remark += " A theme that has words in only some languages is a share of those who wrote in these."
-        elif len(frame.languages) > 1:
+        elif self.themes.languages[self._rows].nunique() > 1:
             remark += " The shares are of all languages together."
+        outside = self.themes.languages[self.themes.answers.notna() & ~self.themes.asked & self.among]
+        if lacking := list(map(language_name, outside.unique())):
+            remark += f" No theme has words in {series(lacking)}, so those answers are outside the base."
         return replace(
             plain,
             bars=[self._bars[name] for name in (*self._ranked, *others)],
@@ -181,9 +182,6 @@ class ThemeReport:
                 f"These themes have a precision or recall under {percent(_LEAST_TRUSTED)}, or under {_FEWEST_EXAMPLES} "
                 f"examples, so code more answers before relying on their shares: {series(weak)}."
             )
-        wrote = themes.answers.notna() & ~themes.asked
-        if lacking := [language_name(language) for language in themes.languages[wrote].unique()]:
-            yield f"No theme has words in {series(lacking)}, so those answers are outside the base."
         unread = {
             word for language, users in themes.users.items() for word in frame.terms(language) if word not in users
         }

@@ -26,7 +26,7 @@ _ALIKE = 0.38
 _SPELLED_ALIKE, _OPPOSED, _TRANSLATES = 0.9, -3.0, 0.85
 _STEM, _LONGEST_ENDING = 6, 4
 _NAMED_BESIDE_FIRST, _MOST_IN_A_NAME = 0.25, 3
-_ANSWERS_A_MEMBER = 20
+_ANSWERS_A_MEMBER, _MANY = 20, 0.25
 
 
 def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
@@ -102,8 +102,11 @@ def _spelled_alike(texts: list[str]) -> Booleans:
 
 
 def _name(terms: Terms, group: Integers, spelled: Booleans) -> str:
-    """Its most used terms, in the commonest language that it has."""
-    language = next(name for name in terms.spoken if any(terms.languages[place] == name for place in group))
+    """Its most used terms, in English if many wrote in it, or else in the commonest language that it has."""
+    english = ["en"] if terms.spoken.get("en", 0) >= _MANY * sum(terms.spoken.values()) else []
+    language = next(
+        name for name in (*english, *terms.spoken) if any(terms.languages[place] == name for place in group)
+    )
     first, *others = (place for place in group if terms.languages[place] == language)
     named, words = [first], {place: set(terms.texts[place].split()) for place in group}
     for place in others:
