@@ -1,5 +1,6 @@
 """SPSS and Stata files, written."""
 
+import math
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,11 +29,17 @@ def write_spss(parts: Iterable[Dataset], path: Path) -> None:
     fields = legal(coded, r"[^\w.$#@]|^[$#@]", _SPSS_NAME, _SPSS_RESERVED, Platform.SPSS)
     tagged = (each.name for each in fields if each.tags)
     tell("SPSS has no .a to .z, so they are negative codes (-101 for .a), declared missing, in", tagged)
-    long = [each for each in fields if len(each.label.encode()) > _SPSS_LABEL]
-    tell(f"SPSS keeps {_SPSS_LABEL} bytes of a variable's label, which cuts that of", (each.name for each in long))
-    long = [each for each in fields if any(len(text.encode()) > _SPSS_VALUE_LABEL for text in each.labels.values())]
-    tell(f"SPSS keeps {_SPSS_VALUE_LABEL} bytes of a value's label, which cuts some of", (each.name for each in long))
-    fields = [_for_spss(each) for each in fields]
+    whole, fields = fields, [_for_spss(each) for each in fields]
+    # What an SPSS file held, perhaps in an encoding of fewer bytes, is kept past the limits.
+    held = [
+        each
+        for each, short in zip(whole, fields, strict=True)
+        if dataset.platform is Platform.SPSS and _is_cut(each, short)
+    ]
+    held = [each for each in held if each.values.dtype.kind == "f" or not each.labels]
+    lost = (a.name for a, b in zip(whole, fields, strict=True) if _is_cut(a, b) and a not in held)
+    tell(f"SPSS keeps {_SPSS_LABEL} bytes of a label and {_SPSS_VALUE_LABEL} of a value's, which cuts some of", lost)
+    fields = [replace(b, labels={}) if a in held else b for a, b in zip(whole, fields, strict=True)]
     bare = path.with_suffix(".bare")
     with _writer() as pyreadstat:
         pyreadstat.write_sav(
@@ -55,8 +62,13 @@ def write_spss(parts: Iterable[Dataset], path: Path) -> None:
         while found.name.casefold() in {other.name.casefold() for other in sets}:
             found = found._replace(name=f"{found.name}_2")
         sets |= {found: sorted(ranks, key=ranks.__getitem__)} if len(ranks) > 1 else {}
+    weight = None if dataset.weight is None else fields[dataset.weight].name
     with path.open("wb") as file:
-        copy_with(bare, file, sets, None if dataset.weight is None else fields[dataset.weight].name, dataset.extensions)
+        copy_with(bare, file, sets, weight, dataset.extensions, held)
+
+
+def _is_cut(whole: Field, short: Field) -> bool:
+    return whole.label != short.label or any(short.labels[code] != text for code, text in whole.labels.items())
 
 
 def _lines(note: str) -> list[str]:
@@ -113,7 +125,10 @@ def _for_stata(field: Field) -> Field:
     if values.dtype.kind == "f" and _is_whole(values, _STATA_LONG):
         values = values.astype("Int32")
     if field.tags:
-        values = values.astype(object).replace(dict(field.tags))
+        # As plain objects, the writer would take a column that starts with letters for text.
+        places, found = values.factorize(sort=True)
+        names = [field.tags.get(code, code) for code in found.tolist()]
+        values = pd.Series(pd.Categorical.from_codes(places, pd.Index([*names, math.inf], dtype=object)))
     return replace(field, values=values, label=field.label[:_STATA_LABEL], labels=labels)
 
 

@@ -1,5 +1,6 @@
 """The user's own files, read again with nothing tidied."""
 
+import datetime
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -88,7 +89,7 @@ def _variable(name: str, cells: Any, meta: Any, decode: Callable[[str], str], ke
     if is_text and decode is not str:
         values = values.map(decode, na_action="ignore")
     elif letters and not is_text:
-        if not all(isinstance(value, str | int | float) for value in values.dropna().unique()):
+        if any(isinstance(value, datetime.date | datetime.time) for value in values.dropna().unique()):
             say(f"the dates of {name!r} lose their missing values (.a to .z), which are left blank.")
             values, labels = values.mask(values.isin(letters)), {}
         else:

@@ -1,18 +1,18 @@
 """The records of an SPSS file's dictionary that pyreadstat does not carry over.
 
-They are the multiple-response sets, the weight, the attributes and the variable sets. The layout is that of the
-"System File Format" in PSPP's developers' guide.
+They are the multiple-response sets, the weight, the attributes, the variable sets and long labels. The layout is that
+of the "System File Format" in PSPP's developers' guide.
 """
 
 import re
 import shutil
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from chimap.export.data.dataset import ResponseSet
+from chimap.export.data.dataset import Field, ResponseSet, cut
 
 _HEADER, _LAYOUT_AT, _WEIGHT_AT = 176, 64, 76
 _VARIABLE, _VALUE_LABELS, _LABELLED, _DOCUMENT, _EXTENSION, _END = 2, 3, 4, 6, 7, 999
@@ -25,11 +25,13 @@ _COUNTED = re.compile(rb" ?(\d+) ")
 
 @dataclass(frozen=True)
 class Records:
-    """A dictionary: each variable record's short name, and each extension's place in the file and content."""
+    """A dictionary: each variable record's short name and the span of its label; each extension's start and content."""
 
     order: str
     weight: int
     short_names: list[bytes]
+    labels: list[slice]
+    variables_end: int
     extensions: list[tuple[int, int, bytes]]
     end: int
 
@@ -38,7 +40,7 @@ class Records:
         with path.open("rb") as file:
             header = file.read(_HEADER)
             order = "<" if header[_LAYOUT_AT] else ">"
-            names, extensions = [], []
+            names, labels, extensions, variables_end = [], [], [], 0
 
             def integers(count: int) -> tuple[int, ...]:
                 return struct.unpack(f"{order}{count}i", file.read(4 * count))
@@ -47,7 +49,9 @@ class Records:
                 if kind == _VARIABLE:
                     _, has_label, n_missing, _, _ = integers(5)
                     names.append(file.read(8).rstrip())
-                    file.read((-(-integers(1)[0] // 4) * 4 if has_label else 0) + 8 * abs(n_missing))
+                    start = file.tell()
+                    labels.append(slice(start, file.seek(-(-integers(1)[0] // 4) * 4 if has_label else 0, 1)))
+                    variables_end = file.seek(8 * abs(n_missing), 1)
                 elif kind == _VALUE_LABELS:
                     for _ in range(integers(1)[0]):
                         file.read(file.read(9)[8] // 8 * 8 + 7)
@@ -56,9 +60,8 @@ class Records:
                     extensions.append((subtype, start, file.read(size * count)))
                 else:
                     file.read(integers(1)[0] * {_LABELLED: 4, _DOCUMENT: 80}[kind])
-            return cls(
-                order, struct.unpack_from(f"{order}i", header, _WEIGHT_AT)[0], names, extensions, file.tell() - 4
-            )
+            (weight,) = struct.unpack_from(f"{order}i", header, _WEIGHT_AT)
+            return cls(order, weight, names, labels, variables_end, extensions, file.tell() - 4)
 
     def content(self, *subtypes: int) -> bytes:
         return b"\n".join(content for subtype, _, content in self.extensions if subtype in subtypes)
@@ -89,9 +92,14 @@ class Records:
 
 
 def copy_with(
-    path: Path, file: BinaryIO, sets: Mapping[ResponseSet, list[str]], weight: str | None, texts: Mapping[int, str]
+    path: Path,
+    file: BinaryIO,
+    sets: Mapping[ResponseSet, list[str]],
+    weight: str | None,
+    texts: Mapping[int, str],
+    long: Sequence[Field],
 ) -> None:
-    """Copy a file that is in UTF-8, and has none of these records, with them."""
+    """Copy a file that is in UTF-8, and has none of these records, with them. `long` fields get their labels whole."""
     records = Records.of(path)
     short = {name: key for key, name in records.names("utf-8").items()}
     added = {subtype: text.encode() for subtype, text in texts.items()}
@@ -106,8 +114,21 @@ def copy_with(
             at = next((start for other, start, _ in records.extensions if other > subtype), records.end)
             record = struct.pack(f"{records.order}4i", _EXTENSION, subtype, 1, len(added[subtype]))
             dictionary[at:at] = record + added[subtype]
-        if weight:
-            place = [name.lower() for name in records.short_names].index(short[weight]) + 1
-            struct.pack_into(f"{records.order}i", dictionary, _WEIGHT_AT, place)
+        places = {name.lower(): place for place, name in enumerate(records.short_names)}
+        labels = (_value_labels(each, places[short[each.name]], records.order) for each in long if each.labels)
+        dictionary[records.variables_end : records.variables_end] = b"".join(labels)
+        for each in reversed(long):
+            if label := each.label.encode():
+                size = struct.pack(f"{records.order}i", len(label))
+                dictionary[records.labels[places[short[each.name]]]] = size + label + b" " * (-len(label) % 4)
+        struct.pack_into(f"{records.order}i", dictionary, _WEIGHT_AT, places[short[weight]] + 1 if weight else 0)
         file.write(dictionary)
         shutil.copyfileobj(source, file)
+
+
+def _value_labels(field: Field, place: int, order: str) -> bytes:
+    record = struct.pack(f"{order}2i", _VALUE_LABELS, len(field.labels))
+    for code, text in field.labels.items():
+        label = cut(text, 255).encode()
+        record += struct.pack(f"{order}dB", code, len(label)) + label + b" " * (7 - len(label) % 8)
+    return record + struct.pack(f"{order}3i", _LABELLED, 1, place + 1)
