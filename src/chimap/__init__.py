@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from chimap.methods.mfa_galt import MFAGalt as MFAGalt
     from chimap.methods.multi_response import MultiResponseCA as MultiResponseCA
     from chimap.methods.pca import PCA as PCA
+    from chimap.narrative.frames import tabulate as tabulate
     from chimap.results.alignment import align as align
     from chimap.results.cloud import Cloud as Cloud
     from chimap.run import analyze as analyze
@@ -83,6 +84,7 @@ _MODULES = {
     "interpret.meaning": ["describe_axes"],
     "survey": ["Survey", "read_survey", "read_crosstabs", "write_codebook"],
     "export.data": ["save_data"],
+    "narrative.frames": ["tabulate"],
     "run": ["analyze"],
     "assigning": ["assign"],
     "demo": ["demo_survey"],

@@ -19,7 +19,7 @@ def cells_of(book):
 def test_the_contents_lead_to_formatted_tables_of_the_right_numbers(quick, passengers, tmp_path):
     report = quick(passengers, method="mca", questions=["Purpose", "Class", "Ate on board"], by="Age", synthetic=True)
     book = written(report, tmp_path / "tables.xlsx")
-    links = [row[0] for row in book["Contents"].iter_rows(min_row=5)]
+    links = [row[0] for row in book["Contents"].iter_rows(min_row=5, max_row=3 + len(book.sheetnames))]
     assert [cell.hyperlink.location for cell in links] == [f"'{name}'!A1" for name in book.sheetnames[1:]]
     assert all(sheet["A2"].value.startswith("Synthetic data") for sheet in book)
 

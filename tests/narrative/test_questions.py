@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from chimap import tabulate
 from chimap.export.html import render_page
 from chimap.export.results import results_text
 from chimap.export.workbook import write_workbook
@@ -37,6 +38,7 @@ def test_an_answer_has_one_percentage_in_python_the_page_the_workbook_and_the_re
     for name in ("1 Percentages", "All questions"):
         sheet = pd.read_excel(tmp_path / "tables.xlsx", name, header=None, index_col=1, engine="openpyxl")
         assert sheet.loc["Cocoa", 2] == pytest.approx(share)
+    assert tabulate(report.survey).percentages.loc[("Drink", "", "Cocoa"), ("All", "")] == pytest.approx(100 * share)
     results = json.loads(results_text(report, document, []))
     for table in (results["analyses"][0]["tables"][0], results["questions"][0]["table"]):
         assert [row["values"][0] for row in table["rows"] if row["key"] == ["Drink", "", "Cocoa"]] == pytest.approx(

@@ -173,9 +173,11 @@ def _table(table: Table) -> dict[str, object]:
             for mark in Mark
             if mark and mark in row.marks
         }
+        | {name: cells for name, cells in (("letters", row.letters), ("effective", row.effective)) if cells}
         for row in table.rows
     ]
-    return {"title": table.title, "columns": table.columns, "rows": rows, "note": table.note}
+    letters = {"letters": table.letters} if table.letters else {}
+    return {"title": table.title, "columns": table.columns, **letters, "rows": rows, "note": table.note}
 
 
 def _test(test: Any) -> dict[str, Any]:

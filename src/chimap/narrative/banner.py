@@ -1,14 +1,17 @@
 """The groups by which every question is broken down: those that were asked for, or else the demographics."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.variables import as_categories, find_variables
 from chimap.narrative.obvious import is_recode
 from chimap.narrative.traits import Trait, Traits
-from chimap.tabulation import FEWEST_NAMED, SMALL_BASE, compare
+from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Columns, compare
+from chimap.tabulation.small_cells import handful
 from chimap.variables import Key, Kind, Role
 from chimap.variables.segments import Segmentation
 
@@ -21,21 +24,25 @@ _SAME_GROUPS = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Banner:
-    """`by` names the questions that were asked for, and `among` marks the respondents whom the report is about."""
+    """`by` names the questions that were asked for, and `among` marks the respondents whom the report is about.
+
+    Unless it `chooses`, it adds no groups of its own.
+    """
 
     source: Traits
     by: tuple[str, ...]
     among: Booleans
+    chooses: bool = True
 
     @cached_property
     def groups(self) -> list[Trait]:
         """The waves, if there are any, come first."""
-        wave = self.source.survey.wave
+        wave = self.source.survey.wave if self.chooses else None
         waves = self._groups_of(wave.name, FEWEST_NAMED) if wave and wave.name not in self.by else []
         return waves + self._chosen()
 
     def _chosen(self) -> list[Trait]:
-        if self.by:
+        if self.by or not self.chooses:
             return [group for name in self.by for group in self._groups_of(name, FEWEST_NAMED)]
         survey, chosen = self.source.survey, list[list[Trait]]()
         segments = [
@@ -67,6 +74,10 @@ class Banner:
                     yield groups
 
     @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.groups, self.source.survey.design, lettered=True)
+
+    @cached_property
     def parts(self) -> dict[Key, list[int]]:
         """The places in `groups` of each question's groups."""
         places: dict[Key, list[int]] = {}
@@ -83,4 +94,16 @@ class Banner:
             for part in variables.keys
             for group in (source.recoded(part, recoded[part]) if part in recoded else source.answers(part))
         ]
-        return [group for group in groups if group.telling and group.has.sum() >= fewest]
+        groups = [group for group in groups if group.telling and np.count_nonzero(group.has) >= fewest]
+        if found := handful(groups, source.survey.design.weights):
+            host = groups[found[0]]
+            name = f"{host.name} + {RARE}"
+            groups[found[0]] = replace(
+                host,
+                key=host.key._replace(option=f"{host.key.option} + {RARE}"),
+                has=host.has | found[1],
+                name=name,
+                verb=f"{host.verb}, or give a rare answer",
+                label=host.label._replace(name=name),
+            )
+        return groups

@@ -15,7 +15,17 @@ from chimap.analysis.wording import counted, quote, series
 from chimap.errors import Audience, Topic, collect_warnings
 from chimap.narrative import about, listings
 from chimap.narrative.banner import Banner
-from chimap.narrative.document import Document, Finding, Listing, Point, QuestionResult, Section, Sheet, Table, Waves
+from chimap.narrative.document import (
+    Book,
+    Document,
+    Finding,
+    Listing,
+    Point,
+    QuestionResult,
+    Section,
+    Sheet,
+    Waves,
+)
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.findings import FEWEST_MAIN, main_findings
 from chimap.narrative.glossary import GLOSSARY
@@ -191,11 +201,9 @@ def _findings_listing(first: list[Finding], sections: list[Section]) -> Listing:
 
 def _question_sheets(title: str, questions: list[QuestionResult]) -> list[Sheet]:
     """Every question's table on one sheet, and what is to be said of each on another."""
-    tables = [result.table for result in questions if result.table]
-    if not tables:
+    if not any(result.table for result in questions):
         return []
-    note = f"Percentages of those who were asked and replied. {KEY}"
-    whole = Table("All questions", tables[0].columns, [row for table in tables for row in table.rows], note)
+    whole = Book("All questions", questions, "Percentages of those who were asked and replied.", KEY)
     rows = [(result.title, result.wording, result.base, result.doubt) for result in questions]
     wording = Listing("Wording and bases", pd.DataFrame(rows, columns=["Question", "Wording", "Base", "To check"]))
     return [Sheet(whole.title, title, whole), Sheet(wording.title, title, wording)]

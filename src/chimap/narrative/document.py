@@ -42,6 +42,7 @@ class Mark(StrEnum):
     HIGHER = "higher"
     LOWER = "lower"
     SMALL_BASE = "small"
+    WITHHELD = "withheld"
 
 
 SIGNS = {Mark.HIGHER: "▲", Mark.LOWER: "▼", Mark.SMALL_BASE: "*"}
@@ -59,6 +60,8 @@ class Row:
     """A number for each column and, if the columns are groups, a mark.
 
     `key` is that of the answer or score. `base` counts the people, where it is the row that has a base.
+    In a question's whole table, `letters` name the columns that each cell is above, and the bases of a weighted sample
+    have their `effective` sizes.
     """
 
     label: Label
@@ -67,16 +70,19 @@ class Row:
     marks: Sequence[Mark] = ()
     key: Key | None = None
     base: float | None = None
+    letters: Sequence[str] = ()
+    effective: Sequence[float] = ()
 
 
 @dataclass(frozen=True)
 class Table:
-    """Answers by groups. A row of bases follows the rows that it holds for."""
+    """Answers by groups. A row of bases follows the rows that it holds for. `letters` are those of the columns."""
 
     title: str
     columns: list[Label]
     rows: list[Row]
     note: str = ""
+    letters: Sequence[str] = ()
 
     @property
     def banners(self) -> list[tuple[str, int]]:
@@ -198,6 +204,8 @@ class QuestionResult:
         Its chart: bars or, for a grid, its items by their answers.
     by_group, table : list of Table, and Table or None
         What the page shows of its figures by group, and all of them.
+    how : str
+        What its percentages count, if that is not one answer for each person.
     condition : str
         The earlier answers that led to it, if not everyone was asked.
     listing : Listing or None
@@ -215,6 +223,7 @@ class QuestionResult:
     matrix: Table | None = None
     by_group: Sequence[Table] = ()
     table: Table | None = None
+    how: str = ""
     condition: str = ""
     listing: Listing | None = None
 
@@ -358,12 +367,29 @@ class Waves:
     paths: list[Figure]
 
 
+@dataclass(frozen=True)
+class Book:
+    """Every question's whole table, under the same columns.
+
+    `key` explains its marks. `effective` names the row of effective bases. `entry` is the template of a table's name in
+    the contents, and `continued` that of its title on a further page.
+    """
+
+    title: str
+    questions: list[QuestionResult]
+    note: str
+    key: str
+    effective: str = "Effective base"
+    entry: str = "Table {number}"
+    continued: str = "{title} (continued)"
+
+
 class Sheet(NamedTuple):
     """A table in full. Its `name` holds none of the user's text, so that any workbook accepts it."""
 
     name: str
     about: str
-    content: Table | Listing
+    content: Table | Listing | Book
 
 
 @dataclass(frozen=True)

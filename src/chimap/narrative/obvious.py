@@ -59,9 +59,9 @@ def plainness(trait: Trait) -> float:
 
 def is_recode(table: Comparison, least: float = _NEARLY_ALL) -> bool:
     """Whether the answers to one question, by the groups of another, follow from those groups or give them away."""
-    shares = np.nan_to_num(table.value)
-    people = shares * table.base
-    decided = ratio((shares.max(axis=0) * table.base.max(axis=0)).sum(), table.base.max(axis=0).sum(), 0.0)
+    shares, bases = np.nan_to_num(table.value), np.nan_to_num(table.base)
+    people = shares * bases
+    decided = ratio((shares.max(axis=0) * bases.max(axis=0)).sum(), bases.max(axis=0).sum(), 0.0)
     return bool(len(shares) > 1 and max(decided, ratio(people.max(axis=1).sum(), people.sum(), 0.0)) >= least)
 
 

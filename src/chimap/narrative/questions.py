@@ -49,11 +49,13 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     if people < FEWEST_NAMED or not tally.lines:
         return replace(result, remark="Too few answers to show." if people else "")
     labels, units = [line.label for line in tally.lines], [line.unit for line in tally.lines]
-    whole = table_of(title, found, labels, columns, units)
+    effective = tally.effective if survey.weight else None
+    whole = table_of(title, found, labels, columns, units, letters=tally.letters, effective=effective)
     is_grid = len({line.part.item for line in tally.lines}) > 1 and question.kind is not Kind.TEXT
     # How the interview went is of no interest by age or region. The workbook has it.
-    is_record = question.role is Role.PARADATA and not banner.by and len(tally.lines) <= _MOST_BARS
-    result = replace(result, table=whole, by_group=[] if is_record else _by_group(tally, banner, is_grid))
+    is_record = question.role is Role.PARADATA and not banner.by and len(tally.places()) <= _MOST_BARS
+    result = replace(result, table=whole, how=_HOW.get(question.kind, ""))
+    result = replace(result, by_group=[] if is_record else _by_group(tally, banner, is_grid))
     if question.has_objects and question.kind is not Kind.GRID:
         return replace(result, matrix=_mean_ratings(tally), remark="Mean ratings. Steps in words count from 1.")
     if is_grid:
@@ -100,7 +102,7 @@ def _bars(tally: Tally) -> tuple[list[Bar], str]:
     remarks = [
         f"{line.label.name}: {line.unit.spell(value)}"
         for line, value in zip(tally.lines, found.overall, strict=True)
-        if line.unit is not Unit.SHARE and tally.question.kind is not Kind.RANKING
+        if line.unit is not Unit.SHARE and not line.extra and tally.question.kind is not Kind.RANKING
     ]
     remarks = [" · ".join(remarks)] if remarks else []
     if len(kept) < len(places) and not is_text:
@@ -156,7 +158,8 @@ def _mean_ratings(tally: Tally) -> Table:
 def _by_group(tally: Tally, banner: Banner, is_grid: bool) -> list[Table]:
     """What a page shows of the whole table: of a grid, one figure for each item; and only so many columns at once."""
     question, lines = tally.question, tally.lines
-    places, labels = list(range(len(lines))), [line.label for line in lines]
+    places = tally.places()
+    labels = [lines[place].label for place in places]
     if is_grid and question.kind in (Kind.SCALE, Kind.NUMBER):
         unit = Unit.MEAN if question.kind is Kind.NUMBER else Unit.SUM if tally.places(Unit.SUM) else Unit.SHARE
         valid = [place for place in tally.places(unit) if getattr(lines[place].measure, "telling", True)]
@@ -171,7 +174,7 @@ def _by_group(tally: Tally, banner: Banner, is_grid: bool) -> list[Table]:
             for start in range(0, len(columns), MOST_COLUMNS):
                 run = columns[start : start + MOST_COLUMNS]
                 runs[-1:] = [runs[-1] + run] if len(runs[-1]) + len(run) <= MOST_COLUMNS else [runs[-1], run]
-    if not runs[0] and (is_grid or len(lines) <= _MOST_BARS) and question.kind is not Kind.RANKING:
+    if not runs[0] and (is_grid or len(places) <= _MOST_BARS) and question.kind is not Kind.RANKING:
         return []
     tables = []
     for run in runs:

@@ -4,15 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chimap.algebra.arrays import Floats
 from chimap.narrative.document import Label, Mark, Row, Table, Unit
-from chimap.tabulation import SMALL_BASE, Comparison
+from chimap.tabulation import FEWEST_NAMED, SMALL_BASE, Comparison, Letters, letter
 
 EVERYONE = Label("", "All")
 PEOPLE = "Base (people)"
 _MARKED = "▲ ▼ Clearly above or below the other groups under the same heading."
 _SMALL = f"* Fewer than {SMALL_BASE} people: only indicative."
-KEY = f"{_MARKED} {_SMALL}"
-_MARKS = np.array([Mark.NONE, Mark.HIGHER, Mark.LOWER, Mark.SMALL_BASE], dtype=object)
+_WITHHELD = f"– Withheld: it is of fewer than {FEWEST_NAMED} people, or would give theirs away by subtraction."
+_LETTERS = (
+    "The letters under a figure name the columns of its heading that it is significantly above, allowing for the "
+    "sample design and for the many tests of a table."
+)
+KEY = f"{_LETTERS} {_MARKED} {_SMALL} {_WITHHELD}"
+_MARKS = np.array([Mark.NONE, Mark.HIGHER, Mark.LOWER, Mark.SMALL_BASE, Mark.WITHHELD], dtype=object)
 
 
 def table_of(
@@ -24,6 +30,8 @@ def table_of(
     note: str = "",
     every_base: bool = True,
     marked: str = _MARKED,
+    letters: Letters | None = None,
+    effective: Floats | None = None,
 ) -> Table:
     """A comparison under its labels, after a column for everyone if that is known.
 
@@ -34,21 +42,27 @@ def table_of(
     bases = np.column_stack([found.overall_base, found.base])[:, first:]
     is_small = bases < SMALL_BASE
     sides = np.pad(found.notable * np.where(found.z > 0, 1, 2), ((0, 0), (1, 0)))[:, first:]
-    marks = _MARKS[np.where(is_small, 3, sides) * np.isfinite(values)].tolist()
+    withheld = np.isnan(bases) & np.isnan(values) & np.isfinite(found.overall_base)[:, None]
+    marks = _MARKS[np.where(is_small, 3, sides) * np.isfinite(values) + 4 * withheld].tolist()
+    cells = [["", *row][first:] if any(row) else [] for row in letters.cells()] if letters else [[]] * len(rows)
+    known = np.where(np.isnan(bases), -1, bases)
+    repeats = (known[1:] == known[:-1]).all(axis=1).tolist()
     lines: list[Row] = []
     start = 0
-    for place, (label, key) in enumerate(zip(rows, found.rows, strict=True)):
-        lines.append(Row(label, units[place] if units else Unit.SHARE, values[place].tolist(), marks[place], key))
+    for place, (label, key, row) in enumerate(zip(rows, found.rows, values.tolist(), strict=True)):
+        lines.append(Row(label, units[place] if units else Unit.SHARE, row, marks[place], key, letters=cells[place]))
         if place + 1 < len(rows):
             is_within = rows[place + 1].heading == label.heading
-            is_within &= not every_base and (not units or units[place] is units[place + 1])
-            if is_within or (bases[start : place + 2] == bases[place + 1]).all():
+            # A whole table gives each item its base. Another waits until it changes.
+            is_same = all(repeats[start : place + 1]) and (is_within or not letters)
+            if is_same or (is_within and not every_base and (not units or units[place] is units[place + 1])):
                 continue
         least = bases[start : place + 1].min(axis=0)
         if np.isfinite(least).any():
-            name = PEOPLE if (bases[start : place + 1] == least).all() else f"{PEOPLE}, at least"
-            small = _MARKS[3 * (least < SMALL_BASE)].tolist()
-            lines.append(Row(Label(label.heading, name), Unit.PEOPLE, least.tolist(), small))
+            name = PEOPLE if all(repeats[start:place]) else f"{PEOPLE}, at least"
+            small = _MARKS[3 * (least < SMALL_BASE) + 4 * withheld[start : place + 1].any(axis=0)].tolist()
+            sizes = [] if effective is None else effective[place, first:].tolist()
+            lines.append(Row(Label(label.heading, name), Unit.PEOPLE, least.tolist(), small, effective=sizes))
         start = place + 1
     keys = [note]
     if (found.notable & (found.base >= SMALL_BASE)).any():
@@ -57,4 +71,7 @@ def table_of(
         keys.append("No group differs clearly from the others.")
     if is_small.any():
         keys.append(_SMALL)
-    return Table(title, [EVERYONE, *columns][first:], lines, " ".join(filter(None, keys)))
+    if withheld.any():
+        keys.append(_WITHHELD)
+    names = ["", *map(letter, range(len(columns)))][first:] if letters and columns else []
+    return Table(title, [EVERYONE, *columns][first:], lines, " ".join(filter(None, keys)), names)

@@ -57,7 +57,9 @@ class Tracker:
         is_change = np.array([changes.get(key) == n for key, n in zip(table.rows, shown, strict=True)], bool)
         notable = table.notable.copy()
         notable[:, columns] &= is_change[:, None]
-        return replace(tally, comparison=replace(table, notable=notable))
+        is_other = ~np.isin(tally.letters.pairs[:, 0], columns)
+        letters = replace(tally.letters, notable=tally.letters.notable & (is_other | is_change[:, None]))
+        return replace(tally, comparison=replace(table, notable=notable), letters=letters)
 
     @cached_property
     def _changed(self) -> dict[Key, int]:

@@ -185,7 +185,12 @@ class Traits:
             self._answers[question.name] = answers_of(self.survey, question)
         answers = self._answers[question.name].get(part, [])
         if not part.option:
-            return self._comparable(question, self._chosen(part, _pooled(question, answers)))
+            traits = self._chosen(part, _pooled(question, answers))
+            if traits and question.non_answers:
+                keys = (part._replace(option=option) for option in question.non_answers)
+                unnamed = self.survey.variable(question).breakdowns[part].gave(*keys)
+                traits = [replace(trait, unnamed=unnamed) for trait in traits]
+            return self._comparable(question, traits)
         heading, name = self.title(question), question.title(part)
         if part.item:
             heading, name = self.subject(part._replace(option="")), part.option

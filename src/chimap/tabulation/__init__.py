@@ -1,9 +1,11 @@
 """Percentages and means by groups, with their tests under the sample design. No model is needed."""
 
 from chimap.tables.limits import LEVEL
-from chimap.tabulation.comparison import SMALL_BASE, Comparison, compare, compare_counts, share_test
+from chimap.tabulation.comparison import SMALL_BASE, Columns, Comparison, compare, share_test
+from chimap.tabulation.counts import compare_counts
 from chimap.tabulation.disclosure import FEWEST_NAMED
 from chimap.tabulation.independence import RaoScott, rao_scott
+from chimap.tabulation.letters import Letters, letter
 from chimap.tabulation.measures import RARE, Answer, Score, answers_of, bottom_steps, scores_of, top_steps
 
 __all__ = [
@@ -12,13 +14,16 @@ __all__ = [
     "RARE",
     "SMALL_BASE",
     "Answer",
+    "Columns",
     "Comparison",
+    "Letters",
     "RaoScott",
     "Score",
     "answers_of",
     "bottom_steps",
     "compare",
     "compare_counts",
+    "letter",
     "rao_scott",
     "scores_of",
     "share_test",

@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
-from chimap.errors import label_text
-from chimap.survey import Crosstab
 from chimap.tables.limits import LEVEL
 from chimap.tabulation.disclosure import FEWEST_NAMED
-from chimap.tabulation.estimates import Estimates
+from chimap.tabulation.estimates import Codes, Sides
+from chimap.tabulation.letters import Letters, pairs_of
 from chimap.tabulation.measures import Answer, Score
+from chimap.tabulation.small_cells import partitions
 from chimap.variables import Key, SampleDesign
 
 SMALL_BASE = 30
-_FEWEST_DEGREES = 3
+_FEWEST_DEGREES, _FARTHEST = 3, 37
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +30,7 @@ class Comparison:
     value, rest : arrays
         The weighted share, or mean, in the group and among the rest of its base; NaN where it is withheld.
     base, rest_base : arrays
-        The respondents behind each; NaN if a table does not tell.
+        The respondents behind each; NaN if it is withheld, or a table does not tell.
     z : array
         The difference as a normal deviate; 0 where it was not tested.
     notable : array of booleans
@@ -66,48 +65,104 @@ class Comparison:
         )
 
 
-def compare(rows: Sequence[Answer | Score], groups: Sequence[Answer], design: SampleDesign) -> Comparison:
-    """The share of each answer, or the mean of each score, in each group. No answer is compared with itself."""
-    everyone = np.ones(len(design.weights), bool)
-    found = Estimates.of(rows, [Answer(Key(""), everyone, everyone), *groups], design)
-    value, rest = found.mean[:, 0], found.mean[:, 1]
-    size, rest_size = (ratio(found.effective[:, side], found.design_effect, 0.0) for side in (0, 1))
-    spread = ratio(found.spread[:, 0] * size + found.spread[:, 1] * rest_size, size + rest_size)
-    mean_z = ratio(value - rest, np.sqrt(spread * (ratio(1.0, size) + ratio(1.0, rest_size))), 0.0)
-    is_share = np.array([isinstance(row, Answer) for row in rows], bool)[:, None]
-    z = np.where(is_share, share_test(value * is_share, size, rest * is_share, rest_size), mean_z)
-    z = as_normal(z, found.degrees)
+class Crossed(NamedTuple):
+    """A comparison, the tests of its pairs of columns, and the effective base of everyone and of each column."""
 
-    itself = np.zeros(value.shape, bool)
-    for column, group in enumerate(groups, 1):
-        itself[:, column] = [_same_part(row, group) for row in rows]
-    value = np.where(itself | (found.count[:, 0] < FEWEST_NAMED), np.nan, value)
-    rest = np.where(found.count[:, 1] < FEWEST_NAMED, np.nan, rest)
-    tested = np.isfinite(value) & (found.count.min(axis=1) >= SMALL_BASE) & (found.degrees >= _FEWEST_DEGREES)
-    return Comparison(
-        tuple(row.key for row in rows),
-        tuple(group.key for group in groups),
-        value[:, 1:],
-        rest[:, 1:],
-        found.count[:, 0, 1:],
-        found.count[:, 1, 1:],
-        *notable_among(z[:, 1:], tested[:, 1:]),
-        value[:, 0],
-        found.count[:, 0, 0],
-        found.error[:, 0, 0],
-    )
+    comparison: Comparison
+    letters: Letters
+    effective: Floats
+
+
+class Columns:
+    """Some groups, made ready for any number of tables. Only if they are `lettered` are their pairs tested."""
+
+    def __init__(self, groups: Sequence[Answer], design: SampleDesign, lettered: bool = False) -> None:
+        everyone = np.ones(len(design.weights), bool)
+        self.groups, self.partitions = groups, partitions(groups)
+        self.pairs = np.array(pairs_of(groups) if lettered else [], int).reshape(-1, 2)
+        # A further group is summed only where the rest of a partition's base is not all unlisted.
+        self.unlisted = {each: each.unlisted for each in self.partitions if groups[each.places[0]].unnamed is not None}
+        summed = [Answer(Key(""), everyone, everyone), *groups, *self.unlisted.values()]
+        self.sides = Sides(summed, design, (self.pairs + 1).tolist())
+
+    def cross(self, rows: Sequence[Answer | Score], codes: Codes | None = None) -> Crossed:
+        """The share of each answer, or the mean of each score, in each group. No answer is compared with itself."""
+        found, shown, paired = self.sides.estimate(rows, codes), slice(len(self.groups) + 1), self.sides.n_groups
+        withheld = np.zeros(found.count.shape, bool)
+        withheld[:, :, 1 : shown.stop] = self._withheld(found.count)[:, None]
+        mean = np.where(withheld | (found.count < FEWEST_NAMED), np.nan, found.mean)
+        mean[:, 0, 1 : shown.stop][self._itself(rows)] = np.nan
+        count, effective = (np.where(withheld, np.nan, array) for array in (found.count, found.effective))
+
+        # Each of these holds the first and the second side of every difference.
+        ends = np.array([self.sides.first, self.sides.second])
+        means, spreads, counts, sizes = (
+            array.reshape(len(rows), 2 * paired)[:, ends].swapaxes(0, 1)
+            for array in (mean, found.spread, found.count, found.effective)
+        )
+        tested = np.isfinite(means).all(axis=0) & (counts.min(axis=0) >= SMALL_BASE)
+        tested &= found.degrees >= _FEWEST_DEGREES
+        is_share = np.array([isinstance(row, Answer) for row in rows], bool)
+        z = as_normal(_difference(means, spreads, ratio(sizes, found.design_effect, 0.0), is_share), found.degrees)
+        groups = slice(1, shown.stop)
+        comparison = Comparison(
+            tuple(row.key for row in rows),
+            tuple(group.key for group in self.groups),
+            *(array[:, side, groups] for array in (mean, count) for side in (0, 1)),
+            *notable_among(z[:, groups], tested[:, groups]),
+            mean[:, 0, 0],
+            count[:, 0, 0],
+            found.error[:, 0, 0],
+        )
+        z, tested = z[:, paired:], tested[:, paired:]
+        letters = Letters(len(self.groups), self.pairs, np.where(tested, z, np.nan), notable_among(z, tested)[1])
+        return Crossed(comparison, letters, effective[:, 0, shown])
+
+    def _withheld(self, counts: Floats) -> Booleans:
+        inside, rest = counts[:, 0, 1:], counts[:, 1, 1:]
+        withheld = np.zeros((len(counts), len(self.groups)), bool)
+        apart = {each: place for place, each in enumerate(self.unlisted, len(self.groups))}
+        for each in self.partitions:
+            listed, everyone = inside[:, each.places], inside[:, each.places[0]] + rest[:, each.places[0]]
+            unlisted = inside[:, apart[each]] if each in apart else everyone - listed.sum(axis=1)
+            withheld[:, each.places] = each.withheld(listed, everyone, unlisted)
+        return withheld
+
+    def _itself(self, rows: Sequence[Answer | Score]) -> Booleans:
+        """Where a group is made from the row's own answers. Two boxes of one list overlap, and are not."""
+        itself = np.zeros((len(rows), len(self.groups)), bool)
+        places: dict[tuple[str, ...], list[int]] = {}
+        for place, row in enumerate(rows):
+            places.setdefault(row.key[:2], []).append(place)
+        for each in self.partitions:
+            group = self.groups[each.places[0]]
+            for place in places.get(group.key[:2], ()):
+                row = rows[place]
+                is_box = isinstance(row, Answer) and row.key != group.key and (row.has & group.has).any()
+                itself[place, each.places] = len(each.places) > 1 or not is_box
+        return itself
+
+
+def compare(rows: Sequence[Answer | Score], groups: Sequence[Answer], design: SampleDesign) -> Comparison:
+    """One table of rows by groups."""
+    return Columns(groups, design).cross(rows).comparison
+
+
+def _difference(means: Floats, spreads: Floats, sizes: Floats, is_share: Booleans) -> Floats:
+    """The test of two shares, or Student's of two means, at their effective sizes. Each is (2, n_rows, n_tests)."""
+    z, (one, other) = np.empty(means.shape[1:]), means
+    z[is_share] = share_test(one[is_share], sizes[0, is_share], other[is_share], sizes[1, is_share])
+    if not is_share.all():
+        variance = ratio((spreads * sizes).sum(axis=0), sizes.prod(axis=0))
+        z[~is_share] = ratio(one - other, np.sqrt(variance), 0.0)[~is_share]
+    return z
 
 
 def as_normal(t: Floats, degrees: Floats | float) -> Floats:
     """Student's t as the normal deviate that is as rare."""
+    if np.isinf(degrees).all():
+        return t.clip(-_FARTHEST, _FARTHEST)
     return np.sign(t) * -special.ndtri(special.stdtr(np.maximum(degrees, _FEWEST_DEGREES), -np.abs(t)).clip(1e-300))
-
-
-def _same_part(row: Answer | Score, group: Answer) -> bool:
-    """Whether a group is made from the row's own answers. Two boxes of one list overlap, and are not."""
-    if row.key[:2] != group.key[:2]:
-        return False
-    return row.key == group.key or isinstance(row, Score) or not (row.has & group.has).any()
 
 
 def share_test(share: Floats, size: Floats, rest: Floats, rest_size: Floats) -> Floats:
@@ -122,52 +177,8 @@ def share_test(share: Floats, size: Floats, rest: Floats, rest_size: Floats) -> 
 
 def notable_among(z: Floats, tested: Booleans) -> tuple[Floats, Booleans]:
     """The deviates that were tested, and those of them that stand at the false-discovery rate."""
-    from scipy.stats import false_discovery_control
-
-    z, notable = np.where(tested, np.nan_to_num(z), 0.0), np.zeros(z.shape, bool)
-    if tested.any():
-        notable[tested] = false_discovery_control(2 * special.ndtr(-np.abs(z[tested]))) <= LEVEL
-    return z, notable
-
-
-def compare_counts(table: Crosstab, effective_size: float | None = None) -> Comparison:
-    """A crosstab as column percentages, each column tested against the others of its banner.
-
-    A row's key holds its label as the option; a column's also holds its banner as the variable.
-    """
-    counts, bases = table.counts, table.bases
-    banners = {column: name for name, columns in table.banners.items() for column in columns}
-    if table.percentages and _runs_across(counts, bases):
-        counts, banners = counts.T, {}
-    cells = counts.to_numpy(float)
-    totals = cells.sum(axis=0)
-    if bases is not None and counts.columns.isin(bases.index).all():
-        sizes = bases.reindex(counts.columns).to_numpy(float)
-        whole = sizes if table.percentages or table.multiple_response else totals
-    else:
-        sizes, whole = totals / totals.sum() * (effective_size or np.nan), totals
-        if table.multiple_response and table.percentages:
-            whole = np.full(len(totals), 100.0 if cells.max() > 1 else 1.0)
-    headings = np.array([banners.get(column, "") for column in counts.columns], object)
-    others = np.equal.outer(headings, headings) & ~np.eye(len(headings), dtype=bool)
-    value, rest = ratio(cells, whole), ratio(cells @ others, whole @ others)
-    base, rest_base = (np.broadcast_to(side, cells.shape) for side in (sizes, sizes @ others))
-    z, notable = notable_among(share_test(value, base, rest, rest_base), np.minimum(base, rest_base) >= SMALL_BASE)
-    fullest = headings == max(headings, key=lambda heading: whole[headings == heading].sum())
-    # The bases of a table of percentages are seldom weighted as its cells are, so they cannot give its total.
-    overall = cells[:, fullest].sum(axis=1) / (np.nan if table.percentages else whole[fullest].sum())
-    overall_base = np.full(len(cells), sizes[fullest].sum())
-    rows = tuple(Key("", option=label_text(row)) for row in counts.index)
-    columns = tuple(
-        Key(heading, option=label_text(column).removeprefix(f"{heading}: "))
-        for heading, column in zip(headings, counts.columns, strict=True)
-    )
-    error = np.sqrt(ratio(overall * (1 - overall), overall_base).clip(0))
-    return Comparison(rows, columns, value, rest, base, rest_base, z, notable, overall, overall_base, error)
-
-
-def _runs_across(percentages: pd.DataFrame, bases: pd.Series | None) -> bool:
-    """Whether the file's percentages are of each row."""
-    if bases is not None:
-        return not percentages.columns.isin(bases.index).all()
-    return bool(percentages.sum(axis=1).std() < percentages.sum().std())
+    z = np.where(tested & ~np.isnan(z), z, 0.0)
+    # Benjamini and Hochberg's rule. SciPy's takes longer to import than a small survey takes to tabulate.
+    sizes = -np.sort(-np.abs(z[tested]))
+    passing = sizes[2 * special.ndtr(-sizes) * len(sizes) <= LEVEL * np.arange(1, len(sizes) + 1)]
+    return z, tested & (np.abs(z) >= passing.min(initial=np.inf))

@@ -1,12 +1,13 @@
 """The rows and columns of a table: answers to count, and scores to average."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.survey import Survey
+from chimap.survey.sheet import look_up
 from chimap.tabulation.disclosure import own_words
 from chimap.variables import WRITE_IN, Breakdown, Key, Question
 
@@ -16,11 +17,15 @@ _WIDEST_BOX = 3
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """Who gave an answer, and who is in its base. It is a row's percentage, or a column's group."""
+    """Who gave an answer, and who is in its base. It is a row's percentage, or a column's group.
+
+    `unnamed` are those of the base whose reply, such as "refused", puts them in no group that anyone could know.
+    """
 
     key: Key
     has: Booleans
     base: Booleans
+    unnamed: Booleans | None = field(default=None, kw_only=True)
 
     @classmethod
     def of(cls, breakdown: Breakdown, *keys: Key) -> Self:
@@ -72,7 +77,16 @@ def answers_of(survey: Survey, question: Question) -> dict[Key, list[Answer]]:
 def scores_of(survey: Survey, question: Question) -> list[Score]:
     """The steps, numbers or ranks under each of a question's keys."""
     scores = survey.variable(question).scores
-    return [Score(key, np.nan_to_num(values), np.isfinite(values)) for key, values in scores.items()]
+    return [Score(key, np.where(base := np.isfinite(values), values, 0.0), base) for key, values in scores.items()]
+
+
+def step_score(question: Question, part: Key, breakdown: Breakdown) -> Score:
+    """The same for one item of a scale, in a byte for each respondent if the steps allow it."""
+    steps = np.array([*(question.score(key.option) for key in breakdown.keys), None], float)
+    values = np.nan_to_num(steps)
+    # Their squares must fit as well.
+    values = values.astype(np.int8) if np.isin(values, range(-11, 12)).all() else values
+    return Score(part, look_up(values, breakdown.codes, 0), look_up(np.isfinite(steps), breakdown.codes, False))
 
 
 def top_steps(question: Question) -> tuple[str, ...]:

@@ -47,7 +47,10 @@ class Breakdown:
 
     def gave(self, *keys: Key) -> Booleans:
         """Who gave any of some answers."""
-        return np.isin(self.codes, [place for place, key in enumerate(self.keys) if key in keys])
+        gave = np.zeros(len(self.codes), bool)
+        for place in (place for place, key in enumerate(self.keys) if key in keys):
+            gave |= self.codes == place
+        return gave
 
     def shares(self, weights: Floats) -> Floats:
         """The weighted share of the base that gave each answer."""

@@ -141,16 +141,19 @@ def simplified(values: pd.Series) -> pd.Series:
     return as_text(values)
 
 
-def legal(fields: Sequence[Field], stray: str, longest: int, reserved: str, program: str) -> list[Field]:
-    """The fields under names that a program takes: no `stray` character, at most `longest` bytes, none `reserved`."""
+def legal(fields: Sequence[Field], stray: str, longest: tuple[int, int], reserved: str, program: str) -> list[Field]:
+    """The fields under names that a program takes: no `stray` character, and none `reserved`.
 
-    def cleaned(name: str, number: int) -> str:
+    `longest` gives the most bytes of a name, and of that of a field with labelled codes.
+    """
+
+    def cleaned(name: str, number: int, size: int) -> str:
         if re.search(stray, name) or not name:
             name = re.sub(f"(?:{stray}|_)+", "_", name).strip("_.") or f"v{number}"
         is_legal = name[0].isalpha() and not re.fullmatch(reserved, name)
-        return cut(name if is_legal else f"v_{name}", longest).rstrip(".")
+        return cut(name if is_legal else f"v_{name}", size).rstrip(".")
 
-    names = [cleaned(each.name, number) for number, each in enumerate(fields, 1)]
+    names = [cleaned(each.name, number, longest[bool(each.labels)]) for number, each in enumerate(fields, 1)]
     fold = str.casefold if program == Platform.SPSS else str
     taken, named = set[str](), {}
     # A name that is legal as it is stays with its own variable.
@@ -158,7 +161,7 @@ def legal(fields: Sequence[Field], stray: str, longest: int, reserved: str, prog
         old, name, number = fields[place], names[place], 1
         while fold(name) in taken:
             number += 1
-            name = f"{cut(names[place], longest - len(str(number)) - 1)}_{number}"
+            name = f"{cut(names[place], longest[1] - len(str(number)) - 1)}_{number}"
         taken.add(fold(name))
         is_said = name == old.name or old.label.startswith(old.name) or (old.label and " " not in old.name)
         label = old.label if is_said else " - ".join(filter(None, (old.name, old.label)))

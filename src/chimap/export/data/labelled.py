@@ -26,7 +26,7 @@ _STATA_NAME, _STATA_LABEL, _STATA_LONG = 32, 80, 2_147_483_620
 def write_spss(parts: Iterable[Dataset], path: Path) -> None:
     dataset = stacked(list(parts))
     coded = [each.coded() for each in dataset.fields]
-    fields = legal(coded, r"[^\w.$#@]|^[$#@]", _SPSS_NAME, _SPSS_RESERVED, Platform.SPSS)
+    fields = legal(coded, r"[^\w.$#@]|^[$#@]", (_SPSS_NAME, _SPSS_NAME), _SPSS_RESERVED, Platform.SPSS)
     tagged = (each.name for each in fields if each.tags)
     tell("SPSS has no .a to .z, so they are negative codes (-101 for .a), declared missing, in", tagged)
     whole, fields = fields, [_for_spss(each) for each in fields]
@@ -96,7 +96,10 @@ def _for_spss(field: Field) -> Field:
 
 def write_stata(parts: Iterable[Dataset], path: Path) -> None:
     dataset = stacked(list(parts))
-    fields = legal([each.coded() for each in dataset.fields], r"\W", _STATA_NAME, _STATA_RESERVED, Platform.STATA)
+    coded = [each.coded() for each in dataset.fields]
+    # The writer names a variable's labels by its name and their number, under the same limit.
+    longest = _STATA_NAME, _STATA_NAME - len(str(sum(bool(each.labels) for each in coded)))
+    fields = legal(coded, r"\W", longest, _STATA_RESERVED, Platform.STATA)
     declared = (each.name for each in fields if each.missing and not each.tags)
     tell("Stata cannot declare a code missing. The missing codes are ordinary values, with their labels, in", declared)
     long = (each.name for each in fields if len(each.label) > _STATA_LABEL)

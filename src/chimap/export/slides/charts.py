@@ -19,9 +19,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs
 
 from chimap.analysis.wording import percent
+from chimap.export.sheets import cell_text
 from chimap.export.slides.template import Layout
 from chimap.export.slides.text import Box, writable
-from chimap.export.workbook import cell_text
 from chimap.narrative.document import Trend
 from chimap.narrative.slides import Bars
 from chimap.plot.fonts import text_size

@@ -1,0 +1,62 @@
+"""Which figures are withheld: those of a handful of people, and those from which theirs would follow by subtraction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from chimap.algebra.arrays import Booleans, Floats
+from chimap.tabulation.disclosure import FEWEST_NAMED
+from chimap.tabulation.measures import Answer
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The places of groups that exclude each other, smallest first; and who is in a group that is not listed."""
+
+    places: list[int]
+    unlisted: Answer
+
+    def withheld(self, counts: Floats, everyone: Floats, unlisted: Floats) -> Booleans:
+        """The cells to withhold, from the people in each group (n_rows, n_places), in all, and unlisted (n_rows,).
+
+        What is not shown can be had from the total. So if it is a handful, the smallest group shown is withheld too.
+        """
+        small = (counts > 0) & (counts < FEWEST_NAMED)
+        shown = counts >= FEWEST_NAMED
+        is_exposed = (small.any(axis=1) | (unlisted > 0)) & (everyone - (counts * shown).sum(axis=1) < FEWEST_NAMED)
+        return small | (is_exposed[:, None] & shown & (shown.cumsum(axis=1) == 1))
+
+
+def by_question(groups: Sequence[Answer]) -> list[list[int]]:
+    """The places of the groups of each question, or of each of its items."""
+    places: dict[tuple[str, ...], list[int]] = {}
+    for place, group in enumerate(groups):
+        places.setdefault(group.key[:2], []).append(place)
+    return list(places.values())
+
+
+def partitions(groups: Sequence[Answer]) -> list[Partition]:
+    """A question's groups are one partition. Tick boxes overlap, so each is its own."""
+    found, sizes = [], [np.count_nonzero(group.has) for group in groups]
+    for places in by_question(groups):
+        listed = np.logical_or.reduce([groups[place].has for place in places])
+        are_apart = np.count_nonzero(listed) == sum(sizes[place] for place in places)
+        for part in [places] if are_apart else [[place] for place in places]:
+            first = groups[part[0]]
+            unlisted = first.base & ~(listed if are_apart else first.has)
+            unlisted = unlisted if first.unnamed is None else unlisted & ~first.unnamed
+            found.append(Partition(sorted(part, key=sizes.__getitem__), Answer(first.key, unlisted, first.base)))
+    return found
+
+
+def handful(groups: Sequence[Answer], weights: Floats) -> tuple[int, Booleans] | None:
+    """If one question's groups leave out only a handful: the group that would be withheld for them, and who they are.
+
+    Counted with that group, they cost a table no column.
+    """
+    if len(groups) < 2 or len(found := partitions(groups)) > 1:
+        return None
+    left = groups[0].base & ~np.logical_or.reduce([group.has for group in groups])
+    is_exposed = weights[found[0].unlisted.has].any() and np.count_nonzero(weights[left]) < FEWEST_NAMED
+    return (found[0].places[0], left) if is_exposed else None
