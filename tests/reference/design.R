@@ -31,7 +31,15 @@ results <- lapply(designs, function(design) {
       errors = unname(rev(SE(by))), difference = unname(SE(difference)[2])
     )
   })
+  # The difference of two groups' shares and its error: two that exclude each other, and two that overlap.
+  pairs <- lapply(list(apart = data$other == 2, overlapping = data$group == 1), function(second) {
+    design$variables$a <- as.numeric(data$other == 1)
+    design$variables$b <- as.numeric(second)
+    design <- update(design, top_a = top * a, top_b = top * b)
+    gap <- svycontrast(svytotal(~ top_a + a + top_b + b, design), quote(top_a / a - top_b / b))
+    unname(c(coef(gap), SE(gap)))
+  })
   test <- svychisq(~ answer + other, design)
-  c(measures, list(rao_scott = unname(c(test$statistic, test$parameter, test$p.value))))
+  c(measures, pairs, list(rao_scott = unname(c(test$statistic, test$parameter, test$p.value))))
 })
 jsonlite::write_json(results, "design.json", digits = NA, auto_unbox = TRUE)

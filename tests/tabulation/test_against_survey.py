@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from chimap.tabulation import Answer, Score, compare, rao_scott
-from chimap.tabulation.estimates import Estimates
+from chimap.tabulation.estimates import Estimates, Sides
 from chimap.variables import Key, SampleDesign
 
 FOLDER = Path(__file__).parents[1] / "reference"
@@ -38,6 +38,17 @@ def test_errors_of_shares_means_and_differences(name):
         assert_allclose(table.overall_error[row], expected["overall"], rtol=1e-9)
         assert_allclose(found.error[row, :, 0], expected["errors"], rtol=1e-9)
         assert_allclose(found.difference_error[row, 0], expected["difference"], rtol=1e-9)
+
+
+@pytest.mark.parametrize("coded", [False, True])
+@pytest.mark.parametrize("name", DESIGNS)
+def test_errors_of_the_differences_that_letters_test(name, coded):
+    groups = [Answer(Key("group"), has, ALL) for has in (DATA["other"] == 1, DATA["other"] == 2, DATA["group"] == 1)]
+    sides = Sides(groups, DESIGNS[name], [(0, 1), (0, 2)])
+    found = sides.estimate([Answer(Key("answer"), DATA["answer"] == 2, ALL)], [DATA["answer"]] if coded else None)
+    for second, pair in enumerate(("apart", "overlapping"), 1):
+        gap = found.mean[0, 0, 0] - found.mean[0, 0, second]
+        assert_allclose([gap, found.difference_error[0, 2 + second]], EXPECTED[name][pair], rtol=1e-9)
 
 
 @pytest.mark.parametrize("name", DESIGNS)
