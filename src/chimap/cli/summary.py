@@ -7,7 +7,7 @@ from chimap.analysis.doubts import doubts
 from chimap.analysis.model import Analysis, MapKind, Report
 from chimap.analysis.wording import percent, quote
 from chimap.cli.terminal import say
-from chimap.errors import Audience, Topic
+from chimap.errors import Audience, Topic, listing
 from chimap.export.output import SLIDES
 from chimap.narrative.segment_verdict import MOSTLY_LEVEL, cautions, heading
 from chimap.narrative.withheld import REASONS, tried
@@ -42,6 +42,8 @@ def summarise(report: Report, page: Path, warnings: Sequence[str]) -> None:
         say("   To see one all the same, delete its line 'optional = true' in study.toml, and analyze that.", "dim")
     if segments := report.segments:
         say(f"{heading(segments)}.")
+        made_from = listing(dict.fromkeys(key.variable for key in segments.keys), 4)
+        say(f"   Made from {made_from}; --segment-on chooses the questions.", "dim")
         for name, share in zip(segments.rule.names, segments.shares, strict=True):
             say(f"   {percent(share):>4}  {name}")
         for caution in cautions(segments):

@@ -79,7 +79,11 @@ def _compose(report: Report) -> Document:
     # What qualifies a comparison stands beside it.
     place = len(waves.main) if waves else 0 if BY_FILE in report.by else len(findings)
     findings[place:place] = waves.cautions if waves else _not_compared(report)
-    segments = segment_section(report.segments, source, evidence, notice) if report.segments and source else None
+    segments = (
+        segment_section(report.segments, source, evidence, notice, report.figures)
+        if report.segments and source
+        else None
+    )
     findings = [segments.summary, *findings] if segments else findings
     when = about.fieldwork(survey) if survey else ("", "")
     left_out = about.left_out(report, sum(not (result.maps or result.listing) for result in questions))

@@ -267,6 +267,14 @@ class Segments:
     figure: Figure
 
 
+class Portrait(NamedTuple):
+    """A segment's name, its size in words, and what sets it apart."""
+
+    name: str
+    size: str
+    facts: list[Fact]
+
+
 @dataclass(frozen=True)
 class SegmentSection:
     """The report's segments. `summary` is their main finding, and `table` holds the answers that make them."""
@@ -276,7 +284,7 @@ class SegmentSection:
     verdict: Verdict
     summary: Finding
     cautions: list[Finding]
-    portraits: list[Finding]
+    portraits: list[Portrait]
     figure: Figure | None
     table: Table
     solutions: Listing

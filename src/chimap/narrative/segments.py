@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -10,22 +10,21 @@ import pandas as pd
 from chimap.analysis.base import condition
 from chimap.analysis.segmented import Segmented
 from chimap.analysis.segments.stage import is_their_map
-from chimap.analysis.wording import percent, sentence, series
+from chimap.analysis.study.model import Figures
+from chimap.analysis.wording import percent, sentence
 from chimap.interpret.segments.short_form import FOLDS
-from chimap.interpret.segments.solutions import Nature
 from chimap.narrative import maps, segment_verdict
 from chimap.narrative.banner import Banner
-from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, figures_of_bars
-from chimap.narrative.document import Bar, Fact, Finding, Label, Listing, Point, SegmentSection, Sheet
+from chimap.narrative.contrasts import figures_of_bars
+from chimap.narrative.document import Bar, Fact, Finding, Label, Listing, Point, Portrait, SegmentSection, Sheet
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.figure import Figure
-from chimap.narrative.obvious import is_recode
+from chimap.narrative.portraits import portraits, traits_of
 from chimap.narrative.tables import table_of
-from chimap.narrative.traits import Form, Trait, Traits
-from chimap.tabulation import SMALL_BASE, Comparison, compare
-from chimap.variables import Filter, Key, Kind, Role
+from chimap.narrative.traits import Traits
+from chimap.tabulation import compare
+from chimap.variables import Filter
 
-_MOST_DEFINING, _MOST_DESCRIBING, _SAME_QUESTION = 3, 2, 0.8
 _BUILT = "The segments were built to differ on these answers, so the marks only describe."
 _SHORT_FORM = (
     "Asked alone, the first {size} of these {total} questions put {accuracy} of people in the right segment; guessing "
@@ -34,33 +33,25 @@ _SHORT_FORM = (
 )
 
 
-class _Mark(NamedTuple):
-    """How much more often than the others a segment gives an answer."""
-
-    strength: float
-    text: str
-
-
-def segment_section(segments: Segmented, source: Traits, evidence: Sequence[Evidence], notice: str) -> SegmentSection:
+def segment_section(
+    segments: Segmented, source: Traits, evidence: Sequence[Evidence], notice: str, settings: Figures
+) -> SegmentSection:
     banner = Banner(source, (segments.name,), np.ones(source.survey.respondents, bool))
-    names, people = segments.rule.names, [int(group.has.sum()) for group in banner.groups]
-    bars = tuple(Bar(name, float(share), segments.placed) for name, share in zip(names, segments.shares, strict=True))
+    bars = tuple(map(Bar, segments.rule.names, segments.shares.tolist(), repeat(segments.placed)))
     verdict, cautions = segment_verdict.verdict(segments), list(segment_verdict.cautions(segments))
-    is_real = segments.solution.nature is not Nature.ARBITRARY
     summary = Finding(
-        Point.PATTERN if is_real else Point.CAUTION,
+        Point.COUNT,
         segment_verdict.heading(segments),
         " ".join([verdict.text, *(sentence(each.heading) for each in cautions if each.point is Point.BIAS)]),
         bars,
         figures_of_bars(Label("", "Share of people"), bars),
     )
-    rows = [trait for key in segments.keys for trait in _traits(source, key)]
-    table = _compared(rows, banner)
-    marks = _marks(segments, banner)
-    portraits = [
-        Finding(Point.COUNT, f"{bar.label}: {percent(bar.value)} ({size:,} people)", _portrait(*found))
-        for bar, size, found in zip(bars, people, marks, strict=True)
-    ]
+    sizes = (
+        f"{percent(bar.value)} · {group.has.sum():,} people" for bar, group in zip(bars, banner.groups, strict=True)
+    )
+    rows = [trait for key in segments.keys for trait in traits_of(source, key)]
+    columns = [Label("", name) for name in segments.rule.names]
+    table = compare(rows, banner.groups, source.survey.design)
     figure = _figure(segments, evidence)
     return SegmentSection(
         "Segments",
@@ -68,9 +59,9 @@ def segment_section(segments: Segmented, source: Traits, evidence: Sequence[Evid
         verdict,
         summary,
         cautions,
-        portraits,
-        figure and replace(figure, title="Segments", notice=notice),
-        table_of("Segments", table, [row.label for row in rows], [Label("", name) for name in names], note=_BUILT),
+        list(map(Portrait, segments.rule.names, sizes, portraits(segments, banner))),
+        figure and replace(figure, title="Segments", notice=notice).styled(settings),
+        table_of("Segments", table, [row.label for row in rows], columns, note=_BUILT),
         segment_verdict.solutions_listing(segments),
         _short_form(segments, source),
     )
@@ -79,11 +70,6 @@ def segment_section(segments: Segmented, source: Traits, evidence: Sequence[Evid
 def segment_sheets(section: SegmentSection) -> list[Sheet]:
     tables = section.table, section.solutions, section.short_form
     return [Sheet(table.title, section.summary.heading, table) for table in tables]
-
-
-def _traits(source: Traits, key: Key) -> list[Trait]:
-    is_score = source.survey[key.variable].kind in (Kind.SCALE, Kind.NUMBER, Kind.RANKING)
-    return source.ends(key) if is_score else source.answers(key)
 
 
 def _facts(segments: Segmented, source: Traits) -> list[Fact]:
@@ -96,60 +82,6 @@ def _facts(segments: Segmented, source: Traits) -> list[Fact]:
     ]
     relative = Fact("Ratings", ["Each counts as above or below the person's own average, not as high or low."])
     return facts + [relative] * segments.rule.space.relative
-
-
-def _marks(segments: Segmented, banner: Banner) -> list[tuple[list[_Mark], list[_Mark], list[_Mark]]]:
-    """For each segment, its largest lead on each item that made it, on each demographic, and on each other question."""
-    source, own = banner.source, Key(segments.name)
-    found: list[tuple[list[_Mark], list[_Mark], list[_Mark]]] = [([], [], []) for _ in banner.groups]
-
-    def add(kind: int, traits: Sequence[Trait], least_z: float) -> None:
-        table = _compared(traits, banner)
-        if kind and len({trait.part for trait in traits}) == 1 and is_recode(table):
-            return
-        gaps = np.nan_to_num(table.value - table.rest) * np.array([[trait.telling] for trait in traits])
-        gaps *= [
-            [1 if gap > 0 or trait.form is Form.TICK else 0 for gap in row]
-            for trait, row in zip(traits, gaps, strict=True)
-        ]
-        sizes = np.abs(gaps) * (np.abs(gaps) >= LEAST_GAP)
-        if kind:
-            sizes *= (np.abs(table.z) >= least_z) & (table.base >= SMALL_BASE) & (sizes < _SAME_QUESTION)
-        for column, row in enumerate(sizes.argmax(axis=0)):
-            if sizes[row, column]:
-                share, rest = percent(table.value[row, column]), percent(table.rest[row, column])
-                template = "{} {} (others: {})" if gaps[row, column] > 0 else "only {} {} (others: {})"
-                found[column][kind].append(_Mark(sizes[row, column], template.format(share, traits[row].verb, rest)))
-
-    for key in segments.keys:
-        if traits := _traits(source, key):
-            add(0, traits, 0)
-    for question in source.survey.select():
-        if (
-            question.kind is Kind.TEXT
-            or question.role not in (None, Role.DEMOGRAPHIC)
-            or source.depend(Key(question.name), own)
-        ):
-            continue
-        if traits := [trait for key in question.keys for trait in _traits(source, key)]:
-            add(1 if question.role is Role.DEMOGRAPHIC else 2, traits, PICKED_Z)
-    return found
-
-
-def _compared(traits: Sequence[Trait], banner: Banner) -> Comparison:
-    return compare(traits, banner.groups, banner.source.survey.design)
-
-
-def _portrait(defining: list[_Mark], demographic: list[_Mark], other: list[_Mark]) -> str:
-    def largest(marks: list[_Mark], most: int) -> str:
-        return series(mark.text for mark in sorted(marks, reverse=True)[:most])
-
-    parts = [
-        ("What defines them: {}.", largest(defining, _MOST_DEFINING)),
-        ("Who they are: {}.", largest(demographic, _MOST_DESCRIBING)),
-        ("On other questions: {}.", largest(other, _MOST_DESCRIBING)),
-    ]
-    return "\n".join(template.format(said) for template, said in parts if said) or "No answer clearly sets them apart."
 
 
 def _figure(segments: Segmented, evidence: Sequence[Evidence]) -> Figure | None:

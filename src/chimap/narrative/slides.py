@@ -81,6 +81,7 @@ class _Writer:
         maps = maps[: max(_DOZEN - len(first) - len(findings) - len(last), _FEWEST_MAPS)]
         for place, finding in enumerate(findings, 1):
             first.append(self.finding(finding))
+            first += self.segments() if document.segments and finding is document.segments.summary else []
             first += [self.map(s) for s in maps if s.number == finding.section and s.number not in cited[place:]]
         first += [self.map(section) for section in maps if section.number not in cited]
         told = {slide.title for slide in first}
@@ -108,6 +109,8 @@ class _Writer:
                 for result in self._results(choice):
                     slide = self.question(result)
                     yield from (replace(slide, body=table, remarks=[table.note]) for table in result.by_group)
+            case Subject.SEGMENTS if not choice.of:
+                yield from self.segments()
             case _ if choice.of:
                 raise ChimapError(f"{quote(choice.show)} takes no “of”.")
             case _:
@@ -140,6 +143,14 @@ class _Writer:
         biases = dict.fromkeys(bias.heading + "." for finding in findings for bias in self._biases(finding.section))
         said = [Fact(finding.heading, [finding.text]) for finding in findings]
         return Slide("Main findings", "", said, self.document.footnote, list(biases), notes=self.document.warnings)
+
+    def segments(self) -> list[Slide]:
+        if not (found := self.document.segments):
+            return []
+        told = [Fact(f"{each.name} ({each.size})", each.facts[0].texts) for each in found.portraits]
+        notes = [f"{each.name}. {term}: {series(texts)}." for each in found.portraits for term, texts in each.facts[1:]]
+        cautions = [f"{caution.heading}." for caution in found.cautions]
+        return [Slide(found.title, "", told, _base(found.summary.bars), cautions, notes=notes)]
 
     def about(self) -> Slide:
         return Slide("About the survey", "", self.document.facts, notes=self.document.notes)

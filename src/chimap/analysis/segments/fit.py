@@ -74,7 +74,7 @@ def fit_segments(survey: Survey, settings: Segments, count: int) -> Segmented:
         len(read),
         tuple(space.items[item].key for item in short.items),
         short.accuracy,
-        common_level(solution, families(space, survey)),
+        common_level(solution.centres, solution.shares, families(space, survey)),
         bool(choices) and solution.count > 2 and solution.nature is not Nature.DISTINCT and _bends(points),
     )
 

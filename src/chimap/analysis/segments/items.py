@@ -1,7 +1,7 @@
 """Which questions make the segments, and how each is put on the same footing as the others."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,33 +10,41 @@ from chimap.algebra.arrays import Booleans, Integers
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import Variables, find_variables, untranslated
 from chimap.errors import ChimapError
+from chimap.interpret.segments.solutions import common_level
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED
 from chimap.variables import Key, Kind, Multiple, Single
 from chimap.variables.segments import LEAST_ANSWERED, Item, Space
 
 _ENOUGH_ITEMS, _FEWEST_OF_A_FAMILY, _EXTREME = 20, 4, 0.01
+_ROWS_COMPARED, _AXES_COMPARED, _LEVEL_COST = 5_000, 3, 0.8
 # Opinions make better segments than ticks do, which mostly count; and these methods are not about types of people.
 _SUITED = {"imposed-margin": 0.5, "ca": 0.1, "galt": 0.1, "grid": 0.05}
 
 
 def best_recipe(recipes: Sequence[Recipe], survey: Survey) -> Recipe:
-    """The analysis that asks most of most people."""
+    """The analysis that asks most of most people, and whose answers differ in more than their level."""
+    rows = (survey.design.weights > 0) & (np.arange(survey.respondents) % -(-survey.respondents // _ROWS_COMPARED) == 0)
 
     def worth(recipe: Recipe) -> float:
-        found = [] if recipe.first_file else find_variables(survey, recipe.active)
-        if not (items := [item for variables in found for item in _unscaled(variables, survey)]):
+        names = () if recipe.first_file else recipe.active
+        if len((space := Space(items_of(survey, names, rows))).items) < 2:
             return 0
-        answered = np.mean([np.isfinite(item.read(survey.variable(item.key.variable))) for item in items], axis=0)
-        reach = float((answered >= LEAST_ANSWERED).mean())
-        return float(_SUITED.get(recipe.method, 1) * reach**2 * min(len(items), _ENOUGH_ITEMS) ** 0.5)
+        read = space.read({item.key.variable: survey.variable(item.key.variable) for item in space.items})[rows]
+        reach = (np.isfinite(read).mean(axis=1) >= LEAST_ANSWERED).mean()
+        variances, axes = np.linalg.eigh(np.cov(np.nan_to_num(space.answers(read)).T))
+        level = common_level(axes.T[-_AXES_COMPARED:], variances[-_AXES_COMPARED:], families(space, survey))
+        size = min(len(space.items), _ENOUGH_ITEMS) ** 0.5
+        return float(_SUITED.get(recipe.method, 1) * reach**2 * size * (1 - _LEVEL_COST * level))
 
-    return max(recipes, key=worth)
+    return max(recipes, key=worth) if len(recipes) > 1 else recipes[0]
 
 
 def items_of(survey: Survey, names: Sequence[str], rows: Booleans) -> tuple[Item, ...]:
-    """The items on which some respondents differ. A score's unit is its standard deviation, and a yes and a no are
-    two units apart, so that a rare answer weighs no more than a common one."""
+    """The items on which some respondents differ.
+
+    A score's unit is its standard deviation. Any two answers are two units apart, so a rare one makes no segment alone.
+    """
     items, weights = [], survey.design.weights[rows]
     for variables in find_variables(survey, names):
         question = variables.question
@@ -81,7 +89,7 @@ def _unscaled(variables: Variables, survey: Survey) -> Iterator[Item]:
             yield Item(key)
 
 
-def rounded(numbers: Sequence[float] | np.typing.NDArray[np.floating]) -> tuple[float, ...]:
+def rounded(numbers: Iterable[float]) -> tuple[float, ...]:
     """Few enough digits to read, and to be the same on every machine."""
     return tuple(float(f"{number:.6g}") for number in numbers)
 

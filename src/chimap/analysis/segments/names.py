@@ -1,6 +1,7 @@
 """A first name for each segment, from the answers that set it apart, and the names that the user gives instead."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +15,12 @@ from chimap.survey import Survey
 from chimap.variables import Kind
 from chimap.variables.segments import Item, Segmentation
 
-_LONGEST_PART, _MOST_TRAITS, _LEAST_SHIFT, _NEARLY_ALL, _FEWEST_FOR_ALL = 36, 2, 0.3, 0.85, 4
+_LONGEST_PART, _LONGEST_NAME, _LEAST_SHIFT = 44, 56, 0.25
+_NEARLY_ALL, _MOST, _FEWEST_FOR_ALL = 0.85, 0.5, 4
 # What a segment has reads better than what it lacks, and what it shares with another names neither.
 _LACKING, _SHARED = 0.7, 0.6
 _AVERAGE, _THROUGHOUT, _MOSTLY = "Near the average", "{} throughout", "Mostly “{}”"
-_HIGH, _LOW, _NOT = "High", "Low", "Not"
+_HIGH, _LOW, _NOT = "Higher", "Lower", "Not"
 
 
 class _Trait(NamedTuple):
@@ -32,18 +34,32 @@ class _Trait(NamedTuple):
 
 def names_of(rule: Segmentation, survey: Survey, read: Floats, members: Integers, weights: Floats) -> tuple[str, ...]:
     """`read` holds the answers of people whose segments are `members`."""
-    centres, names = np.array(rule.centres), []
+    centres, choices = np.array(rule.centres), []
     for segment, centre in enumerate(centres):
-        others, traits = np.delete(centres, segment, axis=0), list[_Trait]()
+        others, traits, inside = np.delete(centres, segment, axis=0), list[_Trait](), weights * (members == segment)
         is_furthest = np.where(centre > 0, centre >= others.max(axis=0), centre <= others.min(axis=0))
         strengths = np.abs(centre) * np.where(is_furthest, 1, _SHARED) * np.where(centre > 0, 1, _LACKING)
         for item, block, values in zip(rule.space.items, rule.space.blocks, read.T, strict=True):
             column = block.start + int(centre[block].argmax())
-            leaning = _step(item, values, weights * (members == segment), weights, centre[column])
-            answer = item.answers[column - block.start] if item.is_choice else "" if rule.space.relative else leaning
+            leaning = "" if rule.space.relative else _step(item, values, inside, weights, centre[column])
+            answer = item.answers[column - block.start] if item.is_choice else leaning
             traits.append(_Trait(*_words(item, survey, answer, centre[column]), centre[column], strengths[column]))
-        names.append(_name(sorted(traits, key=lambda trait: -trait.strength)))
-    return tuple(distinct(names, fold))
+        usual = [] if rule.space.relative else _usual_answer(rule.space.items, read, inside)
+        choices.append([*usual, *_names(sorted(traits, key=lambda trait: -trait.strength))])
+    # Each takes its plainest name that no other segment could have too.
+    names = (next((n for n in own if sum(n in other for other in choices) == 1), own[-1]) for own in choices)
+    return tuple(distinct([name[:1].upper() + name[1:] for name in names], fold))
+
+
+def _usual_answer(items: Sequence[Item], read: Floats, inside: Floats) -> list[str]:
+    """The name of a segment that gives one worded answer to most questions."""
+    given = Counter[str]()
+    for item, values in zip(items, read.T, strict=True):
+        codes = item.scores or range(len(item.answers))
+        given.update({answer: inside @ (values == code) for answer, code in zip(item.answers, codes, strict=True)})
+    most = _MOST * inside @ np.isfinite(read).sum(axis=1) if len(items) >= _FEWEST_FOR_ALL else np.inf
+    usual = (answer for answer, weight in given.items() if weight > most and not answer.isdecimal())
+    return [_MOSTLY.format(clip(answer, _LONGEST_PART)) for answer in usual]
 
 
 def _step(item: Item, scores: Floats, inside: Floats, weights: Floats, shift: float) -> str:
@@ -57,7 +73,8 @@ def _step(item: Item, scores: Floats, inside: Floats, weights: Floats, shift: fl
 
 def _words(item: Item, survey: Survey, answer: str, shift: float) -> tuple[str, str]:
     question = survey[item.key.variable]
-    subject = clip(question.short_name(item.key), _LONGEST_PART)
+    subject = question.short_name(item.key)
+    subject = clip(subject if any(map(str.isalpha, subject)) else f"{question.label} {subject}", _LONGEST_PART)
     if question.kind is Kind.GRID:
         subject = clip(f"{subject}, {item.key.option}", _LONGEST_PART)
     if question.kind in (Kind.MULTIPLE, Kind.GRID):
@@ -71,15 +88,15 @@ def _words(item: Item, survey: Survey, answer: str, shift: float) -> tuple[str, 
     return (shown, subject) if item.scores or is_bare else ("", shown)
 
 
-def _name(traits: list[_Trait]) -> str:
+def _names(traits: list[_Trait]) -> list[str]:
+    """The names that would do, the plainest first."""
     marked = [trait for trait in traits if abs(trait.shift) >= _LEAST_SHIFT]
     if not marked:
-        return _AVERAGE
-    answers = [trait.answer for trait in marked]
-    answer = max(answers, key=answers.count)
-    if answer not in ("", _NOT) and answers.count(answer) >= max(_NEARLY_ALL * len(traits), _FEWEST_FOR_ALL):
-        return (_THROUGHOUT if answer in (_HIGH, _LOW) else _MOSTLY).format(answer)
-    return "; ".join(_phrases(marked[:_MOST_TRAITS]))
+        return [_AVERAGE]
+    answers, enough = [trait.answer for trait in marked], max(_NEARLY_ALL * len(traits), _FEWEST_FOR_ALL)
+    whole = [_THROUGHOUT.format(side) for side in (_HIGH, _LOW) if answers.count(side) >= enough]
+    one, two = ("; ".join(_phrases(marked[:count])) for count in (1, 2))
+    return [*whole, *([two] if len(two) <= _LONGEST_NAME else [one, two])]
 
 
 def _phrases(traits: list[_Trait]) -> Iterator[str]:

@@ -161,6 +161,7 @@ class Subject(StrEnum):
     PATHS = "paths"
     QUESTION = "question"
     GROUPS = "groups"
+    SEGMENTS = "segments"
     ABOUT = "about"
 
 

@@ -52,7 +52,7 @@ def save_maps(document: Document, folder: str | PathLike[str]) -> None:
     for section in document.sections:
         save_figures(section.figures, Path(folder), f"{section.number:02}-{file_stem(section.title)}")
     if document.segments and document.segments.figure:
-        save_figures([document.segments.figure], Path(folder), "segments")
+        save_figures([replace(document.segments.figure, name="")], Path(folder), "segments")
     for section in document.withheld:
         section.figure.save(Path(folder) / f"{section.number:02}-{file_stem(section.title)}-withheld.svg")
     for figure in document.waves.paths if document.waves else ():

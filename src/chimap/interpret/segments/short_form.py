@@ -7,7 +7,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Floats, Integers
 
-FOLDS, MOST_ITEMS, ENOUGH = 10, 10, 0.85
+FOLDS, FEWEST_ITEMS, MOST_ITEMS, ENOUGH = 10, 3, 10, 0.85
 _RIDGE, _SLIGHT = 0.05, 0.01
 
 
@@ -69,7 +69,8 @@ def select_items(points: Floats, blocks: Sequence[slice], members: Integers, wei
                 (points[held][:, columns] @ slopes + constants).argmax(axis=1) == members[held]
             )
     accuracy, fitted = right / weights.sum(), _Discriminant(points, members, weights, count)
-    items, size = fitted.select(blocks, most), int(np.argmax(accuracy >= min(ENOUGH, accuracy.max() - _SLIGHT))) + 1
+    is_enough = accuracy >= min(ENOUGH, accuracy.max() - _SLIGHT)
+    items, size = fitted.select(blocks, most), max(int(is_enough.argmax()) + 1, min(FEWEST_ITEMS, most))
     return Selection(items, accuracy, size, *fitted.rule(_columns(blocks, items[:size])))
 
 

@@ -16,7 +16,7 @@ STABLE, LEAST_SHARE = 0.8, 0.05
 # Real segments are tighter than a continuum's slices by this share, and by so many standard deviations.
 LEAST_GAIN, LEAST_Z = 0.1, 3.0
 # So are the slices of a flat or a skewed continuum. But there, people do not thin out from one slice to the next.
-MOST_BETWEEN, _BANDWIDTH = 0.8, 0.125
+MOST_IN_A_GAP, MOST_BETWEEN, _BANDWIDTH = 0.8, 1.1, 0.125
 _MOST_COMPARED, _MOST_FITTED = 2_000, 20_000
 _STARTS, _STARTS_A_RESAMPLE, _FEWEST_PREFERRED = 20, 4, 3
 _NO_SPREAD = 1e-3
@@ -67,13 +67,14 @@ class Solution:
 
     @property
     def is_tight(self) -> bool:
-        """Whether it is stable, and clearly tighter than a continuum's slices."""
-        return self.stability >= STABLE and self.gain >= LEAST_GAIN and self.z >= LEAST_Z
+        """Whether it is stable, clearly tighter than a continuum's slices, and cuts through no crowd."""
+        beats_continuum = self.gain >= LEAST_GAIN and self.z >= LEAST_Z
+        return beats_continuum and self.stability >= STABLE and self.between <= MOST_BETWEEN
 
     @property
     def nature(self) -> Nature:
         if self.is_tight:
-            return Nature.DISTINCT if self.between <= MOST_BETWEEN else Nature.OVERLAPPING
+            return Nature.DISTINCT if self.between <= MOST_IN_A_GAP else Nature.OVERLAPPING
         return Nature.SLICES if self.stability >= STABLE else Nature.ARBITRARY
 
 
@@ -144,12 +145,11 @@ def _between(points: Floats, centres: Floats, members: Integers) -> float:
     return max(found)
 
 
-def common_level(solution: Solution, families: Integers) -> float:
-    """The share of what parts the segments that is one shift in all the columns of a family; -1 is in none.
+def common_level(centres: Floats, shares: Floats, families: Integers) -> float:
+    """The share of the spread of some centres that is one shift in all the columns of a family; -1 is in none.
 
     It is what would remain if people only rated everything higher, ticked more, or kept to one answer.
     """
-    centres, shares = solution.centres, solution.shares
     level = np.zeros(len(shares))
     for family in np.unique(families[families >= 0]):
         level += np.square(centres[:, families == family].sum(axis=1)) / (families == family).sum()
