@@ -1,6 +1,7 @@
 """A study that was made otherwise: in format 1, or for another wave of the survey."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from chimap.analysis.source import Data
@@ -10,11 +11,11 @@ from chimap.analysis.variables import canonical_names, find_variables
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
 from chimap.survey import Survey
 from chimap.survey.loading import is_description
-from chimap.survey.samples.following import followed
+from chimap.survey.samples.by_name import same_names, same_questions, terms
 from chimap.survey.stated import FILE_SETTINGS
 from chimap.variables import Key, Kind, Question
 
-_MOST_TOLD = 8
+_MOST_TOLD, _LEAST_LIKENESS = 8, 0.6
 
 
 def adapted(study: Study, data: Data) -> Study:
@@ -69,7 +70,13 @@ def _for_wave(study: Study, earlier: Survey, data: Data, earlier_name: str) -> S
 
 def _places(earlier: Survey, later: Survey) -> dict[int, int]:
     """The later number of each column: of the same question or, if it was only reworded, of the same name."""
-    pairs = followed(earlier.sheets[0].columns, later.sheets[0].columns)
+    ours, theirs = earlier.sheets[0].columns, later.sheets[0].columns
+    pairs = same_questions(ours, theirs, {})
+    for new, old in same_names(ours, theirs).items():
+        wordings = terms(ours[old].wording), terms(theirs[new].wording)
+        is_akin = not all(wordings) or SequenceMatcher(None, *wordings).ratio() >= _LEAST_LIKENESS
+        if is_akin and new not in pairs and old not in pairs.values():
+            pairs[new] = old
     return {old + 1: new + 1 for new, old in pairs.items()}
 
 

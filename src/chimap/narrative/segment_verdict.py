@@ -9,7 +9,7 @@ from chimap.analysis.wording import percent, quote, series
 from chimap.interpret.segments.solutions import LEAST_SHARE, NULL_SURVEYS, RESAMPLES, STABLE, Nature
 from chimap.narrative.document import Finding, Listing, Point, Verdict
 
-MOSTLY_LEVEL, _UNSTEADY, _MOST_PLACED = 0.6, 0.7, 0.8
+MOSTLY_LEVEL, _UNSTEADY, _MOST_PLACED = 0.6, 0.65, 0.8
 _FEW, _ALL_BUT_A_FEW = 2, 0.97
 _LABELS = {
     Nature.DISTINCT: ("pass", "Distinct groups"),

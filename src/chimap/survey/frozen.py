@@ -10,45 +10,19 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-import pyarrow as pa
 
 from chimap.errors import ChimapError
-from chimap.lexicon import fold, plain
-from chimap.survey.coding import Coder, split
+from chimap.lexicon import fold
+from chimap.survey.coding import Coder, numbers, split
 from chimap.survey.derived import with_derived
 from chimap.survey.detect.letters import without_letter_codes
-from chimap.survey.rare import SHORT_CODE, own_words
-from chimap.survey.samples.by_name import same_labels
-from chimap.survey.samples.following import followed
-from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.survey.frozen_columns import FrozenColumn, find_columns
+from chimap.survey.rare import own_words
+from chimap.survey.sheet import Column, Sheet
 from chimap.survey.stated import Reading
 from chimap.survey.survey import Survey
 from chimap.variables import Kind, Question
 from chimap.variables.recipes import NO_ANSWER
-
-
-@dataclass(frozen=True)
-class FrozenColumn:
-    """What finds a column again, and what its codes stood for. `codes` are the bare ones that a tick box held."""
-
-    header: str
-    wording: str
-    item: str
-    labels: Mapping[str, str]
-    missing: tuple[str, ...]
-    codes: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, column: Column, is_box: bool = False) -> Self:
-        codes = sorted(filter(SHORT_CODE.fullmatch, column.tally)) if is_box else []
-        described = column.header, column.wording, column.item
-        return cls(*described, dict(column.labels), tuple(sorted(column.missing)), tuple(codes))
-
-    def empty(self, rows: int = 0) -> Column:
-        cells = Cells(np.full(rows, -1, np.int8), pa.array([], pa.large_string()))
-        return Column(
-            0, self.header, cells, self.wording, self.item, labels=self.labels, missing=frozenset(self.missing)
-        )
 
 
 @dataclass(frozen=True)
@@ -68,16 +42,18 @@ class FrozenQuestion:
 
     @classmethod
     def of(cls, question: Question, survey: Survey) -> Self:
-        private = own_words(survey, question)
+        private, columns = own_words(survey, question), survey.columns_of(question)
+        # Labels that nobody has given yet, such as "Refused", are no quantities either.
+        unused = [a for column in columns for a in sorted(column.non_answers) if not any(c.tally[a] for c in columns)]
         silent = {answer: NO_ANSWER for answer in question.non_answers if answer in private}
         recode = {cell: silent.get(answer, answer) for cell, answer in question.recode} | silent
         recode = {cell: answer for cell, answer in recode.items() if answer not in private}
         return cls(
             question.name,
             question.kind,
-            tuple(FrozenColumn.of(column, question.is_spread) for column in survey.columns_of(question)),
+            tuple(FrozenColumn.of(column, question, _extremes(question, column)) for column in columns),
             tuple(option for option in question.options if option not in private),
-            tuple(dict.fromkeys(silent.get(answer, answer) for answer in question.non_answers)),
+            tuple(dict.fromkeys(silent.get(answer, answer) for answer in (*question.non_answers, *unused))),
             question.items,
             question.separator,
             question.write_ins,
@@ -85,9 +61,10 @@ class FrozenQuestion:
             {_digest(cell): answer for cell, answer in recode.items() if cell in private},
         )
 
-    def question(self, first: int, cells: Iterable[str]) -> Question:
-        """The question, in the columns from `first` on, which hold these cells."""
-        pieces = {piece for cell in cells for piece in (cell, *split(cell, self.separator)) if self.rare_spellings}
+    def question(self, first: int, columns: Sequence[Column]) -> Question:
+        """The question, in some columns that are numbered from `first`."""
+        cells = (cell for column in columns if self.rare_spellings for cell in column.tally)
+        pieces = {piece for cell in cells for piece in (cell, *split(cell, self.separator))}
         rare = {
             piece: self.rare_spellings[digest] for piece in pieces if (digest := _digest(piece)) in self.rare_spellings
         }
@@ -141,44 +118,45 @@ class FrozenReading:
         own = [question for question in survey.questions if question in needed and not question.recipe]
         wordings = {(column.wording, column.item) for q in own for column in survey.columns_of(q) if column.wording}
         others = (column for q in survey.questions if q not in needed for column in survey.columns_of(q))
-        lookalikes = tuple(FrozenColumn.of(column) for column in others if (column.wording, column.item) in wordings)
+        lookalikes = tuple(
+            FrozenColumn(column.header, column.wording, column.item, {}, ())
+            for column in others
+            if (column.wording, column.item) in wordings
+        )
         return cls(tuple(FrozenQuestion.of(question, survey) for question in own), tuple(derived), lookalikes)
 
     def read(self, sheet: Sheet) -> Reread:
         """Find the columns by name or wording, and their answers by label."""
         frozen = [column for question in self.questions for column in question.columns]
-        found = _found([*frozen, *self.lookalikes], without_letter_codes(sheet).columns)
-        leanings = {place: _leaning(frozen[place], found[place]) for place in range(len(frozen)) if place in found}
-        columns, questions, borrowed, unseen = list[Column](), [], [], {}
+        found = find_columns([*frozen, *self.lookalikes], without_letter_codes(sheet).columns)
+        # A column of numerals may hold codes or labels. It holds what the file's other columns do.
+        leanings = {place: earlier.leaning(found[place]) for place, earlier in enumerate(frozen) if place in found}
+        coded = [place for place, leaning in leanings.items() if (leaning or sum(leanings.values())) > 0]
+        columns, questions, unseen = list[Column](), [], dict[str, Counter[str]]()
         for each in self.questions:
-            first, blank = len(columns), each.question(1, ())
-            for place, earlier in enumerate(each.columns, first):
-                column = found.get(place) or earlier.empty(len(sheet))
-                if not column.labels and earlier.labels and (leanings[place] or sum(leanings.values())) > 0:
-                    column = replace(column, labels=earlier.labels, missing=frozenset(earlier.missing))
-                    borrowed.append(column.header)
-                columns.append(replace(_relabelled(earlier, column, blank), number=place + 1, absent=None))
-            question = each.question(first + 1, (cell for column in columns[first:] for cell in column.tally))
-            questions.append(question)
-            unseen[question.name] = Counter[str]()
-            for place, earlier in enumerate(each.columns, first):
-                strangers = _unseen(question, earlier, columns[place])
-                unseen[question.name] += strangers
-                if question.is_spread and strangers:  # whatever stands in a box would pass for a tick
-                    columns[place] = replace(columns[place], blanks=columns[place].blanks.union(strangers))
-        survey = Survey(
-            tuple(questions),
-            columns,
-            np.zeros(len(sheet), np.int8),
-            (sheet.name,),
-            sheets=(sheet,),
-            origins=(sheet.origin,),
-        )
-        absent = frozenset(place + 1 for place in range(len(frozen)) if place not in found)
-        derivations = Reading.read({"derived": self.derived}).derivations()
+            places, blank = range(len(columns), len(columns) + len(each.columns)), each.question(1, ())
+            for place in places:
+                column = found.get(place) or frozen[place].empty(len(sheet))
+                columns.append(replace(frozen[place].alike(column, blank, place in coded), number=place + 1))
+            questions.append(question := each.question(places[0] + 1, columns[places[0] :]))
+            for place in places:
+                strangers = frozen[place].strangers(column := columns[place], question)
+                if counts := strangers + _unlisted(question, column):
+                    unseen[question.name] = unseen.get(question.name, Counter()) + counts
+                columns[place] = column.without(column.holds(strangers.__contains__)) if strangers else column
+        samples = np.zeros(len(sheet), np.int8), (sheet.name,)
+        survey = Survey(tuple(questions), columns, *samples, sheets=(sheet,), origins=(sheet.origin,))
         return Reread(
-            with_derived(survey, derivations), absent, tuple(borrowed), {q: n for q, n in unseen.items() if n}
+            with_derived(survey, Reading.read({"derived": self.derived}).derivations()),
+            frozenset(place + 1 for place in range(len(frozen)) if place not in found),
+            tuple(found[place].header for place in coded if frozen[place].labels and not found[place].labels),
+            unseen,
         )
+
+
+def _extremes(question: Question, column: Column) -> list[float]:
+    given = numbers(question, column) if question.kind is Kind.NUMBER else np.empty(0)
+    return [np.nanmin(given), np.nanmax(given)] if np.isfinite(given).any() else []
 
 
 def _digest(spelling: str) -> str:
@@ -191,47 +169,10 @@ def _with_sources(survey: Survey, question: Question) -> Iterator[Question]:
         yield from _with_sources(survey, survey[key.variable])
 
 
-def _found(frozen: Sequence[FrozenColumn], columns: Sequence[Column]) -> dict[int, Column]:
-    """The column of each place. SPSS and Stata allow only letters, digits and "_" in a name."""
-
-    def letters(header: str) -> str:
-        return "".join(filter(str.isalnum, plain(header)))
-
-    ours, theirs = {each.header for each in frozen}, {column.header for column in columns}
-    spelled = {letters(header): header for header in ours - theirs}
-    named = [c if c.header in ours else replace(c, header=spelled.get(letters(c.header), c.header)) for c in columns]
-    return {old: columns[new] for new, old in followed([each.empty() for each in frozen], named).items()}
-
-
-def _leaning(earlier: FrozenColumn, column: Column) -> int:
-    """How many more of a column's cells are the earlier codes than the earlier labels."""
-    labels = set(map(fold, earlier.labels.values()))
-    return sum(count * ((cell in earlier.labels) - (fold(cell) in labels)) for cell, count in column.tally.items())
-
-
-def _relabelled(earlier: FrozenColumn, column: Column, question: Question) -> Column:
-    """A label that says the same is spelled as it was. Codes that were bare stay so, if their labels are unknown."""
-    if earlier.labels:
-        same = same_labels(earlier.empty(), column)
-        return replace(column, labels={**column.labels, **{new: earlier.labels[old] for new, old in same.items()}})
-    if not column.labels or question.is_spread or not question.options:
-        return column
-    bare = replace(column, labels={})
-    return min(column, bare, key=lambda read: _unseen(question, earlier, read).total())
-
-
-def _unseen(question: Question, earlier: FrozenColumn, column: Column) -> Counter[str]:
-    if question.is_spread:
-        known = {"0", "1", *earlier.codes, *column.labels.values()}
-        return Counter(
-            {cell: n for cell, n in column.tally.items() if SHORT_CODE.fullmatch(cell) and cell not in known}
-        )
+def _unlisted(question: Question, column: Column) -> Counter[str]:
+    """The answers that are not among a question's options."""
+    if (question.items and question.kind is Kind.RANKING) or question.is_spread or question.kind is Kind.NUMBER:
+        return Counter()
     coder, known = Coder(replace(question, write_ins=False)), {*question.options, *question.non_answers}
-    takes_numbers, counts = (
-        question.kind is Kind.NUMBER or (question.kind is Kind.RANKING and question.items),
-        Counter[str](),
-    )
-    for cell, count in column.tally.items():
-        if not (takes_numbers and cell in column.codes):
-            counts.update({name: count for name in coder.names(cell) if name not in known})
-    return counts
+    found = (Counter(dict.fromkeys(set(coder.names(cell)) - known, count)) for cell, count in column.tally.items())
+    return sum(found, Counter())

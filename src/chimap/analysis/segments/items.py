@@ -13,11 +13,11 @@ from chimap.errors import ChimapError
 from chimap.interpret.segments.solutions import common_level
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED
-from chimap.variables import Key, Kind, Multiple, Single
+from chimap.variables import Kind, Multiple, Single
 from chimap.variables.segments import LEAST_ANSWERED, Item, Space
 
-_ENOUGH_ITEMS, _FEWEST_OF_A_FAMILY, _EXTREME = 20, 4, 0.01
-_ROWS_COMPARED, _AXES_COMPARED, _LEVEL_COST = 5_000, 3, 0.8
+_ENOUGH_ITEMS, _FEWEST_OF_A_FAMILY, _EXTREME = 15, 3, 0.01
+_ROWS_COMPARED, _AXES_COMPARED, _LEVEL_COST = 5_000, 3, 0.7
 # Opinions make better segments than ticks do, which mostly count; and these methods are not about types of people.
 _SUITED = {"imposed-margin": 0.5, "ca": 0.1, "galt": 0.1, "grid": 0.05}
 
@@ -34,7 +34,7 @@ def best_recipe(recipes: Sequence[Recipe], survey: Survey) -> Recipe:
         reach = (np.isfinite(read).mean(axis=1) >= LEAST_ANSWERED).mean()
         variances, axes = np.linalg.eigh(np.cov(np.nan_to_num(space.answers(read)).T))
         level = common_level(axes.T[-_AXES_COMPARED:], variances[-_AXES_COMPARED:], families(space, survey))
-        size = min(len(space.items), _ENOUGH_ITEMS) ** 0.5
+        size = min(len(space.items), _ENOUGH_ITEMS)
         return float(_SUITED.get(recipe.method, 1) * reach**2 * size * (1 - _LEVEL_COST * level))
 
     return max(recipes, key=worth) if len(recipes) > 1 else recipes[0]
@@ -101,7 +101,9 @@ def families(space: Space, survey: Survey) -> Integers:
         if item.is_choice:
             return item.answers
         kind = survey[item.key.variable].kind
-        return [item.key if kind is Kind.RANKING else Key(item.key.variable) if kind is Kind.NUMBER else (kind,)]
+        if kind is Kind.NUMBER:  # marks out of 100 are alike, and hours beside minutes are not
+            return [(kind, survey.bounds(item.key.variable)[1])]
+        return [item.key if kind is Kind.RANKING else (kind,)]
 
     found = [habit for item in space.items for habit in habits(item)]
     common = [habit for habit, count in Counter(found).items() if count >= _FEWEST_OF_A_FAMILY]

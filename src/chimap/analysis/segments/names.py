@@ -101,7 +101,9 @@ def _names(traits: list[_Trait]) -> list[str]:
 
 def _phrases(traits: list[_Trait]) -> Iterator[str]:
     for answer in dict.fromkeys(trait.answer for trait in traits):
-        subjects = " + ".join(trait.subject for trait in traits if trait.answer == answer)
+        subjects = (" or " if answer == _NOT else " + ").join(
+            trait.subject for trait in traits if trait.answer == answer
+        )
         yield f"{answer}: {subjects}" if answer else subjects
 
 

@@ -22,7 +22,6 @@ from chimap.analysis.study.reading import apart_from_segments
 from chimap.analysis.variables import canonical_names
 from chimap.errors import ChimapError, collect_warnings, warn
 from chimap.lexicon import fold
-from chimap.lexicon.unique import distinct
 from chimap.survey import Survey
 from chimap.survey.derived import with_derived
 from chimap.variables import Key, Kind, Question, Role
@@ -63,7 +62,8 @@ class Segmenter:
 
 def _completed(settings: Segments, study: Study, options: Options, survey: Survey, added: Sequence[str]) -> Segments:
     """With the questions of the best analysis, unless it has its own; and with a name that no column has."""
-    taken = [*survey.headers, *(question.name for question in survey.questions)]
+    taken = {*map(fold, survey.headers), *(fold(question.name) for question in survey.questions)}
+    names = (settings.name, *(f"{settings.name}_{number}" for number in range(2, len(taken) + 2)))
     among = {name: answers for name, answers in options.among.items() if name not in added} or settings.among
     if not (questions := settings.questions):
         unsegmented = study.replace(by=tuple(name for name in study.by if name not in added))
@@ -71,7 +71,7 @@ def _completed(settings: Segments, study: Study, options: Options, survey: Surve
             recipe = best_recipe(plan(unsegmented, options.replace(supplementary=()), survey)[0].analyses, survey)
         questions, among = recipe.active, among or recipe.among
     return settings.replace(
-        name=distinct([*taken, settings.name], fold)[-1],
+        name=next(name for name in names if fold(name) not in taken),
         questions=keyed("questions", canonical_names, survey, questions),
         among={keyed("among", canonical_names, survey, [name])[0]: answers for name, answers in among.items()},
     )

@@ -11,14 +11,14 @@ from chimap.algebra.arrays import Floats, Integers, ratio
 from chimap.interpret.segments.continuum import Continuum
 from chimap.interpret.segments.partition import partition, staying
 
-RESAMPLES, NULL_SURVEYS = 20, 20
-STABLE, LEAST_SHARE = 0.8, 0.05
+RESAMPLES, NULL_SURVEYS = 30, 20
+STABLE, LEAST_SHARE = 0.75, 0.05
 # Real segments are tighter than a continuum's slices by this share, and by so many standard deviations.
 LEAST_GAIN, LEAST_Z = 0.1, 3.0
 # So are the slices of a flat or a skewed continuum. But there, people do not thin out from one slice to the next.
 MOST_IN_A_GAP, MOST_BETWEEN, _BANDWIDTH = 0.8, 1.1, 0.125
 _MOST_COMPARED, _MOST_FITTED = 2_000, 20_000
-_STARTS, _STARTS_A_RESAMPLE, _FEWEST_PREFERRED = 20, 4, 3
+_STARTS, _STARTS_A_RESAMPLE, _FEWEST_PREFERRED = 20, 6, 3
 _NO_SPREAD = 1e-3
 
 
