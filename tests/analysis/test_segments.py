@@ -168,12 +168,14 @@ def test_clusters_then_assign_need_no_other_option(people, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     people.to_csv("data.csv", index=False)
     chimap.analyze("data.csv", clusters=3, respondents=True, **QUICK | {"output": "report"})
-    assert not main(["assign", "report", "data.csv", "-o", "out.csv"])
+    with pytest.raises(SystemExit, match="0"):
+        main(["assign", "report", "data.csv", "-o", "out.csv"])
     saved, rows = pd.read_csv("out.csv"), pd.read_csv("report/respondents.csv")
     pd.testing.assert_frame_equal(saved.drop(columns="segment"), pd.read_csv("data.csv"))
     assert saved["segment"].equals(rows["segment"])
     assert (pd.crosstab(rows["analysis1_cluster"], rows["segment"]) > 0).sum().tolist() == [1, 1, 1]
-    assert main(["assign", "report", "data.csv", "-o", "./data.csv"])
+    with pytest.raises(SystemExit, match="2"):
+        main(["assign", "report", "data.csv", "-o", "./data.csv"])
     assert "would overwrite" in capsys.readouterr().err
     assert "segment" not in pd.read_csv("data.csv")
 
@@ -241,11 +243,10 @@ def test_response_style_is_told_and_can_be_taken_out():
 def test_an_arch_is_told():
     draw = np.random.default_rng(0)
     steps = np.digitize(draw.normal(size=(400, 1)) + draw.normal(0, 0.4, (400, 6)), [-0.8, 0, 0.8])
-    words = np.reshape(
-        ["oak", "elm", "ash", "fir", "red", "tan", "jet", "sky", "cod", "eel", "ray", "koi", "tin", "zinc", "gold", "iron", "fig", "yam", "pea", "nut", "cat", "dog", "hen", "pig"],
-        (6, 4),
+    words = "oak elm ash fir red tan jet sky cod eel ray koi tin zinc gold iron fig yam pea nut cat dog hen pig"
+    frame = pd.DataFrame(
+        {name: np.take(words.split(), 4 * place + steps[:, place]) for place, name in enumerate(RATED)}
     )
-    frame = pd.DataFrame({name: words[place][steps[:, place]] for place, name in enumerate(RATED)})
     assert "rest on an arch" in compose(chimap.analyze(frame, segments=3, **QUICK)).findings[0].text
 
 

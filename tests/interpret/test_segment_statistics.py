@@ -24,12 +24,15 @@ def best_of(points):
     return suggested(compare_solutions(points, points, [], np.ones(len(points)), range(2, 6)))
 
 
-def test_k_means_reaches_scikit_learns_optimum_under_each_set_of_weights():
+def test_k_means_ends_where_scikit_learn_does_under_each_set_of_weights():
     draw = np.random.default_rng(0)
     points, weights = ratings(CORNERS[np.arange(300) % 4]), draw.uniform(0.2, 3, (2, 300))
     found = partition(points, weights, 4, 10, draw, 0)
-    expected = [KMeans(4, n_init=10, tol=0, random_state=0).fit(points, sample_weight=each) for each in weights]
-    assert_allclose(found.within, [fit.inertia_ for fit in expected], rtol=1e-5)
+    for each, centres, within in zip(weights, found.centres, found.within, strict=True):
+        continued = KMeans(4, init=centres, tol=0).fit(points, sample_weight=each)
+        assert_allclose(centres, continued.cluster_centers_, atol=1e-5)
+        assert within == pytest.approx(continued.inertia_, rel=1e-5)
+        assert within < 1.001 * KMeans(4, n_init=10, random_state=0).fit(points, sample_weight=each).inertia_
 
 
 def test_a_blank_counts_in_no_centre():

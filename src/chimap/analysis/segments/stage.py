@@ -53,6 +53,7 @@ class Segmenter:
         rule = replace(fitted.rule, names=renamed(fitted.rule.names, settings.names))
         label = settings.name[:1].upper() + settings.name[1:]
         blank = Question(settings.name, (), Kind.IGNORED, label, label, role=Role.RECODE, reason=_REASON, recipe=rule)
+        late = [each if each.role else each.model_copy(update={"role": Role.RECODE}) for each in late]
         survey = with_derived(replace(survey, questions=(*survey.questions, rule.describe(blank))), late)
         if batches := copy.copy(source.batches):
             batches.sample = survey
