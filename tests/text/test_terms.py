@@ -217,3 +217,8 @@ def test_a_letter_before_no_vowel_is_a_word():
 def test_a_common_slip_joins_a_word_ten_times_as_common(right, is_corrected):
     terms = WordCounter("fr", min_count=1).fit(["environnement"] * right + ["environement"] * 4).vocabulary_
     assert terms["environnement"] == right + 4 * is_corrected
+
+
+def test_an_unknown_word_is_not_shown_in_its_rarer_accented_spelling():
+    assert terms(["zupka", "zupka", "zupką"], "es") == [{"zupka"}] * 2 + [{"zupką"}]
+    assert terms(["zupka", "zupką", "zupką"], "es") == [{"zupką"}] * 3

@@ -23,7 +23,10 @@ _MOST_BARS, _MOST_WORDS, _LONGEST_WORDING, _LONGEST_FILTER = 16, 10, 600, 200
 _HOW = {
     Kind.MULTIPLE: "Several answers were possible.",
     Kind.RANKING: "The share who ranked each first.",
-    Kind.TEXT: "An open question: the share who used each of the commonest words.",
+    Kind.TEXT: (
+        "An open question: the share who used each of the commonest words, in any of its forms. "
+        "A word in a set phrase, or after a negation, counts only for that phrase."
+    ),
 }
 
 

@@ -33,6 +33,8 @@ def restore_accents(
     for form, lemma in lemmas.items():
         if lemma is None:
             right = usual.get(unaccented(form))
+            if right and not lemmas[right] and uses[right] < uses[form]:
+                continue  # nothing shows that the rarer spelling is the right one
             if right is None and len(candidates := list(dictionary.accented(form))) == 1:
                 right = candidates[0]
             if right is not None and right != form:
