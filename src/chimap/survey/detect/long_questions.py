@@ -56,7 +56,9 @@ def _as_rating(question: Question) -> Question:
     """The numbers from 1 up, given to each product in turn, are a rating of it."""
     steps = question.valid_options
     is_counted = len(steps) >= FEWEST_STEPS and steps == tuple(map(str, range(1, len(steps) + 1)))
-    return replace(question, kind=Kind.SCALE) if question.kind is Kind.SINGLE and is_counted else question
+    if question.kind is not Kind.SINGLE or not is_counted:
+        return question
+    return replace(question, kind=Kind.SCALE, reason=f"numbers from 1 to {len(steps)}", doubt=None, alternative=None)
 
 
 def _unless_order(question: Question, long: Sheet, form: LongForm) -> Question:
