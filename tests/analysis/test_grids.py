@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from chimap import CA, ChimapError, read_survey
+from chimap.cli import main
 from chimap.narrative.compose import compose
 
 BRANDS, SAID = ["Orla", "Pim", "Quill"], ["Cheap", "Sturdy", "Light", "Quiet", "Smart"]
@@ -115,3 +116,16 @@ def test_a_tick_list_by_groups_is_tested_by_the_same_method(quick, ticks):
     assert (analysis.method, analysis.test.p_value) == ("MultiResponseCA", 0.01)
     assert_allclose(analysis.model.eigenvalues_, CA().fit(pd.DataFrame(chosen).groupby(group).sum()).eigenvalues_)
     assert compose(report).sections[0].findings[-1].heading == "All 3 differ from one another"
+
+
+def test_the_people_of_another_long_file_are_placed_in_its_segments(quick, tmp_path, undrawn):
+    rng, fan = np.random.default_rng(0), np.arange(200) % 2
+    ratings = rng.integers(1, 4, (200, 3, 5)) + 4.0 * (fan[:, None] == [0, 1, 0])[..., None]
+    (frame := as_long(ratings)).to_csv(tmp_path / "long.csv", index=False)
+    quick(tmp_path / "long.csv", output=tmp_path / "out", questions=["Ratings"], method="doubling", clusters=2)
+    frame.sample(frac=1, random_state=0).to_csv(tmp_path / "later.csv", index=False)
+    with pytest.raises(SystemExit, match="0"):
+        main(["assign", *(str(tmp_path / name) for name in ("out", "later.csv")), "-o", str(tmp_path / "placed.csv")])
+    placed = pd.read_csv(tmp_path / "placed.csv")
+    assert len(placed) == len(frame)
+    assert pd.crosstab(placed["Respondent ID"] % 2, placed["segment"]).max().tolist() == [300, 300]

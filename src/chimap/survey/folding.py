@@ -67,6 +67,12 @@ def one_row_each(whole: Sheet, comparable: Sheet, samples: Codes, stated: Sequen
     )
 
 
+def folded_by(names: Sequence[str], long: Sheet) -> Sheet:
+    """A further file of a survey that was folded by these columns."""
+    form = _stated_form(names, long, np.zeros(len(long), np.int8))
+    return Folding.of(form, long).folded(long).folding(long, form.respondents)
+
+
 def _stated_form(names: Sequence[str], whole: Sheet, samples: Codes) -> LongForm:
     *person, about = (column for name in names if (column := find_column("long", name, whole.columns)))
     if about in person or not 1 < len(about.tally) <= MOST_OBJECTS:

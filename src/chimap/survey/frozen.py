@@ -16,6 +16,7 @@ from chimap.lexicon import fold
 from chimap.survey.coding import Coder, numbers, split
 from chimap.survey.derived import with_derived
 from chimap.survey.detect.letters import without_letter_codes
+from chimap.survey.folding import folded_by
 from chimap.survey.frozen_columns import FrozenColumn, find_columns
 from chimap.survey.rare import own_words
 from chimap.survey.sheet import Column, Sheet
@@ -102,6 +103,7 @@ class FrozenReading:
     questions: tuple[FrozenQuestion, ...]
     derived: tuple[Mapping[str, Any], ...] = ()
     lookalikes: tuple[FrozenColumn, ...] = ()
+    long: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, survey: Survey, names: Iterable[str]) -> Self:
@@ -123,10 +125,12 @@ class FrozenReading:
             for column in others
             if (column.wording, column.item) in wordings
         )
-        return cls(tuple(FrozenQuestion.of(question, survey) for question in own), tuple(derived), lookalikes)
+        frozen = tuple(FrozenQuestion.of(question, survey) for question in own)
+        return cls(frozen, tuple(derived), lookalikes, tuple(survey.reading().get("long", ())))
 
     def read(self, sheet: Sheet) -> Reread:
         """Find the columns by name or wording, and their answers by label."""
+        source, sheet = sheet, folded_by(self.long, sheet) if self.long else sheet
         frozen = [column for question in self.questions for column in question.columns]
         found = find_columns([*frozen, *self.lookalikes], without_letter_codes(sheet).columns)
         # A column of numerals may hold codes or labels. It holds what the file's other columns do.
@@ -145,7 +149,7 @@ class FrozenReading:
                     unseen[question.name] = unseen.get(question.name, Counter()) + counts
                 columns[place] = column.without(column.holds(strangers.__contains__)) if strangers else column
         samples = np.zeros(len(sheet), np.int8), (sheet.name,)
-        survey = Survey(tuple(questions), columns, *samples, sheets=(sheet,), origins=(sheet.origin,))
+        survey = Survey(tuple(questions), columns, *samples, sheets=(source,), origins=(sheet.origin,))
         return Reread(
             with_derived(survey, Reading.read({"derived": self.derived}).derivations()),
             frozenset(place + 1 for place in range(len(frozen)) if place not in found),
@@ -165,6 +169,7 @@ def _digest(spelling: str) -> str:
 
 def _with_sources(survey: Survey, question: Question) -> Iterator[Question]:
     yield question
+    yield from [survey[question.known]] if question.known else []
     for key in question.recipe.sources if question.recipe else ():
         yield from _with_sources(survey, survey[key.variable])
 

@@ -154,7 +154,7 @@ class Stacked:
                 pooled = ratio(spread * (factors**2 @ sizes), np.square(residuals).sum(axis=0), 0.0)
                 ticked = np.count_nonzero(self.ticks[is_other == 0])
                 variance *= pooled * (ticked * mean >= _FEWEST_EXPECTED)
-            degrees = units.degrees_of(np.square(by_unit @ (factors * sizes * (is_other == 0)))[:, None])
+            degrees = units.degrees_of((by_unit @ (weights * (is_other == 0)))[:, None])
             z[place] = as_normal(ratio(profiles[0] - profiles[1], np.sqrt(variance.clip(0)), 0.0), degrees)
         return z.T
 
