@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from chimap import ChimapError, ChimapWarning, read_survey
 from chimap.survey import read_batches, write_codebook
+from chimap.survey.frozen import FrozenReading
 from chimap.tabulation.measures import answers_of
 
 BRANDS = ["Orla", "Pim", "Quill", "Rook"]
@@ -266,3 +267,14 @@ def test_blanks_are_noes_where_a_typist_wrote_only_ticks_but_not_where_boxes_wer
     for given, meant in ((typed, frame), (rotated, rotated)):
         survey = read_survey(given)
         assert_allclose(survey.percentages(the_grid(survey)).T, 100 * meant.groupby("Brand")[SAID].mean())
+
+
+def test_a_frozen_reading_keeps_a_joined_grid_and_its_base(ticks):
+    aware = np.random.default_rng(1).random((300, 4)) < 0.7
+    heard = pd.DataFrame(1 * aware, columns=[f"Q1 Which have you heard of? [{brand}]" for brand in BRANDS])
+    survey = read_survey(heard.join(joined(ticks & aware[..., None], "Which brands are like this? [{}]")))
+    grid = the_grid(survey)
+    again = FrozenReading.of(survey, [grid.name]).read(survey.sheets[0])
+    assert grid.known
+    assert not again.unseen
+    assert again.survey.percentages(grid.name).equals(survey.percentages(grid))

@@ -18,6 +18,7 @@ from chimap.survey.derived import with_derived
 from chimap.survey.detect.letters import without_letter_codes
 from chimap.survey.folding import folded_by
 from chimap.survey.frozen_columns import FrozenColumn, find_columns
+from chimap.survey.grids import in_each_cell
 from chimap.survey.rare import own_words
 from chimap.survey.sheet import Column, Sheet
 from chimap.survey.stated import Reading
@@ -40,6 +41,8 @@ class FrozenQuestion:
     write_ins: bool
     recode: Mapping[str, str]
     rare_spellings: Mapping[str, str]
+    lists_items: bool = False
+    known: str | None = None
 
     @classmethod
     def of(cls, question: Question, survey: Survey) -> Self:
@@ -60,6 +63,8 @@ class FrozenQuestion:
             question.write_ins,
             {cell: answer for cell, answer in recode.items() if cell not in private},
             {_digest(cell): answer for cell, answer in recode.items() if cell in private},
+            question.lists_items,
+            question.known,
         )
 
     def question(self, first: int, columns: Sequence[Column]) -> Question:
@@ -79,6 +84,8 @@ class FrozenQuestion:
             separator=self.separator,
             recode=(*self.recode.items(), *rare.items()),
             write_ins=self.write_ins,
+            lists_items=self.lists_items,
+            known=self.known,
         )
 
 
@@ -178,6 +185,7 @@ def _unlisted(question: Question, column: Column) -> Counter[str]:
     """The answers that are not among a question's options."""
     if (question.items and question.kind is Kind.RANKING) or question.is_spread or question.kind is Kind.NUMBER:
         return Counter()
+    question = in_each_cell(question) if question.joins_boxes else question
     coder, known = Coder(replace(question, write_ins=False)), {*question.options, *question.non_answers}
     found = (Counter(dict.fromkeys(set(coder.names(cell)) - known, count)) for cell, count in column.tally.items())
     return sum(found, Counter())

@@ -196,7 +196,7 @@ class Question:
         """Whether each option has a column of its own."""
         if self.kind is Kind.SCALE:
             return bool(self.items) and set(self.items) == set(self.options)
-        return bool(self.items) and self.kind in (Kind.SINGLE, Kind.MULTIPLE, Kind.GRID)
+        return bool(self.items) and self.kind in (Kind.SINGLE, Kind.MULTIPLE, Kind.GRID) and not self.joins_boxes
 
     @property
     def sides(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
