@@ -165,3 +165,9 @@ def test_a_reworded_question_is_confirmed_in_the_codebook(tmp_path):
     book.save(path)
     with pytest.warns(ChimapWarning, match="passed over"):
         assert read_survey(first, second, codebook=path).asked(old).sum() == 120
+
+
+def test_dates_that_fit_both_ways_are_read_as_the_shorter_fieldwork_with_a_warning():
+    days = [f"4/{day}/{year}" for year in (2021, 2022) for day in range(2, 12)] * 4
+    with pytest.warns(ChimapWarning, match="month first"):
+        assert sizes(people(80, When=days), wave="When") == [("Apr 2021", 40), ("Apr 2022", 40)]

@@ -23,10 +23,13 @@ from chimap.variables import Key, Kind
 _MOST_MAIN, _MOST_TOLD, _MOST_REWORDED, _MOST_LINES, _LONGEST_WORDING = 3, 12, 3, 4, 200
 # The sum of a scale's end says more than one of its steps; "don't know" and who was interviewed say less.
 _SUM, _UNTELLING, _WHO = 1.2, 0.3, 0.4
+# The largest of many gaps is likely to be overstated by this many standard errors.
+_ERRORS = 2.5
 # Two answers are one fact if they correlate this much, or name one thing in at least so many letters.
 _ONE_FACT, _SHORTEST_NAME = 0.4, 4
 # A shift this large in who was interviewed could account for other changes.
 _OTHER_SAMPLE = 0.1
+_NEARLY_ALL = 0.7
 _HEADINGS = {True: "More people {verb} than in {first}", False: "Fewer people {verb} than in {first}"}
 _PAST_HEADINGS = {
     True: "In {last}, more people {verb} than in {first}",
@@ -35,6 +38,10 @@ _PAST_HEADINGS = {
 _REWORDED = "In {first} it read {old}, and in {last} {new}."
 _ANSWERS_REWORDED = "Its answers were not all worded alike in {first} and {last}."
 _NOT_COUNTED = "That may account for some or all of the difference, so it is not counted as a change."
+_FILTERED_TEXTS = {
+    True: "Among those who were asked, the share rose from {before} in {first} to {after} in {last}.",
+    False: "Among those who were asked, the share fell from {before} in {first} to {after} in {last}.",
+}
 _TEXTS = {
     True: "The share rose from {before} in {first} to {after} in {last}.",
     False: "The share fell from {before} in {first} to {after} in {last}.",
@@ -76,11 +83,13 @@ def _trait(series: Series) -> Trait:
 
 
 def _interest(series: Series) -> float:
-    """The gap, which counts for less the fewer were asked."""
-    trait = _trait(series)
+    """As much of the gap as is sure, which counts for less the fewer were asked."""
+    trait, pair = _trait(series), list(series.pair)
+    error = np.sqrt((series.shares[pair] * (1 - series.shares[pair]) / series.bases[pair]).sum())
+    gap = max(abs(series.gap) - _ERRORS * error, abs(series.gap) / _ERRORS**2)
     weight = (_SUM if trait.form in (Form.HIGH, Form.LOW) else 1) * plainness(trait)
     weight *= (1 if trait.telling else _UNTELLING) * (_WHO if is_circumstance(trait) else 1)
-    return float(abs(series.gap) * weight * trait.base.mean() ** 0.25)
+    return float(gap * weight * trait.base.mean() ** 0.25)
 
 
 def _different_facts(ranked: Sequence[Series]) -> list[Series]:
@@ -118,6 +127,8 @@ def _finding(series: Series, tracker: Tracker) -> Finding:
     trait, names, waves = _trait(series), tracker.wave.options, series.waves
     words, rose = _figures(series, names), series.gap > 0
     heading, text = _HEADINGS[rose].format(**words), _TEXTS[rose].format(**words)
+    if trait.base.sum() < _NEARLY_ALL * tracker.among.sum() * len(waves) / len(names):
+        text = _FILTERED_TEXTS[rose].format(**words)
     others = [wave for wave in waves if wave not in series.pair]
     if series.pair[1] != waves[-1]:
         heading = _PAST_HEADINGS[rose].format(**words)

@@ -1,7 +1,7 @@
 """The days in a column, in the forms in which files hold them."""
 
 from collections.abc import Sequence
-from enum import Enum
+from enum import Enum, auto
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from chimap.survey.sheet import Codes, Column, Floats, look_up
 _MOSTLY = 0.9
 # In days since 1970: from 1955 to 2100. Outside them a number is no date.
 _EARLIEST, _LATEST = -5_479, 47_482
+_TIME = r"[T ,]+\d\d?:\d\d.*"
 _YEAR_FIRST = r"^(\d{4})[-/.](\d\d?)(?:[-/.](\d\d?))?(?![\d.])"
 _RUN_TOGETHER = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)?$"
 _YEAR_LAST = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d)"
@@ -22,11 +23,21 @@ _LEAST_COUNT = 20_000
 
 
 class Order(Enum):
-    """How 03/04/2020 is read. If a column fits both ways equally well, it is `UNSURE`, and read day first."""
+    """How 03/04/2020 is read. It is only likely where every cell fits both ways, and unsure if as well."""
 
-    DAY_FIRST = "day first"
-    MONTH_FIRST = "month first"
-    UNSURE = "unsure"
+    DAY_FIRST = auto()
+    MONTH_FIRST = auto()
+    LIKELY_DAY_FIRST = auto()
+    LIKELY_MONTH_FIRST = auto()
+    UNSURE = auto()
+
+    @property
+    def is_month_first(self) -> bool:
+        return self in (Order.MONTH_FIRST, Order.LIKELY_MONTH_FIRST)
+
+    @property
+    def is_guessed(self) -> bool:
+        return self not in (Order.DAY_FIRST, Order.MONTH_FIRST)
 
 
 def days_by_file(
@@ -45,16 +56,16 @@ def days_by_file(
 
 def _days_in(column: Column, order: Order | None) -> tuple[Floats, Order] | None:
     """Each row's day since 1970, NaN where it has none, and how they were read; None if few cells are dates."""
-    texts = pd.Series(column.answers, dtype="str")
-    counts = column.cells.counts * column.valid
-    days = _unambiguous(texts)
-    if counts[np.isfinite(days)].sum() < _MOSTLY * counts.sum() and not column.labels:
-        days = np.where(np.isnan(days), _counted(column.numbers), days)
+    # Timestamps are all different, but their days are few.
+    places, distinct = pd.factorize(pd.Series(column.answers, dtype="str").str.replace(_TIME, "", regex=True))
+    texts, counts = pd.Series(distinct), column.cells.counts * column.valid
     first, second, year = _parts(texts, _YEAR_LAST)
     year = np.where(year < 100, year + np.where(year < 70, 2000, 1900), year)
-    readings = {Order.DAY_FIRST: _days(year, second, first), Order.MONTH_FIRST: _days(year, first, second)}
-    order = order or _order(*(reading[counts > 0] for reading in readings.values()))
-    days = np.where(np.isnan(days), readings.get(order, readings[Order.DAY_FIRST]), days)
+    day_first, month_first = _days(year, second, first), _days(year, first, second)
+    order = order or _order(day_first, month_first)
+    days = np.fmin(_unambiguous(texts), month_first if order.is_month_first else day_first)[places]
+    if counts[np.isfinite(days)].sum() < _MOSTLY * counts.sum() and not column.labels:
+        days = np.where(np.isnan(days), _counted(column.numbers), days)
     days = np.where(column.valid, days, np.nan)
     if not counts.any() or counts[np.isfinite(days)].sum() < _MOSTLY * counts.sum():
         return None
@@ -68,9 +79,10 @@ def _order(day_first: Floats, month_first: Floats) -> Order:
         days = days[np.isfinite(days)]
         return len(days), bool((as_dates(days).day == 1).all()), -float(np.ptp(days)) if len(days) else 0
 
-    if np.array_equal(day_first, month_first, equal_nan=True) or merit(day_first) > merit(month_first):
-        return Order.DAY_FIRST
-    return Order.MONTH_FIRST if merit(day_first) < merit(month_first) else Order.UNSURE
+    ours, theirs = merit(day_first), merit(month_first)
+    if ours[0] != theirs[0] or np.array_equal(day_first, month_first, equal_nan=True):
+        return Order.DAY_FIRST if ours >= theirs else Order.MONTH_FIRST
+    return Order.UNSURE if ours == theirs else Order.LIKELY_DAY_FIRST if ours > theirs else Order.LIKELY_MONTH_FIRST
 
 
 def _unambiguous(texts: pd.Series) -> Floats:

@@ -4,19 +4,16 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from chimap.errors import ChimapError
 from chimap.lexicon.unique import distinct
 from chimap.survey.periods import names_of
-from chimap.survey.sheet import Floats
 from chimap.survey.survey import Survey
 
 Days = tuple[float, float]
 
 
-def file_waves(survey: Survey, stated: Sequence[str], days: Floats | None) -> dict[str, tuple[str, ...]]:
-    """Each wave's files under its name. `stated` names the wave of each file, and `days` date the respondents."""
+def file_waves(survey: Survey, stated: Sequence[str], fieldwork: Sequence[Days]) -> dict[str, tuple[str, ...]]:
+    """Each wave's files under its name. `stated` names the wave of each file, and `fieldwork` dates it."""
     files = survey.sample_names
     if len(files) < 2:
         raise ChimapError('wave: "(file)" needs two files or more. For waves within one file, name their column.')
@@ -24,7 +21,6 @@ def file_waves(survey: Survey, stated: Sequence[str], days: Floats | None) -> di
         raise ChimapError(f"wave_names: give one for each of the {len(files)} files, not {len(stated)}.")
     if stated:
         return {wave: tuple(f for f, name in zip(files, stated, strict=True) if name == wave) for wave in stated}
-    fieldwork = file_fieldwork(survey, days)
     waves = with_translations(survey.file_languages, fieldwork)
     waves = waves if len(waves) > 1 else [[file] for file in range(len(files))]
     spans = [(min(fieldwork[f][0] for f in w), max(fieldwork[f][1] for f in w)) for w in waves] if fieldwork else []
@@ -38,15 +34,6 @@ def file_waves(survey: Survey, stated: Sequence[str], days: Floats | None) -> di
         names = names_of(spans)
     names = distinct([as_wave(name) for name in names])
     return {names[wave]: tuple(files[file] for file in waves[wave]) for wave in order}
-
-
-def file_fieldwork(survey: Survey, days: Floats | None) -> list[Days]:
-    """When nearly all of each file's interviews were done; nothing unless every file is dated."""
-    codes = survey.samples.cat.codes.to_numpy()
-    known = [] if days is None else [days[(codes == n) & np.isfinite(days)] for n in range(len(survey.sample_names))]
-    if not all(map(len, known)):
-        return []
-    return [(float(a), float(b)) for a, b in (np.quantile(part, [0.02, 0.98], method="nearest") for part in known)]
 
 
 def are_successive(spans: Sequence[Days]) -> bool:

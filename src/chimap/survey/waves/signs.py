@@ -8,11 +8,11 @@ import numpy as np
 from chimap.errors import Note, Topic, listing
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
-from chimap.survey.dates import Order
+from chimap.survey.dates import Order, days_by_file
 from chimap.survey.periods import FEWEST_IN_A_WAVE, MOST_WAVES, rounds_in, spans_of
-from chimap.survey.sheet import Floats
+from chimap.survey.sheet import Codes, Floats
 from chimap.survey.survey import Survey
-from chimap.survey.waves.files import are_successive, file_fieldwork, with_translations
+from chimap.survey.waves.files import Days, are_successive, with_translations
 from chimap.variables import Kind, Question, Role
 
 _ROWS_READ = 2_000
@@ -23,28 +23,39 @@ _LEAST_APART = 80
 
 
 class Dated(NamedTuple):
-    """The column that dates the interviews, each one's day since 1970, and whether day and month may be swapped."""
+    """The column that dates the interviews; some respondents' days since 1970, and their files; and whether day and
+    month may be swapped.
+    """
 
     question: Question
     days: Floats
+    files: Codes
     is_unsure: bool
 
 
-def some_of(survey: Survey) -> Survey:
-    """Enough respondents, from all over a survey, to tell when it was done."""
-    return survey.take(np.linspace(0, survey.respondents - 1, min(survey.respondents, _ROWS_READ)).astype(int))
-
-
 def interview_days(survey: Survey) -> Dated | None:
+    """From enough respondents of every file to tell when the survey was done."""
+    files = survey.samples.cat.codes.to_numpy(np.intp)
+    by_file = (np.flatnonzero(files == file) for file in range(len(survey.sample_names)))
+    rows = np.concatenate([each[:: len(each) // _ROWS_READ + 1] for each in by_file])
     for question in survey.select(Kind.IGNORED):
         if question.role is Role.METADATA and len(question.columns) == 1:
-            (column,) = survey.columns_of(question)
+            column = survey.columns_of(question)[0].take(rows)
             # A bare number is a date only if its name says so.
             if column.cells.matches(r"\d[-/. ]\w+[-/. ,]+\d") or words("roles.date").search(plain(column.title)):
-                days, orders = survey.days_of(question)
-                if np.isfinite(days).mean() > 1 / 2 and np.nanmax(days) - np.nanmin(days) <= _LONGEST_FIELDWORK:
-                    return Dated(question, days, Order.UNSURE in orders)
+                days, orders = days_by_file(column, files[rows], ())
+                known = np.isfinite(days)
+                if known.mean() > 1 / 2 and np.ptp(days[known]) <= _LONGEST_FIELDWORK:
+                    return Dated(question, days[known], files[rows][known], Order.UNSURE in orders)
     return None
+
+
+def fieldwork_by_file(survey: Survey, dated: Dated | None) -> list[Days]:
+    """When nearly all of each file's interviews were done; nothing unless every file is dated."""
+    days = [dated.days[dated.files == file] for file in range(len(survey.sample_names))] if dated else []
+    if not all(map(len, days)):
+        return []
+    return [(float(a), float(b)) for a, b in (np.quantile(part, [0.02, 0.98], method="nearest") for part in days)]
 
 
 def unstated_waves(survey: Survey) -> list[Note]:
@@ -71,9 +82,9 @@ def _named_column(survey: Survey) -> tuple[str, str] | None:
 
 
 def _dates_or_files(survey: Survey) -> tuple[str, str] | None:
-    dated = interview_days(some := some_of(survey))
+    dated = interview_days(survey)
     if len(survey.sample_names) > 1:
-        fieldwork = file_fieldwork(some, dated.days if dated else None)
+        fieldwork = fieldwork_by_file(survey, dated)
         waves = with_translations(survey.file_languages, fieldwork)
         names = [plain(survey.sample_names[wave[0]].replace("_", " ")) for wave in waves]
         are_named = len(names) > 1 and all(map(words("roles.wave_file").search, names))
@@ -81,7 +92,7 @@ def _dates_or_files(survey: Survey) -> tuple[str, str] | None:
             return f"The files seem to be {len(waves)} waves.", "(file)"
     if not dated:
         return None
-    days = dated.days[np.isfinite(dated.days)]
+    days = dated.days
     starts = [first for first, _ in rounds_in(*np.unique(days, return_counts=True))]
     if np.diff(starts).max(initial=0) < _LEAST_APART and np.ptp(np.quantile(days, [0.05, 0.95])) < _TRACKER:
         return None

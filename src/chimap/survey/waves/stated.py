@@ -4,17 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from chimap.errors import Audience, ChimapError, Note, Topic
+from chimap.errors import Audience, ChimapError, Note, Topic, warn
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
-from chimap.survey.dates import Order
 from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.periods import MOST_WAVES, spans_of
 from chimap.survey.stated import BY_FILE, Reading
 from chimap.survey.survey import Survey
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.survey.waves.files import as_wave, file_waves, numbers_in
-from chimap.survey.waves.signs import interview_days
+from chimap.survey.waves.signs import fieldwork_by_file, interview_days
 from chimap.variables import Key, Kind, Question, Role
 
 _LABEL = "Wave"
@@ -31,8 +30,7 @@ def with_waves(survey: Survey, stated: Reading) -> Survey:
             raise ChimapError("period cuts dates into waves. Name the column of the dates as the wave.")
         return survey
     if stated.wave == BY_FILE:
-        dated = interview_days(survey)
-        files = file_waves(survey, stated.wave_names, dated.days if dated else None)
+        files = file_waves(survey, stated.wave_names, fieldwork_by_file(survey, interview_days(survey)))
         names, recipe = list(files), Waves((), tuple(files.values()))
     else:
         try:
@@ -63,9 +61,13 @@ def with_waves(survey: Survey, stated: Reading) -> Survey:
     if outside := int((~survey.variable(wave).answered).sum()):
         text = f"{outside:,} respondent(s) are in no wave: their {stated.wave!r} is blank, or far from the others'."
         notes.append(Note(text, Topic.READING, audience=Audience.CLIENT))
-    if Order.UNSURE in recipe.orders:
-        text = f"The dates in {stated.wave!r} are read day first. If the month is first, write them as 2024-03-31."
+    for order in dict.fromkeys(order for order in recipe.orders if order and order.is_guessed):
+        text = (
+            f"Day and month could be either way round in {stated.wave!r}, and are read with the "
+            f"{'month' if order.is_month_first else 'day'} first. If that is wrong, write the dates as 2024-03-31."
+        )
         notes.append(Note(text, Topic.READING))
+        warn(notes[-1])
     return replace(survey, notes=tuple(notes))
 
 
