@@ -142,7 +142,17 @@ def test_bare_codes_take_the_labels_of_the_segmented_file(people, tmp_path):
     assert "lacks 1 of the 6" in placed(report, tmp_path / "b.sav")[1]
 
 
+def test_columns_of_one_name_are_told_apart_by_their_order(people, tmp_path):
+    path = tmp_path / "twice.csv"
+    people[["Travel", "Shop", *RATED]].to_csv(path, index=False, header=["Where", "Where", *RATED])
+    report = chimap.analyze(path, segment_on="2-8", segments=3, **QUICK)
+    segments, said = placed(report, path)
+    assert segments.equals(report.survey.answers("segment")["segment"])
+    assert "unseen" not in said
+
+
 def test_unseen_answers_and_absent_questions_are_named_and_count_as_blank(report, people):
+    assert "unseen" not in placed(report, people)[1]
     changed = people.drop(columns="Design").replace({"Shop": {"Online": "By drone"}}).assign(Spend=9999)
     segments, said = placed(report, changed)
     assert all(named in said for named in ("Design'", "'By drone'", "'9999'", "1 answered under half"))

@@ -459,7 +459,7 @@ class Document:
     @property
     def figures(self) -> list[Figure]:
         """Every map that is shown."""
-        further = [*(self.waves.paths if self.waves else ()), self.segments and self.segments.figure]
+        further = [*(self.waves.paths if self.waves else ()), self.segments.figure if self.segments else None]
         return [*(figure for section in self.sections for figure in section.figures), *filter(None, further)]
 
     @cached_property

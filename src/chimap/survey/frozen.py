@@ -26,10 +26,13 @@ from chimap.survey.survey import Survey
 from chimap.variables import Kind, Question
 from chimap.variables.recipes import NO_ANSWER
 
+_SHORT_DIGEST = 4
+
 
 @dataclass(frozen=True)
 class FrozenQuestion:
-    """A `Question`'s reading. A spelling that only a handful typed is in `rare_spellings`, under its digest."""
+    """A `Question`'s reading. What only a handful typed is held as a digest: in `rare_spellings` if it stands for an
+    answer, and else in `unlisted`, whose digests are too short to give any text away."""
 
     name: str
     kind: Kind
@@ -43,6 +46,7 @@ class FrozenQuestion:
     rare_spellings: Mapping[str, str]
     lists_items: bool = False
     known: str | None = None
+    unlisted: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, question: Question, survey: Survey) -> Self:
@@ -52,7 +56,7 @@ class FrozenQuestion:
         silent = {answer: NO_ANSWER for answer in question.non_answers if answer in private}
         recode = {cell: silent.get(answer, answer) for cell, answer in question.recode} | silent
         recode = {cell: answer for cell, answer in recode.items() if answer not in private}
-        return cls(
+        frozen = cls(
             question.name,
             question.kind,
             tuple(FrozenColumn.of(column, question, _extremes(question, column)) for column in columns),
@@ -66,6 +70,8 @@ class FrozenQuestion:
             question.lists_items,
             question.known,
         )
+        unlisted = (answer for column in columns for answer in _unlisted(frozen.question(1, columns), column))
+        return replace(frozen, unlisted=tuple(sorted({_digest(answer)[:_SHORT_DIGEST] for answer in unlisted})))
 
     def question(self, first: int, columns: Sequence[Column]) -> Question:
         """The question, in some columns that are numbered from `first`."""
@@ -105,7 +111,7 @@ class Reread:
 
 @dataclass(frozen=True)
 class FrozenReading:
-    """Some questions, those `derived` from them, and the other columns of their file that have the same wording."""
+    """Some questions, those `derived` from them, and the other columns that have their name or wording."""
 
     questions: tuple[FrozenQuestion, ...]
     derived: tuple[Mapping[str, Any], ...] = ()
@@ -125,12 +131,10 @@ class FrozenReading:
             sources = dict(zip(("of", "cross"), map(str, question.recipe.sources), strict=False))
             derived.append(stated[question.name].model_dump(mode="json", exclude_defaults=True) | sources)
         own = [question for question in survey.questions if question in needed and not question.recipe]
-        wordings = {(column.wording, column.item) for q in own for column in survey.columns_of(q) if column.wording}
+        signs = {sign for question in own for column in survey.columns_of(question) for sign in _signs(column)}
         others = (column for q in survey.questions if q not in needed for column in survey.columns_of(q))
         lookalikes = tuple(
-            FrozenColumn(column.header, column.wording, column.item, {}, ())
-            for column in others
-            if (column.wording, column.item) in wordings
+            FrozenColumn(c.number, c.header, c.wording, c.item, {}, ()) for c in others if signs & _signs(c)
         )
         frozen = tuple(FrozenQuestion.of(question, survey) for question in own)
         return cls(frozen, tuple(derived), lookalikes, tuple(survey.reading().get("long", ())))
@@ -150,9 +154,11 @@ class FrozenReading:
                 column = found.get(place) or frozen[place].empty(len(sheet))
                 columns.append(replace(frozen[place].alike(column, blank, place in coded), number=place + 1))
             questions.append(question := each.question(places[0] + 1, columns[places[0] :]))
+            met = set(each.unlisted)
             for place in places:
                 strangers = frozen[place].strangers(column := columns[place], question)
-                if counts := strangers + _unlisted(question, column):
+                new = {a: n for a, n in _unlisted(question, column).items() if _digest(a)[:_SHORT_DIGEST] not in met}
+                if counts := strangers + Counter(new):
                     unseen[question.name] = unseen.get(question.name, Counter()) + counts
                 columns[place] = column.without(column.holds(strangers.__contains__)) if strangers else column
         samples = np.zeros(len(sheet), np.int8), (sheet.name,)
@@ -163,6 +169,11 @@ class FrozenReading:
             tuple(found[place].header for place in coded if frozen[place].labels and not found[place].labels),
             unseen,
         )
+
+
+def _signs(column: Column) -> set[tuple[str, ...]]:
+    """What a column may be found by."""
+    return {(column.header,), (column.title, column.item)}
 
 
 def _extremes(question: Question, column: Column) -> list[float]:

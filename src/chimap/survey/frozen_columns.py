@@ -25,6 +25,7 @@ _BEYOND = 2
 class FrozenColumn:
     """`codes` are the bare ones that a tick box held, and `limits` those within which a number is believed."""
 
+    number: int
     header: str
     wording: str
     item: str
@@ -39,7 +40,7 @@ class FrozenColumn:
         # One digit, since the extremes are somebody's.
         low, high = (float(f"{_BEYOND * end:.0e}") for end in (min([0, *numbers]), max([0, *numbers])))
         described = column.header, column.wording, column.item, dict(column.labels), tuple(sorted(column.missing))
-        return cls(*described, tuple(codes), (low, high) if numbers else None)
+        return cls(column.number, *described, tuple(codes), (low, high) if numbers else None)
 
     def empty(self, rows: int = 0) -> Column:
         cells = Cells(np.full(rows, -1, np.int8), pa.array([], pa.large_string()))
@@ -93,14 +94,16 @@ class FrozenColumn:
 
 def find_columns(frozen: Sequence[FrozenColumn], columns: Sequence[Column]) -> dict[int, Column]:
     """The column for each place: that of its name, unless it asks something else; or else that of its wording."""
-    pairs: dict[int, int] = {}
+    # Columns that share both are told apart by their order.
+    places, pairs = sorted(range(len(frozen)), key=lambda place: frozen[place].number), dict[int, int]()
+    earlier = [frozen[place].empty() for place in places]
     for spelled in (str, _letters):
-        ours, theirs = ([spelled(each.header) for each in side] for side in (frozen, columns))
+        ours, theirs = ([spelled(column.header) for column in side] for side in (earlier, columns))
         uses = Counter(theirs)
         for old, name in enumerate(ours):
-            if uses[name] == ours.count(name) == 1 and _may_agree(frozen[old], columns[new := theirs.index(name)]):
+            if uses[name] == ours.count(name) == 1 and _may_agree(earlier[old], columns[new := theirs.index(name)]):
                 pairs.setdefault(new, old)
-    return {old: columns[new] for new, old in same_questions([each.empty() for each in frozen], columns, pairs).items()}
+    return {places[old]: columns[new] for new, old in same_questions(earlier, columns, pairs).items()}
 
 
 def _letters(header: str) -> str:
@@ -108,6 +111,6 @@ def _letters(header: str) -> str:
     return " ".join(plain(header.replace("_", " ")).split())
 
 
-def _may_agree(earlier: FrozenColumn, column: Column) -> bool:
+def _may_agree(earlier: Column, column: Column) -> bool:
     ours, theirs = ({*terms(each.wording), *terms(each.item)} for each in (earlier, column))
     return len(ours & theirs) >= _SHARED_WORDS * min(len(ours), len(theirs))

@@ -19,7 +19,7 @@ LEAST_GAIN, LEAST_Z = 0.1, 3.0
 MOST_IN_A_GAP, MOST_BETWEEN, _BANDWIDTH = 0.8, 1.1, 0.125
 _MOST_COMPARED, _MOST_FITTED = 2_000, 20_000
 _STARTS, _STARTS_A_RESAMPLE, _FEWEST_PREFERRED = 20, 6, 3
-_NO_SPREAD = 1e-3
+_NO_SPREAD, _HOLDS_TOGETHER = 1e-3, 0.85
 
 
 class Nature(StrEnum):
@@ -103,9 +103,12 @@ def compare_solutions(
 
 
 def suggested(solutions: Sequence[Solution]) -> Solution:
-    """The tightest solution. If none is tight, the most stable of a usable size; two segments only as a last resort."""
+    """The finest tight solution whose every segment holds together, as half of a real segment does not.
+
+    If none is tight: the most stable of a usable size, with two segments only as a last resort.
+    """
     if tight := [solution for solution in solutions if solution.is_tight]:
-        return max(tight, key=lambda solution: solution.gain)
+        return max(tight, key=lambda s: (s.count * (s.stays.min() >= _HOLDS_TOGETHER), s.gain))
     usable = [solution for solution in solutions if solution.shares.min() >= LEAST_SHARE] or solutions
     return max(usable, key=lambda s: (s.stability >= STABLE and s.count >= _FEWEST_PREFERRED, s.stability))
 
