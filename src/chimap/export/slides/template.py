@@ -42,7 +42,7 @@ _LEFT_BEHIND = {
     RELATIONSHIP_TYPE.COMMENT_AUTHORS,
     RELATIONSHIP_TYPE.PRINTER_SETTINGS,
 }
-# Office's fonts are narrower than Arial, but not what stands in for them elsewhere. Any other may be as wide as Verdana.
+# Office's fonts are narrower than Arial, but not what stands in for them elsewhere. Others may be as wide as Verdana.
 _OFFICE_FONTS = ("Aptos", "Aptos Display", "Calibri", "Calibri Light")
 _FONTS = dict.fromkeys(SANS, Font(1.0, 1.2)) | dict.fromkeys(_OFFICE_FONTS, Font(1.08, 1.3))
 _ANY_FONT = Font(1.18, 1.3)
