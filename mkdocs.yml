@@ -24,6 +24,8 @@ nav:
       - Clusters: clusters.md
       - Waves: waves.md
       - The report: report.md
+      - Slides: slides.md
+      - Figures for print: figures.md
   - Methods:
       - CA: methods/ca.md
       - MCA: methods/mca.md

@@ -21,8 +21,7 @@ from chimap.analysis.study.model import Slides
 from chimap.export.slides import open_template, write_slides
 from chimap.narrative.compose import compose
 from chimap.narrative.document import Bar, Fact, Trend, TrendLine
-from chimap.narrative.slides import Bars, Slide
-from chimap.narrative.deck import slides_of
+from chimap.narrative.slides import Bars, Slide, slides_of
 
 LOOKS = {"own": None, "dark.potx": {"dark": True}, "wide.pptx": {"wide": True}}
 
@@ -150,7 +149,9 @@ def test_a_map_has_the_models_points_equal_scales_and_labels_of_its_own(demo_rep
 
     places = {}
     for series in xml.xpath(".//c:ser[c:dLbls]"):
-        cells = [sheet[reference.partition("!")[2].replace("$", "")] for reference in series.xpath("*/c:numRef/c:f/text()")]
+        cells = [
+            sheet[reference.partition("!")[2].replace("$", "")] for reference in series.xpath("*/c:numRef/c:f/text()")
+        ]
         xy = np.array([[cell.value for (cell,) in column] for column in cells]).T
         assert np.array(series.xpath("*/c:numRef//c:v/text()"), float) == pytest.approx(xy.T.ravel())
         for label in series.xpath(".//c:dLbl"):
@@ -280,5 +281,6 @@ def test_slides_are_part_of_the_report(quick, trips, tmp_path):
     assert ((out / "earlier/slides.pptx").read_bytes(), (out / "slides.pptx").read_bytes()) == (b"edited", first)
     with pytest.raises(ChimapError, match="would be overwritten"):
         quick(trips, output=out, template=out / "slides.pptx")
-    chimap.analyze(out / "study.toml", output=out, slides=False)
+    with pytest.warns(ChimapWarning, match="study-2.toml"):
+        chimap.analyze(out / "study.toml", output=out, slides=False)
     assert not (out / "slides.pptx").exists()

@@ -183,10 +183,11 @@ def _is_divider(layout: Layout) -> bool:
     return box_of(layout.find(*TITLES)[0]).top > layout.sheet.height / 4
 
 
-def _unfitness(layout: Layout) -> tuple[bool, bool, int]:
+def _unfitness(layout: Layout) -> tuple[bool, bool, int, bool]:
     """The plainest layout: a title above one place for content, or else alone. Of equals, the first."""
     others = [s for s in layout.placeholders if s.placeholder_format.type not in (*TITLES, *_FURNITURE)]
     large = [s for s in layout.find(*_CONTENT) if _area(box_of(s)) > _area(layout.sheet) / 3]
+    is_for_text = all(shape.placeholder_format.type is PP_PLACEHOLDER.BODY for shape in large)
     is_above = box_of(layout.find(*TITLES)[0]).bottom <= layout.room.top
     return (
         _is_cover(layout) or _is_divider(layout) or not is_above,
