@@ -38,12 +38,12 @@ def test_python_the_page_the_workbook_the_slides_and_the_json_agree(made, passen
     report, out = made
     if question in passengers:
         replied = passengers.dropna(subset=question)
-        expected = np.average(replied[question].str.contains(answer, regex=False), weights=replied["Weight"])
+        expected = np.average(replied[question] == answer, weights=replied["Weight"])
     else:
-        (box,) = (name for name in passengers if answer in name)
-        expected = np.average(passengers[box].notna() & (passengers[box] != 0), weights=passengers["Weight"])
+        box = passengers[f"{question}: {answer}"]
+        expected = np.average(box.notna() & (box != 0), weights=passengers["Weight"])
 
-    in_python = report.survey.percentages(question)["percent"][answer] / 100
+    in_python = report.survey.percentages(question).iloc[:, 0][answer] / 100
     result = next(q for q in json.loads((out / "results.json").read_bytes())["questions"] if q["title"] == question)
     in_json = next(row["values"][0] for row in result["table"]["rows"] if row["label"][1] == answer)
     (chart,) = (shape.chart for shape in pptx.Presentation(out / "slides.pptx").slides[place].shapes if shape.has_chart)

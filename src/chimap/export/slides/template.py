@@ -193,6 +193,7 @@ def _unfitness(layout: Layout) -> tuple[bool, bool, int, bool]:
         _is_cover(layout) or _is_divider(layout) or not is_above,
         len(large) != 1 and bool(others),
         abs(len(others) - 1),
+        is_for_text,
     )
 
 
