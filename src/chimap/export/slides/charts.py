@@ -20,7 +20,7 @@ from xlsxwriter.utility import xl_range_abs
 
 from chimap.analysis.wording import percent
 from chimap.export.sheets import cell_text
-from chimap.export.slides.template import Layout
+from chimap.export.slides.layout import Layout
 from chimap.export.slides.text import Box, writable
 from chimap.narrative.document import Trend
 from chimap.narrative.slides import Bars
@@ -115,11 +115,10 @@ def add_bars(slide: Slide, bars: Bars, box: Box, layout: Layout, longest: float)
     box = box.less(top=spare / 3, bottom=2 * spare / 3)
     widest = max(text_size(label, size)[0] for label in labels) * layout.font().breadth
     indent = min((widest + 2 * size) / box.width, _LABELS_SHARE)
-    quiet = palette.faded(palette.ink, 0.65)
     paints = [
         palette.nth(0, bar.label)
         if place in bars.stressed or not bars.stressed or bar.label in palette.groups
-        else quiet
+        else palette.quiet
         for place, bar in enumerate(bars.bars)
     ]
     _, categories = data.add("", labels)

@@ -9,8 +9,8 @@ from pptx.slide import Slide
 
 from chimap.algebra.arrays import Floats
 from chimap.export.slides.charts import Cells, Data, add_chart
+from chimap.export.slides.layout import Layout
 from chimap.export.slides.palette import Paint, Palette
-from chimap.export.slides.template import Layout
 from chimap.export.slides.text import Box, Paragraph, add_text
 from chimap.narrative.figure import Figure
 from chimap.plot.fonts import text_size

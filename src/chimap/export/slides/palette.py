@@ -1,8 +1,10 @@
 """A template's colours. Slides refer to them by name, so that they follow a change of theme."""
 
 import colorsys
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from pptx.dml.color import ColorFormat, RGBColor
 from pptx.enum.dml import MSO_THEME_COLOR
@@ -11,6 +13,8 @@ from chimap.plot.style import COLOURS, GREY, INK, MUTED, luminance
 
 ACCENTS = tuple(f"accent{number}" for number in range(1, 7))
 _TEXT_CONTRAST, _MARK_CONTRAST = 4.5, 2.0
+# As a distance in red, green and blue, each from 0 to 255.
+_DISTINCT = 55
 
 
 @dataclass(frozen=True)
@@ -75,10 +79,25 @@ class Palette:
         """What stands for one of a map's colours."""
         if colour in self.groups.values():
             return Paint(colour)
-        if name := dict(zip(COLOURS, ACCENTS, strict=False)).get(colour):
-            return self.legible(Paint(self.theme[name], name), _MARK_CONTRAST)
+        if colour in COLOURS:
+            return self._series[COLOURS.index(colour) % len(self._series)]
         greys = {INK: self.ink, MUTED: self.muted, GREY: self.faded(self.ink, 0.55)}
         return greys.get(colour) or self.legible(Paint(colour), _MARK_CONTRAST)
+
+    @property
+    def quiet(self) -> Paint:
+        """For what is there only to compare."""
+        return self.faded(self.ink, 0.65)
+
+    @cached_property
+    def _series(self) -> list[Paint]:
+        """The theme's accents that can be told from each other and from grey; then its other dark one, and chimap's."""
+        offered = [*(Paint(self.theme[name], name) for name in (*ACCENTS, "tx2")), *map(Paint, COLOURS)]
+        kept = [self.quiet]
+        for paint in (self.legible(paint, _MARK_CONTRAST) for paint in offered):
+            apart = (math.dist(*(bytes.fromhex(each.seen[1:]) for each in (paint, other))) for other in kept)
+            kept += [paint] * (min(apart) >= _DISTINCT)
+        return kept[1:]
 
     @property
     def _is_dark(self) -> bool:

@@ -9,7 +9,7 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.slide import Slide
 from pptx.util import Pt
 
-from chimap.export.slides.template import Layout
+from chimap.export.slides.layout import Layout
 from chimap.export.slides.text import LEADING, Box, Paragraph, write
 from chimap.lexicon.shortening import clip
 from chimap.narrative.document import SIGNS, Mark, Table, Unit
