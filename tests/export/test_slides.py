@@ -20,8 +20,9 @@ from chimap import ChimapError, ChimapWarning
 from chimap.analysis.study.model import Slides
 from chimap.export.slides import open_template, write_slides
 from chimap.narrative.compose import compose
+from chimap.narrative.deck import slides_of
 from chimap.narrative.document import Bar, Fact, Trend, TrendLine
-from chimap.narrative.slides import Bars, Slide, slides_of
+from chimap.narrative.slides import Bars, Slide
 
 LOOKS = {"own": None, "dark.potx": {"dark": True}, "wide.pptx": {"wide": True}}
 
@@ -210,6 +211,30 @@ def test_a_change_between_waves_has_its_trend(quick):
     slide = next(slide for slide in slides if isinstance(slide.body, Trend))
     shares = data["Drink"].eq(slide.body.lines[0].name).groupby(year).mean()
     assert slide.body.lines[0].shares == pytest.approx(shares.tolist()) and "Base: 300 people" in slide.footer
+
+
+def test_segments_have_their_sizes_portraits_and_map(quick, trips, tmp_path):
+    document = compose(quick(trips, method="mca", questions=["Purpose", "Class", "Age"], segments=3))
+    sizes, portraits, places = list(written(chosen(document), tmp_path / "slides.pptx").slides)[2:5]
+    names = [portrait.name for portrait in document.segments.portraits]
+    assert sum(charts(sizes)[0].chart.series[0].values) == pytest.approx(1)
+    assert all(name in text_of(portraits) for name in names)
+    assert set(names) <= {series.name for series in charts(places)[0].chart.series}
+
+
+def test_a_small_slide_is_the_usual_one_to_scale(document, tmp_path):
+    small = pptx.Presentation(agency_template(tmp_path / "usual.pptx", wide=True))
+    small.slide_width, small.slide_height = Pt(480), Pt(270)
+    for owner in (small.slide_master, *small.slide_layouts):
+        for length in owner.element.xpath(".//a:xfrm/*/@* | .//a:bodyPr/@*[contains(name(), 'Ins')] | .//a:defRPr/@sz"):
+            length.getparent().set(length.attrname, str(int(length) // 2))
+    small.save(tmp_path / "small.pptx")
+    slides = chosen(document, {"show": "map", "of": 1})
+    pages = [written(slides, tmp_path / "s.pptx", tmp_path / name).slides[0] for name in ("usual.pptx", "small.pptx")]
+    usual, halved = (np.array([box(shape) for shape in page.shapes]) for page in pages)
+    assert halved == pytest.approx(usual / 2, abs=0.01)
+    usual, halved = (np.array(charts(page)[0].chart.element.xpath(".//a:rPr/@sz"), float) for page in pages)
+    assert halved == pytest.approx(usual / 2, abs=5)
 
 
 def test_the_study_chooses_and_orders_the_slides(document):

@@ -18,8 +18,8 @@ from chimap.errors import ChimapError, listing, warn
 from chimap.export.results import results_text, write_respondents
 from chimap.narrative.colours import unknown_groups
 from chimap.narrative.compose import compose
+from chimap.narrative.deck import slides_of
 from chimap.narrative.document import Document
-from chimap.narrative.slides import slides_of
 
 PAGE, WORKBOOK, RESULTS, STUDY = "report.html", "tables.xlsx", "results.json", "study.toml"
 RESPONDENTS, CHECKSUMS, SLIDES, _KEPT = "respondents.csv", ".checksums", "slides.pptx", "earlier"

@@ -108,7 +108,7 @@ class Layout:
         return self.box(self.find(*TITLES)[0]).top > self.sheet.height / 4
 
     @property
-    def unfitness(self) -> tuple[bool, bool, int, bool]:
+    def unfitness(self) -> tuple[bool, bool, bool, int, bool]:
         """Least for the plainest layout: a title above one place for content, or else alone."""
         others = [s for s in self.placeholders if s.placeholder_format.type not in (*TITLES, *_FURNITURE)]
         large = [s for s in self.find(*_CONTENT) if _area(self.box(s)) > _area(self.sheet) / 3]
@@ -116,6 +116,7 @@ class Layout:
         return (
             self.is_cover or self.is_divider or not is_above,
             len(large) != 1 and bool(others),
+            _area(self.room) < _area(self.sheet) / 2,
             abs(len(others) - 1),
             all(shape.placeholder_format.type is PP_PLACEHOLDER.BODY for shape in large),
         )

@@ -13,6 +13,7 @@ from chimap.export.slides.layout import Layout
 from chimap.export.slides.palette import Paint, Palette
 from chimap.export.slides.text import Box, Paragraph, add_text
 from chimap.narrative.figure import Figure
+from chimap.plot import LayerKind
 from chimap.plot.fonts import text_size
 from chimap.plot.labelling import Label
 from chimap.plot.marks import Dots
@@ -170,16 +171,24 @@ def _markers(mark: Dots, scene: Scene, data: Data, palette: Palette, zoom: float
     own = {label.point: label for label in scene.labels if scene.plane.layers[label.layer] is mark.shown}
     found = [(place, own[point]) for place, point in enumerate(points) if point in own and not mark.part]
     paint, (symbol, _) = palette.of(look.colour), _MARKERS[look.shape]
+    opacity = mark.opacity
+    if _is_crowd(mark):
+        # LibreOffice draws no marker translucent.
+        paint, opacity = palette.faded(paint, 0.55), 1
     start = _LABEL_GAP + size / 2 * (look.shape is not Shape.ARROW)
     labels = [_label(place, label, scene, palette.legible(paint), zoom, start, chart) for place, label in found]
     if found:
         data.add("Label", [own[point].text.replace("\n", " ") if point in own else "" for point in points])
     cells = _columns(data, mark.part or mark.shown.groups[points[0]], mark.xy[inside])
-    series = [_Series(*cells, paint, size, mark.opacity, symbol, look.hollow or look.shape in _STROKED, labels)]
+    series = [_Series(*cells, paint, size, opacity, symbol, look.hollow or look.shape in _STROKED, labels)]
     if look.hollow and look.shape not in _STROKED:
         # LibreOffice fills every marker, and draws the first series on top: a core, from the same cells, hollows it.
         series.insert(0, _Series(*cells, palette.paper, size - 3, 1, symbol))
     return series
+
+
+def _is_crowd(mark: Dots) -> bool:
+    return mark.shown.layer.kind is LayerKind.CROWD
 
 
 def _label(place: int, label: Label, scene: Scene, paint: Paint, zoom: float, start: float, chart: Box) -> _Label:
@@ -188,6 +197,7 @@ def _label(place: int, label: Label, scene: Scene, paint: Paint, zoom: float, st
     side = _SIDES.get(tuple(np.sign(label.offset.round()))) if label.tip is None else None
     moved = None if side else ((right - start) / chart.width, -up / chart.height)
     align = PP_ALIGN.to_xml(_ALIGN[Align(label.alignment)])
-    gaps = (np.vstack([mark.xy for mark in scene.dots]) - label.xy) / scene.units_per_pixel - label.offset
+    points = np.vstack([mark.xy for mark in scene.dots if not _is_crowd(mark)])
+    gaps = (points - label.xy) / scene.units_per_pixel - label.offset
     covers = (np.abs(gaps) < label.size / 2 + 2).all(axis=1).any()
     return _Label(place, side or "r", moved, paint, label, align, not covers)
