@@ -130,7 +130,9 @@ class Layout:
         mapping = [*self.layout.element.xpath("p:clrMapOvr/a:overrideClrMapping"), *master.xpath("p:clrMap")][0]
         theme = scheme | {name: scheme[slot] for name, slot in mapping.items()}
         panels = [s for s in self._artwork() if _area(_shared(self.box(s), self.room)) > _area(self.room) / 2]
-        grounds = [(panel.part, panel.element, "(p:spPr/a:solidFill | p:blipFill)/*") for panel in panels[::-1]]
+        grounds: list[Any] = [
+            (panel.part, panel.element, "(p:spPr/a:solidFill | p:blipFill)/*") for panel in panels[::-1]
+        ]
         grounds += [(owner.part, owner.element, "p:cSld/p:bg//*") for owner in (self.layout, self.layout.slide_master)]
         papers = (_paint(fill, part, theme) for part, element, path in grounds for fill in element.xpath(path))
         return Palette(theme, next(filter(None, papers), Paint(theme["bg1"], "bg1")), self.colours)
