@@ -57,7 +57,7 @@ def test_what_cannot_be_mapped_is_left_out_with_its_reason(quick):
 
 def test_a_long_questionnaire_gets_a_handful(quick):
     rng = np.random.default_rng(0)
-    fruits = {kind: [f"{kind}o {fruit}" for fruit in THINGS[:6]] for kind in "bcdfghjklmnp"}
+    fruits = {kind: [f"{kind}on {fruit}" for fruit in THINGS[:6]] for kind in "bcdfghjklmnp"}
     frame = pd.DataFrame({f"basket {kind}": ticked(rng.random((150, 6)) < 0.6, fruits[kind]) for kind in fruits})
     report = quick(frame)
     assert [each.method for each in report.analyses] == ["ImposedMarginCA"] * 5

@@ -20,7 +20,7 @@ _GATHERED = ((0.3, 0.35), (0.6, 0.75))
 _ALL_LEVEL, _BEYOND_LEVEL = 0.7, 0.75
 _MOST_WORDS_ON_A_LINE = 60
 # A rare box has this share of an average one's ticks.
-_RARE_BOX, _FEWEST_COMMON = 0.4, 6
+_RARE_BOX, _FEWEST_COMMON, _THREE_BOXES = 0.4, 6, 0.85
 _SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
 _ARTEFACTS = {
     Cause.TICKS: Shortfall.TICKS,
@@ -70,8 +70,8 @@ def _judged(standing: Standing) -> Shortfall | float:
         return Shortfall.FORCED
     if analysis.kind is MapKind.CLOSED and _gathers(analysis, plane):
         return Shortfall.STYLE
-    if analysis.kind is MapKind.TICKS and _is_of_rare_boxes(analysis, plane):
-        return Shortfall.RARE
+    if analysis.kind is MapKind.TICKS and (few_boxes := _of_few_boxes(_points(analysis), plane)):
+        return few_boxes
     # The axes of a list are of much the same size, so what follows one box alone is no better.
     lacks = {axis: _lack(standing, axis) for axis in plane[: 1 if analysis.kind is MapKind.TICKS else 2]}
     if lacks.get(1) is Shortfall.LEVEL and _is_all_level(analysis):
@@ -117,12 +117,14 @@ def _lack(standing: Standing, axis: int) -> Shortfall | None:
     return Shortfall.ONE_POINT if len(shares) >= _FEWEST_ITEMS and shares.max() > most else None
 
 
-def _is_of_rare_boxes(analysis: Analysis, axes: Sequence[int]) -> bool:
-    """Whether rare boxes make most of the map, and leave only a few common ones at its centre."""
-    points = _points(analysis)
-    is_rare = points.mass.to_numpy() < _RARE_BOX / len(points)
-    share = points.contributions[list(axes)].to_numpy()[is_rare].sum() / len(axes)
-    return bool(share > MOST_OF_AN_AXIS and (~is_rare).sum() < _FEWEST_COMMON)
+def _of_few_boxes(boxes: Cloud, axes: Sequence[int]) -> Shortfall | None:
+    """Whether rare boxes leave only a few common ones at the centre of a map, or three boxes are its corners."""
+    shares = boxes.contributions[list(axes)].to_numpy().mean(axis=1)
+    is_rare = boxes.mass.to_numpy() < _RARE_BOX / len(boxes)
+    if shares[is_rare].sum() > MOST_OF_AN_AXIS and (~is_rare).sum() < _FEWEST_COMMON:
+        return Shortfall.RARE
+    is_triangle = len(axes) > 1 and len(boxes) >= _FEWEST_COMMON and np.sort(shares)[-3:].sum() > _THREE_BOXES
+    return Shortfall.ONE_POINT if is_triangle else None
 
 
 def _is_forced(analysis: Analysis) -> bool:

@@ -23,7 +23,7 @@ from chimap.variables import Key, Kind, Question
 
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE = 700, 4
 # The letters that the names on one map have between them; and the most for one, alone and before an answer.
-_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1100, 96, 72
+_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1100, 120, 72
 
 
 @dataclass(frozen=True)

@@ -184,8 +184,14 @@ def _with_room_for_labels(
     plane: Plane, wanted: list[Booleans], low: Floats, high: Floats, across: float
 ) -> tuple[Floats, Floats]:
     """Push out each side of the box that many labelled points crowd against."""
-    xy = np.vstack([shown.xy[chosen & shown.major] for shown, chosen in zip(plane.layers, wanted, strict=True)])
-    span = (high - low).max()
-    crowding = np.array([(xy - low < span / 8).sum(axis=0), (high - xy < span / 8).sum(axis=0)])
+    labelled = [(shown, chosen & shown.major) for shown, chosen in zip(plane.layers, wanted, strict=True)]
+    xy, span = np.vstack([shown.xy[chosen] for shown, chosen in labelled]), (high - low).max()
+    # A label counts once for each of its lines.
+    lines = [
+        1 + len("".join(shown.layer.wording[row])) // 30 if shown.layer.wording else 1
+        for shown, chosen in labelled
+        for row in shown.rows[chosen]
+    ]
+    crowding = np.array([np.array(lines) @ (xy - low < span / 8), np.array(lines) @ (high - xy < span / 8)])
     room = np.clip(5 * (crowding - 6), 0, across / 9) * span / across
     return low - room[0], high + room[1]

@@ -9,7 +9,7 @@ import pandas as pd
 from chimap.errors import label_text
 from chimap.lexicon.shortening import length, pieces, shorten, tidy
 
-_TIGHT, _LONGEST_PART, _LONGEST_ALONE = 27, 72, 96
+_TIGHT, _LONGEST_PART, _LONGEST_ALONE = 27, 72, 120
 
 
 def label_pairs(labels: pd.Index) -> list[tuple[str, str]]:

@@ -26,7 +26,7 @@ from chimap.variables import Kind
 
 _MOST_STEPS, _FEWEST_BOXES, _MOST_BOXES = 7, 4, 60
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
-_MOST_DEMOGRAPHICS, _MOST_PROFILING, _FEW_CLOSED = 5, 2, 5
+_MOST_DEMOGRAPHICS, _MOST_PROFILING = 5, 2
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
 _GRID_WORTH = 1.2
 _UNTITLED = 0.85
@@ -96,8 +96,8 @@ class Candidates:
     def closed(self) -> list[Candidate]:
         """A short questionnaire's closed questions together, and a long one's topic by topic."""
         is_short = not self.is_long and sum(profile.width for profile in self._closed) <= MOST_QUESTIONS
-        # What several batteries leave over is mapped together only for want of a topic.
-        is_left_over = len(self._batteries) > 1 and len(self._closed) > _FEW_CLOSED
+        # What several batteries leave over has nothing in common.
+        is_left_over = len(self._batteries) > 1
         main = self._main(self._closed) if is_short and not is_left_over else []
         rest = [profile for profile in self._closed if profile not in {part.profile for part in main}]
         found = []
@@ -105,7 +105,7 @@ class Candidates:
             # A short questionnaire routes people to a block, where a long one also splits its sample.
             tie = 1 if is_short and topic.sign is Sign.FILTER else topic.tie
             found.append(self.candidate("mca", topic.parts, f"These closed questions {_TIES[topic.sign]}.", tie))
-        if not (found or main):
+        if not (found or main or is_left_over):
             main = self._main(self._closed)
         reason = f"These {len(main)} closed questions were put to the same respondents."
         return [self.candidate("mca", main, reason, 1 if is_short else Sign.SECTION.value), *found] if main else found

@@ -181,6 +181,8 @@ class Profile:
             return "Different people were shown different boxes. If they are translations, give the mapping."
         if self.kind is Kind.MULTIPLE:
             return "" if self.common > 1 else "Nearly everyone gave the same answer."
+        if sum(bool(re.fullmatch(r"\d\d?(?: \d\d?)+", option)) for option in question.options) > 1:
+            return "Its answers are lists of codes. Read it as a multiple-response question."
         if self.shares.max() > _NEARLY_ALL:
             return "Nearly everyone gave the same answer."
         if self.common > _MOST_CATEGORIES or self.shares[self.shares >= _COMMON].sum() < 0.6:

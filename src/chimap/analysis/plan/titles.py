@@ -66,9 +66,8 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     heading, labels = subject_of(found, questionnaire)
     are_names = _are_names(labels)
     heading = "" if not are_names and _only_asks(heading, first, questionnaire) else heading
-    is_telling = len(_beyond_answers(heading, first, questionnaire)) >= _TELLING and (
-        heading.endswith("?") or not (are_names or _goes_on(heading, questionnaire))
-    )
+    telling = len(_beyond_answers(heading, first, questionnaire)) + heading.endswith("?")
+    is_telling = telling >= _TELLING and (heading.endswith("?") or not (are_names or _goes_on(heading, questionnaire)))
     if (is_telling or heading.endswith("”") or len(heading) > _LONG_HEADING) and not in_full:
         return heading.rstrip(":")
     heading = heading or _measured(questions) * are_names

@@ -122,7 +122,7 @@ def _name(label: str) -> str:
 
 
 def _is_word(word: str) -> bool:
-    return not any(map(str.isdecimal, word)) and (len(word) > 1 or not word.isascii())
+    return not any(map(str.isdecimal, word)) and (len(word) > 2 or not word.isascii())
 
 
 def _legibility(called: Sequence[str]) -> float:

@@ -10,7 +10,7 @@ _ELLIPSIS = "…"
 _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff][^\s_/\[\u2e80-\u9fff]*[\W_]*|.")
 _EDGE = " ,;:-–—_/([.、，"
 # Control characters and lone surrogates cannot be written to an SVG file.
-_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]+")
 _SHORTEST_STEM, _LONGEST_READ = 8, 1000
 
 

@@ -201,7 +201,10 @@ class Questionnaire:
         """Words in capitals as they are typed elsewhere, or in small letters. Initials stay; several are a name."""
         run, calm = found[0].split(), []
         for word in run:
-            is_small = word not in ("US", "IT") and grammar.part_of(word.lower(), self.language) is not Part.CONTENT
+            # Two capitals alone are more often initials, as "US" and "IT" are, than a stressed word.
+            part = grammar.part_of(word.lower(), self.language)
+            is_initials = len(word) == 2 and part not in (Part.NEGATION, Part.JOINS) and len(run) == 1
+            is_small = part is not Part.CONTENT and not is_initials and word not in ("US", "IT")
             is_name = len(run) > 1 and len(word) > _SHORT_INITIALS and not is_small
             is_word = word.isupper() and (is_small or len(word) > _LONGEST_INITIALS)
             calm.append(self._spellings.get(word, word.title() if is_name else word.lower() if is_word else word))
