@@ -241,12 +241,13 @@ def test_only_those_who_know_a_brand_are_in_its_base(ticks):
     assert_allclose(stated.percentages(grid.name).T, among_aware)
 
 
-def test_whoever_only_does_not_know_a_brand_is_outside_its_base(ticks):
+@pytest.mark.parametrize("box", ["Don't know", "Don't know much about them"])
+def test_whoever_only_does_not_know_a_brand_is_outside_its_base(ticks, box):
     unknown = (np.random.default_rng(1).random((300, 4, 1)) < 0.3) | ~ticks.any(axis=2, keepdims=True)
-    survey = read_survey(boxes(np.dstack([ticks & ~unknown, unknown]), said=[*SAID, "Don't know"]))
+    survey = read_survey(boxes(np.dstack([ticks & ~unknown, unknown]), said=[*SAID, box]))
     shares = survey.percentages(the_grid(survey)).T
     assert_allclose(shares[SAID], 100 * (ticks & ~unknown).sum(axis=0) / (~unknown).sum(axis=0))
-    assert_allclose(shares["Don't know"], 100 * unknown.mean(axis=0)[:, 0])
+    assert_allclose(shares[box], 100 * unknown.mean(axis=0)[:, 0])
 
 
 def test_what_one_person_typed_for_every_product_is_not_published():

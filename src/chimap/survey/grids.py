@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from chimap.lexicon import is_non_answer, is_none_of_these, plain
+from chimap.lexicon.vocabulary import words
 from chimap.survey.coding import Coder
 from chimap.survey.sheet import Column, Mask
 from chimap.variables import WRITE_IN, Grid, Key, Kind, Question
@@ -16,8 +17,12 @@ from chimap.variables import WRITE_IN, Grid, Key, Kind, Question
 def of_ticks(like: Question, objects: Sequence[str], attributes: Sequence[str]) -> Question:
     """A question's columns as a grid of ticks. "None of these" is neither an object nor an attribute."""
     names = dict.fromkeys((*objects, *attributes))
-    silent = [name for name in names if name == WRITE_IN or is_non_answer(name) or is_none_of_these(name)]
+    silent = [name for name in names if name == WRITE_IN or is_none_of_these(name) or _says_unknown(name)]
     return replace(like, kind=Kind.GRID, items=tuple(objects), options=tuple(attributes), non_answers=tuple(silent))
+
+
+def _says_unknown(name: str) -> bool:
+    return is_non_answer(name) or bool(words("grids.unknown").match(plain(name)))
 
 
 def of_ratings(like: Question, objects: Sequence[str], attributes: Sequence[str]) -> Question:
@@ -95,7 +100,7 @@ def among_those_who_know(grid: Grid, awareness: pd.DataFrame) -> Grid:
     """Without, for each object, those whom `awareness` shows not to know it, or who tick only "Don't know" for it."""
     question, ticks, shown = grid.question, dict(grid.ticks), dict(grid.shown)
     boxes = namesakes(question.items, list(awareness.columns))
-    unsure = [o for o in question.options if o in question.non_answers and is_non_answer(o) and not is_none_of_these(o)]
+    unsure = [o for o in question.options if o in question.non_answers and _says_unknown(o) and not is_none_of_these(o)]
 
     def ticked(name: str, options: Sequence[str]) -> Mask:
         return np.any([grid.ticks[Key(question.name, name, option)] for option in options], axis=0)

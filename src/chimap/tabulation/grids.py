@@ -19,6 +19,7 @@ from chimap.tabulation.variance import Units
 from chimap.variables import Key, Kind, Question, SampleDesign
 
 _FEWEST_EXPECTED, _FEWEST_RATERS = 5, 10
+_LEAST_DEPARTURE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +97,8 @@ class Stacked:
         table = compare(self._rows(), groups, self.design)
         z, fewest = self._departures(), SMALL_BASE if self.scale is None else _FEWEST_RATERS
         z, notable = notable_among(z, (np.minimum(table.base, table.rest_base) >= fewest) & (z != 0))
+        # In a large sample nearly every cell departs a little.
+        notable &= np.abs(np.nan_to_num(self.index) - 100) >= _LEAST_DEPARTURE / (1 + bool(self.scale))
         # Over all the objects a share would be of pairs, and no share of people.
         unknown = np.full(len(self.attributes), np.nan)
         rows = tuple(Key("", option=name) for name in self.attributes)
