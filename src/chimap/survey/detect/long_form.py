@@ -53,7 +53,7 @@ class LongForm:
     @cached_property
     def repeats(self) -> Codes:
         """How many earlier rows have the same person and object."""
-        return pd.Series(self.people).groupby(_combined(self.people, self.objects)).cumcount().to_numpy(np.intp)
+        return np.asarray(pd.Series(self.people).groupby(_combined(self.people, self.objects)).cumcount(), np.intp)
 
     @cached_property
     def respondents(self) -> Codes:
