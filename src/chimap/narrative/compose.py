@@ -27,7 +27,7 @@ from chimap.narrative.document import (
     Waves,
 )
 from chimap.narrative.evidence import Evidence
-from chimap.narrative.findings import FEWEST_MAIN, main_findings
+from chimap.narrative.findings import FEWEST_MAIN, MOST_MAIN, main_findings
 from chimap.narrative.glossary import GLOSSARY
 from chimap.narrative.group_findings import differences_by
 from chimap.narrative.notes import for_audience, on_topic
@@ -77,8 +77,11 @@ def _compose(report: Report) -> Document:
     counts += themes
     findings = main_findings([*(waves.main if waves else ()), *differences], sections, counts, source) or [_NOTHING]
     # What qualifies a comparison stands beside it.
-    place = len(waves.main) if waves else 0 if BY_FILE in report.by else len(findings)
-    findings[place:place] = waves.cautions if waves else _not_compared(report)
+    if waves:
+        others = [finding for finding in findings if finding not in waves.main]
+        findings = [*waves.main, *waves.cautions, *others[: MOST_MAIN - len(waves.main)]]
+    else:
+        findings = _not_compared(report) + findings if BY_FILE in report.by else findings + _not_compared(report)
     segments = (
         segment_section(report.segments, source, evidence, notice, report.figures)
         if report.segments and source
