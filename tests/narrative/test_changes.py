@@ -188,3 +188,16 @@ def test_a_slow_drift_is_found_though_no_two_waves_differ_clearly():
     found = tracker(stacked(*(wave(Swims=yes(share)) for share in shares))).found
     assert changed(found)["Swims: Yes"] == shares
     assert found.changes[0].pair == (0, 8)
+
+
+def test_a_translation_that_is_left_out_is_listed():
+    english = [wave(Swims=yes(share)) for share in (0.3, 0.5)]
+    spanish = english[1].replace({"Yes": "Sí"})
+    waves = waves_of(tracker(*english, spanish, wave_names=["Old", "New", "New"]), [])
+    assert (0.3, 0.5) in [change.shares for change in waves.changes]
+    assert waves.not_compared.frame["Question"].tolist() == ["Swims"]
+
+
+def test_a_year_that_moves_with_the_calendar_is_no_change():
+    frame = stacked(*(wave(Joined=np.resize(np.arange(last - 30, last), N)) for last in (2015, 2024)))
+    assert not tracker(frame, questions={"Joined": {"kind": "number"}}).found.changes

@@ -14,6 +14,8 @@ from chimap.tabulation.changes import Tracking, track
 from chimap.tabulation.comparability import Part
 from chimap.variables import Key, Kind, Question, Role
 
+_YEARS = range(1900, 2100)
+
 
 @dataclass(frozen=True, eq=False)
 class Tracker:
@@ -71,7 +73,7 @@ class Tracker:
 
     def _parts_of(self, tally: Tally) -> Iterator[Part]:
         question = tally.question
-        if question.kind is Kind.TEXT or question.role is Role.PARADATA:
+        if question.kind is Kind.TEXT or question.role is Role.PARADATA or self._holds_years(question):
             return
         rows: dict[Key, dict[Unit, list[Trait]]] = {}
         for line in tally.lines:
@@ -83,6 +85,16 @@ class Tracker:
             if answers:
                 sums = [each for each in sums if not any(np.array_equal(each.has, one.has) for one in answers)]
                 yield Part(question, key, answers, sums)
+
+    def _holds_years(self, question: Question) -> bool:
+        """The year of a birth or a purchase moves with the calendar, whatever people do."""
+        if question.kind is not Kind.NUMBER:
+            return False
+        numbers = np.concatenate(list(self.source.survey.variable(question).scores.values()))
+        numbers = numbers[np.isfinite(numbers)]
+        return bool(len(numbers)) and all(
+            year in _YEARS for year in np.quantile(numbers, [0.05, 0.95], method="nearest")
+        )
 
     def _part_of(self, question: Question, column: int) -> Key:
         has_its_own = len(question.keys) == len(question.columns)

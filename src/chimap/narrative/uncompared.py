@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from chimap.analysis.wording import counted, quote, series
@@ -22,13 +23,16 @@ _REASONS = {
     Obstacle.FEW: f"Fewer than {SMALL_BASE} people answered it in {{waves}}.",
 }
 _LONE_ANSWERS = "Not all of {waves} seem to have offered {answers}, which moves the other answers too."
+_FILES = "It is compared without {files}: the answers there are in other words, or have no like in every wave."
 _REWORDED = "It may have become {later}, but the wording or the answers differ."
 
 
 def uncompared(tracker: Tracker) -> Listing:
-    """Changes of the questionnaire come first, and small bases last."""
-    rows = pd.DataFrame(list(_rows(tracker)), columns=["Question", "Items or answers", "Why"])
-    return Listing("Not compared", rows, "Open answers and the records of the interview are not compared either.")
+    """Changes of the questionnaire come first."""
+    rows = pd.DataFrame([*_rows(tracker), *_files_left_out(tracker)], columns=["Question", "Items or answers", "Why"])
+    return Listing(
+        "Not compared", rows, "Nor are the words of open answers, calendar years, or the records of the interview."
+    )
 
 
 def _rows(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
@@ -50,6 +54,19 @@ def _rows(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
         shown = (Key("", key.item, "" if key.item in whole_items else key.option) for key in parts)
         named = "" if is_whole else _some(list(dict.fromkeys(map(quote, shown))))
         yield source.title(question), named, reason.format(waves=listed, answers=lone)
+
+
+def _files_left_out(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
+    """The questions that are compared without some of a wave's files, such as a translation."""
+    survey = tracker.source.survey
+    if len(survey.sample_names) < 2:
+        return
+    waves, files = survey.lone_answers(tracker.wave).cat.codes.to_numpy(), survey.samples
+    for question, first in {each.part.question: each for each in tracker.found.tested}.items():
+        replied = survey.variable(question).answered & np.isin(waves, first.waves) & tracker.among
+        kept = set(files[first.answer.base])
+        if others := [file for file in files[replied].unique() if file not in kept]:
+            yield tracker.source.title(question), "", _FILES.format(files=series(others))
 
 
 def _some(names: list[str]) -> str:
