@@ -2,10 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyreadstat
 import pytest
 
 from chimap import read_survey
+from chimap.survey.read import assemble
+from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.variables import Kind
 
 N = 400
 YES_NO = {0: "No", 1: "Yes"}
@@ -202,3 +206,32 @@ def test_a_few_values_under_the_name_of_a_count_may_be_bands(spss, rng, top, kin
 def test_numbers_that_are_all_labelled_gain_no_steps(spss, rng):
     survey = spss(q=(rng.choice([1, 2, 3], N), {1: "1%", 2: "5%", 3: "10%"}, "How would you rate the risk?"))
     assert survey["q"].options == ("1%", "5%", "10%")
+
+
+def test_steps_labelled_with_their_sign_score_that_number(spss):
+    labels = dict(enumerate(["-3 Awful", "-2", "-1", "0", "+1", "+2", "+3 Lovely"], 1)) | {-9: "No answer"}
+    survey = spss(q=(np.resize([*range(1, 8), -9], N), labels))
+    np.testing.assert_array_equal(survey.scores("q").iloc[:8, 0], [*range(-3, 4), np.nan])
+
+
+def test_numbered_districts_have_no_mean(spss):
+    survey = spss(q=(np.resize(np.arange(1, 31), N), {}), pet=(np.resize([1, 2], N), {1: "Cat", 2: "Dog"}))
+    assert survey["q"].kind == "single"
+
+
+def test_ranks_that_the_file_marks_as_a_list_are_ranks(rng):
+    ranks = rng.permuted(np.tile([1, 2, 3, 4], (N, 1)), axis=1)
+    columns = [
+        Column(place + 1, name, Cells.of(pa.array(ranks[:, place])), group="set", sure=True, kind=Kind.MULTIPLE)
+        for place, name in enumerate(["Price", "Taste", "Size", "Brand"])
+    ]
+    np.testing.assert_array_equal(assemble([Sheet("s", columns)], {}).ranks(1), ranks)
+
+
+def test_a_base_names_the_answers_that_it_leaves_out(spss, rng):
+    labels = {-7: "Not asked", -5: "No car", -1: "Don't know", 1: "Petrol", 2: "Diesel"}
+    survey = spss(
+        fuel=(values := rng.choice(list(labels), N), labels), pet=(rng.choice([1, 2], N), {1: "Cat", 2: "Dog"})
+    )
+    assert bases(survey, "fuel") == {(values > -5).sum()}
+    assert survey.exempted("fuel") == ["No car"]

@@ -71,6 +71,7 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     """Who is behind the percentages."""
     are_boxes = question.kind in (Kind.MULTIPLE, Kind.GRID) and not question.holds_mentions
     did = "wrote an answer" if question.is_written else "were asked" if are_boxes else "replied"
+    did = "ranked any" if question.kind is Kind.RANKING else did
     base = f"Base: {'up to ' * varies}{counted(people, 'person', 'people')} who {did}"
     if conditions := _conditions(survey, question):
         base += f", of those who answered {conditions}"
@@ -78,6 +79,8 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
         files = survey.samples[writers(survey, question)].unique()
         kept = [name for name in survey.sample_names if name in files and name not in survey.unmatched(question)]
         base += f", in {series(kept)} only" if 0 < len(kept) < len(survey.sample_names) else ""
+    if exempted := survey.exempted(question):
+        base += f". Those who answered {series([f'“{answer}”' for answer in exempted], 'or')} are left out"
     return f"{base}.{' That is too few to rely on.' * (FEWEST_NAMED <= people < SMALL_BASE)}"
 
 

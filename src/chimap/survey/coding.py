@@ -51,7 +51,7 @@ class Coder:
         self._names = {fold(option): option for option in known}
         self._names |= {fold(cell): self._names.get(fold(answer), answer) for cell, answer in question.recode}
         self._longest = max((len(split(name, question.separator)) for name in self._names), default=1)
-        self._positions = {option: position for position, option in enumerate(question.options)}
+        self._positions = {option: position for position, option in enumerate(dict.fromkeys(question.options))}
 
     @property
     def categories(self) -> list[str]:

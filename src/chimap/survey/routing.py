@@ -9,7 +9,14 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon import is_non_answer, is_none_of_these, is_off_scale, is_stock_non_answer, is_unanswered
+from chimap.lexicon import (
+    is_non_answer,
+    is_none_of_these,
+    is_not_asked,
+    is_off_scale,
+    is_stock_non_answer,
+    is_unanswered,
+)
 from chimap.survey import coding, grids
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
@@ -168,6 +175,14 @@ class Routing:
         lacking = (self.given(question) < coding.NON_ANSWER) & self.present(question) | self.routed_past(question)
         explains = self._may_be_silent(question) or (lacking & ~passes).sum() >= (lacking & passes).sum()
         return bool(explains and (answered & ~passes).sum() <= _HARDLY_ANY * answered.sum())
+
+    def exempted(self, question: Question) -> list[str]:
+        """The labels that put people outside the base, though they do not plainly say that those were not asked."""
+        columns, outside = self.columns(question), self.status(question) == Status.NOT_ASKED
+        labels = dict.fromkeys(label for column in columns for label in column.labels.values() if label in column.tally)
+        unsure = [a for a in labels if any(c.is_inapplicable(a) for c in columns) and not is_not_asked(a)]
+        outside &= ~self.routed_past(question) if unsure else False
+        return [label for label in unsure if any((outside & column.holds(label.__eq__)).any() for column in columns)]
 
     def _replied(self, question: Question) -> Mask:
         return self.given(question) > (coding.BLANK if _writes_no(question) else coding.NOTHING)

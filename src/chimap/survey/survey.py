@@ -268,6 +268,10 @@ class Survey:
         """A question's filter, if a form states it or the answers bear it out well enough to print it as a fact."""
         return self[question].asked_if if self._routing.bears_out_filter(self[question]) else None
 
+    def exempted(self, question: Name) -> list[str]:
+        """The answers, such as "No car", that are read as saying that a question did not apply."""
+        return self._routing.exempted(self[question]) if self[question].columns else []
+
     def percentages(self, question: Name) -> pd.DataFrame:
         """Weighted percentages, answers by variables, of those who were asked and replied ("don't know" included)."""
         (variable,) = self._pick(question, CLOSED, "percentages")

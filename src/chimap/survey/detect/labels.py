@@ -56,7 +56,9 @@ class Labels:
     @cached_property
     def bare(self) -> dict[str, float]:
         """The answers that are only a number, and that number: "3", "3 days", "Box 3", or a code with no words."""
-        frames = {a: re.sub(r"-?\d+(?:\.\d+)?", "#", a, count=1).rstrip("s") for a in self.valid if a in self.stated}
+        frames = {
+            a: re.sub(r"(?:-|^\+)?\d+(?:\.\d+)?", "#", a, count=1).rstrip("s") for a in self.valid if a in self.stated
+        }
         uses = Counter(frames.values())
         found = {answer: self.codes[answer] for answer in self.valid if answer not in frames and answer in self.codes}
         letters = [answer for answer in frames if len(plain(answer)) <= 1 and answer in self.codes]

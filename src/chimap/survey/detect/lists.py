@@ -89,7 +89,8 @@ def mentions(run: Run) -> Proposal | None:
         return None
     question = _mentioned(run)
     if is_stated:
-        return Proposal(question, Strength.STATED)
+        # SPSS has no kind of set for ranks.
+        return None if ranks_by_thing(run) else Proposal(question, Strength.STATED)
     if len({bool(column.labels) for column in run.used}) > 1 and not run.used[0].labels:
         return None  # the options would be labelled at their first mention
     is_asked = run.says(cues.RANKING)

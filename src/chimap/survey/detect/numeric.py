@@ -72,9 +72,8 @@ def read_numbers(profile: Profile, question: Question, numbers: dict[str, float]
     counted = {answer: value for answer, value in numbers.items() if answer not in question.non_answers}
     far = strays(counted, profile)
     # A label such as "99 or older" vouches for its number.
-    if far := [
-        answer for answer in far if answer.lstrip("-").isdecimal() or answer not in profile.first.labels.values()
-    ]:
+    vouched = {label for code, label in profile.first.labels.items() if code != label and not label.isdecimal()}
+    if far := [answer for answer in far if answer not in vouched]:
         # What one person typed may be their date of birth.
         named = [answer for answer in far if profile.tally[answer] > 1 or len(answer) <= len("-999")] or ["Some values"]
         doubt = f"{', '.join(named)}: read as non-answers, since they lie far from the other values."

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from math import sqrt
+from statistics import median
 
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
@@ -33,7 +34,11 @@ def are_amounts(counted: Mapping[str, float], profile: Profile) -> bool:
     is_heaped = max(counts) > MOST_STEPS and rounded > ROUND_SHARE * (counts.total() - counts[0])
     # A count thins out, step by step. Among a few values nothing else tells, and their table says more than a mean.
     is_count = counts[0] > counts[1] > counts[2] > 0 or all(counts[n] > counts[n + 1] > 0 for n in range(1, THINNING))
-    return is_heaped or is_count or (len(counts) > MOST_STEPS and _peaks(counts) <= 1)
+    # Districts are numbered from 1 to the last, and the last is as full as any.
+    is_numbered = sorted(counts) == list(range(1, len(counts) + 1)) and 2 * counts[len(counts)] > median(
+        counts.values()
+    )
+    return is_heaped or is_count or (len(counts) > MOST_STEPS and not is_numbered and _peaks(counts) <= 1)
 
 
 def _peaks(counts: Counter[float]) -> int:

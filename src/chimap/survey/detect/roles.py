@@ -162,7 +162,7 @@ def _is_item(column: Column, role: Role) -> bool:
 
 
 def _by_cells(column: Column) -> Proposal | None:
-    if column.labels:
+    if column.tally.keys() & column.labels.values():
         return None
     commonest = _commonest(column)
     for cells, role, reason in [(_EMAIL, Role.PERSONAL, "e-mail addresses"), *_BY_VALUE]:
