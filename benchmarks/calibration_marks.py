@@ -1,4 +1,4 @@
-"""How often a table of pure noise has a marked cell, in synthetic samples of several designs.
+"""How often a table of pure noise has a marked cell, or a letter, in synthetic samples of several designs.
 
 python benchmarks/calibration_marks.py [surveys]
 """
@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 
-from chimap.tabulation import Answer, Score, compare
+from chimap.tabulation import Answer, Columns, Score
 from chimap.variables import Key, SampleDesign
 
 # Clusters, respondents in each, strata, and whether the weights vary.
@@ -20,8 +20,11 @@ DESIGNS = {
 }
 
 
-def has_mark(rng: np.random.Generator, n_clusters: int, size: int, n_strata: int, weighted: bool) -> bool:
-    """Eight questions and four scores by a group that cuts across the clusters, and one that holds whole ones."""
+def false_alarms(rng: np.random.Generator, n_clusters: int, size: int, n_strata: int, weighted: bool) -> list[float]:
+    """Eight questions and four scores by a group that cuts across the clusters, and one that holds whole ones.
+
+    Gives whether any cell is marked, whether any has a letter, and the share of the pairs whose p is under 5%.
+    """
     psu = np.repeat(np.arange(n_clusters), size)
     everyone = np.ones(len(psu), bool)
 
@@ -39,11 +42,14 @@ def has_mark(rng: np.random.Generator, n_clusters: int, size: int, n_strata: int
     )
     weights = rng.gamma(8, size=n_clusters)[psu] * rng.gamma(8, size=len(psu)) if weighted else everyone * 1.0
     design = SampleDesign(weights, psu % n_strata if n_strata > 1 else None, psu if size > 1 else None)
-    return bool(compare(rows, groups, design).notable.any())
+    table, letters, _ = Columns(groups, design, lettered=True).cross(rows)
+    z = letters.z[np.isfinite(letters.z)]
+    return [table.notable.any(), letters.notable.any(), np.mean(np.abs(z) > 1.96)]
 
 
 if __name__ == "__main__":
     surveys = int(sys.argv[1]) if sys.argv[1:] else 2000
     for name, settings in DESIGNS.items():
         rng = np.random.default_rng(0)
-        print(f"{name}: {np.mean([has_mark(rng, *settings) for _ in range(surveys)]):.1%}")
+        marks, letters, pairs = np.mean([false_alarms(rng, *settings) for _ in range(surveys)], axis=0)
+        print(f"{name}: a mark {marks:.1%}, a letter {letters:.1%}, pairs under 5% {pairs:.1%}")
