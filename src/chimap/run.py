@@ -18,9 +18,9 @@ from chimap.analysis.study.options import Options
 from chimap.analysis.study.reading import by_name
 from chimap.analysis.workspace import Workspace
 from chimap.errors import ChimapError, collect_warnings, listing, warn
-from chimap.export.data import check_target, derived_fields, map_fields, write_data
+from chimap.export.data import Field, check_target, derived_fields, map_fields, write_data
 from chimap.export.output import RESPONDENTS, WORKBOOK, staging, write_report
-from chimap.survey import Batches, is_crosstab
+from chimap.survey import Survey, is_crosstab
 
 _MOST_DOUBTS = 20
 _TABLE_OPTIONS = {"tables", "banners", "distances", "supplementary_rows", "supplementary_columns"}
@@ -107,7 +107,7 @@ def run(
         _check_failures(report)
         if data_file:
             progress(f"Saving {data_file.name}")
-            _save(report, report.survey and workspace.data.source(study).batches, data_file)
+            _save(workspace, study, report, data_file)
         if folder and stage:
             progress("Drawing the maps and writing the report")
             is_rerun = len(sources) == 1 and not options.stated
@@ -120,13 +120,18 @@ def run(
     return report
 
 
-def _save(report: Report, batches: Batches | None, path: Path) -> None:
-    if not report.survey:
+def _save(workspace: Workspace, study: Study, report: Report, path: Path) -> None:
+    if not (survey := report.survey):
         raise ChimapError("save_data needs one row per respondent, not a table.")
-    if batches:
-        warn("Saved data: a file that is read in batches gets no coordinates. Place it with the model's transform.")
-    placed = [] if batches else list(map_fields(report))
-    write_data(batches or report.survey, path, lambda survey: [*derived_fields(survey), *placed])
+
+    def of_batch(batch: Survey) -> list[Field]:
+        batch = batch.with_questions(*survey.questions[len(batch.questions) :])
+        return [*derived_fields(batch), *map_fields(report, lambda analysis: workspace.placed(study, analysis, batch))]
+
+    if batches := workspace.data.source(study).batches:
+        write_data(batches, path, of_batch)
+    else:
+        write_data(survey, path, lambda _: [*derived_fields(survey), *map_fields(report)])
 
 
 def _checked_template(study: Study) -> list[Path]:

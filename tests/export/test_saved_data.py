@@ -18,7 +18,7 @@ import chimap
 from chimap import ChimapError, read_survey, save_data
 from chimap.errors import collect_warnings
 from chimap.export.data import derived_fields, write_data
-from chimap.survey import read_batches
+from chimap.survey import batches, read_batches
 
 FORMATS = [".csv", ".xlsx", ".parquet", ".sav", ".dta"]
 BANDS = {"derived": [{"name": "band", "of": "age", "bands": [40]}]}
@@ -261,3 +261,39 @@ def test_analyze_adds_the_coordinates_of_those_it_analysed(tmp_path):
     assert back["analysis1_axis1"].notna().tolist() == frame["Purpose"].isin(among["Purpose"]).tolist()
     np.testing.assert_array_equal(back["analysis1_axis2"].dropna(), placed[2])
     assert back["Class"].tolist() == frame["Class"].tolist()
+
+
+@pytest.mark.parametrize("method", ["mca", "pca"])
+def test_a_file_read_in_batches_gets_the_same_coordinates(tmp_path, monkeypatch, method):
+    questions = ["Purpose", "Class", "Age"] if method == "mca" else ["Ride comfort", "Cabin comfort", "Bed comfort"]
+    chimap.demo_survey().dropna(subset=questions).to_parquet(source := tmp_path / "in.parquet", index=False)
+    settings = {"method": method, "questions": questions, "output": None, "permutations": 0, "replicates": 0}
+    chimap.analyze(source, save_data=tmp_path / "whole.parquet", **settings)
+    monkeypatch.setattr(batches, "LARGE_PARQUET_CELLS", 0)
+    monkeypatch.setattr(batches, "_BATCH_CELLS", 10_000)
+    assert len(list(read_batches(source))) > 1
+    chimap.analyze(source, save_data=tmp_path / "parts.parquet", **settings)
+    whole, parts = (read_back(tmp_path / f"{name}.parquet") for name in ("whole", "parts"))
+    assert whole["analysis1_axis2"].notna().mean() > 0.9
+    pd.testing.assert_frame_equal(parts, whole, atol=1e-8)
+    pd.testing.assert_frame_equal(whole[list(read_back(source))], read_back(source))
+
+
+def test_each_row_of_a_long_file_gets_its_persons_value(tmp_path):
+    rows = [(n, bread, age, (n + ord(bread)) % 2) for bread in "ABC" for n, age in enumerate(AGES)]
+    frame = pd.DataFrame(rows, columns=["person", "bread", "age", "soft"]).sample(frac=1, random_state=0)
+    survey = read_survey(frame, overrides={"long": ["person", "bread"], **BANDS})
+    saved(survey, tmp_path / "out.sav")
+    assert survey.respondents == len(AGES)
+    assert read_back(tmp_path / "out.sav")["band"].tolist() == banded(frame["age"])
+
+
+def test_labels_that_grow_past_the_limits_in_utf8_stay_whole(tmp_path):
+    question, answer = "?" * 250, "!" * 119
+    labels = {"column_labels": {"v": question}, "variable_value_labels": {"v": {1: answer}, "w": {1: "One"}}}
+    pyreadstat.write_sav(pd.DataFrame({"v": [1.0, 2.0], "w": 1.0}), source := tmp_path / "in.sav", **labels)
+    source.write_bytes(source.read_bytes().replace(b"?" * 250, b"\xe9" * 250).replace(b"!" * 119, b"\xf1" * 119))
+    assert not saved(read_survey(source, overrides={"encoding": "latin1"}), tmp_path / "out.sav")
+    meta = pyreadstat.read_sav(tmp_path / "out.sav")[1]
+    assert meta.column_labels[0] == "é" * 250
+    assert meta.variable_value_labels == {"v": {1: "ñ" * 119}, "w": {1: "One"}}

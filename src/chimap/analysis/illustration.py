@@ -53,7 +53,7 @@ def with_illustrations(
         | dict(analysis.recoded),
         supplementary=supplementary,
         supplementary_cloud=None if supplementary is None else projected(supplementary, analysis),
-        respondent_cloud=_by_row(getattr(model, f"{model.row_cloud}_"), rows),
+        respondent_cloud=by_row(getattr(model, f"{model.row_cloud}_"), rows),
     )
 
 
@@ -69,7 +69,7 @@ def projected(supplementary: pd.DataFrame, analysis: Analysis) -> Cloud:
     return cloud.take([not (isinstance(label, tuple) and label[-1] == MISSING) for label in cloud.labels])
 
 
-def _by_row(cloud: Cloud, rows: pd.Index) -> Cloud:
+def by_row(cloud: Cloud, rows: pd.Index) -> Cloud:
     """The respondents under their row numbers, in the survey's order."""
     cloud = replace(cloud, labels=pd.Index(cloud.labels.get_level_values(-1)))
     return cloud if cloud.labels.equals(rows) else cloud.take(cloud.labels.get_indexer(rows))

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.base import TO_KEEP, Tally, described_base, told
 from chimap.analysis.factors import with_factors
+from chimap.analysis.illustration import by_row
 from chimap.analysis.model import Analysis, LeftOut
 from chimap.analysis.registry import method_named
 from chimap.analysis.stage import Stage
@@ -103,6 +106,14 @@ class Job:
         questions = (variables.question for variables in find_variables(self.survey, recipe.active))
         private = {answer for question in questions for answer in own_words(self.survey, question)}
         return LeftOut(recipe.title, masked(failure, private), failed=True)
+
+    def placed(self, batch: Survey) -> pd.DataFrame:
+        """The coordinates of those of a batch whom the analysis takes."""
+        with collect_warnings():  # the subsample has drawn the same ones
+            inputs, lenient = self.method.inputs(batch), copy(self.method.model).set_params(handle_unknown="ignore")
+            if inputs.weights.empty:
+                return pd.DataFrame(columns=range(1, len(lenient.eigenvalues_) + 1), dtype=float)
+            return by_row(lenient.project_rows(inputs.data[0]), inputs.weights.index).coordinates
 
     def _completed(self, study: Study) -> Analysis:
         def inferred(**skipped: int) -> Analysis:

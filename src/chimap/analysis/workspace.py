@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from chimap.analysis.base import told
 from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
@@ -18,6 +20,7 @@ from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.analysis.themes import term_themes, with_frames
 from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, warn
+from chimap.survey import Survey
 from chimap.survey.waves.signs import unstated_waves
 from chimap.tabulation import LEVEL
 from chimap.variables import Question
@@ -94,6 +97,11 @@ class Workspace:
             slides=study.slides,
             segments=segments,
         )
+
+    def placed(self, study: Study, analysis: Analysis, batch: Survey) -> pd.DataFrame:
+        """The coordinates of a batch of a large file, in an analysis of a study's report."""
+        jobs = (job for job in self._fitted.get(self.data.source(study), dict).values() if not job.failure)
+        return next(job for job in jobs if job.method.model is analysis.model).placed(batch)
 
     def _results(self, study: Study, jobs: Sequence[Job]) -> tuple[list[Analysis], list[LeftOut]]:
         """Test all, select among the optional ones, and spend the time of ellipses only on what is shown."""

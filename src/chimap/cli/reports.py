@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from chimap.cli.terminal import progress
+from chimap.cli.terminal import progress, say
 from chimap.errors import collect_warnings
 
 _DEMO_FILE = "synthetic-night-train.csv"
@@ -34,6 +34,8 @@ def make_report(
 
         report = run(files, options, folder, scheduler, step, attachments)
     summarise(report, folder / PAGE, said)
+    if saved := options.get("save_data"):
+        say(f"Data: {saved}", "bold")
 
 
 def make_demo(folder: Path, options: Mapping[str, Any]) -> None:

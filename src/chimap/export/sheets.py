@@ -27,6 +27,7 @@ _STYLES: dict[str, dict[str, object]] = {
     "quiet": {"font_color": "#5b6672"},
     "head": {"bold": True, "font_color": "white", "bg_color": "#14527a", "text_wrap": True, "valign": "bottom"},
     "banner": {"left": 1, "right": 1, "bottom": 1, "border_color": "white"},
+    "column": {"left": 1, "right": 1, "border_color": "white", "font_size": 9},
     "centre": {"align": "center"},
     "left": {"align": "left"},
     "wrap": {"text_wrap": True},
@@ -118,8 +119,8 @@ class Sheets:
             self.across(sheet, top, range(start, start := start + size), heading, "head", "centre", "banner")
             needed.append(lines(heading, size * width - 1))
         for column, label in enumerate(table.columns, 2):
-            self.text(sheet, top + 1, column, label.name, "head", "centre")
-        heights = LINE * max(needed), LINE * max((lines(label.name, width - 1) for label in table.columns), default=1)
+            self.text(sheet, top + 1, column, label.name, "head", "centre", "column")
+        heights = LINE * max(needed), LINE * max((lines(label.name, width) for label in table.columns), default=1)
         for row, height in enumerate(heights, top):
             sheet.set_row(row, height)
             sheet.write_row(row, 0, [None, None], self.style("head"))

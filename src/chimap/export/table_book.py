@@ -1,7 +1,7 @@
 """The table book: every question under one frozen banner, in pages that cut no question."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from chimap.export.sheets import LINE, TALLEST, Sheets, lines
@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from xlsxwriter.worksheet import Worksheet
 
 # Widths are in digits, of 7 pixels with 5 more for each column. Heights are in points, of 4/3 pixel.
-_NUMBER, _LABEL, _FIGURE, _MOST_ACROSS = 5, 46, 10.5, 17
+_NUMBER, _LABEL, _FIGURE, _MOST_ACROSS = 5, 42, 10, 17
 _TITLE, _LETTERS, _GAP = 19, 11, 12
 # What A4 and US Letter both hold within the margins, less 4% for fonts that differ.
 _PAGE_WIDTH, _PAGE_HEIGHT = 705, 502
-_HEAD, _LARGEST = 2, 85
+_HEAD, _LARGEST, _FEWEST_ALONE = 2, 85, 3
 
 
 class _Line(NamedTuple):
@@ -64,21 +64,15 @@ def write_book(sheets: Sheets, sheet: "Worksheet", book: Book) -> list[range]:
     write(key := _text(book.key, "quiet", width), at := _HEAD + 3)
     at, used, breaks, places = at + 1, key.height, [], []
     for number, result in enumerate(book.questions, 1):
-        blocks, start = list(_blocks(result, book, width)), at + 1
-        heights = [sum(line.height for line in block) for block in blocks]
-        sheet.write_number(start, 0, number, sheets.style("question", "left"))
-        for place, (block, height) in enumerate(zip(blocks, heights, strict=True)):
-            # A question that no page holds is cut between its items; an item that none holds, between its answers.
-            needed = sum(heights) if not place and sum(heights) <= room else height if height <= room else room / 3
-            for line in block:
-                if used + max(needed, line.height + _LETTERS * bool(line.values)) > room and used > key.height:
-                    breaks.append(at)
-                    used = 0
-                    if at > start:
-                        write(again := _text(book.continued.format(title=result.title), "question", width), at)
-                        at, used = at + 1, again.height
+        start, again = at + 1, _text(book.continued.format(title=result.title), "question", width)
+        for run in _runs(list(_blocks(result, book, width)), room, again.height):
+            if used + _height(run) > room and used > key.height:
+                breaks.append(at)
+                used, run = 0, [again, *run] if at > start else run
+            for line in run:
                 write(line, at)
-                at, used, needed = at + 1, used + line.height, 0
+                at, used = at + 1, used + line.height
+        sheet.write_number(start, 0, number, sheets.style("question", "left"))
         places.append(range(start, at))
     sheet.freeze_panes(_HEAD + 3, 2)
     sheet.repeat_rows(0, _HEAD + 2)
@@ -100,13 +94,28 @@ def _pages_across(table: Table) -> list[range]:
     return pages
 
 
+def _runs(blocks: list[list[_Line]], room: float, title: float) -> Iterator[list[_Line]]:
+    """The lines that stay on one page: a whole question, or else each of its items, or else each of their answers."""
+    if _height(whole := [line for block in blocks for line in block]) <= room:
+        yield whole
+        return
+    for block in blocks:
+        answers = [n for n, line in enumerate(block) if line.values and line.row and line.row.unit is not Unit.PEOPLE]
+        cuts = answers[_FEWEST_ALONE : 1 - _FEWEST_ALONE] if _height(block) + title > room else []
+        yield from (block[start:end] for start, end in pairwise([0, *cuts, len(block)]))
+
+
+def _height(run: list[_Line]) -> float:
+    return sum(line.height for line in run)
+
+
 def _text(text: str, style: str, width: float) -> _Line:
     count = lines(text, width * (0.9 if style == "question" else 1.05))
     return _Line(min(count * (LINE + 2 * (style == "question")), TALLEST), text, style)
 
 
 def _blocks(result: QuestionResult, book: Book, width: float) -> Iterator[list[_Line]]:
-    """A question's lines, in the runs that should stay on one page: the first has its title."""
+    """A question's lines, item by item. The first has its title."""
     block = [_Line(_GAP, "", "quiet"), _text(result.title, "question", width)]
     said = result.wording, f"{result.base} {result.how if result.table else result.remark}".strip()
     block += [_text(text, "quiet", width) for text in said if text]
@@ -116,7 +125,7 @@ def _blocks(result: QuestionResult, book: Book, width: float) -> Iterator[list[_
         for row in rows:
             ink = "quiet" if row.unit is Unit.PEOPLE else "first" if row is rows[0] else "wrap"
             block.append(
-                _Line(min(LINE * lines(row.label.name, _LABEL), TALLEST), row.label.name, ink, row, row.values)
+                _Line(min(LINE * lines(row.label.name, 1.1 * _LABEL), TALLEST), row.label.name, ink, row, row.values)
             )
             if row.letters:
                 block.append(_Line(_LETTERS * lines(max(row.letters, key=len), _FIGURE + 2), "", ink, row))

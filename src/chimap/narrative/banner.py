@@ -1,21 +1,22 @@
 """The groups by which every question is broken down: those that were asked for, or else the demographics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from chimap.algebra.arrays import Booleans
+from chimap.algebra.arrays import Booleans, Floats
 from chimap.analysis.variables import as_categories, find_variables
 from chimap.narrative.obvious import is_recode
-from chimap.narrative.traits import Trait, Traits
+from chimap.narrative.traits import Form, Trait, Traits
 from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Columns, compare
-from chimap.tabulation.small_cells import handful
+from chimap.tabulation.small_cells import handfuls
 from chimap.variables import Key, Kind, Role
 from chimap.variables.segments import Segmentation
 
 MOST_COLUMNS = 16
+POOLED = f" + {RARE}"
 _MOST_DEMOGRAPHICS, _FEW_GROUPS, _MOST_GROUPS = 4, 7, 11
 _LEAST_SHARE, _MOST_IN_ONE, _LEAST_COVERED = 0.02, 0.8, 0.7
 _SAME_GROUPS = 0.9
@@ -94,16 +95,16 @@ class Banner:
             for part in variables.keys
             for group in (source.recoded(part, recoded[part]) if part in recoded else source.answers(part))
         ]
-        groups = [group for group in groups if group.telling and np.count_nonzero(group.has) >= fewest]
-        if found := handful(groups, source.survey.design.weights):
-            host = groups[found[0]]
-            name = f"{host.name} + {RARE}"
-            groups[found[0]] = replace(
-                host,
-                key=host.key._replace(option=f"{host.key.option} + {RARE}"),
-                has=host.has | found[1],
-                name=name,
-                verb=f"{host.verb}, or give a rare answer",
-                label=host.label._replace(name=name),
-            )
-        return groups
+        kept = [group for group in groups if group.telling and np.count_nonzero(group.has) >= fewest]
+        return with_handfuls(kept, source.survey.design.weights)
+
+
+def with_handfuls(groups: Sequence[Trait], weights: Floats) -> list[Trait]:
+    """The groups, where a handful of people that a question's groups leave out are counted with one, and named."""
+    pooled = list(groups)
+    for place, people in handfuls(groups, weights):
+        if (host := groups[place]).form is Form.ANSWER:
+            name, verb = host.name + POOLED, f"{host.verb}, or give a rare answer"
+            label = host.label._replace(name=name)
+            pooled[place] = replace(host, has=host.has | people, name=name, verb=verb, label=label, is_pooled=True)
+    return pooled

@@ -15,6 +15,7 @@ from chimap.interpret.meaning import describe_axes
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import shared_stem
 from chimap.lexicon.steps import has
+from chimap.narrative.banner import with_handfuls
 from chimap.narrative.document import Label
 from chimap.narrative.mentions import mapped_words
 from chimap.narrative.traits import Form, Trait, Traits
@@ -136,7 +137,9 @@ class Evidence(Standing):
         if not groups and not analysis.text:
             leading = {trait.part for axis in self.read_axes or [1] for end in self.ends(axis) for trait in end[:2]}
             groups = [trait for trait in self.traits if trait.part in leading]
-        return [group for group in groups if group.telling and group.has.sum() >= FEWEST_NAMED]
+        groups = [group for group in groups if group.telling and group.has.sum() >= FEWEST_NAMED]
+        is_apart = groups and groups[0].part not in mapped
+        return with_handfuls(groups, self.survey.design.weights) if self.survey and is_apart else groups
 
     @cached_property
     def comparison(self) -> Comparison | None:

@@ -11,7 +11,7 @@ from chimap.algebra.parallel import serial_blas
 from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.variables import canonical_names
 from chimap.errors import ChimapError, collect_warnings, listing
-from chimap.narrative.banner import Banner
+from chimap.narrative.banner import POOLED, Banner
 from chimap.narrative.document import Unit
 from chimap.narrative.tables import EVERYONE
 from chimap.narrative.tallies import Line, tallies
@@ -106,7 +106,9 @@ def tabulate(survey: Survey, questions: Names = None, by: Names = None) -> Table
             parts = found.overall, found.value, found.overall_base, found.base, tally.effective, tally.letters.z
             figures.append(np.column_stack(parts))
     index = pd.MultiIndex.from_tuples(keys, names=["question", "item", "answer"])
-    heads = [(str(group.key._replace(option="")), group.key.option) for group in banner.groups]
+    heads = [
+        (str(group.key._replace(option="")), group.key.option + POOLED * group.is_pooled) for group in banner.groups
+    ]
     columns = pd.MultiIndex.from_tuples([(EVERYONE.name, ""), *heads], names=["by", "group"])
     *blocks, z = np.split(np.vstack(figures), n_columns * np.arange(1, 4), axis=1)
     values, bases, effective = (pd.DataFrame(block, index, columns) for block in blocks)

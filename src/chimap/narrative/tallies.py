@@ -62,6 +62,7 @@ def tallies(
             nets.setdefault(question.recipe.sources[0], []).append(question)
     if questions is None:
         questions = (question for question in source.survey.select() if question.role is not Role.OTHER_SPECIFY)
+    is_everyone = banner.among.all()
     for question in questions:
         if question.kind is Kind.TEXT:
             words = mapped_words.get(question.name) or unmapped_words(source, question, banner.among)
@@ -69,7 +70,8 @@ def tallies(
         else:
             lines = list(_lines(source, question, nets))
         measures, codes = [line.measure for line in lines], [line.codes for line in lines]
-        if not (among := banner.among & source.comparable(question)).all():
+        if not is_everyone or source.survey.unmatched(question.name):
+            among = banner.among & source.comparable(question)
             measures = [measure.among(among) for measure in measures]
             kept = {id(each): np.where(among, each, OUTSIDE) for each in codes if each is not None}
             codes = [kept.get(id(each)) for each in codes]

@@ -55,6 +55,8 @@ class Trait(Answer):
         Whether it is a demographic group, and whether it is a step of a scale.
     short_subject : str
         What the head of a column calls the part, if that is not `subject`.
+    is_pooled : bool
+        Whether a handful who gave other answers are counted with it.
     statement : str
         What is agreed with, where the answers that are counted all agree, or all disagree.
     """
@@ -69,6 +71,7 @@ class Trait(Answer):
     is_group: bool = False
     is_step: bool = False
     short_subject: str = ""
+    is_pooled: bool = False
     statement: str = ""
 
     @property

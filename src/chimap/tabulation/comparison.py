@@ -108,7 +108,10 @@ class Columns:
         comparison = Comparison(
             tuple(row.key for row in rows),
             tuple(group.key for group in self.groups),
-            *(array[:, side, groups] for array in (mean, count) for side in (0, 1)),
+            mean[:, 0, groups],
+            mean[:, 1, groups],
+            count[:, 0, groups],
+            count[:, 1, groups],
             *notable_among(z[:, groups], tested[:, groups]),
             mean[:, 0, 0],
             count[:, 0, 0],

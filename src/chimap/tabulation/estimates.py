@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import groupby
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
@@ -75,9 +76,10 @@ class Sides:
         # Without clusters, only the strata's totals are needed beside the respondents' own squares.
         self.squared = weights**2
         self.corrected = self.squared * (1 if units.are_clusters else units.square_factors)
-        self.factors = [weights, self.corrected, self.squared, weights > 0]
+        self.factors: list[_Column] = [weights, self.corrected, self.squared, weights > 0]
         # In an unweighted sample every factor is a constant, and one sum serves them all.
         self.is_constant = all(factor.min() == factor.max() for factor in self.factors)
+        self._starts: dict[int, Integers] = {}
         cells = units.of_row if units.are_clusters else units.strata
         self.n_cells = int(cells.max()) + 1
         if self.n_cells > 1:
@@ -146,7 +148,7 @@ class Sides:
             places = list(run)
             alike, coded = [rows[place] for place in places], codes[places[0]]
             size = 0 if coded is None else int(coded.max()) + 2
-            if coded is None or size * self._profiles[1].shape[1] > _CELLS_AT_ONCE:
+            if coded is None or size * len(self._profiles[1]) > _CELLS_AT_ONCE:
                 parts.append(self._sums(alike))
                 continue
             # Whoever first has a code speaks for it. If nobody has, its sums are 0.
@@ -159,21 +161,27 @@ class Sides:
     def _by_code(self, codes: Integers, size: int) -> Floats:
         """Each factor, summed over those of each code on each side: (4, n_codes, n_sides)."""
         profiles, members = self._profiles
-        places = codes.astype(np.intp)
-        places += 1
-        places *= members.shape[1]
-        places += profiles
+        if size not in self._starts:
+            self._starts = {size: profiles * size + 1}
+        places = self._starts[size] + codes
 
-        def summed(factor: Floats | None) -> Floats:
-            return np.bincount(places, factor, size * members.shape[1]).reshape(size, -1) @ members.T
+        def summed(factor: NDArray[Any] | None) -> NDArray[Any]:
+            if factor is None:
+                return np.bincount(places, minlength=len(members) * size).reshape(-1, size).T
+            np.add.at(sums := np.zeros(len(members) * size, factor.dtype), places, factor)
+            return sums.reshape(-1, size).T
 
         count = summed(None)
         if self.is_constant:
-            return np.array([count * factor[0] for factor in self.factors])
-        squared = summed(self.squared)
-        is_even = self.units.are_clusters or self.n_cells == 1
-        corrected = squared * self._evenness if is_even else summed(self.corrected)
-        return np.array([summed(self.weights), corrected, squared, count])
+            return np.multiply.outer([factor[0] for factor in self.factors], count @ members)
+        both, is_even = summed(self._with_squares), self.units.are_clusters or self.n_cells == 1
+        corrected = both.imag * self._evenness if is_even else summed(self.corrected)
+        return np.array([both.real, corrected, both.imag, count]) @ members
+
+    @cached_property
+    def _with_squares(self) -> NDArray[np.complex128]:
+        """The weights and their squares as one number, so that one pass sums both."""
+        return self.weights + 1j * self.squared
 
     @cached_property
     def _evenness(self) -> float:
@@ -181,14 +189,14 @@ class Sides:
 
     @cached_property
     def _profiles(self) -> tuple[Integers, Floats]:
-        """Each respondent's profile, which is the sides that they are on; and those of each: (n_sides, n_profiles)."""
+        """Each respondent's profile, which is the sides that they are on; and those of each: (n_profiles, n_sides)."""
         packed = np.packbits(self.members & (self.weights > 0), axis=0)
         profiles = np.zeros(len(self.weights), np.intp)
         for byte in packed:
             profiles = pd.factorize(profiles << 8 | byte)[0]
         someone = np.empty(profiles.max() + 1, np.intp)
         someone[profiles] = np.arange(len(profiles))
-        return profiles, np.unpackbits(packed[:, someone], axis=0, count=len(self.members)).astype(float)
+        return profiles, np.unpackbits(packed[:, someone], axis=0, count=len(self.members)).T.astype(float, order="C")
 
     def _by_cell(self, table: Sequence[_Column], mass: Floats) -> Floats:
         """Each cluster's or stratum's part in each side's mean: (n_cells, n_rows, n_sides)."""

@@ -1,13 +1,13 @@
 """The rows and columns of a table: answers to count, and scores to average."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.survey import Survey
-from chimap.survey.sheet import look_up
+from chimap.survey.sheet import Codes, look_up
 from chimap.tabulation.disclosure import own_words
 from chimap.variables import WRITE_IN, Breakdown, Key, Question
 
@@ -85,8 +85,9 @@ def step_score(question: Question, part: Key, breakdown: Breakdown) -> Score:
     steps = np.array([*(question.score(key.option) for key in breakdown.keys), None], float)
     values = np.nan_to_num(steps)
     # Their squares must fit as well.
-    values = values.astype(np.int8) if np.isin(values, range(-11, 12)).all() else values
-    return Score(part, look_up(values, breakdown.codes, 0), look_up(np.isfinite(steps), breakdown.codes, False))
+    values = values.astype(np.int8) if all(value in range(-11, 12) for value in values.tolist()) else values
+    codes = cast(Codes, breakdown.codes)
+    return Score(part, look_up(values, codes, 0), look_up(np.isfinite(steps), codes, False))
 
 
 def top_steps(question: Question) -> tuple[str, ...]:

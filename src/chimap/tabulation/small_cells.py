@@ -1,6 +1,6 @@
 """Which figures are withheld: those of a handful of people, and those from which theirs would follow by subtraction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,13 +50,12 @@ def partitions(groups: Sequence[Answer]) -> list[Partition]:
     return found
 
 
-def handful(groups: Sequence[Answer], weights: Floats) -> tuple[int, Booleans] | None:
-    """If one question's groups leave out only a handful: the group that would be withheld for them, and who they are.
+def handfuls(groups: Sequence[Answer], weights: Floats) -> Iterator[tuple[int, Booleans]]:
+    """Where a question's groups leave out only a handful: the group that would be withheld for them, and who they are.
 
     Counted with that group, they cost a table no column.
     """
-    if len(groups) < 2 or len(found := partitions(groups)) > 1:
-        return None
-    left = groups[0].base & ~np.logical_or.reduce([group.has for group in groups])
-    is_exposed = weights[found[0].unlisted.has].any() and np.count_nonzero(weights[left]) < FEWEST_NAMED
-    return (found[0].places[0], left) if is_exposed else None
+    for each in partitions(groups):
+        left = each.unlisted.base & ~np.logical_or.reduce([groups[place].has for place in each.places])
+        if each.places[1:] and weights[each.unlisted.has].any() and np.count_nonzero(weights[left]) < FEWEST_NAMED:
+            yield each.places[0], left

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -97,10 +98,10 @@ class Single(Variable):
     def breakdowns(self) -> Mapping[Key, Breakdown]:
         found = {}
         for key, chosen in self.choices.items():
-            counted = ~chosen.categories.isin(self.inapplicable)
+            counted = np.array([option not in self.inapplicable for option in chosen.categories.tolist()], bool)
             places = np.append(np.where(counted, np.cumsum(counted) - 1, OUTSIDE), OUTSIDE).astype(chosen.codes.dtype)
-            keys = tuple(key._replace(option=option) for option in chosen.categories[counted])
-            found[key] = Breakdown(keys, places[chosen.codes])
+            keys = tuple(key._replace(option=option) for option in compress(chosen.categories.tolist(), counted))
+            found[key] = Breakdown(keys, chosen.codes if counted.all() else places.take(chosen.codes))
         return found
 
 

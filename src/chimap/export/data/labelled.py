@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from chimap.errors import ChimapError
-from chimap.export.data.dataset import Dataset, Field, Measure, ResponseSet, cut, legal, say, tell
+from chimap.export.data.dataset import Code, Dataset, Field, Measure, ResponseSet, cut, legal, say, tell
 from chimap.export.data.records import stacked
 from chimap.export.data.sav_records import copy_with
 from chimap.survey.sheet import Platform
@@ -123,14 +123,18 @@ def write_stata(parts: Iterable[Dataset], path: Path) -> None:
 
 def _for_stata(field: Field) -> Field:
     codes = {code: int(code) for code in field.labels if not isinstance(code, str) and abs(code) <= _STATA_LONG}
-    labels = {field.tags.get(code, whole): field.labels[code] for code, whole in codes.items() if whole == code}
+    labels: dict[Code, str] = {
+        field.tags.get(code, whole): field.labels[code] for code, whole in codes.items() if whole == code
+    }
     values = field.values
     if values.dtype.kind == "f" and _is_whole(values, _STATA_LONG):
         values = values.astype("Int32")
     if field.tags:
-        # As plain objects, the writer would take a column that starts with letters for text.
+        # As plain objects, the writer would take a column that starts with letters for text. So would it
+        # categories that are all letters, but for the unused last.
         places, found = values.factorize(sort=True)
-        names = [field.tags.get(code, code) for code in found.tolist()]
+        numbers: list[Any] = found.tolist()
+        names = [field.tags.get(code, code) for code in numbers]
         values = pd.Series(pd.Categorical.from_codes(places, pd.Index([*names, math.inf], dtype=object)))
     return replace(field, values=values, label=field.label[:_STATA_LABEL], labels=labels)
 

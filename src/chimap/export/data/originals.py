@@ -95,7 +95,7 @@ def _variable(name: str, cells: Any, meta: Any, decode: Callable[[str], str], ke
         else:
             # Each of .a to .z takes a code below every value: -101 for .a, or -1001 if need be.
             numbers = [*values.mask(values.isin(letters)).dropna(), *(code for code in labels if code not in letters)]
-            start = -(10.0 ** max(2, len(f"{-min([0, *numbers]):.0f}")))
+            start = -(10.0 ** max(2, len(f"{-min([0, *map(float, numbers)]):.0f}")))
             codes = {letter: start - 1 - ascii_lowercase.index(letter) for letter in sorted(letters)}
             values = values.astype(object).replace(codes).astype(float)
             labels = {codes.get(code, code): label for code, label in labels.items()}

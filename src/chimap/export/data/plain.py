@@ -110,8 +110,8 @@ def _dictionary(fields: Sequence[Field]) -> Iterator[Sequence[object]]:
         yield from [(each.name, "", each.label)] if each.label else []
         spans = {low if low == high else f"{_code(low)} to {_code(high)}" for low, high in each.missing}
         for code in dict.fromkeys([*each.labels, *(each.tags or sorted(spans, key=str))]):
-            inside = (type(code) is str) == (type(each.missing[0][0]) is str) if each.missing else False
-            is_missing = code in spans or (inside and any(lo <= code <= hi for lo, hi in each.missing))  # type: ignore[operator]
+            ranges = [span for span in each.missing if not isinstance(code, str) and not isinstance(span[0], str)]
+            is_missing = code in spans or any(float(low) <= float(code) <= float(high) for low, high in ranges)
             shown = f".{each.tags[code]}" if code in each.tags else code
             yield each.name, shown, each.labels.get(code, ""), "missing" * is_missing
 

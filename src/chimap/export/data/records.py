@@ -77,8 +77,8 @@ def stacked(parts: Sequence[Dataset]) -> Dataset:
     for number, part in enumerate(parts):
         for key, each in zip(distinct([each.name for each in part.fields]), part.fields, strict=True):
             versions = columns.setdefault(key, [])
-            same = next((found for found in versions if all(_agree(each, other) for other in found.values())), None)
-            versions += [same := {}] if same is None else []
+            same = next((found for found in versions if all(_agree(each, other) for other in found.values())), {})
+            versions += [] if same else [same]
             same[number] = each
     apart = [name for name, versions in columns.items() if len(versions) > 1]
     tell("where the files give a code different meanings, each has a column of its own:", apart)

@@ -118,9 +118,9 @@ def copy_with(
         labels = (_value_labels(each, places[short[each.name]], records.order) for each in long if each.labels)
         dictionary[records.variables_end : records.variables_end] = b"".join(labels)
         for each in reversed(long):
-            if label := each.label.encode():
-                size = struct.pack(f"{records.order}i", len(label))
-                dictionary[records.labels[places[short[each.name]]]] = size + label + b" " * (-len(label) % 4)
+            if whole := each.label.encode():
+                size = struct.pack(f"{records.order}i", len(whole))
+                dictionary[records.labels[places[short[each.name]]]] = size + whole + b" " * (-len(whole) % 4)
         struct.pack_into(f"{records.order}i", dictionary, _WEIGHT_AT, places[short[weight]] + 1 if weight else 0)
         file.write(dictionary)
         shutil.copyfileobj(source, file)

@@ -26,8 +26,15 @@ from chimap.survey.sheet import Platform, Sheet
 Added = Callable[[Survey], Iterable[Field]]
 """The columns to add for a survey or a batch of one, indexed by its respondents' places."""
 
-_WRITERS = {".sav": write_spss, ".dta": write_stata, ".xlsx": write_xlsx, ".parquet": write_parquet, ".csv": write_csv}
-_PLATFORMS = {write_spss: Platform.SPSS, write_stata: Platform.STATA}
+_Writer = Callable[[Iterable[Dataset], Path], None]
+_WRITERS: dict[str, _Writer] = {
+    ".sav": write_spss,
+    ".dta": write_stata,
+    ".xlsx": write_xlsx,
+    ".parquet": write_parquet,
+    ".csv": write_csv,
+}
+_PLATFORMS: dict[_Writer, Platform] = {write_spss: Platform.SPSS, write_stata: Platform.STATA}
 
 
 def save_data(
@@ -95,12 +102,12 @@ def write_data(data: Survey | Batches, path: Path, added: Added, inputs: Sequenc
         shutil.rmtree(stage, ignore_errors=True)
 
 
-def _whole(survey: Survey, added: Added, write: object) -> Dataset:
+def _whole(survey: Survey, added: Added, write: _Writer) -> Dataset:
     parts, before, several = [], 0, len(survey.sheets) > 1
     sizes = survey.samples.value_counts(sort=False)
     for sheet, origin, size in zip(survey.sheets, survey.origins, sizes, strict=True):
         assert origin
-        (part,) = original(sheet, _PLATFORMS.get(write, Platform.NONE))  # type: ignore[call-overload]
+        (part,) = original(sheet, _PLATFORMS.get(write, Platform.NONE))
         people = np.where(origin.people < 0, origin.people, origin.people + before)
         parts.append(_shaped(replace(part, people=people), sheet, None if several else write))
         before += size
@@ -113,7 +120,7 @@ def _whole(survey: Survey, added: Added, write: object) -> Dataset:
     return _beside(whole, _named(whole, [_at(each, whole.people) for each in added(survey)]))
 
 
-def _batches(batches: Batches, added: Added, write: object) -> Iterator[Dataset]:
+def _batches(batches: Batches, added: Added, write: _Writer) -> Iterator[Dataset]:
     """Part by part, unless the type of a column of text must be known first."""
     names: list[str] = []
     held: list[tuple[Dataset, Dataset]] = []
@@ -133,7 +140,7 @@ def _batches(batches: Batches, added: Added, write: object) -> Iterator[Dataset]
         yield _beside(whole, _named(whole, [_at(each, rows) for each in more.fields]))
 
 
-def _shaped(part: Dataset, sheet: Sheet, write: object) -> Dataset:
+def _shaped(part: Dataset, sheet: Sheet, write: _Writer | None) -> Dataset:
     """A CSV file and a workbook can hold a grid as it was laid out. The other formats hold records."""
     if not part.is_grid or write is write_csv or (write is write_xlsx and part.sheets):
         return part
@@ -162,7 +169,7 @@ def _named(dataset: Dataset, fields: Sequence[Field]) -> list[Field]:
 
 def _beside(dataset: Dataset, fields: Sequence[Field]) -> Dataset:
     """In a grid, an added column has its name in the first header row, and its label in the second."""
-    headers = np.flatnonzero(dataset.people == Row.HEADER)[:2] if dataset.is_grid else []
+    headers = np.flatnonzero(dataset.people == Row.HEADER)[: 2 * dataset.is_grid]
     placed = []
     for each in fields:
         if len(headers):
