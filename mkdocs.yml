@@ -24,6 +24,8 @@ nav:
       - Clusters: clusters.md
       - Waves: waves.md
       - The report: report.md
+      - The table book: tables.md
+      - Saving the data: saving-data.md
       - Slides: slides.md
       - Figures for print: figures.md
   - Methods:

@@ -91,6 +91,7 @@ def run(
     paths, attachments = workspace.data.paths, attachments or {}
     inputs = [*paths, *map(Path, [*stated.codebook, *(options.codebook or ())]), *filter(None, [study_path])]
     inputs += _checked_template(options.applied_to(stated))
+    inputs += [Path(options.coded)] if options.coded else []
     if data_file:
         check_target(data_file, [*inputs, *(folder / name for name in (WORKBOOK, RESPONDENTS) if folder)])
     with staging(folder) if folder else nullcontext() as stage:

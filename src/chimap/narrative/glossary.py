@@ -19,8 +19,8 @@ GLOSSARY = [
         "Percentages and marked cells",
         "Each cell is compared with the other groups of its question, allowing for the weights and for any strata "
         "and clusters. Marks hold the false-discovery rate to 5% over the table. Groups of fewer than "
-        f"{FEWEST_NAMED} people are not shown. The findings are the largest gaps, so expect them to be somewhat "
-        "smaller in a new sample.",
+        f"{FEWEST_NAMED} people are not shown, nor is a group that would give their answers away. The findings are "
+        "the largest gaps, so expect them to be somewhat smaller in a new sample.",
     ),
     ("Base", "The number of people behind a percentage, before any weighting."),
 ]

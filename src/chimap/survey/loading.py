@@ -59,7 +59,9 @@ def interpret(tables: Sequence[Sheet], descriptions: Sequence[Description]) -> l
             language = forms.exported_language(form, sheets[0])
             sheets = [forms.apply_form(sheet, form, language) for sheet in sheets]
     folded = (redcap.fold_records(sheet) if sheet.platform is Platform.REDCAP else sheet for sheet in sheets)
-    return [replace(sheet, codebooks=tuple(codebooks)) for sheet in folded]
+    sources = (each if isinstance(each, Path) else each.origin and each.origin.source for each in descriptions)
+    paths = tuple(source for source in sources if isinstance(source, Path))
+    return [replace(sheet, codebooks=tuple(codebooks), described_by=paths) for sheet in folded]
 
 
 def _holds_corrections(path: Path) -> bool:

@@ -283,6 +283,8 @@ class Sheet:
     # The codebooks that correct its questions, once those are detected.
     codebooks: tuple[Path, ...] = ()
     origin: Origin | None = None
+    # Every file that describes it: its forms, dictionaries and codebooks.
+    described_by: tuple[Path, ...] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0].cells.codes)

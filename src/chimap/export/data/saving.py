@@ -82,7 +82,7 @@ def write_data(data: Survey | Batches, path: Path, added: Added, inputs: Sequenc
     if not sheets or len(origins) < len(sheets):
         raise ChimapError("Only a whole survey, as read_survey gave it, can be saved with its file.")
     sources = [Path(origin.source) for origin in origins if is_path(origin.source)]
-    check_target(path, [*inputs, *sources, *sheets[0].codebooks])
+    check_target(path, [*inputs, *sources, *sheets[0].described_by])
     for origin in origins:
         origin.check_unchanged()
     write = _WRITERS[path.suffix.lower()]
