@@ -96,8 +96,14 @@ def choices(question: Question, columns: Sequence[Column]) -> list[pd.Categorica
         dtype = pd.CategoricalDtype(boxes.columns, ordered=question.kind is Kind.SCALE)
         return [pd.Categorical.from_codes(chosen, dtype=dtype)]
     codes = [coder.codes(column) for column in columns]
-    dtype = pd.CategoricalDtype(pd.Index(coder.categories, dtype="str"), ordered=question.kind is Kind.SCALE)
+    dtype = _dtype(tuple(coder.categories), question.kind is Kind.SCALE)
     return [pd.Categorical.from_codes(part, dtype=dtype, validate=False) for part in codes]
+
+
+@lru_cache(64)
+def _dtype(categories: tuple[str, ...], ordered: bool) -> pd.CategoricalDtype:
+    """Many questions share their options, and pandas is slow to check them."""
+    return pd.CategoricalDtype(pd.Index(categories, dtype="str"), ordered=ordered)
 
 
 def says_nothing(answer: str, column: Column) -> bool:
