@@ -302,6 +302,14 @@ def test_a_battery_of_statements_is_titled_by_one_of_them():
     assert recipe.title == "4 questions, such as “There is too much advertising on television”"
 
 
+def test_boxes_for_comments_end_no_battery():
+    rng, frame = np.random.default_rng(0), pd.DataFrame()
+    for wording in ("I feel welcome here", "My work is valued", "Decisions are explained", "We have the right tools"):
+        frame[wording] = rng.choice(AGREE, 400)
+        frame[f"Comments ({wording})"] = [" ".join(rng.choice(TOOLS, 5)) if n % 8 == 0 else None for n in range(400)]
+    assert [(recipe.method, len(recipe.questions)) for recipe in planned(frame)] == [("doubling", 4)]
+
+
 def test_best_worst_tasks_and_attention_checks_shape_no_map():
     things = ["Price", "Taste", "Speed", "Choice", "Staff", "Parking", "Music"]
     tasks = {f"Which matters most in set {n}?": [things[(n + step) % 7] for step in (0, 1, 3)] for n in range(7)}

@@ -72,6 +72,21 @@ def boxes_of_camps(camps):
     return pd.DataFrame(ticks, columns=[f"Which have you tried? [{item}]" for item in ITEMS[:12]])
 
 
+def boxes_with_rare_pairs():
+    """Three boxes that most tick, and two pairs that a few people each tick together."""
+    rng = np.random.default_rng(0)
+    few = rng.integers(12, size=(N, 1)) == [0, 0, 1, 1]
+    ticks = np.hstack([rng.random((N, 3)) < 0.8, few & (rng.random((N, 4)) < 0.9)]).astype(int)
+    return pd.DataFrame(ticks, columns=[f"Which have you tried? [{item}]" for item in ITEMS[:7]])
+
+
+def by_interviewer():
+    """Habits that follow who asked."""
+    frame = habits(0.7)
+    camp = np.random.default_rng(0).random(N) < 0.5
+    return frame.assign(Interviewer=np.where(camp, np.arange(N) % 4, 4 + np.arange(N) % 4))
+
+
 def same_answers():
     rng = np.random.default_rng(0)
     usual, who = rng.integers(3, size=N), np.array(["Council", "Parents", "Schools"])
@@ -93,6 +108,8 @@ def same_answers():
         (boxes_of_camps(2), Shortfall.LINE),
         (boxes_of_camps(3), None),
         (habits(0.6).iloc[:, :3], Shortfall.LINE),
+        (boxes_with_rare_pairs(), Shortfall.RARE),
+        (by_interviewer(), Shortfall.FIELDWORK),
         (same_answers(), Shortfall.STYLE),
     ],
 )

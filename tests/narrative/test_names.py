@@ -46,3 +46,14 @@ def test_a_few_statements_are_whole_on_their_map_and_are_agreed_with(section):
     assert names_on_map(told) == {"", *STATEMENTS}
     assert told.findings[0].heading == f"People most often agree with “{STATEMENTS[0]}”"
     assert "answer “Agree” or “Strongly agree”" in told.findings[0].text
+
+
+def test_of_many_two_way_questions_the_rarer_answers_are_drawn(told, leaning, rng):
+    things = ["cat", "bicycle", "garden", "piano", "tent", "kite", "sledge"]
+    frame = pd.DataFrame({thing: leaning("Own", "Borrow") for thing in things}).mask(
+        rng.random((600, 7)) < 0.4, "Borrow"
+    )
+    (section,) = told(frame, method="mca", questions=things).sections
+    cited = {key[::2] for finding in section.findings for key in finding.keys}
+    drawn = set(section.figure.views[0].layers[0].cloud.labels)
+    assert drawn == {(thing, "Own") for thing in things} | cited

@@ -90,7 +90,7 @@ def _points(analysis: Analysis) -> Cloud:
 
 
 def _is_all_level(analysis: Analysis) -> bool:
-    first, second, *_ = *analysis.model.explained_inertia_, 1
+    first, second = np.append(analysis.model.explained_inertia_, 1)[:2]
     return bool(first > _ALL_LEVEL or second * len(analysis.active) < _BEYOND_LEVEL)
 
 

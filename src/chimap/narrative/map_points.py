@@ -194,9 +194,13 @@ class Points:
 
     def _fuller(self, short: dict[Key, str]) -> dict[Key, str]:
         """The names of what is mapped, as nearly whole as there is room for."""
-        source, kind, (_, whole) = self.evidence.source, self.evidence.analysis.kind, self.evidence.items
+        source, analysis, kind = self.evidence.source, self.evidence.analysis, self.evidence.analysis.kind
         if source is None or kind is MapKind.TEXT:
             return {}
+        whole = self.evidence.items[1]
+        if kind is MapKind.TICKS:
+            drawn = {analysis.keys.get(label) for label in analysis.model.clouds_[analysis.model.anchor_cloud].labels}
+            whole = {box: name for box, name in whole.items() if box in drawn}
         is_alone = kind in (MapKind.RATINGS, MapKind.NUMBERS, MapKind.TICKS)
         labels = len(whole) if is_alone else sum(t.telling for t in self.evidence.traits) - len(self.evidence.mirrored)
         room = min(_LETTERS // max(labels, 1), _LONGEST_ALONE if is_alone else _LONGEST_BEFORE)

@@ -83,7 +83,7 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
 def legend_of(evidence: Evidence) -> dict[str, str]:
     """What the legend calls each cloud."""
     if evidence.stacked:
-        return {"rows": "brands or products", "columns": "what is said of them"}
+        return {"rows": "what is judged", "columns": "what is said of it"}
     if evidence.analysis.kind is MapKind.GRID:
         return {"rows": "groups", "columns": "answers"}
     return {"rows": "answers", "columns": "groups", "supplementary": "added points"} if evidence.is_table else _LEGEND

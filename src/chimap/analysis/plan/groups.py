@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from chimap.survey.detect.runs import name_stem
 from chimap.variables import Kind
 
 FEWEST_QUESTIONS, MOST_QUESTIONS, MOST_ITEMS = 3, 12, 30
-_SAME_PEOPLE, _MOST_RATED = 0.8, 60
+_SAME_PEOPLE, _MOST_RATED, _MOST_ANSWERS = 0.8, 60, 36
 _MOST_ANCHORS, _LONGEST_CODE = 100, 4
 _NEARBY = 8
 """The most questions that may stand between two on one topic."""
@@ -74,6 +74,12 @@ def same_people(parts: Sequence[Part], most: int = MOST_ITEMS) -> list[Part]:
         if len(kept) < most and not any(_repeats(part, other) for other in kept[-MOST_QUESTIONS:]):
             kept.append(part)
     return kept
+
+
+def uncrowded(parts: Sequence[Part]) -> list[Part]:
+    """The first of some closed questions, as many as leave room on a map for the names of their answers."""
+    answers = accumulate(part.profile.common for part in parts)
+    return [part for part, count in zip(parts, answers, strict=True) if count <= _MOST_ANSWERS]
 
 
 def _repeats(part: Part, other: Part) -> bool:
@@ -189,7 +195,10 @@ def topics(closed: Sequence[Profile], places: dict[Profile, int], questionnaire:
         # A filter and its follow-up go together by construction.
         gates = {rule.question for profile in run if (rule := profile.question.asked_if)}
         free = [part for profile in run if profile not in taken and profile.name not in gates for part in profile.parts]
-        if len(free) >= FEWEST_QUESTIONS and len(parts := same_people(free, MOST_QUESTIONS)) >= FEWEST_QUESTIONS:
+        if (
+            len(free) >= FEWEST_QUESTIONS
+            and len(parts := uncrowded(same_people(free, MOST_QUESTIONS))) >= FEWEST_QUESTIONS
+        ):
             taken.update(part.profile for part in parts)
             ties = held(sign, [part.profile for part in parts])
             is_checklist = Sign.ANSWERS in ties and any(map(is_yes, parts[0].profile.offered))

@@ -13,7 +13,7 @@ _NUMBERING = re.compile(
     r"|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
     r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|(?:Q\.)?[A-Z]{1,2}\.?\d{1,3}[A-Za-z]{0,2}\.?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
     r"|[A-Z]\d{1,3}[A-Z]?\.(?=[a-z][^\W\d]{2})|\d\d?\.\d\d?\s(?=[A-Z¿](?:\S*\s){5})"
-    r"|(?:\d+\()?\d+\)?[.、](?=[\u2e80-\ud7af])"
+    r"|[A-Z]\d{2,4}-(?=[A-Z¿][a-zà-ÿ])|(?:\d+\()?\d+\)?[.、](?=[\u2e80-\ud7af])"
 )
 # In a loop, what is asked about may stand in brackets before the number.
 _LOOPED = re.compile(r"^\(((?:[^()]|\([^()]*\))+)\) [A-Z]{1,2}\d{1,3}[A-Za-z]?(?:[._]\d+)*\. ")
