@@ -260,6 +260,12 @@ def test_an_arch_is_told():
     assert "rest on an arch" in compose(chimap.analyze(frame, segments=3, **QUICK)).findings[0].text
 
 
+def test_segments_that_only_repeat_one_question_are_told():
+    ticks = np.random.default_rng(0).random((SIZE, 6)) < [0.5, 0.07, 0.07, 0.07, 0.07, 0.07]
+    report = chimap.analyze(pd.DataFrame(np.where(ticks, "Yes", "No"), columns=RATED), segments=2, **QUICK)
+    assert "repeat the answers to one or two" in compose(report).findings[0].text
+
+
 def test_a_column_called_segment_keeps_its_name(people):
     report = chimap.analyze(people.rename(columns={"Travel": "Segment"}), segments=2, **QUICK)
     assert report.segments.name == "segment_2"

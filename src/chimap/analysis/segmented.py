@@ -31,6 +31,8 @@ class Segmented:
         The share of what parts the segments that is only rating higher, ticking more, or keeping to one answer.
     is_arch : bool
         Whether the segments are the two ends and the middle of one order, bent into a curve.
+    is_narrow : bool
+        Whether two of the items make the segments nearly alone.
     name : str
         Of the question that holds the segments, in the report's survey.
     """
@@ -47,6 +49,7 @@ class Segmented:
     accuracy: Floats
     level: float
     is_arch: bool
+    is_narrow: bool
     name: str = ""
 
     @property

@@ -10,7 +10,6 @@ from chimap.interpret.segments.solutions import LEAST_SHARE, NULL_SURVEYS, RESAM
 from chimap.narrative.document import Finding, Listing, Point, Verdict
 
 MOSTLY_LEVEL, _UNSTEADY, _MOST_PLACED = 0.6, 0.65, 0.8
-_FEW, _ALL_BUT_A_FEW = 2, 0.97
 _LABELS = {
     Nature.DISTINCT: ("pass", "Distinct groups"),
     Nature.OVERLAPPING: ("none", "No clear gaps"),
@@ -65,9 +64,9 @@ def cautions(segments: Segmented) -> Iterator[Finding]:
     if segments.is_arch:
         text = "The answers follow one order, which bends into a curve. The segments are its ends and its middle."
         yield Finding(Point.BIAS, "The segments rest on an arch: they are degrees of one thing", text)
-    if solution.nature is not Nature.DISTINCT and segments.accuracy[:_FEW].max() >= _ALL_BUT_A_FEW:
-        text = "The other questions add next to nothing. Compare the groups of those answers instead."
-        yield Finding(Point.BIAS, "The segments only repeat the first one or two questions of the short form", text)
+    if segments.is_narrow:
+        text = "They are the first of the short form. The other questions add little."
+        yield Finding(Point.BIAS, "The segments mostly repeat the answers to one or two questions", text)
     named = list(zip(map(quote, segments.rule.names), solution.stays, segments.shares, strict=True))
     if solution.stability >= STABLE and (weak := [name for name, stays, _ in named if stays < _UNSTEADY]):
         text = f"In resamples, under {percent(_UNSTEADY)} stay together in {series(weak)}."

@@ -6,14 +6,14 @@ import numpy as np
 
 from chimap.algebra.arrays import Floats
 from chimap.analysis.segmented import Segmented
-from chimap.analysis.segments.items import families, items_of, rounded
+from chimap.analysis.segments.items import MOST_COLUMNS, families, items_of, rounded
 from chimap.analysis.segments.names import names_of
 from chimap.analysis.study.model import Segments
 from chimap.analysis.variables import find_variables
 from chimap.errors import ChimapError
 from chimap.interpret.meaning import is_arch
 from chimap.interpret.segments.short_form import select_items
-from chimap.interpret.segments.solutions import Nature, common_level, compare_solutions, suggested
+from chimap.interpret.segments.solutions import Nature, Solution, common_level, compare_solutions, suggested
 from chimap.lexicon import fold
 from chimap.survey import Survey
 from chimap.survey.frozen import FrozenReading
@@ -21,7 +21,7 @@ from chimap.tabulation import FEWEST_NAMED
 from chimap.variables import Key
 from chimap.variables.segments import LEAST_ANSWERED, Segmentation, ShortForm, Space, eligible
 
-MOST_COMPARED, MOST_SEGMENTS, MOST_COLUMNS = 8, 20, 500
+MOST_COMPARED, MOST_SEGMENTS, _MOSTLY_TWO = 8, 20, 0.75
 _PEOPLE_A_SEGMENT, _FEWEST_RATINGS, _MOST_LEARNT = 15, 3, 20_000
 
 
@@ -76,6 +76,7 @@ def fit_segments(survey: Survey, settings: Segments, count: int) -> Segmented:
         short.accuracy,
         common_level(solution.centres, solution.shares, families(space, survey)),
         bool(choices) and solution.count > 2 and solution.nature is not Nature.DISTINCT and _bends(points),
+        _is_narrow(solution, space),
     )
 
 
@@ -97,6 +98,11 @@ def _answer_keys(survey: Survey, name: str, answers: tuple[str, ...]) -> tuple[K
     if len(keys) < len(wanted):
         raise ChimapError(f"among: {name!r} must be a closed question that has these answers.")
     return keys
+
+
+def _is_narrow(solution: Solution, space: Space) -> bool:
+    between = sorted(solution.shares @ np.square(solution.centres[:, block]).sum(axis=1) for block in space.blocks)
+    return len(between) > 3 and bool(sum(between[-2:]) >= _MOSTLY_TWO * sum(between))
 
 
 def _bends(points: Floats) -> bool:

@@ -16,6 +16,7 @@ from chimap.tabulation import FEWEST_NAMED
 from chimap.variables import Kind, Multiple, Single
 from chimap.variables.segments import LEAST_ANSWERED, Item, Space
 
+MOST_COLUMNS = 500
 _ENOUGH_ITEMS, _FEWEST_OF_A_FAMILY, _EXTREME = 15, 3, 0.01
 _ROWS_COMPARED, _AXES_COMPARED, _LEVEL_COST = 5_000, 3, 0.7
 # Opinions make better segments than ticks do, which mostly count; and these methods are not about types of people.
@@ -28,7 +29,7 @@ def best_recipe(recipes: Sequence[Recipe], survey: Survey) -> Recipe:
 
     def worth(recipe: Recipe) -> float:
         names = () if recipe.first_file else recipe.active
-        if len((space := Space(items_of(survey, names, rows))).items) < 2:
+        if len((space := Space(items_of(survey, names, rows))).items) < 2 or space.blocks[-1].stop > MOST_COLUMNS:
             return 0
         read = space.read({item.key.variable: survey.variable(item.key.variable) for item in space.items})[rows]
         reach = (np.isfinite(read).mean(axis=1) >= LEAST_ANSWERED).mean()
