@@ -21,6 +21,7 @@ nav:
       - Maps: maps.md
       - Geometric data analysis: geometry.md
       - Is the map real?: uncertainty.md
+      - Segments: segments.md
       - Clusters: clusters.md
       - Waves: waves.md
       - The report: report.md

@@ -13,8 +13,8 @@ MOSTLY_LEVEL, _UNSTEADY, _MOST_PLACED = 0.6, 0.65, 0.8
 _LABELS = {
     Nature.DISTINCT: ("pass", "Distinct groups"),
     Nature.OVERLAPPING: ("none", "No clear gaps"),
-    Nature.SLICES: ("none", "No natural segments"),
-    Nature.ARBITRARY: ("fail", "No real segments"),
+    Nature.SLICES: ("none", "Slices of a continuum"),
+    Nature.ARBITRARY: ("fail", "Unstable"),
 }
 _HEADINGS = {
     Nature.DISTINCT: "People fall into {} distinct segments",
@@ -34,7 +34,7 @@ _TEXTS = {
 }
 _COMPARED = (
     f"Stability is the share of people who stay in their segment when each of {RESAMPLES} resamples is segmented "
-    f"afresh; under {percent(STABLE)}, a solution is arbitrary. The last figure is how much less spread is left within "
+    f"afresh; under {percent(STABLE)}, a solution is unstable. The last figure is how much less spread is left within "
     f"the segments than in {NULL_SURVEYS} simulated surveys with the same answers and correlations, but no groups."
 )
 

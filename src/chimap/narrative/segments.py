@@ -9,10 +9,12 @@ import pandas as pd
 
 from chimap.analysis.base import condition
 from chimap.analysis.segmented import Segmented
+from chimap.analysis.segments.assignment import columns_behind
 from chimap.analysis.segments.stage import is_their_map
 from chimap.analysis.study.model import Figures
 from chimap.analysis.wording import percent, sentence
 from chimap.interpret.segments.short_form import FOLDS
+from chimap.lexicon.shortening import clip
 from chimap.narrative import maps, segment_verdict
 from chimap.narrative.banner import Banner
 from chimap.narrative.contrasts import figures_of_bars
@@ -22,9 +24,11 @@ from chimap.narrative.figure import Figure
 from chimap.narrative.portraits import portraits, traits_of
 from chimap.narrative.tables import table_of
 from chimap.narrative.traits import Traits
+from chimap.survey import Survey
 from chimap.tabulation import compare
-from chimap.variables import Filter
+from chimap.variables import Filter, Key
 
+_LONGEST_HEADERS = 60
 _BUILT = "The segments were built to differ on these answers, so the marks only describe."
 _SHORT_FORM = (
     "Asked alone, the first {size} of these {total} questions put {accuracy} of people in the right segment; guessing "
@@ -92,10 +96,14 @@ def _figure(segments: Segmented, evidence: Sequence[Evidence]) -> Figure | None:
     return None
 
 
+def _headers(key: Key, survey: Survey) -> str:
+    return clip(", ".join(survey.headers[number - 1] for number in columns_behind(key, survey)), _LONGEST_HEADERS)
+
+
 def _short_form(segments: Segmented, source: Traits) -> Listing:
     size = len(segments.rule.short_form.items) if segments.rule.short_form else 0
     rows = [
-        (place, source.subject(key), key.variable, "Yes" if place <= size else "", float(accuracy))
+        (place, source.subject(key), _headers(key, source.survey), "Yes" if place <= size else "", float(accuracy))
         for place, (key, accuracy) in enumerate(zip(segments.best_items, segments.accuracy, strict=True), 1)
     ]
     right = "Placed rightly by it and those above"
@@ -106,5 +114,5 @@ def _short_form(segments: Segmented, source: Traits) -> Listing:
         largest=percent(segments.shares.max()),
         folds=FOLDS,
     )
-    frame = pd.DataFrame(rows, columns=["No.", "Question", "Name in the file", "In the short form", right])
+    frame = pd.DataFrame(rows, columns=["No.", "Question", "Column", "In the short form", right])
     return Listing("Short form", frame, note, (right,))

@@ -70,14 +70,18 @@ def _reading_notes(reread: Reread) -> Iterator[str]:
 
 
 def _is_absent(key: Key, reread: Reread) -> bool:
-    """Whether the file lacks an item's own column, or every column of its question, or what it is derived from."""
-    survey = reread.survey
+    return reread.absent.issuperset(columns_behind(key, reread.survey))
+
+
+def columns_behind(key: Key, survey: Survey) -> tuple[int, ...]:
+    """An item's own column, or else those of its question, or of what that is derived from."""
     question = survey[key.variable]
     if question.recipe:
-        return any(_is_absent(source, reread) for source in question.recipe.sources)
-    columns = question.columns
-    if question.is_battery or question.kind is Kind.GRID:
-        columns = (columns[question.keys.index(key if key in question.keys else key._replace(option=""))],)
-    elif key.option in question.items:
-        columns = (columns[question.items.index(key.option)],)
-    return reread.absent.issuperset(columns)
+        return tuple(number for source in question.recipe.sources for number in columns_behind(source, survey))
+    parts = question.keys if question.is_battery or question.kind is Kind.GRID else question.items
+    own = next((part for part in (key, key._replace(option=""), key.option) if part in parts), None)
+    return (
+        question.columns
+        if own is None or len(parts) != len(question.columns)
+        else (question.columns[parts.index(own)],)
+    )

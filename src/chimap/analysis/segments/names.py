@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimap.algebra.arrays import Floats, Integers, ratio
+from chimap.algebra.arrays import Floats, Integers
 from chimap.errors import ChimapError, listing, warn
 from chimap.lexicon import fold, is_no, is_yes
 from chimap.lexicon.shortening import brief, clip
@@ -41,7 +41,7 @@ def names_of(rule: Segmentation, survey: Survey, read: Floats, members: Integers
         strengths = np.abs(centre) * np.where(is_furthest, 1, _SHARED) * np.where(centre > 0, 1, _LACKING)
         for item, block, values in zip(rule.space.items, rule.space.blocks, read.T, strict=True):
             column = block.start + int(centre[block].argmax())
-            leaning = "" if rule.space.relative else _step(item, values, inside, weights, centre[column])
+            leaning = "" if rule.space.relative else _step(item, values, inside, centre[column])
             answer = item.answers[column - block.start] if item.is_choice else leaning
             traits.append(_Trait(*_words(item, survey, answer, centre[column]), centre[column], strengths[column]))
         usual = [] if rule.space.relative else _usual_answer(rule.space.items, read, inside)
@@ -62,13 +62,13 @@ def _usual_answer(items: Sequence[Item], read: Floats, inside: Floats) -> list[s
     return [_MOSTLY.format(clip(answer, _LONGEST_PART)) for answer in usual]
 
 
-def _step(item: Item, scores: Floats, inside: Floats, weights: Floats, shift: float) -> str:
-    """The step of a worded scale, on the segment's side of the mean, that it gives most beyond everyone's share."""
+def _step(item: Item, scores: Floats, inside: Floats, shift: float) -> str:
+    """A segment's median step on a worded scale, if that is on its side of everyone's mean."""
     if not item.scores or any(step[:1].isdecimal() for step in item.answers):
         return ""
-    given = scores[:, None] == np.array(item.scores)
-    excess = np.subtract(*(ratio(each @ given, (each @ given).sum(), 0.0) for each in (inside, weights)))
-    return item.answers[int(np.where((np.array(item.scores) > item.means[0]) == (shift > 0), excess, -1).argmax())]
+    reached = np.cumsum(inside @ (scores[:, None] == np.array(item.scores)))
+    median = int(np.searchsorted(reached, reached[-1] / 2))
+    return item.answers[median] if (item.scores[median] > item.means[0]) == (shift > 0) else ""
 
 
 def _words(item: Item, survey: Survey, answer: str, shift: float) -> tuple[str, str]:
