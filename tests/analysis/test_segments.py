@@ -295,3 +295,11 @@ def test_a_damaged_file_is_refused(report, people, tmp_path, damage, message):
     (tmp_path / "segments.json").write_text(damage(segments_text(report.segments)), encoding="utf-8")
     with pytest.raises(chimap.ChimapError, match=message):
         chimap.assign(tmp_path, people)
+
+
+def test_the_segments_of_a_file_read_in_batches_reach_every_batch(people, tmp_path, monkeypatch):
+    people.to_csv(path := tmp_path / "large.csv", index=False)
+    asked = {"segment_on": RATED, "segments": 3, "questions": ["segment", "Shop", "Travel"], **QUICK}
+    expected = chimap.analyze(path, **asked).analyses[0].model.eigenvalues_
+    monkeypatch.setattr("chimap.analysis.source.is_large", lambda path: True)
+    assert_allclose(chimap.analyze(path, **asked).analyses[0].model.eigenvalues_, expected)

@@ -77,6 +77,12 @@ def test_a_continuum_is_stable_but_has_no_segments(spread):
     assert best.nature is Nature.SLICES
 
 
+def test_the_few_possible_orders_of_a_short_ranking_are_no_segments():
+    ranks = (np.random.default_rng(0).normal(size=(400, 4)) + np.array([0.5, 0, 0, -0.3])).argsort().argsort()
+    points = (ranks - ranks.mean(axis=0)) / ranks.std(axis=0)
+    assert not any(s.is_tight for s in compare_solutions(points, points, [], np.ones(400), [2, 3, 4], [slice(0, 4)]))
+
+
 def test_noise_is_not_even_stable():
     assert best_of(ratings(np.zeros((500, 12)))).nature is Nature.ARBITRARY
 

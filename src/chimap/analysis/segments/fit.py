@@ -18,7 +18,7 @@ from chimap.lexicon import fold
 from chimap.survey import Survey
 from chimap.survey.frozen import FrozenReading
 from chimap.tabulation import FEWEST_NAMED
-from chimap.variables import Key
+from chimap.variables import Key, Kind
 from chimap.variables.segments import LEAST_ANSWERED, Segmentation, ShortForm, Space, eligible
 
 MOST_COMPARED, MOST_SEGMENTS, _MOSTLY_TWO = 8, 20, 0.75
@@ -50,7 +50,7 @@ def fit_segments(survey: Survey, settings: Segments, count: int) -> Segmented:
         )
     counts = sorted({*range(2, min(most, MOST_COMPARED) + 1), count} - {0})
     choices = [block for item, block in zip(space.items, space.blocks, strict=True) if item.is_choice]
-    solutions = compare_solutions(points, answers, choices, weights[rows], counts)
+    solutions = compare_solutions(points, answers, choices, weights[rows], counts, _rankings(space, survey))
     best = suggested(solutions)
     solution = solutions[counts.index(count)] if count else best
 
@@ -98,6 +98,13 @@ def _answer_keys(survey: Survey, name: str, answers: tuple[str, ...]) -> tuple[K
     if len(keys) < len(wanted):
         raise ChimapError(f"among: {name!r} must be a closed question that has these answers.")
     return keys
+
+
+def _rankings(space: Space, survey: Survey) -> list[slice]:
+    """The columns of each ranking."""
+    owners = [item.key.variable for item in space.items for _ in item.means]
+    names = (name for name in dict.fromkeys(owners) if survey[name].kind is Kind.RANKING)
+    return [slice(owners.index(name), owners.index(name) + owners.count(name)) for name in names]
 
 
 def _is_narrow(solution: Solution, space: Space) -> bool:

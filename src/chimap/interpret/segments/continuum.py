@@ -16,12 +16,15 @@ _ROUNDS, _ROWS_A_ROUND = 15, 4_000
 class Continuum:
     """Fitted to centred `points`, in which each of `choices` is the indicators of one question's answers.
 
-    A score or a box cuts one normal variable. Of a question's answers, the one with the highest variable is given.
+    A score or a box cuts one normal variable. Of a question's answers, the one with the highest variable is given,
+    and the things in each of `rankings` are put in the order of theirs.
     """
 
-    def __init__(self, points: Floats, choices: Sequence[slice], draw: np.random.Generator) -> None:
+    def __init__(
+        self, points: Floats, choices: Sequence[slice], draw: np.random.Generator, rankings: Sequence[slice] = ()
+    ) -> None:
         self._seen, self._choices, self._draw = np.isfinite(points), choices, draw
-        self._sorted = np.sort(points, axis=0)
+        self._sorted, self._rankings = np.sort(points, axis=0), rankings
         filled, width = np.nan_to_num(points), points.shape[1]
         spreads = np.outer(*[filled.std(axis=0)] * 2)
         target, shares = ratio(filled.T @ filled / len(points), spreads, 0.0), self._shares(points)
@@ -41,13 +44,18 @@ class Continuum:
 
     def sample(self, surveys: int) -> Floats:
         """Some surveys of the same size and with the same blanks, as (surveys, rows, columns)."""
-        from scipy.special import ndtr
+        from scipy.special import ndtr, ndtri
 
         answered = self._seen.sum(axis=0)
         normal = self._draw.standard_normal((surveys, *self._seen.shape), np.float32) @ self._root.T.astype(np.float32)
-        places = (ndtr(normal) * answered).astype(np.intp).clip(max=answered - 1)
+        quantiles, low, high = ndtr(normal), self._sorted[0], np.nanmax(self._sorted, axis=0)
+        for block in self._rankings:
+            # Where the mean lies between the first rank and the last says how well a thing is liked.
+            liked = normal[..., block] + ndtri(ratio(-low[block], high[block] - low[block], 0.5))
+            ranks = liked.argsort().argsort() + quantiles[..., block] / 2
+            quantiles[..., block] = (ranks.argsort(axis=1).argsort(axis=1) + 0.5) / len(self._seen)
+        places = (quantiles * answered).astype(np.intp).clip(max=answered - 1)
         drawn: Floats = self._sorted[places, np.arange(len(answered))]
-        low, high = self._sorted[0], np.nanmax(self._sorted, axis=0)
         for block in self._choices:
             liked = normal[..., block] + self._offsets[block]
             drawn[..., block] = np.where(liked == liked.max(axis=-1, keepdims=True), high[block], low[block])

@@ -79,14 +79,19 @@ class Solution:
 
 
 def compare_solutions(
-    points: Floats, answers: Floats, choices: Sequence[slice], weights: Floats, counts: Sequence[int]
+    points: Floats,
+    answers: Floats,
+    choices: Sequence[slice],
+    weights: Floats,
+    counts: Sequence[int],
+    rankings: Sequence[slice] = (),
 ) -> list[Solution]:
     """Segment `points` into each of `counts`. `answers` are the same before any person's own level is taken out."""
     # Sorted first, so that the order of the file's rows does not matter.
     order = np.lexsort([weights, np.nan_to_num(points) @ np.sqrt(np.arange(2, points.shape[1] + 2))])
     order = order[np.random.default_rng(0).permutation(len(order))[:_MOST_FITTED]]
     points, weights, few = points[order], weights[order] / weights[order].mean(), slice(_MOST_COMPARED)
-    observed, null = _beside_continua(points[few], answers[order[few]], choices, max(counts) - 1)
+    observed, null = _beside_continua(points[few], answers[order[few]], choices, rankings, max(counts) - 1)
     size, total, solutions = len(observed), weights @ np.nansum(np.square(points), axis=1), []
     for count in counts:
         draw = np.random.default_rng(count)
@@ -113,14 +118,16 @@ def suggested(solutions: Sequence[Solution]) -> Solution:
     return max(usable, key=lambda s: (s.stability >= STABLE and s.count >= _FEWEST_PREFERRED, s.stability))
 
 
-def _beside_continua(points: Floats, answers: Floats, choices: Sequence[slice], n_axes: int) -> tuple[Floats, Floats]:
+def _beside_continua(
+    points: Floats, answers: Floats, choices: Sequence[slice], rankings: Sequence[slice], n_axes: int
+) -> tuple[Floats, Floats]:
     """The people on their leading axes, and the same for continua that are given exactly their spread."""
     varies = np.nanmax(answers, axis=0, initial=-np.inf) > np.nanmin(answers, axis=0, initial=np.inf)
     answers = np.where(varies, answers, 0)
     filled = np.nan_to_num(answers - np.nanmean(answers, axis=0))
     variances, axes = np.linalg.eigh(np.cov(np.nan_to_num(points).T))
     axes = axes[:, variances > _NO_SPREAD * variances[-1]][:, ::-1][:, :n_axes]
-    continuum = Continuum(np.where(np.isfinite(answers), filled, np.nan), choices, np.random.default_rng(0))
+    continuum = Continuum(np.where(np.isfinite(answers), filled, np.nan), choices, np.random.default_rng(0), rankings)
     observed, null = (
         filled @ axes,
         np.stack([np.nan_to_num(continuum.sample(1)[0]) @ axes for _ in range(NULL_SURVEYS)]),
