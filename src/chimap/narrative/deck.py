@@ -33,7 +33,7 @@ def _usual(document: Document) -> list[Slide]:
     findings = [finding for finding in document.findings if finding.table]
     cited, segments = [finding.section for finding in findings], slides.segments(document)
     first = [slides.cover(document), slides.summary(document)]
-    last = [*slides.paths(document)[:1], slides.about(document)]
+    last = slides.paths(document)[:1] + [slides.about(document)] * bool(document.questions)
     maps = sorted((s for s in document.sections if s.is_readable), key=lambda section: section.number not in cited)
     maps = maps[: max(_DOZEN - len(first + segments + last) - len(findings), _FEWEST_MAPS)]
     for place, finding in enumerate(findings, 1):
@@ -45,7 +45,8 @@ def _usual(document: Document) -> list[Slide]:
     told = {slide.title for slide in first}
     further = {f.heading: f for f in [*_changes(document), *_findings(document)] if f.table and f.heading not in told}
     first += [slides.of_finding(document, f) for f in list(further.values())[: max(_DOZEN - len(first + last), 0)]]
-    results = [result for result in document.questions if result.bars]
+    shown = {name for finding in document.finding_numbers for name in finding.questions}
+    results = [result for result in document.questions if result.bars and result.name not in shown]
     first += map(slides.of_question, results[: max(_FEWEST_SLIDES - len(first + last), 0)])
     return first + last
 

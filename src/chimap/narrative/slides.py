@@ -10,6 +10,7 @@ from chimap.narrative.document import Bar, Document, Fact, Finding, Point, Quest
 from chimap.narrative.figure import Figure
 
 _MOST_BARS, _MOST_BASES = 12, 3
+_OF_EACH_GROUP = "The bars show {counted}, as a share of each group."
 _HIGHEST = "The chart has the {shown} highest of {total}."
 _HIGHEST_AND_NAMED = "The chart has {shown} of the {total}: the highest, and those named above."
 
@@ -134,9 +135,11 @@ def _biases(document: Document, number: int) -> list[Finding]:
 
 
 def _ranking(finding: Finding, results: Sequence[QuestionResult]) -> Sequence[Bar]:
-    """The answers to a finding's question, if its bars are among them."""
+    """The answers to a finding's question, if its bars are among them. What it passed over, such as "none", stays out."""
     whole = (result.bars for result in results if set(finding.bars) <= set(result.bars))
-    return next((sorted(bars, key=lambda bar: -bar.value) for bars in whole), finding.bars)
+    most = max(bar.value for bar in finding.bars)
+    lower = ([bar for bar in bars if bar.value <= most] for bars in whole)
+    return next((sorted(bars, key=lambda bar: -bar.value) for bars in lower), finding.bars)
 
 
 def _bars(finding: Finding, ranking: Sequence[Bar]) -> tuple[Bars, list[str]]:
@@ -151,6 +154,8 @@ def _bars(finding: Finding, ranking: Sequence[Bar]) -> tuple[Bars, list[str]]:
         bars,
         frozenset(place for place, bar in enumerate(bars) if bar in told),
     )
+    if finding.by and not others:
+        return chart, [_OF_EACH_GROUP.format(counted=quote(chart.counted))]
     return chart, [remark.format(shown=len(bars), total=len(ranking))] * (len(bars) < len(ranking))
 
 

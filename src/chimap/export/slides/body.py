@@ -35,7 +35,7 @@ def painters(slide: Slide, room: Box, layout: Layout, largest: int) -> Iterator[
         yield _map_painters(body, said, remarks, room, layout)
         return
     said += remarks
-    size = font.fitted(said, room.less(bottom=0.8 * room.height), min(largest, 16), 12) or 11
+    size = font.fitted(said, room.less(bottom=0.76 * room.height), min(largest, 16), 12) or 11
     lead = room.less(bottom=room.height - font.height(said, size, room.width))
     first: list[Painter] = [lambda page: add_text(page, "Text", lead, said, size)] if said else []
     room = room.less(top=lead.height + GAP * bool(said))

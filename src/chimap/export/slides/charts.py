@@ -27,7 +27,7 @@ from chimap.narrative.slides import Bars
 from chimap.plot.fonts import text_size
 from chimap.plot.wording import short_names
 
-_LONGEST_LABEL, _THICKEST_ROW, _LABELS_SHARE, _MOST_LABELLED_WAVES = 110, 140, 0.45, 14
+_LONGEST_LABEL, _THICKEST_ROW, _LABELS_SHARE, _MOST_LABELLED_WAVES = 110, 140, 0.52, 14
 _SYMBOLS = ("circle", "square", "triangle", "diamond")
 
 
@@ -98,7 +98,7 @@ def bars_size(bars: Bars, box: Box, layout: Layout) -> int | None:
     font, row, labels = layout.font(), min(box.height / len(bars.bars), _THICKEST_ROW), _labels(bars)
     for size in range(18 if len(labels) <= 4 else 14, 9, -1):
         lines = max(font.lines(label, size, box.width * _LABELS_SHARE - 2 * size) for label in labels)
-        if lines * size * font.leading + 2 <= row:
+        if lines * size * font.leading + 4 <= row:
             return size
     return None
 

@@ -60,10 +60,18 @@ def _list_notes_master(presentation: Presentation) -> None:
 
 def _add_cover(presentation: Presentation, layout: Layout, slide: Slide) -> None:
     page, lines = new_page(presentation, layout), [tidy(line) for line in (slide.text, *slide.cautions) if line]
-    box = fill(page, layout, layout.find(*TITLES)[0], slide.title)
+    title = layout.find(*TITLES)[0]
+    box = fill(page, layout, title, slide.title)
     below = layout.find(PP_PLACEHOLDER.SUBTITLE) or layout.find(PP_PLACEHOLDER.BODY)
     if lines and below:
-        fill(page, layout, below[0], "\n".join(lines))
+        text = "\n".join(lines)
+        fill(
+            page,
+            layout,
+            below[0],
+            text,
+            min(fit(layout, below[0], text)[0], fit(layout, title, slide.title)[0] * 3 // 4),
+        )
     elif lines:
         paragraphs = [Paragraph(line, layout.palette.ink) for line in lines]
         add_text(page, "Text", Box(box.left + 7, box.bottom + GAP, box.width - 14, 50), paragraphs, 14)

@@ -11,8 +11,9 @@
 <a:ln w="{{ (12700 * points) | round | int }}" cap="rnd">{{ fill(paint, opacity) }}<a:round/></a:ln>
 {%- endmacro %}
 
-{% macro font(paint, size, bold=false) -%}
-<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="{{ (10 * size) | int }}0" b="{{ bold | int }}">{{ fill(paint) }}</a:defRPr></a:pPr><a:endParaRPr/></a:p></c:txPr>
+{% macro font(paint, size, bold=false, level=true) -%}
+{# With no stated angle, LibreOffice skips the labels of an axis that it finds too close. #}
+<c:txPr><a:bodyPr{% if level %} rot="0" vert="horz"{% endif %}/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="{{ (10 * size) | int }}0" b="{{ bold | int }}">{{ fill(paint) }}</a:defRPr></a:pPr><a:endParaRPr/></a:p></c:txPr>
 {%- endmacro %}
 
 {% macro texts(cells) -%}
@@ -64,6 +65,6 @@
 <c:chart><c:autoTitleDeleted val="1"/><c:plotArea>{{ caller() }}</c:plotArea>
 {% if legend %}<c:legend><c:legendPos val="t"/><c:overlay val="0"/></c:legend>{% endif %}
 <c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart>
-<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>{{ font(palette.ink, size) }}
+<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>{{ font(palette.ink, size, level=false) }}
 </c:chartSpace>
 {%- endmacro %}
