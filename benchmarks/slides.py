@@ -13,7 +13,7 @@ from chimap.export.slides import open_template, write_slides
 from chimap.narrative.compose import compose
 from chimap.narrative.deck import slides_of
 
-DECKS = {"The usual deck": [], "Every question, with its groups, ten times": ["question", "groups"] * 10}
+DECKS = {"The usual deck": [], "Every question, with its groups": ["question", "groups"]}
 
 
 def main() -> None:

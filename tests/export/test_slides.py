@@ -21,7 +21,7 @@ from chimap.analysis.study.model import Slides
 from chimap.export.slides import open_template, write_slides
 from chimap.narrative.compose import compose
 from chimap.narrative.deck import slides_of
-from chimap.narrative.document import Bar, Fact, Trend, TrendLine
+from chimap.narrative.document import Bar, Fact, Label, Row, Table, Trend, TrendLine, Unit
 from chimap.narrative.slides import Bars, Slide
 
 LOOKS = {"own": None, "dark.potx": {"dark": True}, "wide.pptx": {"wide": True}}
@@ -192,6 +192,19 @@ def test_what_a_slide_cannot_hold_runs_on_and_none_of_it_is_lost(tmp_path):
     assert pages[0].shapes.title.text == f"Bars (1/{len(found)})"
     assert len(pages) > len(found) + 1
     assert re.findall(r"Point \d+\.", " ".join(map(text_of, pages))) == [fact.term for fact in facts]
+
+
+def test_a_wide_table_is_cut_between_its_banners_and_keeps_every_figure(tmp_path):
+    columns = [Label(banner, f"{banner} {number}") for banner in ("Region", "Occupation") for number in range(11)]
+    rows = [Row(Label("", f"Answer {n}"), Unit.SHARE, [(n + c + 1) / 100 for c in range(22)]) for n in range(40)]
+    table = Table("", columns, [*rows, Row(Label("", "Base"), Unit.PEOPLE, [500] * 22)])
+    found = {}
+    for page in written([Slide("Table", "", table)], tmp_path / "slides.pptx").slides:
+        (frame,) = (shape for shape in page.shapes if shape.has_table)
+        banners, (_, *names), *lines, base = ([cell.text for cell in row.cells] for row in frame.table.rows)
+        assert "".join(banners).strip() in ("Region", "Occupation") and base == ["Base"] + ["500"] * 11
+        found |= {(line[0], name): text for line in lines for name, text in zip(names, line[1:], strict=True)}
+    assert found == {(f"Answer {n}", columns[c].name): f"{n + c + 1}%" for n in range(40) for c in range(22)}
 
 
 def test_a_wave_that_was_not_compared_is_a_gap(tmp_path):

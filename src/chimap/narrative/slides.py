@@ -135,7 +135,7 @@ def _biases(document: Document, number: int) -> list[Finding]:
 
 
 def _ranking(finding: Finding, results: Sequence[QuestionResult]) -> Sequence[Bar]:
-    """The answers to a finding's question, if its bars are among them. What it passed over, such as "none", stays out."""
+    """The answers to a finding's question, if its bars are among them. A higher one, such as "none", stays out."""
     whole = (result.bars for result in results if set(finding.bars) <= set(result.bars))
     most = max(bar.value for bar in finding.bars)
     lower = ([bar for bar in bars if bar.value <= most] for bars in whole)

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -45,6 +45,7 @@ class Layout:
     sheet: Box
     unit: float
     colours: Mapping[str, str]
+    _boxes: dict[object, Box] = field(default_factory=dict)
 
     @cached_property
     def placeholders(self) -> list[Any]:
@@ -52,11 +53,14 @@ class Layout:
 
     def find(self, *kinds: PP_PLACEHOLDER) -> list[Any]:
         """Its placeholders of some kinds, the largest first."""
-        found = [s for s in self.placeholders if s.placeholder_format.type in kinds and s.width and s.height]
-        return sorted(found, key=lambda shape: -shape.width * shape.height)
+        found = [s for s in self.placeholders if s.placeholder_format.type in kinds and _area(self.box(s))]
+        return sorted(found, key=lambda shape: -_area(self.box(shape)))
 
     def box(self, shape: Any) -> Box:
-        return Box(*((value or 0) / Pt(self.unit) for value in (shape.left, shape.top, shape.width, shape.height)))
+        if shape.element not in self._boxes:
+            lengths = shape.left, shape.top, shape.width, shape.height
+            self._boxes[shape.element] = Box(*((length or 0) / Pt(self.unit) for length in lengths))
+        return self._boxes[shape.element]
 
     def insets(self, shape: Any) -> list[float]:
         """The margins of a placeholder's text: left, top, right and bottom."""

@@ -47,11 +47,11 @@ class Palette:
     paper: Paint
     groups: Mapping[str, str]
 
-    @property
+    @cached_property
     def ink(self) -> Paint:
         return self.legible(max((Paint(self.theme[name], name) for name in ("tx1", "bg1")), key=self._contrast))
 
-    @property
+    @cached_property
     def muted(self) -> Paint:
         return self.legible(self.faded(self.ink, 0.3))
 
@@ -99,7 +99,7 @@ class Palette:
             kept += [paint] * (min(apart) >= _DISTINCT)
         return kept[1:]
 
-    @property
+    @cached_property
     def _is_dark(self) -> bool:
         return self._contrast(Paint("#ffffff")) > self._contrast(Paint("#000000"))
 

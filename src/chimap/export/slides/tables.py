@@ -1,16 +1,19 @@
 """A Table as a native table, cut into as many slides as it takes."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
 from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.oxml.ns import qn
 from pptx.slide import Slide
 from pptx.util import Pt
 
 from chimap.export.slides.layout import Layout
-from chimap.export.slides.text import LEADING, Box, Paragraph, write
+from chimap.export.slides.palette import Paint
+from chimap.export.slides.text import LEADING, Box, Paragraph, writable, write
 from chimap.lexicon.shortening import clip
 from chimap.narrative.document import SIGNS, Mark, Table, Unit
 from chimap.narrative.tables import PEOPLE
@@ -106,18 +109,31 @@ def add_table(slide: Slide, table: Table, box: Box, layout: Layout) -> None:
     frame.element.xpath(".//a:tableStyleId")[0].text = _PLAIN
     for column, width in zip(frame.table.columns, widths, strict=True):
         column.width = Pt(width)
+    head = palette.legible(palette.nth(0))
+    # python-pptx takes a millisecond to style a cell, so each look is made once and copied.
+    models: dict[object, Any] = {}
     for place, (line, height, row) in enumerate(zip(lines, heights, frame.table.rows, strict=True)):
-        row.height, cells = Pt(height + spare), list(row.cells)
+        row.height, cells = Pt(height + spare), row.cells
+        elements = frame.element.xpath(f".//a:tr[{place + 1}]/a:tc")
         ink = palette.paper if line.is_head else palette.muted if line.unit is Unit.PEOPLE else palette.ink
+        ground = head if line.is_head else palette.stripe if place % 2 else None
         for text, run in _spans(line):
-            cell, *spanned = cells[run]
-            if spanned:
-                cell.merge(spanned[-1])
+            element, look = elements[run.start], (ink, ground, not line.unit, not run.start)
+            if run.stop > run.start + 1:
+                cells[run.start].merge(cells[run.stop - 1])
+            if look in models:
+                element[:] = map(deepcopy, models[look])
+            else:
+                _style(cells[run.start], size, *look)
+                models[look] = element
             # An empty cell would take the height of the template's text.
-            paragraph = Paragraph(text or " ", ink, bold=not line.unit)
-            write(cell.text_frame, [paragraph], size, PP_ALIGN.CENTER if run.start else PP_ALIGN.LEFT)
-            cell.margin_left = cell.margin_right = cell.margin_top = cell.margin_bottom = Pt(_PADDING)
-            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-            if line.is_head or place % 2:
-                cell.fill.solid()
-                (palette.legible(palette.nth(0)) if line.is_head else palette.stripe).apply(cell.fill.fore_color)
+            next(element.iter(qn("a:r"))).text = writable(text) or " "
+
+
+def _style(cell: Any, size: int, ink: Paint, ground: Paint | None, bold: bool, is_first: bool) -> None:
+    write(cell.text_frame, [Paragraph(" ", ink, bold=bold)], size, PP_ALIGN.LEFT if is_first else PP_ALIGN.CENTER)
+    cell.margin_left = cell.margin_right = cell.margin_top = cell.margin_bottom = Pt(_PADDING)
+    cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+    if ground:
+        cell.fill.solid()
+        ground.apply(cell.fill.fore_color)
