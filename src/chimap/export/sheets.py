@@ -91,7 +91,7 @@ class Sheets:
             self._styles[names] = self._file.add_format({"valign": "top"} | settings)
         return self._styles[names]
 
-    def add(self, name: str, title: str, note: str) -> Worksheet:
+    def add(self, name: str, title: str) -> Worksheet:
         sheet = self._file.add_worksheet(name[:_LONGEST_NAME], _Figures)
         sheet.hide_gridlines(2)
         sheet.set_landscape()
@@ -100,8 +100,15 @@ class Sheets:
         sheet.set_footer("&L&A&R&P / &N")
         sheet.fit_to_pages(1, 0)
         self.text(sheet, 0, 0, title, "title")
-        self.text(sheet, 1, 0, f"{self._notice} {note}".strip(), "quiet")
         return sheet
+
+    def note(self, sheet: Worksheet, note: str, widths: Sequence[float]) -> float:
+        """The second row. It wraps within columns of some widths, so as not to widen the page. Gives its height."""
+        text = f"{self._notice} {note}".strip()
+        count = lines(text, 1.05 * sum(widths)) if widths else 1
+        self.across(sheet, 1, range(len(widths) if count > 1 else 1), text, "quiet", *["wrap"] * (count > 1))
+        sheet.set_row(1, height := min(LINE * count, TALLEST))
+        return height
 
     def text(self, sheet: Worksheet, row: int, column: int, text: str, *styles: str) -> None:
         sheet.write_string(row, column, cell_text(text), self.style(*styles))

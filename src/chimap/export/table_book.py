@@ -41,8 +41,8 @@ def write_book(sheets: Sheets, sheet: "Worksheet", book: Book) -> list[range]:
     sheet.set_column(1, 1, _LABEL)
     sheet.set_column(2, len(table.columns) + 1, _FIGURE)
     sheet.set_row(0, _TITLE)
-    sheet.set_row(1, LINE)
-    room = _PAGE_HEIGHT * 100 / scale - sheets.heads(sheet, table, _FIGURE, _HEAD) - _TITLE - 2 * LINE
+    top = _TITLE + sheets.note(sheet, book.note, [_NUMBER, _LABEL, *[_FIGURE] * len(pages[0])]) + LINE
+    room = _PAGE_HEIGHT * 100 / scale - sheets.heads(sheet, table, _FIGURE, _HEAD) - top
     for column, letter in enumerate(["", "", *(table.letters or [""])]):
         sheets.text(sheet, _HEAD + 2, column, letter, "head", "centre")
     sheet.set_row(_HEAD + 2, LINE)

@@ -25,10 +25,10 @@ def write_workbook(document: Document, path: str | PathLike[str]) -> None:
         # A fixed date, so that one report always gives the same bytes.
         file.set_properties({"title": clip(document.title, 200), "created": datetime(2000, 1, 1, tzinfo=UTC)})
         sheets = Sheets(file, document.notice)
-        contents = sheets.add("Contents", document.title, "")
+        contents = sheets.add("Contents", document.title)
         entries, questions = [], []
         for name, about, content in document.sheets:
-            sheet = sheets.add(name, f"{about}: {content.title}", content.note)
+            sheet = sheets.add(name, f"{about}: {content.title}")
             entries.append((f"'{sheet.name}'!A1", sheet.name, about))
             if isinstance(content, Book):
                 places = zip(content.questions, write_book(sheets, sheet, content), strict=True)
@@ -61,7 +61,7 @@ def _uncollected() -> Iterator[None]:
 
 
 def _listing(sheets: Sheets, sheet: Worksheet, listing: Listing) -> None:
-    needed: dict[int, int] = {}
+    needed, widths = dict[int, int](), []
     for column, (name, values) in enumerate(listing.frame.head(_MOST_ROWS).items()):
         style = Unit.SHARE if name in listing.shares else {"f": "real", "i": Unit.PEOPLE}.get(values.dtype.kind)
         align, cells = "centre" if style else "wrap", values.tolist()
@@ -69,6 +69,7 @@ def _listing(sheets: Sheets, sheet: Worksheet, listing: Listing) -> None:
         sheet.set_column(
             column, column, width := 12 if style else min(longest + 3, _WIDEST if longest > 2 * _WIDEST else _WIDE)
         )
+        widths.append(width)
         needed[TOP] = max(needed.get(TOP, 1), lines(str(name), width - 1))
         sheets.text(sheet, TOP, column, str(name), "head", align)
         shown = sheets.style(align, style or align)
@@ -79,6 +80,7 @@ def _listing(sheets: Sheets, sheet: Worksheet, listing: Listing) -> None:
                     needed[row] = max(needed.get(row, 1), lines(cell, width))
             elif isinstance(cell, int | float) and cell - cell == 0:
                 sheet.write_number(row, column, cell, shown)
+    sheets.note(sheet, listing.note, widths)
     for row, count in needed.items():
         sheet.set_row(row, min(LINE * count, TALLEST))
     sheet.freeze_panes(TOP + 1, 0)
@@ -88,6 +90,7 @@ def _listing(sheets: Sheets, sheet: Worksheet, listing: Listing) -> None:
 def _table(sheets: Sheets, sheet: Worksheet, table: Table) -> None:
     sheet.set_column(0, 1, _LABEL)
     sheet.set_column(2, len(table.columns) + 1, width := 14)
+    sheets.note(sheet, table.note, [_LABEL, _LABEL, *[width] * len(table.columns)])
     sheets.heads(sheet, table, width)
     line = TOP + 2
     for heading, rows in table.blocks:

@@ -170,6 +170,9 @@ def _named(dataset: Dataset, fields: Sequence[Field]) -> list[Field]:
 def _beside(dataset: Dataset, fields: Sequence[Field]) -> Dataset:
     """In a grid, an added column has its name in the first header row, and its label in the second."""
     headers = np.flatnonzero(dataset.people == Row.HEADER)[: 2 * dataset.is_grid]
+    # A second header row that is mostly empty holds units, not wording.
+    if len(headers) > 1 and np.mean([each.values[headers[1]] == "" for each in dataset.fields]) > 0.5:
+        headers = headers[:1]
     placed = []
     for each in fields:
         if len(headers):
