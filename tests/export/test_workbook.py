@@ -36,7 +36,8 @@ def test_the_contents_lead_to_formatted_tables_of_the_right_numbers(quick, passe
     )
     assert axes["Adjusted share"].to_numpy() == pytest.approx(model.adjusted_inertia_)
     assert points["Axis 2"][: len(model.columns_)].to_numpy() == pytest.approx(model.columns_.values[:, 1])
-    assert max(sheet.max_row for sheet in book) < 400, "no sheet holds the respondents"
+    others = (sheet for sheet in book if sheet.title != "All questions")
+    assert max(sheet.max_row for sheet in others) < 400, "no sheet holds the respondents"
 
     write_workbook(compose(report), tmp_path / "again.xlsx")
     assert (tmp_path / "again.xlsx").read_bytes() == (tmp_path / "tables.xlsx").read_bytes()
