@@ -104,7 +104,7 @@ def test_the_short_form_finds_the_telling_items_and_places_as_a_discriminant_doe
 
 
 def test_choosing_among_many_useless_items_earns_no_accuracy():
-    # Chosen on everyone and only then cross-validated, ten of these would place over 75% rightly.
+    # Chosen on everyone and only then cross-validated, ten of these would seem to beat a guess.
     points, members = ratings(np.zeros((100, 150))), np.arange(100) % 2
     found = select_items(points, [slice(n, n + 1) for n in range(150)], members, np.ones(100), 2)
     assert found.accuracy[-1] < 0.62
