@@ -188,6 +188,11 @@ def test_a_name_in_capitals_is_calmed_as_a_whole():
     assert labels("Opinion of JOAN QUINTANILLA") == ["Opinion of Joan Quintanilla"]
 
 
+def test_a_condition_is_not_made_a_fact():
+    (label,) = labels("If the ferries weren't so expensive, people would leave their cars at home")
+    assert label.startswith("If ")
+
+
 def test_no_word_leaves_the_middle_of_a_phrase():
     wording = "Vorrei comportarmi ogni giorno in un modo molto più sostenibile per il pianeta"
     (label,) = labels(wording)

@@ -80,6 +80,9 @@ def _worthwhile(phrases: Sequence[Phrase]) -> list[Phrase]:
 
 def _start_cost(run: Sequence[Word], place: int, no_first: float) -> float:
     word = run[place]
+    # Without its "If", a condition would read as a fact.
+    if place < 2 and run[0].part is Part.JOINS and any("," in each.trail for each in run):
+        return _DANGLING * place
     if not place:
         return _WITHIN_A_CLAUSE * (word.part in (Part.OF, Part.JOINS))
     before = run[place - 1]
