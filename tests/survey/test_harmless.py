@@ -235,3 +235,21 @@ def test_a_base_names_the_answers_that_it_leaves_out(spss, rng):
     )
     assert bases(survey, "fuel") == {(values > -5).sum()}
     assert survey.exempted("fuel") == ["No car"]
+
+
+def test_a_bare_code_that_many_others_have_marks_no_filter(spss, rng):
+    heat = rng.choice([1, 2, 3], N, p=[0.46, 0.46, 0.08])
+    desk = np.where(heat == 3, -1, rng.choice([-1, 0, 1], N, p=[0.15, 0.45, 0.4]))
+    survey = spss(heat=(heat, {1: "Spring", 2: "Autumn", 3: "July"}), desk=(desk, {0: "Oak", 1: "Pine"}))
+    assert bases(survey, "desk") == {N}
+
+
+def test_an_ages_top_code_counts_and_its_heap_of_99_does_not(spss, rng):
+    ages = np.concatenate([rng.integers(18, 88, N - 15), [0] * 15])
+    survey = spss(
+        age=(np.where(ages, ages, 99), {}, "Age"),
+        edad=(np.where(ages, ages, 88), {88: "88 o más años"}, "Edad"),
+        pet=(rng.choice([1, 2, 3], N), {1: "Cat", 2: "Dog", 3: "No answer"}),
+    )
+    assert survey.scores("age").mean().item() == pytest.approx(ages[:-15].mean())
+    assert survey.scores("edad").mean().item() == pytest.approx((ages.sum() + 15 * 88) / N)

@@ -87,6 +87,9 @@ def _words(counts: list[_Count], wording: str) -> Finding:
         f"{series(map(str, words[:_MOST_LISTED]))}."
         for name, words in list(by_language.items())[:_MOST_LANGUAGES]
     )
+    in_phrases = {word for count in main if " " in count.trait.name for word in count.trait.name.split()}
+    if in_phrases.intersection(count.trait.name for count in main[:_MOST_LISTED]):
+        text += " A word in a set phrase counts only for that phrase."
     # Of course people repeat the question's words, and many have nothing to add.
     leader = plain(main[0].trait.name)
     is_expected = is_nothing(leader) or any(word.startswith(leader[:_STEM]) for word in plain(wording).split())

@@ -130,10 +130,17 @@ class _Finder:
         )
         if not found and coded and (shown & ~answered).sum() > LEAK / 2 * shown.sum():
             found = self._search(question, place, answered, present, known, 0)
-            is_real = found and not self._is_computed(question, found)
-            stops = is_real and (shown & self._routing.routed_past(replace(question, asked_if=found))).any()
-            return found if stops else None
+            if not found or self._is_computed(question, found):
+                return None
+            stopped = shown & self._routing.routed_past(replace(question, asked_if=found))
+            return found if stopped.any() and (question.is_spread or self._is_their_code(question, stopped)) else None
         return found
+
+    def _is_their_code(self, question: Question, stopped: Mask) -> bool:
+        """Whether most who have the usual code of those stopped were stopped. Otherwise it is an answer."""
+        cells = self._routing.columns(question)[0].cells
+        held = np.bincount(cells.codes[stopped & (cells.codes >= 0)], minlength=len(cells.counts))
+        return bool(2 * held.max() > cells.counts[held.argmax()])
 
     def _is_computed(self, question: Question, rule: Filter) -> bool:
         """Whether each box is ticked by just those who gave some answers to the filter. Then its noes are real."""

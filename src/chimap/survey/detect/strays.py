@@ -7,6 +7,7 @@ from dataclasses import replace
 from math import inf
 
 from chimap.lexicon import coded_apart, is_missing_code, is_non_answer, leading_number
+from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, OFFERED_SHARE, USUAL_TOPS, Profile
 from chimap.survey.detect.runs import LONGEST_SHARED_START, common_start
@@ -59,7 +60,7 @@ def _is_suspect(value: float) -> bool:
 
 def _heaped(suspects: Mapping[str, float], numbers: Mapping[str, float], profile: Profile) -> list[str]:
     """Real values thin out towards their top, so 98 and 99 are not commoner than the whole stretch below them."""
-    if _numbers_its_non_answers(profile.sheet):
+    if _numbers_its_non_answers(profile.sheet) and not profile.says(words("roles.age")):
         return []  # 99 is the most that the box would take
     items = replace(profile, columns=_with_siblings(profile))
     values = numbers if items.columns == profile.columns else items.numbers

@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from chimap.errors import ChimapError
 from chimap.lexicon import leading_number
+from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.shortening import unnumbered
 from chimap.survey.files.frames import to_arrow
 from chimap.survey.limits import check_width
@@ -117,7 +118,8 @@ def clean_labels(labels: dict[str, str]) -> dict[str, str]:
     bare = {code: label.removeprefix(f"{code} ") for code, label in cleaned.items()}
     stripped = [code for code, label in cleaned.items() if label != code]
     are_counts = any(count > 1 for count in Counter(label.rstrip("s") for label in bare.values()).values())
-    is_open_band = 1 == len(stripped) < len(labels)  # "3 or more" after "1" and "2"
+    # "3 or more", after "1" and "2" or alone among numbers.
+    is_open_band = len(stripped) == 1 and (len(labels) > 1 or is_amount(cleaned[stripped[0]]))
     if all(bare[code] != cleaned[code] for code in stripped) and not (are_counts or is_open_band):
         cleaned = bare
     counts = Counter(label.casefold() for label in cleaned.values())
