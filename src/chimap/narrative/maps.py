@@ -283,8 +283,9 @@ def more_figures(evidence: Evidence) -> list[Figure]:
         stars = {language_name(str(sample)): part.values for sample, part in partials.items()}
         layers = variables.layers("all languages", partials=stars)
         add("stars", caption, replace(_map(evidence, layers, clouds), notes=line_notes(layers, scores.points)), WIDE)
-    if themes := ThemePlaces.of(evidence):
+    if analysis.text and (themes := ThemePlaces.of(evidence)):
         caption = "Each theme at the centre of its words. The map was made without the themes."
+        caption += " A language in which too few used them has no branch." * (len(analysis.text.words) > 1)
         layers = themes.layers()
         add("themes", caption, replace(_map(evidence, layers, clouds), notes=line_notes(layers, [])), WIDE)
     for name, noun in (("samples", "language"), ("groups", "block of questions")):

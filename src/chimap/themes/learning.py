@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.errors import ChimapError
-from chimap.themes.frame import NO_THEME, Frame
+from chimap.themes.frame import Frame
 from chimap.themes.meaning import Meaning, unit_rows
 from chimap.themes.terms import Terms
 
@@ -65,9 +65,7 @@ def learn(answers: "pd.Series[str]", terms: Terms, given: pd.DataFrame, meaning:
         scores = {"precision": precision[place], "recall": recall[place]}
         themes[name] = {"words": words, "examples": int(coded[:, place].sum())}
         themes[name] |= {key: round(float(score), 2) for key, score in scores.items() if np.isfinite(score)}
-    # The words of a phrase were not counted alone, and must not be later.
-    phrases = np.flatnonzero(~final.any(axis=1) & np.array([" " in text for text in terms.texts]) & ~terms.is_negated)
-    themes |= {NO_THEME: {"words": terms.by_language(phrases)}} if len(phrases) else {}
+    themes |= terms.shields(np.flatnonzero(final.any(axis=1)))
     return Frame.read({"model": meaning.name if meaning else "", "themes": themes, "seen": seen})
 
 

@@ -16,12 +16,12 @@ from chimap.lexicon.unique import distinct
 from chimap.text.grammars import GRAMMARS
 from chimap.text.languages import language_name
 from chimap.themes.empty import EMPTY_WORDS
-from chimap.themes.frame import Frame, Theme
+from chimap.themes.frame import Frame
 from chimap.themes.meaning import Meaning, unit_rows
 from chimap.themes.terms import FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD, Terms
 
 _MOST_TERMS = 1000
-_ALIKE = 0.38
+_ALIKE = 0.4
 """The mean cosine, about the centre of all the terms, down to which two groups are joined."""
 _SPELLED_ALIKE, _OPPOSED, _TRANSLATES = 0.9, -3.0, 0.85
 _STEM, _LONGEST_ENDING = 6, 4
@@ -31,28 +31,30 @@ _ANSWERS_A_MEMBER, _MANY = 20, 0.25
 
 def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
     """The groups of terms that most answers use. Without `meaning`, only terms that are spelled alike are grouped."""
-    seen, terms = terms.common, terms.take(np.flatnonzero(~terms.is_empty)[:_MOST_TERMS])
+    every, places = terms, np.flatnonzero(~terms.is_empty)[:_MOST_TERMS]
+    terms = every.take(places)
     spelled = _spelled_alike(terms.texts)
     likeness, is_empty = _SPELLED_ALIKE * spelled, np.zeros(len(terms), bool)
     if meaning and len(terms):
         cosines, is_empty = _alike_in_meaning(terms, meaning)
         likeness = np.where(spelled & (cosines > 0), np.maximum(cosines, _SPELLED_ALIKE), cosines)
-    groups = _groups(likeness, np.flatnonzero(~is_empty))
+    groups = [_core(group, likeness, terms.users) for group in _groups(likeness, np.flatnonzero(~is_empty))]
     sizes = np.array([len(np.unique(terms.used[:, group].indices)) for group in groups], int)
     fewest = np.clip(sum(terms.spoken.values()) // _ANSWERS_A_MEMBER, FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD)
     groups = [groups[place] for place in np.argsort(-sizes, kind="stable")[:n_themes] if sizes[place] >= fewest]
     if not groups:
         raise ChimapError("Too few people used the same words to make a theme. Check that these are open answers.")
-    names, themes = [], []
+    names, themes = list[str](), list[dict[str, object]]()
     for group in groups:
         words, name = terms.by_language(group), _name(terms, group, spelled)
         # Spelling finds few translations, and a share of everyone would then be too low.
         if not meaning and len(covered := {language: w for language, w in words.items() if w}) < len(words):
             words, name = covered, f"{name} (in {', '.join(map(language_name, covered))})"
         names.append(name)
-        themes.append(Theme.read({"words": words}))
+        themes.append({"words": words})
     model = meaning.name if meaning else ""
-    return Frame.read({"model": model, "themes": dict(zip(distinct(names), themes, strict=True)), "seen": seen})
+    named = dict(zip(distinct(names), themes, strict=True)) | every.shields(places[np.concatenate(groups)])
+    return Frame.read({"model": model, "themes": named, "seen": every.common})
 
 
 def _groups(likeness: Floats, among: Integers) -> list[Integers]:
@@ -61,6 +63,12 @@ def _groups(likeness: Floats, among: Integers) -> list[Integers]:
     distances = squareform(np.maximum(1 - likeness[np.ix_(among, among)], 0), checks=False)
     labels = fcluster(linkage(distances, "average"), 1 - _ALIKE, "distance")
     return [among[labels == label] for label in dict.fromkeys(labels.tolist())]
+
+
+def _core(group: Integers, likeness: Floats, users: Integers) -> Integers:
+    """Without the terms that are unlike those which people mostly used: rare ones can chain a group to anything."""
+    nearness = likeness[np.ix_(group, group)] @ users[group] / users[group].sum()
+    return group[(nearness >= _ALIKE) | (nearness == nearness.max())]
 
 
 def _alike_in_meaning(terms: Terms, meaning: Meaning) -> tuple[Floats, Booleans]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from chimap.text import WordCounter
 from chimap.text.dictionary import Dictionary
 from chimap.text.finder import Finder
 from chimap.themes.empty import EMPTY_WORDS
+from chimap.themes.frame import NO_THEME
 
 FEWEST_FOR_ANY_WORD, FEWEST_FOR_A_COMMON_WORD = 5, 2
 """A word that fewer than five people used could be a name, so the dictionary must know it as an ordinary one."""
@@ -78,6 +80,15 @@ class Terms:
     def by_language(self, places: Integers) -> dict[str, list[str]]:
         """Some of them, under every language that was written in."""
         return {name: [self.texts[p] for p in places if self.languages[p] == name] for name in self.spoken}
+
+    def shields(self, kept: Integers) -> dict[str, dict[str, object]]:
+        """The entry of a frame of the `kept` terms by which "middle class" still does not count as "class"."""
+        phrases = [place for place, text in enumerate(self.texts) if " " in text and place not in kept]
+        words = {}
+        for language, listed in self.by_language(np.array(phrases, int)).items():
+            found = Finder(self.by_language(kept)[language], language).find(listed).sum(axis=1)
+            words[language] = list(compress(listed, found))
+        return {NO_THEME: {"words": words}} if any(words.values()) else {}
 
     @property
     def common(self) -> dict[str, list[str]]:
