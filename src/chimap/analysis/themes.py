@@ -1,5 +1,6 @@
 """The frames of a study's open questions: those that are asked for, and those of the default report."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -15,9 +16,11 @@ from chimap.errors import ChimapError, collect_warnings, listing
 from chimap.survey import Survey
 from chimap.survey.coded_answers import coded_in_survey, read_examples
 from chimap.survey.derived import with_derived
+from chimap.survey.detect.naming import has_wording
 from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.open_answers import frames_of, guess_languages, interviewers_names
 from chimap.survey.stated import Derived, named
+from chimap.text import WordCounter
 from chimap.text.answers import joined_boxes
 from chimap.text.languages import UNKNOWN, guess_language
 from chimap.themes.coder import N_THEMES, make_frame
@@ -28,8 +31,9 @@ from chimap.themes.terms import FEWEST_FOR_A_COMMON_WORD, Terms
 from chimap.variables import Kind, Question, Role
 from chimap.variables.coded import Coded
 
-_MOST_BY_DEFAULT, _THEMES_BY_DEFAULT, _FEWEST_THEMES, _FEWEST_WRITERS, _MOST_READ = 3, 14, 3, 50, 20_000
+_MOST_BY_DEFAULT, _THEMES_BY_DEFAULT, _FEWEST_THEMES, _FEWEST_WRITERS, _MOST_READ = 3, 14, 3, 50, 5_000
 _LEAST_COVERED = 0.4
+_EXAMPLES = re.compile(r"[?(:]|\w+[,/]")
 
 
 def with_frames(study: Study, options: Options, survey: Survey, progress: Callable[[str], None]) -> Study:
@@ -62,7 +66,7 @@ def term_themes(survey: Survey, study: Study) -> list[Question]:
             # Without a list of them, function words would be the themes.
             answers = answers.where(languages.isin(list(EMPTY_WORDS)))
             try:
-                terms = terms_of(answers, languages, study, survey, FEWEST_NAMED)
+                terms = terms_of(answers, languages, study, survey, question, FEWEST_NAMED)
                 frame = propose(terms, _THEMES_BY_DEFAULT, None)
             except ChimapError:  # no word is that common
                 continue
@@ -73,11 +77,22 @@ def term_themes(survey: Survey, study: Study) -> list[Question]:
 
 
 def terms_of(
-    answers: "pd.Series[str]", languages: "pd.Series[str]", study: Study, survey: Survey, fewest: int
+    answers: "pd.Series[str]",
+    languages: "pd.Series[str]",
+    study: Study,
+    survey: Survey,
+    question: Question,
+    fewest: int,
 ) -> Terms:
     """Without the study's stop words and the interviewers' names. A synonym is no word that anyone wrote."""
     names = interviewers_names(survey)
-    return Terms.of(answers, languages, lambda name: word_counter(study, name, names).set_params(synonyms=None), fewest)
+
+    def counter(language: str) -> WordCounter:
+        return word_counter(study, language, names).set_params(synonyms=None)
+
+    # People repeat the question's words, which then say nothing; unless it suggests some answers.
+    asked = _EXAMPLES.split(question.wording)[0] if has_wording(question) else ""
+    return Terms.of(answers, languages, counter, fewest, re.findall(r"\w+", asked))
 
 
 def _covers_enough(frame: Frame, terms: Terms) -> bool:
@@ -126,7 +141,7 @@ def _frame(study: Study, options: Options, survey: Survey, question: Question) -
         coded = examples.themes.reset_index(drop=True)
     elif options.coded:
         coded = coded_in_survey(survey, survey[options.coded])
-    terms = terms_of(answers, languages, study, survey, FEWEST_FOR_A_COMMON_WORD)
+    terms = terms_of(answers, languages, study, survey, question, FEWEST_FOR_A_COMMON_WORD)
     return make_frame(answers, terms, coded, options.n_themes or N_THEMES, options.theme_model)
 
 

@@ -19,7 +19,6 @@ from chimap.narrative.quotes import MOST_TRIED, Quotes
 from chimap.narrative.tallies import Tally
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
-from chimap.text.finder import Finder
 from chimap.text.languages import language_name
 from chimap.themes.frame import NO_THEME
 from chimap.themes.terms import Terms
@@ -83,8 +82,8 @@ class ThemeReport:
             remark += " A theme that has words in only some languages is a share of those who wrote in these."
         elif self.themes.languages[self._rows].nunique() > 1:
             remark += " The shares are of all languages together."
-        outside = self.themes.languages[self.themes.answers.notna() & ~self.themes.asked & self.among]
-        if lacking := list(map(language_name, outside.unique())):
+        spoken = self.themes.languages[self.themes.answers.notna() & self.among].unique()
+        if lacking := [language_name(name) for name in spoken if not self.themes.frame.covers(name)]:
             remark += f" No theme has words in {series(lacking)}, so those answers are outside the base."
         return replace(
             plain,
@@ -135,27 +134,26 @@ class ThemeReport:
         answers = self.themes.answers[self.among & self.themes.asked].dropna()
         return answers.sample(min(len(answers), _MOST_READ), random_state=0).index.sort_values()
 
-    @cached_property
-    def _outside(self) -> Terms:
-        """The common terms of those answers that are in no theme."""
+    def _outside(self, rows: pd.Index) -> Terms:
+        """The common terms of some answers that are in no theme."""
         themes = self.themes
-        terms = terms_of(themes.answers[self._rows], themes.languages[self._rows], Study(), self.survey, FEWEST_NAMED)
-        is_known = self._among(terms, {language: themes.frame.terms(language) for language in terms.spoken})
+        written = themes.answers[rows], themes.languages[rows]
+        terms = terms_of(*written, Study(), self.survey, themes.question, FEWEST_NAMED)
+        is_known = terms.holding({language: themes.frame.terms(language) for language in terms.spoken})
         return terms.take(np.flatnonzero(~is_known & ~terms.is_empty))
 
-    @staticmethod
-    def _among(terms: Terms, listed: dict[str, Sequence[str]]) -> Booleans:
-        """Which terms are, or hold, a listed word."""
-        texts, languages, found = np.array(terms.texts, object), np.array(terms.languages), np.zeros(len(terms), bool)
-        for language, words in listed.items():
-            found[languages == language] = Finder(words, language).find(texts[languages == language]).sum(axis=1) > 0
-        return found
+    @cached_property
+    def _uncoded(self) -> Terms:
+        return self._outside(self._having(NO_THEME))
+
+    def _having(self, name: str) -> pd.Index:
+        return self._rows[self.themes.ticks[Key(self.themes.question.name, option=name)][self._rows]]
 
     def _new_words(self) -> list[Bar]:
         if not (self._recipe.is_stated and (seen := self.themes.frame.seen)):
             return []
-        terms, weights, new = self._outside, self.survey.design.weights[self._rows], []
-        is_seen = self._among(terms, {name: list(seen.get(name, ())) for name in terms.spoken})
+        terms, weights, new = self._outside(self._rows), self.survey.design.weights[self._rows], []
+        is_seen = terms.holding({name: list(seen.get(name, ())) for name in terms.spoken})
         for place in np.flatnonzero(~is_seen & (terms.users >= _FEWEST_NEW)):
             language = terms.languages[place]
             wrote = (self.themes.languages[self._rows] == language).to_numpy()
@@ -209,9 +207,8 @@ class ThemeReport:
 
     def _words(self, name: str, language: str) -> list[str]:
         if name == NO_THEME:
-            terms = self._outside
-            users = self.themes.ticks[Key(self.themes.question.name, option=name)][self._rows].astype(int) @ terms.used
-            counts = {terms.texts[p]: int(users[p]) for p in range(len(terms)) if terms.languages[p] == language}
+            terms = self._uncoded
+            counts = {terms.texts[p]: int(terms.users[p]) for p in range(len(terms)) if terms.languages[p] == language}
         else:
             words, counts = self.themes.frame.themes[name].words_in(language), dict(self.themes.users.get(language, {}))
             counts = {word: counts.get(word, 0) for word, weight in words.items() if weight >= 1}
@@ -219,9 +216,7 @@ class ThemeReport:
 
     def _typical(self, name: str) -> list[str]:
         """Answers of a short sentence's length with the theme's commonest words and few other themes."""
-        key, rows = Key(self.themes.question.name, option=name), self._rows
-        rows = rows[self.themes.ticks[key][rows]]
-        if len(rows) < FEWEST_NAMED:
+        if len(rows := self._having(name)) < FEWEST_NAMED:
             return []
         answers, languages = self.themes.answers[rows], self.themes.languages
         leading = (word for language in languages[rows].unique() for word in self._words(name, language)[:2])

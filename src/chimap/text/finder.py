@@ -1,6 +1,7 @@
 """Find listed words and phrases in answers. What is found in one answer never depends on the others."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from itertools import compress, pairwise
 
 import numpy as np
@@ -17,6 +18,7 @@ from chimap.text.spelling import respelled_as
 from chimap.text.stream import Piece, Stream, read_stream
 
 _SHORTEST_PLURAL = 5
+_MARKS = str.maketrans("", "", "-' ")
 _Runs = tuple[Integers, Integers, Booleans]
 
 
@@ -33,8 +35,7 @@ class Finder:
     """
 
     def __init__(self, terms: Sequence[str], language: str | None) -> None:
-        self._rules, self._dictionary = Rules(language, None, None, None), Dictionary(language)
-        self._lexicon = Lexicon({}, {}, self._rules)
+        (self._rules, self._dictionary, _), self._key = _language(language), partial(_key, language)
         stream = read_stream(read_texts([*terms, ""]), self._rules)
         self._forms = [form for form, role in zip(stream.forms, stream.roles, strict=True) if role == Role.CONTENT]
         words, keys = _joined(stream), np.array([self._key(form) for form in stream.forms], object)
@@ -93,14 +94,6 @@ class Finder:
             runs.append((at[kept], spelled[kept] + keys[following], is_tight[kept] & (words.links[following - 1] >= 0)))
         return runs
 
-    def _key(self, form: str) -> str:
-        if not form or self._rules.role(form) != Role.CONTENT:
-            return ""
-        word = self._lexicon.word(form, self._dictionary)
-        if word == form and len(word) >= _SHORTEST_PLURAL and self._dictionary and not self._dictionary.lemma(word):
-            word = word.removesuffix("s")
-        return "".join(letter for letter in unaccented(word) if letter not in "-' ")
-
     def _slips(self, stream: Stream) -> dict[str, str]:
         """The forms that no dictionary has, and that are a listed word mistyped."""
         if not self._dictionary:
@@ -108,6 +101,24 @@ class Finder:
         listed = set(map(self._key, self._forms))
         unknown = [form for form in stream.forms if form.isalpha() and not self._dictionary.lemma(form)]
         return respelled_as([f for f in unknown if self._key(f) not in listed], self._forms, self._rules.elided)
+
+
+@cache
+def _language(language: str | None) -> tuple[Rules, Dictionary, Lexicon]:
+    """A lexicon that has read no answer, and so treats every form alike in any survey."""
+    rules = Rules(language, None, None, None)
+    return rules, Dictionary(language), Lexicon({}, {}, rules)
+
+
+@lru_cache(maxsize=50_000)
+def _key(language: str | None, form: str) -> str:
+    rules, dictionary, lexicon = _language(language)
+    if not form or rules.role(form) != Role.CONTENT:
+        return ""
+    word = lexicon.word(form, dictionary)
+    if word == form and len(word) >= _SHORTEST_PLURAL and dictionary and not dictionary.lemma(word):
+        word = word.removesuffix("s")
+    return unaccented(word).translate(_MARKS)
 
 
 def _joined(stream: Stream) -> Piece:

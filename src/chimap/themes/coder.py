@@ -95,7 +95,7 @@ class ThemeCoder(BaseEstimator):
         frame, texts = self._frame, joined_boxes(answers)
         languages = _languages(self.language if language is None else language, texts)
         spoken = languages[texts.notna()].unique()
-        if lacking := [name for name in spoken if not any(theme.covers(name) for theme in frame.themes.values())]:
+        if lacking := [name for name in spoken if not frame.covers(name)]:
             warn(f"The frame has no words in {listing(map(language_name, lacking))}, so those answers have no theme.")
         return frame.code(texts, languages)[0]
 

@@ -9,7 +9,7 @@ EMPTY_WORDS = {
         overall certain sure particular specific different various current right long far first second two three next
         last new old back away around together enough well probably basically definitely obviously simply mainly mostly
         pretty currently generally yeah ok okay oh um uh good bad better best lack idea thought mind
-        topic cause alot rid regarding related due worry concerned possible""",
+        topic cause alot rid high low regarding related due worry concerned possible""",
     "es": """cosa manera forma modo tipo parte lado punto caso hecho aspecto tema asunto cuestión problema razón motivo
         situación pregunta respuesta gente persona tiempo día año hoy momento creer pensar saber decir hablar ver
         parecer querer gustar necesitar intentar tratar dar poner dejar ir venir usar pasar seguir encontrar llevar

@@ -108,6 +108,9 @@ class Frame(Settings):
         """Those that it names, the main one first."""
         return list(dict.fromkeys(name for t in self.themes.values() for name in t.words if name != ANY_LANGUAGE))
 
+    def covers(self, language: str) -> bool:
+        return any(self.themes[name].covers(language) for name in self.names)
+
     def terms(self, language: str) -> list[str]:
         """Every word and phrase that is looked for in a language."""
         return list(dict.fromkeys(word for theme in self.themes.values() for word in theme.words_in(language)))

@@ -26,7 +26,7 @@ _ALIKE = 0.4
 _SPELLED_ALIKE, _OPPOSED, _TRANSLATES = 0.9, -3.0, 0.85
 _STEM, _LONGEST_ENDING = 6, 4
 _NAMED_BESIDE_FIRST, _MOST_IN_A_NAME = 0.25, 3
-_ANSWERS_A_MEMBER, _MANY = 20, 0.25
+_ANSWERS_A_MEMBER, _MANY, _STEADY_BASE = 20, 0.25, 100
 
 
 def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
@@ -41,19 +41,22 @@ def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
     groups = [_core(group, likeness, terms.users) for group in _groups(likeness, np.flatnonzero(~is_empty))]
     sizes = np.array([len(np.unique(terms.used[:, group].indices)) for group in groups], int)
     fewest = np.clip(sum(terms.spoken.values()) // _ANSWERS_A_MEMBER, FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD)
-    groups = [groups[place] for place in np.argsort(-sizes, kind="stable")[:n_themes] if sizes[place] >= fewest]
-    if not groups:
+    # Spelling finds few translations. A theme then covers only the languages of its words, or its share would be low.
+    covered = [[name for name, words in terms.by_language(group).items() if words or meaning] for group in groups]
+    shares = sizes / [_STEADY_BASE + sum(map(terms.spoken.__getitem__, languages)) for languages in covered]
+    chosen = [place for place in np.argsort(-shares, kind="stable") if sizes[place] >= fewest][:n_themes]
+    if not chosen:
         raise ChimapError("Too few people used the same words to make a theme. Check that these are open answers.")
     names, themes = list[str](), list[dict[str, object]]()
-    for group in groups:
-        words, name = terms.by_language(group), _name(terms, group, spelled)
-        # Spelling finds few translations, and a share of everyone would then be too low.
-        if not meaning and len(covered := {language: w for language, w in words.items() if w}) < len(words):
-            words, name = covered, f"{name} (in {', '.join(map(language_name, covered))})"
-        names.append(name)
-        themes.append({"words": words})
+    for place in chosen:
+        words, name = terms.by_language(groups[place]), _name(terms, groups[place], spelled)
+        only = ", ".join(map(language_name, covered[place]))
+        names.append(name if len(covered[place]) == len(words) else f"{name} (in {only})")
+        themes.append({"words": {language: words[language] for language in covered[place]}})
     model = meaning.name if meaning else ""
-    named = dict(zip(distinct(names), themes, strict=True)) | every.shields(places[np.concatenate(groups)])
+    named = dict(zip(distinct(names), themes, strict=True)) | every.shields(
+        places[np.concatenate([groups[p] for p in chosen])]
+    )
     return Frame.read({"model": model, "themes": named, "seen": every.common})
 
 

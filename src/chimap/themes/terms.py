@@ -1,9 +1,8 @@
 """The words and phrases of some answers that a frame may hold: those that several people used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -46,6 +45,7 @@ class Terms:
         languages: "pd.Series[str]",
         counter: Counter,
         fewest: int = FEWEST_FOR_A_COMMON_WORD,
+        empty_words: Sequence[str] = (),
     ) -> "Terms":
         written = answers.notna().to_numpy()
         spoken = {str(name): int(size) for name, size in languages[written].value_counts().items()}
@@ -54,7 +54,7 @@ class Terms:
         for language in spoken:
             own = answers.where(languages == language)
             finder = Finder(_candidates(own, language, counter(language), fewest), language)
-            empty_keys = set(Finder(EMPTY_WORDS.get(language, "").split(), language).keys)
+            empty_keys = set(Finder([*EMPTY_WORDS.get(language, "").split(), *empty_words], language).keys)
             texts, names = texts + finder.texts, names + [language] * len(finder.keys)
             empty += [key.removeprefix("-") in empty_keys for key in finder.keys]
             negated += [key.startswith("-") for key in finder.keys]
@@ -77,17 +77,21 @@ class Terms:
         flags = self.is_empty[places], self.is_negated[places]
         return Terms(texts, languages, self.used[:, places], *flags, self.spoken)
 
+    def holding(self, words: Mapping[str, Sequence[str]]) -> Booleans:
+        """Which terms are, or hold, one of some words of their language."""
+        texts, languages, found = np.array(self.texts, object), np.array(self.languages), np.zeros(len(self), bool)
+        for language, listed in words.items():
+            found[languages == language] = Finder(listed, language).find(texts[languages == language]).sum(axis=1) > 0
+        return found
+
     def by_language(self, places: Integers) -> dict[str, list[str]]:
         """Some of them, under every language that was written in."""
         return {name: [self.texts[p] for p in places if self.languages[p] == name] for name in self.spoken}
 
     def shields(self, kept: Integers) -> dict[str, dict[str, object]]:
         """The entry of a frame of the `kept` terms by which "middle class" still does not count as "class"."""
-        phrases = [place for place, text in enumerate(self.texts) if " " in text and place not in kept]
-        words = {}
-        for language, listed in self.by_language(np.array(phrases, int)).items():
-            found = Finder(self.by_language(kept)[language], language).find(listed).sum(axis=1)
-            words[language] = list(compress(listed, found))
+        is_shield = self.holding(self.by_language(kept)) & np.array([" " in text for text in self.texts])
+        words = self.by_language(np.setdiff1d(np.flatnonzero(is_shield), kept))
         return {NO_THEME: {"words": words}} if any(words.values()) else {}
 
     @property
