@@ -18,6 +18,7 @@ nav:
       - The plan: plan.md
       - Brand maps: brands.md
       - Open answers: text.md
+      - Themes: themes.md
       - Maps: maps.md
       - Geometric data analysis: geometry.md
       - Is the map real?: uncertainty.md
