@@ -21,7 +21,7 @@ from chimap.themes.meaning import Meaning, unit_rows
 from chimap.themes.terms import FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD, Terms
 
 _MOST_TERMS = 1000
-_ALIKE = 0.4
+_ALIKE = 0.38
 """The mean cosine, about the centre of all the terms, down to which two groups are joined."""
 _SPELLED_ALIKE, _OPPOSED, _TRANSLATES = 0.9, -3.0, 0.85
 _STEM, _LONGEST_ENDING = 6, 4
@@ -38,7 +38,7 @@ def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
     if meaning and len(terms):
         cosines, is_empty = _alike_in_meaning(terms, meaning)
         likeness = np.where(spelled & (cosines > 0), np.maximum(cosines, _SPELLED_ALIKE), cosines)
-    groups = [_core(group, likeness, terms.users) for group in _groups(likeness, np.flatnonzero(~is_empty))]
+    groups = _groups(likeness, np.flatnonzero(~is_empty))
     sizes = np.array([len(np.unique(terms.used[:, group].indices)) for group in groups], int)
     fewest = np.clip(sum(terms.spoken.values()) // _ANSWERS_A_MEMBER, FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD)
     # Spelling finds few translations. A theme then covers only the languages of its words, or its share would be low.
@@ -66,12 +66,6 @@ def _groups(likeness: Floats, among: Integers) -> list[Integers]:
     distances = squareform(np.maximum(1 - likeness[np.ix_(among, among)], 0), checks=False)
     labels = fcluster(linkage(distances, "average"), 1 - _ALIKE, "distance")
     return [among[labels == label] for label in dict.fromkeys(labels.tolist())]
-
-
-def _core(group: Integers, likeness: Floats, users: Integers) -> Integers:
-    """Without the terms that are unlike those which people mostly used: rare ones can chain a group to anything."""
-    nearness = likeness[np.ix_(group, group)] @ users[group] / users[group].sum()
-    return group[(nearness >= _ALIKE) | (nearness == nearness.max())]
 
 
 def _alike_in_meaning(terms: Terms, meaning: Meaning) -> tuple[Floats, Booleans]:
