@@ -152,7 +152,7 @@ def test_a_theme_whose_words_lie_apart_in_two_languages_is_a_finding(is_swapped)
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"themes": "Traveller"}, "is read as single"),
+        ({"themes": "Language"}, "is read as ignored"),
         ({"themes": "Nothing"}, "themes: There is no question"),
         ({"n_themes": 5}, "Name the open question"),
         ({"themes": "Why", "coded": "absent.csv"}, "no such file"),
@@ -160,4 +160,4 @@ def test_a_theme_whose_words_lie_apart_in_two_languages_is_a_finding(is_swapped)
 )
 def test_a_wrong_request_is_named(options, message):
     with pytest.raises(ChimapError, match=message):
-        analyze(read(coded_answers(80)[0]), output=None, **options)
+        analyze(read(coded_answers(80, BOTH)[0]), output=None, **options)

@@ -29,7 +29,7 @@ from chimap.themes.frame import ANY_LANGUAGE, Frame, language_key
 from chimap.themes.proposal import propose
 from chimap.themes.terms import FEWEST_FOR_A_COMMON_WORD, Terms
 from chimap.variables import Kind, Question, Role
-from chimap.variables.coded import Coded
+from chimap.variables.coded import Coded, check_open
 
 _MOST_BY_DEFAULT, _THEMES_BY_DEFAULT, _FEWEST_THEMES, _FEWEST_WRITERS, _MOST_READ = 3, 14, 3, 50, 5_000
 _LEAST_COVERED = 0.4
@@ -46,8 +46,7 @@ def with_frames(study: Study, options: Options, survey: Survey, progress: Callab
     for question in asked:
         if (framed := frames_of(survey, question.name)) and shapes:
             raise ChimapError(f"{question.name!r} has a frame already. For a new one, delete {listing(framed)}.")
-        if question.kind is not Kind.TEXT:
-            raise ChimapError(f"themes: {question.name!r} is read as {question.kind}. If it is open, correct its kind.")
+        keyed("themes", check_open, question)
         if not framed:
             progress(f"Finding the themes of {question.label}")
             frame = keyed(f"themes of {question.name!r}", _frame, study, options, survey, question)

@@ -68,6 +68,7 @@ class ThemePlaces:
         if text is None or name is None:
             return None
         cloud, errors, places = analysis.model.words_, analysis.bootstrap, dict[Key, dict[str, Place]]()
+        covariances = np.nan_to_num(errors.covariances["words"]) if errors else None
         for sample in (sample for sample in text.words if sample not in evidence.noisy_samples):
             table = text.words[sample]
             rows = cloud.labels.get_indexer(
@@ -82,7 +83,7 @@ class ThemePlaces:
                 masses = cloud.masses[rows[own]]
                 shares = masses / masses.sum()
                 # Few people use two words of one theme, so their errors are taken as independent.
-                spread = errors and np.tensordot(shares**2, np.nan_to_num(errors.covariances["words"][rows[own]]), 1)
+                spread = None if covariances is None else np.tensordot(shares**2, covariances[rows[own]], 1)
                 place = Place(shares @ cloud.values[rows[own]], float(masses.sum()), people, spread)
                 places.setdefault(Key(name, option=str(theme)), {})[sample] = place
         return cls(evidence, places) if len(places) >= _FEWEST_THEMES else None

@@ -18,6 +18,13 @@ NOTHING_SAID = "(don’t know or no comment)"
 _STATUSES = Status.NON_ANSWER, Status.ANSWERED, Status.NOT_ASKED
 
 
+def check_open(question: Question) -> None:
+    """Typed answers that often recur may have been read as options, and can be coded all the same."""
+    is_typed = question.kind in (Kind.SINGLE, Kind.MULTIPLE) and len(question.columns) == 1
+    if question.kind is not Kind.TEXT and not is_typed:
+        raise ChimapError(f"needs an open question, and {question.name!r} is read as {question.kind}.")
+
+
 @dataclass(frozen=True, eq=False)
 class Themes(Multiple):
     """Each respondent's themes, with their answer and its language. `users` counts who used each word of the frame."""
@@ -42,8 +49,7 @@ class Coded(Derivation):
     reads_text = True
 
     def describe(self, blank: Question, source: Question) -> Question:
-        if source.kind is not Kind.TEXT:
-            raise ChimapError(f"needs an open question, and {source.name!r} is read as {source.kind}.")
+        check_open(source)
         others = NO_THEME, NOTHING_SAID
         label = blank.label if blank.label != blank.name else f"{source.label} (themes)"
         named = replace(blank, label=label, wording=source.wording, role=None)
@@ -62,13 +68,14 @@ class Coded(Derivation):
         base, has_theme = np.any(list(shown.values()), axis=0), np.any(list(ticks.values()), axis=0)
         is_silent = find_non_answers(answers)
         ticks |= {NO_THEME: base & ~has_theme & ~is_silent, NOTHING_SAID: base & ~has_theme & is_silent}
+        shown |= dict.fromkeys((NO_THEME, NOTHING_SAID), base)
         status = np.select([ticks[NOTHING_SAID], base, wrote], _STATUSES, source.status)
         keys = {name: Key(question.name, option=name) for name in ticks}
         return Themes(
             question,
             status.astype(np.int8),
             {key: ticks[name] for name, key in keys.items()},
-            {key: shown.get(name, base) for name, key in keys.items()},
+            {key: shown[name] for name, key in keys.items()},
             self.frame,
             answers,
             languages,

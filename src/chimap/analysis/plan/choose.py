@@ -56,6 +56,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
         reasons = "".join([f" {each.what}: {each.reason}" for each in left_out if each.reason != _UNCHOSEN][:3])
         wanted = "can be mapped" if not options.method else f"suits {options.method}"
         wanted += ", which maps an open question by scores or closed answers" * (options.method == "galt")
+        reasons += " To count what an open question says, name it with --themes." * bool(survey.select("text"))
         raise ChimapError(f"No set of questions {wanted}.{reasons} See `chimap inspect`, and name the questions.")
     return study.replace(analyses=tuple(recipes), by=by), left_out
 
