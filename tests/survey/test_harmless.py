@@ -253,3 +253,11 @@ def test_an_ages_top_code_counts_and_its_heap_of_99_does_not(spss, rng):
     )
     assert survey.scores("age").mean().item() == pytest.approx(ages[:-15].mean())
     assert survey.scores("edad").mean().item() == pytest.approx((ages.sum() + 15 * 88) / N)
+
+
+def test_not_asked_after_dont_know_is_no_mention(spss, rng):
+    chosen, labels = np.nan_to_num(three_mentions(rng), nan=-7), FRUIT | {-7: "Not asked", -1: "Don't know"}
+    chosen[:40] = [-1, -7, -7]
+    survey = spss(**{f"q5_{place + 1}": (chosen[:, place], labels, "What do you buy?") for place in range(3)})
+    shares = survey.percentages("q5_1").iloc[:, 0]
+    assert (shares["Don't know"], shares.get("Not asked", 0)) == (10, 0)

@@ -186,6 +186,10 @@ def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
         silent = [a for a in boxes if a in question.non_answers or (is_none_of_these(a) and not is_never(a))]
         mentioned = np.any([boxes[name] for name in boxes if name not in silent], axis=0)
         boxes |= {name: boxes[name] & ~mentioned for name in silent}
+        # And after "Don't know", a later mention is "not asked".
+        unasked = list(filter(is_not_asked, silent))
+        replied = np.any([boxes[name] for name in boxes if name not in unasked], axis=0)
+        boxes |= {name: boxes[name] & ~replied for name in unasked}
     return pd.DataFrame(boxes, index=pd.RangeIndex(len(columns[0].cells.codes)), dtype=bool)
 
 
