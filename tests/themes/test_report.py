@@ -97,6 +97,15 @@ def test_a_frame_is_learnt_from_codes_however_they_are_laid_out(layout, tmp_path
     assert (result_of(report).listing.frame[["Precision", "Recall"]][:4] > 0.9).all(axis=None)
 
 
+def test_a_stray_cell_does_not_silently_lose_a_theme(tmp_path):
+    frame, truth = coded_answers(80)
+    table = frame[["Why"]].join(truth.astype(int).astype(str))
+    table.loc[3, "Price"] = "1?"
+    table.to_csv(path := tmp_path / "coded.csv", index=False)
+    with pytest.raises(ChimapError, match=r"'Price' hold '1\?'"):
+        analyze(read(frame), themes="Why", coded=path, theme_model="none", output=None)
+
+
 def test_the_codebook_renames_merges_and_overrides(tmp_path):
     frame, truth = coded_answers()
     frame.loc[0, "Why"], truth.loc[0] = "Too dear by half", [True, False, False, False]

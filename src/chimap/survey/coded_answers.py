@@ -18,6 +18,7 @@ from chimap.variables import Kind, Question
 _ANSWER, _LANGUAGE = re.compile(r"answers?|text|verbatims?"), "language"
 _NAMES = re.compile(r"(?:theme|code)s?[ _]?\d*")
 _TICKED, _UNTICKED = {"1", "1.0", "x", "true"}, {"0", "0.0", "false", ""}
+_MOST_STRAYS = 0.1
 
 
 class Examples(NamedTuple):
@@ -67,11 +68,15 @@ def _texts(column: Column) -> "pd.Series[str]":
 
 
 def _ticks(column: Column) -> "pd.Series[bool] | None":
-    """None unless every cell is a yes or a no."""
-    cells = set(column.answers)
-    ticked = [cell for cell in cells if fold(cell) in _TICKED or is_yes(cell)]
-    is_box = ticked and all(cell in ticked or fold(cell) in _UNTICKED or is_no(cell) for cell in cells)
-    return _texts(column).isin(ticked) if is_box else None
+    """None unless the cells are yes and no, and some but not all are yes."""
+    cells, distinct = _texts(column), set(column.answers)
+    ticks = cells.isin([cell for cell in distinct if fold(cell) in _TICKED or is_yes(cell)])
+    odd = cells[cells.notna() & ~ticks & ~cells.isin([c for c in distinct if fold(c) in _UNTICKED or is_no(c)])]
+    if not ticks.any() or ticks.all() or len(odd) > _MOST_STRAYS * cells.count():
+        return None
+    if len(odd):
+        raise ChimapError(f"The codes under {column.header!r} hold {listing(odd.unique())}. Write 1, 0 or nothing.")
+    return ticks
 
 
 def _named_themes(columns: Sequence[Column]) -> pd.DataFrame:
