@@ -100,9 +100,9 @@ def test_a_frame_is_learnt_from_codes_however_they_are_laid_out(layout, tmp_path
 def test_a_stray_cell_does_not_silently_lose_a_theme(tmp_path):
     frame, truth = coded_answers(80)
     table = frame[["Why"]].join(truth.astype(int).astype(str))
-    table.loc[3, "Price"] = "1?"
+    table.loc[3, "Price"] = "maybe"
     table.to_csv(path := tmp_path / "coded.csv", index=False)
-    with pytest.raises(ChimapError, match=r"'Price' hold '1\?'"):
+    with pytest.raises(ChimapError, match="'Price' hold 'maybe'"):
         analyze(read(frame), themes="Why", coded=path, theme_model="none", output=None)
 
 

@@ -65,10 +65,10 @@ class Coded(Derivation):
         covered = {name: [*map(self.frame.themes[name].covers, spoken)] for name in self.frame.names}
         shown: dict[str, Booleans] = {name: wrote & np.array(flags, np.bool_)[codes] for name, flags in covered.items()}
         ticks: dict[str, Booleans] = {name: coded[name].to_numpy() & rows for name, rows in shown.items()}
-        base, has_theme = np.any(list(shown.values()), axis=0), np.any(list(ticks.values()), axis=0)
+        base, has_theme = (np.logical_or.reduce(list(boxes.values())) for boxes in (shown, ticks))
         is_silent = find_non_answers(answers)
         ticks |= {NO_THEME: base & ~has_theme & ~is_silent, NOTHING_SAID: base & ~has_theme & is_silent}
-        shown |= dict.fromkeys((NO_THEME, NOTHING_SAID), base)
+        shown[NO_THEME] = shown[NOTHING_SAID] = base
         status = np.select([ticks[NOTHING_SAID], base, wrote], _STATUSES, source.status)
         keys = {name: Key(question.name, option=name) for name in ticks}
         return Themes(

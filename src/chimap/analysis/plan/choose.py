@@ -41,7 +41,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
                 else recipe
                 for recipe in recipes
             ]
-    if options.themes or not (study.analyses or options.method or options.names_questions):
+    if any(options.themes or ()) or not (study.analyses or options.method or options.names_questions):
         recipes += theme_maps(candidates, by, recipes)
     stated: dict[str, Any] = {
         key: value for key in ("min_share", "axes") if (value := getattr(options, key)) is not None
