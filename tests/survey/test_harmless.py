@@ -261,3 +261,9 @@ def test_not_asked_after_dont_know_is_no_mention(spss, rng):
     survey = spss(**{f"q5_{place + 1}": (chosen[:, place], labels, "What do you buy?") for place in range(3)})
     shares = survey.percentages("q5_1").iloc[:, 0]
     assert (shares["Don't know"], shares.get("Not asked", 0)) == (10, 0)
+
+
+def test_a_lone_negative_reason_is_no_answer(spss, rng):
+    pets = np.concatenate([rng.choice([1, 2], N - 150), [-7] * 150])
+    survey = spss(pet=(pets, {-7: "No such animal in the household", 1: "Cat", 2: "Dog"}))
+    assert bases(survey, "pet") == {N - 150}

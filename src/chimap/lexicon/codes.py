@@ -55,4 +55,7 @@ def _reserved(suspects: list[str], rest: list[str], codes: Mapping[str, float], 
     # A scale such as -2 to 2 has a step above zero for each below.
     mirror = {-codes.get(label, 0) for label in rest} - {0}
     steps = mirror if mirror <= {codes[label] for label in below} else set()
-    return [label for label in below if reserves_negatives and codes[label] not in steps]
+    # "No such person", alone below zero and facing no answer above it, says why there is no answer.
+    is_lone_reason = len(below) == 1 and codes[below[0]] < -1 and codes[below[0]] not in mirror
+    is_reserved = reserves_negatives or (is_lone_reason and is_exemption(below[0]))
+    return [label for label in below if is_reserved and codes[label] not in steps]
