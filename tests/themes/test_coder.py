@@ -69,6 +69,11 @@ def test_meaning_joins_the_languages_and_empty_words_make_no_theme(known_meaning
     assert sorted(noise["words"]["fr"]) == sorted(WORDS["Noise"]["fr"])
 
 
+def test_a_phrase_of_empty_words_is_empty_too():
+    coder = ThemeCoder(model="none").fit(["making sure of it", "air conditioning", "real estate"] * 8)
+    assert set(coder.themes_.index) == {"Air conditioning", "Real estate"}
+
+
 def test_not_clean_is_not_clean_however_near_the_model_puts_them(known_meanings):
     answers = ["clean", "tidy", "not clean", "it isn't tidy", "the food"] * 10
     coded = ThemeCoder().fit_transform(answers)

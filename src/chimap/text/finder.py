@@ -1,6 +1,6 @@
 """Find listed words and phrases in answers. What is found in one answer never depends on the others."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import compress, pairwise
 
@@ -57,6 +57,11 @@ class Finder:
         """The weights of some terms, under `keys`."""
         by_key = {self.key_of.get(term): weight for term, weight in weights.items()}
         return np.array([by_key.get(key, 0) for key in self.keys], float)
+
+    def holds_only(self, term: str, keys: Container[str]) -> bool:
+        """Whether a term, or else each of its words, has one of some keys. Its negation is passed over."""
+        words = filter(None, map(self._key, term.split()))
+        return self.key_of[term].removeprefix("-") in keys or all(key in keys for key in words)
 
     def find(self, answers: Collection[str]) -> sparse.csr_array:
         """Answers by keys, as booleans."""

@@ -56,7 +56,7 @@ class Terms:
             finder = Finder(_candidates(own, language, counter(language), fewest), language)
             empty_keys = set(Finder([*EMPTY_WORDS.get(language, "").split(), *empty_words], language).keys)
             texts, names = texts + finder.texts, names + [language] * len(finder.keys)
-            empty += [key.removeprefix("-") in empty_keys for key in finder.keys]
+            empty += [finder.holds_only(text, empty_keys) for text in finder.texts]
             negated += [key.startswith("-") for key in finder.keys]
             places, distinct = pd.factorize(own.fillna(""))
             tables.append(finder.find(distinct)[places])
