@@ -78,6 +78,15 @@ def test_the_planted_types_are_found_and_named_by_what_they_agree_with(report, e
     assert not list(cautions(report.segments))
 
 
+def test_in_a_tracker_the_portraits_are_of_the_segments_and_not_of_the_waves(people):
+    tracker = people.assign(Year=np.where(np.arange(SIZE) < 120, "2023", "2024"))
+    report = chimap.analyze(tracker, wave="Year", segments=3, segment_on=MADE_FROM, **QUICK)
+    sizes = report.survey.answers("segment").iloc[:, 0].value_counts(sort=False)
+    section = compose(report).segments
+    assert [portrait.size.split(" · ")[1] for portrait in section.portraits] == [f"{size} people" for size in sizes]
+    assert len(section.table.rows[0].values) == len(section.table.columns) == 4
+
+
 def test_no_finding_is_true_by_construction(report):
     document = compose(report)
     found = [*document.findings, *document.differences, *document.sections[0].findings]

@@ -235,3 +235,7 @@ def test_a_weight_whose_few_values_have_labels_is_the_weight(tmp_path, rng):
 
 def test_a_first_column_named_score_is_a_question():
     assert role("score", np.arange(N) % 11) is None
+
+
+def test_an_interviewers_id_is_fieldwork_whatever_follows_its_name():
+    assert role("interviewer_id_wave2", [1558, 1882, 2503] * 40) == "fieldwork"

@@ -24,7 +24,8 @@ def bare_codes(survey: Survey) -> list[Note]:
 
     def count_coded(questions: list[Question]) -> int:
         numbered = (q for q in questions if all(option.lstrip("-").isdecimal() for option in q.valid_options))
-        return sum(q.kind is not Kind.SCALE or not _is_worded(survey, q) for q in numbered)
+        # Under a wording, a rating is plain to read, and so is a count from 0.
+        return sum(not ((q.kind is Kind.SCALE or _is_count(q)) and _is_worded(survey, q)) for q in numbered)
 
     closed = survey.select(Kind.SINGLE, Kind.SCALE, Kind.MULTIPLE)
     unordered = [question for question in closed if question.kind is not Kind.SCALE and len(question.options) > 2]
@@ -33,8 +34,12 @@ def bare_codes(survey: Survey) -> list[Note]:
     return [Note(_CODES, Topic.BARE_CODES)] if is_coded else []
 
 
+def _is_count(question: Question) -> bool:
+    return question.valid_options[:1] == ("0",)
+
+
 def _is_worded(survey: Survey, question: Question) -> bool:
-    """Whether more is known of a question than a column's name. Its numbers are then plain to read as ratings."""
+    """Whether more is known of a question than a column's name."""
     texts = [f"{question.wording} {item}" for item in question.items or [""]]
     headers = [survey.headers[number - 1] for number in question.columns]
     is_described = bool(headers) and not question.items and question.wording not in ("", *headers)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from chimap.analysis.wording import percent
-from chimap.narrative.figure import Figure
+from chimap.narrative.figure import Figure, points_of
 from chimap.variables import Key
 
 
@@ -182,6 +182,10 @@ class Finding:
     section: int = 0
     trend: Trend | None = None
     ranking: tuple[Bar, ...] = ()
+
+    @property
+    def points(self) -> list[Key]:
+        return points_of(self.keys)
 
     @property
     def questions(self) -> list[str]:

@@ -67,10 +67,7 @@ class Figure:
 
     def stressing(self, keys: Collection[Key]) -> Self:
         """With the points of some answers labelled first."""
-        # A cell of a grid is two points: its object, and its attribute.
-        cells = [key for key in keys if key.item and key.option]
-        keys = {*keys, *(Key("", option=part) for key in cells for part in key[1:])}
-        return replace(self, views=[replace(view, stressed=keys) for view in self.views])
+        return replace(self, views=[replace(view, stressed=set(points_of(keys))) for view in self.views])
 
     @property
     def groups(self) -> set[str]:
@@ -163,3 +160,9 @@ def _regrouped(layer: Layer, colours: Mapping[str, str]) -> Layer:
     # A pole's answer is a sign, and a score has none: they go by their item.
     names = ([name for name in reversed(pair) if name in colours] for pair in label_pairs(layer.cloud.labels))
     return replace(layer, groups=[next(iter(own), group) for own, group in zip(names, _groups(layer), strict=True)])
+
+
+def points_of(keys: Collection[Key]) -> list[Key]:
+    """The keys under which some answers may be on a map. A cell of a grid is two points: its object and attribute."""
+    sides = (Key("", option=part) for key in keys if key.item and key.option for part in key[1:])
+    return list(dict.fromkeys([*keys, *sides]))

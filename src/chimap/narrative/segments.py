@@ -40,7 +40,7 @@ _SHORT_FORM = (
 def segment_section(
     segments: Segmented, source: Traits, evidence: Sequence[Evidence], notice: str, settings: Figures
 ) -> SegmentSection:
-    banner = Banner(source, (segments.name,), np.ones(source.survey.respondents, bool))
+    banner = Banner(source, (segments.name,), np.ones(source.survey.respondents, bool), chooses=False)
     bars = tuple(map(Bar, segments.rule.names, segments.shares.tolist(), repeat(segments.placed)))
     verdict, cautions = segment_verdict.verdict(segments), list(segment_verdict.cautions(segments))
     summary = Finding(
