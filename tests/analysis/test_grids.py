@@ -43,7 +43,7 @@ def test_the_map_is_of_the_brands_and_each_has_its_own_base(quick, ticks, tmp_pa
     assert (analysis["clouds"]["rows"]["labels"], analysis["clouds"]["columns"]["labels"]) == (BRANDS, SAID)
     assert_allclose(analysis["eigenvalues"], CA().fit(np.nansum(ticks, axis=0)).eigenvalues_)
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert '["", "", "Sturdy"]' in html.unescape(page), "a finding leads to the attribute's point"
+    assert '["","","Sturdy"]' in html.unescape(page), "a finding leads to the attribute's point"
     assert "“Pim” is the one most often linked with “Sturdy”" in page
     assert f"{np.nanmean(ticks[:, 1, 1]):.0%} make that link" in page
 
