@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from itertools import repeat
-from typing import Any
 
 from xlsxwriter import Workbook
 from xlsxwriter.format import Format
-from xlsxwriter.utility import xl_col_to_name
-from xlsxwriter.worksheet import CellNumberTuple, Worksheet
+from xlsxwriter.worksheet import Worksheet
 
 from chimap.narrative.document import SIGNS, Mark, Row, Table, Unit
 
@@ -20,7 +17,6 @@ FONT = {"font_name": "Arial", "font_size": 10}
 
 _LONGEST_NAME, _LONGEST_CELL, _A4 = 31, 32_000, 9
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_column_name = cache(xl_col_to_name)
 _STYLES: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 14, "font_color": "#14527a"},
     "question": {"bold": True, "font_size": 11, "font_color": "#14527a"},
@@ -64,16 +60,6 @@ def lines(text: str, width: float) -> int:
     return count + text.count("\n")
 
 
-class _Figures(Worksheet):
-    """Writes the same bytes for a number as XlsxWriter does, without escaping its address and its format's index."""
-
-    def _write_cell(self, row: int, col: int, cell: Any) -> None:
-        if type(cell) is CellNumberTuple and cell.format and (style := cell.format.xf_index):
-            self.fh.write(f'<c r="{_column_name(col)}{row + 1}" s="{style}"><v>{cell.number:.16G}</v></c>')
-        else:
-            super()._write_cell(row, col, cell)
-
-
 class Sheets:
     """A workbook that is being written. Every sheet carries the `notice`."""
 
@@ -92,7 +78,7 @@ class Sheets:
         return self._styles[names]
 
     def add(self, name: str, title: str) -> Worksheet:
-        sheet = self._file.add_worksheet(name[:_LONGEST_NAME], _Figures)
+        sheet = self._file.add_worksheet(name[:_LONGEST_NAME])
         sheet.hide_gridlines(2)
         sheet.set_landscape()
         sheet.set_paper(_A4)
