@@ -108,7 +108,7 @@ def run(
         _check_failures(report)
         if data_file:
             progress(f"Saving {data_file.name}")
-            _save(workspace, study, report, data_file)
+            save_with_results(workspace, study, report, data_file)
         if folder and stage:
             progress("Drawing the maps and writing the report")
             is_rerun = len(sources) == 1 and not options.stated
@@ -121,7 +121,8 @@ def run(
     return report
 
 
-def _save(workspace: Workspace, study: Study, report: Report, path: Path) -> None:
+def save_with_results(workspace: Workspace, study: Study, report: Report, path: Path) -> None:
+    """Save the data with the derived questions and the coordinates of a study's report."""
     if not (survey := report.survey):
         raise ChimapError("save_data needs one row per respondent, not a table.")
 

@@ -1,5 +1,6 @@
 """One recipe on its way to an Analysis."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -37,7 +38,9 @@ class Job:
     def __init__(self, recipe: Recipe, study: Study, survey: Survey) -> None:
         self.recipe, self.failure, self.said = recipe, "", list[Note]()
         self.tally: Tally | None = None
-        self._tested, self._resampled, self._clusters = Stage[Analysis](), Stage[Analysis](), Stage[Clusters]()
+        self._resampled, self._clusters = Stage[Analysis](), Stage[Clusters]()
+        # A look at the bare map must not cost its test.
+        self._tested = defaultdict[bool, Stage[Analysis]](Stage)
         self._whole, self.survey = survey, _like_the_first_file(survey, recipe) if recipe.first_file else survey
         with self.guarded():
             self.method = method_named(recipe.method)(recipe, study, self.survey)
@@ -99,7 +102,9 @@ class Job:
                         self._completed(study), title=recipe.title, reason=recipe.reason, axis_names=recipe.axis_names
                     )
                     # Clusters are of a map, so whoever asks for them asks for it too.
-                    analysis = replace(analysis, optional=recipe.optional and study.clusters is None)
+                    analysis = replace(
+                        analysis, labels=recipe.labels, optional=recipe.optional and study.clusters is None
+                    )
                     return with_warnings(analysis, self.said + said)
             except _FAILURES as error:
                 failure = _reason(error)
@@ -119,7 +124,7 @@ class Job:
         def inferred(**skipped: int) -> Analysis:
             return self.method.test(self._fitted, self.survey, self._inputs, study.replace(**skipped))
 
-        analysis = self._tested.get(study.permutations, lambda: inferred(replicates=0))
+        analysis = self._tested[study.permutations > 0].get(study.permutations, lambda: inferred(replicates=0))
         if study.replicates:
             drawn = self._resampled.get(study.replicates, lambda: inferred(permutations=0))
             analysis = replace(analysis, bootstrap=drawn.bootstrap, notes=analysis.notes + drawn.notes)

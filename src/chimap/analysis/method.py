@@ -54,6 +54,7 @@ class Method:
         self._cover(survey)
         self.learn(survey)
         self.model = self.estimator(recipe.axes or 5)
+        self.model.sides = recipe.sides
 
     def may_skip(self, question: Question) -> bool:
         """Whether the method itself provides for those who were not asked a question."""

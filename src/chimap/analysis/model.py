@@ -10,7 +10,7 @@ import pandas as pd
 
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.segmented import Segmented
-from chimap.analysis.study.model import Figures, Slides
+from chimap.analysis.study.model import Figures, FindingChoice, MovedLabel, Slides
 from chimap.errors import Note
 from chimap.interpret.bootstrap import Bootstrap
 from chimap.interpret.clusters import Clusters
@@ -207,6 +207,8 @@ class Analysis:
         Why it is not shown, if it is not. It then has no `bootstrap`.
     axis_names : tuple of tuple of str
         What the study calls each axis: one name, or those of its negative and its positive end.
+    labels : tuple of MovedLabel
+        Those that the study places itself.
     """
 
     title: str
@@ -247,6 +249,7 @@ class Analysis:
     shortfall: Shortfall | None = None
     axis_names: tuple[tuple[str, ...], ...] = ()
     factors: tuple[Factor, ...] = ()
+    labels: tuple[MovedLabel, ...] = ()
 
     def __repr__(self) -> str:
         # The default would print respondents' rows in a notebook.
@@ -305,7 +308,7 @@ class Report:
         Whether the user asked for each respondent's coordinates and cluster.
     by : tuple of str
         The questions whose groups the user asked to compare.
-    figures, slides : Figures, and Slides or None
+    figures, slides, findings : Figures, Slides or None, and tuple of FindingChoice
         What the study asks of them.
     segments : Segmented or None
         On request. They are also a question of `survey`.
@@ -324,6 +327,7 @@ class Report:
     figures: Figures = field(default_factory=Figures)
     slides: Slides | None = None
     segments: Segmented | None = None
+    findings: tuple[FindingChoice, ...] = ()
 
     @property
     def shown(self) -> tuple[Analysis, ...]:

@@ -11,6 +11,7 @@ from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
 from chimap.analysis.model import Analysis, LeftOut, Report, Shortfall
 from chimap.analysis.plan.choose import plan
+from chimap.analysis.segmented import Segmented
 from chimap.analysis.segments.stage import Segmenter, with_segments
 from chimap.analysis.selection import shortfalls
 from chimap.analysis.source import Data, Source
@@ -96,7 +97,17 @@ class Workspace:
             figures=study.figures,
             slides=study.slides,
             segments=segments,
+            findings=study.findings,
         )
+
+    def respondents(self, study: Study) -> tuple[Study, Source, Segmented | None]:
+        """The study with its segments in full, its respondents, and their segments. Nothing is mapped."""
+        self._progress(f"Reading {', '.join(path.name for path in self.data.paths) or 'the frame'}")
+        return self._segmenter.apply(study, Options(), self.data.source(study))
+
+    def job(self, study: Study, source: Source, place: int) -> Job:
+        """The fit of one analysis of a planned study, on its `respondents`. The others wait."""
+        return self._jobs(study, source, self.data.source(study), slice(place, place + 1))[0]
 
     def placed(self, study: Study, analysis: Analysis, batch: Survey) -> pd.DataFrame:
         """The coordinates of a batch of a large file, in an analysis of a study's report."""
@@ -128,21 +139,21 @@ class Workspace:
         shown = results("Resampling", list(shown), study) if study.replicates else shown
         return [*shown.values(), *(replace(tested[place], shortfall=why) for place, why in lacking.items())], failed
 
-    def _jobs(self, study: Study, source: Source, read: Source) -> list[Job]:
+    def _jobs(self, study: Study, source: Source, read: Source, only: slice = slice(None)) -> list[Job]:
         """The fit of each recipe. Those that the study no longer has are let go. `read` is without the segments."""
         kept = self._fitted.get(read, dict)
         added = source.survey.questions[len(read.survey.questions) :]
         wanted = [(_fit_inputs(recipe, study, added), recipe) for recipe in study.analyses]
         new = {}
-        for inputs, recipe in wanted:
+        for inputs, recipe in wanted[only]:
             if inputs not in kept:
                 self._progress(f"Preparing: {recipe.title}")
                 new[inputs] = Job(recipe, study, source.survey)
         self._fit(list(new.values()), source)
-        current = {inputs: kept.get(inputs) or new[inputs] for inputs, _ in wanted}
+        current = {inputs: kept.get(inputs) or new[inputs] for inputs, _ in wanted if inputs in kept or inputs in new}
         kept.clear()
         kept |= current
-        return [current[inputs] for inputs, _ in wanted]
+        return [current[inputs] for inputs, _ in wanted[only]]
 
     def _fit(self, jobs: Sequence[Job], source: Source) -> None:
         summed = [job for job in jobs if not job.failure and job.method.can_sum]
@@ -158,9 +169,8 @@ class Workspace:
 
 def _fit_inputs(recipe: Recipe, study: Study, added: Sequence[Question]) -> str:
     """All of a study that one fit follows from."""
-    inputs = repr(
-        (recipe.replace(title="", reason="", optional=False, axis_names=()), study.by, recipe.text and study.words)
-    )
+    bare = recipe.replace(title="", reason="", optional=False, axis_names=(), labels=())
+    inputs = repr((bare, study.by, recipe.text and study.words))
     return inputs + repr(added) if any(question.name in inputs for question in added) else inputs
 
 

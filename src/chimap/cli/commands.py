@@ -69,6 +69,20 @@ def demo(output: Output = None, slides: Slides = False, template: Template = Non
     make_demo(output or Path("chimap-demo"), {"slides": slides or None, "template": template})
 
 
+@app.command("open")
+def open_app(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE...]", help="The samples of one survey, or a study.toml.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="By default, a free one.")] = 0,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """See the survey, correct it and map it, in the browser."""
+    from chimap.cli.opening import open_in_browser
+
+    open_in_browser(files or [], port, not no_browser)
+
+
 @app.command()
 def analyze(
     files: Files,

@@ -14,6 +14,7 @@ from pathlib import Path
 from chimap.analysis.model import Report
 from chimap.analysis.segments.file import SEGMENTS, segments_text
 from chimap.analysis.study.file import is_edited
+from chimap.analysis.study.model import Slides
 from chimap.errors import ChimapError, listing, warn
 from chimap.export.results import results_text, write_respondents
 from chimap.narrative.colours import unknown_groups
@@ -125,11 +126,7 @@ def _build(report: Report, new: Path) -> list[str]:
     if unknown := unknown_groups(document, report.figures.colours):
         warn(f"figures.colours: no map or chart has {listing(unknown)}. Write each as its legend or label does.")
     if report.slides:
-        from chimap.export.slides import open_template, write_slides
-
-        survey = report.survey
-        slides = slides_of(document, report.slides, lambda typed: survey[typed].name if survey else typed)
-        write_slides(slides, open_template(report.slides.template, report.figures.colours), report.title, new / SLIDES)
+        write_deck(report, document, report.slides, new / SLIDES)
     present(document, new)
     if report.segments:
         _write(new / SEGMENTS, segments_text(report.segments))
@@ -139,6 +136,14 @@ def _build(report: Report, new: Path) -> list[str]:
     _write(new / RESULTS, results_text(report, document, names))
     _write(new / CHECKSUMS, "".join(f"{_digest(new / name)}  {name}\n" for name in names))
     return [*names, CHECKSUMS]
+
+
+def write_deck(report: Report, document: Document, asked: Slides, path: Path) -> None:
+    from chimap.export.slides import open_template, write_slides
+
+    survey = report.survey
+    slides = slides_of(document, asked, lambda typed: survey[typed].name if survey else typed)
+    write_slides(slides, open_template(asked.template, report.figures.colours), report.title, path)
 
 
 def present(document: Document, folder: Path) -> None:

@@ -24,6 +24,7 @@ from chimap.methods.fits.base import Fit
 from chimap.results.cloud import Cloud
 from chimap.results.relations import Relations, associate
 from chimap.results.scalings import scale_cloud
+from chimap.results.signs import Sides
 from chimap.results.summary import Summary, summarise
 from chimap.tables.coding import Coded, code, numeric_columns
 from chimap.tables.inputs import Data, has_column_names
@@ -52,6 +53,8 @@ class Estimator(CommonSettings, Plots, TransformerMixin, BaseEstimator):
     row_cloud: ClassVar[str] = "rows"
     _scaled_clouds: ClassVar[tuple[str, str]] = ("rows", "columns")
 
+    sides: Sides = ()
+    """Set before a fit, it keeps the axes pointing as those of an earlier one did."""
     eigenvalues_: Floats
     total_inertia_: float
     warnings_: list[Note]

@@ -104,7 +104,7 @@ class CA(Estimator):
         check_dense((max(len(r), len(c)), n_axes), "The coordinates", "Ask for fewer axes.")
         found = decompose(WeightedTable(counts.values, r, c, 1 / whole.row_sums[rows], 1 / c, 1.0), self.n_components)
         self._set_axes(found.axes, float(c @ found.column_distances))
-        signs = orientation(found.columns * np.sqrt(c)[:, None], counts.columns)
+        signs = orientation(found.columns * np.sqrt(c)[:, None], counts.columns, self.sides)
         self.columns_ = Cloud(counts.columns, found.columns * signs, self.eigenvalues_, c, found.column_distances)
         self.rows_ = Cloud(counts.index, found.rows * signs, self.eigenvalues_, r, found.row_distances)
         if rows.sum() < self._shown_rows.sum():

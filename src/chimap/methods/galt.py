@@ -107,7 +107,7 @@ class GaltEstimator(SummedEstimator[Samples, LexicalSums]):
         self._every_axis = found.rows[:, : len(every_axis.values)] / np.sqrt(every_axis.values)
 
         labels, values = self._stack_labels(self._vocabulary), found.rows[:, : len(self.eigenvalues_)]
-        values = values * orientation(values * np.sqrt(weights)[:, None], labels)
+        values = values * orientation(values * np.sqrt(weights)[:, None], labels, self.sides)
         self.words_ = Cloud(labels, values, self.eigenvalues_, weights, found.row_distances)
         coefficients = self._coefficients(table, samples)
         self.variables_ = self._place_variables(coefficients)

@@ -81,7 +81,7 @@ class MultiResponseCA(Estimator):
             r, profiles, c = given.profiles()
             found = decompose(WeightedTable(profiles, r, c, 1.0, 1 / c, 1.0), self.n_components)
             self._set_axes(found.axes, float(c @ found.column_distances))
-            signs = orientation(found.columns * np.sqrt(c)[:, None], given.boxes)
+            signs = orientation(found.columns * np.sqrt(c)[:, None], given.boxes, self.sides)
             self.columns_ = Cloud(given.boxes, found.columns * signs, self.eigenvalues_, c, found.column_distances)
             self.rows_ = Cloud(given.names, found.rows * signs, self.eigenvalues_, r, found.row_distances)
             self.row_profiles_ = pd.DataFrame(profiles, given.names, given.boxes)

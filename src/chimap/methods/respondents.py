@@ -146,7 +146,8 @@ class RespondentEstimator(SummedEstimator[Coded, Sums]):
         solution, labels = self._find_axes(summed), self._labels(self._active)
         self._set_axes(solution.axes, solution.total, self._has_shares)
         self.effective_size_ = float(summed.effective_size)
-        axes = replace(solution.axes, vectors=solution.axes.vectors * orientation(solution.axes.vectors, labels))
+        vectors = solution.axes.vectors
+        axes = replace(solution.axes, vectors=vectors * orientation(vectors, labels, self.sides))
         association = self._set_columns(replace(solution, axes=axes), labels)
         self._add_results()
         self._check(association)

@@ -15,6 +15,7 @@ from chimap.analysis.wording import counted, quote, series
 from chimap.errors import Audience, Topic, collect_warnings
 from chimap.narrative import about, listings
 from chimap.narrative.banner import Banner
+from chimap.narrative.choice import Choice
 from chimap.narrative.document import (
     Book,
     Document,
@@ -45,6 +46,7 @@ from chimap.narrative.withheld import tried
 from chimap.survey import Survey
 from chimap.variables import Key, Kind
 
+SYNTHETIC = "Synthetic data: no real person gave these answers."
 _MOST_NAMED = 4
 _CAUSES = "That two answers go together does not mean that one causes the other."
 _POOLED = "A finding that names no wave takes all the waves together. "
@@ -62,7 +64,7 @@ def compose(report: Report) -> Document:
 
 def _compose(report: Report) -> Document:
     survey = report.survey
-    notice = "Synthetic data: no real person gave these answers." if report.synthetic else ""
+    notice = SYNTHETIC if report.synthetic else ""
     source = Traits(survey) if survey else None
     evidence = [Evidence(analysis, source) for analysis in report.analyses]
     built = [
@@ -88,6 +90,11 @@ def _compose(report: Report) -> Document:
         else None
     )
     findings = [segments.summary, *findings] if segments else findings
+    offered = [*findings, *differences, *(waves.more if waves else ()), *(f for s in sections for f in s.findings)]
+    choice = Choice([*offered, *counts], report.findings)
+    findings, differences = choice.main or findings, choice.reworded(differences)
+    sections = [replace(section, findings=choice.reworded(section.findings)) for section in sections]
+    segments = segments and replace(segments, summary=choice.reworded([segments.summary])[0])
     when = about.fieldwork(survey) if survey else ("", "")
     left_out = about.left_out(report, sum(not (result.maps or result.listing) for result in questions))
 
@@ -125,13 +132,14 @@ def _compose(report: Report) -> Document:
         notes=for_audience(Audience.CLIENT, report.notes),
         left_out=left_out,
         methods=[*{analysis.guide.name: analysis.guide.description for analysis in report.shown}.items(), *GLOSSARY],
-        advice=[*for_audience(Audience.ANALYST, report.notes), *(_doubts(survey) if survey else [])],
+        advice=[*choice.advice, *for_audience(Audience.ANALYST, report.notes), *(_doubts(survey) if survey else [])],
         remedy=_REMEDY,
         listings=list(technical.values()),
         colophon=f"Made by chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}.",
         sheets=sheets,
         waves=waves,
         segments=segments,
+        offered=list(choice.offered.values()),
     )
 
 

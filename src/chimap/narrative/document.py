@@ -214,6 +214,8 @@ class QuestionResult:
         The earlier answers that led to it, if not everyone was asked.
     listing : Listing or None
         For themes: the words and the typical answers of each.
+    people : int
+        Those whom `base` counts.
     """
 
     name: str
@@ -230,6 +232,7 @@ class QuestionResult:
     how: str = ""
     condition: str = ""
     listing: Listing | None = None
+    people: int = 0
 
 
 class Verdict(NamedTuple):
@@ -426,6 +429,8 @@ class Document:
         Terms, and what they mean.
     advice, remedy, listings
         For the analyst: what to check, how to correct it, and how the file was read.
+    offered : list of Finding
+        All that a study can choose its main findings from, under chimap's own headings.
     """
 
     title: str
@@ -452,6 +457,7 @@ class Document:
     sheets: list[Sheet]
     waves: Waves | None = None
     segments: SegmentSection | None = None
+    offered: Sequence[Finding] = ()
 
     @cached_property
     def finding_numbers(self) -> dict[Finding, int]:

@@ -76,8 +76,13 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
         and evidence.sound_axes == [evidence.n_passing]
     ):
         line = _view(replace(whole, is_line=True, ellipses=()), (evidence.n_passing, evidence.n_passing + 1), evidence)
-        return Figure("", "", [replace(line, notes=[_LINE, *line.notes], warning="")])
-    return Figure("", "", [_view(whole, axes, evidence) for axes in _axis_pairs(evidence)])
+        return Figure("", "", [replace(_with_moves(line, evidence), notes=[_LINE, *line.notes], warning="")])
+    return Figure("", "", [_with_moves(_view(whole, axes, evidence), evidence) for axes in _axis_pairs(evidence)])
+
+
+def _with_moves(view: Map, evidence: Evidence) -> Map:
+    labels = (label for label in evidence.analysis.labels if label.axes == view.shown_axes)
+    return replace(view, moved={label.point: (label.right, label.up) for label in labels})
 
 
 def legend_of(evidence: Evidence) -> dict[str, str]:

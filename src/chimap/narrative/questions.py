@@ -48,6 +48,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
         doubt_on(survey, question),
         tuple(maps),
         condition=_conditions(survey, question),
+        people=people,
     )
     if people < FEWEST_NAMED or not tally.lines:
         return replace(result, remark="Too few answers to show." if people else "")

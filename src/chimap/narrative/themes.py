@@ -193,7 +193,7 @@ class ThemeReport:
         heads = {name: f"Words in {language_name(name)}" if len(spoken) > 1 else "Words" for name in map(str, spoken)}
         for name in [*self._ranked, *([NO_THEME] if NO_THEME in self._bars else [])]:
             row: dict[str, object] = {"Theme": clip(name, _LONGEST_NAME), "Share": self._bars[name].value}
-            row |= {head: ", ".join(self._words(name, language)[:_MOST_WORDS]) for language, head in heads.items()}
+            row |= {head: ", ".join(self.words(name, language)[:_MOST_WORDS]) for language, head in heads.items()}
             row |= {"Typical answers": "\n".join(map(quote, self._typical(name)))} if self.is_quoted else {}
             if name != NO_THEME and (theme := frame.themes[name]).examples is not None:
                 row |= {"Examples": theme.examples, "Precision": theme.precision, "Recall": theme.recall}
@@ -205,7 +205,7 @@ class ThemeReport:
         shares = ("Share", "Precision", "Recall") if is_learnt else ("Share",)
         return Listing("What each theme holds", table, _NOTE + _LEARNT * is_learnt, shares)
 
-    def _words(self, name: str, language: str) -> list[str]:
+    def words(self, name: str, language: str) -> list[str]:
         if name == NO_THEME:
             terms = self._uncoded
             counts = {terms.texts[p]: int(terms.users[p]) for p in range(len(terms)) if terms.languages[p] == language}
@@ -219,7 +219,7 @@ class ThemeReport:
         if len(rows := self._having(name)) < FEWEST_NAMED:
             return []
         answers, languages = self.themes.answers[rows], self.themes.languages
-        leading = (word for language in languages[rows].unique() for word in self._words(name, language)[:2])
+        leading = (word for language in languages[rows].unique() for word in self.words(name, language)[:2])
         lacks = ~answers.str.contains("|".join(map(re.escape, leading)), case=False)
         oddness = (answers.str.len() / _TYPICAL_LENGTH - 1).abs() + self._counts[rows] + 2 * lacks
         ranked = oddness.sort_values(kind="stable").index

@@ -129,6 +129,7 @@ class Description:
     colours: Mapping[str, str] = field(default_factory=dict)
     greyscale: bool = False
     stressed: Collection[tuple[str, ...]] = ()
+    moved: Mapping[tuple[str, ...], tuple[float, float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_choice("select", self.select, Measure)

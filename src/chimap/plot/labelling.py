@@ -1,5 +1,6 @@
 """Which points of a plane are labelled, in what words, and where."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,6 +16,7 @@ from chimap.plot.plane import Plane
 from chimap.plot.style import Shape
 from chimap.plot.wording import short_labels
 
+Offset = tuple[float, float]
 _MINOR_TURN = 1.5
 # Shares of the frame that labels cover.
 _WELL_COVERED, _MOST_COVERED = 0.2, 0.26
@@ -77,6 +79,16 @@ def _line(across: float) -> int:
     return int(np.clip(across / 22 + 7, 20, 28))
 
 
+def moved_labels(plane: Plane, moved: Mapping[tuple[str, ...], Offset]) -> dict[tuple[int, int], Offset]:
+    """The stated places of labels, by layer and point."""
+    return {
+        (turn, point): moved[name]
+        for turn, shown in enumerate(plane.layers if moved else ())
+        for point, label in enumerate(shown.layer.cloud.labels[shown.rows])
+        if (detail := shown.layer.details.get(label)) and (name := (*detail.key, detail.name)) in moved
+    }
+
+
 def placed_labels(
     plane: Plane,
     wanted: list[Booleans],
@@ -86,6 +98,7 @@ def placed_labels(
     frame: Floats,
     size: float,
     all_wanted: bool,
+    moved: Mapping[tuple[int, int], Offset],
 ) -> tuple[list[Label], list[Booleans]]:
     """The labels that find room in a frame, and which points of each layer have one."""
     inside = [shown.within(corner, corner + frame / scale) for shown in plane.layers]
@@ -98,6 +111,9 @@ def placed_labels(
     centres = place_labels(
         anchors, queue.sizes, queue.headings, (frame[0], frame[1]), (obstacles - corner) * scale, costs
     )
+    for place, (point, turn, _) in enumerate(queue.entries):
+        if offset := moved.get((turn, point)):
+            centres[place] = np.clip(anchors[place] + offset, queue.sizes[place] / 2, frame - queue.sizes[place] / 2)
     labels = queue.labels(centres - anchors)
     labelled = [np.zeros_like(chosen) for chosen in wanted]
     for label in labels:

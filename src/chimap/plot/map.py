@@ -55,6 +55,8 @@ class Map(Description):
         Draw in black and greys, with the groups told apart by shape and shade.
     stressed : collection of tuples
         The keys, in the layers' `details`, of points to label first, and in bold.
+    moved : dict
+        From a point's key and name in `details`, as one tuple, to its label's place: pixels right and up from it.
     """
 
     def draw(self, ax: "Axes | None" = None) -> "Axes":

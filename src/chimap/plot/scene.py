@@ -10,7 +10,7 @@ from chimap.errors import ChimapError
 from chimap.lexicon.shortening import tidy
 from chimap.plot.description import Description, LayerKind
 from chimap.plot.fonts import text_size
-from chimap.plot.labelling import Label, height_needed, placed_labels, to_label
+from chimap.plot.labelling import Label, height_needed, moved_labels, placed_labels, to_label
 from chimap.plot.marks import Dots, Stroke, bounds, dots, star_note, strokes
 from chimap.plot.plane import Plane, project
 from chimap.plot.style import AXIS_TEXT, CAUTION, MUTED, TITLE_TEXT
@@ -104,7 +104,12 @@ def lay_out(description: Description, width: float, height: float | None, frame_
     limits = (low + high) / 2 + np.outer([-0.5, 0.5], frame / scale)
 
     wanted_all = description.n_labels is not None
-    labels, labelled = placed_labels(plane, wanted, description.circle, limits[0], scale, frame, size, wanted_all)
+    moved = moved_labels(plane, description.moved)
+    for turn, point in moved:
+        wanted[turn][point] = True
+    labels, labelled = placed_labels(
+        plane, wanted, description.circle, limits[0], scale, frame, size, wanted_all, moved
+    )
     beyond = sum(int((~shown.within(*limits)).sum()) for shown in plane.layers)
     foot = _foot(description, plane, across, narrow, _round_step(55 / scale))
     if not frame_only:

@@ -79,7 +79,7 @@ def requested(options: Options, candidates: Candidates, by: Sequence[str]) -> li
     crossed = [each for each in crossed if crosses_a_list(find_variables(survey, each.questions))]
     if recipe.method == "grid" and crossed:
         return crossed
-    own = recipe.replace(method=recipe.method or _method_for(recipe, survey, bool(by or options.supplementary)))
+    own = recipe.replace(method=recipe.method or method_for(recipe, survey, bool(by or options.supplementary)))
     return [own] if recipe.method else [own, *crossed]
 
 
@@ -126,7 +126,8 @@ def for_method(method: str, candidates: Candidates) -> list[Recipe]:
     return [candidates.candidate(method, parts, reason).recipe] if parts else []
 
 
-def _method_for(recipe: Recipe, survey: Survey, has_groups: bool) -> str:
+def method_for(recipe: Recipe, survey: Survey, has_groups: bool) -> str:
+    """The method for some questions, when none is named."""
     found = find_variables(survey, recipe.active)
     kinds, columns = {variables.question.kind for variables in found}, sum(len(variables.labels) for variables in found)
     if recipe.groups:

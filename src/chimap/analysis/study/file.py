@@ -61,14 +61,14 @@ def is_edited(path: Path) -> bool:
     return seal.strip() != _checksum(body)
 
 
-def study_text(study: Study, folder: Path, doubts: Sequence[str]) -> str:
-    """The study as TOML, for a file in `folder`."""
+def study_text(study: Study, folder: Path, doubts: Sequence[str], sealed: bool = True) -> str:
+    """The study as TOML, for a file in `folder`. Unless it is `sealed`, it counts as edited."""
     stated = _with_paths(study, lambda name: _relative(name, folder)).stated
     comments = [*_INTRODUCTION, *(["", "Doubts, to check first:"] if doubts else []), *(f"- {d}" for d in doubts)]
     lines = [f"# {''.join(c if c.isprintable() else ' ' for c in line)}".rstrip() for line in comments]
     body = "\n".join([*lines, tomlkit.dumps(_plain({"format": FORMAT} | stated)), ""])
     body = body.encode(errors="replace").decode()
-    return f"{body}{_SEAL}{_checksum(body)}\n"
+    return f"{body}{_SEAL}{_checksum(body)}\n" if sealed else body
 
 
 def _plain(value: object) -> Any:

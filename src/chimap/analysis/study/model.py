@@ -10,6 +10,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    FiniteFloat,
     StrictBool,
     ValidationInfo,
     field_validator,
@@ -93,6 +94,22 @@ class Section(Settings):
         return {name: value for name, value in self if value != fields[name].default}
 
 
+class MovedLabel(Section):
+    """Where a label was dragged to, in pixels from its point, on some `axes`. A `point` is its key, then its name."""
+
+    point: Names
+    axes: Several[Axes]
+    right: FiniteFloat
+    up: FiniteFloat
+
+
+class FindingChoice(Section):
+    """A main finding, by chimap's own heading, and the `heading` to show in its place."""
+
+    of: Words
+    heading: Words = ""
+
+
 class Recipe(Section):
     """One analysis to run. Questions are given by name."""
 
@@ -114,6 +131,8 @@ class Recipe(Section):
     min_share: Share | None = None
     axes: Axes | None = None
     axis_names: Several[Annotated[Names, AfterValidator(_name_or_ends)]] = ()
+    sides: tuple[Mapping[Words, Literal[1, -1]], ...] = ()
+    labels: Several[MovedLabel] = ()
 
     @property
     def active(self) -> tuple[str, ...]:
@@ -216,6 +235,7 @@ class Study(Section):
     words: Mapping[Words, WordRules] = {}
     term_themes: StrictBool = True
     reading: Mapping[Words, Any] = {}
+    findings: Several[FindingChoice] = ()
     figures: Figures = Figures()
     slides: Annotated[Slides | None, BeforeValidator(_on_or_off)] = None
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from markupsafe import Markup
@@ -18,9 +19,12 @@ from chimap.export.html.viewer import install_viewer, save_figures
 from chimap.narrative.document import Document, Row, Unit
 from chimap.narrative.tables import EVERYONE, PEOPLE
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
-def render_page(document: Document) -> str:
-    """The whole report as one HTML document, which needs no other file and no network."""
+
+def page_environment() -> "Environment":
+    """The page's templates, with all that their macros need."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -33,8 +37,15 @@ def render_page(document: Document) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.filters |= {"percent": percent, "counted": counted, "cell": _cell, "cells": _cells, "chart": lay_out}
     environment.tests |= {"finite": math.isfinite, "numeric": pd.api.types.is_numeric_dtype}
-    environment.globals |= {"document": document, "people": PEOPLE, "everyone": EVERYONE}
+    environment.globals |= {"people": PEOPLE, "everyone": EVERYONE}
     install_viewer(environment)
+    return environment
+
+
+def render_page(document: Document) -> str:
+    """The whole report as one HTML document, which needs no other file and no network."""
+    environment = page_environment()
+    environment.globals["document"] = document
     style, script = (
         (files(__package__) / "templates" / name).read_text("utf-8") for name in ("report.css", "report.js")
     )

@@ -42,7 +42,8 @@ function followPointers(viewer) {
   });
 
   stage.addEventListener("pointerup", (event) => {
-    if (!pressed.delete(event.pointerId) || press.hasMoved) return;
+    if (!pressed.delete(event.pointerId)) return;
+    if (press.hasMoved) return press.dragged?.moved && viewer.raise("labelmove", press.dragged);
     if (press.point) viewer.choose(press.point);
     else viewer.dismiss();
   });
@@ -75,6 +76,9 @@ function followKeys(viewer) {
     else if (event.key in commands) viewer[commands[event.key]]();
     else return;
     event.preventDefault();
+  });
+  viewer.stage.addEventListener("keyup", ({ key, shiftKey }) => {
+    if (key in ARROWS && shiftKey && viewer.view.chosen?.moved) viewer.raise("labelmove", viewer.view.chosen);
   });
   viewer.root.addEventListener("keydown", (event) => event.key === "Escape" && viewer.dismiss());
 }

@@ -1,5 +1,6 @@
 // The component: `new MapViewer(element, data)` fills an element with a map and its controls.
-// It raises "planechange" on the element, and offers `showPlane(index)` and `highlight(keys)`.
+// It raises "planechange", "pointchoose" and "labelmove" on the element, and offers `showPlane(index)` and
+// `highlight(keys)`.
 
 // A layout is shown at no less than this share of its size, to keep its text legible, and at no more than the next.
 const LEAST_FIT = 0.85;
@@ -123,7 +124,11 @@ class MapViewer {
     }
     this.notes.textContent = this.view.plane.notes.join(" ");
     this.redraw();
-    this.root.dispatchEvent(new CustomEvent("planechange", { detail: index, bubbles: true }));
+    this.raise("planechange", index);
+  }
+
+  raise(name, detail) {
+    this.root.dispatchEvent(new CustomEvent(name, { detail, bubbles: true }));
   }
 
   /** Bring out the points of some keys, given as [question, item, answer]. */
@@ -291,5 +296,6 @@ class MapViewer {
     for (const quote of isChosen ? quotes : []) line("blockquote", quote);
     if (!isChosen && quotes.length) line("p", "Click to read answers that use it.", "map-context");
     if (isChosen && word && !quotes.length) line("p", "No answer that uses it can be quoted.", "map-context");
+    if (isChosen) this.raise("pointchoose", point);
   }
 }
