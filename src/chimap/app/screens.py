@@ -193,7 +193,8 @@ def _point(asked: Asked) -> Context:
 
 def _tables(asked: Asked) -> Context:
     state, by = asked.state, asked.name("by")
-    row = asked.name("question") or next((question.name for question in state.survey.select()), "")
+    opinions = sorted(state.survey.select(), key=lambda question: question.role is not None)
+    row = asked.name("question") or next((question.name for question in opinions), "")
     result = state.table(state.survey[row], [by] if by else None)[1] if row else None
     return {"row": row, "by": by, "result": result}
 

@@ -24,8 +24,8 @@ def orientation(loadings: Floats, labels: pd.Index, sides: Sides = ()) -> Floats
     for axis in np.flatnonzero(leading.sum(axis=0) > 1):
         chosen[axis] = min(np.flatnonzero(leading[:, axis]).tolist(), key=lambda point: _sort_key(labels[point]))
     votes = loadings[chosen, np.arange(len(chosen))]
-    for axis, wanted in enumerate(sides[: len(votes)]):
-        votes[axis] = loadings[:, axis] @ [wanted.get(point_name(label), 0) for label in labels] or votes[axis]
+    for place, wanted in enumerate(sides[: len(votes)]):
+        votes[place] = loadings[:, place] @ [wanted.get(point_name(label), 0) for label in labels] or votes[place]
     return np.where(votes < 0, -1.0, 1.0)
 
 

@@ -8,6 +8,15 @@ function showMap(root) {
   lastViewer = Object.assign(viewer, { place });
   delete root.dataset.map;
 
+  // The whole map should be in sight, as long as its text stays legible.
+  const fit = () => {
+    const { width, height } = viewer.svg.viewBox.baseVal;
+    const scale = Math.min(Math.max((innerHeight - 225) / height, 0.85), 1.3);
+    Object.assign(viewer.stage.style, { maxWidth: `${scale * width}px` });
+  };
+  fit();
+  root.addEventListener("planechange", fit);
+
   root.addEventListener("labelmove", ({ detail: point }) => {
     const { plane, layout, points } = viewer.view;
     // So that it stays when the plane is shown again.
