@@ -15,11 +15,11 @@ from chimap.survey.files import reading
 def save(study: Study, path: Path) -> bytes:
     """Replace the file all at once. It is not sealed, so that `analyze` never overwrites it."""
     content = study_text(study, path.parent, [], sealed=False).encode()
-    _replace(path, content)
+    _overwrite(path, content)
     return content
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _overwrite(path: Path, content: bytes) -> None:
     stage = path.with_name(f".chimap-{secrets.token_hex(4)}.toml")
     try:
         with stage.open("xb") as file:
@@ -87,6 +87,6 @@ class History:
         if self._by_hand and self._content:
             # Saving would lose its comments and its layout.
             names = (self.path.with_name(f"{self.path.name}.{number}.bak") for number in count(1))
-            _replace(next(name for name in names if not name.exists()), self._content)
+            _overwrite(next(name for name in names if not name.exists()), self._content)
             self._by_hand = False
         self._content, self.study = save(study, self.path), study

@@ -59,7 +59,7 @@ class Server:
         self._session = self._shelf.open(files) if files else None
         routes = [
             Route("/", self._shell),
-            Route("/status", self._status),
+            Route("/status", self._poll),
             Route("/cancel", self._cancel, methods=["POST"]),
             Route("/show/{name}", self._threaded(self._show)),
             Route("/edit/{name}", self._threaded(self._edit), methods=["POST"]),
@@ -86,7 +86,7 @@ class Server:
         nonce = secrets.token_urlsafe(16)
         return HTMLResponse(screens.shell(nonce), headers={"Content-Security-Policy": _POLICY.format(nonce)})
 
-    async def _status(self, request: Request) -> Response:
+    async def _poll(self, request: Request) -> Response:
         if self._session and self._lock.acquire(blocking=False):
             try:
                 with suppress(ChimapError):  # the next screen tells it
