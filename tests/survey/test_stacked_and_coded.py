@@ -56,10 +56,27 @@ def test_a_wave_weighted_to_the_population_does_not_swamp_the_other(rng, pets):
     assert read_survey(pets.assign(**waves)).weights[~EARLY].mean() == pytest.approx(own[EARLY].mean())
 
 
-@pytest.mark.parametrize(("name", "rows"), [("weight_w2", np.arange(SIZE) > 150), ("weight_boost", ~EARLY)])
-def test_overlapping_waves_and_boosts_make_no_whole_weight(rng, pets, name, rows):
-    own = rng.uniform(0.96, 1.04, SIZE)
-    survey = read_survey(pets.assign(weight_w1=np.where(EARLY, own, np.nan), **{name: np.where(rows, own, np.nan)}))
+@pytest.mark.filterwarnings("ignore:.*count for nothing")
+@pytest.mark.parametrize("main", [EARLY, ~EARLY])
+@pytest.mark.parametrize("name", ["weight_north", "weight_boost"])
+def test_a_separate_sample_stays_out_of_the_figures(rng, pets, name, main):
+    own = rng.choice(rng.uniform(0.96, 1.04, 20), SIZE)
+    frame = pets.assign(**{name: np.where(main, np.nan, own)}, weight=np.where(main, own, np.nan))
+    survey = read_survey(frame)
+    for reading in (survey, read_survey(frame, overrides=survey.reading())):
+        assert_allclose(reading.weights, own * main)
+    assert name in survey["weight"].doubt
+
+
+def test_a_column_of_waves_joins_weights_of_any_names(rng, pets):
+    own = rng.choice(rng.uniform(0.96, 1.04, 20), SIZE)
+    weights = {"weight_launch": np.where(EARLY, own, np.nan), "weight_repeat": np.where(EARLY, np.nan, own)}
+    assert_allclose(read_survey(pets.assign(Wave=2 - EARLY, **weights)).weights, own)
+
+
+def test_overlapping_waves_make_no_whole_weight(rng, pets):
+    own, later = rng.uniform(0.96, 1.04, SIZE), np.arange(SIZE) > 150
+    survey = read_survey(pets.assign(weight_w1=np.where(EARLY, own, np.nan), weight_w2=np.where(later, own, np.nan)))
     assert survey.weight is None
     assert "none is used" in survey["weight_w1"].doubt
 

@@ -33,10 +33,16 @@ def fieldwork(survey: Survey) -> tuple[str, str]:
     return f"{start} to " * (first.to_period("M") != last.to_period("M")) + f"{last:%B %Y}", dated.question.name
 
 
+def _in_figures(report: Report) -> int:
+    """The respondents, but for those who have no weight."""
+    is_whole = report.survey and report.survey.respondents == report.respondents
+    return int(np.count_nonzero(report.survey.weights)) if report.survey and is_whole else report.respondents or 0
+
+
 def sample(report: Report, months: str) -> str:
     """How many, and when."""
     is_weighted = bool(report.survey and report.survey.weight)
-    size = counted(report.respondents, "respondent") + ", weighted" * is_weighted if report.respondents else ""
+    size = counted(_in_figures(report), "respondent") + ", weighted" * is_weighted if report.respondents else ""
     return " · ".join(filter(None, [size, months]))
 
 
@@ -65,7 +71,7 @@ def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[
     if banner is None:
         return found
     survey = banner.source.survey
-    who = f"{counted(report.respondents or 0, 'person', 'people')}"
+    who = f"{counted(_in_figures(report), 'person', 'people')}"
     if report.respondents != survey.respondents:
         who += f". The percentages are of {survey.respondents:,} of them, drawn at random"
     months, column = when
@@ -101,7 +107,7 @@ def left_out(report: Report, unmapped: int) -> Listing:
     if unmapped:
         rows.append((f"{counted(unmapped, 'question')}, from the maps", "Their results are under “All questions”."))
     for number, analysis in enumerate(report.shown, 1):
-        if report.survey and (missing := (report.respondents or 0) - (analysis.respondents or 0)) > 0:
+        if report.survey and (missing := _in_figures(report) - (analysis.respondents or 0)) > 0:
             why = "They were not asked its questions, or gave too few answers to be placed."
             rows.append((f"{counted(missing, 'person', 'people')}, from map {number}", why))
     return Listing("What was left out", pd.DataFrame(rows, columns=["What", "Why"]))

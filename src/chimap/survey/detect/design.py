@@ -110,14 +110,25 @@ def _with_role(role: Role, questions: Sequence[Question], columns: Sequence[Colu
 
 
 def choose_weight(questions: Sequence[Question], columns: Sequence[Column], samples: Codes) -> list[Column]:
-    """The weights that most respondents of some `samples` have, alone or with further ones; the likeliest first."""
+    """The weights that most respondents of some `samples` have, alone or with further ones; the likeliest first.
+
+    Where separate samples share a file, each with its weight, no total of them means anything: the main one is taken.
+    """
     weights, least = _ranked_weights(questions, columns), MOST_CELLS * np.bincount(samples)
 
     def is_usable(parts: Iterable[Column]) -> bool:
         return bool((np.bincount(samples, sum(map(_is_weighted, parts))) >= least).any())
 
     alone = [column for column in weights if is_usable([column])]
-    return alone or [c for c in weights if is_usable([c, *further_weights(c, questions, columns)])]
+    joined = alone or [c for c in weights if is_usable([c, *further_weights(c, questions, columns)])]
+    return joined or sorted((c for c in weights if is_usable([c, *_apart(c, weights)])), key=_is_side_sample)
+
+
+def _is_side_sample(weight: Column) -> tuple[bool, bool]:
+    """Whether a weight is a boost's, and whether its name goes on to say whose it is, as "weight_north" does."""
+    name = words("roles.weight_qualifier").sub("", cues.words_of(weight.header)).strip()
+    is_plain = any(words(f"roles.{named}").fullmatch(name) for named in ("weight", "sampling_weight"))
+    return cues.says(words("roles.boost"), weight), not is_plain
 
 
 def _ranked_weights(questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
@@ -133,14 +144,37 @@ def _ranked_weights(questions: Sequence[Question], columns: Sequence[Column]) ->
 
 
 def further_weights(first: Column, questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
-    """The weights of the other waves or samples in a file: nobody has two. A boost is meant to stay out of totals."""
+    """The weights of the other waves or forms of a file's sample. A boost is meant to stay out of totals."""
+    weights = [each for each in _ranked_weights(questions, columns) if not cues.says(words("roles.boost"), each)]
+    return [each for each in _apart(first, weights) if first in weights and _are_parts(first, each, columns)]
+
+
+def _apart(first: Column, weights: Sequence[Column]) -> list[Column]:
+    """The weights of those who lack the first, such that nobody has two."""
     found, covered = [], _is_weighted(first)
-    for column in _ranked_weights(questions, columns):
-        is_boost = any(cues.says(words("roles.boost"), part) for part in (first, column))
-        if not (is_boost or (covered & _is_weighted(column)).any()):
+    for column in weights:
+        if not (covered & _is_weighted(column)).any():
             found.append(column)
             covered = covered | _is_weighted(column)
     return found
+
+
+def _are_parts(first: Column, other: Column, columns: Sequence[Column]) -> bool:
+    """Whether two weights are of one population: only a number or a wave tells their names, or their people, apart."""
+
+    def stem(name: str) -> list[str]:
+        text = cues.words_of(name)
+        for part in ("roles.sample_part", "roles.wave", "roles.first_wave", "roles.last_wave"):
+            text = words(part).sub("", text)
+        return re.findall(r"[^\W\d]+", text)
+
+    def parts_them(column: Column) -> bool:
+        ours, theirs = (column.cells.codes[_is_weighted(weight)] for weight in (first, other))
+        return bool(min(ours.min(), theirs.min()) >= 0 and not np.isin(ours, theirs).any())
+
+    if stem(first.header) == stem(other.header) and stem(first.title) == stem(other.title):
+        return True
+    return any(parts_them(c) for c in columns if _is_named(c, "roles.wave") or _is_named(c, "roles.year"))
 
 
 def _is_weighted(column: Column) -> Mask:
@@ -160,6 +194,9 @@ def with_weight_doubts(
         if len(rivals := [other.header for other in weights if (_is_weighted(other) & _is_weighted(column)).any()]) > 1:
             several = listing(rivals)
             return f"There are several weights: {several}. The first is used unless one is stated."
+        if weights and (others := _apart(column, weights)) != further_weights(column, questions, columns):
+            apart = listing(other.header for other in others)
+            return f"Those who have {apart} seem a separate sample, and are in no figure. To count them, see --weight."
         if weights:
             is_sure = weight_evidence(column) is not Strength.LIKELY
             return None if is_sure else 'Its name or its mean is unusual for a weight. If it is none, give --weight "".'
