@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from chimap import tabulate
+from chimap import read_survey, tabulate
 from chimap.export.html import render_page
 from chimap.export.results import results_text
 from chimap.export.workbook import write_workbook
@@ -137,3 +137,20 @@ def test_an_open_question_with_no_common_word_gives_only_its_base(told, habits, 
     comments = [" ".join(words[start::600]) for start in range(600)]
     shown = result(told(habits.assign(Comment=comments), questions=list(habits)), "Comment")
     assert not shown.bars and shown.base == "Base: 600 people who wrote an answer."
+
+
+@pytest.mark.parametrize(("typed", "has_mean"), [([1e25], False), ([5e3], False), ([2e3] * 20, False), ([400], True)])
+def test_a_mean_that_a_few_extreme_values_make_is_not_given(rng, typed, has_mean):
+    spent = np.r_[typed, rng.gamma(4, 10, 600 - len(typed)).round(1)]
+    table = tabulate(read_survey(pd.DataFrame({"How much did you spend?": spent})))
+    assert table.means.iloc[:, 0].tolist() == pytest.approx([spent.mean()] * has_mean)
+    assert table.percentages.iloc[:, 0].sum() == pytest.approx(100)
+
+
+def test_a_grid_of_numbers_shows_the_bands_of_an_item_that_has_no_mean(told, rng):
+    data = pd.DataFrame({f"How much did you spend? [{item}]": rng.gamma(4, 10, 600) for item in ("Tea", "Jam", "Oil")})
+    data.iloc[0, 0] = 1e12
+    grid = {"name": "Spent", "columns": list(data), "kind": "number", "items": ["Tea", "Jam", "Oil"]}
+    (shown,) = told(read_survey(data.round(1), overrides={"questions": [grid]})).questions
+    assert [row.unit for row in shown.table.rows].count(Unit.MEAN) == 2
+    assert len(shown.by_group[0].rows) > 10

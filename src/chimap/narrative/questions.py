@@ -56,10 +56,14 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     effective = tally.effective if survey.weight else None
     whole = table_of(title, found, labels, columns, units, letters=tally.letters, effective=effective)
     is_grid = len({line.part.item for line in tally.lines}) > 1 and question.kind is not Kind.TEXT
+    # A grid of numbers is shown by its means, unless some item has none.
+    is_banded = is_grid and question.kind is Kind.NUMBER and len(tally.places(Unit.MEAN)) < len(question.keys)
     # How the interview went is of no interest by age or region. The workbook has it.
     is_record = question.role is Role.PARADATA and not banner.by and len(tally.places()) <= _MOST_BARS
     result = replace(result, table=whole, how=_HOW.get(question.kind, ""))
-    result = replace(result, by_group=[] if is_record else _by_group(tally, banner, is_grid))
+    result = replace(result, by_group=[] if is_record else _by_group(tally, banner, is_grid and not is_banded))
+    if is_banded:
+        return result
     if question.has_objects and question.kind is not Kind.GRID:
         return replace(result, matrix=_mean_ratings(tally), remark="Mean ratings. Steps in words count from 1.")
     if is_grid:
@@ -176,12 +180,13 @@ def _by_group(tally: Tally, banner: Banner, is_grid: bool) -> list[Table]:
         labels = [label._replace(heading="") for label in labels]
     units = [Unit.SHARE if is_grid and lines[place].unit is Unit.SUM else lines[place].unit for place in places]
     runs: list[list[int]] = [[]]
+    is_tabled = question.kind is Kind.RANKING or (question.kind is Kind.NUMBER and question.is_battery and not is_grid)
     for part, columns in banner.parts.items():
         if part.variable != question.name and np.isfinite(tally.comparison.value[:, columns]).any():
             for start in range(0, len(columns), MOST_COLUMNS):
                 run = columns[start : start + MOST_COLUMNS]
                 runs[-1:] = [runs[-1] + run] if len(runs[-1]) + len(run) <= MOST_COLUMNS else [runs[-1], run]
-    if not runs[0] and (is_grid or len(places) <= _MOST_BARS) and question.kind is not Kind.RANKING:
+    if not runs[0] and (is_grid or len(places) <= _MOST_BARS) and not is_tabled:
         return []
     tables = []
     for run in runs:

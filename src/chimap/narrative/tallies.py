@@ -88,7 +88,7 @@ def _lines(source: Traits, question: Question, nets: Mapping[Key, list[Question]
         yield from (Line(part, answer, answer.label, Unit.SHARE, breakdown.codes) for answer in answers)
         if question.kind is Kind.SCALE:
             yield from _summaries(source, question, part, breakdown)
-        elif is_number:
+        elif is_number and part in means:
             yield Line(part, means[part], Label(subject, "Average"), Unit.MEAN)
         yield from _nets(source, nets, part, subject)
     if question.kind is Kind.MULTIPLE:

@@ -9,10 +9,13 @@ from chimap.algebra.arrays import Booleans, Floats
 from chimap.survey import Survey
 from chimap.survey.sheet import Codes, look_up
 from chimap.tabulation.disclosure import own_words
-from chimap.variables import WRITE_IN, Breakdown, Key, Question
+from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question
 
 RARE = "(rare answers)"
 _WIDEST_BOX = 3
+# A number is extreme at so many times the upper quartile. A mean is the extremes' if they make this share of the sum,
+# or if one alone makes such shares of the sum and of the variance.
+_EXTREME, _OF_SUM, _ONE_OF_SUM, _ONE_OF_VARIANCE = 10, 1 / 3, 1 / 25, 1 / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +78,23 @@ def answers_of(survey: Survey, question: Question) -> dict[Key, list[Answer]]:
 
 
 def scores_of(survey: Survey, question: Question) -> list[Score]:
-    """The steps, numbers or ranks under each of a question's keys."""
+    """The steps, numbers or ranks under each of a question's keys; but for numbers that have no true mean."""
     scores = survey.variable(question).scores
+    if question.kind is Kind.NUMBER:
+        counted = survey.design.weights > 0
+        scores = {key: values for key, values in scores.items() if not _is_made_by_extremes(values[counted])}
     return [Score(key, np.where(base := np.isfinite(values), values, 0.0), base) for key, values in scores.items()]
+
+
+def _is_made_by_extremes(numbers: Floats) -> bool:
+    """Whether the mean would tell of a few typed values, and give them away, more than of everyone."""
+    numbers = numbers[np.isfinite(numbers)]
+    sizes = np.abs(numbers[numbers != 0])
+    if not len(sizes) or not (extremes := sizes[sizes > _EXTREME * np.quantile(sizes, 0.75, method="lower")]).any():
+        return False
+    squares = np.square((numbers - numbers.mean()) / extremes.max())
+    is_ones = extremes.max() > _ONE_OF_SUM * sizes.sum() and squares.max() > _ONE_OF_VARIANCE * squares.sum()
+    return bool(is_ones or extremes.sum() > _OF_SUM * sizes.sum())
 
 
 def step_score(question: Question, part: Key, breakdown: Breakdown) -> Score:
