@@ -169,6 +169,22 @@ def test_one_axis_is_a_line_and_a_long_battery_has_one_point_an_item():
     assert any("“Strongly agree”" in note for note in view.notes)
 
 
+def test_the_captions_of_a_long_battery_name_only_points_drawn_on_their_side():
+    view = compose(run(battery([0, 1] * 8))).sections[0].figure.views[0]
+    places = {name: place for (_, name), place in zip(view.layers[0].wording, view.layers[0].cloud.values, strict=True)}
+    named = [(axis, side, name) for axis in (0, 1) for side in (0, 1) for name in view.ends[axis][side]]
+    assert len(named) > 5
+    assert all((places[name.split(": ")[-1]][axis] > 0) == side for axis, side, name in named)
+
+
+def test_a_point_names_its_end_where_the_words_do_not_show_it_to_be_the_high_one():
+    steps = ["Did this year", "Did earlier", "Tempted", "Unlikely to", "Ruled out"]
+    data = battery([0, 1] * 8).replace(dict(zip(STEPS, steps, strict=True)))
+    grid = {"name": "Inn", "columns": list(data), "kind": "scale", "items": ITEMS, "options": steps}
+    view = compose(run(chimap.read_survey(data, overrides={"questions": [grid]}))).sections[0].figure.views[0]
+    assert sorted(view.layers[0].wording) == [(item, "Ruled out") for item in sorted(ITEMS)]
+
+
 def test_two_wordings_of_one_question_make_no_finding():
     rng, data = np.random.default_rng(1), habits(0.6)
     view = (data["Drink"] == "Cocoa") + rng.normal(size=N)

@@ -82,16 +82,17 @@ class Named:
 def _worded(layer: Layer, points: list[Point]) -> Layer:
     subjects, answers = {point.subject for point in points}, {point.answer for point in points}
     wording = [(point.subject, point.answer) for point in points]
+    is_end_implied = len(answers) == 1 and not any(point.needs_end for point in points)
     if layer.kind is LayerKind.ARROWS or (layer.partials and all(point.opposite for point in points)):
         # One end that all share is named once, by `line_notes`.
-        wording = [("", point.subject) for point in points] if len(answers) == 1 else wording
+        wording = [("", point.subject) for point in points] if is_end_implied else wording
         group = f"Towards {quote(points[0].answer)}" if len(answers) == 1 else "Scores"
         return replace(layer, wording=wording, groups=layer.groups if layer.partials else [group] * len(points))
     if all(point.opposite for point in points):
         ends = [{point.answer for point in points if point.is_low is is_low} for is_low in (False, True)]
         names = [min(end) if len(end) == 1 else side for end, side in zip(ends, ("High end", "Low end"), strict=True)]
         # An end that all the points share is named once too.
-        if len(answers) == 1 and len(subjects) == len(points):
+        if is_end_implied and len(subjects) == len(points):
             wording = [("", point.subject) for point in points]
         return replace(layer, wording=wording, groups=[_capital(names[point.is_low]) for point in points])
     if layer.kind is LayerKind.SUPPLEMENTARY:

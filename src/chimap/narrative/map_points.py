@@ -17,6 +17,7 @@ from chimap.narrative.traits import Form, Trait, Traits
 from chimap.plot import Detail
 from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
+from chimap.survey.detect.scales import order_stated
 from chimap.tabulation import FEWEST_NAMED
 from chimap.text.languages import language_name
 from chimap.variables import Key, Kind, Question
@@ -47,6 +48,8 @@ class Point:
         Whether the answer says enough without its question, where all the points share that question.
     is_statement : bool
         Whether it does so among any points.
+    needs_end : bool
+        Whether a score's end may mean less of it, so that its name alone could read backwards.
     """
 
     subject: str
@@ -58,6 +61,7 @@ class Point:
     is_low: bool = False
     stands_alone: bool = False
     is_statement: bool = False
+    needs_end: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +141,9 @@ class Points:
         item = key.item or key.option
         linked = Key(key.variable, item)
         detail = Detail(tidy(f"{item or self._names[key]}: {answer}"), _wording(question), facts, linked)
-        return Point(self._names[key], answer, detail, opposite=opposite, is_low=is_low)
+        return Point(
+            self._names[key], answer, detail, opposite=opposite, is_low=is_low, needs_end=_is_undirected(question)
+        )
 
     def _in_table(self, label: Hashable) -> Point:
         analysis, name = self.evidence.analysis, label_text(label)
@@ -228,6 +234,15 @@ def _people(trait: Trait | None) -> int:
 
 def _wording(question: Question) -> str:
     return clip(unnumbered(question.wording or question.label), _LONGEST_WORDING)
+
+
+def _is_undirected(question: Question) -> bool:
+    """Whether a scale's steps are words that do not show its last to be the high one."""
+    steps = question.valid_options
+    if question.kind is not Kind.SCALE or any(step.lstrip("+-").isdecimal() for step in steps):
+        return False
+    order = order_stated(steps)
+    return not (order.is_scale and order.options[-1] == steps[-1])
 
 
 def _scale_ends(question: Question) -> tuple[str, str]:

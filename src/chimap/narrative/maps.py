@@ -67,7 +67,9 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
     notes += line_notes(layers, [point for named in drawn.values() for point in named.points])
     if (total := getattr(evidence.analysis.model, "explained_total_", None)) is not None:
         notes.append(f"This method's axes show {percent(total)} of the pattern between them.")
-    whole = replace(_map(evidence, layers, clouds), ellipses=ellipses, notes=notes)
+    # An item's undrawn end in a caption would seem to be the point of that name on the other side.
+    captioned = drawn if _is_long_battery(evidence) else clouds
+    whole = replace(_map(evidence, layers, captioned), ellipses=ellipses, notes=notes)
     is_short = sum(len(named.points) for named in drawn.values()) <= _MOST_ON_A_LINE
     if (
         evidence.analysis.optional
