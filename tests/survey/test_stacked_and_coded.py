@@ -9,8 +9,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from chimap import read_survey
+from chimap.analysis.plan.profile import Profile
 from chimap.survey import read_crosstabs
 from chimap.survey.codebook import write_codebook
+from chimap.survey.waves.signs import interview_days
 
 SIZE = 400
 EARLY = np.arange(SIZE) < 240
@@ -222,3 +224,46 @@ def test_a_crosstab_may_have_a_column_of_codes_and_one_of_stars(tmp_path):
     (table,) = read_crosstabs(tmp_path / "t.csv")
     assert table.counts.to_dict("split")["data"] == [[12, 45], [30, 8], [52, 19]]
     assert list(table.counts.index) == ["Mill", "Dairy", "Forge"]
+
+
+@pytest.mark.parametrize(
+    ("name", "days", "is_dated"),
+    [("Date", [15, 15], False), ("Production date", [15, 16], False), ("Date", [15, 16], True)],
+)
+def test_the_date_of_a_file_is_not_that_of_its_fieldwork(pets, name, days, is_dated):
+    dates = np.where(EARLY, *(f"{day}.06.2020" for day in days))
+    assert bool(interview_days(read_survey(pets.assign(**{name: dates})))) is is_dated
+
+
+@pytest.mark.parametrize("name", ["upm", "psu"])
+def test_the_primary_unit_goes_before_the_clusters_within_it(pets, name):
+    rows = np.arange(SIZE)
+    assert read_survey(pets.assign(cluster=rows // 5, **{name: rows // 10})).psu == name
+
+
+@pytest.mark.parametrize("wording", ["Número de identificación del entrevistador", "Code de l'enquêteur"])
+def test_an_interviewers_number_is_no_quantity(labelled, rng, wording):
+    assert labelled(rng.integers(5100, 5180, SIZE), {}, wording)["v"].role == "fieldwork"
+
+
+def test_labels_that_share_their_numbers_are_types(labelled, rng):
+    types = [f"{adults} adults{rest}" for adults in range(2, 14) for rest in ("", " and children")]
+    question = labelled(rng.integers(1, 25, SIZE), dict(enumerate(types, 1)))["v"]
+    assert (question.kind, list(question.valid_options)) == ("single", types)
+
+
+def test_a_word_of_one_character_is_an_answer(labelled, rng):
+    steps = ["상", "중상", "중", "중하", "하"]
+    assert list(labelled(rng.integers(1, 6, SIZE), dict(enumerate(steps, 1)))["v"].valid_options) == steps
+
+
+@pytest.mark.parametrize("label", ["(НЕ ЗАЧИТЫВАТЬ) Затруднились ответить/отказ", "затрудняется ответить (не читать)"])
+def test_russian_non_answers_in_any_person(labelled, rng, label):
+    labels = {1: "Затруднений нет", 2: "Денег мало", 3: label}
+    assert labelled(rng.integers(1, 4, SIZE), labels)["v"].non_answers == (label,)
+
+
+def test_places_with_their_states_initials_are_names(rng):
+    places = ["".join(rng.choice(list("bdgkptaiou"), 7)).title() + " TX" for _ in range(300)]
+    survey = read_survey(pd.DataFrame({"v": rng.choice(places, SIZE)}))
+    assert Profile(survey["v"], survey, survey, False).holds_names()

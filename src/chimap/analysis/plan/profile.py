@@ -192,7 +192,9 @@ class Profile:
     def holds_names(self) -> bool:
         """Places and the like: most words have a capital."""
         texts = self._texts.iloc[:_ROWS_COMPARED]
-        words = [word for text in texts if not text.isupper() for word in re.findall(r"[^\W\d]{4,}", text)[1:]]
+        words = [
+            word for text in texts if not text.isupper() for word in re.findall(r"[^\W\d]{4,}|\b[A-Z]{2}\b", text)[1:]
+        ]
         return sum(word[0].isupper() for word in words) > _MOST * len(words) > 0
 
     def _is_several_lists(self) -> bool:

@@ -237,7 +237,7 @@ def choose_design(questions: Sequence[Question], columns: Sequence[Column]) -> t
     whole = [columns[q.columns[0] - 1] for q in questions if len(q.columns) == 1]
     strata = [c for c in whole if _is_named(c, "roles.strata") and _makes_groups(c.cells.codes)]
     perhaps = [c for c in whole if _is_named(c, "roles.perhaps_strata") and _makes_groups(c.cells.codes)]
-    named = list(filter(_is_unit, whole))
+    named = sorted(filter(_is_unit, whole), key=lambda unit: not cues.says(words("roles.primary"), unit))
     for unit in named:
         codes = unit.cells.codes
         for stratum in strata + perhaps:

@@ -136,6 +136,9 @@ def _numbers(labels: Labels) -> Proposal | None:
     is_listed = all(answer in labels.stated for answer in bare)
     if is_listed and any(leading_number(answer) is None for answer in bare) and len(bare) != MOST_STEPS:
         return None  # "Group 1", "Group 2"
+    counted = [value for answer, value in bare.items() if answer in labels.stated and leading_number(answer) == value]
+    if len(counted) - len(set(counted)) > 1:
+        return None  # "3 adults" and "3 adults with children" are types
     worded = _worded_numbers(labels)
     bands = [answer for answer in labels.worded if answer not in worded and is_amount(answer)]
     if _share(labels, bands) > OFFERED_SHARE:

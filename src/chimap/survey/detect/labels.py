@@ -13,6 +13,11 @@ from chimap.survey.detect.strays import sentinels
 from chimap.variables.question import Kind, Question
 
 
+def _is_letter(text: str) -> bool:
+    """Whether a label only marks a step. In a script without capitals, one character may be a word."""
+    return len(text) <= 1 and (text.islower() or not text.isalpha())
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     """The labels and codes of one column, or of a grid."""
@@ -61,7 +66,7 @@ class Labels:
         }
         uses = Counter(frames.values())
         found = {answer: self.codes[answer] for answer in self.valid if answer not in frames and answer in self.codes}
-        letters = [answer for answer in frames if len(plain(answer)) <= 1 and answer in self.codes]
+        letters = [answer for answer in frames if _is_letter(plain(answer)) and answer in self.codes]
         for answer, frame in frames.items():
             number = re.search(r"(?:(?<!\w)-)?\d+(?:\.\d+)?", answer)
             if number and not re.search(r"\d", frame) and (uses[frame] > 2 or not re.search(r"[\w+<>]", frame)):

@@ -41,6 +41,9 @@ def interview_days(survey: Survey) -> Dated | None:
     for question in survey.select(Kind.IGNORED):
         if question.role is Role.METADATA and len(question.columns) == 1:
             column = survey.columns_of(question)[0].take(rows)
+            # One date for everyone is the file's own.
+            if words("roles.file_date").search(plain(column.title)) or np.count_nonzero(column.cells.counts) < 2:
+                continue
             # A bare number is a date only if its name says so.
             if column.cells.matches(r"\d[-/. ]\w+[-/. ,]+\d") or words("roles.date").search(plain(column.title)):
                 days, orders = days_by_file(column, files[rows], ())
