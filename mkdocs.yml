@@ -11,6 +11,7 @@ nav:
   - Tutorial: index.md
   - Which method: choosing.md
   - Using chimap:
+      - In the browser: app.md
       - Command line: command-line.md
       - Reading a survey: reading.md
       - Roles and short names: roles.md

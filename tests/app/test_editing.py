@@ -176,7 +176,7 @@ def test_words_move_between_themes(shelf):
     session = shelf.drop([("why.csv", io.BytesIO(content))])
     change(session, questions.set_kind, question="Why", kind=Kind.TEXT)
     change(session, report.find_themes, question="Why")
-    change(session, report.move_words, question="Why themes", words=('["en", "bed"]', '["en", "pillow"]'), new="Sleep")
+    change(session, report.move_words, question="Why themes", words=('["en", "bed"]',), typed="Pillow, ", new="Sleep")
     change(session, report.rename_theme, question="Why themes", theme="Sleep", name="Bedding")
     assert shares(Session(session.history.path), "Why themes")["Bedding"] == 0.5
 

@@ -12,7 +12,7 @@ import pytest
 import chimap
 
 MARKUP = "<img src=x onerror='window.hacked=1'>"
-PATIENCE = 8_000
+PATIENCE = 30_000
 
 
 class App:

@@ -193,7 +193,7 @@ def _point(asked: Asked) -> Context:
 
 def _tables(asked: Asked) -> Context:
     state, by = asked.state, asked.name("by")
-    opinions = sorted(state.survey.select(), key=lambda question: question.role is not None)
+    opinions = sorted(state.survey.select(), key=lambda question: (question.role is not None, not question.options))
     row = asked.name("question") or next((question.name for question in opinions), "")
     result = state.table(state.survey[row], [by] if by else None)[1] if row else None
     return {"row": row, "by": by, "result": result}

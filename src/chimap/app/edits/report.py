@@ -10,7 +10,7 @@ from chimap.app.state import State
 from chimap.app.work import progress
 from chimap.errors import ChimapError
 from chimap.narrative.choice import Choice
-from chimap.themes.frame import NO_THEME, Frame, Theme
+from chimap.themes.frame import ANY_LANGUAGE, NO_THEME, Frame, Theme
 from chimap.themes.meaning import NO_MODEL
 from chimap.variables.coded import Coded
 
@@ -22,24 +22,28 @@ def find_themes(state: State, question: str) -> Study:
     return with_frames(state.study, Options(themes=(question,), theme_model=NO_MODEL), state.survey, progress)
 
 
-def move_words(state: State, question: str, words: Names = (), theme: str = "", new: str = "") -> Study:
-    """Put words in a theme, or in a `new` one, and take them out of the others. Each is [language, word] as JSON."""
+def move_words(state: State, question: str, words: Names = (), theme: str = "", new: str = "", typed: str = "") -> Study:
+    """Put words in a theme, or in a `new` one, and take them out of the others.
+
+    Each of `words` is [language, word] as JSON. Those `typed` have commas between them, and hold in every language.
+    """
     frame, target = _frame(state, question), new.strip() or theme
     moved = [_WORD.validate_json(word) for word in words]
+    added = filter(None, map(str.strip, typed.lower().split(",")))
+    moved += [(language, word) for word in added for language in frame.languages or [ANY_LANGUAGE]]
     if not (moved and target):
-        raise ChimapError("Tick some words, and choose their theme.")
+        raise ChimapError("Tick or type some words, and choose their theme.")
     themes = dict(frame.themes) | {target: frame.themes.get(target, Theme())}
     for name, held in themes.items():
         listed = {language: dict(weights) for language, weights in held.words.items()}
-        # A language that a theme does not list would be outside its base.
-        listed = listed or {language: {} for language in frame.languages}
         for language, word in moved:
             listed.get(language, {}).pop(word, None)
             if name == target:
                 listed.setdefault(language, {})[word] = 1
-        if listed != held.words and (held.words or name == target):
-            themes[name] = Theme(words=listed, answers=held.answers)
-    left = {name: t for name, t in themes.items() if t.answers or any(t.words.values()) or t is frame.themes.get(name)}
+        if listed != held.words:
+            # Whoever wrote in a language in which a theme has no word is outside its base.
+            themes[name] = Theme(words={key: kept for key, kept in listed.items() if kept}, answers=held.answers)
+    left = {name: t for name, t in themes.items() if t.answers or t.words or t is frame.themes.get(name)}
     return _with_themes(state, question, left)
 
 
