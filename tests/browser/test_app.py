@@ -130,11 +130,20 @@ def test_a_whole_job_with_markup_a_second_tab_and_a_restart(app, tab, passengers
     page.get_by_role("button", name="Make passive").click()
     expect(page.locator(".chip")).to_contain_text("Age: 18-29")
     expect(page.locator(".verdict")).to_have_text("Beats chance")
-    box = page.locator(".map-stage text", has_text="Sleeper").filter(has_not_text="Class").first.bounding_box()
+    label = page.locator(".map-stage text", has_text="Sleeper").filter(has_not_text="Class").first
+    box = label.bounding_box()
     page.mouse.move(box["x"] + 9, box["y"] + 6)
     page.mouse.down()
     page.mouse.move(box["x"] - 20, box["y"] + 46, steps=3)
     page.mouse.up()
+    dragged = label.bounding_box()
+    for button, place in ("Undo", box), ("Redo", dragged):
+        settled(page)
+        page.get_by_role("button", name=button).click()
+        settled(page)
+        expect(page.locator(".verdict")).to_have_text("Beats chance")
+        assert label.bounding_box()["y"] == pytest.approx(place["y"], abs=2)
+    assert dragged["y"] > box["y"] + 20
 
     go(page, "Tables")
     page.get_by_label("Rows").select_option("Class")

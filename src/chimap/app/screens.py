@@ -33,6 +33,7 @@ from chimap.narrative.sections import section_of
 from chimap.narrative.segments import segment_section
 from chimap.narrative.themes import ThemeReport
 from chimap.narrative.withheld import REASONS
+from chimap.plot.web import viewer_data
 from chimap.survey.open_answers import frames_of
 from chimap.themes.frame import NO_THEME
 from chimap.variables import Key, Kind, Role
@@ -144,7 +145,7 @@ def _maps(asked: Asked) -> Context:
         "recipe": recipe,
         "place": place,
         "failure": failure,
-        "figure": figure,
+        "first_look": figure and viewer_data(figure.title, figure.wide_scenes()),
         "section": state.tested.get(place),
         "methods": dict.fromkeys([recipe.method, *suited(recipe, state.survey)]),
         "used": dict.fromkeys(each.question for each in (*active, *added)),

@@ -105,7 +105,8 @@ class Server:
             return {"version": ""}
         history = self._session.history
         names = {"title": history.study.title, "path": str(history.path).encode(errors="replace").decode()}
-        return {"version": history.version, "undo": bool(history.past), "redo": bool(history.future), **names}
+        flags = {"undo": bool(history.past), "redo": bool(history.future), "synthetic": history.study.synthetic}
+        return {"version": history.version, **flags, **names}
 
     def _threaded(self, answer: Callable[[Request, Any], Response]) -> Callable[[Request], Awaitable[Response]]:
         """A route whose work tells its progress, can be cancelled, and ends in a message if it fails."""

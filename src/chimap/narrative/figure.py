@@ -89,6 +89,10 @@ class Figure:
         first = [self._lay_out(self.views[0], NARROW), self._scene]
         return [first, *([self._lay_out(view, width) for width in (NARROW, self.width)] for view in self.views[1:])]
 
+    def wide_scenes(self) -> "list[list[Scene]]":
+        """The same at its full width only, in half the time."""
+        return [[self._lay_out(view, self.width)] for view in self.views]
+
     def frame(self, width: float, height: float) -> "Scene":
         """The first view in a given room, without its title, legend and notes."""
         from chimap.plot.scene import lay_out

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from chimap.algebra.arrays import Booleans
 from chimap.analysis.model import MapKind
 from chimap.analysis.wording import counted, percent
 from chimap.errors import label_text
@@ -175,11 +176,17 @@ class Points:
         survey = self.evidence.survey
         if trait is None or survey is None:
             return []
-        weights = survey.design.weights
-        if (base := np.count_nonzero(weights[trait.base])) < FEWEST_NAMED:
+        if (base := np.count_nonzero(trait.base & self._counts)) < FEWEST_NAMED:
             return []
-        share = float(weights[trait.has].sum() / weights[trait.base].sum())
+        # Picking the rows out would take most of the time of a large survey's map.
+        having, total = (np.einsum("i,i", survey.design.weights, rows) for rows in (trait.has, trait.base))
+        share = float(having / total)
         return [f"{percent(1 - share if opposite else share)} {did}.", f"Base: {base:,} people{who}."]
+
+    @cached_property
+    def _counts(self) -> Booleans:
+        assert self.evidence.survey is not None
+        return self.evidence.survey.design.weights > 0
 
     @cached_property
     def _questions(self) -> dict[str, Question]:
@@ -229,7 +236,7 @@ def _part(question: Question, key: Key) -> Key:
 
 
 def _people(trait: Trait | None) -> int:
-    return 0 if trait is None else int(trait.has.sum())
+    return 0 if trait is None else int(np.count_nonzero(trait.has))
 
 
 def _wording(question: Question) -> str:

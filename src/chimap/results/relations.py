@@ -69,13 +69,16 @@ def associate(coded: Coded, rows: Cloud, size: float | None = None) -> Associati
     """Relate more columns to the rows of a cloud. A number is related among the rows that have one."""
     block, masses = coded.block, rows.mass.to_numpy()
     weights = masses / masses.sum()
-    scores = np.where(weights[:, None] > 0, rows.values, 0.0)
-    scores -= weights @ scores
-    scores *= np.sqrt(ratio(1.0, weights @ scores**2))
-    sums = block.category_sums(np.column_stack([np.ones(len(scores)), scores]), weights)
+    table = np.column_stack([np.ones(len(weights)), rows.values])
+    table[weights == 0] = 0
+    centre = (weights @ table)[1:]
+    # The sums are standardised, which spares several passes over the rows.
+    scale = np.sqrt(ratio(1.0, np.maximum((weights @ np.square(table))[1:] - centre**2, 0)))
+    sums = block.category_sums(table, weights)
     shares = sums[:, 0]
-    summaries = [np.column_stack([shares, np.where(shares < 1 - 1e-12, shares * (1 - shares), 0), sums[:, 1:]])]
-    summaries += [_number_summary(number, scores, weights) for number in block.numbers.T]
+    covariances = (sums[:, 1:] - np.outer(shares, centre)) * scale
+    summaries = [np.column_stack([shares, np.where(shares < 1 - 1e-12, shares * (1 - shares), 0), covariances])]
+    summaries += [_number_summary(number, table[:, 1:], weights) for number in block.numbers.T]
     summary = np.vstack(summaries)
     kept = coded.layout.input_order(usable_columns(coded.layout, summary[:, 0], np.count_nonzero(weights)))
     mean, variance, covariance = summary[kept, 0], summary[kept, 1], summary[kept, 2:]

@@ -22,7 +22,9 @@ def find_themes(state: State, question: str) -> Study:
     return with_frames(state.study, Options(themes=(question,), theme_model=NO_MODEL), state.survey, progress)
 
 
-def move_words(state: State, question: str, words: Names = (), theme: str = "", new: str = "", typed: str = "") -> Study:
+def move_words(
+    state: State, question: str, words: Names = (), theme: str = "", new: str = "", typed: str = ""
+) -> Study:
     """Put words in a theme, or in a `new` one, and take them out of the others.
 
     Each of `words` is [language, word] as JSON. Those `typed` have commas between them, and hold in every language.

@@ -52,7 +52,7 @@ function stand(status) {
   version = status.version;
   for (const control of document.querySelectorAll("[data-needs-study]")) control.hidden = !version;
   for (const name of ["undo", "redo"]) document.getElementById(name).disabled = !status[name];
-  Object.assign(saved, { textContent: version ? `${status.title || "The study"} · saved` : "", title: status.path ?? "" });
+  Object.assign(saved, { textContent: version ? `${status.title || "The study"}${status.synthetic ? " (synthetic)" : ""} · saved` : "", title: status.path ?? "" });
   document.title = status.title ? `${status.title} · chimap` : "chimap";
 }
 
@@ -72,7 +72,7 @@ const identity = (node) =>
 function keepingPlace(change) {
   const focused = document.activeElement;
   const name = main.contains(focused) && identity(focused);
-  const open = [...main.querySelectorAll("details[open][id]:not(#new)")].map((fold) => fold.id);
+  const open = [...main.querySelectorAll("details[open][id]:not(#new, #subgroup)")].map((fold) => fold.id);
   change();
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
   if (!name || focused.isConnected) return;
@@ -194,7 +194,8 @@ function edit(name, fields, { form, then, silent } = {}) {
       if ("live" in form.dataset) form.reset();
       return form.appendChild(mistake(error.message)).scrollIntoView({ block: "nearest" });
     }
-    if (form?.isConnected) form.closest(".pane").dataset.touched = "yes";
+    // The pane no longer looks as it came, so it is swapped even if it comes the same again.
+    (silent ? main.lastElementChild : form?.closest(".pane"))?.setAttribute("data-touched", "yes");
     if (then) history.pushState(null, "", `#${then}`);
     if (!silent) await show(Boolean(then));
   });
