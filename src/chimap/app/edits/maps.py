@@ -96,6 +96,8 @@ def use_question(state: State, place: int, question: str, use: Use) -> Study:
         raise ChimapError("A map needs an active question. Add another first.")
     if use is not Use.UNUSED and find_variables(survey, [question])[0].question.kind is Kind.TEXT:
         raise ChimapError("An open question has a map of its own. Add a new map for it.")
+    if use is Use.SUPPLEMENTARY and recipe.method == "grid":
+        raise ChimapError("A brand map takes no supplementary question.")
     kept = set(_parts(survey, active))
     recipe = recipe.replace(
         supplementary=rest(recipe.supplementary, use is Use.SUPPLEMENTARY),
@@ -144,7 +146,9 @@ def name_map(state: State, place: int, title: str, lows: Names = (), highs: Name
     names += recipe.axis_names[len(names) :]
     while names and not names[-1]:
         names.pop()
-    recipe = recipe.replace(title=title.strip(), axis_names=tuple(names))
+    # The names of its ends hold only if the axis keeps its direction.
+    sides = state.seen.get(recipe.title, recipe.sides) if names else recipe.sides
+    recipe = recipe.replace(title=title.strip(), axis_names=tuple(names), sides=sides)
     return _with(state, place, _titled(recipe, state).replace(optional=False))
 
 
@@ -207,6 +211,7 @@ def _by(recipe: Recipe, method: str) -> Recipe:
     if method == recipe.method:
         return recipe
     passive = recipe.passive if method in WITH_PASSIVE else {}
+    recipe = recipe.replace(supplementary=()) if method == "grid" else recipe
     return recipe.replace(method=method, questions=recipe.active, groups={}, passive=passive, focus="")
 
 

@@ -175,7 +175,10 @@ function sift(nodes, text) {
   }
 }
 
-const find = (box) => sift(box.closest("aside").querySelectorAll(".entry, .eyebrow"), box.value);
+function find(box) {
+  sift(box.closest("aside").querySelectorAll(".entry, .eyebrow"), box.value);
+  box.closest("aside").scrollTop = 0;
+}
 
 /** Send a change. A refusal is told beside the `form`; a `silent` change is on the screen already. */
 function edit(name, fields, { form, then, silent } = {}) {
