@@ -127,6 +127,14 @@ def test_what_is_written_by_hand_is_taken_up_and_kept(session):
     assert path.with_name("study.toml.1.bak").read_text() == typed
 
 
+def test_maps_lose_a_question_that_is_set_aside_and_nothing_else(session):
+    typed = Recipe(method="mca", title="Range", questions=["1-3"]), Recipe(method="pca", title="Whatever suits")
+    session.history.change(session.state().study.replace(analyses=(*session.state().study.analyses, *typed)))
+    change(session, questions.set_kind, question="Class", kind=Kind.IGNORED)
+    first, *others = read_study(session.history.path).analyses
+    assert (first.questions, tuple(others)) == (("Purpose", "Ate on board"), typed)
+
+
 def test_a_map_is_the_mca_of_its_subgroup_here_and_on_the_command_line(session, frame):
     change(session, maps.use_question, place=0, question="Age", use=maps.Use.ACTIVE)
     change(session, maps.use_question, place=0, question="Class", use=maps.Use.SUPPLEMENTARY)

@@ -43,7 +43,7 @@ class Session:
         study = edit(before)
         if study.reading != before.study.reading or study.segments != before.study.segments:
             study = with_sides(study, before)
-            study = following(study, self._state_of(study).survey)
+            study = following(study, before.survey, self._state_of(study).survey)
         if study.analyses and not before.study.analyses and (long := before.survey.reading().get("long")):
             # A study with a plan folds a long file only if it says so.
             study = study.replace(reading={**study.reading, "long": long})

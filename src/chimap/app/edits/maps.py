@@ -1,6 +1,6 @@
 """Changes of the analyses. The first one writes the plan into the study."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 import numpy as np
@@ -11,9 +11,9 @@ from chimap.analysis.plan.candidates import Candidates
 from chimap.analysis.plan.requests import method_for, requested
 from chimap.analysis.plan.titles import with_titles
 from chimap.analysis.registry import method_named
-from chimap.analysis.study.model import BY_FILE, MovedLabel, Names, Recipe, Study
+from chimap.analysis.study.model import MovedLabel, Names, Recipe, Study
 from chimap.analysis.study.options import Options
-from chimap.analysis.variables import crosses_a_list, find_variables
+from chimap.analysis.variables import canonical_names, crosses_a_list, find_variables
 from chimap.app.state import State
 from chimap.errors import ChimapError
 from chimap.results.signs import Sides, point_name
@@ -170,29 +170,32 @@ def with_sides(study: Study, before: State) -> Study:
     )
 
 
-def following(study: Study, survey: Survey) -> Study:
-    """The study without the questions that a new reading has done away with."""
+def following(study: Study, earlier: Survey, later: Survey) -> Study:
+    """The study without the questions that a new reading has done away with, or has set aside."""
 
-    def kept(names: Sequence[str]) -> tuple[str, ...]:
-        return tuple(name for name in names if name == BY_FILE or _is_asked(survey, name))
+    def is_kept(name: str) -> bool:
+        before, after = _kind(earlier, name), _kind(later, name)
+        return before is after or after not in (None, Kind.IGNORED)
 
-    recipes = (
-        recipe.replace(
+    def kept(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(filter(is_kept, names))
+
+    def narrowed(recipe: Recipe) -> Recipe:
+        return recipe.replace(
             **{field: kept(getattr(recipe, field)) for field in ("questions", "context", "supplementary", "factors")},
             groups={group: kept(names) for group, names in recipe.groups.items() if kept(names)},
-            passive={name: recipe.passive[name] for name in kept(list(recipe.passive))},
+            passive={name: recipe.passive[name] for name in kept(recipe.passive)},
         )
-        for recipe in study.analyses
-        if not recipe.text or kept([recipe.text])
-    )
-    return study.replace(by=kept(study.by), analyses=tuple(r for r in recipes if r.active or not r.title))
+
+    left = (r for r in study.analyses if (kept(r.active) or not r.active) and (not r.text or is_kept(r.text)))
+    return study.replace(by=kept(study.by), analyses=tuple(map(narrowed, left)))
 
 
-def _is_asked(survey: Survey, name: str) -> bool:
+def _kind(survey: Survey, name: str) -> Kind | None:
     try:
-        return find_variables(survey, [name])[0].question.kind is not Kind.IGNORED
+        return find_variables(survey, canonical_names(survey, [name]))[0].question.kind
     except ChimapError:
-        return False
+        return None
 
 
 def _parts(survey: Survey, names: Sequence[str]) -> list[Key]:
