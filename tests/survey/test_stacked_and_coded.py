@@ -12,7 +12,6 @@ from chimap import read_survey
 from chimap.analysis.plan.profile import Profile
 from chimap.survey import read_crosstabs
 from chimap.survey.codebook import write_codebook
-from chimap.survey.waves.signs import interview_days
 
 SIZE = 400
 EARLY = np.arange(SIZE) < 240
@@ -232,7 +231,7 @@ def test_a_crosstab_may_have_a_column_of_codes_and_one_of_stars(tmp_path):
 )
 def test_the_date_of_a_file_is_not_that_of_its_fieldwork(pets, name, days, is_dated):
     dates = np.where(EARLY, *(f"{day}.06.2020" for day in days))
-    assert bool(interview_days(read_survey(pets.assign(**{name: dates})))) is is_dated
+    assert bool(read_survey(pets.assign(**{name: dates})).dated) is is_dated
 
 
 @pytest.mark.parametrize("name", ["upm", "psu"])
@@ -267,3 +266,14 @@ def test_places_with_their_states_initials_are_names(rng):
     places = ["".join(rng.choice(list("bdgkptaiou"), 7)).title() + " TX" for _ in range(300)]
     survey = read_survey(pd.DataFrame({"v": rng.choice(places, SIZE)}))
     assert Profile(survey["v"], survey, survey, False).holds_names()
+
+
+@pytest.mark.parametrize(("days_apart", "is_left_out"), [(2, True), (-2, True), (0.25, False)])
+def test_a_box_that_a_tracker_offered_for_a_time_is_of_those_asked_then(rng, days_apart, is_left_out):
+    dates = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(SIZE) * days_apart, "D")
+    ticks = {"Oak": rng.random(SIZE) < 0.5, "Elm": rng.random(SIZE) < 0.5, "Fir": ~EARLY & (np.arange(SIZE) % 2 == 0)}
+    frame = pd.DataFrame({f"Which do you know? [{name}]": np.where(has, "Yes", "No") for name, has in ticks.items()})
+    survey = read_survey(frame.assign(Timestamp=dates.strftime("%Y-%m-%d")))
+    shares = survey.percentages(1).iloc[:, 0]
+    assert shares["Fir"] == pytest.approx(50 if is_left_out else 20)
+    assert shares["Oak"] == pytest.approx(100 * ticks["Oak"].mean())

@@ -13,7 +13,6 @@ from chimap.narrative.document import Fact, Listing
 from chimap.narrative.withheld import REASONS
 from chimap.survey import Survey
 from chimap.survey.dates import as_dates
-from chimap.survey.waves.signs import interview_days
 from chimap.tabulation import FEWEST_NAMED, compare
 from chimap.text.languages import language_name
 from chimap.variables import Kind, Role, Status
@@ -23,7 +22,7 @@ _LONGEST_FIELDWORK = pd.Timedelta(days=15 * 365)
 
 def fieldwork(survey: Survey) -> tuple[str, str]:
     """The months of the interviews, and the column that dates them; or two empty strings."""
-    if not (dated := interview_days(survey)) or dated.is_unsure or len(dated.days) < FEWEST_NAMED:
+    if not (dated := survey.dated) or dated.is_unsure or len(dated.days) < FEWEST_NAMED:
         return "", ""
     first, last = as_dates(np.quantile(dated.days, [0, 1]))
     # The first of January alone is the stamp of an anonymised export.

@@ -16,6 +16,7 @@ from chimap.lexicon import fold
 from chimap.survey import coding, grids
 from chimap.survey.dates import Order, days_by_file
 from chimap.survey.detect.bilingual import in_two_languages
+from chimap.survey.fieldwork import LEAST_SILENCE, Dated, find_dates, while_offered
 from chimap.survey.origin import Origin
 from chimap.survey.routing import Routing
 from chimap.survey.samples import Rewording, unmatched_answers
@@ -139,6 +140,18 @@ class Survey:
         """A column of dates as days since 1970, and how each file writes them; None for one that has none."""
         return days_by_file(self.columns_of(question)[0], self._sample_codes, orders)
 
+    @cached_property
+    def dated(self) -> Dated | None:
+        """The column that dates the interviews, if any does."""
+        return find_dates(self.questions, self._columns, self._sample_codes.astype(np.intp))
+
+    @cached_property
+    def _tracked_days(self) -> Floats | None:
+        """Each respondent's day, if the fieldwork is long enough for a list to have changed."""
+        if not (dated := self.dated) or dated.is_unsure or np.ptp(dated.days) < LEAST_SILENCE:
+            return None
+        return self.days_of(dated.question)[0]
+
     @property
     def wave(self) -> Question | None:
         """The question that holds each respondent's wave, if waves were stated."""
@@ -229,7 +242,10 @@ class Survey:
             written = joined_boxes(self.texts(source.question)), self.languages_or(coded.guessed)
             self._variables[question] = coded.apply(question, source, *written)
         elif question not in self._variables:
-            self._variables[question] = self._routing.variable(question)
+            found = self._routing.variable(question)
+            if question.kind is Kind.MULTIPLE and isinstance(found, Multiple) and self._tracked_days is not None:
+                found = while_offered(found, self._tracked_days)
+            self._variables[question] = found
         return self._variables[question]
 
     def _waves(self, question: Question, recipe: Waves) -> Single:

@@ -1,7 +1,7 @@
 """The answers to a question, typed by its kind. Every percentage in chimap is a share of a Breakdown's base."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress
@@ -119,10 +119,14 @@ class Scale(Single):
 
 @dataclass(frozen=True, eq=False)
 class Multiple(Variable):
-    """Tick boxes. Each has its own base, since a list can show different boxes to different people."""
+    """Tick boxes. Each has its own base, since a list can show different boxes to different people.
+
+    `unlisted` are those whom only the date of their interview puts outside a box's base.
+    """
 
     ticks: Mapping[Key, Booleans]
     shown: Mapping[Key, Booleans]
+    unlisted: Mapping[Key, Booleans] = field(default_factory=dict, kw_only=True)
 
     @cached_property
     def breakdowns(self) -> Mapping[Key, Breakdown]:

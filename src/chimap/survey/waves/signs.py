@@ -1,56 +1,21 @@
 """When the interviews were done, and the signs that a survey has waves of which the user has not said."""
 
 import shlex
-from typing import NamedTuple
 
 import numpy as np
 
 from chimap.errors import Note, Topic, listing
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
-from chimap.survey.dates import Order, days_by_file
+from chimap.survey.fieldwork import Dated
 from chimap.survey.periods import FEWEST_IN_A_WAVE, MOST_WAVES, rounds_in, spans_of
-from chimap.survey.sheet import Codes, Floats
 from chimap.survey.survey import Survey
 from chimap.survey.waves.files import Days, are_successive, with_translations
-from chimap.variables import Kind, Question, Role
 
-_ROWS_READ = 2_000
-# In days. Fieldwork that never pauses is a tracker if it lasts a year; beyond 40 years the dates are of births.
-_TRACKER, _LONGEST_FIELDWORK = 365, 40 * 365
+# In days. Fieldwork that never pauses is a tracker if it lasts a year.
+_TRACKER = 365
 # Rounds that start closer together than this may be one wave and its reminder.
 _LEAST_APART = 80
-
-
-class Dated(NamedTuple):
-    """The column that dates the interviews; some respondents' days since 1970, and their files; and whether day and
-    month may be swapped.
-    """
-
-    question: Question
-    days: Floats
-    files: Codes
-    is_unsure: bool
-
-
-def interview_days(survey: Survey) -> Dated | None:
-    """From enough respondents of every file to tell when the survey was done."""
-    files = survey.samples.cat.codes.to_numpy(np.intp)
-    by_file = (np.flatnonzero(files == file) for file in range(len(survey.sample_names)))
-    rows = np.concatenate([each[:: len(each) // _ROWS_READ + 1] for each in by_file])
-    for question in survey.select(Kind.IGNORED):
-        if question.role is Role.METADATA and len(question.columns) == 1:
-            column = survey.columns_of(question)[0].take(rows)
-            # One date for everyone is the file's own.
-            if words("roles.file_date").search(plain(column.title)) or np.count_nonzero(column.cells.counts) < 2:
-                continue
-            # A bare number is a date only if its name says so.
-            if column.cells.matches(r"\d[-/. ]\w+[-/. ,]+\d") or words("roles.date").search(plain(column.title)):
-                days, orders = days_by_file(column, files[rows], ())
-                known = np.isfinite(days)
-                if known.mean() > 1 / 2 and np.ptp(days[known]) <= _LONGEST_FIELDWORK:
-                    return Dated(question, days[known], files[rows][known], Order.UNSURE in orders)
-    return None
 
 
 def fieldwork_by_file(survey: Survey, dated: Dated | None) -> list[Days]:
@@ -85,7 +50,7 @@ def _named_column(survey: Survey) -> tuple[str, str] | None:
 
 
 def _dates_or_files(survey: Survey) -> tuple[str, str] | None:
-    dated = interview_days(survey)
+    dated = survey.dated
     if len(survey.sample_names) > 1:
         fieldwork = fieldwork_by_file(survey, dated)
         waves = with_translations(survey.file_languages, fieldwork)

@@ -13,7 +13,7 @@ from chimap.survey.stated import BY_FILE, Reading
 from chimap.survey.survey import Survey
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.survey.waves.files import as_wave, file_waves, numbers_in
-from chimap.survey.waves.signs import fieldwork_by_file, interview_days
+from chimap.survey.waves.signs import fieldwork_by_file
 from chimap.variables import Key, Kind, Question, Role
 
 _LABEL = "Wave"
@@ -30,7 +30,7 @@ def with_waves(survey: Survey, stated: Reading) -> Survey:
             raise ChimapError("period cuts dates into waves. Name the column of the dates as the wave.")
         return survey
     if stated.wave == BY_FILE:
-        files = file_waves(survey, stated.wave_names, fieldwork_by_file(survey, interview_days(survey)))
+        files = file_waves(survey, stated.wave_names, fieldwork_by_file(survey, survey.dated))
         names, recipe = list(files), Waves((), tuple(files.values()))
     else:
         try:
