@@ -31,6 +31,7 @@ nav:
       - Saving the data: saving-data.md
       - Slides: slides.md
       - Figures for print: figures.md
+      - The report's language: languages.md
   - Methods:
       - CA: methods/ca.md
       - MCA: methods/mca.md

@@ -42,12 +42,15 @@ class Note(str):
     audience : Audience
     private : bool
         Whether it may quote what only a handful answered, and so must stay out of every written file.
+    worded : str
+        The text as it was given, which may be a phrase that a report can translate.
     """
 
     code: Topic
     subjects: tuple[str, ...]
     audience: Audience
     private: bool
+    worded: str
 
     def __new__(
         cls,
@@ -59,6 +62,7 @@ class Note(str):
     ) -> Self:
         note = super().__new__(cls, text)
         note.code, note.subjects, note.audience, note.private = code, tuple(subjects), audience, private
+        note.worded = text
         return note
 
 

@@ -25,7 +25,7 @@ from chimap.survey import Survey, is_crosstab
 _MOST_DOUBTS = 20
 _TABLE_OPTIONS = {"tables", "banners", "distances", "supplementary_rows", "supplementary_columns"}
 _ANY_FILE_OPTIONS = {"method", "title", "synthetic", "sheet", "encoding", "axes", "permutations", "replicates"}
-_ANY_FILE_OPTIONS |= {"slides", "template", "figures"}
+_ANY_FILE_OPTIONS |= {"slides", "template", "figures", "report_language"}
 
 
 def analyze(
@@ -57,6 +57,7 @@ def analyze(
         `supplementary_rows`, `supplementary_columns` and `distances`.
         A question is a name or a column's number; give several as a list. `groups`, `among` and `translate` are dicts.
         `slides=True` and `template` write slides; `figures` is a dict of the study's settings for print.
+        `report_language` is that of the report: "en", "fr" or "es".
 
     Returns
     -------

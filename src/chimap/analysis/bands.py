@@ -10,6 +10,7 @@ import pandas as pd
 from chimap.algebra.arrays import Floats
 from chimap.analysis.wording import spelled
 from chimap.tabulation.disclosure import FEWEST_NAMED
+from chimap.translation import later, phrase
 
 _VALUES_A_BAND, _STEPS_IN_THE_SPREAD = 2.5, 10
 
@@ -27,23 +28,27 @@ class Banding:
         known = values[np.isfinite(values)]
         distinct, counts = np.unique(known, return_counts=True)
         if len(distinct) <= _VALUES_A_BAND * count and (counts >= FEWEST_NAMED).all():
-            return cls(tuple(map(spelled, distinct)), tuple(distinct[1:]))
+            return cls(tuple(map(_number, distinct)), tuple(distinct[1:]))
         if not (edges := _round_edges(known, count)):
-            return cls(("Any",), ())
+            return cls((phrase("Any"),), ())
         is_whole = bool((distinct % 1 == 0).all())
-        lowest = spelled(distinct[0]) if distinct[1] >= edges[0] else f"Under {spelled(edges[0])}"
+        lowest = _number(distinct[0]) if distinct[1] >= edges[0] else phrase("Under {number}", number=_number(edges[0]))
         inner = (_between(low, high, is_whole) for low, high in pairwise(edges))
-        return cls((lowest, *inner, f"{spelled(edges[-1])} or more"), edges)
+        return cls((lowest, *inner, phrase("{number} or more", number=_number(edges[-1]))), edges)
 
     def cut(self, values: Floats) -> pd.Categorical:
         codes = np.where(np.isnan(values), -1, np.searchsorted(self.edges, values, side="right"))
         return pd.Categorical.from_codes(codes, pd.Index(self.names, dtype="str"), ordered=True)
 
 
+def _number(value: float) -> str:
+    return later(spelled, value)
+
+
 def _between(low: float, high: float, is_whole: bool) -> str:
     if not is_whole:
-        return f"{spelled(low)} to under {spelled(high)}"
-    return spelled(low) if high - low == 1 else f"{spelled(low)} to {spelled(high - 1)}"
+        return phrase("{low} to under {high}", low=_number(low), high=_number(high))
+    return _number(low) if high - low == 1 else phrase("{low} to {high}", low=_number(low), high=_number(high - 1))
 
 
 def _round_edges(values: Floats, count: int) -> tuple[float, ...]:

@@ -1,7 +1,7 @@
 """Who is analysed: the respondents who are kept, the count of those who are lost, and how both are told."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from chimap.errors import Audience, Note, Topic
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import quoted
 from chimap.text.languages import language_name
+from chimap.translation import mark, tr
 from chimap.variables import Filter, Kind, Question
 
 _LONGEST_BASE, _MOST_ANSWERS_NAMED = 220, 4
@@ -109,19 +110,27 @@ def described_base(survey: Survey, recipe: Recipe, active: list[Question], tally
     routed = [condition(survey, rule) for rule in ((shared, *shared.also) if shared else ())]
     chosen = [condition(survey, Filter(name, answers))[0] for name, answers in recipe.among.items()]
     conditions = [words for words, _ in routed]
-    is_long = len(" and ".join(conditions)) > _LONGEST_BASE or any(count > _MOST_ANSWERS_NAMED for _, count in routed)
+    is_long = len(all_of(conditions)) > _LONGEST_BASE or any(count > _MOST_ANSWERS_NAMED for _, count in routed)
     if is_long or tally.treated[Treatment.NOT_ASKED] > _FEW_UNASKED * tally.respondents:
-        asked = "Those who were asked" if is_long else "Those who were asked all of these questions"
-        who = " and answered ".join(filter(None, [asked, " and ".join(chosen)]))
+        who = tr("Those who were asked") if is_long else tr("Those who were asked all of these questions")
+        who = tr("{who} and answered {conditions}", who=who, conditions=all_of(chosen)) if chosen else who
+    elif routed or chosen:
+        who = tr("Those who answered {conditions}", conditions=all_of(conditions + chosen))
     else:
-        who = f"Those who answered {' and '.join(conditions + chosen)}" if routed or chosen else "All who answered"
+        who = tr("All who answered")
     if not recipe.first_file:
         return who
     if survey.wave:
-        return f"{who}, in the files that word the answers alike"
+        return tr("{who}, in the files that word the answers alike", who=who)
     is_first = survey.samples.cat.codes == 0
     first, others = (set(survey.languages[rows].dropna()) for rows in (is_first, ~is_first))
-    return f"{who}, in {language_name(first.pop()) if len(first) == 1 and not first & others else 'the first file'}"
+    if len(first) == 1 and not first & others:
+        return tr("{who}, in {language}", who=who, language=language_name(first.pop()))
+    return tr("{who}, in the first file", who=who)
+
+
+def all_of(conditions: Iterable[str]) -> str:
+    return f" {tr('and')} ".join(conditions)
 
 
 def condition(survey: Survey, rule: Filter) -> tuple[str, int]:
@@ -129,8 +138,8 @@ def condition(survey: Survey, rule: Filter) -> tuple[str, int]:
     question = survey[rule.question]
     others = [option for option in question.valid_options if option not in rule.answers]
     if not others and question.kind in (Kind.SINGLE, Kind.SCALE) and question.valid_options:
-        return f"the question {quote(question_name(question))}", 1
+        return tr("the question {question}", question=quote(question_name(question))), 1
     is_shorter = 0 < len(others) < len(rule.answers) - 1 and question.kind is not Kind.MULTIPLE
     answers = quoted(survey, question, others if is_shorter else rule.answers)
-    words = f"{'anything but ' if is_shorter else ''}{' or '.join(answers)} to {quote(question_name(question))}"
-    return words, len(answers)
+    words = mark("anything but {answers} to {question}") if is_shorter else mark("{answers} to {question}")
+    return tr(words, answers=f" {tr('or')} ".join(answers), question=quote(question_name(question))), len(answers)

@@ -14,10 +14,11 @@ from chimap.errors import ChimapError, Note, label_text, listing
 from chimap.lexicon import fold
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import FEWEST_NAMED
+from chimap.translation import mark
 from chimap.variables import Question, Status
 
 PASSIVE = "are passive, like blanks: they do not shape the axes"
-SAME_DIRECTION = (
+SAME_DIRECTION = mark(
     "Answers that lie in the same direction tend to be given by the same people; the further from the centre, the "
     "more distinctive."
 )

@@ -23,6 +23,7 @@ from chimap.methods.ca import CA
 from chimap.results.cloud import Cloud, concatenate
 from chimap.survey import Crosstab, is_crosstab, read_crosstabs
 from chimap.tables.distances import distance_table
+from chimap.translation import mark, speaking, tr
 
 _MOST_TABLES = 5
 _CROSS_TWO = " With one row per respondent, name two questions: chimap analyze FILE --question Q --question Q"
@@ -31,6 +32,11 @@ _NOT_TESTED = "No test is claimed: "
 
 def table_report(path: Path, study: Study, options: Options, progress: Progress) -> Report:
     """The tables that the options name, or else the first few that make a map."""
+    with speaking(study.report_language):
+        return _table_report(path, study, options, progress)
+
+
+def _table_report(path: Path, study: Study, options: Options, progress: Progress) -> Report:
     try:
         tables = read_crosstabs(path, sheet=options.sheet, encoding=options.encoding)
     except ChimapError as error:
@@ -53,7 +59,7 @@ def table_report(path: Path, study: Study, options: Options, progress: Progress)
             left_out.append(LeftOut(title, str(error), failed=True))
     if others := [f"{number}. {table.title}" for number, table in enumerate(tables, 1) if table not in chosen]:
         left_out.append(LeftOut(listing(others, 40), "Not among the tables chosen. Ask for one by its number."))
-    notes = [f"The file holds {len(tables)} tables."] if len(tables) > 1 else []
+    notes = [tr("The file holds {count} tables.", count=len(tables))] if len(tables) > 1 else []
     # The total of a plain table may as well count letters or plants.
     polled = ((analysis.respondents, analysis.crosstab) for analysis in analyses)
     sizes = [size for size, table in polled if size and table and (table.percentages or len(table.banners) > 1)]
@@ -68,6 +74,7 @@ def table_report(path: Path, study: Study, options: Options, progress: Progress)
         tuple(map(told, notes)),
         figures=study.figures,
         slides=study.slides,
+        language=study.report_language,
     )
 
 
@@ -114,7 +121,9 @@ def _crosstab(table: Crosstab, study: Study, options: Options) -> Analysis:
         model,
         (counts,),
         reason="It was asked for." if options.tables else "The file holds this table.",
-        base="Everyone counted in the table" if added.empty else "Everyone counted in the rows that make the map",
+        base=tr("Everyone counted in the table")
+        if added.empty
+        else tr("Everyone counted in the rows that make the map"),
         respondents=None if people is None else round(people),
         effective_size=size,
         crosstab=table,
@@ -157,7 +166,7 @@ def _distances(table: Crosstab, options: Options) -> Analysis:
     # Distances that are all below 1 were taken for shares.
     distances = table.counts / 100 if table.percentages else table.counts
     counts = distance_table(distances, squared=options.distances == "squared")
-    guide = replace(Crossed.guide, reading="The closer two points are, the more alike they are.")
+    guide = replace(Crossed.guide, reading=mark("The closer two points are, the more alike they are."))
     model = CA(options.axes or 5).fit(counts)
     analysis = Analysis(table.title, MapKind.DISTANCES, guide, model, (counts,), reason="It was asked for.")
     analysis.clouds  # noqa: B018  (it warns of distances that are not Euclidean)

@@ -23,6 +23,7 @@ from chimap.tables.table import Table
 from chimap.tabulation import RaoScott
 from chimap.tabulation.subclouds import Contrasts
 from chimap.text import WordCounter
+from chimap.translation import ENGLISH
 from chimap.variables import Breakdown, Key
 
 
@@ -312,6 +313,8 @@ class Report:
         What the study asks of them.
     segments : Segmented or None
         On request. They are also a question of `survey`.
+    language : str
+        The code of the language in which it is written.
     """
 
     title: str
@@ -327,6 +330,7 @@ class Report:
     figures: Figures = field(default_factory=Figures)
     slides: Slides | None = None
     segments: Segmented | None = None
+    language: str = ENGLISH
     findings: tuple[FindingChoice, ...] = ()
 
     @property

@@ -14,9 +14,10 @@ from chimap.analysis.study.model import Study
 from chimap.analysis.variables import as_categories, side_by_side
 from chimap.survey import Survey
 from chimap.tables.imputation import impute
+from chimap.translation import mark
 from chimap.variables import Key, Kind
 
-ANSWERS_AND_ARROWS = (
+ANSWERS_AND_ARROWS = mark(
     "Answers that lie in the same direction tend to be given by the same people, and an arrow points towards those "
     "with high values."
 )

@@ -16,6 +16,7 @@ from chimap.survey.loading import is_description, load_sheets
 from chimap.survey.read import assemble
 from chimap.survey.sheet import Sheet
 from chimap.survey.stated import FILE_SETTINGS, Reading
+from chimap.translation import ENGLISH, speaking
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,7 @@ class Data:
         title = " ".join(words[0] for words in shared) or " ".join(names[0] if names else ["survey"])
         return title[:1].upper() + title[1:]
 
+    @speaking(ENGLISH)  # what is read serves reports in any language
     def source(self, study: Study) -> Source:
         """The respondents, as a study reads them."""
         study = study.replace(reading=apart_from_segments(study)[0])

@@ -18,10 +18,11 @@ from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING
 from chimap.tables.limits import MAX_LEVELS
 from chimap.tabulation.disclosure import FEWEST_NAMED, masked, own_words
+from chimap.translation import phrase, placeholder
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Multiple, Question, Role
 
-OTHER = "(other or blank)"
-_FILE = Question(BY_FILE, (), Kind.SINGLE, "The file that a respondent is in", "File")
+OTHER = placeholder("(other or blank)")
+_FILE = Question(BY_FILE, (), Kind.SINGLE, phrase("The file that a respondent is in"), phrase("File"))
 
 
 @dataclass(frozen=True, eq=False)

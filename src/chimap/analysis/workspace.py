@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from chimap.analysis.base import told
+from chimap.analysis.base import all_of, told
 from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
 from chimap.analysis.model import Analysis, LeftOut, Report, Shortfall
@@ -24,6 +24,7 @@ from chimap.errors import ChimapError, Note, Topic, collect_warnings, listing, w
 from chimap.survey import Survey
 from chimap.survey.waves.signs import unstated_waves
 from chimap.tabulation import LEVEL
+from chimap.translation import mark, speaking, tr
 from chimap.variables import Question
 
 
@@ -36,6 +37,7 @@ class Workspace:
     | `permutations`, `replicates`         | the tests and the ellipses        |
     | `clusters`                           | the clusters and the segments     |
     | `segments`, but for their names      | the segments, and fits that use them |
+    | `report_language`                    | the segments, and all fits        |
     | one analysis; `words`; `by`          | that fit; those of text; all fits |
     | the reading                          | the questions, and all fits       |
     | a file, its encoding or its sheet    | everything                        |
@@ -57,6 +59,10 @@ class Workspace:
 
     def analyze(self, study: Study, options: Options | None = None) -> tuple[Study, Report]:
         """The study with its analyses in full, as `options` or the plan choose them, and its report."""
+        with speaking(study.report_language):
+            return self._analyze(study, options)
+
+    def _analyze(self, study: Study, options: Options | None) -> tuple[Study, Report]:
         self._progress(f"Reading {', '.join(path.name for path in self.data.paths) or 'the frame'}")
         with collect_warnings() as said:
             source = read = self.data.source(study)
@@ -97,17 +103,20 @@ class Workspace:
             figures=study.figures,
             slides=study.slides,
             segments=segments,
+            language=study.report_language,
             findings=study.findings,
         )
 
     def respondents(self, study: Study) -> tuple[Study, Source, Segmented | None]:
         """The study with its segments in full, its respondents, and their segments. Nothing is mapped."""
         self._progress(f"Reading {', '.join(path.name for path in self.data.paths) or 'the frame'}")
-        return self._segmenter.apply(study, Options(), self.data.source(study))
+        with speaking(study.report_language):
+            return self._segmenter.apply(study, Options(), self.data.source(study))
 
     def job(self, study: Study, source: Source, place: int) -> Job:
         """The fit of one analysis of a planned study, on its `respondents`. The others wait."""
-        return self._jobs(study, source, self.data.source(study), slice(place, place + 1))[0]
+        with speaking(study.report_language):
+            return self._jobs(study, source, self.data.source(study), slice(place, place + 1))[0]
 
     def placed(self, study: Study, analysis: Analysis, batch: Survey) -> pd.DataFrame:
         """The coordinates of a batch of a large file, in an analysis of a study's report."""
@@ -171,6 +180,7 @@ def _fit_inputs(recipe: Recipe, study: Study, added: Sequence[Question]) -> str:
     """All of a study that one fit follows from."""
     bare = recipe.replace(title="", reason="", optional=False, axis_names=(), labels=())
     inputs = repr((bare, study.by, recipe.text and study.words))
+    inputs += study.report_language
     return inputs + repr(added) if any(question.name in inputs for question in added) else inputs
 
 
@@ -181,9 +191,13 @@ def _as_note(text: str) -> Note:
 def _design_notes(source: Source) -> Iterator[Note]:
     survey = source.survey
     if survey.weight:
-        yield told(f"Respondents are weighted by {listing([survey.weight, *survey.further_weights])}.")
-    stated = {"strata": survey.strata, "clusters": survey.psu}
-    if parts := [f"the {part} in {column!r}" for part, column in stated.items() if column]:
-        yield told(f"The tests and the ellipses allow for {' and '.join(parts)}.")
+        yield told(
+            tr("Respondents are weighted by {columns}.", columns=listing([survey.weight, *survey.further_weights]))
+        )
+    stated = {mark("the strata in {column!r}"): survey.strata, mark("the clusters in {column!r}"): survey.psu}
+    if parts := [tr(part, column=column) for part, column in stated.items() if column]:
+        yield told(tr("The tests and the ellipses allow for {design}.", design=all_of(parts)))
     if source.respondents > survey.respondents:
-        yield told(f"The file was read in batches, and its questions from {survey.respondents:,} respondents.")
+        yield told(
+            tr("The file was read in batches, and its questions from {count:,} respondents.", count=survey.respondents)
+        )

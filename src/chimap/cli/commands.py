@@ -37,6 +37,7 @@ ThemeCount = Annotated[int | None, _option("--n-themes", "N", "The most themes; 
 Coded = Annotated[str | None, _option("--coded", "FILE-or-Q", "Coded answers to learn the themes from.")]
 ThemeModel = Annotated[str | None, _option("--theme-model", "NAME-or-DIR", 'The model of meaning, or "none".')]
 Title = Annotated[str | None, _option("--title", "TEXT", "The report's title.")]
+ReportLanguage = Annotated[str | None, _option("--report-language", "CODE", "The report's language: en, fr or es.")]
 Axes = Annotated[int | None, _option("--axes", "N", "How many axes to keep; by default 5.")]
 Permutations = Annotated[int | None, _option("--permutations", "N", "For the test; by default 999, and 0 for none.")]
 Replicates = Annotated[int | None, _option("--replicates", "N", "For the ellipses; by default 1000, and 0 for none.")]
@@ -62,11 +63,16 @@ def chimap(
 
 
 @app.command()
-def demo(output: Output = None, slides: Slides = False, template: Template = None) -> None:
+def demo(
+    output: Output = None, slides: Slides = False, template: Template = None, report_language: ReportLanguage = None
+) -> None:
     """The whole job on a synthetic survey, in chimap-demo."""
     from chimap.cli.reports import make_demo
 
-    make_demo(output or Path("chimap-demo"), {"slides": slides or None, "template": template})
+    make_demo(
+        output or Path("chimap-demo"),
+        {"slides": slides or None, "template": template, "report_language": report_language},
+    )
 
 
 @app.command("open")
@@ -126,6 +132,7 @@ def analyze(
     sheet: Sheet = None,
     encoding: Encoding = None,
     title: Title = None,
+    report_language: ReportLanguage = None,
     slides: Slides = False,
     template: Template = None,
     scheduler: Annotated[str | None, _option("--scheduler", "ADDRESS", "Sum on this Dask scheduler.")] = None,
@@ -172,6 +179,7 @@ def analyze(
         "relative": relative or None,
     }
     shared = {"axes": axes, "permutations": permutations, "replicates": replicates, "title": title}
+    shared["report_language"] = report_language
     make_report(files, output or default_folder(files), {**options, **shared, **_reading(sheet, encoding)}, scheduler)
 
 
@@ -248,6 +256,7 @@ def ca(
     sheet: Sheet = None,
     encoding: Encoding = None,
     title: Title = None,
+    report_language: ReportLanguage = None,
     slides: Slides = False,
     template: Template = None,
 ) -> None:
@@ -264,6 +273,7 @@ def ca(
         "distances": "squared" if squared else "plain" if distances else None,
     }
     shared = {"axes": axes, "permutations": permutations, "replicates": replicates, "title": title}
+    shared["report_language"] = report_language
     make_report(
         [file], output or default_folder([]), {"method": "ca", **options, **shared, **_reading(sheet, encoding)}
     )

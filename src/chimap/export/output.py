@@ -21,6 +21,7 @@ from chimap.narrative.colours import unknown_groups
 from chimap.narrative.compose import compose
 from chimap.narrative.deck import slides_of
 from chimap.narrative.document import Document
+from chimap.translation import speaking
 
 PAGE, WORKBOOK, RESULTS, STUDY = "report.html", "tables.xlsx", "results.json", "study.toml"
 RESPONDENTS, CHECKSUMS, SLIDES, _KEPT = "respondents.csv", ".checksums", "slides.pptx", "earlier"
@@ -88,7 +89,8 @@ def write_report(
     """Build every file in `stage`, then move them into its parent in place of the earlier report."""
     folder, new = stage.parent, stage / "new"
     listed, written = earlier_files(folder), _checksums(folder)
-    names = _build(report, new)
+    with speaking(report.language):
+        names = _build(report, new)
     for name, path in attachments.items():
         if not ((folder / name).is_file() and filecmp.cmp(path, folder / name, shallow=False)):
             names.append(shutil.copyfile(path, new / name).name)

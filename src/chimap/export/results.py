@@ -19,6 +19,7 @@ from chimap.narrative.document import Change, Document, Finding, Mark, QuestionR
 from chimap.narrative.notes import publishable
 from chimap.narrative.withheld import REASONS
 from chimap.results.cloud import Cloud
+from chimap.translation import tr
 from chimap.variables.question import Role
 
 FORMAT = 1
@@ -69,7 +70,7 @@ def _analysis(analysis: Analysis) -> dict[str, Any]:
         "kind": analysis.kind,
         "reason": analysis.reason,
         "shown": not analysis.shortfall,
-        "shortfall": analysis.shortfall and {"kind": analysis.shortfall, "text": REASONS[analysis.shortfall]},
+        "shortfall": analysis.shortfall and {"kind": analysis.shortfall, "text": tr(REASONS[analysis.shortfall])},
         "text": analysis.text and analysis.text.question.name,
         "questions": [question.name for question in analysis.questions],
         "base": analysis.base,
@@ -162,7 +163,8 @@ def _change(change: Change) -> dict[str, object]:
 
 def _question(result: QuestionResult) -> dict[str, object]:
     entry = {name: getattr(result, name) for name in ("name", "title", "wording", "base", "doubt", "maps")}
-    entry |= {"themes": result.listing.frame.to_dict("records")} if result.listing else {}
+    if themes := result.listing:
+        entry["themes"] = themes.frame.set_axis(list(themes.keys), axis=1).to_dict("records")
     return entry | {"table": result.table and _table(result.table)}
 
 

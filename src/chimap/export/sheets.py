@@ -16,6 +16,7 @@ TOP, LINE, TALLEST = 3, 14, 400
 FONT = {"font_name": "Arial", "font_size": 10}
 
 _LONGEST_NAME, _LONGEST_CELL, _A4 = 31, 32_000, 9
+_NOT_IN_A_NAME = re.compile(r"[\[\]:*?/\\]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STYLES: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 14, "font_color": "#14527a"},
@@ -78,7 +79,11 @@ class Sheets:
         return self._styles[names]
 
     def add(self, name: str, title: str) -> Worksheet:
-        sheet = self._file.add_worksheet(name[:_LONGEST_NAME])
+        # A translation may be too long, have signs that a name cannot, or be cut to another's name.
+        name = _NOT_IN_A_NAME.sub("-", name.replace("'", "’"))[:_LONGEST_NAME].rstrip()
+        if name.casefold() in (sheet.name.casefold() for sheet in self._file.worksheets()):
+            name = f"{name[: _LONGEST_NAME - 5]} {len(self._file.worksheets())}"
+        sheet = self._file.add_worksheet(name)
         sheet.hide_gridlines(2)
         sheet.set_landscape()
         sheet.set_paper(_A4)

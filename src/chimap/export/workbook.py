@@ -14,6 +14,7 @@ from chimap.export.sheets import FONT, LINE, TALLEST, TOP, Sheets, cell_text, li
 from chimap.export.table_book import write_book
 from chimap.lexicon.shortening import clip
 from chimap.narrative.document import Book, Document, Listing, Table, Unit
+from chimap.translation import labelled, speaking, tr, trc
 
 _MOST_ROWS, _WIDE, _WIDEST, _ROWS_IN_VIEW = 1_000_000, 45, 70, 18
 _LABEL = 34
@@ -21,14 +22,18 @@ _LABEL = 34
 
 def write_workbook(document: Document, path: str | PathLike[str]) -> None:
     """Write every sheet of a Document, after a sheet of contents. No text ever becomes a formula or a link."""
-    with _uncollected(), Workbook(fspath(path), {"in_memory": True, "default_format_properties": FONT}) as file:
+    with (
+        speaking(document.language),
+        _uncollected(),
+        Workbook(fspath(path), {"in_memory": True, "default_format_properties": FONT}) as file,
+    ):
         # A fixed date, so that one report always gives the same bytes.
         file.set_properties({"title": clip(document.title, 200), "created": datetime(2000, 1, 1, tzinfo=UTC)})
         sheets = Sheets(file, document.notice)
-        contents = sheets.add("Contents", document.title)
+        contents = sheets.add(tr("Contents"), document.title)
         entries, questions = [], []
         for name, about, content in document.sheets:
-            sheet = sheets.add(name, f"{about}: {content.title}")
+            sheet = sheets.add(name, labelled(about, content.title))
             entries.append((f"'{sheet.name}'!A1", sheet.name, about))
             if isinstance(content, Book):
                 places = zip(content.questions, write_book(sheets, sheet, content), strict=True)
@@ -42,7 +47,12 @@ def write_workbook(document: Document, path: str | PathLike[str]) -> None:
                 _listing(sheets, sheet, content)
         entries += questions
         _listing(
-            sheets, contents, Listing("", pd.DataFrame([entry[1:] for entry in entries], columns=["Sheet", "About"]))
+            sheets,
+            contents,
+            Listing(
+                "",
+                pd.DataFrame([entry[1:] for entry in entries], columns=[tr("Sheet"), trc("what a sheet is", "About")]),
+            ),
         )
         for row, (target, name, _) in enumerate(entries, TOP + 1):
             contents.write_url(row, 0, f"internal:{target}", sheets.style("link"), name)

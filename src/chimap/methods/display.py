@@ -14,6 +14,7 @@ from chimap.plot.layers import ColourBy, Join, are_numbers, are_poles
 from chimap.plot.wording import label_pairs
 from chimap.results.cloud import Cloud
 from chimap.results.scalings import SCALINGS, scale_cloud
+from chimap.translation import tr
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -216,9 +217,9 @@ def _are_respondents(model: Any, cloud: Cloud) -> bool:
 def _crowd(name: str, cloud: Cloud, positions: Any, groups: Any) -> tuple[Layer, list[Ellipses]]:
 
     if groups is None:
-        return Layer(name, cloud, LayerKind.CROWD, positions, ["Respondents"] * len(cloud)), []
+        return Layer(name, cloud, LayerKind.CROWD, positions, [tr("Respondents")] * len(cloud)), []
     codes, names = group_codes(cloud, groups)
-    members = np.array([*names, "No group"], object)[codes].tolist()
+    members = np.array([*names, tr("No group")], object)[codes].tolist()
     drawn = cloud if positions is None else replace(cloud, values=positions)
     return Layer(name, cloud, LayerKind.CROWD, positions, members), [concentration_ellipses(drawn, groups)]
 

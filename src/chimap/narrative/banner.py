@@ -12,6 +12,7 @@ from chimap.narrative.obvious import is_recode
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Columns, compare
 from chimap.tabulation.small_cells import handfuls
+from chimap.translation import spoken
 from chimap.variables import Key, Kind, Role
 from chimap.variables.segments import Segmentation
 
@@ -104,7 +105,7 @@ def with_handfuls(groups: Sequence[Trait], weights: Floats) -> list[Trait]:
     pooled = list(groups)
     for place, people in handfuls(groups, weights):
         if (host := groups[place]).form is Form.ANSWER:
-            name, verb = host.name + POOLED, f"{host.verb}, or give a rare answer"
+            name, deed = f"{host.name} + {spoken(RARE)}", host.deed._replace(is_pooled=True)
             label = host.label._replace(name=name)
-            pooled[place] = replace(host, has=host.has | people, name=name, verb=verb, label=label, is_pooled=True)
+            pooled[place] = replace(host, has=host.has | people, name=name, deed=deed, label=label, is_pooled=True)
     return pooled

@@ -11,7 +11,7 @@ import pandas as pd
 from chimap.analysis.doubts import doubt_on
 from chimap.analysis.model import Report
 from chimap.analysis.study.model import BY_FILE
-from chimap.analysis.wording import counted, quote, series
+from chimap.analysis.wording import quote, series
 from chimap.errors import Audience, Topic, collect_warnings
 from chimap.narrative import about, listings
 from chimap.narrative.banner import Banner
@@ -29,14 +29,14 @@ from chimap.narrative.document import (
 )
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.findings import FEWEST_MAIN, MOST_MAIN, main_findings
-from chimap.narrative.glossary import GLOSSARY
+from chimap.narrative.glossary import glossary
 from chimap.narrative.group_findings import differences_by
 from chimap.narrative.notes import for_audience, on_topic
 from chimap.narrative.paths import path_figures
 from chimap.narrative.questions import result_of
 from chimap.narrative.sections import section_of
 from chimap.narrative.segments import segment_section, segment_sheets
-from chimap.narrative.tables import KEY
+from chimap.narrative.tables import key_to_marks
 from chimap.narrative.tallies import tallies
 from chimap.narrative.themes import with_themes
 from chimap.narrative.tracking import Tracker
@@ -44,27 +44,28 @@ from chimap.narrative.traits import Traits
 from chimap.narrative.trends import waves_of
 from chimap.narrative.withheld import tried
 from chimap.survey import Survey
+from chimap.translation import in_english, mark, speaking, spoken, tr, trn
 from chimap.variables import Key, Kind
 
-SYNTHETIC = "Synthetic data: no real person gave these answers."
+SYNTHETIC = mark("Synthetic data: no real person gave these answers.")
 _MOST_NAMED = 4
-_CAUSES = "That two answers go together does not mean that one causes the other."
-_POOLED = "A finding that names no wave takes all the waves together. "
-_NOTHING = Finding(Point.CAUTION, "No difference is large and sure enough to state", "The results follow.")
+_CAUSES = mark("That two answers go together does not mean that one causes the other.")
+_POOLED = mark("A finding that names no wave takes all the waves together.")
+_ASKED = mark("Percentages are of those who were asked and replied.")
 _REMEDY = "To correct a reading, edit the workbook that “chimap codebook” writes, and give it back with --codebook."
-_BARE_CODES = "The file gives many answers as bare codes, so this report shows numbers in place of their names."
+_BARE_CODES = mark("The file gives many answers as bare codes, so this report shows numbers in place of their names.")
 
 
 def compose(report: Report) -> Document:
     """Tabulate and word a report."""
     # A reader cannot act on what the counting of words or the tests of the wording set aside.
-    with collect_warnings():
+    with collect_warnings(), speaking(report.language):
         return _compose(report)
 
 
 def _compose(report: Report) -> Document:
     survey = report.survey
-    notice = SYNTHETIC if report.synthetic else ""
+    notice = tr(SYNTHETIC) if report.synthetic else ""
     source = Traits(survey) if survey else None
     evidence = [Evidence(analysis, source) for analysis in report.analyses]
     built = [
@@ -77,7 +78,9 @@ def _compose(report: Report) -> Document:
     banner = _banner(report, source) if source else None
     questions, differences, waves, themes = _questions(banner, evidence, sections) if banner else ([], [], None, [])
     counts += themes
-    findings = main_findings([*(waves.main if waves else ()), *differences], sections, counts, source) or [_NOTHING]
+    findings = main_findings([*(waves.main if waves else ()), *differences], sections, counts, source) or [
+        Finding(Point.CAUTION, tr("No difference is large and sure enough to state"), tr("The results follow."))
+    ]
     # What qualifies a comparison stands beside it.
     if waves:
         others = [finding for finding in findings if finding not in waves.main]
@@ -98,19 +101,25 @@ def _compose(report: Report) -> Document:
     when = about.fieldwork(survey) if survey else ("", "")
     left_out = about.left_out(report, sum(not (result.maps or result.listing) for result in questions))
 
-    warnings = [_BARE_CODES] if on_topic(Topic.BARE_CODES, report.notes) else []
-    subgroup = f"The figures are for one group. {report.analyses[0].base}." if banner and not banner.among.all() else ""
-    technical = {"Set aside": listings.set_aside_listing(report)} if report.left_out else {}
-    technical |= {"Questions": listings.questions_listing(survey)} if survey else {}
-    sheets = [Sheet("Findings", report.title, _findings_listing([*findings, *differences], sections))]
+    warnings = [tr(_BARE_CODES)] if on_topic(Topic.BARE_CODES, report.notes) else []
+    subgroup = (
+        tr("The figures are for one group. {base}.", base=report.analyses[0].base)
+        if banner and not banner.among.all()
+        else ""
+    )
+    technical = {"Set aside": in_english(listings.set_aside_listing, report)} if report.left_out else {}
+    technical |= {"Questions": in_english(listings.questions_listing, survey)} if survey else {}
+    sheets = [Sheet(tr("Findings"), report.title, _findings_listing([*findings, *differences], sections))]
     listed = (waves.listing, waves.not_compared) if waves else ()
     sheets += [Sheet(each.title, report.title, each) for each in listed if not each.frame.empty]
     sheets += segment_sheets(segments) if segments else []
     sheets += _question_sheets(report.title, questions)
     held = [(result.title, result.listing) for result in questions if result.listing]
-    sheets += [Sheet(f"Themes {number}", title, listing) for number, (title, listing) in enumerate(held, 1)]
+    sheets += [
+        Sheet(tr("Themes {number}", number=number), title, listing) for number, (title, listing) in enumerate(held, 1)
+    ]
     sheets += [sheet for _, found in built for sheet in found]
-    sheets += [Sheet(name, report.title, listed) for name, listed in {"Left out": left_out, **technical}.items()]
+    sheets += [Sheet(name, report.title, listed) for name, listed in {tr("Left out"): left_out, **technical}.items()]
     libraries = [f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "matplotlib")]
     return Document(
         title=report.title,
@@ -120,9 +129,7 @@ def _compose(report: Report) -> Document:
         notice=notice,
         warnings=[*warnings, *filter(None, [subgroup])],
         findings=findings,
-        footnote=f"Percentages are of those who were asked and replied. {_POOLED * bool(waves)}{_CAUSES}"
-        if survey
-        else _CAUSES,
+        footnote=" ".join([tr(_ASKED), *[tr(_POOLED)] * bool(waves), tr(_CAUSES)]) if survey else tr(_CAUSES),
         differences=[finding for finding in differences if finding not in findings],
         sections=sections,
         withheld=withheld,
@@ -131,11 +138,16 @@ def _compose(report: Report) -> Document:
         facts=about.facts(report, banner, when),
         notes=for_audience(Audience.CLIENT, report.notes),
         left_out=left_out,
-        methods=[*{analysis.guide.name: analysis.guide.description for analysis in report.shown}.items(), *GLOSSARY],
+        methods=[*{tr(each.guide.name): tr(each.guide.description) for each in report.shown}.items(), *glossary()],
         advice=[*choice.advice, *for_audience(Audience.ANALYST, report.notes), *(_doubts(survey) if survey else [])],
         remedy=_REMEDY,
         listings=list(technical.values()),
-        colophon=f"Made by chimap {version('chimap')} on Python {python_version()}, with {series(libraries)}.",
+        colophon=tr(
+            "Made by chimap {version} on Python {python_version}, with {names}.",
+            version=version("chimap"),
+            python_version=python_version(),
+            names=series(libraries),
+        ),
         sheets=sheets,
         waves=waves,
         segments=segments,
@@ -183,11 +195,28 @@ def _not_compared(report: Report) -> list[Finding]:
     subjects = {name for note in notes for name in note.subjects}
     apart = [q for q in asked if q.name in subjects or (report.survey and report.survey.unmatched(q))]
     if not apart:
-        return [Finding(Point.CAUTION, "Some questions could not be compared between the files", n) for n in notes]
+        return [
+            Finding(Point.CAUTION, tr("Some questions could not be compared between the files"), spoken(n.worded))
+            for n in notes
+        ]
     names = [quote(question.label) for question in apart]
-    listed = series(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"])
-    heading = f"{counted(len(names), 'question')} could not be compared between the files"
-    return [Finding(Point.CAUTION, heading, f"Not every file has them, or the files word them differently: {listed}.")]
+    listed = series(
+        names
+        if len(names) <= _MOST_NAMED
+        else [*names[:_MOST_NAMED], tr("{count:,} more", count=len(names) - _MOST_NAMED)]
+    )
+    heading = trn(
+        "{count:,} question could not be compared between the files",
+        "{count:,} questions could not be compared between the files",
+        len(names),
+    )
+    return [
+        Finding(
+            Point.CAUTION,
+            heading,
+            tr("Not every file has them, or the files word them differently: {listed}.", listed=listed),
+        )
+    ]
 
 
 def _doubts(survey: Survey) -> list[str]:
@@ -199,26 +228,32 @@ def _doubts(survey: Survey) -> list[str]:
 def _findings_listing(first: list[Finding], sections: list[Section]) -> Listing:
     """Each finding with the two percentages that it compares, and their bases."""
     rows = []
+    heads = [
+        (tr("First"), tr("First share"), tr("First base (people)")),
+        (tr("Second"), tr("Second share"), tr("Second base (people)")),
+    ]
     for finding in dict.fromkeys([*first, *(finding for section in sections for finding in section.findings)]):
         section = sections[finding.section - 1] if finding.section else None
-        row: dict[str, object] = {"Map": str(finding.section or ""), "Title": section.title if section else ""}
+        row: dict[str, object] = {tr("Map"): str(finding.section or ""), tr("Title"): section.title if section else ""}
         row |= {
-            "Reliability": section.verdict.label if section else "",
-            "Finding": f"{finding.heading}. {finding.text}",
+            tr("Reliability"): section.verdict.label if section else "",
+            tr("Finding"): f"{finding.heading}. {finding.text}",
         }
-        for name, bar in zip(("First", "Second"), finding.bars, strict=False):
-            row |= {name: bar.label, f"{name} share": bar.value, f"{name} base (people)": bar.base}
+        for names, bar in zip(heads, finding.bars, strict=False):
+            row |= dict(zip(names, bar, strict=True))
         rows.append(row)
     frame = pd.DataFrame(rows)
-    people = {name: frame[name].round().astype("Int64") for name in frame.columns if name.endswith("(people)")}
-    return Listing("Findings", frame.assign(**people), shares=("First share", "Second share"))
+    people = {name: frame[name].round().astype("Int64") for *_, name in heads if name in frame}
+    return Listing(tr("Findings"), frame.assign(**people), shares=tuple(names[1] for names in heads))
 
 
 def _question_sheets(title: str, questions: list[QuestionResult]) -> list[Sheet]:
     """Every question's table on one sheet, and what is to be said of each on another."""
     if not any(result.table for result in questions):
         return []
-    whole = Book("All questions", questions, "Percentages of those who were asked and replied.", KEY)
+    whole = Book(tr("All questions"), questions, tr("Percentages of those who were asked and replied."), key_to_marks())
     rows = [(result.title, result.wording, result.base, result.doubt) for result in questions]
-    wording = Listing("Wording and bases", pd.DataFrame(rows, columns=["Question", "Wording", "Base", "To check"]))
+    wording = Listing(
+        tr("Wording and bases"), pd.DataFrame(rows, columns=[tr("Question"), tr("Wording"), tr("Base"), tr("To check")])
+    )
     return [Sheet(whole.title, title, whole), Sheet(wording.title, title, wording)]

@@ -10,6 +10,7 @@ from chimap.errors import ChimapError, listing
 from chimap.narrative import slides
 from chimap.narrative.document import Document, Finding, QuestionResult
 from chimap.narrative.slides import Slide
+from chimap.translation import speaking
 
 Shown = TypeVar("Shown")
 _DOZEN, _FEWEST_MAPS, _FEWEST_SLIDES = 12, 2, 8
@@ -17,6 +18,11 @@ _DOZEN, _FEWEST_MAPS, _FEWEST_SLIDES = 12, 2, 8
 
 def slides_of(document: Document, asked: Slides, name_of: Callable[[str], str] = str) -> list[Slide]:
     """The study's deck, or else about a dozen slides. `name_of` gives a question's name from what was typed."""
+    with speaking(document.language):
+        return _deck(document, asked, name_of)
+
+
+def _deck(document: Document, asked: Slides, name_of: Callable[[str], str]) -> list[Slide]:
     deck = [] if asked.deck else _usual(document)
     for place, choice in enumerate(asked.deck, 1):
         try:

@@ -8,11 +8,13 @@ import numpy as np
 from chimap.analysis.wording import percent, quote, series
 from chimap.lexicon import is_catch_all, is_non_answer
 from chimap.narrative.contrasts import LEAST_GAP, LEAST_WORD_GAP, PICKED_Z, contrast, figures_of_bars
+from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.obvious import worth
 from chimap.narrative.traits import Form
 from chimap.tabulation import Comparison, share_test
+from chimap.translation import figure, tr
 from chimap.variables import Key
 
 # A reader cares more how men and women differ than how two opinions go together.
@@ -42,8 +44,13 @@ def group_differences(evidence: Evidence, most: int) -> Iterator[Finding]:
         found = contrast(Point.DIFFERENCE, rows[row], groups[column], table.take([row], [column]), weights[row, column])
         twins = _twins(evidence, table, row, column)
         also = [
-            f"In {rows[twin].label.heading}, {percent(table.value[twin, column])} {rows[twin].verb}, against "
-            f"{percent(table.rest[twin, column])}."
+            tr(
+                "In {language}, {share} {verb}, against {rest}.",
+                language=rows[twin].label.heading,
+                share=percent(table.value[twin, column]),
+                verb=rows[twin].verb,
+                rest=percent(table.rest[twin, column]),
+            )
             for twin in twins
         ]
         yield replace(found, text=" ".join([found.text, *also]))
@@ -61,7 +68,9 @@ def word_families(evidence: Evidence) -> Iterator[Finding]:
         if len(words) < 2:
             continue
         names = series((quote(word.name) for word in words), "or")
-        family = replace(words[0], name=names, verb=f"mention {names}", has=np.any([w.has for w in words], axis=0))
+        family = replace(
+            words[0], name=names, deed=Deed(Act.MENTION, names), has=np.any([w.has for w in words], axis=0)
+        )
         table = evidence.compare([family], evidence.groups)
         if table.z.max() > PICKED_Z:
             column = int(table.z.argmax())
@@ -89,8 +98,8 @@ def table_differences(evidence: Evidence) -> Iterator[Finding]:
         return
     banners = np.array([column.variable for column in table.columns], object)
     if not (tested := np.isfinite(table.base).any()):
-        text = "The table does not say how many people it counts, so its differences cannot be told from chance."
-        yield Finding(Point.BIAS, "These differences were not tested", text)
+        text = tr("The table does not say how many people it counts, so its differences cannot be told from chance.")
+        yield Finding(Point.BIAS, tr("These differences were not tested"), text)
     gap = np.nan_to_num(table.value - table.rest)
     score = np.where(table.notable & (gap > 0), gap * table.z, 0) if tested else gap * (gap >= LEAST_GAP)
     score[[is_non_answer(row.option) or is_catch_all(row.option) for row in table.rows]] = 0
@@ -104,9 +113,23 @@ def table_differences(evidence: Evidence) -> Iterator[Finding]:
         other = int(np.where(banners == banner, apart, -np.inf).argmax())
         bars = tuple(Bar(table.columns[place].option, values[place], bases[place]) for place in (column, other))
         answer, group, rival = map(quote, (table.rows[row].option, bars[0].label, bars[1].label))
-        heading = f"{answer} is more common in {quote(table.columns[column])} than in {rival}"
-        high, low = map(percent if values[column] >= 0.03 else "{:.2%}".format, values[[column, other]])
-        text = f"In {quote(evidence.analysis.title)}, it reaches {high} in {group}, against {low} in {rival}."
+        heading = tr(
+            "{answer} is more common in {columns} than in {rival}",
+            answer=answer,
+            columns=quote(table.columns[column]),
+            rival=rival,
+        )
+        high, low = (
+            percent(share) if values[column] >= 0.03 else figure(share, ".2%") for share in values[[column, other]]
+        )
+        text = tr(
+            "In {title}, it reaches {high} in {group}, against {low} in {rival}.",
+            title=quote(evidence.analysis.title),
+            high=high,
+            group=group,
+            low=low,
+            rival=rival,
+        )
         shown = figures_of_bars(Label("", table.rows[row].option), bars, banner)
         interest = min(gap[row, column], 1 - gap[row, column])  # the widest gaps are the obvious ones
         keys = table.rows[row]._replace(item=evidence.analysis.title), table.columns[column]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
@@ -12,6 +12,7 @@ import pandas as pd
 
 from chimap.analysis.wording import percent
 from chimap.narrative.figure import Figure, points_of
+from chimap.translation import current_language, figure, tr
 from chimap.variables import Key
 
 
@@ -29,10 +30,8 @@ class Unit(StrEnum):
             return "–"
         if self is Unit.MEAN:
             # Four digits may be a year.
-            return (
-                f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.{int(abs(value) < 100) + int(abs(value) < 1)}f}"
-            )
-        return f"{value:,.0f}" if self is Unit.PEOPLE else percent(value)
+            return figure(value, ",.0f" if abs(value) >= 10_000 else f".{int(abs(value) < 100) + int(abs(value) < 1)}f")
+        return figure(value, ",.0f") if self is Unit.PEOPLE else percent(value)
 
 
 class Mark(StrEnum):
@@ -97,12 +96,16 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """A titled list. The columns named in `shares` are fractions, shown as percentages."""
+    """A titled list. The columns named in `shares` are fractions, shown as percentages.
+
+    `keys` are the columns' English names, where results.json needs them.
+    """
 
     title: str
     frame: pd.DataFrame
     note: str = ""
     shares: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
 
 
 class Bar(NamedTuple):
@@ -131,7 +134,7 @@ class Trend:
 
 
 class Fact(NamedTuple):
-    """A term, and what is to be said under it."""
+    """A term, and what is to be said under it. A term that is a phrase is a key in results.json too."""
 
     term: str
     texts: list[str]
@@ -394,9 +397,9 @@ class Book:
     questions: list[QuestionResult]
     note: str
     key: str
-    effective: str = "Effective base"
-    entry: str = "Table {number}"
-    continued: str = "{title} (continued)"
+    effective: str = field(default_factory=lambda: tr("Effective base"))
+    entry: str = field(default_factory=lambda: tr("Table {number}"))
+    continued: str = field(default_factory=lambda: tr("{title} (continued)"))
 
 
 class Sheet(NamedTuple):
@@ -455,6 +458,7 @@ class Document:
     listings: list[Listing]
     colophon: str
     sheets: list[Sheet]
+    language: str = field(default_factory=current_language)
     waves: Waves | None = None
     segments: SegmentSection | None = None
     offered: Sequence[Finding] = ()

@@ -14,6 +14,7 @@ from chimap.plot import Layer, LayerKind, Map
 from chimap.plot.layers import legend_name
 from chimap.plot.style import PIXELS_PER_INCH
 from chimap.plot.wording import label_pairs
+from chimap.translation import current_language, speaking, tr
 from chimap.variables import Key
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ class Figure:
         From a sample's name and a word to a few answers that use it, already screened for privacy.
     settings : Figures
         How its files are drawn.
+    language : str
+        That in which it was made, and in which it is laid out whenever that is.
     """
 
     name: str
@@ -54,6 +57,7 @@ class Figure:
     notice: str = ""
     quotes: Callable[[str, str], Sequence[str]] = field(default=lambda sample, word: ())
     settings: Figures = field(default_factory=Figures)
+    language: str = field(default_factory=current_language)
 
     def styled(self, settings: Figures) -> Self:
         """With the study's colours, and its settings for print."""
@@ -97,7 +101,8 @@ class Figure:
         """The first view in a given room, without its title, legend and notes."""
         from chimap.plot.scene import lay_out
 
-        return lay_out(replace(self.views[0], cautions=()), width, height, frame_only=True)
+        with speaking(self.language):
+            return lay_out(replace(self.views[0], cautions=()), width, height, frame_only=True)
 
     def save(self, path: Path) -> None:
         """Write the picture as SVG, PDF or PNG, by the suffix, as the study asks."""
@@ -133,9 +138,10 @@ class Figure:
         asked = self.settings
         picture = replace(self.picture, greyscale=asked.greyscale)
         width, height = (side and side / MM_PER_INCH * PIXELS_PER_INCH for side in (asked.width, asked.height))
-        scene = lay_out(
-            picture if asked.titles else replace(picture, title="", subtitle=""), width or self.width, height
-        )
+        with speaking(self.language):
+            scene = lay_out(
+                picture if asked.titles else replace(picture, title="", subtitle=""), width or self.width, height
+            )
         if scene.overflows:
             raise ChimapError(
                 f"figures.height is too small for the map {quote(self.title)} with its legend and notes. "
@@ -146,11 +152,15 @@ class Figure:
     def _lay_out(self, view: Map, width: int) -> "Scene":
         from chimap.plot.scene import lay_out
 
-        return lay_out(self._standing_alone(view), width, None)
+        with speaking(self.language):
+            return lay_out(self._standing_alone(view), width, None)
 
     def _standing_alone(self, view: Map) -> Map:
         cautions = [*filter(None, [self.notice]), *view.cautions]
-        return replace(view, title=self.title, subtitle=self.base and f"Base: {self.base}", cautions=cautions)
+        with speaking(self.language):
+            return replace(
+                view, title=self.title, subtitle=self.base and tr("Base: {base}", base=self.base), cautions=cautions
+            )
 
 
 def _groups(layer: Layer) -> Sequence[str]:

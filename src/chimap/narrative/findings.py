@@ -8,28 +8,32 @@ from chimap.narrative.differences import group_differences, table_differences, w
 from chimap.narrative.document import Finding, Point, Section
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.grid_findings import grid_findings, pair_findings
+from chimap.narrative.guide import flaw_subject
 from chimap.narrative.patterns import patterns
 from chimap.narrative.theme_places import ThemeEvidence, ThemePlaces
 from chimap.narrative.toplines import toplines
 from chimap.narrative.traits import Traits
 from chimap.text.languages import language_name
+from chimap.translation import mark, tr
 
 FEWEST_MAIN, MOST_MAIN, _MOST_MAIN_BY = 3, 5, 3
 # Beyond the fewest, a main finding must hold this much interest. The others are what it keeps beside a like one.
 _LEAST_INTEREST, _SAME_MAP, _SAME_POINT, _SAME_GROUPS, _IN_DOUBT = 0.04, 0.45, 0.65, 0.6, 0.5
 _ONLY = {
-    Cause.TICKS: "People differ in how many boxes they tick. Beyond that, the map shows no more than chance would.",
-    Cause.FILTER: "The map shows only who was asked which questions.",
-    Cause.BLANKS: "The map shows only who gave no real answer.",
-    Cause.RARE: "The map shows only a few rare answers, which say little about most people.",
+    Cause.TICKS: mark(
+        "People differ in how many boxes they tick. Beyond that, the map shows no more than chance would."
+    ),
+    Cause.FILTER: mark("The map shows only who was asked which questions."),
+    Cause.BLANKS: mark("The map shows only who gave no real answer."),
+    Cause.RARE: mark("The map shows only a few rare answers, which say little about most people."),
 }
 
 
 def find(evidence: Evidence) -> list[Finding]:
     """All that an analysis supports: cautions, plain counts, patterns, then differences between groups."""
     if evidence.is_chance:
-        heading = f"The answers to {quote(evidence.analysis.title)} show no pattern beyond chance"
-        text = "Unrelated answers could give the same map, so no pattern is drawn from it."
+        heading = tr("The answers to {title} show no pattern beyond chance", title=quote(evidence.analysis.title))
+        text = tr("Unrelated answers could give the same map, so no pattern is drawn from it.")
         return [*toplines(evidence), Finding(Point.CAUTION, heading, text)]
     if evidence.stacked:
         return grid_findings(evidence)
@@ -43,8 +47,8 @@ def find(evidence: Evidence) -> list[Finding]:
     words += group_differences(evidence, 4 - len(words))
     words += word_families(evidence) if len(words) < 2 and evidence.n_passing else []
     if not words and evidence.p_value is not None:
-        text = "Taken together, the words go with the other answers, but only faintly."
-        words = [Finding(Point.CAUTION, "No single word sets a group clearly apart", text)]
+        text = tr("Taken together, the words go with the other answers, but only faintly.")
+        words = [Finding(Point.CAUTION, tr("No single word sets a group clearly apart"), text)]
     themes = ThemePlaces.of(evidence)
     return [*found, *words, *(themes.findings() if themes else ())]
 
@@ -52,18 +56,28 @@ def find(evidence: Evidence) -> list[Finding]:
 def _cautions(evidence: Evidence) -> Iterator[Finding]:
     flaws = [flaw for axis in evidence.read_axes[:2] for flaw in evidence.flaws(axis)]
     for flaw in [flaw for flaw in flaws if flaw.kind in (Cause.METADATA, Cause.LANGUAGE)][:1]:
-        cause = quote(flaw.subject) if flaw.kind == Cause.METADATA else "The language of the questionnaire"
+        cause = flaw_subject(flaw.subject) if flaw.kind == Cause.METADATA else tr("The language of the questionnaire")
         counting = any(other.kind == Cause.TICKS for other in evidence.flaws(flaw.axis))
+        contrast = tr("the main contrast") if flaw.axis == 1 else tr("the second contrast")
+        share = percent(flaw.strength)
         text = (
-            f"{cause} accounts for {percent(flaw.strength)} of the {'main' if flaw.axis == 1 else 'second'} contrast "
-            f"on this map{', which is mostly how many boxes were ticked' * counting}."
+            tr(
+                "{cause} accounts for {share} of {contrast} on this map, which is mostly how many boxes were ticked.",
+                cause=cause,
+                share=share,
+                contrast=contrast,
+            )
+            if counting
+            else tr(
+                "{cause} accounts for {share} of {contrast} on this map.", cause=cause, share=share, contrast=contrast
+            )
         )
-        yield Finding(Point.BIAS, "Some differences may come from how, where or by whom people were asked", text)
+        yield Finding(Point.BIAS, tr("Some differences may come from how, where or by whom people were asked"), text)
     if evidence.n_passing == 1 and (kinds := [flaw.kind for flaw in flaws if flaw.kind in _ONLY]):
-        yield Finding(Point.CAUTION, "The map shows no pattern in the answers themselves", _ONLY[kinds[0]])
+        yield Finding(Point.CAUTION, tr("The map shows no pattern in the answers themselves"), tr(_ONLY[kinds[0]]))
     if noisy := [language_name(sample) for sample in evidence.noisy_samples]:
-        text = "Their words are tied to the other answers no more than chance would give. They are grey on the map."
-        yield Finding(Point.CAUTION, f"The {series(noisy)} answers show no pattern", text)
+        text = tr("Their words are tied to the other answers no more than chance would give. They are grey on the map.")
+        yield Finding(Point.CAUTION, tr("The {names} answers show no pattern", names=series(noisy)), text)
 
 
 def _names(finding: Finding) -> set[str]:

@@ -13,7 +13,7 @@ from chimap.analysis.variables import canonical_names
 from chimap.errors import ChimapError, collect_warnings, listing
 from chimap.narrative.banner import POOLED, Banner
 from chimap.narrative.document import Unit
-from chimap.narrative.tables import EVERYONE
+from chimap.narrative.tables import everyone
 from chimap.narrative.tallies import Line, tallies
 from chimap.narrative.traits import Traits
 from chimap.survey.survey import Names, Survey
@@ -109,7 +109,7 @@ def tabulate(survey: Survey, questions: Names = None, by: Names = None) -> Table
     heads = [
         (str(group.key._replace(option="")), group.key.option + POOLED * group.is_pooled) for group in banner.groups
     ]
-    columns = pd.MultiIndex.from_tuples([(EVERYONE.name, ""), *heads], names=["by", "group"])
+    columns = pd.MultiIndex.from_tuples([(everyone().name, ""), *heads], names=["by", "group"])
     *blocks, z = np.split(np.vstack(figures), n_columns * np.arange(1, 4), axis=1)
     values, bases, effective = (pd.DataFrame(block, index, columns) for block in blocks)
     tested = pd.MultiIndex.from_tuples([tuple(map(letter, pair)) for pair in pairs], names=["first", "second"])

@@ -7,13 +7,14 @@ from itertools import islice
 import numpy as np
 
 from chimap.algebra.arrays import Floats
-from chimap.analysis.wording import percent, quote
+from chimap.analysis.wording import joined, percent, quote, series
 from chimap.narrative.contrasts import LEAST_GAP, PICKED_Z, figures_of_bars
 from chimap.narrative.document import Bar, Finding, Label, Point, Row, Table, Unit
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.tables import PEOPLE
 from chimap.tabulation import LEVEL, Comparison
 from chimap.tabulation.grids import Stacked
+from chimap.translation import tr
 
 _MOST_LEADERS, _MOST_OBJECTS, _MOST_PAIRS = 4, 5, 4
 # A lead of a few points counts if it is over a small share, as a small brand's are.
@@ -75,30 +76,47 @@ class _Cells:
         leader, rival = (quote(self.stacked.objects[column]) for column in (first, second))
         attribute, (most, next_most) = quote(self.stacked.attributes[row]), self.table.value[row, [first, second]]
         if self.stacked.scale:
-            heading = f"{leader} is rated highest on {attribute}"
-            text = f"Its mean is {Unit.MEAN.spell(most)}. Next comes {rival}, with {Unit.MEAN.spell(next_most)}."
+            heading = tr("{leader} is rated highest on {attribute}", leader=leader, attribute=attribute)
+            text = tr(
+                "Its mean is {mean}. Next comes {rival}, with {mean2}.",
+                mean=Unit.MEAN.spell(most),
+                rival=rival,
+                mean2=Unit.MEAN.spell(next_most),
+            )
         else:
-            heading = f"{leader} is the one most often linked with {attribute}"
-            text = (
-                f"Of those asked about it, {percent(most)} make that link. Next comes {rival}, "
-                f"with {percent(next_most)}."
+            heading = tr("{leader} is the one most often linked with {attribute}", leader=leader, attribute=attribute)
+            text = tr(
+                "Of those asked about it, {share} make that link. Next comes {rival}, with {share2}.",
+                share=percent(most),
+                rival=rival,
+                share2=percent(next_most),
             )
         return self._finding(heading, text, row, [first, second], (most - next_most) / self._range)
 
     def departure(self, row: int, column: int) -> Finding:
         name, attribute = quote(self.stacked.objects[column]), quote(self.stacked.attributes[row])
         value, expected = self.table.value[row, column], self.stacked.expected[row, column]
-        heading = f"{name} stands out most for {attribute}" if value > expected else f"{name} lags most on {attribute}"
+        heading = (
+            tr("{name} stands out most for {attribute}", name=name, attribute=attribute)
+            if value > expected
+            else tr("{name} lags most on {attribute}", name=name, attribute=attribute)
+        )
         if self.stacked.scale:
             mean, usual = Unit.MEAN.spell(value), Unit.MEAN.spell(expected)
-            text = f"Its mean is {mean}. For one that is rated as high overall, {usual} would be usual."
+            text = tr(
+                "Its mean is {mean}. For one that is rated as high overall, {usual} would be usual.",
+                mean=mean,
+                usual=usual,
+            )
         else:
-            text = (
-                f"Of those asked about it, {percent(value)} make that link. For one that gets as many ticks overall, "
-                f"{percent(expected)} would be usual."
+            text = tr(
+                "Of those asked about it, {share} make that link. For one that gets as many ticks overall, {share2} "
+                "would be usual.",
+                share=percent(value),
+                share2=percent(expected),
             )
         found = self._finding(heading, text, row, [column], abs(value - expected) / self._range / 2)
-        return replace(found, bars=(*found.bars, Bar("Usual", float(expected), np.nan))) if found.bars else found
+        return replace(found, bars=(*found.bars, Bar(tr("Usual"), float(expected), np.nan))) if found.bars else found
 
     def _finding(self, heading: str, text: str, row: int, columns: list[int], interest: float) -> Finding:
         stacked, counted = self.stacked, Label("", self.stacked.attributes[row])
@@ -112,8 +130,8 @@ class _Cells:
                 Point.DIFFERENCE, heading, text, bars, shown, keys, interest=float(interest), ranking=ranking
             )
         means = Row(counted, Unit.MEAN, [float(bar.value) for bar in bars])
-        people = Row(Label("", PEOPLE), Unit.PEOPLE, [float(bar.base) for bar in bars])
-        shown = Table("Figures", [Label("", bar.label) for bar in bars], [means, people])
+        people = Row(Label("", tr(PEOPLE)), Unit.PEOPLE, [float(bar.base) for bar in bars])
+        shown = Table(tr("Figures"), [Label("", bar.label) for bar in bars], [means, people])
         return Finding(Point.DIFFERENCE, heading, text, (), shown, keys, interest=float(interest))
 
 
@@ -125,19 +143,23 @@ def pair_findings(evidence: Evidence) -> Iterator[Finding]:
     alike, total = pairs[pairs["p_value"] > LEVEL], len(pairs)
     apart = pairs[pairs["p_value"] <= LEVEL][::-1]
     few = alike if len(alike) <= len(apart) else apart
-    named = [f"{quote(first)} and {quote(second)}" for first, second in zip(few["first"], few["second"], strict=True)]
-    listed = "; ".join([*islice(named, _MOST_PAIRS), *["…"] * (len(named) > _MOST_PAIRS)])
+    named = [series([quote(first), quote(second)]) for first, second in zip(few["first"], few["second"], strict=True)]
+    listed = joined([*islice(named, _MOST_PAIRS), *["…"] * (len(named) > _MOST_PAIRS)])
     if alike.empty:
-        heading = f"All {len(evidence.analysis.model.rows_):,} differ from one another"
+        heading = tr("All {count:,} differ from one another", count=len(evidence.analysis.model.rows_))
         nearest = quote(pairs["first"].iloc[0]), quote(pairs["second"].iloc[0])
-        text = f"Each pair differs by more than chance would give. The most alike are {nearest[0]} and {nearest[1]}."
+        text = tr(
+            "Each pair differs by more than chance would give. The most alike are {nearest} and {nearest2}.",
+            nearest=nearest[0],
+            nearest2=nearest[1],
+        )
     elif apart.empty:
-        heading = "No two differ clearly from each other"
-        text = "Taken together they differ, but the sample is too small to say which."
+        heading = tr("No two differ clearly from each other")
+        text = tr("Taken together they differ, but the sample is too small to say which.")
     elif few is alike:
-        heading = f"{len(apart):,} of the {total:,} pairs differ clearly"
-        text = f"These answers do not tell apart: {listed}."
+        heading = tr("{count:,} of the {total:,} pairs differ clearly", count=len(apart), total=total)
+        text = tr("These answers do not tell apart: {listed}.", listed=listed)
     else:
-        heading = f"Of the {total:,} pairs, most are not told apart"
-        text = f"These differ by more than chance would give: {listed}."
+        heading = tr("Of the {total:,} pairs, most are not told apart", total=total)
+        text = tr("These differ by more than chance would give: {listed}.", listed=listed)
     yield Finding(Point.PATTERN, heading, text.replace("….", "…"), interest=_OF_PAIRS if evidence.stacked else 0)

@@ -15,14 +15,15 @@ from chimap.plot import Map
 from chimap.results.cloud import Cloud
 from chimap.results.turning import turned_to
 from chimap.tabulation import LEVEL
+from chimap.translation import mark, tr, trc
 
 _OF_TICKS = (
-    "Percentages of those who were asked about each.",
-    "▲ ▼ Clearly more or less than is usual for this row, for a column with as many ticks overall.",
+    mark("Percentages of those who were asked about each."),
+    mark("▲ ▼ Clearly more or less than is usual for this row, for a column with as many ticks overall."),
 )
 _OF_RATINGS = (
-    "Mean ratings. Steps in words count from 1, and “don’t know” is left out.",
-    "▲ ▼ Clearly higher or lower than is usual for this row, for a column that is rated as high overall.",
+    mark("Mean ratings. Steps in words count from 1, and “don’t know” is left out."),
+    mark("▲ ▼ Clearly higher or lower than is usual for this row, for a column that is rated as high overall."),
 )
 
 
@@ -31,8 +32,8 @@ def grid_tables(evidence: Evidence) -> list[Table]:
     if evidence.stacked is None or evidence.comparison is None:
         return []
     is_rated, (rows, columns) = evidence.stacked.scale is not None, evidence.labels
-    title, unit = ("Averages", Unit.MEAN) if is_rated else ("Percentages", Unit.SHARE)
-    note, key = _OF_RATINGS if is_rated else _OF_TICKS
+    title, unit = (tr("Averages"), Unit.MEAN) if is_rated else (tr("Percentages"), Unit.SHARE)
+    note, key = map(tr, _OF_RATINGS if is_rated else _OF_TICKS)
     return [table_of(title, evidence.comparison, rows, columns, [unit] * len(rows), note, False, key)]
 
 
@@ -42,13 +43,15 @@ def grid_listings(evidence: Evidence) -> list[Listing]:
     if stacked and evidence.comparison is not None:
         index = np.where(np.isfinite(evidence.comparison.value), stacked.index, np.nan)
         frame = pd.DataFrame(index.round(), pd.Index(stacked.attributes), pd.Index(stacked.objects)).astype("Int64")
-        note = "100 is what is usual for the row, given the column's total. The map shows these departures."
-        listings.append(Listing("Index", frame.reset_index(names="Attribute", allow_duplicates=True), note))
+        note = tr("100 is what is usual for the row, given the column's total. The map shows these departures.")
+        listings.append(Listing(tr("Index"), frame.reset_index(names=tr("Attribute"), allow_duplicates=True), note))
     if pairs is not None:
-        frame = pairs.set_axis(["First", "Second", "Distance", "p-value"], axis=1)
-        frame["Differ"] = np.where(pairs["p_value"] <= LEVEL, "Yes", "Not clearly")
-        note = "The distance is on all the axes. The p-values allow for the number of pairs, and resample people."
-        listings.append(Listing("Which differ", frame, note))
+        frame = pairs.set_axis(
+            [trc("of a pair", "First"), trc("of a pair", "Second"), tr("Distance"), tr("p-value")], axis=1
+        )
+        frame[tr("Differ")] = np.where(pairs["p_value"] <= LEVEL, tr("Yes"), tr("Not clearly"))
+        note = tr("The distance is on all the axes. The p-values allow for the number of pairs, and resample people.")
+        listings.append(Listing(tr("Which differ"), frame, note))
     return listings
 
 
@@ -65,11 +68,15 @@ def turned_figures(evidence: Evidence) -> list[Figure]:
         cloud = Cloud(model.clouds_[name].labels, places, inertia, mass)
         layers += Named(cloud, Points(evidence).of(cloud)).layers(legend_of(evidence)[name])
     shares, name = [percent(share) for share in inertia / model.total_inertia_], quote(focus)
-    titles = [f"Towards {name} ({shares[0]} of the pattern)", f"What parts the others ({shares[1]} of the pattern)"]
-    caption = (
-        f"The map turned to {name}, which it shows without distortion. The further right something lies, the more "
-        f"than usual it goes with {name}."
+    titles = [
+        tr("Towards {name} ({shares} of the pattern)", name=name, shares=shares[0]),
+        tr("What parts the others ({shares} of the pattern)", shares=shares[1]),
+    ]
+    caption = tr(
+        "The map turned to {name}, which it shows without distortion. The further right something lies, the more than "
+        "usual it goes with {name}.",
+        name=name,
     )
-    ends = [([f"Unlike {focus}"], [f"Like {focus}"]), ([], [])]
+    ends = [([tr("Unlike {focus}", focus=focus)], [tr("Like {focus}", focus=focus)]), ([], [])]
     view = Map(layers, titles, ends=ends, n_points=len(rows) + len(columns))
-    return [Figure("turned", caption, [view], title=f"turned to {focus}", is_asked_for=True)]
+    return [Figure("turned", caption, [view], title=tr("turned to {focus}", focus=focus), is_asked_for=True)]

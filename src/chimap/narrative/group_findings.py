@@ -14,6 +14,7 @@ from chimap.narrative.tallies import Tally
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.wave_recipe import WAVE
 from chimap.tabulation import LEVEL, SMALL_BASE
+from chimap.translation import tr
 from chimap.variables import Key
 
 # The sum of a scale's end says more than one of its steps, and an opinion more than who a group is made of.
@@ -34,11 +35,21 @@ def differences_by(banner: Banner, tallies: Sequence[Tally]) -> list[Finding]:
         found += sorted(largest, key=lambda best: -best[0])[:_MOST_LISTED]
         subject = quote(banner.groups[columns[0]].subject)
         if not tests:
-            text = f"They have no answers in common, or fewer than {SMALL_BASE} people on one side."
-            silent.append(Finding(Point.CAUTION, f"The groups of {subject} could not be compared", text, by=part))
+            text = tr(
+                "They have no answers in common, or fewer than {small_base} people on one side.", small_base=SMALL_BASE
+            )
+            silent.append(
+                Finding(
+                    Point.CAUTION, tr("The groups of {subject} could not be compared", subject=subject), text, by=part
+                )
+            )
         elif not largest:
-            text = "On no question that was compared does a group stand out by a margin that is both large and sure."
-            silent.append(Finding(Point.CAUTION, f"Answers do not clearly differ by {subject}", text, by=part))
+            text = tr(
+                "On no question that was compared does a group stand out by a margin that is both large and sure."
+            )
+            silent.append(
+                Finding(Point.CAUTION, tr("Answers do not clearly differ by {subject}", subject=subject), text, by=part)
+            )
     return [finding for _, finding in sorted(found, key=lambda best: -best[0])] + silent * bool(banner.by)
 
 

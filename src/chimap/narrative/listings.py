@@ -12,6 +12,7 @@ from chimap.results.cloud import Cloud
 from chimap.survey import Question, Survey
 from chimap.tabulation.disclosure import FEWEST_NAMED, quoted
 from chimap.text.languages import language_name
+from chimap.translation import mark, tr
 from chimap.variables.question import Kind
 
 _KINDS = {
@@ -23,24 +24,39 @@ _KINDS = {
     Kind.NUMBER: "Number",
     Kind.TEXT: "Open answer",
 }
-_CLOUDS = {"variables": "Net effects", "category_centroids": "Groups", "supplementary": "Added groups"}
+_CLOUDS = {
+    "variables": mark("Net effects"),
+    "category_centroids": mark("Groups"),
+    "supplementary": mark("Added groups"),
+}
+_OTHER_CLOUDS = {
+    "rows": mark("Rows"),
+    "columns": mark("Columns"),
+    "words": mark("Words"),
+    "points": mark("Points"),
+    "samples": mark("Samples"),
+    "groups": mark("Groups"),
+}
 _MERGES = {"lemma": "Another form of the word", "phrase": "Phrase", "negation": "Negation"}
 
 
 def axes_listing(evidence: Evidence) -> Listing:
     """Each axis's eigenvalue, shares and test."""
     model, test = evidence.analysis.model, evidence.analysis.test
-    frame = pd.DataFrame({"Axis": range(1, evidence.n_axes + 1), "Eigenvalue": model.eigenvalues_})
-    shares = {"Share of inertia": "explained_inertia_", "Adjusted share": "adjusted_inertia_"}
+    frame = pd.DataFrame({tr("Axis"): range(1, evidence.n_axes + 1), tr("Eigenvalue"): model.eigenvalues_})
+    shares = {tr("Share of inertia"): "explained_inertia_", tr("Adjusted share"): "adjusted_inertia_"}
     frame = frame.assign(**{title: getattr(model, name) for title, name in shares.items() if hasattr(model, name)})
     if test is not None:
-        frame["p-value"] = test.axes["p_value"].reindex(frame["Axis"]).to_numpy()
-    note = f"The total inertia is {model.total_inertia_:.4g}."
+        frame[tr("p-value")] = test.axes["p_value"].reindex(frame[tr("Axis")]).to_numpy()
+    note = tr("The total inertia is {total_inertia:.4g}.", total_inertia=model.total_inertia_)
     if hasattr(model, "explained_total_"):
-        note += f" Together the axes show {model.explained_total_:.1%} of the inertia between questions."
-    if "Adjusted share" in frame:
-        note += " Raw shares are low by construction in this method; the adjusted ones are those to quote."
-    return Listing("Axes", frame, note, tuple(shares))
+        note += " " + tr(
+            "Together the axes show {explained_total:.1%} of the inertia between questions.",
+            explained_total=model.explained_total_,
+        )
+    if tr("Adjusted share") in frame:
+        note += " " + tr("Raw shares are low by construction in this method; the adjusted ones are those to quote.")
+    return Listing(tr("Axes"), frame, note, tuple(shares))
 
 
 def context_listing(evidence: Evidence) -> list[Listing]:
@@ -50,9 +66,9 @@ def context_listing(evidence: Evidence) -> list[Listing]:
         return []
     names = {group.part: group.subject for group in evidence.groups}
     questions = [names.get(evidence.analysis.keys[label], label_text(label)) for label in test.variables.index]
-    frame = pd.DataFrame({"Question": questions, "p-value": test.variables["p_value"].to_numpy()})
-    note = "Whether each question goes with the words once the others are allowed for."
-    return [Listing("Tests of the questions", frame, note)]
+    frame = pd.DataFrame({tr("Question"): questions, tr("p-value"): test.variables["p_value"].to_numpy()})
+    note = tr("Whether each question goes with the words once the others are allowed for.")
+    return [Listing(tr("Tests of the questions"), frame, note)]
 
 
 def points_listing(evidence: Evidence) -> Listing:
@@ -66,17 +82,17 @@ def points_listing(evidence: Evidence) -> Listing:
             # A group too small to be named in the crosstab is not named here either.
             keys = map(evidence.analysis.keys.get, cloud.labels)
             frame = frame[[key is None or not key.option or key in named for key in keys]]
-        frames.append(frame.assign(Set=_CLOUDS.get(name, name.capitalize())))
+        frames.append(frame.assign(**{tr("Set"): tr((_CLOUDS | _OTHER_CLOUDS)[name])}))
     frame = pd.concat(frames, ignore_index=True)
-    shares = tuple(column for column in frame.columns if column.startswith(("Contribution", "Cos²")))
-    note = "A contribution is a point's share of an axis; cos² is how much of the point that axis shows."
-    return Listing("Points", frame[["Set", *frame.columns.drop("Set")]], note, shares)
+    shares = tuple(column for column in frame.columns if column.startswith((tr("Contribution"), tr("Cos²"))))
+    note = tr("A contribution is a point's share of an axis; cos² is how much of the point that axis shows.")
+    return Listing(tr("Points"), frame[[tr("Set"), *frame.columns.drop(tr("Set"))]], note, shares)
 
 
 def _points(cloud: Cloud, errors: pd.DataFrame | None) -> pd.DataFrame:
-    columns = {"Point": [label_text(label) for label in cloud.labels], "Mass": cloud.masses}
-    tables = {"Axis": cloud.coordinates, "Contribution": getattr(cloud, "contributions", None)}
-    tables |= {"Cos²": getattr(cloud, "cos2", None), "Standard error": errors}
+    columns = {tr("Point"): [label_text(label) for label in cloud.labels], tr("Mass"): cloud.masses}
+    tables = {tr("Axis"): cloud.coordinates, tr("Contribution"): getattr(cloud, "contributions", None)}
+    tables |= {tr("Cos²"): getattr(cloud, "cos2", None), tr("Standard error"): errors}
     for title, table in tables.items():
         if table is not None:
             aligned = table if table.index.equals(cloud.labels) else table.reindex(cloud.labels)
@@ -93,15 +109,15 @@ def matches_listing(evidence: Evidence) -> Listing | None:
     pairs = text.nearest[text.nearest["sure"]]
     pairs = pairs[pairs["sample"].map(order) < pairs["other_sample"].map(order)]
     pairs = pairs.sort_values("confidence", ascending=False, kind="stable")
-    columns = {"Language": pairs["sample"].map(language_name), "Word": pairs["word"]}
-    columns |= {"Other language": pairs["other_sample"].map(language_name), "Match": pairs["nearest"]}
-    note = (
+    columns = {tr("Language"): pairs["sample"].map(language_name), tr("Word"): pairs["word"]}
+    columns |= {tr("Other language"): pairs["other_sample"].map(language_name), tr("Match"): pairs["nearest"]}
+    note = tr(
         "No dictionary was used. Two words match when their users answered the other questions alike, so they are "
         "often translations, and sometimes two words on one topic."
     )
-    note = note if len(pairs) else "No word can be matched with confidence to one of another language."
-    frame = pd.DataFrame(columns | {"Confidence": pairs["confidence"]})
-    return Listing("Words that match across languages", frame, note, ("Confidence",))
+    note = note if len(pairs) else tr("No word can be matched with confidence to one of another language.")
+    frame = pd.DataFrame(columns | {tr("Confidence"): pairs["confidence"]})
+    return Listing(tr("Words that match across languages"), frame, note, (tr("Confidence"),))
 
 
 def merges_listing(evidence: Evidence) -> list[Listing]:

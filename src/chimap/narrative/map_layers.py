@@ -14,6 +14,7 @@ from chimap.narrative.map_points import Point
 from chimap.plot import Layer, LayerKind, cloud_layers
 from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
+from chimap.translation import labelled, tr
 
 _NAMES_AT_AN_END, _SHORT_QUESTION = 3, 14
 # A name must have this share of the contribution of the first at its end.
@@ -86,11 +87,13 @@ def _worded(layer: Layer, points: list[Point]) -> Layer:
     if layer.kind is LayerKind.ARROWS or (layer.partials and all(point.opposite for point in points)):
         # One end that all share is named once, by `line_notes`.
         wording = [("", point.subject) for point in points] if is_end_implied else wording
-        group = f"Towards {quote(points[0].answer)}" if len(answers) == 1 else "Scores"
+        group = tr("Towards {answer}", answer=quote(points[0].answer)) if len(answers) == 1 else tr("Scores")
         return replace(layer, wording=wording, groups=layer.groups if layer.partials else [group] * len(points))
     if all(point.opposite for point in points):
         ends = [{point.answer for point in points if point.is_low is is_low} for is_low in (False, True)]
-        names = [min(end) if len(end) == 1 else side for end, side in zip(ends, ("High end", "Low end"), strict=True)]
+        names = [
+            min(end) if len(end) == 1 else side for end, side in zip(ends, (tr("High end"), tr("Low end")), strict=True)
+        ]
         # An end that all the points share is named once too.
         if is_end_implied and len(subjects) == len(points):
             wording = [("", point.subject) for point in points]
@@ -114,20 +117,24 @@ def line_notes(layers: Sequence[Layer], points: Sequence[Point]) -> list[str]:
     """What the lines and the arrows of a map mean."""
     scores, notes = [point for point in points if point.opposite], []
     ends = {point.answer for point in scores}
-    end = quote(min(ends)) if len(ends) == 1 else "the end of its scale that its label names"
+    end = quote(min(ends)) if len(ends) == 1 else tr("the end of its scale that its label names")
     if any(layer.kind is LayerKind.ARROWS for layer in layers):
-        notes.append(f"Each arrow points towards {end}.")
+        notes.append(tr("Each arrow points towards {end}.", end=end))
     if any(layer.partials for layer in layers):
-        notes += [f"A score lies towards {end}."] if scores else []
-        notes.append("Each branch ends where one language alone would put the point: short ones mean that they agree.")
+        notes += [tr("A score lies towards {end}.", end=end)] if scores else []
+        notes.append(
+            tr("Each branch ends where one language alone would put the point: short ones mean that they agree.")
+        )
     if any(point.is_low for point in scores):
-        notes.append("A line through the centre joins the two ends of one question; the centre is the average answer.")
+        notes.append(
+            tr("A line through the centre joins the two ends of one question; the centre is the average answer.")
+        )
     elif scores and not any(layer.kind is LayerKind.ARROWS or layer.partials for layer in layers):
-        notes.append(f"Each item is shown at {end}; the centre is the average answer.")
+        notes.append(tr("Each item is shown at {end}; the centre is the average answer.", end=end))
     if any(layer.kind is LayerKind.SUPPLEMENTARY for layer in layers):
-        notes.append("Hollow points, in italics, are placed on the map without shaping it.")
+        notes.append(tr("Hollow points, in italics, are placed on the map without shaping it."))
     if any(len(path) > 2 for layer in layers for path in layer.paths):
-        notes.append("A bent line joins the answers to one question, in the order of its scale.")
+        notes.append(tr("A bent line joins the answers to one question, in the order of its scale."))
     return notes
 
 
@@ -152,5 +159,7 @@ def _names(shares: dict[tuple[str, str], float]) -> list[str]:
     pairs = [pair for pair in leading if shares[pair] > _LEAST_BESIDE_FIRST * shares[leading[0]]]
     if len(pairs) > 1 and len({answer for _, answer in pairs}) == 1:
         (first, answer), *others = pairs
-        return [f"{_capital(answer)}: {first}", *(subject for subject, _ in others)]
-    return [": ".join(filter(None, pair)) if not pair[0].endswith("?") else " ".join(pair) for pair in pairs]
+        return [labelled(_capital(answer), first), *(subject for subject, _ in others)]
+    return [
+        " ".join(pair) if pair[0].endswith("?") else labelled(*pair) if all(pair) else "".join(pair) for pair in pairs
+    ]

@@ -21,8 +21,10 @@ from chimap.results.cloud import Cloud
 from chimap.survey.detect.scales import order_stated
 from chimap.tabulation import FEWEST_NAMED
 from chimap.text.languages import language_name
+from chimap.translation import labelled, mark, spoken, tr
 from chimap.variables import Key, Kind, Question
 
+_BASE = mark("Base: {count:,} people.")
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE = 700, 4
 # The letters that the names on one map have between them; and the most for one, alone and before an answer.
 _LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1100, 120, 72
@@ -99,9 +101,12 @@ class Points:
         for label in cloud.labels:
             sample, word = map(str, label if isinstance(label, tuple) else (next(iter(text.words)), label))
             key, language = Key(text.question.name, sample, word), language_name(sample) * (len(text.words) > 1)
-            facts = self._share(
-                traits.get(key), "used this word", " who wrote an answer" + (language and f" in {language}")
+            base = (
+                mark("Base: {count:,} people who wrote an answer in {language}.")
+                if language
+                else mark("Base: {count:,} people who wrote an answer.")
             )
+            facts = self._share(traits.get(key), mark("{share} used this word."), base, language=language)
             detail = Detail(word, _wording(text.question), facts, key, word=True)
             points.append(Point(language, word, detail, _people(traits.get(key)), stands_alone=True))
         return points
@@ -112,9 +117,10 @@ class Points:
         place = next((place for place, trait in enumerate(traits) if trait.key == key), None)
         trait = None if place is None else traits[place]
         is_step = question.kind in (Kind.SCALE, Kind.NUMBER, Kind.RANKING) and key.option not in question.non_answers
-        full = ": ".join(filter(None, (key.item, key.option)))
-        detail = Detail(tidy(full), _wording(question), self._share(trait, "gave this answer"), key)
-        answer = trait.name if trait else key.option
+        option = spoken(trait.key.option if trait else key.option)
+        full = labelled(key.item, option) if key.item and option else key.item or option
+        detail = Detail(tidy(full), _wording(question), self._share(trait, mark("{share} gave this answer.")), key)
+        answer = trait.name if trait else option
         alone = sum(map(str.isalpha, answer)) >= _FEWEST_LETTERS_ALONE
         point = Point(self._names[part], answer, detail, _people(trait), place if is_step else None, stands_alone=alone)
         return replace(point, is_statement=key.option in dict(question.statements))
@@ -122,10 +128,16 @@ class Points:
     def _box(self, question: Question, key: Key, is_unticked: bool, has_opposite: bool) -> Point:
         trait = next(iter(self._traits(key)), None)
         has = None if trait is None else trait.has ^ (trait.base & is_unticked)
-        facts = self._share(trait, "did not tick this" if is_unticked else "ticked this", opposite=is_unticked)
-        state = "not ticked" if is_unticked else "ticked"
-        detail = Detail(tidy(f"{key.option}: {state}" if has_opposite else key.option), _wording(question), facts, key)
-        pair = (self._names[key], state) if has_opposite else (question.label, self._names[key])
+        facts = self._share(
+            trait,
+            mark("{share} did not tick this.") if is_unticked else mark("{share} ticked this."),
+            opposite=is_unticked,
+        )
+        state = tr("not ticked") if is_unticked else tr("ticked")
+        detail = Detail(
+            tidy(labelled(key.option, state) if has_opposite else spoken(key.option)), _wording(question), facts, key
+        )
+        pair = (self._names[key], state) if has_opposite else (spoken(question.label), self._names[key])
         alone = not has_opposite and any(map(str.isalpha, pair[1]))
         return Point(*pair, detail, 0 if has is None else int(has.sum()), stands_alone=alone)
 
@@ -137,11 +149,15 @@ class Points:
         answer, opposite = ends if is_low or is_reversed else ends[::-1]
         form = Form.LOW if is_low or is_reversed else Form.HIGH
         trait = next((trait for trait in self.evidence.source.ends(key) if trait.form is form), None)
-        verb = "ranked it" if question.kind is Kind.RANKING else "answered"
-        facts = self._share(trait and trait.among(self.evidence.analysis.among), f"{verb} {trait and trait.name}")
+        did = (
+            mark("{share} ranked it {answer}.") if question.kind is Kind.RANKING else mark("{share} answered {answer}.")
+        )
+        facts = self._share(
+            trait and trait.among(self.evidence.analysis.among), did, answer=trait.name if trait else ""
+        )
         item = key.item or key.option
         linked = Key(key.variable, item)
-        detail = Detail(tidy(f"{item or self._names[key]}: {answer}"), _wording(question), facts, linked)
+        detail = Detail(tidy(labelled(item or self._names[key], answer)), _wording(question), facts, linked)
         return Point(
             self._names[key], answer, detail, opposite=opposite, is_low=is_low, needs_end=_is_undirected(question)
         )
@@ -150,7 +166,7 @@ class Points:
         analysis, name = self.evidence.analysis, label_text(label)
         if isinstance(label, tuple) and (key := analysis.keys.get(label)):  # the files
             trait = next((trait for trait in self._traits(key._replace(option="")) if trait.key == key), None)
-            detail = Detail(name, facts=self._share(trait, "are in this file"), key=key)
+            detail = Detail(name, facts=self._share(trait, mark("{share} are in this file.")), key=key)
             return Point(str(label[0]), key.option, detail, _people(trait))
         banners = {} if analysis.crosstab is None else analysis.crosstab.banners
         banner = next((banner for banner, columns in banners.items() if label in columns), "")
@@ -160,8 +176,10 @@ class Points:
                 share, base = np.nan, table.base[0, table.columns.index(key)]
             else:
                 share, base = table.overall[table.rows.index(key)], table.overall_base[table.rows.index(key)]
-            facts += [f"{percent(share)} of all."] if np.isfinite(share) else []
-            facts += [f"Base: {counted(round(base), 'person', 'people')}."] if np.isfinite(base) else []
+            facts += [tr("{share} of all.", share=percent(share))] if np.isfinite(share) else []
+            facts += (
+                [tr("Base: {people}.", people=counted(round(base), "person", "people"))] if np.isfinite(base) else []
+            )
         return Point(banner, key.option, Detail(tidy(key.option), banner, facts, key))
 
     def _traits(self, part: Key) -> list[Trait]:
@@ -172,7 +190,9 @@ class Points:
             self._known[part] = [trait.among(analysis.among) for trait in found]
         return self._known[part]
 
-    def _share(self, trait: Trait | None, did: str, who: str = "", opposite: bool = False) -> list[str]:
+    def _share(
+        self, trait: Trait | None, did: str, who: str = _BASE, *, opposite: bool = False, **words: str
+    ) -> list[str]:
         survey = self.evidence.survey
         if trait is None or survey is None:
             return []
@@ -181,7 +201,7 @@ class Points:
         # Picking the rows out would take most of the time of a large survey's map.
         having, total = (np.einsum("i,i", survey.design.weights, rows) for rows in (trait.has, trait.base))
         share = float(having / total)
-        return [f"{percent(1 - share if opposite else share)} {did}.", f"Base: {base:,} people{who}."]
+        return [tr(did, share=percent(1 - share if opposite else share), **words), tr(who, count=base, **words)]
 
     @cached_property
     def _counts(self) -> Booleans:
@@ -202,7 +222,7 @@ class Points:
         uses = Counter(names.values())
         for part, name in names.items():
             if part.item and (uses[name] > 1 or not any(map(str.isalpha, name))):
-                names[part] = f"{self._questions[part.variable].label}: {name}"
+                names[part] = labelled(self._questions[part.variable].label, name)
         return names
 
     def _fuller(self, short: dict[Key, str]) -> dict[Key, str]:
@@ -240,7 +260,7 @@ def _people(trait: Trait | None) -> int:
 
 
 def _wording(question: Question) -> str:
-    return clip(unnumbered(question.wording or question.label), _LONGEST_WORDING)
+    return clip(unnumbered(spoken(question.wording or question.label)), _LONGEST_WORDING)
 
 
 def _is_undirected(question: Question) -> bool:
@@ -255,12 +275,12 @@ def _is_undirected(question: Question) -> bool:
 def _scale_ends(question: Question) -> tuple[str, str]:
     """What the low and the high end of a score are called."""
     if question.kind is Kind.RANKING:
-        return "ranked last", "ranked first"
+        return tr("ranked last"), tr("ranked first")
     if question.kind is not Kind.SCALE or not question.steps:
-        return "low", "high"
+        return tr("low"), tr("high")
     steps, names = sorted(question.steps, key=question.steps.__getitem__), brief(question.options)
     low, high = (
         names[step] if any(map(str.isalpha, step)) else f"{end} ({step})"
-        for end, step in (("low", steps[0]), ("high", steps[-1]))
+        for end, step in ((tr("low"), steps[0]), (tr("high"), steps[-1]))
     )
     return low, high

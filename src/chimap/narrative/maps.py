@@ -22,6 +22,7 @@ from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
 from chimap.tabulation import SMALL_BASE
 from chimap.text.languages import language_name
+from chimap.translation import mark, tr
 from chimap.variables import Key
 
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
@@ -32,15 +33,19 @@ _MOST_LETTERS_TWICE, _LONGEST_TWICE = 180, 60
 _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE // 2, 10, 20
 # As fractions of the width of the map.
 _WIDEST_ELLIPSE, _LEAST_OFF_CENTRE = 0.2, 0.06
-_ELLIPSES = "An ellipse shows how far a main point might move in another sample (95% confidence)."
-_LINE = "No further axis beats chance, so the points are shown in their order along this one."
-_RARER = "Where only one of two answers is shown, the commoner one lies opposite it, close to the centre."
-_HIGH_ENDS = (
+_ELLIPSES = mark("An ellipse shows how far a main point might move in another sample (95% confidence).")
+_LINE = mark("No further axis beats chance, so the points are shown in their order along this one.")
+_RARER = mark("Where only one of two answers is shown, the commoner one lies opposite it, close to the centre.")
+_HIGH_ENDS = mark(
     "Each point is one end of an item, and the other end lies opposite it, across the centre. Items in the same "
     "direction from the centre are rated alike by the same people."
 )
 _ACTIVE = ("words", "points", "rows", "columns")
-_LEGEND = {"columns": "answers", "category_centroids": "other answers", "supplementary": "groups of respondents"}
+_LEGEND = {
+    "columns": mark("answers"),
+    "category_centroids": mark("other answers"),
+    "supplementary": mark("groups of respondents"),
+}
 
 
 def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
@@ -51,22 +56,29 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
     layers, ellipses, notes = [], [], []
     hidden = evidence.mirrored.difference(cited)
     drawn = {name: _one_side(named, _is_long_battery(evidence), hidden) for name, named in clouds.items()}
-    notes += [_RARER] if hidden else []
+    notes += [tr(_RARER)] if hidden else []
     for name, named in drawn.items():
         kind = LayerKind.SUPPLEMENTARY if name == "supplementary" else LayerKind.POINTS
         if name == "noise":
             (faint,) = named.layers("words")
             languages = series(map(language_name, evidence.noisy_samples))
             layers.append(
-                replace(faint, name=name, groups=[f"{languages} (no pattern)"] * len(named.points), faint=True)
+                replace(
+                    faint,
+                    name=name,
+                    groups=[tr("{languages} (no pattern)", languages=languages)] * len(named.points),
+                    faint=True,
+                )
             )
-            notes.append(f"The {languages} words, in grey, do not beat chance: do not read their places.")
+            notes.append(
+                tr("The {languages} words, in grey, do not beat chance: do not read their places.", languages=languages)
+            )
         else:
             layers += (found := named.layers(legend.get(name, name), kind, joins))
             ellipses += _ellipses(evidence, name, named, found[0], span)
     notes += line_notes(layers, [point for named in drawn.values() for point in named.points])
     if (total := getattr(evidence.analysis.model, "explained_total_", None)) is not None:
-        notes.append(f"This method's axes show {percent(total)} of the pattern between them.")
+        notes.append(tr("This method's axes show {share} of the pattern between them.", share=percent(total)))
     # An item's undrawn end in a caption would seem to be the point of that name on the other side.
     captioned = drawn if _is_long_battery(evidence) else clouds
     whole = replace(_map(evidence, layers, captioned), ellipses=ellipses, notes=notes)
@@ -78,7 +90,7 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
         and evidence.sound_axes == [evidence.n_passing]
     ):
         line = _view(replace(whole, is_line=True, ellipses=()), (evidence.n_passing, evidence.n_passing + 1), evidence)
-        return Figure("", "", [replace(_with_moves(line, evidence), notes=[_LINE, *line.notes], warning="")])
+        return Figure("", "", [replace(_with_moves(line, evidence), notes=[tr(_LINE), *line.notes], warning="")])
     return Figure("", "", [_with_moves(_view(whole, axes, evidence), evidence) for axes in _axis_pairs(evidence)])
 
 
@@ -90,15 +102,19 @@ def _with_moves(view: Map, evidence: Evidence) -> Map:
 def legend_of(evidence: Evidence) -> dict[str, str]:
     """What the legend calls each cloud."""
     if evidence.stacked:
-        return {"rows": "what is judged", "columns": "what is said of it"}
+        return {"rows": mark("what is judged"), "columns": mark("what is said of it")}
     if evidence.analysis.kind is MapKind.GRID:
-        return {"rows": "groups", "columns": "answers"}
-    return {"rows": "answers", "columns": "groups", "supplementary": "added points"} if evidence.is_table else _LEGEND
+        return {"rows": mark("groups"), "columns": "answers"}
+    return (
+        {"rows": "answers", "columns": "groups", "supplementary": mark("added points")}
+        if evidence.is_table
+        else _LEGEND
+    )
 
 
 def how_to_read(evidence: Evidence) -> str:
     """A line on how to read the main map."""
-    return _HIGH_ENDS if _is_long_battery(evidence) else evidence.analysis.guide.reading
+    return tr(_HIGH_ENDS) if _is_long_battery(evidence) else tr(evidence.analysis.guide.reading)
 
 
 def _is_long_battery(evidence: Evidence) -> bool:
@@ -124,7 +140,8 @@ def _map(evidence: Evidence, layers: Sequence[Layer], clouds: dict[str, Named]) 
     adjusted = getattr(model, "adjusted_inertia_", None)
     shares = getattr(model, "explained_inertia_", None) if adjusted is None else adjusted
     spelt = {
-        axis: f" ({percent(share)} of the pattern)" for axis, share in enumerate([] if shares is None else shares, 1)
+        axis: " ({})".format(tr("{share} of the pattern", share=percent(share)))
+        for axis, share in enumerate([] if shares is None else shares, 1)
     }
     axes, unnamed = range(1, evidence.n_axes + 1), {note.axis for note in axis_notes(evidence) if not note.ends}
     titles = [axis_title(evidence, axis) + spelt.get(axis, "") for axis in axes]
@@ -234,7 +251,7 @@ def _ellipses(evidence: Evidence, name: str, named: Named, layer: Layer, span: f
             kept.append(int(point))
     rows = rows[kept]
     shapes = every.centres[rows], every.covariances[rows], scales[rows]
-    return [Ellipses(named.labels[kept], *shapes, layer.name, _ELLIPSES, every.axes)] if kept else []
+    return [Ellipses(named.labels[kept], *shapes, layer.name, tr(_ELLIPSES), every.axes)] if kept else []
 
 
 def _axis_pairs(evidence: Evidence) -> list[tuple[int, int]]:
@@ -250,14 +267,26 @@ def _view(whole: Map, axes: tuple[int, int], evidence: Evidence) -> Map:
     failing, notes = [str(axis) for axis in axes if evidence.n_passing < axis <= evidence.n_axes], []
     warning = ""
     if evidence.is_chance:
-        warning = "This map does not beat chance: do not read a pattern into it."
+        warning = tr("This map does not beat chance: do not read a pattern into it.")
     elif failing and evidence.analysis.test is not None:
-        subject = f"Axes {series(failing)} do" if len(failing) > 1 else f"Axis {failing[0]} does"
-        warning = f"{subject} not beat chance{': read only left and right' * (failing == [str(axes[1])])}."
+        if len(failing) > 1:
+            warning = tr("Axes {names} do not beat chance.", names=series(failing))
+        elif failing == [str(axes[1])]:
+            warning = tr("Axis {axes} does not beat chance: read only left and right.", axes=axes[1])
+        else:
+            warning = tr("Axis {axes} does not beat chance.", axes=axes[0])
     if axes[0] > 1 and evidence.sound_axes[:1] == [axes[0]]:
-        notes.append(f"The map starts at axis {axes[0]}, since what comes before says little of most people's answers.")
+        notes.append(
+            tr(
+                "The map starts at axis {axes}, since what comes before says little of most people's answers.",
+                axes=axes[0],
+            )
+        )
     cautions = [
-        f"Axis {note.axis}: {text}" for note in axis_notes(evidence) if note.axis in axes for text in note.cautions
+        tr("Axis {axis}: {text}", axis=note.axis, text=text)
+        for note in axis_notes(evidence)
+        if note.axis in axes
+        for text in note.cautions
     ]
     return replace(whole, axes=axes, notes=[*notes, *whole.notes], cautions=cautions, warning=warning)
 
@@ -282,24 +311,37 @@ def more_figures(evidence: Evidence) -> list[Figure]:
     every, clouds = analysis.clouds, _clouds(evidence)
     variables = Named(cloud := every["variables" if analysis.text else "columns"], Points(evidence).of(cloud))
     if len((scores := variables.take(are_numbers(cloud))).points) > 1:
-        caption = "The correlation circle. Scores whose arrows point the same way go with the same answers."
+        caption = tr("The correlation circle. Scores whose arrows point the same way go with the same answers.")
         layers = scores.layers("scores")
-        add("circle", caption, replace(_map(evidence, layers, clouds), notes=line_notes(layers, scores.points)), 620)
+        add(
+            mark("circle"),
+            caption,
+            replace(_map(evidence, layers, clouds), notes=line_notes(layers, scores.points)),
+            620,
+        )
     if partials := getattr(analysis.model, "partial_variables_", None):
-        caption = "Each question as each language sees it."
+        caption = tr("Each question as each language sees it.")
         stars = {language_name(str(sample)): part.values for sample, part in partials.items()}
-        layers = variables.layers("all languages", partials=stars)
-        add("stars", caption, replace(_map(evidence, layers, clouds), notes=line_notes(layers, scores.points)), WIDE)
+        layers = variables.layers(mark("all languages"), partials=stars)
+        add(
+            mark("stars"),
+            caption,
+            replace(_map(evidence, layers, clouds), notes=line_notes(layers, scores.points)),
+            WIDE,
+        )
     if analysis.text and (themes := ThemePlaces.of(evidence)):
-        caption = "Each theme at the centre of its words. The map was made without the themes."
-        caption += " A language in which too few used them has no branch." * (len(analysis.text.words) > 1)
+        caption = tr("Each theme at the centre of its words. The map was made without the themes.")
+        caption += (" " + tr("A language in which too few used them has no branch.")) * (len(analysis.text.words) > 1)
         layers = themes.layers()
-        add("themes", caption, replace(_map(evidence, layers, clouds), notes=line_notes(layers, [])), WIDE)
-    for name, noun in (("samples", "language"), ("groups", "block of questions")):
+        add(mark("themes"), caption, replace(_map(evidence, layers, clouds), notes=line_notes(layers, [])), WIDE)
+    captions = {
+        "samples": tr("How strongly each language shows each axis, from 0 to 1."),
+        "groups": tr("How strongly each block of questions shows each axis, from 0 to 1."),
+    }
+    for name, caption in captions.items():
         # Two points make no map.
         if name in every and len(cloud := every[name]) > 2:
             layers = cloud_layers(name, replace(cloud, labels=cloud.labels.map(language_name)))
-            caption = f"How strongly each {noun} shows each axis, from 0 to 1."
             add(name, caption, replace(_map(evidence, layers, {}), ends=()), 520)
     return figures
 
@@ -310,4 +352,4 @@ def cluster_figure(evidence: Evidence, groups: pd.Series) -> Figure:
     setattr(model, f"{model.row_cloud}_", evidence.analysis.respondent_cloud)
     crowd = model.map(groups=groups)
     whole = replace(_map(evidence, crowd.layers, _clouds(evidence)), ellipses=crowd.ellipses, n_points=1000)
-    return Figure("clusters", "Each dot is a respondent.", [_view(whole, (1, 2), evidence)])
+    return Figure(mark("clusters"), tr("Each dot is a respondent."), [_view(whole, (1, 2), evidence)])

@@ -9,6 +9,7 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.model import Analysis
 from chimap.analysis.wording import quote
 from chimap.errors import ChimapError
+from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Label
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.survey import Survey
@@ -82,6 +83,6 @@ def _word_traits(
     for place in order[(kept & (users >= FEWEST_NAMED))[order]]:
         word, has = str(words[place]), np.zeros(len(base), bool)
         has[rows[used.indices[used.indptr[place] : used.indptr[place + 1]]]] = True
-        key, verb = part._replace(option=word), f"mention {quote(word)}"
-        found.append(Trait(key, has & base, base, Form.WORD, key, subject, word, verb, Label(heading, word)))
+        key, deed = part._replace(option=word), Deed(Act.MENTION, quote(word))
+        found.append(Trait(key, has & base, base, Form.WORD, key, subject, word, deed, Label(heading, word)))
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from chimap.errors import Audience, Note, Topic
+from chimap.translation import spoken
 
 
 def publishable(notes: Iterable[str]) -> list[Note]:
@@ -12,7 +13,7 @@ def publishable(notes: Iterable[str]) -> list[Note]:
 
 
 def for_audience(audience: Audience, notes: Iterable[str]) -> list[str]:
-    return [note for note in publishable(notes) if note.audience is audience]
+    return [spoken(note.worded) for note in publishable(notes) if note.audience is audience]
 
 
 def on_topic(topic: Topic, notes: Iterable[str]) -> list[Note]:

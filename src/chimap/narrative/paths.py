@@ -21,12 +21,13 @@ from chimap.plot.style import COLOURS
 from chimap.results.cloud import Cloud
 from chimap.tabulation import SMALL_BASE
 from chimap.tabulation.comparability import Obstacle
+from chimap.translation import mark, tr
 
 _MOST_FIGURES, _MOST_STOPS_NAMED = 3, 24
-_EVERYONE = "Everyone"
-_CAPTION = (
-    "The axes are fixed: they are those of map {number}. Each line joins the waves in their order, up to the name. "
-    "A short move may be chance: the list of changes tells which are not."
+_EVERYONE = mark("Everyone")
+_CAPTION = mark(
+    "The axes are fixed: they are those of map {number}. Each line joins the waves in their order, up to the name. A "
+    "short move may be chance: the list of changes tells which are not."
 )
 
 
@@ -49,16 +50,18 @@ def path_figures(
             objects = set(found.stacked.objects if found.stacked else ())
             fixed = [each for each in fixed if objects.isdisjoint(answer for _, answer in each.wording or ())]
             grey = [replace(each, faint=True, paths=()) for each in fixed]
-            figure = maps.figure_of(found, f"waves-{number}", _CAPTION.format(number=number), [layer, *grey])
+            figure = maps.figure_of(found, f"waves-{number}", tr(_CAPTION, number=number), [layer, *grey])
             main = section.figure
-            titled = replace(figure, title=f"Wave by wave: {main.title}", base=main.base, notice=main.notice)
+            titled = replace(
+                figure, title=tr("Wave by wave: {title}", title=main.title), base=main.base, notice=main.notice
+            )
             figures.append(titled.styled(main.settings))
     return figures
 
 
 def _paths(evidence: Evidence, tracker: Tracker, banner: Banner) -> Layer | None:
     """The longest paths, as many as there are colours."""
-    analysis, names = evidence.analysis, tracker.wave.options
+    analysis, names = evidence.analysis, tracker.names
     waves = tracker.source.survey.lone_answers(tracker.wave).cat.codes.to_numpy()
     # A wave with another questionnaire would move for that reason alone.
     mapped = {key.variable for key in analysis.active}
@@ -74,7 +77,7 @@ def _paths(evidence: Evidence, tracker: Tracker, banner: Banner) -> Layer | None
     elif analysis.respondent_cloud is not None and analysis.kind is not MapKind.CROSSTAB:
         columns = next((run for part, run in banner.parts.items() if part.variable != tracker.wave.name), [])
         groups = [banner.groups[column] for column in columns]
-        movers = [group.title for group in groups] or [_EVERYONE]
+        movers = [group.title for group in groups] or [tr(_EVERYONE)]
         members = np.array([group.has for group in groups] or [np.ones(len(waves), bool)])[:, analysis.rows]
         rows, who = waves[analysis.rows], np.where(members.any(axis=0), members.argmax(axis=0), -1)
         who[np.isin(rows, [wave for skip in skipped for wave in skip.waves])] = -1
@@ -92,7 +95,7 @@ def _paths(evidence: Evidence, tracker: Tracker, banner: Banner) -> Layer | None
     kept, ends = np.concatenate(runs), np.cumsum([len(run) for run in runs])
     labels = [(movers[stop // len(names)], names[stop % len(names)]) for stop in found[kept]]
     details = {
-        label: Detail(label[1], label[0], [f"Base: {counted(int(size), 'person', 'people')}"])
+        label: Detail(label[1], label[0], [tr("Base: {base}", base=counted(int(size), "person", "people"))])
         for label, size in zip(labels, sizes[kept], strict=True)
     }
     return Layer(

@@ -13,15 +13,29 @@ from chimap.narrative.evidence import Evidence
 from chimap.narrative.obvious import worth
 from chimap.narrative.traits import Form, Trait
 from chimap.tabulation import Comparison
+from chimap.translation import mark, tr
 from chimap.variables import Key
 
 _LEAST_SHARE, _MOST_PATTERNS, _MOST_ROWS, _LONGEST_HEADING = 0.2, 3, 100, 130
 # The items of one scale or list nearly always go together.
 _ACROSS, _WITHIN = 0.9, 0.6
 # Headings for items that go opposite ways, and for items that go together.
-_RANKED = "People who rank {} high tend to rank {} low", "People tend to rank {} and {} alike"
-_TICKED = "People who choose {} are less likely to choose {}", "{} and {} tend to be chosen together"
-_ANSWERED = "Answers to {} and {} tend to go opposite ways", "Answers to {} go together with those to {}"
+_RANKED = (
+    mark("People who rank {first} high tend to rank {others} low"),
+    mark("People tend to rank {first} and {others} alike"),
+)
+_TICKED = (
+    mark("People who choose {first} are less likely to choose {second}"),
+    mark("{first} and {second} tend to be chosen together"),
+)
+_ANSWERED = (
+    mark("Answers to {first} and {others} tend to go opposite ways"),
+    mark("Answers to {first} go together with those to {others}"),
+)
+_NUMBERS = (
+    mark("The higher {first}, the lower {second} tends to be"),
+    mark("The higher {first}, the higher {second} tends to be"),
+)
 
 
 def patterns(evidence: Evidence) -> list[Finding]:
@@ -82,23 +96,32 @@ def _pair(family: list[Trait], cell: Comparison, weight: float, topic: str) -> F
     names = [quote(each.statement or (each.label.name if topic else each.subject)) for each in family]
     if is_one_scale and not given.statement:
         template = (_RANKED if given.part.option else _ANSWERED)[together]
-        headings = [template.format(names[0], series(names[1:count])) for count in (4, 3, 2)]
+        headings = [tr(template, first=names[0], others=series(names[1:count])) for count in (4, 3, 2)]
         heading = next((heading for heading in headings if len(heading) <= _LONGEST_HEADING), headings[-1])
     elif given.form is trait.form is Form.TICK and topic:
-        heading = _TICKED[together].format(quote(given.label.name), quote(trait.label.name))
+        heading = tr(_TICKED[together], first=quote(given.label.name), second=quote(trait.label.name))
     elif given.form is trait.form is Form.HIGH and not (
         given.is_step or trait.is_step or given.part.option or trait.part.option
     ):
-        way = "higher" if together else "lower"
-        heading = f"The higher {names[0]}, the {way} {names[1]} tends to be"
+        heading = tr(_NUMBERS[together], first=names[0], second=names[1])
     is_within = (
         is_one_scale or given.part.variable == trait.part.variable or (given.is_step and given.name == trait.name)
     )
     found = contrast(Point.PATTERN, trait, given, cell, weight * (_WITHIN if is_within else _ACROSS), heading)
     if not (is_one_scale and given.is_step):
         return found
-    text = (
-        f"Of those who answer {given.name} to {names[0]}, {percent(cell.value[0, 0])} do so to {names[1]}, "
-        f"against {percent(cell.rest[0, 0])} of the others."
+    first, second, share, rest = names[0], names[1], percent(cell.value[0, 0]), percent(cell.rest[0, 0])
+    text = tr(
+        "Of those who answer {name} to {first}, {share} do so to {second}, against {rest} of the others.",
+        name=given.name,
+        first=first,
+        share=share,
+        second=second,
+        rest=rest,
     )
-    return replace(found, text=f"Both are part of {quote(topic)}. {text}" if topic and not given.statement else text)
+    return replace(
+        found,
+        text=tr("Both are part of {topic}. {text}", topic=quote(topic), text=text)
+        if topic and not given.statement
+        else text,
+    )

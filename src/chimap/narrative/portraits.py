@@ -12,13 +12,15 @@ from chimap.narrative.document import Fact
 from chimap.narrative.obvious import is_recode
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.tabulation import SMALL_BASE, compare
+from chimap.translation import mark, phrase, tr
 from chimap.variables import Key, Kind, Question, Role
 
 _MOST_DEFINING, _MOST_DESCRIBING, _SAME_QUESTION = 4, 2, 0.8
 # What a segment has says more than what it lacks.
 _LACKING = 0.85
-_MORE, _LESS = "{} {} (others: {})", "Only {} {} (others: {})"
-_DEFINING, _NOTHING = "Defined by", "No answer clearly sets them apart."
+_MORE, _LESS = mark("{share} {verb} (others: {rest})"), mark("Only {share} {verb} (others: {rest})")
+_DEFINING = phrase("Defined by")
+_NOTHING = mark("No answer clearly sets them apart.")
 
 
 def portraits(segments: Segmented, banner: Banner) -> Iterator[list[Fact]]:
@@ -32,11 +34,11 @@ def portraits(segments: Segmented, banner: Banner) -> Iterator[list[Fact]]:
 
     said = {
         _DEFINING: _largest((traits_of(source, key) for key in segments.keys), banner, _MOST_DEFINING, is_tested=False),
-        "Who they are": described(question for question in others if question.role is Role.DEMOGRAPHIC),
-        "Other answers": described(question for question in others if question.role is None),
+        phrase("Who they are"): described(question for question in others if question.role is Role.DEMOGRAPHIC),
+        phrase("Other answers"): described(question for question in others if question.role is None),
     }
     for column in range(len(banner.groups)):
-        facts = [Fact(term, texts[column] or [_NOTHING] * (term is _DEFINING)) for term, texts in said.items()]
+        facts = [Fact(term, texts[column] or [tr(_NOTHING)] * (term is _DEFINING)) for term, texts in said.items()]
         yield [fact for fact in facts if fact.texts]
 
 
@@ -60,6 +62,7 @@ def _largest(parts: Iterable[list[Trait]], banner: Banner, most: int, is_tested:
             sizes *= (np.abs(table.z) >= PICKED_Z) & (table.base >= SMALL_BASE) & (sizes < _SAME_QUESTION)
         for column, row in enumerate(sizes.argmax(axis=0)):
             if sizes[row, column]:
-                words = percent(table.value[row, column]), traits[row].verb, percent(table.rest[row, column])
-                found[column].append((sizes[row, column], (_MORE if gaps[row, column] > 0 else _LESS).format(*words)))
+                share, rest = percent(table.value[row, column]), percent(table.rest[row, column])
+                text = tr(_MORE if gaps[row, column] > 0 else _LESS, share=share, verb=traits[row].verb, rest=rest)
+                found[column].append((sizes[row, column], text))
     return [[text for _, text in sorted(marks, reverse=True)[:most]] for marks in found]

@@ -6,26 +6,29 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.base import condition
+from chimap.analysis.base import all_of, condition
 from chimap.analysis.doubts import doubt_on
-from chimap.analysis.wording import counted, series
+from chimap.analysis.wording import quote, series
 from chimap.lexicon.shortening import clip, unnumbered
 from chimap.narrative.banner import MOST_COLUMNS, Banner
 from chimap.narrative.document import Bar, Label, QuestionResult, Row, Table, Unit
 from chimap.narrative.mentions import writers
-from chimap.narrative.tables import PEOPLE, table_of
+from chimap.narrative.tables import AT_LEAST, PEOPLE, table_of
 from chimap.narrative.tallies import Tally
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
+from chimap.translation import labelled, mark, spoken, tr, trn
 from chimap.variables import Kind, Question, Role
 
 _MOST_BARS, _MOST_WORDS, _LONGEST_WORDING, _LONGEST_FILTER = 16, 10, 600, 200
 _HOW = {
-    Kind.MULTIPLE: "Several answers were possible.",
-    Kind.RANKING: "The share who ranked each first.",
+    Kind.MULTIPLE: mark("Several answers were possible."),
+    Kind.RANKING: mark("The share who ranked each first."),
     Kind.TEXT: (
-        "An open question: the share who used each of the commonest words, in any of its forms. "
-        "A word in a set phrase, or after a negation, counts only for that phrase."
+        mark(
+            "An open question: the share who used each of the commonest words, in any of its forms. A word in a set "
+            "phrase, or after a negation, counts only for that phrase."
+        )
     ),
 }
 
@@ -38,7 +41,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     if question.kind is Kind.TEXT or not len(bases):
         bases = np.array([(writers(survey, question) & banner.among & (survey.design.weights > 0)).sum()])
     people = int(bases.max())
-    wording = clip(unnumbered(question.wording, question.name), _LONGEST_WORDING)
+    wording = clip(unnumbered(spoken(question.wording), question.name), _LONGEST_WORDING)
     title = banner.source.title(question)
     result = QuestionResult(
         question.name,
@@ -51,7 +54,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
         people=people,
     )
     if people < FEWEST_NAMED or not tally.lines:
-        return replace(result, remark="Too few answers to show." if people else "")
+        return replace(result, remark=tr("Too few answers to show.") if people else "")
     labels, units = [line.label for line in tally.lines], [line.unit for line in tally.lines]
     effective = tally.effective if survey.weight else None
     whole = table_of(title, found, labels, columns, units, letters=tally.letters, effective=effective)
@@ -60,38 +63,49 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     is_banded = is_grid and question.kind is Kind.NUMBER and len(tally.places(Unit.MEAN)) < len(question.keys)
     # How the interview went is of no interest by age or region. The workbook has it.
     is_record = question.role is Role.PARADATA and not banner.by and len(tally.places()) <= _MOST_BARS
-    result = replace(result, table=whole, how=_HOW.get(question.kind, ""))
+    result = replace(result, table=whole, how=tr(_HOW.get(question.kind, "")))
     result = replace(result, by_group=[] if is_record else _by_group(tally, banner, is_grid and not is_banded))
     if is_banded:
         return result
     if question.has_objects and question.kind is not Kind.GRID:
-        return replace(result, matrix=_mean_ratings(tally), remark="Mean ratings. Steps in words count from 1.")
+        return replace(result, matrix=_mean_ratings(tally), remark=tr("Mean ratings. Steps in words count from 1."))
     if is_grid:
         return replace(result, matrix=_matrix(tally))
     bars, remark = _bars(tally)
-    return replace(result, bars=bars, remark=" ".join(filter(None, [_HOW.get(question.kind), remark])))
+    return replace(result, bars=bars, remark=" ".join(filter(None, [result.how, remark])))
 
 
 def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     """Who is behind the percentages."""
     are_boxes = question.kind in (Kind.MULTIPLE, Kind.GRID) and not question.holds_mentions
-    did = "wrote an answer" if question.is_written else "were asked" if are_boxes else "replied"
-    did = "ranked any" if question.kind is Kind.RANKING else did
-    base = f"Base: {'up to ' * varies}{counted(people, 'person', 'people')} who {did}"
+    if question.kind is Kind.RANKING:
+        who = trn("{count:,} person who ranked any", "{count:,} people who ranked any", people)
+    elif question.is_written:
+        who = trn("{count:,} person who wrote an answer", "{count:,} people who wrote an answer", people)
+    elif are_boxes:
+        who = trn("{count:,} person who were asked", "{count:,} people who were asked", people)
+    else:
+        who = trn("{count:,} person who replied", "{count:,} people who replied", people)
+    who = tr("up to {who}", who=who) if varies else who
     if conditions := _conditions(survey, question):
-        base += f", of those who answered {conditions}"
+        who = tr("{who}, of those who answered {conditions}", who=who, conditions=conditions)
     if len(survey.sample_names) > 1:
         files = survey.samples[writers(survey, question)].unique()
         kept = [name for name in survey.sample_names if name in files and name not in survey.unmatched(question)]
-        base += f", in {series(kept)} only" if 0 < len(kept) < len(survey.sample_names) else ""
+        who = (
+            tr("{who}, in {names} only", who=who, names=series(kept))
+            if 0 < len(kept) < len(survey.sample_names)
+            else who
+        )
+    said = [tr("Base: {base}", base=who) + "."]
     if exempted := survey.exempted(question):
-        base += f". Those who answered {series([f'“{answer}”' for answer in exempted], 'or')} are left out"
-    return f"{base}.{' That is too few to rely on.' * (FEWEST_NAMED <= people < SMALL_BASE)}"
+        said.append(tr("Those who answered {names} are left out.", names=series(map(quote, exempted), "or")))
+    return " ".join(said + [tr("That is too few to rely on.")] * (FEWEST_NAMED <= people < SMALL_BASE))
 
 
 def _conditions(survey: Survey, question: Question) -> str:
     rule = survey.sure_filter(question)
-    conditions = " and ".join(condition(survey, each)[0] for each in (rule, *rule.also)) if rule else ""
+    conditions = all_of(condition(survey, each)[0] for each in (rule, *rule.also)) if rule else ""
     return conditions if len(conditions) <= _LONGEST_FILTER else ""
 
 
@@ -111,19 +125,21 @@ def _bars(tally: Tally) -> tuple[list[Bar], str]:
             .index
         )
     remarks = [
-        f"{line.label.name}: {line.unit.spell(value)}"
+        labelled(line.label.name, line.unit.spell(value))
         for line, value in zip(tally.lines, found.overall, strict=True)
         if line.unit is not Unit.SHARE and not line.extra and tally.question.kind is not Kind.RANKING
     ]
     remarks = [" · ".join(remarks)] if remarks else []
     if len(kept) < len(places) and not is_text:
-        remarks.append(f"The {most} commonest of {len(places)} answers; the table has them all.")
+        remarks.append(
+            tr("The {most} commonest of {count} answers; the table has them all.", most=most, count=len(places))
+        )
     if languages.nunique() > 1:
-        remarks.append("Each is of those who wrote in its language.")
+        remarks.append(tr("Each is of those who wrote in its language."))
     bars = []
     for place in kept:
         heading, name = tally.lines[place].label
-        label = f"{name} (in {heading})" if is_text and heading else name
+        label = tr("{name} (in {language})", name=name, language=heading) if is_text and heading else name
         bars.append(Bar(label, float(found.overall[place]), float(found.overall_base[place])))
     return bars, " ".join(remarks)
 
@@ -140,7 +156,7 @@ def _matrix(tally: Tally) -> Table:
         label = Label("", question.title(line.part._replace(option="")))
         row = rows.setdefault(line.part.item, Row(label, unit, [np.nan] * len(names), base=found.overall_base[place]))
         row.values[names.index(line.label.name)] = float(found.overall[place])
-    table = Table("All respondents", [Label("", name) for name in names], list(rows.values()))
+    table = Table(tr("All respondents"), [Label("", name) for name in names], list(rows.values()))
     if question.kind in (Kind.SCALE, Kind.NUMBER, Kind.SINGLE):
         return table
     # Attributes are long and many, so they make the rows.
@@ -149,7 +165,7 @@ def _matrix(tally: Tally) -> Table:
     bases = pd.Series(found.overall_base[places]).groupby(
         [tally.lines[place].part.item for place in places], sort=False
     )
-    name = PEOPLE + ", at least" * bool((bases.min() < bases.max()).any())
+    name = tr(AT_LEAST if (bases.min() < bases.max()).any() else PEOPLE)
     turned.append(Row(Label("", name), Unit.PEOPLE, bases.min().tolist()))
     return Table(table.title, [row.label for row in table.rows], turned)
 
@@ -161,9 +177,9 @@ def _mean_ratings(tally: Tally) -> Table:
     cells = np.reshape([places[key] for key in tally.question.keys], (len(objects), -1)).T
     rows = [Row(Label("", name), Unit.MEAN, found.overall[cells[n]].tolist()) for n, name in enumerate(attributes)]
     bases = found.overall_base[cells]
-    name = PEOPLE + ", at least" * bool(np.ptp(bases, axis=0).any())
+    name = tr(AT_LEAST if np.ptp(bases, axis=0).any() else PEOPLE)
     rows.append(Row(Label("", name), Unit.PEOPLE, bases.min(axis=0).tolist()))
-    return Table("All respondents", [Label("", name) for name in objects], rows)
+    return Table(tr("All respondents"), [Label("", name) for name in objects], rows)
 
 
 def _by_group(tally: Tally, banner: Banner, is_grid: bool) -> list[Table]:
@@ -191,6 +207,10 @@ def _by_group(tally: Tally, banner: Banner, is_grid: bool) -> list[Table]:
     tables = []
     for run in runs:
         heads = [banner.groups[column].as_group for column in run]
-        title = f"By {' · '.join(dict.fromkeys(head.heading for head in heads))}" if heads else "All the figures"
+        title = (
+            tr("By {names}", names=" · ".join(dict.fromkeys(head.heading for head in heads)))
+            if heads
+            else tr("All the figures")
+        )
         tables.append(table_of(title, tally.comparison.take(places, run), labels, heads, units, every_base=False))
     return tables

@@ -25,16 +25,17 @@ from chimap.narrative.tables import table_of
 from chimap.narrative.traits import Form, Trait
 from chimap.narrative.voices import VOICES_NOTE, voices
 from chimap.tabulation import Comparison
+from chimap.translation import in_english, mark, phrase, spoken, tr
 from chimap.variables import Breakdown, Key
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_WORDS, _LONGEST_WORDING = 8, 60, 24, 400
 _BASES = {
-    MapKind.CROSSTAB: "Percentages of each column.",
-    MapKind.GRID: "Percentages of those in each group who were asked.",
-    MapKind.TEXT: "Percentages of all who wrote an answer.",
-    MapKind.TICKS: "Percentages of those who were asked, even if they ticked no box.",
+    MapKind.CROSSTAB: mark("Percentages of each column."),
+    MapKind.GRID: mark("Percentages of those in each group who were asked."),
+    MapKind.TEXT: mark("Percentages of all who wrote an answer."),
+    MapKind.TICKS: mark("Percentages of those who were asked, even if they ticked no box."),
 }
-_ANSWERED = "Percentages of those who were asked and replied, “don’t know” included."
+_ANSWERED = mark("Percentages of those who were asked and replied, “don’t know” included.")
 
 
 def section_of(
@@ -51,7 +52,7 @@ def section_of(
     facts = _facts(evidence)
 
     def titled(figure: Figure) -> Figure:
-        title = clip(analysis.title, 160) + (f" ({figure.title or figure.name})" if figure.name else "")
+        title = clip(analysis.title, 160) + (f" ({figure.title or tr(figure.name)})" if figure.name else "")
         return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice).styled(settings)
 
     figure, segments = (
@@ -77,7 +78,7 @@ def section_of(
         maps.how_to_read(evidence),
         guide.axis_notes(evidence),
         voices(evidence, parts, quotes) if quotes else [],
-        VOICES_NOTE,
+        tr(VOICES_NOTE),
         listings.matches_listing(evidence),
         _tables(evidence, _columns_shown(evidence, parts, cited)),
         segments and replace(segments, figure=titled(segments.figure)),
@@ -87,22 +88,24 @@ def section_of(
             *grid_listings(evidence),
             *factor_listings(evidence),
             *listings.context_listing(evidence),
-            *listings.merges_listing(evidence),
+            *in_english(listings.merges_listing, evidence),
         ],
         "" if analysis.among.all() else sentence(analysis.base),
     )
     said = [(*v.group, v.language, ", ".join(v.words), "\n".join(v.quotes)) for v in section.voices]
-    typical = pd.DataFrame(said, columns=["Question", "Group", "Language", "Typical words", "Typical answers"])
+    typical = pd.DataFrame(
+        said, columns=[tr("Question"), tr("Group"), tr("Language"), tr("Typical words"), tr("Typical answers")]
+    )
     tables: list[Table | Listing | None] = [*_tables(evidence), segments.table if segments else None]
     tables += [
-        Listing("Typical words", typical, VOICES_NOTE),
+        Listing(tr("Typical words"), typical, tr(VOICES_NOTE)),
         section.matches,
         *section.details,
         listings.points_listing(evidence),
     ]
     kept = [table for table in tables if isinstance(table, Table) or (table is not None and not table.frame.empty)]
     return section, [
-        Sheet(f"{number} {'Matching words' if table is section.matches else table.title}", analysis.title, table)
+        Sheet(f"{number} " + (tr("Matching words") if table is section.matches else table.title), analysis.title, table)
         for table in kept
     ]
 
@@ -111,23 +114,31 @@ def _facts(evidence: Evidence) -> list[Fact]:
     """The questions as they were put, and who is on the map."""
     analysis, facts = evidence.analysis, []
     questions = [analysis.text.question, *analysis.questions] if analysis.text else analysis.questions
-    wordings = list(dict.fromkeys(clip(unnumbered(q.wording or q.name), _LONGEST_WORDING) for q in questions))
+    wordings = list(dict.fromkeys(clip(unnumbered(spoken(q.wording or q.name)), _LONGEST_WORDING) for q in questions))
     first = 1 if analysis.text or len(wordings) == 1 else 0
-    facts.append(("Question", [wording for wording in wordings[:first] if wording != analysis.title]))
-    facts.append(("Set against" if first else "Questions", wordings[first:]))
+    facts.append((tr("Question"), [wording for wording in wordings[:first] if wording != analysis.title]))
+    facts.append((tr("Set against") if first else tr("Questions"), wordings[first:]))
     who = sentence(analysis.base)
     if analysis.respondents:
         who = (
-            f"{who.removesuffix('.')}: {analysis.respondents:,} on the map"
+            tr("{who}: {count:,} on the map", who=who.removesuffix("."), count=analysis.respondents)
             if evidence.source
-            else f"{who} Total: {analysis.respondents:,}"
+            else tr("{who} Total: {respondents:,}", who=who, respondents=analysis.respondents)
         )
         if analysis.subsample:
-            who += f"; percentages and tests are from a random {analysis.subsample:,} of them"
+            who = tr(
+                "{who}; percentages and tests are from a random {subsample:,} of them",
+                who=who,
+                subsample=analysis.subsample,
+            )
         elif analysis.effective_size and abs(analysis.effective_size - analysis.respondents) >= 0.5:
-            who += f", who count as {analysis.effective_size:,.0f} after weighting"
+            who = tr(
+                "{who}, who count as {effective_size:,.0f} after weighting",
+                who=who,
+                effective_size=analysis.effective_size,
+            )
         who += "."
-    return [Fact(term, texts) for term, texts in [*facts, ("Who", [who.strip()])] if any(texts)]
+    return [Fact(term, texts) for term, texts in [*facts, (phrase("Who"), [who.strip()])] if any(texts)]
 
 
 def _columns_shown(evidence: Evidence, parts: list[Key], cited: list[Key | None]) -> list[int]:
@@ -157,13 +168,15 @@ def _tables(evidence: Evidence, shown: list[int] | None = None) -> list[Table]:
     if evidence.stacked:
         return grid_tables(evidence)
     (labels, columns), kind = evidence.labels, evidence.analysis.kind
-    scores = "Mean ranks, in which 1 is first." if kind is MapKind.RANKING else "Steps in words count from 1."
+    scores = tr("Mean ranks, in which 1 is first.") if kind is MapKind.RANKING else tr("Steps in words count from 1.")
     are_mentions = kind is MapKind.TICKS and all(question.holds_mentions for question in evidence.analysis.questions)
-    base = _ANSWERED if are_mentions else _BASES.get(kind, _ANSWERED)
-    tables = [("Percentages", evidence.comparison, labels, Unit.SHARE, base)]
+    base = tr(_ANSWERED) if are_mentions else tr(_BASES.get(kind, _ANSWERED))
+    tables = [(tr("Percentages"), evidence.comparison, labels, Unit.SHARE, base)]
     if evidence.means and evidence.source:
         names = [Label("", evidence.source.subject(key)) for key in evidence.means.rows]
-        tables.append(("Averages", evidence.means, names, Unit.MEAN, f"{scores} “Don’t know” is left out."))
+        tables.append(
+            (tr("Averages"), evidence.means, names, Unit.MEAN, tr("{scores} “Don’t know” is left out.", scores=scores))
+        )
     found = []
     for title, whole, names, unit, note in tables:
         if whole is None:
@@ -172,7 +185,7 @@ def _tables(evidence: Evidence, shown: list[int] | None = None) -> list[Table]:
         if shown is not None:
             rows = _rows_shown(evidence, whole.take(slice(None), shown), names)
             table, names, heads = whole.take(rows, shown), [names[r] for r in rows], [columns[c] for c in shown]
-            note += " The workbook has more." * (table.value.shape != whole.value.shape)
+            note += (" " + tr("The workbook has more.")) * (table.value.shape != whole.value.shape)
         found.append(table_of(title, table, names, heads, [unit] * len(names), note, every_base=shown is None))
     return found
 
@@ -184,22 +197,26 @@ def _clusters(evidence: Evidence, segmented: Segmented | None) -> Segments | Non
         return None
     if segmented and is_their_map(analysis, segmented):
         return None
-    names = [f"Cluster {number}" for number in range(1, analysis.clusters.n_clusters + 1)]
+    names = [phrase("Cluster {number}", number=number) for number in range(1, analysis.clusters.n_clusters + 1)]
     codes = analysis.clusters.labels.reindex(range(source.survey.respondents)).fillna(0).to_numpy(int) - 1
     clusters = source.recoded(Key(""), Breakdown(tuple(Key("", option=name) for name in names), codes))
     rows = evidence.rows + [g for g in evidence.groups if g.form is not Form.LOW and g not in evidence.rows]
     found, shares = evidence.compare(rows, clusters), evidence.compare(clusters, []).overall
     portraits = [
-        Finding(Point.COUNT, f"{cluster.name}: {percent(share)} of respondents", _portrait(found, rows, column))
+        Finding(
+            Point.COUNT,
+            tr("{name}: {share} of respondents", name=cluster.name, share=percent(share)),
+            _portrait(found, rows, column),
+        )
         for column, (cluster, share) in enumerate(zip(clusters, shares, strict=True))
     ]
     if evidence.is_chance:
-        text = "The map does not beat chance, so these clusters only slice noise."
-        portraits = [Finding(Point.CAUTION, "These are not real segments", text)]
-    note = "The clusters were built to differ on the mapped answers, so there the marks only describe."
-    table = table_of("Clusters", found, [r.label for r in rows], [Label("", c.name) for c in clusters], note=note)
+        text = tr("The map does not beat chance, so these clusters only slice noise.")
+        portraits = [Finding(Point.CAUTION, tr("These are not real segments"), text)]
+    note = tr("The clusters were built to differ on the mapped answers, so there the marks only describe.")
+    table = table_of(tr("Clusters"), found, [r.label for r in rows], [Label("", c.name) for c in clusters], note=note)
     index = analysis.weights.index
-    members = pd.Series(pd.Categorical.from_codes(codes[index], pd.Index(names)), index)
+    members = pd.Series(pd.Categorical.from_codes(codes[index], pd.Index(map(spoken, names))), index)
     return Segments(portraits, table, maps.cluster_figure(evidence, members))
 
 
@@ -207,9 +224,13 @@ def _portrait(table: Comparison, rows: list[Trait], column: int) -> str:
     z = table.z[:, column] * table.notable[:, column] * [row.telling for row in rows]
     strength = np.where([row.form is Form.HIGH for row in rows], abs(z), z)
     parts = [
-        f"{'only ' if z[row] < 0 else ''}{percent(table.value[row, column])} {rows[row].verb} "
-        f"(others: {percent(table.rest[row, column])})"
+        tr(
+            mark("only {share} {verb} (others: {rest})") if z[row] < 0 else mark("{share} {verb} (others: {rest})"),
+            share=percent(table.value[row, column]),
+            verb=rows[row].verb,
+            rest=percent(table.rest[row, column]),
+        )
         for row in np.argsort(-strength)[:3]
         if strength[row] > 0
     ]
-    return sentence(series(parts)) if parts else "No answer is clearly more common here than elsewhere."
+    return sentence(series(parts)) if parts else tr("No answer is clearly more common here than elsewhere.")

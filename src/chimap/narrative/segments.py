@@ -7,7 +7,7 @@ from itertools import repeat
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.base import condition
+from chimap.analysis.base import all_of, condition
 from chimap.analysis.segmented import Segmented
 from chimap.analysis.segments.assignment import columns_behind
 from chimap.analysis.segments.stage import is_their_map
@@ -26,11 +26,12 @@ from chimap.narrative.tables import table_of
 from chimap.narrative.traits import Traits
 from chimap.survey import Survey
 from chimap.tabulation import compare
+from chimap.translation import mark, tr
 from chimap.variables import Filter, Key
 
 _LONGEST_HEADERS = 60
-_BUILT = "The segments were built to differ on these answers, so the marks only describe."
-_SHORT_FORM = (
+_BUILT = mark("The segments were built to differ on these answers, so the marks only describe.")
+_SHORT_FORM = mark(
     "Asked alone, the first {size} of these {total} questions put {accuracy} of people in the right segment; guessing "
     "the largest segment would be right for {largest}. The accuracy is cross-validated: the questions were chosen "
     "again in each of {folds} folds, and tried on people who took no part in the choice."
@@ -48,24 +49,25 @@ def segment_section(
         segment_verdict.heading(segments),
         " ".join([verdict.text, *(sentence(each.heading) for each in cautions if each.point is Point.BIAS)]),
         bars,
-        figures_of_bars(Label("", "Share of people"), bars),
+        figures_of_bars(Label("", tr("Share of people")), bars),
     )
     sizes = (
-        f"{percent(bar.value)} · {group.has.sum():,} people" for bar, group in zip(bars, banner.groups, strict=True)
+        tr("{share} · {count:,} people", share=percent(bar.value), count=group.has.sum())
+        for bar, group in zip(bars, banner.groups, strict=True)
     )
     rows = [trait for key in segments.keys for trait in traits_of(source, key)]
     columns = [Label("", name) for name in segments.rule.names]
     table = compare(rows, banner.groups, source.survey.design)
     figure = _figure(segments, evidence)
     return SegmentSection(
-        "Segments",
+        tr("Segments"),
         _facts(segments, source),
         verdict,
         summary,
         cautions,
         list(map(Portrait, segments.rule.names, sizes, portraits(segments, banner))),
-        figure and replace(figure, title="Segments", notice=notice).styled(settings),
-        table_of("Segments", table, [row.label for row in rows], columns, note=_BUILT),
+        figure and replace(figure, title=tr("Segments"), notice=notice).styled(settings),
+        table_of(tr("Segments"), table, [row.label for row in rows], columns, note=tr(_BUILT)),
         segment_verdict.solutions_listing(segments),
         _short_form(segments, source),
     )
@@ -78,13 +80,13 @@ def segment_sheets(section: SegmentSection) -> list[Sheet]:
 
 def _facts(segments: Segmented, source: Traits) -> list[Fact]:
     rules = (Filter(keys[0].variable, tuple(key.option for key in keys)) for keys in segments.rule.among)
-    group = " and ".join(condition(source.survey, rule)[0] for rule in rules)
-    who = f"The {segments.placed:,} people who answered enough of these questions."
+    group = all_of(condition(source.survey, rule)[0] for rule in rules)
+    who = tr("The {placed:,} people who answered enough of these questions.", placed=segments.placed)
     facts = [
-        Fact("Made from", [source.subject(key) for key in segments.keys]),
-        Fact("Who", [who, f"Only those who answered {group}."][: 1 + bool(group)]),
+        Fact(tr("Made from"), [source.subject(key) for key in segments.keys]),
+        Fact(tr("Who"), [who, tr("Only those who answered {group}.", group=group)][: 1 + bool(group)]),
     ]
-    relative = Fact("Ratings", ["Each counts as above or below the person's own average, not as high or low."])
+    relative = Fact(tr("Ratings"), [tr("Each counts as above or below the person's own average, not as high or low.")])
     return facts + [relative] * segments.rule.space.relative
 
 
@@ -103,16 +105,17 @@ def _headers(key: Key, survey: Survey) -> str:
 def _short_form(segments: Segmented, source: Traits) -> Listing:
     size = len(segments.rule.short_form.items) if segments.rule.short_form else 0
     rows = [
-        (place, source.subject(key), _headers(key, source.survey), "Yes" if place <= size else "", float(accuracy))
+        (place, source.subject(key), _headers(key, source.survey), tr("Yes") if place <= size else "", float(accuracy))
         for place, (key, accuracy) in enumerate(zip(segments.best_items, segments.accuracy, strict=True), 1)
     ]
-    right = "Placed rightly by it and those above"
-    note = _SHORT_FORM.format(
+    right = tr("Placed rightly by it and those above")
+    note = tr(
+        _SHORT_FORM,
         size=size,
         total=len(rows),
         accuracy=percent(segments.accuracy[size - 1]),
         largest=percent(segments.shares.max()),
         folds=FOLDS,
     )
-    frame = pd.DataFrame(rows, columns=["No.", "Question", "Column", "In the short form", right])
-    return Listing("Short form", frame, note, (right,))
+    frame = pd.DataFrame(rows, columns=[tr("No."), tr("Question"), tr("Column"), tr("In the short form"), right])
+    return Listing(tr("Short form"), frame, note, (right,))

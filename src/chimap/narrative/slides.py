@@ -8,11 +8,12 @@ from chimap.analysis.wording import counted, quote, sentence, series
 from chimap.errors import label_text
 from chimap.narrative.document import Bar, Document, Fact, Finding, Point, QuestionResult, Section, Table, Trend
 from chimap.narrative.figure import Figure
+from chimap.translation import labelled, mark, spoken, tr
 
 _MOST_BARS, _MOST_BASES = 12, 3
-_OF_EACH_GROUP = "The bars show {counted}, as a share of each group."
-_HIGHEST = "The chart has the {shown} highest of {total}."
-_HIGHEST_AND_NAMED = "The chart has {shown} of the {total}: the highest, and those named above."
+_OF_EACH_GROUP = mark("The bars show {counted}, as a share of each group.")
+_HIGHEST = mark("The chart has the {shown} highest of {total}.")
+_HIGHEST_AND_NAMED = mark("The chart has {shown} of the {total}: the highest, and those named above.")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def summary(document: Document) -> Slide:
     findings = document.findings
     biases = dict.fromkeys(bias.heading + "." for finding in findings for bias in _biases(document, finding.section))
     said = [Fact(finding.heading, [finding.text]) for finding in findings]
-    return Slide("Main findings", "", said, document.footnote, list(biases), notes=document.warnings)
+    return Slide(tr("Main findings"), "", said, document.footnote, list(biases), notes=document.warnings)
 
 
 def segments(document: Document) -> list[Slide]:
@@ -72,22 +73,35 @@ def segments(document: Document) -> list[Slide]:
     if not (found := document.segments):
         return []
     told = [Fact(f"{each.name} ({each.size})", list(map(sentence, each.facts[0].texts))) for each in found.portraits]
-    notes = [f"{each.name}. {term}: {series(texts)}." for each in found.portraits for term, texts in each.facts[1:]]
+    notes = [
+        f"{each.name}. {labelled(spoken(term), series(texts))}."
+        for each in found.portraits
+        for term, texts in each.facts[1:]
+    ]
     cautions, base = [f"{caution.heading}." for caution in found.cautions], _base(found.summary.bars)
-    portraits = Slide("What sets each segment apart", "", told, base, cautions, notes=notes)
+    portraits = Slide(tr("What sets each segment apart"), "", told, base, cautions, notes=notes)
     if not (figure := found.figure):
         return [portraits]
-    return [portraits, Slide("Where the segments lie", "", figure, base, figure.views[0].cautions, [figure.caption])]
+    return [
+        portraits,
+        Slide(tr("Where the segments lie"), "", figure, base, figure.views[0].cautions, [figure.caption]),
+    ]
 
 
 def about(document: Document) -> Slide:
-    return Slide("About the survey", "", document.facts, notes=document.notes)
+    return Slide(
+        tr("About the survey"), "", [Fact(spoken(term), texts) for term, texts in document.facts], notes=document.notes
+    )
 
 
 def of_finding(document: Document, finding: Finding) -> Slide:
     results = document.results_of(finding)
     subgroup = document.sections[finding.section - 1].subgroup if finding.section else ""
-    who = [f"Asked of those who answered {result.condition}." for result in results if result.condition]
+    who = [
+        tr("Asked of those who answered {condition}.", condition=result.condition)
+        for result in results
+        if result.condition
+    ]
     body: Bars | Trend | Table | list[Fact] = finding.table or []
     bars, remarks = list[Bar](), list[str]()
     if trend := finding.trend:
@@ -110,7 +124,7 @@ def of_map(document: Document, section: Section) -> Slide:
     notes += [f"{finding.heading}. {finding.text}" for finding in section.findings]
     notes += [section.how_to_read, *figure.views[0].notes]
     notes += _notes(document.results_of(found[0]) if found else [])
-    footer = " ".join(filter(None, [f"Map: {figure.title}." * bool(text), figure.picture.subtitle]))
+    footer = " ".join(filter(None, [tr("Map: {title}.", title=figure.title) * bool(text), figure.picture.subtitle]))
     figure = figure.stressing(found[0].keys if text else ())
     return Slide(title, text, figure, footer, [*cautions, *section.warnings], [section.how_to_read], notes)
 
@@ -148,14 +162,14 @@ def _bars(finding: Finding, ranking: Sequence[Bar]) -> tuple[Bars, list[str]]:
     bars = [bar for bar in ranking if bar in finding.bars or bar in others]
     # A comparison is about its first bar.
     told = finding.bars if others or finding.point is Point.COUNT or not finding.keys else finding.bars[:1]
-    remark = _HIGHEST if bars == list(ranking[: len(bars)]) else _HIGHEST_AND_NAMED
+    remark = tr(_HIGHEST) if bars == list(ranking[: len(bars)]) else tr(_HIGHEST_AND_NAMED)
     chart = Bars(
         label_text(finding.table.rows[0].label) if finding.table else "",
         bars,
         frozenset(place for place, bar in enumerate(bars) if bar in told),
     )
     if finding.by and not others:
-        return chart, [_OF_EACH_GROUP.format(counted=quote(chart.counted))]
+        return chart, [tr(_OF_EACH_GROUP, counted=quote(chart.counted))]
     return chart, [remark.format(shown=len(bars), total=len(ranking))] * (len(bars) < len(ranking))
 
 
@@ -163,13 +177,16 @@ def _base(bars: Sequence[Bar]) -> str:
     known = [(bar.label, round(bar.base)) for bar in bars if math.isfinite(bar.base) and math.isfinite(bar.value)]
     sizes = sorted({size for _, size in known})
     if len(sizes) <= 1:
-        return f"Base: {counted(sizes[0], 'person', 'people')}." if sizes else ""
+        return tr("Base: {people}.", people=counted(sizes[0], "person", "people")) if sizes else ""
     if len(known) > _MOST_BASES:
-        return f"Base: {sizes[0]:,} to {sizes[-1]:,} people for each figure."
-    return f"Base: {series(f'{size:,} people for {quote(label)}' for label, size in known)}."
+        return tr("Base: {least:,} to {most:,} people for each figure.", least=sizes[0], most=sizes[-1])
+    return tr(
+        "Base: {names}.",
+        names=series((tr("{size:,} people for {label}", size=size, label=quote(label)) for label, size in known)),
+    )
 
 
 def _notes(results: Sequence[QuestionResult]) -> list[str]:
     """The questions as they were put, and what could move their figures."""
-    doubts = [f"For the analyst to check: {result.doubt}" for result in results if result.doubt]
-    return [*(f"Question: {result.wording or result.title}" for result in results), *doubts]
+    doubts = [tr("For the analyst to check: {doubt}", doubt=result.doubt) for result in results if result.doubt]
+    return [*(tr("Question: {wording}", wording=result.wording or result.title) for result in results), *doubts]

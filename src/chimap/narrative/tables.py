@@ -7,18 +7,26 @@ import numpy as np
 from chimap.algebra.arrays import Floats
 from chimap.narrative.document import Label, Mark, Row, Table, Unit
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE, Comparison, Letters, letter
+from chimap.translation import mark, tr
 
-EVERYONE = Label("", "All")
-PEOPLE = "Base (people)"
-_MARKED = "▲ ▼ Clearly above or below the other groups under the same heading."
-_SMALL = f"* Fewer than {SMALL_BASE} people: only indicative."
-_WITHHELD = f"– Withheld: it is of fewer than {FEWEST_NAMED} people, or would give theirs away by subtraction."
-_LETTERS = (
+PEOPLE, AT_LEAST = mark("Base (people)"), mark("Base (people), at least")
+_MARKED = mark("▲ ▼ Clearly above or below the other groups under the same heading.")
+_SMALL = mark("* Fewer than {count} people: only indicative.")
+_WITHHELD = mark("– Withheld: it is of fewer than {count} people, or would give theirs away by subtraction.")
+_LETTERS = mark(
     "The letters under a figure name the columns of its heading that it is significantly above, allowing for the "
     "sample design and for the many tests of a table."
 )
-KEY = f"{_LETTERS} {_MARKED} {_SMALL} {_WITHHELD}"
 _MARKS = np.array([Mark.NONE, Mark.HIGHER, Mark.LOWER, Mark.SMALL_BASE, Mark.WITHHELD], dtype=object)
+
+
+def everyone() -> Label:
+    """The head of the first column."""
+    return Label("", tr("All"))
+
+
+def key_to_marks() -> str:
+    return " ".join([tr(_LETTERS), tr(_MARKED), tr(_SMALL, count=SMALL_BASE), tr(_WITHHELD, count=FEWEST_NAMED)])
 
 
 def table_of(
@@ -29,7 +37,7 @@ def table_of(
     units: Sequence[Unit] | None = None,
     note: str = "",
     every_base: bool = True,
-    marked: str = _MARKED,
+    marked: str = "",
     letters: Letters | None = None,
     effective: Floats | None = None,
 ) -> Table:
@@ -59,19 +67,19 @@ def table_of(
                 continue
         least = bases[start : place + 1].min(axis=0)
         if np.isfinite(least).any():
-            name = PEOPLE if all(repeats[start:place]) else f"{PEOPLE}, at least"
+            name = tr(PEOPLE) if all(repeats[start:place]) else tr(AT_LEAST)
             small = _MARKS[3 * (least < SMALL_BASE) + 4 * withheld[start : place + 1].any(axis=0)].tolist()
             sizes = [] if effective is None else effective[place, first:].tolist()
             lines.append(Row(Label(label.heading, name), Unit.PEOPLE, least.tolist(), small, effective=sizes))
         start = place + 1
     keys = [note]
     if (found.notable & (found.base >= SMALL_BASE)).any():
-        keys.append(marked)
+        keys.append(marked or tr(_MARKED))
     elif found.z.any() and not found.notable.any():
-        keys.append("No group differs clearly from the others.")
+        keys.append(tr("No group differs clearly from the others."))
     if is_small.any():
-        keys.append(_SMALL)
+        keys.append(tr(_SMALL, count=SMALL_BASE))
     if withheld.any():
-        keys.append(_WITHHELD)
+        keys.append(tr(_WITHHELD, count=FEWEST_NAMED))
     names = ["", *map(letter, range(len(columns)))][first:] if letters and columns else []
-    return Table(title, [EVERYONE, *columns][first:], lines, " ".join(filter(None, keys)), names)
+    return Table(title, [everyone(), *columns][first:], lines, " ".join(filter(None, keys)), names)

@@ -15,6 +15,7 @@ from chimap.narrative.mentions import unmapped_words
 from chimap.narrative.traits import Trait, Traits
 from chimap.tabulation import Answer, Comparison, Letters, Score, scores_of, top_steps
 from chimap.tabulation.measures import step_score
+from chimap.translation import figure, tr
 from chimap.variables import Breakdown, Key, Kind, Question, Role
 from chimap.variables.answers import OUTSIDE
 from chimap.variables.recipes import Net
@@ -89,12 +90,12 @@ def _lines(source: Traits, question: Question, nets: Mapping[Key, list[Question]
         if question.kind is Kind.SCALE:
             yield from _summaries(source, question, part, breakdown)
         elif is_number and part in means:
-            yield Line(part, means[part], Label(subject, "Average"), Unit.MEAN)
+            yield Line(part, means[part], Label(subject, tr("Average")), Unit.MEAN)
         yield from _nets(source, nets, part, subject)
     if question.kind is Kind.MULTIPLE:
         yield from _nets(source, nets, Key(question.name), source.title(question))
     for part, ranks in means.items() if question.kind is Kind.RANKING else ():
-        yield Line(part, ranks, Label("Average rank (1 is first)", question.title(part)), Unit.MEAN)
+        yield Line(part, ranks, Label(tr("Average rank (1 is first)"), question.title(part)), Unit.MEAN)
 
 
 def _summaries(source: Traits, question: Question, part: Key, breakdown: Breakdown) -> Iterator[Line]:
@@ -105,8 +106,8 @@ def _summaries(source: Traits, question: Question, part: Key, breakdown: Breakdo
     is_numbered = question.has_objects or all(step[:1].isdecimal() for step in top_steps(question))
     if steps:
         names, scores = brief(question.options), question.steps
-        low, high = (f"{quote(names[step])} = {scores[step]:g}" for step in (steps[0], steps[-1]))
-        label = Label(subject, "Average" if is_numbered else f"Average ({low}, {high})")
+        low, high = (f"{quote(names[step])} = {figure(scores[step], 'g')}" for step in (steps[0], steps[-1]))
+        label = Label(subject, tr("Average") if is_numbered else tr("Average ({low}, {high})", low=low, high=high))
         yield Line(part, step_score(question, part, breakdown), label, Unit.MEAN, codes, extra=not is_numbered)
 
 
@@ -114,7 +115,14 @@ def _nets(source: Traits, nets: Mapping[Key, list[Question]], part: Key, heading
     """The nets that were derived from a question stand under its answers too."""
     for net in nets.get(part, ()):
         for key, box in source.survey.variable(net).breakdowns.items():
-            yield Line(part, Answer.of(box, key), Label(heading, f"Net: {key.option}"), Unit.SUM, box.codes, extra=True)
+            yield Line(
+                part,
+                Answer.of(box, key),
+                Label(heading, tr("Net: {option}", option=key.option)),
+                Unit.SUM,
+                box.codes,
+                extra=True,
+            )
 
 
 def _bands(part: Key, numbers: Floats) -> Breakdown:

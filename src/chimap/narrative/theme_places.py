@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import special
 
 from chimap.algebra.arrays import Floats
-from chimap.analysis.wording import counted, quote
+from chimap.analysis.wording import quote
 from chimap.narrative.document import Finding, Point
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.map_layers import Named
@@ -22,6 +22,7 @@ from chimap.results.cloud import Cloud
 from chimap.survey.open_answers import frames_of
 from chimap.tabulation import LEVEL, SMALL_BASE
 from chimap.text.languages import language_name
+from chimap.translation import tr, trn
 from chimap.variables import Key
 
 _FEWEST_THEMES, _MOST_FINDINGS, _INTEREST = 3, 2, 0.1
@@ -102,8 +103,16 @@ class ThemePlaces:
         centres, points = self._centres(), []
         for key, own in self.places.items():
             people = sum(place.people for place in own.values())
-            facts = [f"{counted(people, 'person', 'people')} used its words that are on the map."]
-            points.append(MapPoint("Themes", key.option, Detail(key.option, facts=facts, key=key), stands_alone=True))
+            facts = [
+                trn(
+                    "{count:,} person used its words that are on the map.",
+                    "{count:,} people used its words that are on the map.",
+                    people,
+                )
+            ]
+            points.append(
+                MapPoint(tr("Themes"), key.option, Detail(key.option, facts=facts, key=key), stands_alone=True)
+            )
         samples = list(dict.fromkeys(sample for own in self.places.values() for sample in own))
         branches = {
             language_name(sample): np.array(
@@ -135,8 +144,13 @@ class ThemePlaces:
             if p_value * len(pairs) <= LEVEL and np.linalg.norm(gap) >= _LEAST_GAP * span:
                 found.append((p_value, key, language_name(first), language_name(second)))
         for _, key, first, second in sorted(found)[:_MOST_FINDINGS]:
-            heading = f"{quote(key.option)} comes from different people in {first} and in {second}"
-            text = (
+            heading = tr(
+                "{option} comes from different people in {first} and in {second}",
+                option=quote(key.option),
+                first=first,
+                second=second,
+            )
+            text = tr(
                 "Its words in the two languages lie further apart on the map than chance would put them: those who "
                 "use them answered the other questions differently."
             )

@@ -22,6 +22,7 @@ from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
 from chimap.text.languages import language_name
 from chimap.themes.frame import NO_THEME
 from chimap.themes.terms import Terms
+from chimap.translation import figure, in_english, later, mark, phrase, spoken, tr
 from chimap.variables import Key
 from chimap.variables.coded import Coded, Themes
 
@@ -29,15 +30,15 @@ _MOST_WORDS, _MOST_LISTED, _TYPICAL_LENGTH, _MOST_READ, _LONGEST_NAME = 8, 3, 50
 _LEAST_NEW_SHARE, _FEWEST_NEW = 0.015, 10
 _LEAST_TRUSTED, _FEWEST_EXAMPLES = 0.7, 10
 _INTEREST, _OF_WHAT_IS_ASKED, _COMMON_THEME = 0.36, 1.0, 0.15
-_HOW = "An open question, coded into themes by its words. An answer may have several."
-_FROM_TERMS = "An open question, coded by its commonest terms. Other words for the same thing are not counted."
-_NOTE = (
+_HOW = mark("An open question, coded into themes by its words. An answer may have several.")
+_FROM_TERMS = mark("An open question, coded by its commonest terms. Other words for the same thing are not counted.")
+_NOTE = mark(
     "The commonest words of each theme, of those that five people or more used. Answers are as typed, with contact "
     "details masked; none with a rare word that could be a name is quoted."
 )
-_LEARNT = (
-    " Precision is the share of the answers given a theme that the coders gave it too, and recall the share of "
-    "theirs that were found, both on coded answers that were held out."
+_LEARNT = mark(
+    "Precision is the share of the answers given a theme that the coders gave it too, and recall the share of theirs "
+    "that were found, both on coded answers that were held out."
 )
 
 
@@ -77,19 +78,21 @@ class ThemeReport:
         if not plain.bars:
             return plain
         others = [name for name in self.themes.question.non_answers if name in self._bars]
-        remark = _HOW if self._recipe.is_stated else _FROM_TERMS
+        remark = tr(_HOW) if self._recipe.is_stated else tr(_FROM_TERMS)
         if len({self._bars[name].base for name in self._ranked}) > 1:
-            remark += " A theme that has words in only some languages is a share of those who wrote in these."
+            remark += " " + tr("A theme that has words in only some languages is a share of those who wrote in these.")
         elif self.themes.languages[self._rows].nunique() > 1:
-            remark += " The shares are of all languages together."
-        spoken = self.themes.languages[self.themes.answers.notna() & self.among].unique()
-        if lacking := [language_name(name) for name in spoken if not self.themes.frame.covers(name)]:
-            remark += f" No theme has words in {series(lacking)}, so those answers are outside the base."
+            remark += " " + tr("The shares are of all languages together.")
+        written = self.themes.languages[self.themes.answers.notna() & self.among].unique()
+        if lacking := [language_name(name) for name in written if not self.themes.frame.covers(name)]:
+            remark += " " + tr(
+                "No theme has words in {names}, so those answers are outside the base.", names=series(lacking)
+            )
         return replace(
             plain,
             bars=[self._bars[name] for name in (*self._ranked, *others)],
             remark=remark,
-            doubt=" ".join([*filter(None, [plain.doubt]), *self._doubts()]),
+            doubt=" ".join([*filter(None, [plain.doubt]), *in_english(list, self._doubts())]),
             listing=self._listing(),
         )
 
@@ -106,26 +109,33 @@ class ThemeReport:
             if theme == first or bars[0].value - bar.value <= 2 * np.hypot(errors[first], errors[theme])
         ]
         heading = (
-            f"{series(tied)} are the commonest themes in answers to {self._subject}"
+            tr("{names} are the commonest themes in answers to {subject}", names=series(tied), subject=self._subject)
             if len(tied) > 1
-            else f"{tied[0]} is the commonest theme in answers to {self._subject}"
+            else tr("{tied} is the commonest theme in answers to {subject}", tied=tied[0], subject=self._subject)
         )
         listed = series(f"{quote(bar.label)} ({percent(bar.value)})" for bar in bars)
-        text = f"Of those who wrote an answer, most often mentioned are {listed}."
+        text = tr("Of those who wrote an answer, most often mentioned are {listed}.", listed=listed)
         if NO_THEME in self._bars:
-            text += f" {percent(self._bars[NO_THEME].value)} wrote something that fits no theme."
+            text += " " + tr("{share} wrote something that fits no theme.", share=percent(self._bars[NO_THEME].value))
         keys = tuple(Key(name, option=theme) for theme in self._ranked[:_MOST_LISTED])
         reach = (bars[0].base / self.survey.respondents) ** 0.5
         interest = (
             _OF_WHAT_IS_ASKED if self._recipe.is_stated else _INTEREST * reach * min(bars[0].value / _COMMON_THEME, 1)
         )
-        table = figures_of_bars(Label("", "Mention it"), bars)
+        table = figures_of_bars(Label("", tr("Mention it")), bars)
         yield Finding(Point.COUNT, heading, text, tuple(bars), table, keys, interest=interest)
         if new := self._new_words()[:_MOST_LISTED]:
-            heading = f"New in answers to {self._subject}: {series(quote(bar.label) for bar in new)}"
+            heading = tr(
+                "New in answers to {subject}: {names}",
+                subject=self._subject,
+                names=series(quote(bar.label) for bar in new),
+            )
             listed = series(f"{quote(bar.label)} ({percent(bar.value)})" for bar in new)
-            text = f"These words were rare or absent when the themes were made, and belong to none: {listed}."
-            table = figures_of_bars(Label("", "Mention it"), new)
+            text = tr(
+                "These words were rare or absent when the themes were made, and belong to none: {listed}.",
+                listed=listed,
+            )
+            table = figures_of_bars(Label("", tr("Mention it")), new)
             yield Finding(Point.CHANGE, heading, text, tuple(new), table, (Key(name),), interest=_OF_WHAT_IS_ASKED)
 
     @cached_property
@@ -159,7 +169,7 @@ class ThemeReport:
             wrote = (self.themes.languages[self._rows] == language).to_numpy()
             share = float((weights @ terms.used[:, [place]])[0] / weights[wrote].sum())
             label = (
-                f"{terms.texts[place]} (in {language_name(language)})"
+                tr("{name} (in {language})", name=terms.texts[place], language=language_name(language))
                 if terms.spoken.keys() - {language}
                 else terms.texts[place]
             )
@@ -189,21 +199,36 @@ class ThemeReport:
 
     def _listing(self) -> Listing:
         themes, frame, rows = self.themes, self.themes.frame, []
-        spoken = [name for name, size in themes.languages[self._rows].value_counts().items() if size >= FEWEST_NAMED]
-        heads = {name: f"Words in {language_name(name)}" if len(spoken) > 1 else "Words" for name in map(str, spoken)}
+        written = [name for name, size in themes.languages[self._rows].value_counts().items() if size >= FEWEST_NAMED]
+        heads = {
+            name: phrase("Words in {language}", language=later(language_name, name))
+            if len(written) > 1
+            else phrase("Words")
+            for name in map(str, written)
+        }
         for name in [*self._ranked, *([NO_THEME] if NO_THEME in self._bars else [])]:
-            row: dict[str, object] = {"Theme": clip(name, _LONGEST_NAME), "Share": self._bars[name].value}
+            row: dict[str, object] = {
+                phrase("Theme"): clip(spoken(name), _LONGEST_NAME),
+                phrase("Share"): self._bars[name].value,
+            }
             row |= {head: ", ".join(self.words(name, language)[:_MOST_WORDS]) for language, head in heads.items()}
-            row |= {"Typical answers": "\n".join(map(quote, self._typical(name)))} if self.is_quoted else {}
+            row |= {phrase("Typical answers"): "\n".join(map(quote, self._typical(name)))} if self.is_quoted else {}
             if name != NO_THEME and (theme := frame.themes[name]).examples is not None:
-                row |= {"Examples": theme.examples, "Precision": theme.precision, "Recall": theme.recall}
+                row |= {
+                    phrase("Examples"): theme.examples,
+                    phrase("Precision"): theme.precision,
+                    phrase("Recall"): theme.recall,
+                }
             rows.append(row)
-        table = pd.DataFrame(rows)
-        if is_learnt := "Examples" in table:
-            table = table.astype({"Precision": float, "Recall": float})
-            table["Examples"] = table["Examples"].map("{:,.0f}".format, na_action="ignore")
-        shares = ("Share", "Precision", "Recall") if is_learnt else ("Share",)
-        return Listing("What each theme holds", table, _NOTE + _LEARNT * is_learnt, shares)
+        keys = tuple(dict.fromkeys(key for row in rows for key in row))
+        table = pd.DataFrame(rows).set_axis(list(map(spoken, keys)), axis=1)
+        if is_learnt := tr("Examples") in table:
+            table = table.astype({tr("Precision"): float, tr("Recall"): float})
+            table[tr("Examples")] = table[tr("Examples")].map(lambda count: figure(count, ",.0f"), na_action="ignore")
+        shares = (tr("Share"), tr("Precision"), tr("Recall")) if is_learnt else (tr("Share"),)
+        return Listing(
+            tr("What each theme holds"), table, " ".join([tr(_NOTE), *[tr(_LEARNT)] * is_learnt]), shares, keys
+        )
 
     def words(self, name: str, language: str) -> list[str]:
         if name == NO_THEME:
@@ -257,5 +282,5 @@ def with_themes(
             if result.bars:
                 # Terms alone would repeat the map's commonest words.
                 findings += report.findings() if recipe.is_stated or not source.maps else ()
-                by_name[source.name] = replace(source, bars=(), remark="An open question. Its themes follow.")
+                by_name[source.name] = replace(source, bars=(), remark=tr("An open question. Its themes follow."))
     return [each for name, result in by_name.items() for each in (result, *following.get(name, ()))], findings

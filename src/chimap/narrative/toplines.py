@@ -14,6 +14,7 @@ from chimap.narrative.traits import Form, Trait
 from chimap.survey.detect.naming import has_wording
 from chimap.survey.open_answers import frames_of
 from chimap.tabulation import SMALL_BASE
+from chimap.translation import tr, trn
 from chimap.variables import Question
 
 _MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
@@ -64,14 +65,23 @@ def _leaders(counts: list[_Count]) -> tuple[str, bool]:
 
 def _boxes(counts: list[_Count], questions: Sequence[Question]) -> Finding:
     (names, several), shown = _leaders(counts), counts[:_MOST_LISTED]
-    top = "are the most common answers" if several else "is the most common answer"
-    text = f"People could choose several. The three most chosen are {series(map(str, shown))}."
+    text = tr("People could choose several. The three most chosen are {names}.", names=series(map(str, shown)))
     # A list on which nothing stands out says little.
     weight = min((counts[0].share - counts[-1].share) / _WIDE_GAP, 1)
     first = counts[0].trait
     is_worded = all(has_wording(question) for question in questions if question.name == first.part.variable)
-    asked = f"to {quote(first.label.heading)}" if is_worded else f"in a list of {len(counts)}"
-    return _finding(f"{names} {top} {asked}", text, shown, counts, weight)
+    question = quote(first.label.heading)
+    if is_worded:
+        heading = (
+            tr("{names} are the most common answers to {question}", names=names, question=question)
+            if several
+            else tr("{names} is the most common answer to {question}", names=names, question=question)
+        )
+    elif several:
+        heading = tr("{names} are the most common answers in a list of {count}", names=names, count=len(counts))
+    else:
+        heading = tr("{names} is the most common answer in a list of {count}", names=names, count=len(counts))
+    return _finding(heading, text, shown, counts, weight)
 
 
 def _words(counts: list[_Count], wording: str) -> Finding:
@@ -80,42 +90,73 @@ def _words(counts: list[_Count], wording: str) -> Finding:
         by_language.setdefault(count.trait.label.heading, []).append(count)
     (language, main), *_ = by_language.items()
     names, several = _leaders(main)
-    heading = f"{names} {'come' if several else 'comes'} up most often in answers to {quote(main[0].trait.subject)}"
+    question = quote(main[0].trait.subject)
+    heading = (
+        tr("{names} come up most often in answers to {question}", names=names, question=question)
+        if several
+        else tr("{names} comes up most often in answers to {question}", names=names, question=question)
+    )
     text = " ".join(
-        f"Among those who wrote {f'in {name}' if name else 'an answer'}, "
-        f"the commonest {'words are' if words[1:] else 'word is'} "
-        f"{series(map(str, words[:_MOST_LISTED]))}."
+        trn(
+            "Among {writers}, the commonest word is {words}.",
+            "Among {writers}, the commonest words are {words}.",
+            len(words),
+            writers=tr("those who wrote in {language}", language=name) if name else tr("those who wrote an answer"),
+            words=series(map(str, words[:_MOST_LISTED])),
+        )
         for name, words in list(by_language.items())[:_MOST_LANGUAGES]
     )
     in_phrases = {word for count in main if " " in count.trait.name for word in count.trait.name.split()}
     if in_phrases.intersection(count.trait.name for count in main[:_MOST_LISTED]):
-        text += " A word in a set phrase counts only for that phrase."
+        text += " " + tr("A word in a set phrase counts only for that phrase.")
     # Of course people repeat the question's words, and many have nothing to add.
     leader = plain(main[0].trait.name)
     is_expected = is_nothing(leader) or any(word.startswith(leader[:_STEM]) for word in plain(wording).split())
     weight = _EXPECTED**is_expected * min(main[0].share / _COMMON_WORD, 1)
-    return _finding(heading + f", in {language}" * bool(language), text, main[:_MOST_LISTED], main, weight)
+    return _finding(
+        tr("{heading}, in {language}", heading=heading, language=language) if language else heading,
+        text,
+        main[:_MOST_LISTED],
+        main,
+        weight,
+    )
 
 
 def _items(counts: list[_Count], topic: str) -> Finding:
     most, least, n_items = counts[0], counts[-1], len(counts)
     first, counted = quote(most.trait.label.name), most.trait.name
     if most.trait.statement or not most.trait.is_step:
-        heading = f"People most often {most.trait.gist}"
+        heading = tr("People most often {verb}", verb=most.trait.gist.verb)
     elif topic:
-        heading = f"Under {quote(topic)}, {first} gets the most answers of {counted}"
+        heading = tr(
+            "Under {topic}, {first} gets the most answers of {counted}",
+            topic=quote(topic),
+            first=first,
+            counted=counted,
+        )
     else:
-        heading = f"{first} gets the most answers of {counted}"
-    text = f"It reaches {percent(most.share)}. Last of the {n_items} items comes {least}."
+        heading = tr("{first} gets the most answers of {counted}", first=first, counted=counted)
+    text = tr(
+        "It reaches {share}. Last of the {n_items} items comes {least}.",
+        share=percent(most.share),
+        n_items=n_items,
+        least=least,
+    )
     if most.trait.statement:
-        text = f"{percent(most.share)} answer {counted}. Last of the {n_items} items comes {least}."
+        text = tr(
+            "{share} answer {counted}. Last of the {n_items} items comes {least}.",
+            share=percent(most.share),
+            counted=counted,
+            n_items=n_items,
+            least=least,
+        )
     return _finding(heading, text, [most, least], counts, min((most.share - least.share) / _WIDE_GAP, 1))
 
 
 def _finding(heading: str, text: str, counts: list[_Count], every: list[_Count], weight: float) -> Finding:
     first = counts[0].trait
     bars, ranking = (tuple(Bar(c.trait.label.name, c.share, c.base) for c in some) for some in (counts, every))
-    counted = Label("", {Form.WORD: "Mention it", Form.TICK: "Tick it"}.get(first.form, first.name))
+    counted = Label("", {Form.WORD: tr("Mention it"), Form.TICK: tr("Tick it")}.get(first.form, first.name))
     table = figures_of_bars(counted, bars)
     interest = weight * _INTEREST * (counts[0].base / len(first.has)) ** 0.5
     keys = tuple(count.trait.point for count in counts)

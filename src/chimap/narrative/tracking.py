@@ -12,6 +12,7 @@ from chimap.narrative.tallies import Tally
 from chimap.narrative.traits import Trait, Traits
 from chimap.tabulation.changes import Tracking, track
 from chimap.tabulation.comparability import Part
+from chimap.translation import spoken
 from chimap.variables import Key, Kind, Question, Role
 
 _YEARS = range(1900, 2100)
@@ -29,6 +30,11 @@ class Tracker:
     def wave(self) -> Question:
         assert self.source.survey.wave is not None
         return self.source.survey.wave
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Of the waves, as the reader sees them."""
+        return tuple(map(spoken, self.wave.options))
 
     @cached_property
     def found(self) -> Tracking:

@@ -14,10 +14,12 @@ from chimap.analysis.wording import quote, series, spelled
 from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number
 from chimap.lexicon.shortening import LONGEST_TITLE, Questionnaire, brief, tidy
 from chimap.lexicon.steps import is_agreement
+from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Label
 from chimap.survey import Survey
 from chimap.survey.detect.naming import has_wording, is_code, questionnaire_of
 from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Answer, answers_of, bottom_steps, top_steps
+from chimap.translation import labelled, later, phrase, spoken, tr
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 from chimap.variables.coded import Coded
 from chimap.variables.segments import Segmentation
@@ -45,8 +47,8 @@ class Trait(Answer):
         The question, item or box that it comes from. The traits of one part exclude each other.
     subject, name : str
         What a sentence calls the part, and the answers that are counted.
-    verb : str
-        Completes "those who ...".
+    deed : Deed
+        What those who have it do.
     label : Label
         Its place among a table's rows.
     telling : bool
@@ -65,7 +67,7 @@ class Trait(Answer):
     part: Key
     subject: str
     name: str
-    verb: str
+    deed: Deed
     label: Label
     telling: bool = True
     is_group: bool = False
@@ -75,10 +77,15 @@ class Trait(Answer):
     statement: str = ""
 
     @property
-    def gist(self) -> str:
-        """`verb` for a heading, which need not name every step of agreement."""
-        verb = "agree with" if self.form is Form.HIGH else "disagree with"
-        return f"{verb} {quote(self.statement)}" if self.statement else self.verb
+    def verb(self) -> str:
+        """Completes "those who ..."."""
+        return self.deed.verb
+
+    @property
+    def gist(self) -> Deed:
+        """`deed` for a heading, which need not name every step of agreement."""
+        act = Act.AGREE if self.form is Form.HIGH else Act.DISAGREE
+        return Deed(act, question=quote(self.statement)) if self.statement else self.deed
 
     @property
     def title(self) -> str:
@@ -86,7 +93,7 @@ class Trait(Answer):
         if self.form in (Form.TICK, Form.WORD):
             return self.label.name
         is_clear = self.is_group and not (is_yes(self.name) or is_no(self.name) or any(map(str.isdecimal, self.name)))
-        return self.name if is_clear else f"{self.as_group.heading.rstrip('?:')}: {self.name}"
+        return self.name if is_clear else labelled(self.as_group.heading.rstrip("?:"), self.name)
 
     @property
     def is_file(self) -> bool:
@@ -125,15 +132,19 @@ class Traits:
     def subject(self, part: Key) -> str:
         """What to call a question or an item. An item of a few words means little without its question."""
         if part.variable == BY_FILE:
-            return "File"
+            return tr("File")
         question = self.survey[part.variable]
         if not part.item and not part.option:
             return self.title(question)
         name = question.title(part)
         if part.item and part.option:
-            return f"{question.title(part._replace(option=''))}: {part.option}"
+            return labelled(question.title(part._replace(option="")), part.option)
         asked = self.title(question) if len(self.title(question) + name) < LONGEST_TITLE else question.label
-        return name if self._stands_alone(question, name) else f"{asked.rstrip('?:')}: {name}"
+        return name if self._stands_alone(question, name) else labelled(asked.rstrip("?:"), name)
+
+    def term(self, part: Key) -> str:
+        """`subject`, as a phrase."""
+        return later(self.subject, part)
 
     def title(self, question: Question) -> str:
         return tidy(question.title(Key(question.name)))
@@ -196,15 +207,19 @@ class Traits:
             return self._comparable(question, traits)
         heading, name = self.title(question), question.title(part)
         if part.item:
-            heading, name = self.subject(part._replace(option="")), part.option
-        verb, state = f"choose {quote(name)}", "Chosen"
-        verb += f" for {quote(heading)}" * (bool(part.item) or not self._stands_alone(question, name))
+            heading, name = self.subject(part._replace(option="")), spoken(part.option)
+        act = Act.CHOOSE_FOR if part.item or not self._stands_alone(question, name) else Act.CHOOSE
+        deed, state = Deed(act, quote(name), quote(heading)), tr("Chosen")
         if isinstance(question.recipe, Coded):
             asked = quote(self.title(self.survey[question.recipe.sources[0].variable]))
-            verb, state = f"mention {quote(name)} in answer to {asked}", "Mentioned"
+            deed, state = Deed(Act.MENTION_IN, quote(name), asked), tr("Mentioned")
         if question.kind is Kind.RANKING:
-            verb, state, heading = f"rank {quote(name)} first", "Ranked first", f"{heading}: ranked first"
-        words = self.subject(part), state, verb, Label(heading, name), _tells(part.option, question.non_answers)
+            deed, state, heading = (
+                Deed(Act.RANK, tr("first"), quote(name)),
+                tr("Ranked first"),
+                tr("{heading}: ranked first", heading=heading),
+            )
+        words = self.subject(part), state, deed, Label(heading, name), _tells(part.option, question.non_answers)
         return self._comparable(question, [Trait(part, box.has, box.base, Form.TICK, part, *words) for box in answers])
 
     def recoded(self, part: Key, breakdown: Breakdown) -> list[Trait]:
@@ -219,31 +234,36 @@ class Traits:
         short = short if any(map(str.isalpha, short)) else subject
         if question.kind is Kind.NUMBER:
             values = self.survey.variable(question).scores[part]
-            base, verb, sides = np.isfinite(values), "answer {1} to {0}", _halves(values)
+            base, act, sides = np.isfinite(values), Act.ANSWER, _halves(values)
         elif question.kind is Kind.RANKING:
             variable, top = self.survey.variable(question), len(top_steps(question))
-            base, verb, name = variable.breakdowns[part].base, "rank {0} {1}", quote(short)
-            first, ranked = "first" if top == 1 else f"in the top {top}", variable.scores[part] <= top
-            sides = [(first, ranked), (f"below {'first' if top == 1 else f'the top {top}'}", base & ~ranked)]
+            base, act, name = variable.breakdowns[part].base, Act.RANK, quote(short)
+            first = phrase("first") if top == 1 else phrase("in the top {top}", top=top)
+            below = phrase("below first") if top == 1 else phrase("below the top {top}", top=top)
+            ranked = variable.scores[part] <= top
+            sides = [(first, ranked), (below, base & ~ranked)]
         else:
             if question.kind is Kind.SINGLE:  # bare codes, analysed as numbers
                 codes = sorted(question.valid_options, key=lambda code: leading_number(code) or 0)
                 question = replace(question, options=tuple(codes))
             breakdown, names = self.survey.variable(part.variable).breakdowns[part], brief(question.options)
             is_rating = all(step.isdecimal() for step in question.valid_options) and not subject.endswith("?")
-            base, verb = breakdown.base, "rate {0} {1}" if is_rating else "answer {1} to {0}"
+            base, act = breakdown.base, Act.RATE if is_rating else Act.ANSWER
             sides = [
-                (any_of(names[step] for step in steps), breakdown.gave(*(part._replace(option=s) for s in steps)))
+                (
+                    later(any_of, [names[step] for step in steps]),
+                    breakdown.gave(*(part._replace(option=s) for s in steps)),
+                )
                 for steps in (top_steps(question)[::-1], bottom_steps(question))
                 if steps
             ]
         statement = subject if _asks_agreement(question) else ""
         found, is_group = [], question.kind is Kind.NUMBER and question.role is Role.DEMOGRAPHIC
-        for form, (counted, has) in zip((Form.HIGH, Form.LOW), sides, strict=False):
-            is_alone = len(question.keys) == 1
-            label = Label(counted, subject) if is_alone else Label(f"{self.title(question)}: {counted}", short)
-            key = Key(part.variable, part.item or part.option, counted)
-            words = subject, counted, verb.format(name, counted), label
+        for form, (option, has) in zip((Form.HIGH, Form.LOW), sides, strict=False):
+            is_alone, counted = len(question.keys) == 1, spoken(option)
+            label = Label(counted, subject) if is_alone else Label(labelled(self.title(question), counted), short)
+            key = Key(part.variable, part.item or part.option, option)
+            words = subject, counted, Deed(act, counted, name), label
             is_step = question.kind is Kind.SCALE
             found.append(Trait(key, has, base, form, part, *words, True, is_group, is_step, statement=statement))
         return self._comparable(question, found)
@@ -263,23 +283,23 @@ class Traits:
 
     def _chosen(self, part: Key, answers: list[Answer]) -> list[Trait]:
         question = self._questions.get(part.variable, Question("", (), Kind.SINGLE))
-        subject = self.subject(part) if part.variable else "Cluster"
+        subject = self.subject(part) if part.variable else tr("Cluster")
         statements = dict(question.statements)
-        shown = statements | dict(question.option_labels)
-        names = brief(shown.get(answer.key.option, answer.key.option) for answer in answers)
+        shown = {option: option for option in question.options} | statements | dict(question.option_labels)
+        names = brief(spoken(shown.get(answer.key.option, answer.key.option)) for answer in answers)
         return [
             Trait(
                 *(answer.key, answer.has, answer.base, Form.ANSWER, part, subject, name),
-                verb=f"are in the segment {quote(answer.key.option)}"
+                deed=Deed(Act.BELONG, quote(answer.key.option))
                 if isinstance(question.recipe, Segmentation)
-                else f"choose {quote(name)}"
+                else Deed(Act.CHOOSE, quote(name))
                 if answer.key.option in statements
-                else f"answer {any_of([name])} to {quote(subject)}",
+                else Deed(Act.ANSWER, any_of([name]), quote(subject)),
                 label=Label(subject, name),
                 telling=_tells(answer.key.option, question.non_answers),
                 is_group=question.role is Role.DEMOGRAPHIC and not part.item,
                 is_step=question.kind is not Kind.SINGLE,
-                short_subject="" if part.item or part.option else tidy(question.label),
+                short_subject="" if part.item or part.option else tidy(spoken(question.label)),
             )
             for answer, name in zip(answers, names.values(), strict=True)
         ]
@@ -317,5 +337,8 @@ def _halves(numbers: Floats) -> list[tuple[str, Booleans]]:
     last = int(np.abs(below - counts.sum() / 2).argmin()) if len(values) else 0
     if len(values) < 2 or min(below[last], counts.sum() - below[last]) < FEWEST_NAMED:
         return []
-    cut = spelled(round(values[last], 6))
-    return [(f"more than {cut}", numbers > values[last]), (f"{cut} or less", numbers <= values[last])]
+    cut = later(spelled, round(values[last], 6))
+    return [
+        (phrase("more than {number}", number=cut), numbers > values[last]),
+        (phrase("{number} or less", number=cut), numbers <= values[last]),
+    ]

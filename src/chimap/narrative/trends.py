@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.wording import counted, percent, quote
+from chimap.analysis.wording import counted, joined, percent, quote
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import clip, unnumbered
 from chimap.lexicon.unique import distinct
@@ -18,6 +18,7 @@ from chimap.narrative.tracking import Tracker
 from chimap.narrative.traits import Form, Trait
 from chimap.narrative.uncompared import caution, uncompared
 from chimap.tabulation.changes import Series
+from chimap.translation import figure, labelled, mark, spoken, tr
 from chimap.variables import Key, Kind
 
 _MOST_MAIN, _MOST_TOLD, _MOST_REWORDED, _MOST_LINES, _LONGEST_WORDING = 3, 12, 3, 4, 200
@@ -30,26 +31,27 @@ _ONE_FACT, _SHORTEST_NAME = 0.4, 4
 # A shift this large in who was interviewed could account for other changes.
 _OTHER_SAMPLE = 0.1
 _NEARLY_ALL = 0.7
-_HEADINGS = {True: "More people {verb} than in {first}", False: "Fewer people {verb} than in {first}"}
+_HEADINGS = {True: mark("More people {verb} than in {first}"), False: mark("Fewer people {verb} than in {first}")}
 _PAST_HEADINGS = {
-    True: "In {last}, more people {verb} than in {first}",
-    False: "In {last}, fewer people {verb} than in {first}",
+    True: mark("In {last}, more people {verb} than in {first}"),
+    False: mark("In {last}, fewer people {verb} than in {first}"),
 }
-_REWORDED = "In {first} it read {old}, and in {last} {new}."
-_ANSWERS_REWORDED = "Its answers were not all worded alike in {first} and {last}."
-_NOT_COUNTED = "That may account for some or all of the difference, so it is not counted as a change."
+_ALSO = mark("In {wave} it was {share}.")
+_REWORDED = mark("In {first} it read {old}, and in {last} {new}.")
+_ANSWERS_REWORDED = mark("Its answers were not all worded alike in {first} and {last}.")
+_NOT_COUNTED = mark("That may account for some or all of the difference, so it is not counted as a change.")
 _FILTERED_TEXTS = {
-    True: "Among those who were asked, the share rose from {before} in {first} to {after} in {last}.",
-    False: "Among those who were asked, the share fell from {before} in {first} to {after} in {last}.",
+    True: mark("Among those who were asked, the share rose from {before} in {first} to {after} in {last}."),
+    False: mark("Among those who were asked, the share fell from {before} in {first} to {after} in {last}."),
 }
 _TEXTS = {
-    True: "The share rose from {before} in {first} to {after} in {last}.",
-    False: "The share fell from {before} in {first} to {after} in {last}.",
+    True: mark("The share rose from {before} in {first} to {after} in {last}."),
+    False: mark("The share fell from {before} in {first} to {after} in {last}."),
 }
 
 
 def waves_of(tracker: Tracker, paths: list[Figure]) -> Waves:
-    found, names = tracker.found, tracker.wave.options
+    found, names = tracker.found, tracker.names
     ranked = sorted(found.changes, key=lambda series: -_interest(series))
     leading = list({series.answer.key.variable: series for series in reversed(ranked)}.values())
     leading.sort(key=ranked.index)
@@ -116,27 +118,27 @@ def _are_one_fact(first: Trait, second: Trait) -> bool:
 def _figures(series: Series, names: Sequence[str]) -> dict[str, str]:
     first, last = series.pair
     shares = [percent(series.shares[wave]) for wave in series.pair]
-    before, after = shares if len(set(shares)) > 1 else (f"{series.shares[wave]:.1%}" for wave in series.pair)
+    before, after = shares if len(set(shares)) > 1 else (figure(series.shares[wave], ".1%") for wave in series.pair)
     key, question = series.answer.key, series.part.question
-    linked = f"link {quote(question.title(key))} with {quote(key.option)}"
+    linked = tr("link {title} with {option}", title=quote(question.title(key)), option=quote(key.option))
     verb = linked if question.kind is Kind.GRID else _trait(series).verb
     return {"verb": verb, "first": names[first], "last": names[last], "before": before, "after": after}
 
 
 def _finding(series: Series, tracker: Tracker) -> Finding:
-    trait, names, waves = _trait(series), tracker.wave.options, series.waves
+    trait, names, waves = _trait(series), tracker.names, series.waves
     words, rose = _figures(series, names), series.gap > 0
-    heading, text = _HEADINGS[rose].format(**words), _TEXTS[rose].format(**words)
+    heading, text = tr(_HEADINGS[rose], **words), tr(_TEXTS[rose], **words)
     if trait.base.sum() < _NEARLY_ALL * tracker.among.sum() * len(waves) / len(names):
-        text = _FILTERED_TEXTS[rose].format(**words)
+        text = tr(_FILTERED_TEXTS[rose], **words)
     others = [wave for wave in waves if wave not in series.pair]
     if series.pair[1] != waves[-1]:
-        heading = _PAST_HEADINGS[rose].format(**words)
-        text += f" In {names[waves[-1]]} it was {percent(series.shares[waves[-1]])}."
+        heading = tr(_PAST_HEADINGS[rose], **words)
+        text += " " + tr(_ALSO, wave=names[waves[-1]], share=percent(series.shares[waves[-1]]))
     elif len(others) == 1:
-        text += f" In {names[others[0]]} it was {percent(series.shares[others[0]])}."
+        text += " " + tr(_ALSO, wave=names[others[0]], share=percent(series.shares[others[0]]))
     bars = tuple(Bar(names[wave], float(series.shares[wave]), float(series.bases[wave])) for wave in series.pair)
-    columns = [Label(tracker.wave.label, names[wave]) for wave in waves]
+    columns = [Label(spoken(tracker.wave.label), names[wave]) for wave in waves]
     table = figures(Label(trait.subject, trait.name), columns, list(series.shares[waves]), list(series.bases[waves]))
     keys, by = (trait.point,), Key(tracker.wave.name)
     return Finding(Point.CHANGE, heading, text, bars, table, keys, by, _interest(series), trend=_trend(series, tracker))
@@ -155,7 +157,7 @@ def _trend(series: Series, tracker: Tracker) -> Trend:
         TrendLine(_trait(each).label.name, tuple(each.shares.tolist()), tuple(each.bases.tolist()))
         for each in [series, *beside][:_MOST_LINES]
     )
-    return Trend(trait.label.heading, tracker.wave.options, tuple(lines))
+    return Trend(trait.label.heading, tracker.names, tuple(lines))
 
 
 def _reworded(series: Series, tracker: Tracker) -> Finding:
@@ -164,26 +166,26 @@ def _reworded(series: Series, tracker: Tracker) -> Finding:
         quote(clip(unnumbered(" ".join([survey[part.variable].wording or part.variable, *part[1:]])), _LONGEST_WORDING))
         for part in parts
     )
-    words = _figures(series, tracker.wave.options)
-    heading = "The share who {verb} went from {before} to {after}, but the question was reworded".format(**words)
-    how = _ANSWERS_REWORDED if old == new else _REWORDED
-    text = f"{how.format(old=old, new=new, **words)} {_NOT_COUNTED}"
+    words = _figures(series, tracker.names)
+    heading = tr("The share who {verb} went from {before} to {after}, but the question was reworded", **words)
+    how = tr(_ANSWERS_REWORDED) if old == new else tr(_REWORDED)
+    text = " ".join([how.format(old=old, new=new, **words), tr(_NOT_COUNTED)])
     return replace(_finding(series, tracker), point=Point.CAUTION, heading=heading, text=text)
 
 
 def _other_sample(ranked: Sequence[Series], tracker: Tracker) -> list[Finding]:
     shifts = [series for series in ranked if _trait(series).is_group and abs(series.gap) >= _OTHER_SAMPLE]
-    text = (
+    text = tr(
         "The share who {verb} was {before} in {first}, and {after} in {last}. Some changes may come from who was "
         "interviewed."
     )
-    heading = "The waves are not made up of the same kinds of people"
+    heading = tr("The waves are not made up of the same kinds of people")
     return [
         replace(
             _finding(s, tracker),
             point=Point.CAUTION,
             heading=heading,
-            text=text.format(**_figures(s, tracker.wave.options)),
+            text=text.format(**_figures(s, tracker.names)),
         )
         for s in shifts[:1]
     ]
@@ -192,22 +194,28 @@ def _other_sample(ranked: Sequence[Series], tracker: Tracker) -> list[Finding]:
 def _no_change(tracker: Tracker) -> Finding:
     if not (tested := len(tracker.found.tested)):
         heading, text = (
-            "The waves could not be compared",
-            "No question was put in the same way to enough people in two waves.",
+            tr("The waves could not be compared"),
+            tr("No question was put in the same way to enough people in two waves."),
         )
     else:
-        heading = "No answer clearly changed between the waves"
-        text = f"Of the {counted(tested, 'percentage')} compared, none moved by more than chance would allow."
+        heading = tr("No answer clearly changed between the waves")
+        text = tr(
+            "Of the {percentages} compared, none moved by more than chance would allow.",
+            percentages=counted(tested, "percentage"),
+        )
     return Finding(Point.CAUTION, heading, text, by=Key(tracker.wave.name))
 
 
 def _summary(tracker: Tracker) -> str:
     survey, found = tracker.source.survey, tracker.found
     sizes = survey.lone_answers(tracker.wave)[tracker.among & (survey.design.weights > 0)].value_counts(sort=False)
-    waves = "; ".join(f"{name}: {counted(size, 'person', 'people')}" for name, size in sizes.items())
-    return (
-        f"{waves}. Of the {counted(len(found.tested), 'percentage')} that could be compared, {len(found.changes):,} "
-        "changed by more than chance would allow."
+    names = dict(zip(tracker.wave.options, tracker.names, strict=True))
+    waves = joined(labelled(names[str(name)], counted(size, "person", "people")) for name, size in sizes.items())
+    return tr(
+        "{waves}. Of the {percentages} that could be compared, {count:,} changed by more than chance would allow.",
+        waves=waves,
+        percentages=counted(len(found.tested), "percentage"),
+        count=len(found.changes),
     )
 
 
@@ -218,7 +226,7 @@ def _change(series: Series, names: Sequence[str]) -> Change:
 
 
 def _listing(changes: Sequence[Series], names: Sequence[str]) -> Listing:
-    columns = distinct(["Question", "Answer", *names, "Smallest base (people)"])
+    columns = distinct([tr("Question"), tr("Answer"), *names, tr("Smallest base (people)")])
     rows = [(*_trait(series).label, *series.shares, int(np.nanmin(series.bases))) for series in changes]
-    note = "Largest first. At most about one in twenty is expected to be chance. A blank was not compared."
-    return Listing("Changes", pd.DataFrame(rows, columns=columns), note, tuple(columns[2:-1]))
+    note = tr("Largest first. At most about one in twenty is expected to be chance. A blank was not compared.")
+    return Listing(tr("Changes"), pd.DataFrame(rows, columns=columns), note, tuple(columns[2:-1]))

@@ -11,10 +11,11 @@ from chimap.narrative.quotes import MOST_TRIED, Quotes
 from chimap.narrative.traits import Form
 from chimap.tabulation import LEVEL, SMALL_BASE
 from chimap.text.languages import language_name
+from chimap.translation import mark
 from chimap.variables import Key
 
 _MOST_QUESTIONS, _MOST_VOICES, _MOST_WORDS = 4, 6, 6
-VOICES_NOTE = (
+VOICES_NOTE = mark(
     "The words that each group uses clearly more than the others, and answers typical of it, as typed. Contact "
     "details are masked, and no answer with a rare word that could be a name is quoted."
 )

@@ -11,6 +11,7 @@ from chimap.errors import ChimapError
 from chimap.results.cloud import Cloud
 from chimap.tables.answers import MISSING, factorize
 from chimap.tables.rows import Rows
+from chimap.translation import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +104,7 @@ def concentration_ellipses(cloud: Cloud, groups: Any, scale: float = 2.0) -> Ell
         members = counted & (codes == code)
         centres[row] = np.average(cloud.values[members], axis=0, weights=masses[members])
         covariances[row] = np.cov(cloud.values[members].T, aweights=masses[members], ddof=0)
-    note = f"Each ellipse holds about {1 - np.exp(-(scale**2) / 2):.0%} of its group."
+    note = tr("Each ellipse holds about {share:.0%} of its group.", share=1 - np.exp(-(scale**2) / 2))
     return Ellipses(names[present], centres, covariances, scale, note=note)
 
 

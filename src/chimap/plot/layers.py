@@ -16,10 +16,13 @@ from chimap.plot.style import COLOURS, OTHERS
 from chimap.plot.wording import label_pairs
 from chimap.results.cloud import Cloud
 from chimap.tables.answers import MISSING
+from chimap.translation import mark, tr
 
 ColourBy = str | Mapping[Any, str]
 Join = bool | Sequence[str] | Mapping[str, Sequence[str]]
-_POLES = {"+": "High end (+)", "-": "Low end (−)"}
+_POLES = {"+": mark("High end (+)"), "-": mark("Low end (−)")}
+# The names of clouds that a report's legend may show.
+_CLOUDS = mark("points"), mark("words"), mark("variables"), mark("numbers"), mark("scores"), mark("samples")
 _MOST_QUESTIONS, _SENTENCE = len(COLOURS), 20
 
 
@@ -91,6 +94,7 @@ def are_numbers(cloud: Cloud) -> Booleans:
 
 def legend_name(name: str) -> str:
     """Spell a cloud's name for the legend."""
+    name = tr(name)
     return name[:1].upper() + name[1:].replace("_", " ")
 
 
@@ -115,13 +119,13 @@ def _groups(name: str, cloud: Cloud, pairs: list[tuple[str, str]], color_by: Col
     if color_by != "auto":
         return questions
     if are_poles(pairs):
-        return [_POLES[answer] for _, answer in pairs]
+        return [tr(_POLES[answer]) for _, answer in pairs]
     if len(set(questions)) <= _MOST_QUESTIONS or name == "words":
         return questions
     # More colours than can be told apart say nothing: keep them for the questions that make the first plane.
     inertia = np.nansum(cloud.values[:, :2] ** 2, axis=1) * (1 if cloud.masses is None else cloud.masses)
     leading = set(pd.Series(inertia).groupby(questions).sum().nlargest(_MOST_QUESTIONS - 1).index)
-    return [question if question in leading else OTHERS for question in questions]
+    return [question if question in leading else tr(OTHERS) for question in questions]
 
 
 def _wording(pairs: list[tuple[str, str]], groups: list[str]) -> list[tuple[str, str]]:

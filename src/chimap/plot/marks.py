@@ -8,6 +8,7 @@ from chimap.algebra.arrays import Booleans, Floats, Integers
 from chimap.plot.description import LayerKind
 from chimap.plot.plane import Plane, Shown
 from chimap.plot.style import GREY, MUTED, Look, Shape
+from chimap.translation import tr
 
 _MOST_STARS = 20
 
@@ -101,7 +102,7 @@ def star_note(plane: Plane, labelled: list[Booleans]) -> list[str]:
     crowded = any(
         shown.layer.partials and has.sum() > _MOST_STARS for shown, has in zip(plane.layers, labelled, strict=True)
     )
-    return [f"Stars are drawn for the {_MOST_STARS} points that matter most."] if crowded else []
+    return [tr("Stars are drawn for the {count} points that matter most.", count=_MOST_STARS)] if crowded else []
 
 
 def _partial(plane: Plane, shown: Shown, points: Integers, values: Floats) -> Floats:

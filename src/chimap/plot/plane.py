@@ -14,6 +14,7 @@ from chimap.plot.ellipses import Ellipses
 from chimap.plot.layers import legend_name
 from chimap.plot.style import GREY, INK, MUTED, OTHERS, Look, Shape, nth_look
 from chimap.results.cloud import Cloud
+from chimap.translation import tr
 
 _ARROW_REACH, _OUTLIER_RANK, _MINOR_WEIGHT = 0.85, 10, 0.25
 # Those that stay distinct when hollow.
@@ -84,7 +85,7 @@ def project(description: Description) -> Plane:
         layer.ellipses = [group for group in ellipses if group.layer == layer.layer.name]
         notes += [group.note for group in layer.ellipses if group.note]
     if not description.circle and _stretch_arrows(shown):
-        notes.append("Arrows show directions; their lengths compare only with each other.")
+        notes.append(tr("Arrows show directions; their lengths compare only with each other."))
     looks = _looks(layers)
     looks |= {
         name: replace(looks[name], colour=colour) for name, colour in description.colours.items() if name in looks
@@ -118,7 +119,9 @@ def _select(layer: Layer, columns: list[int], description: Description, notes: l
     if layer.kind is LayerKind.CROWD:
         if total > most:
             rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
-            notes.append(f"The dots are a random sample of {most:,} of the {total:,} respondents.")
+            notes.append(
+                tr("The dots are a random sample of {most:,} of the {total:,} respondents.", most=most, total=total)
+            )
     else:
         share = plane_share(layer.cloud, columns, description.select)
         if share is not None and description.threshold:
@@ -132,8 +135,15 @@ def _select(layer: Layer, columns: list[int], description: Description, notes: l
         rows = _with_outliers_early(rows, np.where(minor[:, None], 0, xy))
         rows = rows[np.argsort(~stressed[rows], kind="stable")]
         if len(rows) < total:
-            noun = "points" if layer.name in ("rows", "columns") else legend_name(layer.name).lower()
-            notes.append(f"The {len(rows):,} of {total:,} {noun} that matter most on these axes are drawn.")
+            noun = tr("points") if layer.name in ("rows", "columns") else legend_name(layer.name).lower()
+            notes.append(
+                tr(
+                    "The {count:,} of {total:,} {noun} that matter most on these axes are drawn.",
+                    count=len(rows),
+                    total=total,
+                    noun=noun,
+                )
+            )
     groups = (
         [legend_name(layer.name)] * len(rows) if layer.groups is None else [layer.groups[row] for row in rows.tolist()]
     )
@@ -184,18 +194,18 @@ def _looks(layers: list[Layer]) -> dict[str, Look]:
             if name in looks:
                 continue
             hollow = layer.kind is LayerKind.SUPPLEMENTARY
-            if layer.faint or (layer.kind is LayerKind.CROWD and name in ("Respondents", "No group")):
+            if layer.faint or (layer.kind is LayerKind.CROWD and name in (tr("Respondents"), tr("No group"))):
                 looks[name] = Look(GREY)
             elif layer.in_ink:
                 looks[name] = Look(INK, _INK_SHAPES[list(names).index(name) % len(_INK_SHAPES)], hollow)
-            elif name == OTHERS:
+            elif name == tr(OTHERS):
                 looks[name] = Look(MUTED, hollow=hollow)
             elif len(names) == 1 and name not in layer.partials and _is_backdrop(layer, layers):
                 looks[name] = Look(INK, Shape.SQUARE if hollow else Shape.CIRCLE, hollow)
             else:
                 looks[name] = nth_look(coloured, hollow)
                 coloured += 1
-    return dict(sorted(looks.items(), key=lambda item: item[0] == OTHERS))
+    return dict(sorted(looks.items(), key=lambda item: item[0] == tr(OTHERS)))
 
 
 def _in_greys(looks: dict[str, Look]) -> dict[str, Look]:

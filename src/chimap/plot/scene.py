@@ -15,6 +15,7 @@ from chimap.plot.marks import Dots, Stroke, bounds, dots, star_note, strokes
 from chimap.plot.plane import Plane, project
 from chimap.plot.style import AXIS_TEXT, CAUTION, MUTED, TITLE_TEXT
 from chimap.plot.surround import END_STRIP, Align, Caption, Entry, Part, Stack, end_caption, legend_looks
+from chimap.translation import tr, trn
 
 NARROW = 480
 _SMALLEST, _AXIS_FOOT = 200, 48
@@ -163,8 +164,15 @@ def _foot(description: Description, plane: Plane, width: float, narrow: bool, st
         # A phone has no room for these beside the frame.
         for names, arrow, align in [(left, "←", Align.LEFT), (right, "→", Align.RIGHT)] if narrow else ():
             stack.add(end_caption(names, arrow, width, align))
-        titles = zip(("Across", "Up"), (description.axis_titles[column] for column in plane.columns), strict=False)
-        text = " ".join(f"{way}: {title}." for way, title in titles) + f" A square of the grid is {step:g} wide."
+        titles = zip(
+            (tr("Across"), tr("Up")), (description.axis_titles[column] for column in plane.columns), strict=False
+        )
+        text = " ".join(
+            [
+                *(tr("{label}: {text}", label=way, text=title) + "." for way, title in titles),
+                tr("A square of the grid is {step:g} wide.", step=step),
+            ]
+        )
         stack.add(Caption(text, colour=MUTED, align=Align.CENTER, part=Part.FRAME))
     return stack
 
@@ -181,8 +189,18 @@ def _tally(plane: Plane, labelled: list[Booleans], beyond: int) -> str:
     named = [has for shown, has in zip(plane.layers, labelled, strict=True) if shown.layer.kind is not LayerKind.CROWD]
     if not (missing := sum(int((~has).sum()) for has in named)):
         return ""
-    tally = f"{missing:,} of {sum(map(len, named)):,} points {'is' if missing == 1 else 'are'} unlabelled."
-    return tally + f" That includes {beyond:,} rare {'one' if beyond == 1 else 'ones'} beyond the frame." * bool(beyond)
+    rare = trn(
+        "That includes {count:,} rare one beyond the frame.",
+        "That includes {count:,} rare ones beyond the frame.",
+        beyond,
+    )
+    tally = trn(
+        "{count:,} of {total:,} points is unlabelled.",
+        "{count:,} of {total:,} points are unlabelled.",
+        missing,
+        total=sum(map(len, named)),
+    )
+    return tally + f" {rare}" * bool(beyond)
 
 
 def _with_room_for_labels(

@@ -16,6 +16,7 @@ from chimap.plot.description import DEFAULT_WIDTH, Description
 from chimap.plot.marks import Dots
 from chimap.plot.scene import Scene, lay_out
 from chimap.plot.style import GREY, GRID, PIXELS_PER_INCH, POINTS_PER_PIXEL, RULE, VEIL_OPACITY, Look, Shape
+from chimap.translation import figure
 
 _ARROW = [(-1, -0.1), (0.2, -0.1), (0.2, -0.45), (1, 0), (0.2, 0.45), (0.2, 0.1), (-1, 0.1), (-1, -0.1)]
 _MARKERS = dict(zip(Shape, [*"o^sDvPX*p", _ARROW], strict=True))
@@ -111,7 +112,7 @@ def _ticked_frame(scene: Scene, ax: Axes) -> None:
     ax.yaxis.set_major_locator(MultipleLocator(scene.tick_step))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter(
-            lambda value, _: f"{round(value / scene.tick_step) * scene.tick_step:g}".replace("-", "−")
+            lambda value, _: figure(round(value / scene.tick_step) * scene.tick_step, "g").replace("-", "−")
         )
     if not vertical:
         ax.set_yticks([])

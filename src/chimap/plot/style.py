@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from chimap.translation import mark
+
 # From Okabe and Ito's and Paul Tol's palettes, which stay distinct under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#aa4499", "#e69f00", "#332288", "#882255", "#56b4e9")
 INK, MUTED, GREY, RULE, GRID = "#24292f", "#59636e", "#8c959f", "#c4cad1", "#eff1f4"
 CAUTION = "#8a5300"
-OTHERS = "Other questions"
+OTHERS = mark("Other questions")
 
 SMALL_TEXT, AXIS_TEXT, TITLE_TEXT = 11, 12, 15
 # A veil behind each label keeps it legible over lines and dots.

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 
-from chimap.lexicon.shortening import clip, tidy
+from chimap.lexicon.shortening import clip, one_line
 from chimap.plot.description import LayerKind
 from chimap.plot.fonts import fill, text_size
 from chimap.plot.marks import drawn_look
 from chimap.plot.plane import Plane
 from chimap.plot.style import AXIS_TEXT, INK, SMALL_TEXT, Look
 from chimap.plot.wording import short_names
+from chimap.translation import tr
 
 END_STRIP = 38.0
 _LEGEND_ROW, _LEGEND_KEY, _MOST_LEGEND_ROWS, _GAP = 19, 22, 10, 4
@@ -68,7 +69,7 @@ class Stack:
 
     def add(self, caption: Caption) -> None:
         """Wrap a caption, unless it is empty, and put it beneath the others."""
-        if text := fill(tidy(caption.text), caption.size, self.width, caption.bold):
+        if text := fill(one_line(caption.text), caption.size, self.width, caption.bold):
             height, x = text_size(text, caption.size)[1], self.width * list(Align).index(caption.align) / 2
             self.captions.append(replace(caption, text=text, x=x, y=self.height + height / 2))
             self.height += height + _GAP
@@ -82,7 +83,7 @@ class Stack:
             if x and x + room > self.width:
                 x, row = 0.0, row + 1
             if row == _MOST_LEGEND_ROWS:
-                text, look = f"and {len(looks) - place:,} more", Look("#ffffff")
+                text, look = tr("and {count:,} more", count=len(looks) - place), Look("#ffffff")
             self.legend.append(Entry(text, look, x + 7, y := self.height + _LEGEND_ROW * (row + 0.5)))
             self.captions.append(Caption(text, x=x + _LEGEND_KEY - 5, y=y))
             x += room + 10
@@ -107,7 +108,7 @@ def end_caption(names: Sequence[str], arrow: str, room: float, align: Align = Al
     choices = [(" · ".join(names[:count]), 1 + (count == 1)) for count in range(len(names), 0, -1)]
     choices += [(clip(names[0], int(room / width)), 2) for width in (3.6, 5, 14) if names]
     for text, most in choices:
-        pointed = tidy(f"{text} {arrow}" if align is Align.RIGHT else f"{arrow} {text}")
+        pointed = one_line(f"{text} {arrow}" if align is Align.RIGHT else f"{arrow} {text}")
         if (filled := fill(pointed, AXIS_TEXT, room, bold=True)).count("\n") < most:
             return Caption(filled, AXIS_TEXT, bold=True, align=align, part=Part.FRAME)
     return Caption("")

@@ -17,6 +17,7 @@ from chimap.plot.plane import Shown
 from chimap.plot.scene import Scene
 from chimap.plot.style import AXIS_TEXT, Look
 from chimap.plot.surround import Align, Caption, Part, legend_looks
+from chimap.translation import ENGLISH, current_language, mark, tr
 
 Json = dict[str, Any]
 Quotes = Callable[[tuple[str, ...]], Sequence[str]]
@@ -24,6 +25,38 @@ Quotes = Callable[[tuple[str, ...]], Sequence[str]]
 ZOOMED_FROM = 1.5
 # Coordinates are whole numbers, in this fraction of a pixel of the widest overview.
 _GRAIN = 1 / 64
+
+
+# What viewer.js says, word for word.
+VIEWER_MESSAGES = (
+    mark(
+        "Arrow keys or Enter go from point to point, Shift and an arrow moves a label, plus and minus zoom, and 0 "
+        "resets."
+    ),
+    mark("map"),
+    mark("Tap a label for more. Pinch to zoom."),
+    mark("Click a label for more, or drag it. Double-click to zoom in."),
+    mark("Axes"),
+    mark("Find a word"),
+    mark("Find a word on the map"),
+    mark("Find a label"),
+    mark("Find a label on the map"),
+    mark("Zoom in"),
+    mark("Zoom out"),
+    mark("Reset"),
+    mark("Reset the map"),
+    mark("Save as {format}"),
+    mark("1 of {total} points is unlabelled."),
+    mark("{count} of {total} points are unlabelled."),
+    mark("1 more lies beyond the frame."),
+    mark("{count} more lie beyond the frame."),
+    mark("1 point is marked."),
+    mark("{count} points are marked."),
+    mark("Nothing on this map matches."),
+    mark("Close"),
+    mark("Click to read answers that use it."),
+    mark("No answer that uses it can be quoted."),
+)
 
 
 class _Table:
@@ -53,6 +86,8 @@ def viewer_data(title: str, planes: Sequence[Sequence[Scene]], quotes: Quotes = 
         "title": tidy(title),
         "theme": colours | {"font": ", ".join([*SANS, "sans-serif"]), "leading": style.LINE_HEIGHT},
         "zoomedFrom": ZOOMED_FROM,
+        "language": current_language(),
+        "words": {} if current_language() == ENGLISH else {message: tr(message) for message in VIEWER_MESSAGES},
         "points": writer.points.rows,
         "sentences": writer.sentences.rows,
         "looks": writer.looks.rows,
@@ -79,7 +114,7 @@ class _Writer:
         least = ZOOMED_FROM / max(scene.units_per_pixel for scene in scenes)
         revealed = revealed_labels(plane, least, widest.label_size)
         return {
-            "name": " and ".join(str(column + 1) for column in plane.columns),
+            "name": f" {tr('and')} ".join(str(column + 1) for column in plane.columns),
             "unit": self.unit,
             "points": points,
             "legend": [[tidy(name), self._look(look)] for name, look in legend_looks(plane).items()],

@@ -8,6 +8,7 @@ import pandas as pd
 
 from chimap.errors import label_text
 from chimap.lexicon.shortening import length, pieces, shorten, tidy
+from chimap.translation import labelled
 
 _TIGHT, _LONGEST_PART, _LONGEST_ALONE = 27, 72, 120
 
@@ -36,7 +37,7 @@ def short_labels(wording: Sequence[tuple[str, str]], line: int) -> list[str]:
         if start and answer in ("+", "-"):
             start, end = "", f"{start} {answer.replace('-', '−')}"
         elif start and not start.endswith((":", "?", "…")):
-            start += ":"
+            start = labelled(start, "").rstrip()
         joined = _wrapped(f"{start} {end}".strip(), line)
         # The answer is easier to find on a line of its own.
         apart = [*_wrapped(start, line), *_wrapped(end, line)]

@@ -1,5 +1,6 @@
 """Days cut into waves: at the pauses in the fieldwork or, if it never pauses, by the calendar."""
 
+from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from chimap.survey.dates import as_dates
 from chimap.survey.sheet import Codes, Floats
+from chimap.translation import dated, later, tr
 
 MOST_WAVES, FEWEST_IN_A_WAVE = 40, 30
 # A pause parts two waves if it lasts this many days. Beyond so many waves, a longer period reads better.
@@ -23,13 +25,13 @@ class Period(StrEnum):
     DAY = "day"
 
 
-# Each period's code in pandas, its length in days, and how it is named.
+# Each period's code in pandas, and its length in days.
 _CALENDAR = {
-    Period.YEAR: ("Y", 365, "%Y"),
-    Period.QUARTER: ("Q", 91, "Q%q %Y"),
-    Period.MONTH: ("M", 30, "%b %Y"),
-    Period.WEEK: ("W", 7, "Week to %d %b %Y"),
-    Period.DAY: ("D", 1, "%d %b %Y"),
+    Period.YEAR: ("Y", 365),
+    Period.QUARTER: ("Q", 91),
+    Period.MONTH: ("M", 30),
+    Period.WEEK: ("W", 7),
+    Period.DAY: ("D", 1),
 }
 
 
@@ -77,13 +79,23 @@ def names_of(rounds: list[tuple[float, float]]) -> list[str]:
     starts, ends = (as_dates(days) for days in np.array(rounds).T)
     are_years = (starts.year == ends.year).all() and (ends - starts).days.max() > _CALENDAR[Period.QUARTER][1]
     forms = [Period.YEAR] * bool(are_years) + [Period.MONTH, Period.DAY]
-    names = [list(starts.strftime(_CALENDAR[period][2])) for period in forms]
+    names = [[later(_name, day, period) for day in starts] for period in forms]
     return next((each for each in names if len(set(each)) == len(each)), names[-1])
 
 
+def _name(day: date, period: Period) -> str:
+    """Of the period that holds a day or, for a week, that ends on it."""
+    if period is Period.YEAR:
+        return str(day.year)
+    if period is Period.QUARTER:
+        return tr("Q{quarter} {year}", quarter=(day.month + 2) // 3, year=day.year)
+    name = dated(day, "%b %Y" if period is Period.MONTH else "%d %b %Y")
+    return tr("Week to {day}", day=name) if period is Period.WEEK else name
+
+
 def _by_calendar(distinct: Floats, period: Period) -> list[Span]:
-    code, _, form = _CALENDAR[period]
+    code, _ = _CALENDAR[period]
     return [
-        Span(each.strftime(form), each.asfreq("D", "start").ordinal, each.asfreq("D", "end").ordinal)
+        Span(later(_name, each.end_time, period), each.asfreq("D", "start").ordinal, each.asfreq("D", "end").ordinal)
         for each in as_dates(distinct).to_period(code).unique()
     ]

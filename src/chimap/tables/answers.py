@@ -11,8 +11,9 @@ import pyarrow as pa
 
 from chimap.algebra.arrays import Integers
 from chimap.errors import ChimapError, label_text
+from chimap.translation import placeholder
 
-MISSING = "(missing)"
+MISSING = placeholder("(missing)")
 # Fewer distinct answers than this could be a question in a small batch, so they are judged on the final sums.
 MANY_ANSWERS = 200
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")

@@ -7,9 +7,10 @@ from chimap.errors import listing
 from chimap.survey import Question, Survey
 from chimap.survey.limits import FEWEST_NAMED as FEWEST_NAMED
 from chimap.survey.rare import own_words as own_words
+from chimap.translation import mark, spoken, tr
 from chimap.variables.question import Kind, Role
 
-_UNQUOTED = "a rare answer"
+_UNQUOTED = mark("a rare answer")
 
 
 def identifies(question: Question) -> bool:
@@ -20,7 +21,9 @@ def identifies(question: Question) -> bool:
 def quoted(survey: Survey, question: Question, answers: Iterable[str]) -> list[str]:
     """Some of a question's answers in quotation marks, but for those that only a handful gave."""
     rare = own_words(survey, question)
-    return list(dict.fromkeys(_UNQUOTED if answer in rare else f"“{answer}”" for answer in answers))
+    return list(
+        dict.fromkeys(tr(_UNQUOTED) if answer in rare else tr("“{text}”", text=spoken(answer)) for answer in answers)
+    )
 
 
 def holds(value: Any, answers: set[str]) -> bool:

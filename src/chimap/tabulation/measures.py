@@ -9,9 +9,10 @@ from chimap.algebra.arrays import Booleans, Floats
 from chimap.survey import Survey
 from chimap.survey.sheet import Codes, look_up
 from chimap.tabulation.disclosure import own_words
+from chimap.translation import placeholder
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question
 
-RARE = "(rare answers)"
+RARE = placeholder("(rare answers)")
 _WIDEST_BOX = 3
 # A number is extreme at so many times the upper quartile. A mean is the extremes' if they make this share of the sum,
 # or if one alone makes such shares of the sum and of the variance.

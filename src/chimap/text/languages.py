@@ -11,6 +11,7 @@ import regex
 from chimap.lexicon import unaccented
 from chimap.text.grammars import GRAMMARS
 from chimap.text.tokens import normalise, tokenise
+from chimap.translation import ENGLISH, current_language, tr
 
 UNKNOWN = "unknown"
 _NAMES = """
@@ -54,7 +55,14 @@ def language_code(name: object) -> str | None:
 
 
 def language_name(code: object) -> str:
-    """A language's English name for its code; anything else as it is."""
+    """A language's name for its code, in the report's language; anything else as it is."""
+    if (language := current_language()) != ENGLISH:
+        from babel import Locale
+
+        if code == UNKNOWN:
+            return tr("unknown")
+        if code in _codes().values() and (name := Locale.parse(language).languages.get(str(code))):
+            return str(name)
     names = (name.title() for name, known in _codes().items() if known == code and len(name) > 3 and name.isascii())
     return next(names, str(code))
 

@@ -10,10 +10,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, model_
 from chimap.lexicon import fold
 from chimap.settings import Settings, Several, Words
 from chimap.text.languages import language_code
+from chimap.translation import placeholder
 
 FORMAT = 1
 ANY_LANGUAGE = "all"
-NO_THEME = "(no theme)"
+NO_THEME = placeholder("(no theme)")
 # Weights have two decimals, and their sum must not fall short of 1 by rounding.
 _ENOUGH = 0.999
 

@@ -19,6 +19,7 @@ from chimap.themes.empty import EMPTY_WORDS
 from chimap.themes.frame import Frame
 from chimap.themes.meaning import Meaning, unit_rows
 from chimap.themes.terms import FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD, Terms
+from chimap.translation import tr
 
 _MOST_TERMS = 1000
 _ALIKE = 0.38
@@ -51,7 +52,9 @@ def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
     for place in chosen:
         words, name = terms.by_language(groups[place]), _name(terms, groups[place], spelled)
         only = ", ".join(map(language_name, covered[place]))
-        names.append(name if len(covered[place]) == len(words) else f"{name} (in {only})")
+        names.append(
+            name if len(covered[place]) == len(words) else tr("{name} (in {language})", name=name, language=only)
+        )
         themes.append({"words": {language: words[language] for language in covered[place]}})
     model = meaning.name if meaning else ""
     named = dict(zip(distinct(names), themes, strict=True)) | every.shields(

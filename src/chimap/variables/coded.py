@@ -11,10 +11,11 @@ from chimap.errors import ChimapError
 from chimap.text import find_non_answers
 from chimap.text.languages import UNKNOWN
 from chimap.themes.frame import NO_THEME, Frame
+from chimap.translation import phrase, placeholder
 from chimap.variables.answers import Multiple, Status, Variable
 from chimap.variables.question import Derivation, Key, Kind, Question
 
-NOTHING_SAID = "(don’t know or no comment)"
+NOTHING_SAID = placeholder("(don’t know or no comment)")
 _STATUSES = Status.NON_ANSWER, Status.ANSWERED, Status.NOT_ASKED
 
 
@@ -51,7 +52,7 @@ class Coded(Derivation):
     def describe(self, blank: Question, source: Question) -> Question:
         check_open(source)
         others = NO_THEME, NOTHING_SAID
-        label = blank.label if blank.label != blank.name else f"{source.label} (themes)"
+        label = blank.label if blank.label != blank.name else phrase("{question} (themes)", question=source.label)
         named = replace(blank, label=label, wording=source.wording, role=None)
         return replace(named, kind=Kind.MULTIPLE, options=(*self.frame.names, *others), non_answers=others)
 

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from chimap.lexicon import is_band, leading_number
+from chimap.translation import placeholder, spoken
 
-WRITE_IN = "(write-in)"
+WRITE_IN = placeholder("(write-in)")
 
 
 class _Word(StrEnum):
@@ -250,7 +251,7 @@ class Question:
         """What to call the question, or the item or box of it that a key names."""
         part = key.item or (key.option if self.kind in (Kind.MULTIPLE, Kind.RANKING) else "")
         labels = dict(self.option_labels) | dict(zip(self.items, self.item_labels, strict=False))
-        return labels.get(part) or part or self.label or self.name
+        return spoken(labels.get(part) or part or self.label or self.name)
 
     def title(self, key: Key) -> str:
         """The same, where there is room for a sentence."""

@@ -9,11 +9,12 @@ import pandas as pd
 
 from chimap.algebra.arrays import Booleans, Integers
 from chimap.errors import ChimapError, listing
+from chimap.translation import figure, later, phrase, placeholder
 from chimap.variables.answers import OUTSIDE, Multiple, Scale, Single, Status, Variable
 from chimap.variables.question import Derivation, Key, Kind, Question
 
 Groups = tuple[tuple[str, tuple[str, ...]], ...]
-NO_ANSWER = "(no answer)"
+NO_ANSWER = placeholder("(no answer)")
 
 
 @dataclass(frozen=True)
@@ -90,9 +91,14 @@ class Bands(Recipe):
             raise ChimapError(f"needs a number or a scale, and {sources[0].name!r} is read as {sources[0].kind}.")
         if not self.edges or not np.isfinite(self.edges).all() or any(np.diff(self.edges) <= 0):
             raise ChimapError("needs the numbers at which its bands start, in rising order.")
-        edges = [f"{edge:{',' * (self.edges[-1] >= 10_000)}.15g}" for edge in self.edges]  # a year has no comma
-        between = (f"{low} to under {high}" for low, high in pairwise(edges))
-        return replace(blank, kind=Kind.SINGLE, options=(f"Under {edges[0]}", *between, f"{edges[-1]} or more"))
+        form = ",.15g" if self.edges[-1] >= 10_000 else ".15g"  # a year has no comma
+        edges = [later(figure, edge, form) for edge in self.edges]
+        between = (phrase("{low} to under {high}", low=low, high=high) for low, high in pairwise(edges))
+        return replace(
+            blank,
+            kind=Kind.SINGLE,
+            options=(phrase("Under {number}", number=edges[0]), *between, phrase("{number} or more", number=edges[-1])),
+        )
 
     def apply(self, question: Question, *sources: Variable) -> Variable:
         values = sources[0].scores[self.sources[0]]

@@ -23,17 +23,22 @@ from chimap.methods.fits.crossed import CrossedFit
 from chimap.survey import Crosstab, Survey
 from chimap.tabulation import FEWEST_NAMED, RaoScott, rao_scott
 from chimap.tabulation.variance import Units
+from chimap.translation import mark
 from chimap.variables import Key, Kind, Question
 
 
 class Crossed(Method):
     kind = MapKind.CROSSTAB
     guide = Guide(
-        "Correspondence analysis",
-        "Maps how the rows and columns of a table depart from independence. Ratings and ranks are first doubled, so "
-        "that each item has a high and a low end.",
-        "A row and a column in the same direction from the centre go together more than average. The distance "
-        "between the two means nothing.",
+        mark("Correspondence analysis"),
+        mark(
+            "Maps how the rows and columns of a table depart from independence. Ratings and ranks are first doubled, "
+            "so that each item has a high and a low end."
+        ),
+        mark(
+            "A row and a column in the same direction from the centre go together more than average. The distance "
+            "between the two means nothing."
+        ),
     )
     can_sum = True
 

@@ -14,12 +14,13 @@ from chimap.errors import ChimapError
 from chimap.methods.class_specific import ClassSpecificMCA
 from chimap.survey import Survey
 from chimap.tables.answers import MISSING
+from chimap.translation import mark
 
 
 class ClassSpecific(Categorical):
     guide = Guide(
-        "Class-specific multiple correspondence analysis",
-        "Maps one group's answers, with distances as they are in the whole sample.",
+        mark("Class-specific multiple correspondence analysis"),
+        mark("Maps one group's answers, with distances as they are in the whole sample."),
         SAME_DIRECTION,
     )
 

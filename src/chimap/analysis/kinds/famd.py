@@ -3,14 +3,15 @@
 from chimap.analysis.model import Guide
 from chimap.analysis.scores import ANSWERS_AND_ARROWS, Scored
 from chimap.methods.famd import FAMD
+from chimap.translation import mark
 from chimap.variables import Kind
 
 
 class Mixed(Scored):
     accepts = (Kind.SINGLE, Kind.SCALE, Kind.NUMBER)
     guide = Guide(
-        "Factor analysis of mixed data",
-        "Maps numbers and closed questions together, on an equal footing.",
+        mark("Factor analysis of mixed data"),
+        mark("Maps numbers and closed questions together, on an equal footing."),
         ANSWERS_AND_ARROWS,
     )
 

@@ -24,16 +24,22 @@ from chimap.tables.table import Table
 from chimap.text import WordCounter
 from chimap.text.answers import joined_boxes
 from chimap.text.languages import UNKNOWN
+from chimap.translation import mark
 from chimap.variables.question import Kind
 
 FEWEST_ANSWERS, _FEWEST_WORDS = 30, 3
-_READING = "Words lie together when the people who used them answered the other questions alike."
-_ARROWS = " An arrow points towards the words of those who gave high scores."
-_ONE_LANGUAGE = "CA-GALT", "Maps the words of an open question by the closed answers of those who used them."
+_READING = mark("Words lie together when the people who used them answered the other questions alike.")
+_WITH_ARROWS = mark(
+    "Words lie together when the people who used them answered the other questions alike. An arrow points towards the "
+    "words of those who gave high scores."
+)
+_ONE_LANGUAGE = "CA-GALT", mark("Maps the words of an open question by the closed answers of those who used them.")
 _SEVERAL_LANGUAGES = (
     "MFA-GALT",
-    "Maps the words of several languages together, untranslated, by the closed answers of those who used them. "
-    "The languages are balanced, and each is also tested alone.",
+    mark(
+        "Maps the words of several languages together, untranslated, by the closed answers of those who used them. "
+        "The languages are balanced, and each is also tested alone."
+    ),
 )
 
 
@@ -85,7 +91,7 @@ class OpenQuestion(Scored):
                 self._set_aside(language, f"only {len(counter.vocabulary_)} word(s) are frequent enough")
         is_multilingual = len(self.counters) > 1
         self.imputed = Treatment.IMPUTED_BY_LANGUAGE if is_multilingual else Treatment.IMPUTED
-        reading = _READING + _ARROWS * bool(self.numeric)
+        reading = _WITH_ARROWS if self.numeric else _READING
         self.guide = Guide(*(_SEVERAL_LANGUAGES if is_multilingual else _ONE_LANGUAGE), reading)
         words, languages = self._words(base), self._languages(survey)
         self.known = base.of(self.known)

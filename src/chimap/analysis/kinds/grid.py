@@ -20,18 +20,21 @@ from chimap.methods.multi_response import MultiResponseCA
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED
 from chimap.tabulation.grids import Stacked
+from chimap.translation import mark
 from chimap.variables import Key, Kind, Question
 
-_NAME = "Multiple-response correspondence analysis"
-_OF_RATINGS = (
+_NAME = mark("Multiple-response correspondence analysis")
+_OF_RATINGS = mark(
     "Maps brands or products by their mean ratings, counted from the low end of the scale and relative to all of "
     "their ratings, so that being rated high on everything makes no axis."
 )
 _OF_GROUPS = Guide(
     _NAME,
-    "Maps groups of people by the boxes that they tick, relative to all their ticks.",
-    "A group ticks more than usual what lies in the same direction from the centre. Groups that lie close together "
-    "tick alike.",
+    mark("Maps groups of people by the boxes that they tick, relative to all their ticks."),
+    mark(
+        "A group ticks more than usual what lies in the same direction from the centre. Groups that lie close "
+        "together tick alike."
+    ),
 )
 
 
@@ -40,10 +43,14 @@ class ObjectsByAttributes(Method):
     kind = MapKind.GRID
     guide = Guide(
         _NAME,
-        "Maps brands or products by what people tick for each, relative to all that each is ticked for, so that "
-        "being well known makes no axis.",
-        "A brand or product goes more than usual with what lies in the same direction from the centre. Those that lie "
-        "close together are seen alike.",
+        mark(
+            "Maps brands or products by what people tick for each, relative to all that each is ticked for, so that "
+            "being well known makes no axis."
+        ),
+        mark(
+            "A brand or product goes more than usual with what lies in the same direction from the centre. Those that "
+            "lie close together are seen alike."
+        ),
     )
 
     def may_skip(self, question: Question) -> bool:

@@ -15,6 +15,7 @@ from chimap.lexicon import is_none_of_these
 from chimap.methods.imposed_margin import ImposedMarginCA
 from chimap.survey import Survey
 from chimap.tables.ticks import TICKED, UNTICKED
+from chimap.translation import mark
 from chimap.variables import Key, Kind, Question, Status
 
 _FEWEST_EXPECTED = 8
@@ -23,10 +24,12 @@ _FEWEST_EXPECTED = 8
 class Ticks(Categorical):
     kind = MapKind.TICKS
     guide = Guide(
-        "Correspondence analysis with an imposed margin",
-        "Maps tick boxes and filtered questions. Each respondent counts alike, however many boxes they ticked.",
-        "Options that lie in the same direction tend to be ticked by the same people. Those that nearly everyone "
-        "ticks stay near the centre.",
+        mark("Correspondence analysis with an imposed margin"),
+        mark("Maps tick boxes and filtered questions. Each respondent counts alike, however many boxes they ticked."),
+        mark(
+            "Options that lie in the same direction tend to be ticked by the same people. Those that nearly everyone "
+            "ticks stay near the centre."
+        ),
     )
 
     def may_skip(self, question: Question) -> bool:

@@ -5,12 +5,13 @@ from chimap.analysis.categories import SAME_DIRECTION, Categorical, Pooling
 from chimap.analysis.model import Guide
 from chimap.methods.jca import JCA
 from chimap.survey import Survey
+from chimap.translation import mark
 
 
 class Joint(Categorical):
     guide = Guide(
-        "Joint correspondence analysis",
-        "Maps the answers to several closed questions, fitting only the crosstabs between different questions.",
+        mark("Joint correspondence analysis"),
+        mark("Maps the answers to several closed questions, fitting only the crosstabs between different questions."),
         SAME_DIRECTION,
     )
 

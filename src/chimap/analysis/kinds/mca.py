@@ -4,13 +4,16 @@ from chimap.analysis.categories import PASSIVE, SAME_DIRECTION, Categorical
 from chimap.analysis.model import Guide
 from chimap.methods.mca import MCA
 from chimap.survey import Survey
+from chimap.translation import mark
 
 
 class Closed(Categorical):
     guide = Guide(
-        "Multiple correspondence analysis",
-        "Maps the answers to several closed questions by who gave them together. Adjusted percentages are "
-        "Greenacre's, or Benzécri's when some answers are left out of the axes.",
+        mark("Multiple correspondence analysis"),
+        mark(
+            "Maps the answers to several closed questions by who gave them together. Adjusted percentages are "
+            "Greenacre's, or Benzécri's when some answers are left out of the axes."
+        ),
         SAME_DIRECTION,
     )
 

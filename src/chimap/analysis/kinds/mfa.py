@@ -5,14 +5,15 @@ from chimap.analysis.scores import ANSWERS_AND_ARROWS, Scored
 from chimap.analysis.variables import find_variables
 from chimap.methods.mfa import MFA
 from chimap.survey import Survey
+from chimap.translation import mark
 from chimap.variables import Kind
 
 
 class Blocks(Scored):
     accepts = (Kind.SCALE, Kind.NUMBER, Kind.MULTIPLE)
     guide = Guide(
-        "Multiple factor analysis",
-        "Maps several blocks of questions, balanced so that none makes the map alone.",
+        mark("Multiple factor analysis"),
+        mark("Maps several blocks of questions, balanced so that none makes the map alone."),
         ANSWERS_AND_ARROWS,
     )
 

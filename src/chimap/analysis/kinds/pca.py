@@ -3,6 +3,7 @@
 from chimap.analysis.model import Guide, MapKind
 from chimap.analysis.scores import Scored
 from chimap.methods.pca import PCA
+from chimap.translation import mark
 from chimap.variables import Kind
 
 
@@ -11,10 +12,12 @@ class Numbers(Scored):
     takes_categories = False
     kind = MapKind.NUMBERS
     guide = Guide(
-        "Principal component analysis",
-        "Maps numbers by their correlations.",
-        "Arrows that point the same way rise and fall together, and arrows at a right angle are unrelated. "
-        "A short arrow is poorly shown here.",
+        mark("Principal component analysis"),
+        mark("Maps numbers by their correlations."),
+        mark(
+            "Arrows that point the same way rise and fall together, and arrows at a right angle are unrelated. A "
+            "short arrow is poorly shown here."
+        ),
     )
 
     def estimator(self, axes: int) -> PCA:

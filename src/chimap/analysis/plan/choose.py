@@ -7,12 +7,13 @@ from chimap.analysis.model import LeftOut
 from chimap.analysis.plan.candidates import Candidate, Candidates
 from chimap.analysis.plan.requests import checked, completed, focused, for_method, grouping, keyed, requested
 from chimap.analysis.plan.themes import theme_maps, theme_questions
-from chimap.analysis.plan.titles import with_titles
+from chimap.analysis.plan.titles import with_titles, without_own_titles
 from chimap.analysis.study.model import BY_FILE, Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.analysis.variables import canonical_names, find_variables
 from chimap.errors import ChimapError, listing
 from chimap.survey import Survey
+from chimap.translation import ENGLISH
 
 _MOST_ANALYSES, _MOST_OF_A_FAMILY, _MOST_TEXTS, _NEXT_OF_A_FAMILY = 7, 5, 3, 0.9
 _LEAST_IF_ONLY_TEXT, _LEAST_WORTH, _LEAST_IF_LONG = 0.5, 0.55, 0.65
@@ -50,6 +51,8 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
     recipes = [
         checked(recipe.replace(supplementary=recipe.supplementary + extra, **stated), survey) for recipe in recipes
     ]
+    if study.report_language != ENGLISH or options.report_language:
+        recipes = without_own_titles(recipes, survey, candidates.questionnaire)
     recipes = with_titles(focused(recipes, options.focus, survey), survey, candidates.questionnaire)
     left_out = list(_left_out(recipes, candidates, by))
     if not recipes and not theme_questions(survey):

@@ -24,6 +24,7 @@ from chimap.lexicon.steps import has, is_adverb
 from chimap.lexicon.unique import distinct
 from chimap.survey import Question, Survey
 from chimap.survey.detect.naming import has_wording
+from chimap.translation import labelled, languages, speaking, spoken, tr
 from chimap.variables import Key, Kind
 
 _LONGEST_TITLE, _SHORT_HEADING, _LONG_HEADING = 100, 32, 70
@@ -45,12 +46,24 @@ def with_titles(recipes: Sequence[Recipe], survey: Survey, questionnaire: Questi
     ]
 
 
+def without_own_titles(recipes: Sequence[Recipe], survey: Survey, questionnaire: Questionnaire) -> list[Recipe]:
+    """The recipes, less the titles that chimap gave them in another language, which a study holds as if stated."""
+    recipes = list(recipes)
+    for language in languages() if any(recipe.title for recipe in recipes) else ():
+        with speaking(language):
+            own = with_titles([recipe.replace(title="") for recipe in recipes], survey, questionnaire)
+        recipes = [
+            ours.replace(title="") if ours.title == its.title else ours for ours, its in zip(recipes, own, strict=True)
+        ]
+    return recipes
+
+
 def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_full: bool = False) -> str:
     """A heading, which some of the items follow if it says little alone."""
     found = find_variables(survey, [recipe.text] if recipe.text else recipe.active)
     questions = [variables.question for variables in found]
     if recipe.method in ("ca", "grid") and len(found) == 2:
-        return " by ".join(question.label for question in questions)
+        return tr("{rows} by {columns}", rows=spoken(questions[0].label), columns=spoken(questions[1].label))
     first = questions[0]
     is_grid = first.kind is Kind.GRID or recipe.method == "grid"
     if len(found) == 1 and (is_grid or len(found[0].keys) == 1 or recipe.text):
@@ -68,13 +81,21 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     heading = "" if not are_names and _only_asks(heading, first, questionnaire) else heading
     telling = len(_beyond_answers(heading, first, questionnaire)) + heading.endswith("?")
     is_telling = telling >= _TELLING and (heading.endswith("?") or not (are_names or _goes_on(heading, questionnaire)))
-    if (is_telling or heading.endswith("”") or len(heading) > _LONG_HEADING) and not in_full:
+    if (is_telling or heading.endswith(("”", quote("")[-1])) or len(heading) > _LONG_HEADING) and not in_full:
         return heading.rstrip(":")
     heading = heading or _measured(questions) * are_names
     if not heading and not are_names:
         example = quote(min(labels[:_MOST_LISTED], key=len))
-        return f"{len(labels)} {'answers' if first.kind is Kind.MULTIPLE else 'questions'}, such as {example}"
-    return _listed(heading and heading.rstrip(":") + (" " if heading.endswith("?") else ": "), labels) or recipe.method
+        count = len(labels)
+        return (
+            tr("{count} answers, such as {example}", count=count, example=example)
+            if first.kind is Kind.MULTIPLE
+            else tr("{count} questions, such as {example}", count=count, example=example)
+        )
+    return (
+        _listed(heading and (f"{heading} " if heading.endswith("?") else labelled(heading.rstrip(":"), "")), labels)
+        or recipe.method
+    )
 
 
 def _are_names(labels: Sequence[str]) -> bool:
@@ -118,7 +139,9 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
         return subject
     # "Believes" or "Difficulty", where it opens the wordings, is how they ask and not what about.
     opens = sum(clause.text.startswith(phrase) for wording in said for clause in wording[:1])
-    return Subject(phrase if opens >= _MOST_OF_THEM * len(said) else f"Questions about {quote(phrase)}", labels)
+    return Subject(
+        phrase if opens >= _MOST_OF_THEM * len(said) else tr("Questions about {phrase}", phrase=quote(phrase)), labels
+    )
 
 
 def _mapped(variables: Variables) -> Sequence[Key]:
@@ -156,12 +179,12 @@ def _measured(questions: Sequence[Question]) -> str:
     if any(question.kind is not Kind.SCALE or question.valid_options != steps for question in questions):
         return ""
     if any(has("agreement", plain(step)) for step in steps):
-        return "Agreement"
+        return tr("Agreement")
     if any(has("frequency", plain(step)) for step in steps):
-        return "How often"
+        return tr("How often")
     first, last = (re.findall(r"[^\W\d]{5,}", step.lower()) for step in (steps[0], steps[-1]))
     shared = (word.capitalize() for word in reversed(last) if word in first and not is_adverb(plain(word)))
-    return next(shared, "Ratings")
+    return next(shared, tr("Ratings"))
 
 
 def _leading_grid(questions: Sequence[Question], parsed: Sequence[Sequence[Clause]]) -> int | None:
@@ -175,13 +198,15 @@ def _grid_title(grid: Question, heading: str) -> str:
     attributes = [
         dict(grid.option_labels).get(option, option) for option in grid.sides[1] if option not in grid.non_answers
     ]
-    return _listed(_listed(heading and f"{heading}: ", objects, _MOST_LISTED - 1) + ", by ", attributes)
+    return _listed(
+        tr("{objects}, by ", objects=_listed(heading and labelled(heading, ""), objects, _MOST_LISTED - 1)), attributes
+    )
 
 
 def _after_previous(question: Question, survey: Survey) -> str:
     """A bare "And why?" is about the question before it."""
     earlier = [other for other in survey.select() if other.columns < question.columns and has_wording(other)]
-    return f"{earlier[-1].label}: {question.label}" if earlier and has_wording(question) else question.label
+    return labelled(earlier[-1].label, question.label) if earlier and has_wording(question) else question.label
 
 
 def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED) -> str:
@@ -190,6 +215,9 @@ def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED) -> st
     is_quoted = any(label.count(" ") > 3 or "," in label for label in labels[:most])
     shown = list(map(quote, labels)) if is_quoted else labels
     forms = [shown] * (len(shown) <= most)
-    forms += [[*shown[:count], f"{len(shown) - count} more"] for count in range(min(len(shown) - 2, most - 1), 0, -1)]
+    forms += [
+        [*shown[:count], tr("{count:,} more", count=len(shown) - count)]
+        for count in range(min(len(shown) - 2, most - 1), 0, -1)
+    ]
     titles = [opening + series(form) for form in forms]
     return next((title for title in titles if length(title) <= _LONGEST_TITLE), titles[-1])

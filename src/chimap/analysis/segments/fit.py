@@ -1,6 +1,7 @@
 """From a survey and the study's settings to a frozen rule."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from chimap.lexicon import fold
 from chimap.survey import Survey
 from chimap.survey.frozen import FrozenReading
 from chimap.tabulation import FEWEST_NAMED
+from chimap.translation import ENGLISH, current_language, in_english, twofold
 from chimap.variables import Key, Kind
 from chimap.variables.segments import LEAST_ANSWERED, Segmentation, ShortForm, Space, eligible
 
@@ -61,7 +63,11 @@ def fit_segments(survey: Survey, settings: Segments, count: int) -> Segmented:
         raise ChimapError(f"One of {solution.count} segments would hold under {FEWEST_NAMED} people. Ask for fewer.")
     short = select_items(answers, space.blocks, members, weights[rows], solution.count)
     form = ShortForm(tuple(short.items[: short.size]), tuple(map(rounded, short.slopes.T)), rounded(short.constants))
-    rule = replace(rule, short_form=form, names=names_of(rule, survey, read[rows], members, weights[rows]))
+    named = partial(names_of, rule, survey, read[rows], members, weights[rows])
+    # The study knows a segment by its English name, whatever the report's language.
+    english = in_english(named)
+    local = english if current_language() == ENGLISH else named()
+    rule = replace(rule, short_form=form, names=tuple(map(twofold, english, local)))
     placed = (everyone := rule.place(read)) >= 0
     return Segmented(
         rule,

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from chimap.algebra.arrays import Floats, Integers
+from chimap.analysis.wording import joined
 from chimap.errors import ChimapError, listing, warn
 from chimap.lexicon import fold, is_no, is_yes
 from chimap.lexicon.shortening import brief, clip
 from chimap.lexicon.unique import distinct
 from chimap.survey import Survey
+from chimap.translation import labelled, mark, tr
 from chimap.variables import Kind
 from chimap.variables.segments import Item, Segmentation
 
@@ -19,8 +21,8 @@ _LONGEST_PART, _LONGEST_NAME, _LEAST_SHIFT = 44, 56, 0.25
 _NEARLY_ALL, _MOST, _FEWEST_FOR_ALL = 0.85, 0.5, 4
 # What a segment has reads better than what it lacks, and what it shares with another names neither.
 _LACKING, _SHARED = 0.7, 0.6
-_AVERAGE, _THROUGHOUT, _MOSTLY = "Near the average", "{} throughout", "Mostly “{}”"
-_HIGH, _LOW, _NOT = "Higher", "Lower", "Not"
+_AVERAGE, _THROUGHOUT, _MOSTLY = mark("Near the average"), mark("{level} throughout"), mark("Mostly “{answer}”")
+_HIGH, _LOW, _NOT = mark("Higher"), mark("Lower"), mark("Not")
 
 
 class _Trait(NamedTuple):
@@ -59,7 +61,7 @@ def _usual_answer(items: Sequence[Item], read: Floats, inside: Floats) -> list[s
         given.update({answer: inside @ (values == code) for answer, code in zip(item.answers, codes, strict=True)})
     most = _MOST * inside @ np.isfinite(read).sum(axis=1) if len(items) >= _FEWEST_FOR_ALL else np.inf
     usual = (answer for answer, weight in given.items() if weight > most and not answer.isdecimal())
-    return [_MOSTLY.format(clip(answer, _LONGEST_PART)) for answer in usual]
+    return [tr(_MOSTLY, answer=clip(answer, _LONGEST_PART)) for answer in usual]
 
 
 def _step(item: Item, scores: Floats, inside: Floats, shift: float) -> str:
@@ -78,9 +80,9 @@ def _words(item: Item, survey: Survey, answer: str, shift: float) -> tuple[str, 
     if question.kind is Kind.GRID:
         subject = clip(f"{subject}, {item.key.option}", _LONGEST_PART)
     if question.kind in (Kind.MULTIPLE, Kind.GRID):
-        return "" if shift > 0 else _NOT, subject
+        return "" if shift > 0 else tr(_NOT), subject
     if not answer:
-        return _HIGH if (shift > 0) != (question.kind is Kind.RANKING) else _LOW, subject
+        return tr(_HIGH) if (shift > 0) != (question.kind is Kind.RANKING) else tr(_LOW), subject
     labels = [dict(question.statements + question.option_labels).get(each, each) for each in item.answers]
     shown = clip(brief(labels)[labels[item.answers.index(answer)]], _LONGEST_PART)
     is_shared = sum(answer in other.options for other in survey.questions) > 1
@@ -92,19 +94,19 @@ def _names(traits: list[_Trait]) -> list[str]:
     """The names that would do, the plainest first."""
     marked = [trait for trait in traits if abs(trait.shift) >= _LEAST_SHIFT]
     if not marked:
-        return [_AVERAGE]
+        return [tr(_AVERAGE)]
     answers, enough = [trait.answer for trait in marked], max(_NEARLY_ALL * len(traits), _FEWEST_FOR_ALL)
-    whole = [_THROUGHOUT.format(side) for side in (_HIGH, _LOW) if answers.count(side) >= enough]
-    one, two = ("; ".join(_phrases(marked[:count])) for count in (1, 2))
+    whole = [tr(_THROUGHOUT, level=side) for side in (tr(_HIGH), tr(_LOW)) if answers.count(side) >= enough]
+    one, two = (joined(_phrases(marked[:count])) for count in (1, 2))
     return [*whole, *([two] if len(two) <= _LONGEST_NAME else [one, two])]
 
 
 def _phrases(traits: list[_Trait]) -> Iterator[str]:
     for answer in dict.fromkeys(trait.answer for trait in traits):
-        subjects = (" or " if answer == _NOT else " + ").join(
+        subjects = (f" {tr('or')} " if answer == tr(_NOT) else " + ").join(
             trait.subject for trait in traits if trait.answer == answer
         )
-        yield f"{answer}: {subjects}" if answer else subjects
+        yield labelled(answer, subjects) if answer else subjects
 
 
 def renamed(names: tuple[str, ...], given: Mapping[str, str]) -> tuple[str, ...]:

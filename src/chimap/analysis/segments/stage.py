@@ -24,6 +24,7 @@ from chimap.errors import ChimapError, collect_warnings, warn
 from chimap.lexicon import fold
 from chimap.survey import Survey
 from chimap.survey.derived import with_derived
+from chimap.translation import current_language, phrase, spoken
 from chimap.variables import Key, Kind, Question, Role
 
 _REASON = "the segments, made from other questions"
@@ -43,21 +44,26 @@ class Segmenter:
         try:
             settings = _completed(settings, study, options, survey, [settings.name, *(each.name for each in late)])
             count = (study.clusters or 0) if settings.count is None else settings.count
-            inputs = source, settings.replace(names={}, count=count)
+            inputs = source, settings.replace(names={}, count=count), current_language()
             fitted = self._fit.get(inputs, partial(fit_segments, survey, settings, count))
         except ChimapError as error:
             if study.segments is not None:
                 raise ChimapError(f"segments: {error}") from None
             warn(f"The maps have their clusters, but there are no segments to assign people to. {error}")
             return study, source, None
-        rule = replace(fitted.rule, names=renamed(fitted.rule.names, settings.names))
-        label = settings.name[:1].upper() + settings.name[1:]
+        firsts = tuple(map(str, fitted.rule.names))
+        chosen = renamed(firsts, settings.names)
+        shown = (
+            str(spoken(first)) if name == first else name for first, name in zip(fitted.rule.names, chosen, strict=True)
+        )
+        rule = replace(fitted.rule, names=tuple(shown))
+        label = phrase("Segment") if settings.name == Segments().name else settings.name[:1].upper() + settings.name[1:]
         blank = Question(settings.name, (), Kind.IGNORED, label, label, role=Role.RECODE, reason=_REASON, recipe=rule)
         late = [each if each.role else each.model_copy(update={"role": Role.RECODE}) for each in late]
         survey = with_derived(replace(survey, questions=(*survey.questions, rule.describe(blank))), late)
         if batches := copy.copy(source.batches):
             batches.sample = survey
-        settings = settings.replace(names=dict(zip(fitted.rule.names, rule.names, strict=True)))
+        settings = settings.replace(names=dict(zip(firsts, chosen, strict=True)))
         return study.replace(segments=settings), Source(survey, batches), replace(fitted, rule=rule, name=settings.name)
 
 

@@ -21,6 +21,8 @@ from chimap.analysis.method_names import METHODS
 from chimap.errors import listing
 from chimap.settings import Settings, Several, Words
 from chimap.survey.stated import BY_FILE as BY_FILE
+from chimap.text import language_code
+from chimap.translation import ENGLISH, languages
 
 FORMAT = 2
 ANY_LANGUAGE = "all"
@@ -31,6 +33,12 @@ def _known_method(name: str) -> str:
     if name.lower() not in METHODS:
         raise ValueError(f"must be one of {listing(METHODS, len(METHODS))}, not {name!r}.")
     return name.lower()
+
+
+def _known_language(name: str) -> str:
+    if (code := language_code(name) or name) not in languages():
+        raise ValueError(f"must be one of {listing(languages())}, not {name!r}.")
+    return code
 
 
 def _not_true_or_false(value: object) -> object:
@@ -68,6 +76,7 @@ def as_path(value: object) -> object:
 
 
 MethodName = Annotated[str, AfterValidator(_known_method)]
+ReportLanguage = Annotated[str, AfterValidator(_known_language)]
 Names = Several[Words]
 PathName = Annotated[str, BeforeValidator(as_path)]
 Paths = Several[PathName]
@@ -221,6 +230,7 @@ class Study(Section):
 
     format: int = FORMAT
     title: Words = ""
+    report_language: ReportLanguage = ENGLISH
     files: Names = ()
     codebook: Paths = ()
     synthetic: StrictBool = False

@@ -16,6 +16,7 @@ from chimap.analysis.study.model import (
     Names,
     PathName,
     Paths,
+    ReportLanguage,
     Section,
     Segments,
     Share,
@@ -63,6 +64,7 @@ class Options(Section):
     n_themes: Annotated[int, Field(ge=1, le=200)] | None = None
     min_count: Mapping[Words, MinCount] = {}
     title: Words | None = None
+    report_language: ReportLanguage | None = None
     synthetic: StrictBool | None = None
     respondents: StrictBool | None = None
     clusters: Clusters | None = None

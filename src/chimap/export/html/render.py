@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from markupsafe import Markup
 
-from chimap.analysis.wording import counted, percent
+from chimap.analysis.wording import counted, percent, quote
 from chimap.errors import collect_warnings
 from chimap.export.html.trend import lay_out
 from chimap.export.html.viewer import install_viewer, save_figures
 from chimap.narrative.document import Document, Row, Unit
-from chimap.narrative.tables import EVERYONE, PEOPLE
+from chimap.narrative.tables import PEOPLE, everyone
+from chimap.translation import figure, speaking, spoken, tr, trn
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -35,15 +36,27 @@ def page_environment() -> "Environment":
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters |= {"percent": percent, "counted": counted, "cell": _cell, "cells": _cells, "chart": lay_out}
+    environment.filters |= {
+        "percent": percent,
+        "counted": counted,
+        "cell": _cell,
+        "cells": _cells,
+        "spoken": spoken,
+        "chart": lay_out,
+    }
     environment.tests |= {"finite": math.isfinite, "numeric": pd.api.types.is_numeric_dtype}
-    environment.globals |= {"people": PEOPLE, "everyone": EVERYONE}
+    environment.globals |= {"people": tr(PEOPLE), "everyone": everyone(), "tr": tr, "trn": trn, "counted": counted}
     install_viewer(environment)
     return environment
 
 
 def render_page(document: Document) -> str:
     """The whole report as one HTML document, which needs no other file and no network."""
+    with speaking(document.language):
+        return _page(document)
+
+
+def _page(document: Document) -> str:
     environment = page_environment()
     environment.globals["document"] = document
     style, script = (
@@ -51,7 +64,7 @@ def render_page(document: Document) -> str:
     )
     # The readers of a page cannot act on what its fonts lack.
     with collect_warnings():
-        return environment.get_template("report.html").render(style=style, script=script)
+        return environment.get_template("report.html").render(style=style, script=script, quotes=quote("|").split("|"))
 
 
 def save_maps(document: Document, folder: str | PathLike[str]) -> None:
@@ -66,8 +79,8 @@ def save_maps(document: Document, folder: str | PathLike[str]) -> None:
         save_figures([replace(document.segments.figure, name="")], Path(folder), "segments")
     for section in document.withheld:
         section.figure.save(Path(folder) / f"{section.number:02}-{file_stem(section.title)}-withheld.svg")
-    for figure in document.waves.paths if document.waves else ():
-        save_figures([replace(figure, name="")], Path(folder), f"{figure.name}-{file_stem(figure.title)}")
+    for paths in document.waves.paths if document.waves else ():
+        save_figures([replace(paths, name="")], Path(folder), f"{paths.name}-{file_stem(paths.title)}")
 
 
 def file_stem(title: str) -> str:
@@ -88,5 +101,5 @@ def _cells(row: Row, with_bars: bool = False) -> Markup:
 
 def _cell(value: object, is_share: bool) -> str:
     if not isinstance(value, float):
-        return f"{value:,}" if isinstance(value, int) else str(value)
-    return "" if math.isnan(value) else format(value, ".1%" if is_share else ".3f" if value >= 0.001 else ".2g")
+        return figure(value, ",") if isinstance(value, int) else str(value)
+    return "" if math.isnan(value) else figure(value, ".1%" if is_share else ".3f" if value >= 0.001 else ".2g")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from chimap.narrative.figure import Figure
+from chimap.translation import speaking
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -60,4 +61,5 @@ def _compact(svg: str) -> str:
 def _data(figure: Figure) -> dict[str, object]:
     from chimap.plot.web import viewer_data
 
-    return viewer_data(figure.title, figure.scenes(), lambda key: figure.quotes(key[1], key[2]))
+    with speaking(figure.language):
+        return viewer_data(figure.title, figure.scenes(), lambda key: figure.quotes(key[1], key[2]))

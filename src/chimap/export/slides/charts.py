@@ -26,6 +26,7 @@ from chimap.narrative.document import Trend
 from chimap.narrative.slides import Bars
 from chimap.plot.fonts import text_size
 from chimap.plot.wording import short_names
+from chimap.translation import NO_BREAK
 
 _LONGEST_LABEL, _THICKEST_ROW, _LABELS_SHARE, _MOST_LABELLED_WAVES = 110, 140, 0.52, 14
 _SYMBOLS = ("circle", "square", "triangle", "diamond")
@@ -82,6 +83,8 @@ def _environment() -> Environment:
     loader = PackageLoader(__package__, "templates")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["percent"], environment.tests["finite"] = percent, math.isfinite
+    # The reader's system gives a chart its decimal mark, but not the space before a percent sign.
+    environment.globals["percent_format"] = lambda: percent(0).replace(NO_BREAK, '" "')
     return environment
 
 

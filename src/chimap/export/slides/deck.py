@@ -20,8 +20,9 @@ from chimap.export.slides.layout import TITLES, Layout
 from chimap.export.slides.placeholders import SMALL_PRINT, fill, fit, new_page, repeat, rescale
 from chimap.export.slides.template import Template
 from chimap.export.slides.text import Box, Paragraph, add_text, writable
-from chimap.lexicon.shortening import clip, tidy
+from chimap.lexicon.shortening import clip, one_line
 from chimap.narrative.slides import Slide
+from chimap.translation import ENGLISH, current_language
 
 
 def write_slides(slides: Sequence[Slide], template: Template, title: str, path: Path) -> None:
@@ -35,6 +36,10 @@ def write_slides(slides: Sequence[Slide], template: Template, title: str, path: 
             _add_cover(presentation, template.cover, slide)
         else:
             _add_pages(presentation, template.page, slide, median_low(sizes))
+    # Or a spelling checker would underline every word.
+    for page in presentation.slides if current_language() != ENGLISH else ():
+        for run in page.element.xpath(".//a:r"):
+            run.get_or_add_rPr().set("lang", current_language())
     properties = presentation.core_properties
     properties.title, properties.last_modified_by = writable(clip(title, 200)), "chimap"
     properties.created = properties.modified = datetime(2000, 1, 1)
@@ -59,7 +64,7 @@ def _list_notes_master(presentation: Presentation) -> None:
 
 
 def _add_cover(presentation: Presentation, layout: Layout, slide: Slide) -> None:
-    page, lines = new_page(presentation, layout), [tidy(line) for line in (slide.text, *slide.cautions) if line]
+    page, lines = new_page(presentation, layout), [one_line(line) for line in (slide.text, *slide.cautions) if line]
     title = layout.find(*TITLES)[0]
     box = fill(page, layout, title, slide.title)
     below = layout.find(PP_PLACEHOLDER.SUBTITLE) or layout.find(PP_PLACEHOLDER.BODY)

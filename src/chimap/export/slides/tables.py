@@ -18,6 +18,7 @@ from chimap.lexicon.shortening import clip
 from chimap.narrative.document import SIGNS, Mark, Table, Unit
 from chimap.narrative.tables import PEOPLE
 from chimap.plot.fonts import text_size
+from chimap.translation import tr
 
 _SMALLEST, _LARGEST, _PADDING, _LABELS_SHARE, _LONGEST_LABEL, _WIDEST_WORD = 10, 14, 3, 0.22, 140, 9
 # PowerPoint's "No Style, No Grid".
@@ -52,7 +53,7 @@ def table_parts(table: Table, box: Box, layout: Layout) -> Iterator[Table]:
 
 def _names(table: Table) -> list[str]:
     has_bases = any(row.base is not None for row in table.rows)
-    return [clip(column.name, _LONGEST_LABEL // 2) for column in table.columns] + [PEOPLE] * has_bases
+    return [clip(column.name, _LONGEST_LABEL // 2) for column in table.columns] + [tr(PEOPLE)] * has_bases
 
 
 def _lines(table: Table) -> list[_Line]:

@@ -1,7 +1,7 @@
 """All shortening of wording."""
 
 from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
-from chimap.lexicon.shortening.cuts import clip, length, pieces, shorten, tidy
+from chimap.lexicon.shortening.cuts import clip, length, one_line, pieces, shorten, tidy
 from chimap.lexicon.shortening.grammar import SMALL, Clause
 from chimap.lexicon.shortening.names import Subject, shared_stem, short_names
 from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording
@@ -23,6 +23,7 @@ __all__ = [
     "brief",
     "clip",
     "length",
+    "one_line",
     "pieces",
     "shared_opening",
     "shared_phrase",

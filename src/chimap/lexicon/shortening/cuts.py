@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from chimap.translation import ENGLISH, NO_BREAK, current_language
+
 _ELLIPSIS = "…"
 # A word and what trails it. In scripts without spaces, each character is one.
 _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff][^\s_/\[\u2e80-\u9fff]*[\W_]*|.")
@@ -17,6 +19,11 @@ _SHORTEST_STEM, _LONGEST_READ = 8, 1000
 def tidy(text: str) -> str:
     """One line, with single spaces."""
     return _BLANKS.sub(" ", text).strip()
+
+
+def one_line(text: str) -> str:
+    """The same for a report's own sentences, in which a language other than English has spaces that must not break."""
+    return tidy(text) if current_language() == ENGLISH else NO_BREAK.join(map(tidy, text.split(NO_BREAK)))
 
 
 def length(text: str) -> int:

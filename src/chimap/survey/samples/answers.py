@@ -11,6 +11,7 @@ from chimap.lexicon import fold, leading_number
 from chimap.survey.coding import Coder
 from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.sheet import Cells, Codes, Column
+from chimap.translation import later, phrase, tr
 from chimap.variables.question import WRITE_IN, Kind, Question, Role
 
 # An answer this common in one sample, and absent from another, is not missing by chance.
@@ -89,8 +90,11 @@ def not_compared(
             lacking.setdefault(tuple(names[sample] for sample in having), []).append(question)
     return [
         Note(
-            f"Not compared between the files, since only {' and '.join(having)} had "
-            f"this wording and these answers: {listing((question.label for question in asked), 5)}.",
+            phrase(
+                "Not compared between the files, since only {files} had this wording and these answers: {questions}.",
+                files=later(_all_of, having),
+                questions=later(_some_of, [question.label for question in asked]),
+            ),
             Topic.NOT_COMPARED,
             [question.name for question in asked],
             Audience.CLIENT,
@@ -98,3 +102,12 @@ def not_compared(
         for having, asked in lacking.items()
         if 0 < len(having) < len(names)
     ]
+
+
+def _all_of(names: Sequence[str]) -> str:
+    return f" {tr('and')} ".join(names)
+
+
+def _some_of(labels: Sequence[str], most: int = 5) -> str:
+    named = listing(labels[:most])
+    return named if len(labels) <= most else f"{named} " + tr("and {count:,} more", count=len(labels) - most)

@@ -14,9 +14,10 @@ from chimap.survey.survey import Survey
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.survey.waves.files import as_wave, file_waves, numbers_in
 from chimap.survey.waves.signs import fieldwork_by_file
+from chimap.translation import phrase
 from chimap.variables import Key, Kind, Question, Role
 
-_LABEL = "Wave"
+_LABEL = phrase("Wave")
 
 
 def with_waves(survey: Survey, stated: Reading) -> Survey:
@@ -59,7 +60,11 @@ def with_waves(survey: Survey, stated: Reading) -> Survey:
     # The comparison of the waves has its own list of what it leaves out.
     notes = [note for note in survey.notes if not isinstance(note, Note) or note.code is not Topic.NOT_COMPARED]
     if outside := int((~survey.variable(wave).answered).sum()):
-        text = f"{outside:,} respondent(s) are in no wave: their {stated.wave!r} is blank, or far from the others'."
+        text = phrase(
+            "{count:,} respondent(s) are in no wave: their {column!r} is blank, or far from the others'.",
+            count=outside,
+            column=stated.wave,
+        )
         notes.append(Note(text, Topic.READING, audience=Audience.CLIENT))
     for order in dict.fromkeys(order for order in recipe.orders if order and order.is_guessed):
         text = (

@@ -36,7 +36,7 @@ if (search) {
     const words = plain(box.value).split(/\s+/).filter(Boolean);
     questions.forEach((question, place) => (question.hidden = !words.every((word) => texts[place].includes(word))));
     const found = questions.filter((question) => !question.hidden).length;
-    search.querySelector("output").value = words.length ? `${found} of ${questions.length}` : "";
+    search.querySelector("output").value = words.length ? search.dataset.found.replace("{count}", found) : "";
     if (search.parentElement.getBoundingClientRect().top < 0) search.parentElement.scrollIntoView();
   });
   unfold.addEventListener("change", () => {

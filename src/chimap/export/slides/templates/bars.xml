@@ -13,6 +13,6 @@
 <c:numFmt formatCode="General" sourceLinked="0"/>{{ parts.ticks("nextTo") }}<c:spPr>{{ parts.line(palette.ink, 0.75, 0.3) }}</c:spPr>{{ parts.font(palette.ink, size) }}
 <c:crossAx val="2"/><c:crosses val="autoZero"/><c:auto val="0"/><c:lblAlgn val="ctr"/><c:lblOffset val="100"/><c:tickLblSkip val="1"/><c:noMultiLvlLbl val="1"/></c:catAx>
 <c:valAx><c:axId val="2"/><c:scaling><c:orientation val="minMax"/><c:max val="{{ top }}"/><c:min val="0"/></c:scaling><c:delete val="1"/><c:axPos val="t"/>
-<c:numFmt formatCode="0%" sourceLinked="0"/>{{ parts.ticks("nextTo") }}<c:crossAx val="1"/><c:crosses val="autoZero"/><c:crossBetween val="between"/></c:valAx>
+<c:numFmt formatCode="{{ percent_format() }}" sourceLinked="0"/>{{ parts.ticks("nextTo") }}<c:crossAx val="1"/><c:crosses val="autoZero"/><c:crossBetween val="between"/></c:valAx>
 <c:spPr><a:noFill/></c:spPr>
 {% endcall %}

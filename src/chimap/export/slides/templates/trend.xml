@@ -14,7 +14,7 @@
 <c:crossAx val="2"/><c:crosses val="autoZero"/><c:auto val="0"/><c:lblAlgn val="ctr"/><c:lblOffset val="100"/><c:noMultiLvlLbl val="1"/></c:catAx>
 <c:valAx><c:axId val="2"/><c:scaling><c:orientation val="minMax"/><c:max val="{{ top }}"/><c:min val="0"/></c:scaling><c:delete val="0"/><c:axPos val="l"/>
 <c:majorGridlines><c:spPr>{{ parts.line(palette.ink, 0.5, 0.12) }}</c:spPr></c:majorGridlines>
-<c:numFmt formatCode="0%" sourceLinked="0"/>{{ parts.ticks("nextTo") }}<c:spPr><a:ln><a:noFill/></a:ln></c:spPr>
+<c:numFmt formatCode="{{ percent_format() }}" sourceLinked="0"/>{{ parts.ticks("nextTo") }}<c:spPr><a:ln><a:noFill/></a:ln></c:spPr>
 <c:crossAx val="1"/><c:crosses val="autoZero"/><c:crossBetween val="between"/><c:majorUnit val="{{ step }}"/></c:valAx>
 <c:spPr><a:noFill/></c:spPr>
 {% endcall %}

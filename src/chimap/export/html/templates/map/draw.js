@@ -76,7 +76,7 @@ function drawGrid(sheet, frame, view) {
       if (!view.layout.ticks) continue;
       const value = Number(((side ? -n : n) * view.layout.step * view.plane.unit).toPrecision(6));
       const [x, y] = side ? [-5, Number(at)] : [Number(at), view.height + 12];
-      lines(sheet, String(value).replace("-", "−"), x, y, 11, 1, {
+      lines(sheet, String(value).replace("-", "−").replace(".", (0.5).toLocaleString(view.data.language)[1]), x, y, 11, 1, {
         fill: theme.muted,
         "text-anchor": side ? "end" : "middle",
       });

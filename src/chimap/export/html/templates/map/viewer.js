@@ -5,9 +5,6 @@
 // A layout is shown at no less than this share of its size, to keep its text legible, and at no more than the next.
 const LEAST_FIT = 0.85;
 const MOST_FIT = 1.3;
-const KEYS =
-  "Arrow keys or Enter go from point to point, Shift and an arrow moves a label, plus and minus zoom, and 0 resets.";
-
 function add(parent, name, properties = {}, attributes = {}) {
   const node = parent.appendChild(Object.assign(document.createElement(name), properties));
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
@@ -32,7 +29,10 @@ class MapViewer {
     root.classList.add("map-viewer");
     this.buildTools();
     const scene = add(root, "div", { className: "map-scene" });
-    const name = { role: "application", "aria-roledescription": "map", "aria-label": `${data.title}. ${KEYS}` };
+    const keys = this.say(
+      "Arrow keys or Enter go from point to point, Shift and an arrow moves a label, plus and minus zoom, and 0 resets.",
+    );
+    const name = { role: "application", "aria-roledescription": this.say("map"), "aria-label": `${data.title}. ${keys}` };
     this.stage = add(scene, "div", { className: "map-stage", tabIndex: 0 }, name);
     this.svg = this.stage.appendChild(shape(null, "svg"));
     this.ring = add(this.stage, "i", { className: "map-ring" });
@@ -44,8 +44,8 @@ class MapViewer {
     this.notes = add(root, "p", { className: "map-notes" });
     const foot = add(root, "p", { className: "map-notes" });
     this.status = add(foot, "span", { className: "map-status" }, { role: "status" });
-    const touch = "Tap a label for more. Pinch to zoom.";
-    const mouse = "Click a label for more, or drag it. Double-click to zoom in.";
+    const touch = this.say("Tap a label for more. Pinch to zoom.");
+    const mouse = this.say("Click a label for more, or drag it. Double-click to zoom in.");
     if (data.points.length)
       add(foot, "span", {
         className: "map-hint",
@@ -63,19 +63,27 @@ class MapViewer {
     }
   }
 
+  /** A message in the report's language. Each is listed in chimap/plot/web.py. */
+  say(message, values = {}) {
+    return (this.data.words[message] ?? message).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  }
+
   buildTools() {
     const tools = add(this.root, "div", { className: "map-tools" });
     if (this.data.planes.length > 1) {
-      this.choice = add(add(tools, "label", { textContent: "Axes " }), "select", {}, { "aria-label": "Axes" });
+      const axes = this.say("Axes");
+      this.choice = add(add(tools, "label", { textContent: `${axes} ` }), "select", {}, { "aria-label": axes });
       for (const plane of this.data.planes) add(this.choice, "option", { textContent: plane.name });
       this.choice.onchange = () => this.showPlane(this.choice.selectedIndex);
     }
-    const noun = this.data.points.some((point) => point.word) ? "word" : "label";
+    const [placeholder, label] = this.data.points.some((point) => point.word)
+      ? [this.say("Find a word"), this.say("Find a word on the map")]
+      : [this.say("Find a label"), this.say("Find a label on the map")];
     this.field = add(
       tools,
       "input",
-      { type: "search", placeholder: `Find a ${noun}`, hidden: !this.data.points.length },
-      { "aria-label": `Find a ${noun} on the map` },
+      { type: "search", placeholder, hidden: !this.data.points.length },
+      { "aria-label": label },
     );
     this.field.oninput = () => this.search();
     this.field.addEventListener(
@@ -85,11 +93,11 @@ class MapViewer {
     const buttons = add(tools, "span");
     const button = (textContent, name, onclick) =>
       add(buttons, "button", { type: "button", textContent, title: name, onclick }, { "aria-label": name });
-    this.plus = button("+", "Zoom in", () => this.zoomIn());
-    this.minus = button("−", "Zoom out", () => this.zoomOut());
-    button("Reset", "Reset the map", () => this.reset());
+    this.plus = button("+", this.say("Zoom in"), () => this.zoomIn());
+    this.minus = button("−", this.say("Zoom out"), () => this.zoomOut());
+    button(this.say("Reset"), this.say("Reset the map"), () => this.reset());
     for (const format of ["PNG", "SVG"])
-      button(`↓ ${format}`, `Save as ${format}`, () => this.save(format.toLowerCase()));
+      button(`↓ ${format}`, this.say("Save as {format}", { format }), () => this.save(format.toLowerCase()));
   }
 
   get layoutIndex() {
@@ -206,7 +214,7 @@ class MapViewer {
         .match(/[\p{L}\p{M}\p{N}]+/gu)
         ?.join("-")
         .slice(0, 48) ?? "map";
-    const name = `${stem}-axes-${this.view.plane.name.replace(" and ", "-")}`;
+    const name = `${stem}-axes-${this.view.plane.name.match(/\d+/g).join("-")}`;
     return save(draw(this.view, this.labels, this.tally()), name, format);
   }
 
@@ -220,8 +228,10 @@ class MapViewer {
     const seen = this.view.points.filter((point) => this.view.isInFrame(point)).length;
     const [missing, beyond] = [seen - this.labels.length, this.view.points.length - seen];
     const parts = [
-      missing && `${missing} of ${seen} points ${missing === 1 ? "is" : "are"} unlabelled.`,
-      beyond && `${beyond} more ${beyond === 1 ? "lies" : "lie"} beyond the frame.`,
+      missing === 1 && this.say("1 of {total} points is unlabelled.", { total: seen }),
+      missing > 1 && this.say("{count} of {total} points are unlabelled.", { count: missing, total: seen }),
+      beyond === 1 && this.say("1 more lies beyond the frame."),
+      beyond > 1 && this.say("{count} more lie beyond the frame.", { count: beyond }),
     ];
     return parts.filter(Boolean).join(" ");
   }
@@ -237,9 +247,8 @@ class MapViewer {
     this.plus.setAttribute("aria-disabled", view.zoom >= view.deepest);
     this.minus.setAttribute("aria-disabled", view.isWhole);
     const count = view.matches?.size;
-    const found = count
-      ? `${count} ${count === 1 ? "point is" : "points are"} marked.`
-      : "Nothing on this map matches.";
+    const marked = count === 1 ? this.say("1 point is marked.") : this.say("{count} points are marked.", { count });
+    const found = count ? marked : this.say("Nothing on this map matches.");
     const status = view.matches ? found : this.tally();
     if (status !== this.status.textContent) this.status.textContent = status;
     this.tell();
@@ -288,14 +297,14 @@ class MapViewer {
         this.dismiss();
         this.stage.focus({ preventScroll: true });
       };
-      add(card, "button", { type: "button", textContent: "×", onclick }, { "aria-label": "Close" });
+      add(card, "button", { type: "button", textContent: "×", onclick }, { "aria-label": this.say("Close") });
     }
     if (context) line("p", context, "map-context");
     line("p", name, "map-name");
     for (const fact of facts) line("p", fact);
     for (const quote of isChosen ? quotes : []) line("blockquote", quote);
-    if (!isChosen && quotes.length) line("p", "Click to read answers that use it.", "map-context");
-    if (isChosen && word && !quotes.length) line("p", "No answer that uses it can be quoted.", "map-context");
+    if (!isChosen && quotes.length) line("p", this.say("Click to read answers that use it."), "map-context");
+    if (isChosen && word && !quotes.length) line("p", this.say("No answer that uses it can be quoted."), "map-context");
     if (isChosen) this.raise("pointchoose", point);
   }
 }
