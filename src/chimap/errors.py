@@ -121,3 +121,8 @@ def check_choice(name: str, value: object, choices: Iterable[str]) -> None:
     choices = list(choices)
     if value not in choices:
         raise ChimapError(f"{name} must be one of {listing(choices, len(choices))}, not {value!r}.")
+
+
+def own_fault(error: BaseException) -> str:
+    """What to tell the user of an error that is not theirs."""
+    return f"chimap met a fault of its own ({type(error).__name__}: {error}). Please report it."

@@ -18,7 +18,7 @@ from chimap.analysis.registry import method_named
 from chimap.analysis.stage import Stage
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.variables import find_variables
-from chimap.errors import ChimapError, Note, Topic, collect_warnings
+from chimap.errors import ChimapError, Note, Topic, collect_warnings, own_fault
 from chimap.interpret.clusters import Clusters, cluster
 from chimap.survey import Survey
 from chimap.tabulation.disclosure import masked, own_words
@@ -157,8 +157,7 @@ def _like_the_first_file(survey: Survey, recipe: Recipe) -> Survey:
 
 
 def _reason(error: Exception) -> str:
-    fault = f"chimap met a fault of its own ({type(error).__name__}: {error}). Please report it."
-    return str(error) if isinstance(error, ChimapError) else fault
+    return str(error) if isinstance(error, ChimapError) else own_fault(error)
 
 
 def with_warnings(analysis: Analysis, said: list[Note]) -> Analysis:

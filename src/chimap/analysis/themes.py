@@ -22,10 +22,10 @@ from chimap.survey.open_answers import frames_of, guess_languages, interviewers_
 from chimap.survey.stated import Derived, named
 from chimap.text import WordCounter
 from chimap.text.answers import joined_boxes
-from chimap.text.languages import UNKNOWN, guess_language
+from chimap.text.languages import ANY_LANGUAGE, UNKNOWN, guess_language, language_key
 from chimap.themes.coder import N_THEMES, make_frame
 from chimap.themes.empty import EMPTY_WORDS
-from chimap.themes.frame import ANY_LANGUAGE, Frame, language_key
+from chimap.themes.frame import Frame
 from chimap.themes.proposal import propose
 from chimap.themes.terms import FEWEST_FOR_A_COMMON_WORD, Terms
 from chimap.variables import Kind, Question, Role

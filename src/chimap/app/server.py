@@ -26,7 +26,7 @@ from chimap.app.edits import maps, questions, report
 from chimap.app.guard import HOST, Guard
 from chimap.app.session import Session
 from chimap.app.shelf import FOLDER, Shelf
-from chimap.errors import ChimapError, collect_warnings
+from chimap.errors import ChimapError, collect_warnings, own_fault
 
 _CHANGES: list[Callable[..., Study]] = [
     *(maps.add_map, maps.remove_map, maps.plan_again, maps.keep_map, maps.use_question, maps.set_method),
@@ -126,8 +126,7 @@ class Server:
                 return PlainTextResponse(str(error).encode(errors="replace"), 422)
             except Exception as error:
                 logging.getLogger(__name__).exception("A request failed")
-                fault = f"chimap met a fault of its own ({type(error).__name__}: {error}). Please report it."
-                return PlainTextResponse(fault, 500)
+                return PlainTextResponse(own_fault(error), 500)
             finally:
                 self._works.pop(name, None)
 

@@ -6,7 +6,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from chimap.errors import ChimapError, collect_warnings
+from chimap.errors import ChimapError, collect_warnings, own_fault
 
 BAD_INPUT, FAULT, INTERRUPTED = 2, 1, 130
 
@@ -36,7 +36,7 @@ def main(arguments: list[str] | None = None) -> None:
     except Exception as error:
         if sys.flags.dev_mode:
             raise
-        _stop(f"Error: chimap met a fault of its own ({type(error).__name__}: {error}). Please report it.", FAULT)
+        _stop(f"Error: {own_fault(error)}", FAULT)
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)

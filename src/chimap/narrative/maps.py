@@ -351,5 +351,5 @@ def cluster_figure(evidence: Evidence, groups: pd.Series) -> Figure:
     model = copy.copy(evidence.analysis.model)
     setattr(model, f"{model.row_cloud}_", evidence.analysis.respondent_cloud)
     crowd = model.map(groups=groups)
-    whole = replace(_map(evidence, crowd.layers, _clouds(evidence)), ellipses=crowd.ellipses, n_points=1000)
+    whole = replace(_map(evidence, crowd.layers, _clouds(evidence)), ellipses=crowd.ellipses, n_points=_MOST_DOTS)
     return Figure(mark("clusters"), tr("Each dot is a respondent."), [_view(whole, (1, 2), evidence)])

@@ -23,7 +23,7 @@ from chimap.survey.samples import Rewording, unmatched_answers
 from chimap.survey.sheet import Codes, Column, Floats, Mask, Sheet, look_up
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.text.answers import joined_boxes
-from chimap.text.languages import language_code
+from chimap.text.languages import language_key
 from chimap.variables import Filter, Key, Multiple, SampleDesign, Single, Status, Variable
 from chimap.variables.answers import STATUSES
 from chimap.variables.coded import Coded
@@ -164,9 +164,7 @@ class Survey:
         if not names and self.language is not None:
             column = self._columns[self.headers.index(self.language)]
             names, codes = column.answers, column.cells.codes
-        known = pd.Categorical(
-            [language_code(name) or fold(name) or None for name in names or [""] * len(self.sample_names)]
-        )
+        known = pd.Categorical([language_key(name) or None for name in names or [""] * len(self.sample_names)])
         return pd.Series(known.take(codes, allow_fill=True), name="language").cat.remove_unused_categories()
 
     def languages_or(self, guessed: Sequence[str]) -> pd.Series:

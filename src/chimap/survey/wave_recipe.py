@@ -8,9 +8,10 @@ import pandas as pd
 
 from chimap.survey.dates import Order
 from chimap.survey.sheet import Codes, Floats
-from chimap.variables import Key, Question, Single, Status
+from chimap.variables import Question, Single, Status
 from chimap.variables.answers import OUTSIDE
 from chimap.variables.question import Derivation
+from chimap.variables.recipes import single_of
 
 WAVE = "(wave)"
 """The name of the question that holds the wave."""
@@ -44,6 +45,4 @@ class Waves(Derivation):
 
 
 def _single(question: Question, codes: Codes) -> Single:
-    chosen = pd.Categorical.from_codes(codes, pd.Index(question.options, dtype="str"))
-    status = np.where(codes == OUTSIDE, Status.BLANK, Status.ANSWERED).astype(np.int8)
-    return Single(question, status, {Key(question.name): chosen})
+    return single_of(question, codes, list(question.options), np.full(len(codes), Status.BLANK, np.int8))

@@ -8,12 +8,13 @@ from itertools import islice
 
 import regex
 
-from chimap.lexicon import unaccented
+from chimap.lexicon import fold, unaccented
 from chimap.text.grammars import GRAMMARS
 from chimap.text.tokens import normalise, tokenise
 from chimap.translation import ENGLISH, current_language, tr
 
 UNKNOWN = "unknown"
+ANY_LANGUAGE = "all"
 _NAMES = """
     en eng english inglés anglais englisch inglese engels anglès
     es spa esp spanish español castellano espagnol spanisch spagnolo espanhol spaans castellà espanyol
@@ -52,6 +53,11 @@ def language_code(name: object) -> str | None:
     """
     head = re.split(r"[-_(,/:–]", normalise(str(name)))[0]
     return _codes().get(unaccented(" ".join(word for word in head.split() if word not in _QUALIFIERS)))
+
+
+def language_key(name: object) -> str:
+    """A language's code or, for one that is not known, its name in one spelling."""
+    return language_code(name) or fold(str(name))
 
 
 def language_name(code: object) -> str:

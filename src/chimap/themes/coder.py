@@ -14,8 +14,8 @@ from chimap.tables.inputs import Data
 from chimap.tables.limits import check_count
 from chimap.text import WordCounter
 from chimap.text.answers import joined_boxes
-from chimap.text.languages import language_name
-from chimap.themes.frame import Frame, language_key
+from chimap.text.languages import language_key, language_name
+from chimap.themes.frame import Frame
 from chimap.themes.learning import learn
 from chimap.themes.meaning import ENGLISH, INSTALL, MULTILINGUAL, Meaning
 from chimap.themes.proposal import propose

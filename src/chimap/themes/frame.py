@@ -9,18 +9,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat, model_
 
 from chimap.lexicon import fold
 from chimap.settings import Settings, Several, Words
-from chimap.text.languages import language_code
+from chimap.text.languages import ANY_LANGUAGE, language_key
 from chimap.translation import placeholder
 
 FORMAT = 1
-ANY_LANGUAGE = "all"
 NO_THEME = placeholder("(no theme)")
 # Weights have two decimals, and their sum must not fall short of 1 by rounding.
 _ENOUGH = 0.999
-
-
-def language_key(name: object) -> str:
-    return language_code(name) or fold(str(name))
 
 
 def _weighted(words: object) -> object:

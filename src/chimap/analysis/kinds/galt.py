@@ -12,7 +12,7 @@ from sklearn.base import clone
 from chimap.analysis.base import Base, Inputs, Treatment, told
 from chimap.analysis.model import Analysis, Guide, MapKind, OpenAnswers
 from chimap.analysis.scores import Scored
-from chimap.analysis.study.model import ANY_LANGUAGE, Recipe, Study, WordRules
+from chimap.analysis.study.model import Recipe, Study, WordRules
 from chimap.errors import ChimapError, collect_warnings
 from chimap.interpret.translations import nearest_words
 from chimap.methods.ca_galt import CAGalt
@@ -23,7 +23,7 @@ from chimap.tables.counts import row_sums
 from chimap.tables.table import Table
 from chimap.text import WordCounter
 from chimap.text.answers import joined_boxes
-from chimap.text.languages import UNKNOWN
+from chimap.text.languages import ANY_LANGUAGE, UNKNOWN
 from chimap.translation import mark
 from chimap.variables.question import Kind
 

@@ -25,7 +25,6 @@ from chimap.text import language_code
 from chimap.translation import ENGLISH, languages
 
 FORMAT = 2
-ANY_LANGUAGE = "all"
 MM_PER_INCH, _MOST_PIXELS = 25.4, 10_000
 
 

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, StrictBool, ValidationInfo, field_validator
 
 from chimap.analysis.study.model import (
-    ANY_LANGUAGE,
     Axes,
     Clusters,
     Draws,
@@ -25,9 +24,9 @@ from chimap.analysis.study.model import (
     WordRules,
     as_path,
 )
-from chimap.lexicon import fold
 from chimap.settings import Words
 from chimap.text import language_code
+from chimap.text.languages import ANY_LANGUAGE, language_key
 
 
 class Options(Section):
@@ -114,9 +113,9 @@ class Options(Section):
                 reading.pop(key, None)
         if "language" in language_settings(self.language):
             reading.pop("languages", None)
-        words = {_language(name): rules for name, rules in study.words.items()}
+        words = {language_key(name): rules for name, rules in study.words.items()}
         for name, count in self.min_count.items():
-            words[_language(name)] = words.get(_language(name), WordRules()).replace(min_count=count)
+            words[language_key(name)] = words.get(language_key(name), WordRules()).replace(min_count=count)
         shared = {key: value for key, value in self.stated.items() if key in Study.model_fields}
         shared |= {"figures": study.figures.stated | dict(self.figures), "slides": self._slides(study.slides)}
         segments = {"count": self.segments, "questions": self.segment_on or None, "relative": self.relative}
@@ -135,10 +134,6 @@ class Options(Section):
             return None
         slides = stated or Slides()
         return slides if self.template is None else slides.replace(template=self.template)
-
-
-def _language(name: str) -> str:
-    return language_code(name) or fold(name)
 
 
 def language_settings(given: tuple[str, ...]) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from chimap.app.state import State
 from chimap.app.work import progress
 from chimap.errors import ChimapError
 from chimap.narrative.choice import Choice
-from chimap.themes.frame import ANY_LANGUAGE, NO_THEME, Frame, Theme
+from chimap.text.languages import ANY_LANGUAGE
+from chimap.themes.frame import NO_THEME, Frame, Theme
 from chimap.themes.meaning import NO_MODEL
 from chimap.variables.coded import Coded
 

@@ -8,8 +8,8 @@ from typing import Any
 from chimap.survey.codebook.layout import Head, Line, flat, key, listed
 from chimap.survey.codebook.tables import Row
 from chimap.survey.survey import Survey
-from chimap.text.languages import language_code
-from chimap.themes.frame import ANY_LANGUAGE, NO_THEME, Frame, language_key
+from chimap.text.languages import ANY_LANGUAGE, language_code, language_key
+from chimap.themes.frame import NO_THEME, Frame
 from chimap.variables import Key, Question
 from chimap.variables.coded import Coded
 
