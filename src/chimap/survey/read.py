@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from chimap.errors import ChimapError, Note, Topic, listing, warn
+from chimap.errors import ChimapError, listing
 from chimap.lexicon.unique import distinct
 from chimap.survey.codebook import with_codebooks
 from chimap.survey.derived import with_derived
@@ -25,12 +25,13 @@ from chimap.survey.detect.filters import add_filters
 from chimap.survey.folding import one_row_each
 from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column
-from chimap.survey.samples import not_compared, on_one_scale, stack, with_every_weight
-from chimap.survey.sheet import Column, Sheet, look_up
+from chimap.survey.samples import not_compared, stack
+from chimap.survey.sheet import Column, Sheet
 from chimap.survey.stated import FILE_SETTINGS, Reading
 from chimap.survey.stated_grids import with_awareness, with_stated_grids
 from chimap.survey.survey import Survey
 from chimap.survey.waves.stated import with_waves
+from chimap.survey.weights import factors_of, with_every_weight
 from chimap.variables.question import Kind, Question, Role
 
 _TWO_LANGUAGES = (
@@ -122,22 +123,17 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     if stated.weight is None:
         questions = with_weight_doubts(questions, columns, weights)
     notes = [*whole.notes, *not_compared(questions, columns, samples, names)]
-    factors = {}
+    factors: dict[str, float] = {}
     if weight:
-        weight, remarks = with_every_weight(weight, weights, columns, samples, names)
-        columns[weight.number - 1], notes = weight, notes + remarks
         further = [c for name in stated.further_weights if (c := find_column("further_weights", name, columns))]
+        weight, remarks = with_every_weight(weight, weights, columns, samples, names)
+        columns[weight.number - 1] = weight
         if stated.weight is None and not further:
             further = further_weights(weight, ignored, columns)
-        for column in further:
-            factors[column.header], note = on_one_scale(weight, column, f"Whoever has no {weight.header!r}")
-            notes.append(note)
-        used = {(column.number,): look_up(column.valid, column.cells.codes, False) for column in (weight, *further)}
+        factors, more = factors_of(weight, further)
+        notes += remarks + more
+        used = [(column.number,) for column in (weight, *further)]
         questions = [_as_weight(q) if q.columns in used else q for q in questions]
-        if blank := len(whole) - int(np.logical_or.reduce(list(used.values())).sum()):
-            text = f"{blank:,} respondent(s) have no {weight.header!r}, and count for nothing in weighted results."
-            notes.append(Note(text, Topic.READING))
-            warn(notes[-1])
     if len(stated.languages) not in (0, 1, len(sheets)):
         raise ChimapError(f"languages: give one for each of the {len(sheets)} file(s), not {len(stated.languages)}.")
     languages = list(stated.languages) * (len(sheets) // max(len(stated.languages), 1))

@@ -1,6 +1,5 @@
 """A survey: its questions, and their answers as frames ready for the estimators."""
 
-import difflib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,19 +11,18 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError, listing
-from chimap.lexicon import fold
-from chimap.survey import coding, grids
-from chimap.survey.dates import Order, days_by_file
+from chimap.survey import answer_frames, coding, grids
 from chimap.survey.detect.bilingual import in_two_languages
-from chimap.survey.fieldwork import LEAST_SILENCE, Dated, find_dates, while_offered
+from chimap.survey.fieldwork import LEAST_SILENCE, while_offered
+from chimap.survey.lookup import find_question
 from chimap.survey.origin import Origin
+from chimap.survey.respondents import Respondents
 from chimap.survey.routing import Routing
 from chimap.survey.samples import Rewording, unmatched_answers
-from chimap.survey.sheet import Codes, Column, Floats, Mask, Sheet, look_up
+from chimap.survey.sheet import Column, Floats, Mask, Sheet
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.text.answers import joined_boxes
-from chimap.text.languages import language_key
-from chimap.variables import Filter, Key, Multiple, SampleDesign, Single, Status, Variable
+from chimap.variables import Filter, Key, Multiple, Single, Variable
 from chimap.variables.answers import STATUSES
 from chimap.variables.coded import Coded
 from chimap.variables.question import Kind, Question
@@ -36,7 +34,7 @@ CLOSED = (Kind.SINGLE, Kind.MULTIPLE, Kind.GRID, Kind.SCALE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Survey:
+class Survey(Respondents):
     """A survey as `read_survey` read it.
 
     Wherever a method takes a question, give a Question, its name, the header of one of its columns, or a
@@ -70,80 +68,16 @@ class Survey:
         The columns of several files that were kept apart, but may be one question.
     """
 
-    questions: tuple[Question, ...]
-    _columns: Sequence[Column]
-    _sample_codes: Codes
-    sample_names: tuple[str, ...]
-    weight: str | None = None
-    language: str | None = None
     notes: tuple[str, ...] = ()
     platform: str = ""
-    _settings: Mapping[str, Any] = field(default_factory=dict)
-    strata: str | None = None
-    psu: str | None = None
     stated: Mapping[str, Any] = field(default_factory=dict)
     sheets: tuple[Sheet, ...] = ()
-    further_weights: Mapping[str, float] = field(default_factory=dict)
     origins: tuple[Origin | None, ...] = ()
     file_languages: tuple[int, ...] = (0,)
     rewordings: tuple[Rewording, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
-
-    @property
-    def respondents(self) -> int:
-        """The number of rows, those who answered nothing included."""
-        return len(self._sample_codes)
-
-    @property
-    def headers(self) -> list[str]:
-        """Every column's name, as in the first header row."""
-        return [column.header for column in self._columns]
-
-    @cached_property
-    def weights(self) -> pd.Series:
-        """Each respondent's weight: 1 without a weight column, and 0 for whoever has none."""
-        if self.weight is None:
-            return pd.Series(np.ones(self.respondents), name="weight")
-        weights = self._weights_in(self.weight)
-        for header, factor in self.further_weights.items():
-            weights = np.where(weights > 0, weights, factor * self._weights_in(header))
-        return pd.Series(weights, name="weight")
-
-    def _weights_in(self, header: str) -> Floats:
-        column = self._columns[self.headers.index(header)]
-        wrong = np.flatnonzero(~(np.isfinite(column.numbers) & (column.numbers >= 0)) & column.valid)
-        if cells := [column.answers[index] for index in wrong if column.cells.counts[index]]:
-            raise ChimapError(f"The weight {header!r} holds {listing(cells)}. Weights are numbers from 0 up.")
-        return look_up(np.nan_to_num(column.numbers) * column.valid, column.cells.codes, 0)
-
-    @cached_property
-    def design(self) -> SampleDesign:
-        """The weights, strata and primary sampling units. The blanks make one more stratum, and a unit each."""
-        strata, psu = (
-            self._columns[self.headers.index(name)].cells.codes + 1 if name else None
-            for name in (self.strata, self.psu)
-        )
-        if psu is not None:
-            psu = np.where(psu > 0, psu, int(psu.max()) + np.cumsum(psu == 0))
-        return SampleDesign(self.weights.to_numpy(), strata, psu)
-
-    @property
-    def samples(self) -> pd.Series:
-        """The source that each respondent comes from, as a categorical."""
-        return pd.Series(pd.Categorical.from_codes(self._sample_codes, pd.Index(self.sample_names)), name="sample")
-
-    def days_of(
-        self, question: Question, orders: Sequence[Order | None] = ()
-    ) -> tuple[Floats, tuple[Order | None, ...]]:
-        """A column of dates as days since 1970, and how each file writes them; None for one that has none."""
-        return days_by_file(self.columns_of(question)[0], self._sample_codes, orders)
-
-    @cached_property
-    def dated(self) -> Dated | None:
-        """The column that dates the interviews, if any does."""
-        return find_dates(self.questions, self._columns, self._sample_codes.astype(np.intp))
 
     @cached_property
     def _tracked_days(self) -> Floats | None:
@@ -158,21 +92,6 @@ class Survey:
         return self._by_name.get(WAVE)
 
     @cached_property
-    def languages(self) -> pd.Series:
-        """Each respondent's language as a categorical of codes such as "en"; NaN where nothing states it."""
-        names, codes = self._settings.get("languages", []), self._sample_codes
-        if not names and self.language is not None:
-            column = self._columns[self.headers.index(self.language)]
-            names, codes = column.answers, column.cells.codes
-        known = pd.Categorical([language_key(name) or None for name in names or [""] * len(self.sample_names)])
-        return pd.Series(known.take(codes, allow_fill=True), name="language").cat.remove_unused_categories()
-
-    def languages_or(self, guessed: Sequence[str]) -> pd.Series:
-        """Each respondent's language as text: as stated, or else as `guessed` for their file."""
-        of_files = pd.array(list(guessed), dtype="str").take(self._sample_codes)
-        return self.languages.astype("str").fillna(pd.Series(of_files)).rename("language")
-
-    @cached_property
     def bilingual(self) -> set[str]:
         """The questions of a single file whose answers are in two languages, and not yet merged."""
         return in_two_languages(self.questions, self._columns) if len(self.sample_names) == 1 else set()
@@ -183,24 +102,7 @@ class Survey:
             return key
         if key in self._by_name:
             return self._by_name[str(key)]
-        text = fold(str(key))
-        numbers = [column.number for column in self._columns if fold(column.header) == text]
-        if text.isdecimal() and not (numbers and isinstance(key, str)):
-            if not 1 <= int(text) <= len(self._columns):
-                raise ChimapError(f"There is no column {text}: columns run from 1 to {len(self._columns)}.")
-            numbers = [int(text)]
-        found = [q for q in self.questions if set(numbers) & set(q.columns)]
-        found = found or [q for q in self.questions if text in map(fold, (q.name, q.wording, q.label))]
-        if len(found) > 1:
-            raise ChimapError(f"{key!r} names columns {listing(q.columns[0] for q in found)}. Give the number.")
-        if not found:
-            names = {spelling: q.name for q in self.select() for spelling in (fold(q.label), fold(q.name))}
-            near = [q.name for q in self.select() if text in fold(f"{q.name} {q.wording}")]
-            near = near or list(dict.fromkeys(names[close] for close in difflib.get_close_matches(text, names)))
-            asked = listing(question.name for question in self.select())
-            hint = f"Did you mean {listing(near, 3)}?" if near else f"The questions are {asked}."
-            raise ChimapError(f"There is no question {key!r}. {hint} `chimap inspect` lists them.")
-        return found[0]
+        return find_question(key, self.questions, self._columns)
 
     def select(self, *kinds: str) -> list[Question]:
         """The questions of some kinds; by default, all that are not ignored."""
@@ -289,11 +191,7 @@ class Survey:
     def percentages(self, question: Name) -> pd.DataFrame:
         """Weighted percentages, answers by variables, of those who were asked and replied ("don't know" included)."""
         (variable,) = self._pick(question, CLOSED, "percentages")
-        table: dict[str, dict[str, float]] = {}
-        for breakdown in variable.breakdowns.values():
-            for key, share in zip(breakdown.keys, breakdown.shares(self.design.weights), strict=True):
-                table.setdefault(str(key._replace(option="")), {})[key.option] = 100 * share
-        return pd.DataFrame(table)
+        return answer_frames.percentages(variable, self.design.weights)
 
     def answers(self, questions: Names = None) -> pd.DataFrame:
         """Closed questions as categoricals in option order, under `Question.variables`.
@@ -302,48 +200,27 @@ class Survey:
         gives one column per item, and a multiple question one "no"/"yes" column per option. By default, all
         single questions and scales whose answers match across samples.
         """
-        frame: dict[str, pd.Categorical[Any]] = {}
-        for variable in self._pick(questions, CLOSED, "answers", default=(Kind.SINGLE, Kind.SCALE)):
-            if isinstance(variable, Single):
-                frame |= {str(key): chosen for key, chosen in variable.choices.items()}
-            elif isinstance(variable, Multiple):
-                for key, ticked in variable.ticks.items():
-                    codes = np.where(variable.shown[key] & (variable.status <= Status.NON_ANSWER), ticked, -1)
-                    frame[str(key)] = pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(["no", "yes"]))
-        return pd.DataFrame(frame, index=pd.RangeIndex(self.respondents))
+        variables = self._pick(questions, CLOSED, "answers", default=(Kind.SINGLE, Kind.SCALE))
+        return answer_frames.answers(variables, self.respondents)
 
     def scores(self, questions: Names = None) -> pd.DataFrame:
         """Scales and numbers as floats, under `Question.variables`; `bounds` gives each one's low and high.
 
         A step in words scores its place from 1, and a numbered step its number. Non-answers are NaN.
         """
-        variables = self._pick(questions, (Kind.SCALE, Kind.NUMBER), "scores")
-        frame = {str(key): values for variable in variables for key, values in variable.scores.items()}
-        return pd.DataFrame(frame, index=pd.RangeIndex(self.respondents))
+        return answer_frames.scores(self._pick(questions, (Kind.SCALE, Kind.NUMBER), "scores"), self.respondents)
 
     def bounds(self, question: Name) -> tuple[float, float]:
         """The low and high of a scale or ranking, chosen or not; of a number, the least and most given."""
         (variable,) = self._pick(question, (Kind.SCALE, Kind.NUMBER, Kind.RANKING), "bounds")
-        if variable.question.kind is Kind.RANKING:
-            return 1.0, float(len(variable.question.options))
-        scores = pd.Series(np.concatenate([*variable.scores.values(), list(variable.question.steps.values())]))
-        return float(scores.min()), float(scores.max())
+        return answer_frames.bounds(variable)
 
     def ticks(self, questions: Names = None) -> pd.DataFrame:
         """The partial disjunctive table: booleans under a (question, category) index, for `ImposedMarginCA`.
 
         Whoever did not answer a question has none of its boxes ticked. Each item of a grid is a question.
         """
-        boxes: dict[Key, Mask] = {}
-        for variable in self._pick(questions, CLOSED, "ticks"):
-            if isinstance(variable, Multiple):
-                boxes |= variable.ticks
-            elif isinstance(variable, Single):
-                for key, chosen in variable.choices.items():
-                    boxes |= {key._replace(option=o): chosen.codes == n for n, o in enumerate(chosen.categories)}
-        labels = [(str(key._replace(option="")), key.option) for key in boxes]
-        frame = pd.DataFrame(dict(enumerate(boxes.values())), index=pd.RangeIndex(self.respondents), dtype=bool)
-        return frame.set_axis(pd.MultiIndex.from_tuples(labels, names=["question", "category"]), axis=1)
+        return answer_frames.ticks(self._pick(questions, CLOSED, "ticks"), self.respondents)
 
     def ranks(self, question: Name) -> pd.DataFrame:
         """A ranking as floats, one column per thing ranked: 1 is first, and NaN is unranked."""
@@ -375,9 +252,7 @@ class Survey:
     def typed(self, question: Name) -> Counter[str]:
         """How many gave each answer, and each spelling of one, that the file does not show to have been offered."""
         question = self[question]
-        if isinstance(question.recipe, Waves):
-            return Counter()
-        if isinstance(question.recipe, Coded):
+        if isinstance(question.recipe, Waves | Coded):
             return Counter()
         if question.recipe:
             sources = sum((self.typed(key.variable) for key in question.recipe.sources), Counter[str]())
@@ -386,11 +261,9 @@ class Survey:
             return Counter({o: n for answer, n in sources.most_common() for o in quoting if answer in o})
         if question.joins_boxes:
             # One person may have typed the same in every column.
-            counts = (
-                coding.typed(grids.in_each_cell(question), [column]) for column in self._routing.columns(question)
-            )
-            return reduce(or_, counts)
-        return coding.typed(question, self._routing.columns(question))
+            listed = grids.in_each_cell(question)
+            return reduce(or_, (coding.typed(listed, [column]) for column in self.columns_of(question)))
+        return coding.typed(question, self.columns_of(question))
 
     def reading(self) -> dict[str, Any]:
         """The whole reading as plain data without None, fit for TOML and to pass back as `overrides`."""

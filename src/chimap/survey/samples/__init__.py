@@ -2,6 +2,6 @@
 
 from chimap.survey.samples.answers import not_compared, unmatched_answers
 from chimap.survey.samples.rewordings import Rewording
-from chimap.survey.samples.stacking import on_one_scale, stack, with_every_weight
+from chimap.survey.samples.stacking import stack
 
-__all__ = ["Rewording", "not_compared", "on_one_scale", "stack", "unmatched_answers", "with_every_weight"]
+__all__ = ["Rewording", "not_compared", "stack", "unmatched_answers"]

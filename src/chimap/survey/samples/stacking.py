@@ -7,16 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from chimap.errors import ChimapError, Note, Topic, listing, warn
+from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold
 from chimap.survey.samples import by_name
 from chimap.survey.samples.answers import in_one_language
 from chimap.survey.samples.matching import Parts, matched_columns
 from chimap.survey.samples.rewordings import Rewording, reworded
-from chimap.survey.sheet import Cells, Codes, Column, Sheet, look_up
+from chimap.survey.sheet import Cells, Column, Sheet
 
-# Weights whose means are further apart than this are on different scales.
-_SAME_SCALE = 2
 _MOST_TOLD = 3
 
 
@@ -112,41 +110,3 @@ def _joined(parts: Parts, sizes: list[int], translated: set[int], numbers: Mappi
         rule=rule,
         absent=rows if rows.any() else None,
     )
-
-
-def with_every_weight(
-    first: Column, others: Sequence[Column], columns: Sequence[Column], samples: Codes, names: Sequence[str]
-) -> tuple[Column, list[Note]]:
-    """A weight, where a sample that lacks it takes the likeliest of the others that it has, or else equal weights."""
-    weights = [first, *others]
-    rows = [samples == sample for sample in range(len(names))]
-    sources = [next((column for column in weights if column.filled[mine].any()), None) for mine in rows]
-    if all(source is first for source in sources) or not first.filled.any():
-        return first, []
-    values = {c: look_up(np.where(c.valid, c.numbers, np.nan), c.cells.codes, np.nan) for c in sources if c}
-    merged = values.get(first, np.full(len(samples), np.nan)).copy()
-    mean, notes = np.nanmean(merged), []
-    for name, mine, source in zip(names, rows, sources, strict=True):
-        if source is None:
-            merged[mine] = mean
-            notes.append(Note(f"{name} has no weight, so its respondents count equally.", Topic.READING))
-            warn(notes[-1])
-        elif source is not first:
-            factor, note = on_one_scale(first, source, name)
-            merged[mine] = values[source][mine] * factor
-            notes.append(note)
-    number = next(column.number for column in columns if column.header == first.header)
-    return Column(number, first.header, Cells.of(pa.array(merged)), first.wording, role=first.role), notes
-
-
-def on_one_scale(first: Column, other: Column, who: str) -> tuple[float, Note]:
-    """The factor that puts another weight on the scale of the first, and the note that says who has it."""
-
-    def mean(column: Column) -> float:
-        held = column.valid & (column.numbers > 0) & (column.cells.counts > 0)
-        return float(np.average(column.numbers[held], weights=column.cells.counts[held])) if held.any() else 1.0
-
-    ratio = mean(first) / mean(other)
-    is_rescaled = not 1 / _SAME_SCALE < ratio < _SAME_SCALE
-    scaled = f", brought to the mean of {first.header!r}" if is_rescaled else ""
-    return ratio if is_rescaled else 1.0, Note(f"{who} is weighted by {other.header!r}{scaled}.", Topic.READING)
