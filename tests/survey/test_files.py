@@ -227,13 +227,19 @@ def test_a_hidden_sheet_is_read_only_by_name_and_merged_cells_count_for_each_row
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_stata_13_in_either_encoding_with_names_that_differ_by_case(tmp_path, encoding):
-    word = "Área d’été"
+    word = "Área d’été, voilà"
     room = "#" * len(word.encode(encoding))
     frame = pd.DataFrame({"q": pd.Categorical([room, "Sur"] * 9), "Q": [room, "Mar", "Mar"] * 6})
     frame.to_stata(tmp_path / "a.dta", version=117, write_index=False, variable_labels={"q": room})
     (tmp_path / "a.dta").write_bytes((tmp_path / "a.dta").read_bytes().replace(room.encode(), word.encode(encoding)))
     survey = read_survey(tmp_path / "a.dta")
     assert (survey[1].wording, survey[1].options, set(survey[2].options)) == (word, (word, "Sur"), {word, "Mar"})
+
+
+def test_text_that_an_spss_file_holds_garbled_is_one_answer_with_the_sound_one(tmp_path):
+    cells = ["Déjà", "Déjà".encode().decode("cp1252"), "NÃO"] * 9
+    pyreadstat.write_sav(pd.DataFrame({"q": cells}), tmp_path / "a.sav")
+    assert read_survey(tmp_path / "a.sav").texts("q")["q"].tolist() == ["Déjà", "Déjà", "NÃO"] * 9
 
 
 @pytest.mark.parametrize("is_rated", [True, False])

@@ -23,7 +23,7 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _ENCODINGS_BEYOND_EUROPE = ("cp1253", "cp1254", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5")
 _TEXT = pd.ArrowDtype(pa.large_string())
 # The detector reads up to so many bytes beyond ASCII. More tell no better, and may hold a stray that rules out UTF-8.
-_TELLING_BYTES = 32
+_TELLING_BYTES = 16
 _HEAD = 1_000_000
 _SEPARATOR_SAMPLE = 200_000
 # The rarer in answers comes first, and wins a tie.

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from chimap.errors import ChimapError
 from chimap.lexicon import leading_number
@@ -59,11 +59,8 @@ def contents(path: Path, encoding: str | None, **asked: bool) -> tuple[Any, Any,
 
 def read(path: Path, encoding: str | None) -> Sheet:
     """The file's variables, with all that its dictionary states."""
-    frame, meta, decode = contents(path, encoding)
-    columns = [
-        _column(number, name, Cells.of(to_arrow(pd.Series(frame[name]))), meta, decode)
-        for number, name in enumerate(frame, 1)
-    ]
+    frame, meta, _ = contents(path, encoding)
+    columns = [_column(number, name, pd.Series(frame[name]), meta) for number, name in enumerate(frame, 1)]
     if not columns:
         raise ChimapError("It has no variable.")
     settings = {"encoding": encoding} if encoding else {}
@@ -82,7 +79,9 @@ def _is_unicode(path: Path) -> bool:
         return bool(re.match(rb"<stata_dta><header><release>(?!117)", file.read(40)))
 
 
+@lru_cache(1024)
 def _decoded(text: str) -> str:
+    """The text that was meant, where UTF-8 was taken for a code page: by us, or by whoever made the file."""
     if text.isascii():
         return text
     import ftfy
@@ -102,7 +101,7 @@ def _ordinal(columns: list[Column], measures: Mapping[str, str]) -> list[Column]
 
 
 def _code(value: Any) -> str:
-    return f"{value:.15g}" if isinstance(value, float) else str(value).strip()
+    return f"{value:.15g}" if isinstance(value, float) else _decoded(str(value)).strip()
 
 
 def clean_labels(labels: dict[str, str]) -> dict[str, str]:
@@ -134,19 +133,21 @@ def declaring_missing(column: Column, codes: Iterable[str], spans: Sequence[tupl
     return replace(column, missing=frozenset(column.labels.get(code, code) for code in (*codes, *within)))
 
 
-def _column(number: int, name: str, cells: Cells, meta: Any, decode: Callable[[str], str]) -> Column:
-    if decode is not str and cells.matches(r"[^\x00-\x7f]"):
-        cells = cells.renamed(pa.array(map(decode, cells.values), pa.large_string()))
+def _column(number: int, name: str, values: pd.Series, meta: Any) -> Column:
+    if meta.readstat_variable_types.get(name) == "string":
+        # Before the cells are trimmed: in a code page, the UTF-8 of "à" ends in a space.
+        values = values.map({text: _decoded(text) for text in values.dropna().unique()})
+    cells = Cells.of(to_arrow(values))
     stated = meta.variable_value_labels.get(name, {})
     ordered = sorted(stated, key=lambda code: (1, 0) if isinstance(code, str) else (0, code))
-    labels = clean_labels({_code(code): decode(str(stated[code])) for code in ordered if _code(code)})
+    labels = clean_labels({_code(code): _decoded(str(stated[code])) for code in ordered if _code(code)})
     missing = {_code(code) for code in meta.missing_user_values.get(name, [])}
     if meta.readstat_variable_types.get(name) != "string":
         # Stata's .a to .z are missing values, but the reader lists only those that occur.
         missing |= {code for code in stated if isinstance(code, str)}
     spans = [(span["lo"], span["hi"]) for span in meta.missing_ranges.get(name, [])]
     missing |= {low.strip() for low, _ in spans if isinstance(low, str)}
-    wording = decode(meta.column_names_to_labels.get(name) or "").strip()
+    wording = _decoded(meta.column_names_to_labels.get(name) or "").strip()
     ranges = [span for span in spans if not isinstance(span[0], str)]
     column = declaring_missing(Column(number, name, cells, wording, labels=labels), missing, ranges)
     if meta.readstat_variable_types.get(name) == "string" and not labels and not len(cells.distinct):
