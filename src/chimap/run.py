@@ -106,7 +106,7 @@ def run(
                 warn(change)
             study, report = workspace.analyze(study, options)
             report = replace(report, notes=(*report.notes, *changes))
-        _check_failures(report)
+        _check_failures(report, study)
         if data_file:
             progress(f"Saving {data_file.name}")
             save_with_results(workspace, study, report, data_file)
@@ -157,13 +157,14 @@ def _is_table(path: Path, options: Options) -> bool:
     return not for_surveys and not options.method and is_crosstab(path)
 
 
-def _check_failures(report: Report) -> None:
+def _check_failures(report: Report, study: Study) -> None:
     failed: dict[str, list[str]] = {}
     for each in report.left_out:
         if each.failed:
             failed.setdefault(each.reason, []).append(each.what)
     failures = [f"{listing(titles, 3)} could not be analysed. {reason}" for reason, titles in failed.items()]
-    if failures and not report.analyses:
+    needs_map = not report.survey or any(recipe.among or not recipe.optional for recipe in study.analyses)
+    if failures and needs_map and not report.analyses:
         raise ChimapError(" ".join(failures[:3]))
     for failure in failures:
         warn(failure)

@@ -10,6 +10,8 @@ from chimap.analysis.plan.choose import plan
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
 from chimap.demo import MEAL_BLOCK, SCORES
+from chimap.errors import ChimapWarning
+from chimap.narrative.compose import compose
 from chimap.variables import Key
 
 
@@ -68,8 +70,13 @@ def test_small_surveys_get_what_they_have(quick):
     assert quick(choices(0, 60, pet=["cat", "dog", "fish"], drink=["tea", "milk"])).analyses[0].kind == "crosstab"
     measures = pd.DataFrame(np.random.default_rng(0).normal(50, 9, (60, 4)), columns=["arm", "leg", "hip", "neck"])
     assert quick(measures).analyses[0].method == "PCA"
-    with pytest.raises(ChimapError, match="No set of questions can be mapped"):
-        quick(choices(0, 60, pet=["cat", "dog"]))
+    lone = choices(0, 60, pet=["cat", "dog"])
+    with pytest.warns(ChimapWarning, match="No set of questions can be mapped"):
+        (result,) = compose(quick(lone)).questions
+    assert {bar.label: bar.value for bar in result.bars} == pytest.approx(dict(lone["pet"].value_counts() / 60))
+    for asked in ({"method": "mca"}, {"among": {"pet": "cat"}}):
+        with pytest.raises(ChimapError):
+            quick(lone, **asked)
 
 
 def test_translated_answers_are_never_mixed_in_silence(quick):
@@ -330,7 +337,7 @@ def test_a_run_of_yes_and_no_gives_way_to_ratings():
 def test_a_city_piped_into_many_questions_does_not_bar_them():
     wordings = [f"Where in {{city}} do you buy {thing}?" for thing in THINGS]
     assert len(planned(asked(wordings))[0].questions) == 8
-    with pytest.raises(ChimapError, match="earlier answer"):
+    with pytest.warns(ChimapWarning, match="earlier answer"):
         planned(asked(wordings[:7]))
 
 

@@ -11,7 +11,7 @@ from chimap.analysis.plan.titles import with_titles, without_own_titles
 from chimap.analysis.study.model import BY_FILE, Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.analysis.variables import canonical_names, find_variables
-from chimap.errors import ChimapError, listing
+from chimap.errors import ChimapError, listing, warn
 from chimap.survey import Survey
 from chimap.translation import ENGLISH
 
@@ -60,7 +60,11 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
         wanted = "can be mapped" if not options.method else f"suits {options.method}"
         wanted += ", which maps an open question by scores or closed answers" * (options.method == "galt")
         reasons += " To count what an open question says, name it with --themes." * bool(survey.select("text"))
-        raise ChimapError(f"No set of questions {wanted}.{reasons} See `chimap inspect`, and name the questions.")
+        message = f"No set of questions {wanted}.{reasons} See `chimap inspect`, and name the questions."
+        # The tables are still a report, unless a map was asked for. Only a map holds the subgroup.
+        if options.method or options.names_questions or options.among or not survey.select():
+            raise ChimapError(message)
+        warn(message)
     return study.replace(analyses=tuple(recipes), by=by), left_out
 
 
