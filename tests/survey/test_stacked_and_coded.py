@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from chimap import read_survey
 from chimap.analysis.plan.profile import Profile
+from chimap.narrative.about import only_weighted
 from chimap.survey import read_crosstabs
 from chimap.survey.codebook import write_codebook
 
@@ -67,12 +68,14 @@ def test_a_separate_sample_stays_out_of_the_figures(rng, pets, name, main):
     for reading in (survey, read_survey(frame, overrides=survey.reading())):
         assert_allclose(reading.weights, own * main)
     assert name in survey["weight"].doubt
+    assert f"the weight “weight”. The other {np.count_nonzero(~main)} are left out" in only_weighted(survey)
 
 
-def test_a_column_of_waves_joins_weights_of_any_names(rng, pets):
+@pytest.mark.parametrize("part", ["Wave", "Country", "País"])
+def test_a_column_of_waves_or_countries_joins_weights_of_any_names(rng, pets, part):
     own = rng.choice(rng.uniform(0.96, 1.04, 20), SIZE)
     weights = {"weight_launch": np.where(EARLY, own, np.nan), "weight_repeat": np.where(EARLY, np.nan, own)}
-    assert_allclose(read_survey(pets.assign(Wave=2 - EARLY, **weights)).weights, own)
+    assert_allclose(read_survey(pets.assign(**{part: 2 - EARLY}, **weights)).weights, own)
 
 
 def test_overlapping_waves_make_no_whole_weight(rng, pets):

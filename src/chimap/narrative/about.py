@@ -18,6 +18,7 @@ from chimap.text.languages import language_name
 from chimap.translation import dated, labelled, mark, phrase, tr, trn
 from chimap.variables import Kind, Role, Status
 
+_NOTABLE_PART = 0.05
 _LONGEST_FIELDWORK = pd.Timedelta(days=15 * 365)
 
 
@@ -38,6 +39,18 @@ def _in_figures(report: Report) -> int:
     """The respondents, but for those who have no weight."""
     is_whole = report.survey and report.survey.respondents == report.respondents
     return int(np.count_nonzero(report.survey.weights)) if report.survey and is_whole else report.respondents or 0
+
+
+def only_weighted(survey: Survey) -> str:
+    """Whom the figures describe, if they leave out a part of the file for want of a weight."""
+    weightless = int((survey.design.weights == 0).sum())
+    if not survey.weight or weightless < _NOTABLE_PART * survey.respondents:
+        return ""
+    return tr(
+        "The figures are for those who have the weight {weight}. The other {count:,} are left out.",
+        weight=quote(survey.columns_of(survey[survey.headers.index(survey.weight) + 1])[0].title),
+        count=weightless,
+    )
 
 
 def sample(report: Report, months: str) -> str:

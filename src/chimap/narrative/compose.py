@@ -107,6 +107,7 @@ def _compose(report: Report) -> Document:
         if banner and not banner.among.all()
         else ""
     )
+    subgroup = " ".join(filter(None, [subgroup, about.only_weighted(survey) if survey else ""]))
     technical = {"Set aside": in_english(listings.set_aside_listing, report)} if report.left_out else {}
     technical |= {"Questions": in_english(listings.questions_listing, survey)} if survey else {}
     sheets = [Sheet(tr("Findings"), report.title, _findings_listing([*findings, *differences], sections))]

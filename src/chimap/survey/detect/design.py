@@ -144,7 +144,7 @@ def _ranked_weights(questions: Sequence[Question], columns: Sequence[Column]) ->
 
 
 def further_weights(first: Column, questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
-    """The weights of the other waves or forms of a file's sample. A boost is meant to stay out of totals."""
+    """The weights of the other waves, forms or countries of a file's sample. A boost is meant to stay out of totals."""
     weights = [each for each in _ranked_weights(questions, columns) if not cues.says(words("roles.boost"), each)]
     return [each for each in _apart(first, weights) if first in weights and _are_parts(first, each, columns)]
 
@@ -160,7 +160,7 @@ def _apart(first: Column, weights: Sequence[Column]) -> list[Column]:
 
 
 def _are_parts(first: Column, other: Column, columns: Sequence[Column]) -> bool:
-    """Whether two weights are of one population: only a number or a wave tells their names, or their people, apart."""
+    """Whether two weights are of one population: only a number, a wave or a country tells them apart."""
 
     def stem(name: str) -> list[str]:
         text = cues.words_of(name)
@@ -174,7 +174,9 @@ def _are_parts(first: Column, other: Column, columns: Sequence[Column]) -> bool:
 
     if stem(first.header) == stem(other.header) and stem(first.title) == stem(other.title):
         return True
-    return any(parts_them(c) for c in columns if _is_named(c, "roles.wave") or _is_named(c, "roles.year"))
+    return any(
+        parts_them(c) for c in columns if any(_is_named(c, f"roles.{name}") for name in ("wave", "year", "country"))
+    )
 
 
 def _is_weighted(column: Column) -> Mask:
