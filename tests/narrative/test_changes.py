@@ -201,3 +201,37 @@ def test_a_translation_that_is_left_out_is_listed():
 def test_a_year_that_moves_with_the_calendar_is_no_change():
     frame = stacked(*(wave(Joined=np.resize(np.arange(last - 30, last), N)) for last in (2015, 2024)))
     assert not tracker(frame, questions={"Joined": {"kind": "number"}}).found.changes
+
+
+def rows_of(found, question):
+    """Each row's name, with its share and its base for everyone."""
+    (tally,) = (tally for tally in found.tallies if tally.question.name == found.source.survey[question].name)
+    figures = zip(tally.comparison.overall.round(3), tally.comparison.overall_base, strict=True)
+    return {tuple(line.label): pair for line, pair in zip(tally.lines, figures, strict=True)}
+
+
+@pytest.mark.parametrize(("order", "name"), [(1, "Cedar (from Wave 2)"), (-1, "Cedar (up to Wave 2)")])
+def test_an_option_of_some_waves_is_counted_among_those_and_named_so(order, name):
+    old, new = {"Oak": 0.5, "Elm": 0.5}, {"Oak": 0.4, "Elm": 0.3, "Cedar": 0.3}
+    found = tracker(stacked(*(wave(Tree=column(shares)) for shares in [old, new, new][::order])))
+    rows = rows_of(found, "Tree")
+    assert (rows["Tree", name], rows["Tree", "Oak"]) == ((0.3, 2 * N), (0.433, 3 * N))
+    assert found.source.survey.percentages("Tree").loc["Cedar"].item() == pytest.approx(30)
+
+
+def test_a_choice_that_only_tells_the_time_keeps_one_base():
+    found = tracker(stacked(*(wave(Season=[season] * N) for season in ("Wet", "Dry", "Cold"))))
+    assert set(rows_of(found, "Season").values()) == {(0.333, 3 * N)}
+
+
+def test_a_brand_that_joins_a_grid_is_counted_from_its_first_tick():
+    days, rng = pd.date_range("2020-01-01", periods=N), np.random.default_rng(0)
+    said, brands = ["Cheap", "Sturdy", "Light", "Quiet", "Smart", "Warm"], ["Orla", "Pim", "Quill", "Rook"]
+    ticks = {(word, brand): rng.random(N) < 0.4 for word in said for brand in brands}
+    ticks |= {(word, "Rook"): ticks[word, "Rook"] & (days >= "2020-09-01") for word in said}
+    ticks["Warm", "Rook"] |= days == "2020-09-01"
+    frame = pd.DataFrame({f"What is it like? {b} [{w}]": ticks[w, b] * 1 for b in brands for w in said})
+    rows = rows_of(tracker(frame.assign(Date=days), wave="Date"), 1)
+    since = ticks["Cheap", "Rook"][days >= "2020-09-01"]
+    (row,) = (row for label, row in rows.items() if "Rook (from 01 Sep 2020)" in str(label) and "Cheap" in str(label))
+    assert row == (since.mean().round(3), len(since))

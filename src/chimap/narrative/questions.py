@@ -15,6 +15,7 @@ from chimap.narrative.document import Bar, Label, QuestionResult, Row, Table, Un
 from chimap.narrative.mentions import writers
 from chimap.narrative.tables import AT_LEAST, PEOPLE, table_of
 from chimap.narrative.tallies import Tally
+from chimap.narrative.traits import Traits
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
 from chimap.translation import labelled, mark, spoken, tr, trn
@@ -70,7 +71,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     if question.has_objects and question.kind is not Kind.GRID:
         return replace(result, matrix=_mean_ratings(tally), remark=tr("Mean ratings. Steps in words count from 1."))
     if is_grid:
-        return replace(result, matrix=_matrix(tally))
+        return replace(result, matrix=_matrix(tally, banner.source))
     bars, remark = _bars(tally)
     return replace(result, bars=bars, remark=" ".join(filter(None, [result.how, remark])))
 
@@ -144,7 +145,7 @@ def _bars(tally: Tally) -> tuple[list[Bar], str]:
     return bars, " ".join(remarks)
 
 
-def _matrix(tally: Tally) -> Table:
+def _matrix(tally: Tally, source: Traits) -> Table:
     """A grid for everyone: its items by their answers, or the means of its numbers."""
     question, found = tally.question, tally.comparison
     unit = Unit.MEAN if question.kind is Kind.NUMBER else Unit.SHARE
@@ -153,7 +154,7 @@ def _matrix(tally: Tally) -> Table:
     rows: dict[str, Row] = {}
     for place in places:
         line = tally.lines[place]
-        label = Label("", question.title(line.part._replace(option="")))
+        label = Label("", source.name(line.part._replace(option="")))
         row = rows.setdefault(line.part.item, Row(label, unit, [np.nan] * len(names), base=found.overall_base[place]))
         row.values[names.index(line.label.name)] = float(found.overall[place])
     table = Table(tr("All respondents"), [Label("", name) for name in names], list(rows.values()))

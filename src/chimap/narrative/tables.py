@@ -65,7 +65,9 @@ def table_of(
             is_same = all(repeats[start : place + 1]) and (is_within or not letters)
             if is_same or (is_within and not every_base and (not units or units[place] is units[place + 1])):
                 continue
-        least = bases[start : place + 1].min(axis=0)
+        # A cell without a base shows no figure.
+        block = bases[start : place + 1]
+        least = np.where(block > 0, block, block.max(axis=0)).min(axis=0)
         if np.isfinite(least).any():
             name = tr(PEOPLE) if all(repeats[start:place]) else tr(AT_LEAST)
             small = _MARKS[3 * (least < SMALL_BASE) + 4 * withheld[start : place + 1].any(axis=0)].tolist()

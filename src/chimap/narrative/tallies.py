@@ -86,7 +86,8 @@ def _lines(source: Traits, question: Question, nets: Mapping[Key, list[Question]
         subject, is_number = source.subject(part), question.kind is Kind.NUMBER
         breakdown = _bands(part, variable.scores[part]) if is_number else variable.breakdowns[part]
         answers = source.recoded(part, breakdown) if is_number else source.answers(part)
-        yield from (Line(part, answer, answer.label, Unit.SHARE, breakdown.codes) for answer in answers)
+        codes = None if breakdown.unlisted else breakdown.codes
+        yield from (Line(part, answer, answer.label, Unit.SHARE, codes) for answer in answers)
         if question.kind is Kind.SCALE:
             yield from _summaries(source, question, part, breakdown)
         elif is_number and part in means:

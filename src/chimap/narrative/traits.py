@@ -136,11 +136,26 @@ class Traits:
         question = self.survey[part.variable]
         if not part.item and not part.option:
             return self.title(question)
-        name = question.title(part)
+        name = self.name(part)
         if part.item and part.option:
-            return labelled(question.title(part._replace(option="")), part.option)
+            return labelled(self.name(part._replace(option="")), self._timed(part._replace(item=""), part.option))
         asked = self.title(question) if len(self.title(question) + name) < LONGEST_TITLE else question.label
         return name if self._stands_alone(question, name) else labelled(asked.rstrip("?:"), name)
+
+    def name(self, part: Key) -> str:
+        """An item or a box, without its question."""
+        return self._timed(part, self.survey[part.variable].title(part))
+
+    def _timed(self, key: Key, name: str) -> str:
+        """An answer's name, with the period of its base if that is not all the fieldwork."""
+        periods = self.survey.variable(key.variable).periods if key.variable in self._questions else {}
+        first, last = map(spoken, periods.get(key, ("", "")))
+        if first and last:
+            period = first if first == last else tr("{start} to {end}", start=first, end=last)
+            return f"{name} ({period})"
+        if last:
+            return tr("{name} (up to {last})", name=name, last=last)
+        return tr("{name} (from {first})", name=name, first=first) if first else name
 
     def term(self, part: Key) -> str:
         """`subject`, as a phrase."""
@@ -205,9 +220,10 @@ class Traits:
                 unnamed = self.survey.variable(question).breakdowns[part].gave(*keys)
                 traits = [replace(trait, unnamed=unnamed) for trait in traits]
             return self._comparable(question, traits)
-        heading, name = self.title(question), question.title(part)
+        heading, name = self.title(question), self.name(part)
         if part.item:
-            heading, name = self.subject(part._replace(option="")), spoken(part.option)
+            heading = self.subject(part._replace(option=""))
+            name = self._timed(part._replace(item=""), spoken(part.option))
         act = Act.CHOOSE_FOR if part.item or not self._stands_alone(question, name) else Act.CHOOSE
         deed, state = Deed(act, quote(name), quote(heading)), tr("Chosen")
         if isinstance(question.recipe, Coded):
@@ -287,6 +303,7 @@ class Traits:
         statements = dict(question.statements)
         shown = {option: option for option in question.options} | statements | dict(question.option_labels)
         names = brief(spoken(shown.get(answer.key.option, answer.key.option)) for answer in answers)
+        timed = map(self._timed, (answer.key for answer in answers), names.values())
         return [
             Trait(
                 *(answer.key, answer.has, answer.base, Form.ANSWER, part, subject, name),
@@ -301,7 +318,7 @@ class Traits:
                 is_step=question.kind is not Kind.SINGLE,
                 short_subject="" if part.item or part.option else tidy(spoken(question.label)),
             )
-            for answer, name in zip(answers, names.values(), strict=True)
+            for answer, name in zip(answers, timed, strict=True)
         ]
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chimap.survey.sheet import Floats, Mask
+from chimap.algebra.arrays import Floats
+from chimap.survey.sheet import Mask
 from chimap.variables import Key, Kind, Multiple, Single, Status, Variable
 
 

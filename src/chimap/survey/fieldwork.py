@@ -1,7 +1,6 @@
-"""When the interviews were done, and the boxes that a long survey offered for only a part of that time."""
+"""When the interviews were done."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +9,11 @@ from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
 from chimap.survey.dates import Order, days_by_file
 from chimap.survey.sheet import Codes, Column, Floats
-from chimap.variables import Kind, Multiple, Question, Role
+from chimap.variables import Kind, Question, Role
 
 _ROWS_READ = 2_000
 # In days. Beyond 40 years the dates are of births.
 _LONGEST_FIELDWORK = 40 * 365
-# A box was not on offer if nobody ticked it for so many days, in which so many would be expected to.
-LEAST_SILENCE, _EXPECTED = 90, 20
 
 
 class Dated(NamedTuple):
@@ -47,18 +44,3 @@ def find_dates(questions: Sequence[Question], columns: Sequence[Column], files: 
                 if known.mean() > 1 / 2 and np.ptp(days[known]) <= _LONGEST_FIELDWORK:
                     return Dated(question, days[known], files[rows][known], Order.UNSURE in orders)
     return None
-
-
-def while_offered(boxes: Multiple, days: Floats) -> Multiple:
-    """A brand that joins or leaves a tracker's list is exported as unticked by those who never saw it."""
-    shown = dict(boxes.shown)
-    for key, ticked in boxes.ticks.items():
-        base = shown[key] & np.isfinite(days)
-        if len(given := days[ticked & base]):
-            first, last = given.min(), given.max()
-            rate = len(given) / np.count_nonzero(base & (days >= first) & (days <= last))
-            for beyond in (first - days, days - last):
-                if rate * np.count_nonzero(base & (beyond >= LEAST_SILENCE)) >= _EXPECTED:
-                    shown[key] = shown[key] & ~(beyond > 0)
-    unlisted = {key: base & ~shown[key] for key, base in boxes.shown.items() if base is not shown[key]}
-    return replace(boxes, shown=shown, unlisted=unlisted)

@@ -13,19 +13,19 @@ import pandas as pd
 from chimap.errors import ChimapError, listing
 from chimap.survey import answer_frames, coding, grids
 from chimap.survey.detect.bilingual import in_two_languages
-from chimap.survey.fieldwork import LEAST_SILENCE, while_offered
 from chimap.survey.lookup import find_question
+from chimap.survey.offers import LEAST_DAYS, Clock, while_offered
 from chimap.survey.origin import Origin
 from chimap.survey.respondents import Respondents
 from chimap.survey.routing import Routing
 from chimap.survey.samples import Rewording, unmatched_answers
-from chimap.survey.sheet import Column, Floats, Mask, Sheet
+from chimap.survey.sheet import Column, Mask, Sheet
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.text.answers import joined_boxes
-from chimap.variables import Filter, Key, Multiple, Single, Variable
+from chimap.variables import Filter, Key, Single, Variable
 from chimap.variables.answers import STATUSES
 from chimap.variables.coded import Coded
-from chimap.variables.question import Kind, Question
+from chimap.variables.question import Kind, Question, Role
 from chimap.variables.recipes import Recipe
 
 Name = Question | str | int
@@ -80,11 +80,14 @@ class Survey(Respondents):
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
 
     @cached_property
-    def _tracked_days(self) -> Floats | None:
-        """Each respondent's day, if the fieldwork is long enough for a list to have changed."""
-        if not (dated := self.dated) or dated.is_unsure or np.ptp(dated.days) < LEAST_SILENCE:
-            return None
-        return self.days_of(dated.question)[0]
+    def _clock(self) -> Clock | None:
+        """Each respondent's day, if the fieldwork is long enough for a list to have changed; or else their wave."""
+        if (dated := self.dated) and not dated.is_unsure and np.ptp(dated.days) >= LEAST_DAYS:
+            return Clock.of_days(self.days_of(dated.question)[0])
+        sources = self.wave.recipe.sources if self.wave and self.wave.recipe else ()
+        # Waves that are derived would wait for the very answers that wait for them.
+        is_derived = any(self[key.variable].recipe for key in sources)
+        return Clock.of_waves(self.variable(self.wave)) if self.wave and not is_derived else None
 
     @property
     def wave(self) -> Question | None:
@@ -143,9 +146,8 @@ class Survey(Respondents):
             self._variables[question] = coded.apply(question, source, *written)
         elif question not in self._variables:
             found = self._routing.variable(question)
-            if question.kind is Kind.MULTIPLE and isinstance(found, Multiple) and self._tracked_days is not None:
-                found = while_offered(found, self._tracked_days)
-            self._variables[question] = found
+            clock = None if question.role is Role.PARADATA or question.kind not in CLOSED else self._clock
+            self._variables[question] = while_offered(found, clock) if clock else found
         return self._variables[question]
 
     def _waves(self, question: Question, recipe: Waves) -> Single:

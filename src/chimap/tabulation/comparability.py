@@ -12,7 +12,7 @@ from chimap.survey import Survey
 from chimap.survey.wave_recipe import Waves
 from chimap.tabulation.comparison import SMALL_BASE, share_test
 from chimap.tabulation.measures import Answer
-from chimap.variables import Key, Multiple, Question, Status
+from chimap.variables import Key, Question, Status
 
 # An answer was not on offer in a wave in which nobody gave it, where this many would be expected to.
 _EXPECTED = 5
@@ -91,10 +91,9 @@ class Questionnaires:
 
     def comparable(self, part: Part) -> Iterator[Comparable]:
         """A part's answers and sums, each with the waves that can be compared on it."""
-        variable, base = self._survey.variable(part.question), part.answers[0].base
-        if isinstance(variable, Multiple) and part.key in variable.unlisted:
-            # They were asked the question: it is the list that changed.
-            base = base | variable.unlisted[part.key]
+        # The unlisted were asked the question: it is the list that changed.
+        first = part.answers[0]
+        base = first.base | self._survey.variable(part.question).unlisted.get(first.key, False)
         reached = self._files_in_common(base)
         base = base & reached
         sizes = self.counts(base)

@@ -66,7 +66,8 @@ def answers_of(survey: Survey, question: Question) -> dict[Key, list[Answer]]:
     private, found = own_words(survey, question), {}
     for part, breakdown in survey.variable(question).breakdowns.items():
         base = breakdown.base
-        answers = [Answer(key, breakdown.codes == place, base) for place, key in enumerate(breakdown.keys)]
+        bases = {key: base & ~rows for key, rows in breakdown.unlisted.items()}
+        answers = [Answer(key, breakdown.codes == n, bases.get(key, base)) for n, key in enumerate(breakdown.keys)]
         optional = (WRITE_IN, *question.non_answers)
         found[part] = [
             answer

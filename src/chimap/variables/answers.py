@@ -35,11 +35,12 @@ class Breakdown:
     """Answers that exclude each other, and their base: a single question, an item of a grid, or one tick box.
 
     `codes` holds each respondent's place in `keys`; one past the last for whoever is in the base but gave none of
-    them, as with an unticked box; and -1 outside the base.
+    them, as with an unticked box; and -1 outside the base. The `unlisted` are outside that of one answer only.
     """
 
     keys: tuple[Key, ...]
     codes: Integers
+    unlisted: Mapping[Key, Booleans] = field(default_factory=dict)
 
     @property
     def base(self) -> Booleans:
@@ -56,15 +57,22 @@ class Breakdown:
     def shares(self, weights: Floats) -> Floats:
         """The weighted share of the base that gave each answer."""
         sums = np.bincount(self.codes.astype(np.intp) + 1, weights, len(self.keys) + 2)[1:]
-        return ratio(sums[:-1], sums.sum())
+        unlisted = [weights[self.unlisted[key]].sum() if key in self.unlisted else 0 for key in self.keys]
+        return ratio(sums[:-1], sums.sum() - np.array(unlisted))
 
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """One question's answers, with each respondent's `Status`."""
+    """One question's answers, with each respondent's `Status`.
+
+    `periods` name when an option or an object was first and last chosen, if that was not throughout the fieldwork; ""
+    is an open end. `unlisted` are those whom only the time of their interview puts outside an answer's base.
+    """
 
     question: Question
     status: Integers
+    periods: Mapping[Key, tuple[str, str]] = field(default_factory=dict, kw_only=True)
+    unlisted: Mapping[Key, Booleans] = field(default_factory=dict, kw_only=True)
 
     @property
     def asked(self) -> Booleans:
@@ -101,7 +109,7 @@ class Single(Variable):
             counted = np.array([option not in self.inapplicable for option in chosen.categories.tolist()], bool)
             places = np.append(np.where(counted, np.cumsum(counted) - 1, OUTSIDE), OUTSIDE).astype(chosen.codes.dtype)
             keys = tuple(key._replace(option=option) for option in compress(chosen.categories.tolist(), counted))
-            found[key] = Breakdown(keys, chosen.codes if counted.all() else places.take(chosen.codes))
+            found[key] = Breakdown(keys, chosen.codes if counted.all() else places.take(chosen.codes), self.unlisted)
         return found
 
 
@@ -119,14 +127,10 @@ class Scale(Single):
 
 @dataclass(frozen=True, eq=False)
 class Multiple(Variable):
-    """Tick boxes. Each has its own base, since a list can show different boxes to different people.
-
-    `unlisted` are those whom only the date of their interview puts outside a box's base.
-    """
+    """Tick boxes. Each has its own base, since a list can show different boxes to different people."""
 
     ticks: Mapping[Key, Booleans]
     shown: Mapping[Key, Booleans]
-    unlisted: Mapping[Key, Booleans] = field(default_factory=dict, kw_only=True)
 
     @cached_property
     def breakdowns(self) -> Mapping[Key, Breakdown]:
