@@ -139,6 +139,22 @@ def test_an_open_question_with_no_common_word_gives_only_its_base(told, habits, 
     assert not shown.bars and shown.base == "Base: 600 people who wrote an answer."
 
 
+def test_a_base_says_what_a_guess_left_out(told, habits, rng):
+    has_pets = rng.random(600) < 0.5
+    was_shown = has_pets | (rng.random(600) < 0.08)
+    data = habits.assign(
+        **{
+            "Age": np.concatenate([rng.integers(18, 80, 579).astype(str), ["999"] * 20, ["as old as Ann Lee"]]),
+            "Any pets?": np.where(has_pets, "Yes", "No"),
+            "Which? Select all": np.where(was_shown, rng.choice(["Cat", "Dog", "Cat;Dog", "Eel;Cat"], 600), None),
+        }
+    )
+    document = told(data, questions=list(habits))
+    age, pets = document.questions[-3].base, document.questions[-1].base
+    assert age == "Base: 579 people who replied. Those who answered “999” or a rare answer are left out."
+    assert pets.startswith(f"Base: {was_shown.sum()} people") and "Those who seem, from “Any pets" in pets
+
+
 @pytest.mark.parametrize(("typed", "has_mean"), [([1e25], False), ([5e3], False), ([2e3] * 20, False), ([400], True)])
 def test_a_mean_that_a_few_extreme_values_make_is_not_given(rng, typed, has_mean):
     spent = np.r_[typed, rng.gamma(4, 10, 600 - len(typed)).round(1)]

@@ -126,7 +126,7 @@ def test_an_age_or_a_date_among_years_is_no_year():
 
 @pytest.mark.parametrize(("count", "expected"), [(30, 130), (100, 100)])
 def test_a_bare_code_that_many_have_is_a_blank(spss, count, expected):
-    assert base(spss(q=([1, 2] * 50 + [-9] * count, {1: "Tea", 2: "Coffee"})), "q") == expected
+    assert base(spss(q=([1, 2] * 50 + [99] * count, {1: "Tea", 2: "Coffee"})), "q") == expected
 
 
 def test_an_open_band_keeps_its_number(spss):

@@ -219,6 +219,58 @@ def test_numbered_districts_have_no_mean(spss):
     assert survey["q"].kind == "single"
 
 
+@pytest.mark.parametrize(
+    ("values", "kind"),
+    [
+        (np.repeat([2018, 2019, 2020], N // 2), "single"),
+        (np.repeat([100 * region + part for region in range(1, 6) for part in (11, 12, 21)], 30), "single"),
+        (np.repeat(np.arange(7000, 9000, 3), 2), "ignored"),
+        (np.repeat(np.arange(1, 9), [60, 150, 90, 50, 30, 15, 5, 2]), "number"),
+        (np.repeat(np.arange(1, 7), [60, 70, 150, 90, 50, 30]), "single"),
+    ],
+    ids=["survey years", "strata", "serials of households", "household sizes", "too few to thin out"],
+)
+def test_what_numbers_things_has_no_mean(spss, values, kind):
+    assert spss(q=(values, {}), pet=(np.resize([1, 2], len(values)), {1: "Cat", 2: "Dog"}))["q"].kind == kind
+
+
+@pytest.mark.parametrize(
+    ("name", "codes", "are_codes"),
+    [
+        ("age", [99] * 2, True),
+        ("age", [0] * 9, True),
+        ("hours", [0] * 9, False),
+        ("hours", [6039] * 9, True),
+        ("hours", [6039] * 2, False),
+        ("hours", [-32, -13, -12, -11] * 9, True),
+        ("hours", [-32, -14, -13, -12, -11] * 9, False),
+    ],
+)
+def test_a_heap_that_is_cut_off_leaves_the_mean_and_is_named(name, codes, are_codes):
+    amounts = [*range(18, 80)] * 5
+    survey = beside_pets(name, amounts + codes)
+    assert survey.scores(name)[name].mean() == pytest.approx(np.mean(amounts if are_codes else amounts + codes))
+    assert set(survey.exempted(name)) == (set(map(str, codes)) if are_codes else set())
+
+
+def test_a_few_bare_negative_codes_are_outside_a_batterys_base(spss, rng):
+    steps = {1: "Never", 2: "Sometimes", 3: "Always"}
+    items = {f"q_{item}": np.concatenate([rng.integers(1, 4, N - 2), [-3, -2]]) for item in "abc"}
+    survey = spss(**{name: (values, steps) for name, values in items.items()})
+    assert bases(survey, "q_a") == {N - 2}
+    assert survey.exempted("q_a") == ["-2", "-3"]
+
+
+@pytest.mark.parametrize(("share", "are_out"), [(0.45, True), (0.1, False)])
+def test_a_bare_code_that_many_have_in_every_box_is_no_reply(spss, rng, share, are_out):
+    is_coded = rng.random(N) < share
+    boxes = {
+        f"q_{place}": (np.where(is_coded, 99, rng.integers(0, 2, N)), YES_NO, f"Which of these do you own - {thing}")
+        for place, thing in enumerate(["Bike", "Boat", "Tent"])
+    }
+    assert bases(spss(**boxes), "q_1") == {N - are_out * is_coded.sum()}
+
+
 def test_ranks_that_the_file_marks_as_a_list_are_ranks(rng):
     ranks = rng.permuted(np.tile([1, 2, 3, 4], (N, 1)), axis=1)
     columns = [

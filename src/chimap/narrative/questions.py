@@ -8,7 +8,7 @@ import pandas as pd
 
 from chimap.analysis.base import all_of, condition
 from chimap.analysis.doubts import doubt_on
-from chimap.analysis.wording import quote, series
+from chimap.analysis.wording import question_name, quote, series
 from chimap.lexicon.shortening import clip, unnumbered
 from chimap.narrative.banner import MOST_COLUMNS, Banner
 from chimap.narrative.document import Bar, Label, QuestionResult, Row, Table, Unit
@@ -18,6 +18,7 @@ from chimap.narrative.tallies import Tally
 from chimap.narrative.traits import Traits
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
+from chimap.tabulation.disclosure import quoted
 from chimap.translation import labelled, mark, spoken, tr, trn
 from chimap.variables import Kind, Question, Role
 
@@ -99,8 +100,11 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
             else who
         )
     said = [tr("Base: {base}", base=who) + "."]
-    if exempted := survey.exempted(question):
-        said.append(tr("Those who answered {names} are left out.", names=series(map(quote, exempted), "or")))
+    if (rule := question.asked_if) and not conditions and (are_boxes or survey.sure_filter(question)):
+        source = quote(question_name(survey[rule.question]))
+        said.append(tr("Those who seem, from {question}, not to have been asked are left out.", question=source))
+    if exempted := quoted(survey, question, survey.exempted(question)):
+        said.append(tr("Those who answered {names} are left out.", names=series(exempted, "or")))
     return " ".join(said + [tr("That is too few to rely on.")] * (FEWEST_NAMED <= people < SMALL_BASE))
 
 

@@ -20,6 +20,7 @@ from chimap.lexicon import (
     leading_number,
 )
 from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
+from chimap.variables.answers import MOST_SKIPPED
 from chimap.variables.question import WRITE_IN, Kind, Question
 
 # What a respondent gave, in rising order. NOTHING is an entry such as "not applicable", or no box ticked.
@@ -124,9 +125,10 @@ def _is_slip(answer: str, column: Column) -> bool:
     return is_rare and any(map(is_no, labels))
 
 
-def is_declared_blank(answer: str, column: Column) -> bool:
-    """Whether a cell is a negative code or 0 that is declared missing, with no label to show that it is a reply."""
-    return answer in column.missing and bool(re.fullmatch(r"0|-\d+", answer))
+def is_blank_code(answer: str, column: Column) -> bool:
+    """Whether a non-answer is a bare code that seems no reply: negative, a declared 0, or too common for one."""
+    is_common = answer.isdecimal() and column.tally[answer] > MOST_SKIPPED * column.tally.total()
+    return is_common or bool(re.fullmatch(r"-\d+", answer)) or (answer == "0" and answer in column.missing)
 
 
 def was_shown(column: Column) -> Mask:
@@ -155,7 +157,8 @@ def _box(question: Question, column: Column, item: str) -> Codes:
         if _is_slip(cell, column) and not is_non_answer(cell):
             return BLANK
         if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.tally) == 1):
-            return BLANK if column.is_inapplicable(cell) or is_unanswered(cell) or cell.startswith("-") else NON_ANSWER
+            is_blank = column.is_inapplicable(cell) or is_unanswered(cell) or is_blank_code(cell, column)
+            return BLANK if is_blank else NON_ANSWER
         return ANSWER
 
     return look_up(np.array([given(cell) for cell in column.answers], dtype=np.int8), column.cells.codes, BLANK)

@@ -1,6 +1,5 @@
 """Who was asked what: filters, drop-outs, and blocks that some never received."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
@@ -128,10 +127,8 @@ class Routing:
             return []
 
         def is_blank(code: str, column: Column) -> bool:
-            if not is_non_answer(code) and code in column.labels.values() and code in self._fillers:
-                return True
-            is_usual = re.fullmatch(r"0|-\d+", code) and column.tally[code] > MOST_SKIPPED * column.tally.total()
-            return bool(is_usual) or coding.is_declared_blank(code, column)
+            is_filler = not is_non_answer(code) and code in column.labels.values() and code in self._fillers
+            return is_filler or coding.is_blank_code(code, column)
 
         columns = self.columns(question)
         return [a for a in question.non_answers if is_unanswered(a) or any(is_blank(a, column) for column in columns)]
@@ -177,12 +174,24 @@ class Routing:
         return bool(explains and (answered & ~passes).sum() <= _HARDLY_ANY * answered.sum())
 
     def exempted(self, question: Question) -> list[str]:
-        """The labels that put people outside the base, though they do not plainly say that those were not asked."""
-        columns, outside = self.columns(question), self.status(question) == Status.NOT_ASKED
-        labels = dict.fromkeys(label for column in columns for label in column.labels.values() if label in column.tally)
-        unsure = [a for a in labels if any(c.is_inapplicable(a) for c in columns) and not is_not_asked(a)]
-        outside &= ~self.routed_past(question) if unsure else False
-        return [label for label in unsure if any((outside & column.holds(label.__eq__)).any() for column in columns)]
+        """The answers that put people outside the base, though they do not plainly say that those gave none."""
+        columns = self.columns(question)
+        given = dict.fromkeys(a for c in columns for a in (*question.non_answers, *c.non_answers) if a in c.tally)
+        unsure = sorted(answer for answer in given if not (is_not_asked(answer) or is_unanswered(answer)))
+        if not unsure or question.kind is Kind.NUMBER:
+            return unsure
+        if question.kind in (Kind.SINGLE, Kind.SCALE):
+            uncounted = self._uncounted(question)
+            if question.is_battery or not question.asked_if:
+                return [answer for answer in unsure if answer in uncounted]
+        outside = self.status(question) >= Status.BLANK.value
+        if question.asked_if and self.bears_out_filter(question):
+            outside &= ~self.routed_past(question)
+        return [answer for answer in unsure if any((outside & column.holds(answer.__eq__)).any() for column in columns)]
+
+    def _uncounted(self, question: Question) -> frozenset[str]:
+        """The answers to a single question, or a scale, that are in no base."""
+        return _inapplicable(question, self.columns(question)).union(self._coded_blanks(question))
 
     def _replied(self, question: Question) -> Mask:
         return self.given(question) > (coding.BLANK if _writes_no(question) else coding.NOTHING)
@@ -225,8 +234,7 @@ class Routing:
                 for chosen in choices.values() if question.asked_if and question.non_answers else ():
                     chosen[self.routed_past(question)] = np.nan
                 variable = Scale if question.kind is Kind.SCALE else Single
-                outside = _inapplicable(question, columns).union(self._coded_blanks(question))
-                return variable(question, status, choices, outside)
+                return variable(question, status, choices, self._uncounted(question))
             case Kind.MULTIPLE | Kind.GRID:
                 return self._ticked(question, status)
             case Kind.NUMBER:

@@ -187,7 +187,7 @@ class Survey(Respondents):
         return self[question].asked_if if self._routing.bears_out_filter(self[question]) else None
 
     def exempted(self, question: Name) -> list[str]:
-        """The answers, such as "No car", that are read as saying that a question did not apply."""
+        """The answers that are read as outside a question's base, such as "No car", -9, or 99 among numbers."""
         return self._routing.exempted(self[question]) if self[question].columns else []
 
     def percentages(self, question: Name) -> pd.DataFrame:

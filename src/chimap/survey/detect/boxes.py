@@ -144,7 +144,8 @@ def _as_list(run: Run) -> Question:
         items = tuple(distinct(list(found), fold))
         if are_numbered(question.items) and (subject := common_start(question.items).rstrip(" _0123456789")):
             question = replace(question, wording=f"{question.wording} - {subject}".removeprefix(" - "))
-    codes = sorted({a for column in columns for a in column.tally if is_reserved_code(a) and len(column.tally) > 1})
+    reserved = ((a, c) for c in columns for a in c.tally if is_reserved_code(a) and len(c.tally) > 1)
+    codes = sorted({answer for answer, column in reserved if not coding.is_blank_code(answer, column)})
     return replace(
         question,
         items=items,

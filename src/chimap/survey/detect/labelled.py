@@ -233,7 +233,9 @@ def _shared_scale(labels: Labels) -> Proposal | None:
         return None
     if not is_used_in_order(step_counts(profile.base, steps, profile.columns)):
         return None
-    reason = "steps in the order of their codes, of which neither end is known to be the high one"
+    known = [place for place in places(steps) if place is not None]
+    steps = steps[::-1] if known and known[0] > known[-1] else steps
+    reason = "steps in the order of their codes, whose words do not show both ends"
     return Proposal(labels.question(Kind.SCALE, steps, reason), Strength.LIKELY)
 
 

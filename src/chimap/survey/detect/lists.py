@@ -144,7 +144,7 @@ def _mentioned(run: Run) -> Question:
     # Later columns say "no further mention" where there was none.
     many = max(last.tally.total() / 2, FEWEST_FILLED * first.tally.total())
     fillers = [a for a in met if a in tally and a not in first.tally and (a == "0" or last.tally[a] > many)]
-    fillers += [a for a in met if a in tally and a not in fillers and coding.is_declared_blank(a, first)]
+    fillers += [a for a in met if a in tally and a not in fillers and a not in valid and coding.is_blank_code(a, first)]
     non_answers = tuple(answer for answer in met if answer not in valid and answer in tally and answer not in fillers)
     return replace(
         run.question(Kind.MULTIPLE, f"up to {len(run)} mentions, one column each"),

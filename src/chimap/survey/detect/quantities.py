@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 from math import sqrt
 from statistics import median
 
@@ -13,8 +14,8 @@ ROUND_SHARE = 0.4
 """People round amounts: twice as many of them end in 0 or 5 as codes do."""
 PEAK = 3
 """A value stands out if it is commoner than both its neighbours by so many standard errors."""
-THINNING = 5
-"""A count that starts at 1 is ever rarer up to here. Fewer codes may be so by chance."""
+THINNING, THINNING_FROM_ZERO = 5, 3
+"""So many values of a count are ever rarer. Fewer codes may be so by chance, but codes seldom start at 0."""
 MOST_BANDS = 4
 """So few values under a name such as "size" may be bands. Only "how many" shows that they are not."""
 _YEARS = range(1900, 2050)
@@ -28,17 +29,25 @@ def are_amounts(counted: Mapping[str, float], profile: Profile) -> bool:
     named = (cues.COUNT, words("roles.age")) if len(counts) > MOST_BANDS else (words("cues.how_many"),)
     if any(map(profile.says, named)) or counted.keys() & profile.first.labels.values():
         return True
-    if min(counts) < 0 or all(value in _YEARS for value in counts):
+    if min(counts) < 0 or (len(counts) > MOST_STEPS and all(value in _YEARS for value in counts)):
         return True
     rounded = sum(count for value, count in counts.items() if value and not value % 5)
-    is_heaped = max(counts) > MOST_STEPS and rounded > ROUND_SHARE * (counts.total() - counts[0])
-    # A count thins out, step by step. Among a few values nothing else tells, and their table says more than a mean.
-    is_count = counts[0] > counts[1] > counts[2] > 0 or all(counts[n] > counts[n + 1] > 0 for n in range(1, THINNING))
-    # Districts are numbered from 1 to the last, and the last is as full as any.
-    is_numbered = sorted(counts) == list(range(1, len(counts) + 1)) and 2 * counts[len(counts)] > median(
-        counts.values()
-    )
-    return is_heaped or is_count or (len(counts) > MOST_STEPS and not is_numbered and _peaks(counts) <= 1)
+    if max(counts) > MOST_STEPS and rounded > ROUND_SHARE * (counts.total() - counts[0]) and min(counts) not in _YEARS:
+        return True
+    # A count thins out from its commonest value. Among a few values nothing else tells, and their table says more.
+    commonest = max(counts, key=counts.__getitem__)
+    falling = [counts[commonest + step] for step in range(THINNING if commonest else THINNING_FROM_ZERO)]
+    if commonest < THINNING and all(more > fewer > 0 for more, fewer in pairwise(falling)):
+        return True
+    return len(counts) > MOST_STEPS and not _has_no_tail(counts) and _peaks(counts) <= 1
+
+
+def _has_no_tail(counts: Counter[float]) -> bool:
+    """Whether the values are numbered from 1 and the last are full, or are far apart and all shared, as places are."""
+    last = max(counts)
+    if min(counts) == 1 and last == len(counts):
+        return counts[last] + counts[last - 1] > median(counts.values())
+    return 2 * len(counts) < last - min(counts) and min(counts.values()) > 2
 
 
 def _peaks(counts: Counter[float]) -> int:

@@ -12,6 +12,7 @@ from chimap.lexicon.shortening import unnumbered
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.design import MOST_CELLS, is_design, is_language, weight_evidence
+from chimap.survey.detect.numeric import MOST_CODES
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.scales import order_words
 from chimap.survey.sheet import Column, Floats, Hint
@@ -246,6 +247,15 @@ def _design(column: Column) -> Proposal | None:
     return _propose(Role.FIELDWORK, "the sample design") if is_design(column) else None
 
 
+def _serial(column: Column) -> Proposal | None:
+    """Many whole numbers that rise from row to row, though a household or a later wave may repeat them."""
+    if column.labels or len(column.tally) <= MOST_CODES or column.kind is Kind.NUMBER or (column.numbers % 1).any():
+        return None
+    steps = np.diff(column.numbers[column.cells.codes[column.filled]])
+    is_rising = (steps > 0).sum() > NEARLY_ALL * np.count_nonzero(steps) and "?" not in column.title
+    return _propose(Role.IDENTIFIER, "numbers that rise from row to row") if is_rising else None
+
+
 def _code_for_everyone(column: Column) -> Proposal | None:
     is_unique = len(column.tally) >= max(FEWEST_IDENTIFIERS, NEARLY_ALL * len(column.filled))
     if not is_unique or column.labels or column.kind in (Kind.NUMBER, Hint.OPEN):
@@ -274,5 +284,6 @@ _RULES = (
     _contact,
     _full_names,
     _code_for_everyone,
+    _serial,
     _long_numbers,
 )

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import inf
@@ -27,14 +28,16 @@ BATTERY = 5
 MISTYPED = 40
 """A value just off a battery's usual steps is a slip if the step beside it is this many times as common."""
 FEWEST_HEAPED = 5
-"""Fewer eights and nines, above a count that stops by 5, may be true."""
+"""Fewer people, at a value beyond all the others, may have meant it."""
+MOST_NEGATIVE_CODES = 4
+"""More different values below zero are the low side of a quantity."""
 _RARER_CODE = re.compile(r"([56])\1{2,}|-?99+\.9+|-100")
 
 
 def strays(counted: Mapping[str, float], profile: Profile) -> list[str]:
     """The answers whose numbers are no values."""
     far = sentinels(counted, profile)
-    for rule in (_beside_ratings, _beside_counts, _mistyped, _beside_years):
+    for rule in (_beside_ratings, _beside_amounts, _beside_counts, _mistyped, _beside_years):
         far += rule({answer: value for answer, value in counted.items() if answer not in far}, profile)
     return far
 
@@ -69,7 +72,7 @@ def _heaped(suspects: Mapping[str, float], numbers: Mapping[str, float], profile
     while top:
         start = values[top[0]]
         below = sum(tally[answer] for answer, value in values.items() if (1 - TOP_STRETCH) * start <= value < start)
-        if sum(tally[answer] for answer in top) > FAR * max(below, 1) and tally[top[0]] > 1:
+        if sum(tally[answer] for answer in top) > FAR * below and tally[top[0]] > 1:
             break
         top.pop(0)
     return [answer for answer in top if answer in suspects]
@@ -142,6 +145,20 @@ def _beside_ratings(numbers: Mapping[str, float], profile: Profile) -> list[str]
     strays = sum(tally[answer] for answer in beyond if numbers[answer] not in (7, 8, 9))
     is_rated = profile.is_grid or profile.says(cues.RATING) or is_in_battery(1, top, profile)
     return beyond if is_rated and strays < OFFERED_SHARE * size else []
+
+
+def _beside_amounts(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """A heap that is cut off from all other values is a code, whatever its digits: -32, or 6039 for 99 h 99 min."""
+    ordered = sorted(numbers, key=numbers.__getitem__)
+    values = [numbers[answer] for answer in ordered]
+    below = bisect_left(values, 0)
+    is_one_sided = 0 < below <= MOST_NEGATIVE_CODES < len(values) - below and values[0] != -values[-1]
+    low = ordered[:below] if is_one_sided and values[0] < -MOST_STEPS / 2 else []
+    if len(values) > MOST_STEPS and values[0] == 0 and values[1] > MOST_STEPS and profile.says(words("roles.age")):
+        low = ordered[:1]
+    # A round one may be what people said.
+    high = ordered[-1:] if len(values) > MOST_STEPS and values[-1] > FAR * values[-2] > 0 and values[-1] % 100 else []
+    return [answer for end in (low, high) if end and profile.tally[end[0]] >= FEWEST_HEAPED for answer in end]
 
 
 def _beside_counts(numbers: Mapping[str, float], profile: Profile) -> list[str]:
