@@ -117,6 +117,9 @@ def _sum_dense(block: Block, weights: Floats | None, shift: Floats) -> tuple[Flo
         table = block.dense(rows, shift)
         if weights is None:
             return np.ones(len(table)) @ table, table.T @ table
+        if weights.ndim > 1 and len(weights) > block.width:
+            pairs = (table[:, :, None] * table[:, None]).reshape(len(table), -1)
+            return weights[:, rows] @ table, (weights[:, rows] @ pairs).reshape(-1, block.width, block.width)
         weighted = weights[..., None, rows] * table.T
         return weights[..., rows] @ table, weighted @ table
 

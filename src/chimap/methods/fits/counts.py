@@ -9,14 +9,16 @@ from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.algebra.decomposition import WeightedTable, decompose
-from chimap.algebra.sparse_products import membership
+from chimap.algebra.sparse_products import Matrix, membership
 from chimap.methods.fits.base import SUPPLEMENTARY, Fit, Measure, UnrelatedAnswers, UnrelatedCounts
-from chimap.methods.fits.points import ColumnPoints, centroids, on_axes
+from chimap.methods.fits.points import ColumnPoints, by_column_of, centroids, on_axes
 from chimap.results.cloud import Cloud
 from chimap.tables.coding import code
 from chimap.tables.contingency import Contingency
 from chimap.tables.counts import is_doubled
 from chimap.tables.table import Table
+
+_FILLED = 0.2
 
 
 class Side(NamedTuple):
@@ -93,16 +95,17 @@ class CountsFit(Fit):
             row_scores, column_scores = map(np.array, zip(*map(self._refit, weights), strict=True))
         else:
             row_scores, column_scores = (side.scores() for side in self.sides)
-        columns = centroids(parts.counts.T.__matmul__, weights, row_scores[..., parts.rows, :])[1]
+        columns = centroids(by_column_of(self._counts), weights, row_scores[..., parts.rows, :])[1]
         if self.by_row and not refit:
             # Respondents are centred anew. A crosstab's points keep the plain errors of their own profiles.
             columns -= (row_masses @ row_scores / row_masses.sum(axis=1, keepdims=True))[:, None]
         placed = {"columns": columns[:, np.flatnonzero(shown_columns)], SUPPLEMENTARY: columns[:, len(shown_columns) :]}
         if not self.by_row or self.groups is not None:
             sums = np.array([parts.active @ each for each in column_scores]) if refit else parts.active @ column_scores
-            part_scores = ratio(sums, parts.sizes[:, None], 0.0)
-            rows = centroids(parts.to_rows.__matmul__, factors * parts.sizes, part_scores)[1]
-            placed["rows"] = rows[:, shown_rows]
+            rows = ratio(sums, parts.sizes[:, None], 0.0)
+            if not self.by_row:
+                rows = centroids(by_column_of(parts.to_rows.T), factors * parts.sizes, rows)[1]
+                placed["rows"] = rows[:, shown_rows]
             if self.groups is not None:
                 groups = self.groups.place(row_masses * shown_rows, np.nan_to_num(rows))
                 placed[SUPPLEMENTARY] = np.hstack([placed[SUPPLEMENTARY], groups])
@@ -134,6 +137,12 @@ class CountsFit(Fit):
             frame, weights = frame.div(table.row_sums[rows], axis=0), table.row_masses[rows]
         coded = code(frame, list(frame.columns), rows=table.rows.take(rows), weights=weights)
         return UnrelatedAnswers(coded, np.ones(columns.sum(), dtype=bool))
+
+    @cached_property
+    def _counts(self) -> Matrix:
+        """Those of the parts. Ratings fill their table, whose products are then far quicker dense."""
+        counts = self.parts.counts
+        return counts.toarray() if _FILLED * counts.shape[0] * counts.shape[1] < counts.nnz else counts
 
     @property
     def _shown(self) -> list[Booleans]:

@@ -8,24 +8,36 @@ from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.algebra.block import Block
-from chimap.algebra.sparse_products import membership
+from chimap.algebra.sparse_products import Matrix, membership
 from chimap.methods.fits.base import Measure
 from chimap.results.cloud import Cloud
 from chimap.tables.coding import Coded
 from chimap.tables.layout import NUMBER, text_pair
 from chimap.tables.ticks import TICKED
 
+AddUp = Callable[[Floats, Floats], Floats]
+"""Sums the rows of a table by set, under a weight for each row."""
 
-def centroids(add_up: Callable[[Floats], Floats], weights: Floats, scores: Floats) -> tuple[Floats, Floats]:
+
+def by_column_of(sets: Matrix) -> AddUp:
+    """The sets are the columns of a table, which says how much each row counts in them."""
+    return lambda table, weights: (sets.T * weights) @ table
+
+
+def centroids(add_up: AddUp, weights: Floats, scores: Floats) -> tuple[Floats, Floats]:
     """The total weight (n_replicates, n_sets, 1) and the mean score of some sets of rows.
 
-    `add_up` sums the rows of a table by set. `scores` is (n_rows, n_axes), or has them for each replicate.
+    `scores` is (n_rows, n_axes), or has them for each replicate.
     """
-    scores = scores[:, None] if scores.ndim == 2 else scores.swapaxes(0, 1)
-    with_ones = np.concatenate([np.ones((*scores.shape[:2], 1)), scores], axis=2)
-    weighted = np.einsum("ib,ibs->ibs", np.ascontiguousarray(weights.T), with_ones, order="C")
-    sums = add_up(weighted.reshape(len(weighted), -1)).reshape(-1, *weighted.shape[1:]).swapaxes(0, 1)
+    sums = _score_sums(add_up, weights, np.concatenate([np.ones((*scores.shape[:-1], 1)), scores], axis=-1))
     return sums[..., :1], ratio(sums[..., 1:], sums[..., :1])
+
+
+def _score_sums(add_up: AddUp, weights: Floats, scores: Floats) -> Floats:
+    """(n_replicates, n_sets, n_axes). Scores that all replicates share act as weights, which spares a large product."""
+    by_row, ones = np.ascontiguousarray(weights.T), np.ones(weights.shape[1])
+    axes = np.ascontiguousarray(scores.T)
+    return np.transpose([add_up(by_row, axis) if axis.ndim == 1 else add_up(by_row * axis, ones) for axis in axes])
 
 
 def on_axes(values: Floats, n_axes: int) -> Floats:
@@ -69,7 +81,7 @@ class ColumnPoints:
         block, inside = self.block, weights if members is None else weights * members
         parts = []
         if block.codes:
-            sizes, means = centroids(lambda table: block.category_sums(table, np.ones(len(table))), inside, scores)
+            sizes, means = centroids(block.category_sums, inside, scores)
             means -= inside[:, None] @ scores / inside.sum(axis=1)[:, None, None]
             if members is not None:
                 among_all = block.category_sums(weights.T / weights.sum(axis=1), np.ones(block.n_rows)).T[..., None]
@@ -84,10 +96,10 @@ class ColumnPoints:
         numbers = np.where(known, self.block.numbers, 0)
         numbers -= known * ratio(numbers.sum(axis=0), known.sum(axis=0), 0.0)
         present = known[:, :1] if known.all() else known
-        sizes, means = centroids(present.T.astype(float).__matmul__, weights, np.concatenate([scores, scores**2], -1))
+        sizes, means = centroids(by_column_of(present), weights, np.concatenate([scores, scores**2], -1))
         score_mean, score_square = np.split(means, 2, axis=-1)
         mean, square = (ratio((weights @ power)[..., None], sizes) for power in (numbers, numbers**2))
-        crossed = ratio(numbers.T @ (weights[..., None] * scores), sizes) - mean * score_mean
+        crossed = ratio(_score_sums(by_column_of(numbers), weights, scores), sizes) - mean * score_mean
         unscaled = np.isin(np.arange(self.block.n_indicators, self.block.width), self.places[self.unscaled])
         variance = np.where(unscaled[:, None], 1, (square - mean**2) * (square - mean**2 > 1e-12 * square))
         return ratio(crossed, np.sqrt(variance * np.maximum(score_square - score_mean**2, 0)))
