@@ -63,13 +63,14 @@ def is_crosstab(path: str | Path) -> bool:
             if path.stat().st_size > _LARGEST_RECOGNISED:
                 return False
             page = max(_pages(path, None, {}), key=lambda page: page.filled.sum())
-            tables = page.tables() if page.numeric_share() > 0.8 or page.long_form() else []
+            if page.long_form():
+                return True
+            if page.numeric_share() <= 0.8 or page.may_be_respondents or page.first_table_rows > _MOST_PLAIN_ROWS:
+                return False
+            tables = page.tables()
     except ChimapError:
         return False
-    if not tables or page.long_form():
-        return bool(tables)
-    table = tables[0]
-    if page.may_be_respondents or role_by_name(table.title) or len(table.counts) > _MOST_PLAIN_ROWS:
+    if not tables or role_by_name((table := tables[0]).title):
         return False
     if table.percentages or len(table.banners) > 1 or (table.set_aside and table.base is not None):
         return True

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -131,13 +132,18 @@ class Page:
         signed = "%" in names[2] + self._text(rows[0], last) or bool(_SHARE.search(words_of(names[2])))
         return tidy_table(title, table, [""] * table.shape[1], signed)
 
+    @property
+    def first_table_rows(self) -> int:
+        return next((len(block.rows) for block in self._blocks), 0)
+
     def tables(self) -> list[Crosstab]:
         """Every table on the sheet."""
         if long := self.long_form():
             return [long]
-        found = [self._table(block) for block in self._blocks()]
+        found = [self._table(block) for block in self._blocks]
         return [table for table in found if table]
 
+    @cached_property
     def _blocks(self) -> list[_Block]:
         blocks: list[_Block] = []
         titles: list[str] = []
