@@ -205,17 +205,17 @@ def _cloud(cloud: Cloud, errors: pd.DataFrame | None = None) -> dict[str, Any]:
 
 def plain(value: Any) -> Any:
     """Lists, dicts, text and finite numbers. The last digits are dropped, as they vary with the threads of BLAS."""
-    if isinstance(value, pd.Series | pd.DataFrame):
-        return plain({"labels": list(value.index), "values": value.to_numpy()})
-    if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist())
-    if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
     if isinstance(value, float):
         return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else None
-    return value
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if isinstance(value, (list, tuple)):
+        return list(map(plain, value))
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, pd.Series | pd.DataFrame):
+        return plain({"labels": list(value.index), "values": value.to_numpy()})
+    return plain(value.tolist()) if isinstance(value, np.ndarray | np.generic) else value
 
 
 def write_respondents(report: Report, path: Path) -> None:

@@ -150,7 +150,7 @@ def describe_axes(
         (Cause.TICKS, _counted(_on_rows(model, ticks)), NEARLY_THE_SAME**2),
         (Cause.BLANKS, _counted(_on_rows(model, non_answers)), MOST_OF_AN_AXIS),
     ]
-    for kind, frame, least in suspects:
+    for kind, frame, least in (suspect for suspect in suspects if not suspect[1].empty):
         known = {finding.axis for finding in findings if finding.kind is kind}
         for axis, variable, share, _ in _related(model, frame).drop_duplicates("axis").to_numpy():
             if share > least and axis not in known:
@@ -162,11 +162,12 @@ def describe_axes(
     ]
     findings += _arch(points, model.clouds_.get(model.row_cloud))
     findings.sort(key=lambda finding: (finding.axis, -finding.strength))
-    ends = pd.DataFrame(_ends(points, n_points), columns=["axis", "end", "label", "coordinate", "contribution"])
+    ends = pd.DataFrame(axis_ends(points, n_points), columns=["axis", "end", "label", "coordinate", "contribution"])
     return AxisMeanings(ends, _related(model, _on_rows(model, variables)), findings)
 
 
-def _ends(points: Cloud, most: int) -> Iterator[tuple[int, str, Hashable, float, float]]:
+def axis_ends(points: Cloud, most: int) -> Iterator[tuple[int, str, Hashable, float, float]]:
+    """The rows of `AxisMeanings.ends`."""
     for axis, (shares, places) in enumerate(zip(points.contributions.to_numpy().T, points.values.T, strict=True), 1):
         order = np.argsort(-shares, kind="stable")
         for end, sign in (("negative", -1), ("positive", 1)):

@@ -6,12 +6,11 @@ from functools import cached_property
 from itertools import groupby
 
 import numpy as np
-import pandas as pd
 
 from chimap.algebra.arrays import Floats
 from chimap.analysis.model import MapKind
 from chimap.analysis.standing import Standing
-from chimap.interpret.meaning import describe_axes
+from chimap.interpret.meaning import axis_ends
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import shared_stem
 from chimap.lexicon.steps import has
@@ -188,8 +187,7 @@ class Evidence(Standing):
     def ends(self, axis: int) -> tuple[list[Trait], list[Trait]]:
         """The traits at the negative and the positive end of an axis. A score or a box is where it is high."""
         sides: tuple[dict[Key, Trait], dict[Key, Trait]] = {}, {}
-        points = self._ends[self._ends["axis"] == axis]
-        for label, end in zip(points["label"], points["end"], strict=True):
+        for _, end, label, *_ in (point for point in self._ends if point[0] == axis):
             trait = self.trait_at(label)
             if trait is not None and trait.sample not in self.noisy_samples:
                 sides[(end == "positive") != (label in self.analysis.opposites)].setdefault(trait.key, trait)
@@ -203,9 +201,10 @@ class Evidence(Standing):
         return self._rows_by_key.get(Key(text.question.name, str(sample), str(word)))
 
     @cached_property
-    def _ends(self) -> pd.DataFrame:
+    def _ends(self) -> list[tuple[int, str, Hashable, float, float]]:
         """Far down each end, since the first points may be noise, or two poles of one score."""
-        return describe_axes(self.analysis.model, n_points=8 * _MOST_AT_AN_END).ends
+        model = self.analysis.model
+        return list(axis_ends(model.clouds_[model.anchor_cloud], 8 * _MOST_AT_AN_END))
 
     @cached_property
     def _rows_by_key(self) -> dict[Key | None, Trait]:

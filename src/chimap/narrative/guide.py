@@ -158,14 +158,16 @@ def _table_ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:
 
 def _related(evidence: Evidence, axis: int) -> str:
     """The questions outside the map's points that explain most of an axis."""
-    subjects = {group.part: group.subject for group in evidence.groups if group not in evidence.traits}
+    mapped = set(evidence.traits)
+    subjects = {group.part: group.subject for group in evidence.groups if group not in mapped}
     names = {label_text(label): subjects[key] for label, key in evidence.analysis.keys.items() if key in subjects}
     related, least = evidence.meanings.related, max(_LEAST_RELATED, _BEYOND_CHANCE / max(len(evidence.weights), 1))
-    related = related[(related["axis"] == axis) & (related["share"] >= least) & related["variable"].isin(names)][:3]
+    rows = zip(*(related[column].tolist() for column in ("axis", "variable", "share")), strict=True)
+    leading = [(variable, share) for of, variable, share in rows if of == axis and share >= least and variable in names]
     listed = series(
         f"{quote(names[variable])} ({percent(share)})"
         if place
         else tr("{question} (explains {share})", question=quote(names[variable]), share=percent(share))
-        for place, (variable, share) in enumerate(zip(related["variable"], related["share"], strict=True))
+        for place, (variable, share) in enumerate(leading[:3])
     )
     return listed and tr("Most related to {listed}.", listed=listed)

@@ -118,17 +118,12 @@ def _bars(tally: Tally) -> tuple[list[Bar], str]:
     """The answers in the questionnaire's order, and a line on their sums and mean."""
     found, is_text = tally.comparison, tally.question.kind is Kind.TEXT
     places = [place for place in tally.places(Unit.SHARE) if np.isfinite(found.overall[place])]
-    shares = pd.Series(found.overall[places], places)
-    languages = pd.Series([tally.lines[place].label.heading * is_text for place in places], places)
-    most = max(_MOST_WORDS // max(languages.nunique(), 1), _MOST_WORDS // 2) if is_text else _MOST_BARS
-    kept = shares.index[shares.groupby(languages).rank(method="first", ascending=False) <= most]
-    if is_text:
-        kept = (
-            pd.DataFrame({"language": languages.factorize()[0], "share": -shares})
-            .loc[kept]
-            .sort_values(["language", "share"])
-            .index
-        )
+    languages = dict[str, list[int]]()
+    for place in sorted(places, key=lambda place: -found.overall[place]):
+        languages.setdefault(tally.lines[place].label.heading * is_text, []).append(place)
+    most = max(_MOST_WORDS // max(len(languages), 1), _MOST_WORDS // 2) if is_text else _MOST_BARS
+    kept = [place for ranked in sorted(languages.values(), key=min) for place in ranked[:most]]
+    kept = kept if is_text else sorted(kept)
     remarks = [
         labelled(line.label.name, line.unit.spell(value))
         for line, value in zip(tally.lines, found.overall, strict=True)
@@ -139,7 +134,7 @@ def _bars(tally: Tally) -> tuple[list[Bar], str]:
         remarks.append(
             tr("The {most} commonest of {count} answers; the table has them all.", most=most, count=len(places))
         )
-    if languages.nunique() > 1:
+    if len(languages) > 1:
         remarks.append(tr("Each is of those who wrote in its language."))
     bars = []
     for place in kept:

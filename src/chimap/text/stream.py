@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from chimap.algebra.arrays import Booleans, Integers
 from chimap.algebra.parallel import row_blocks, thread_map
-from chimap.text.masks import EMAIL, LINK
+from chimap.text.masks import ADDRESS_SIGN, EMAIL, LINK
 from chimap.text.non_answers import find_non_answers
 from chimap.text.rules import Role, Rules, spell
 from chimap.text.tokens import NUMBER, VOWELS, tokenise
@@ -124,7 +124,8 @@ def _tally(non_answers: pa.Array) -> Counter[str]:
 def _tokenise_chunks(chunks: pa.Array, rules: Rules) -> tuple[list[str], pa.Array]:
     """The distinct forms, and the list of their codes in each chunk."""
     # An address is no word. Like a line break in a list of points, it ends a clause.
-    chunks = pc.replace_substring_regex(chunks, rf"{LINK}|{EMAIL}|\n", ",")
+    has_addresses = pc.any(pc.match_substring_regex(chunks, ADDRESS_SIGN)).as_py()
+    chunks = pc.replace_substring_regex(chunks, rf"{LINK}|{EMAIL}|\n" if has_addresses else r"\n", ",")
     text = "\n".join([*pc.ascii_rtrim(chunks, " ").to_pylist(), ""])
     if rules.language == "tr":
         text = text.replace("I", "ı")

@@ -16,7 +16,6 @@ from chimap.text import WordCounter
 from chimap.text.answers import joined_boxes
 from chimap.text.languages import language_key, language_name
 from chimap.themes.frame import Frame
-from chimap.themes.learning import learn
 from chimap.themes.meaning import ENGLISH, INSTALL, MULTILINGUAL, Meaning
 from chimap.themes.proposal import propose
 from chimap.themes.terms import Terms
@@ -127,6 +126,8 @@ def make_frame(answers: "pd.Series[str]", terms: Terms, coded: Data, n_themes: i
         warn(f"These themes are from terms alone. To group words by their meaning, and across languages: {INSTALL}")
     if coded is None:
         return propose(terms, n_themes, meaning)
+    from chimap.themes.learning import learn
+
     return learn(answers, terms, _examples(coded, answers), meaning)
 
 
