@@ -7,8 +7,10 @@ import pytest
 
 import chimap
 from chimap.export.html import render_page
-from chimap.export.html.render import file_stem
+from chimap.export.maps import file_stem
 from chimap.narrative.compose import compose
+from chimap.narrative.figure import Drawing, Figure
+from chimap.plot.web import viewer_data
 
 HOSTILE = [
     "</script><script>window.hacked=1</script>",
@@ -35,7 +37,7 @@ def quick():
 def undrawn(monkeypatch):
     """Stand in for the page, the maps and the workbook, which are slow to make and have their own tests."""
 
-    def present(document, folder):
+    def present(document, folder, drawings):
         names = ["report.html", "tables.xlsx", *(f"maps/{file_stem(s.notes[0])[:5]}.svg" for s in document.sections)]
         for name in names:
             (folder / name).write_text(document.title, encoding="utf-8")
@@ -46,8 +48,12 @@ def undrawn(monkeypatch):
 @pytest.fixture
 def unplaced(monkeypatch):
     """Describe a page's maps without drawing them, which is slow and is tested apart."""
-    monkeypatch.setattr("chimap.narrative.figure.Figure.svg", property(lambda figure: repr(figure.picture).encode()))
-    monkeypatch.setattr("chimap.narrative.figure.Figure.scenes", lambda figure: [])
+
+    def drawn(figure, formats, is_on_page):
+        svg = repr(figure.picture).encode()
+        return Drawing(dict.fromkeys(formats, svg), svg, viewer_data(figure.title, []))
+
+    monkeypatch.setattr(Figure, "drawn", drawn)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """From files and options to a report on disk."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -9,23 +9,21 @@ from typing import Any
 
 from chimap.analysis.crosstabs import table_report
 from chimap.analysis.doubts import doubts
-from chimap.analysis.migration import adapted
 from chimap.analysis.model import Report
+from chimap.analysis.request import Request
 from chimap.analysis.streaming import Progress
-from chimap.analysis.study.file import split_study, study_text
+from chimap.analysis.study.file import study_text
 from chimap.analysis.study.model import Study
-from chimap.analysis.study.options import Options
 from chimap.analysis.study.reading import by_name
 from chimap.analysis.workspace import Workspace
-from chimap.errors import ChimapError, collect_warnings, listing, warn
+from chimap.errors import ChimapError, listing, warn
 from chimap.export.data import Field, check_target, derived_fields, map_fields, write_data
 from chimap.export.output import RESPONDENTS, WORKBOOK, staging, write_report
-from chimap.survey import Survey, is_crosstab
+from chimap.narrative.figure import load_drawing_tools
+from chimap.survey import Survey
+from chimap.workers import prepare_workers
 
 _MOST_DOUBTS = 20
-_TABLE_OPTIONS = {"tables", "banners", "distances", "supplementary_rows", "supplementary_columns"}
-_ANY_FILE_OPTIONS = {"method", "title", "synthetic", "sheet", "encoding", "axes", "permutations", "replicates"}
-_ANY_FILE_OPTIONS |= {"slides", "template", "figures", "report_language"}
 
 
 def analyze(
@@ -71,37 +69,26 @@ def analyze(
     >>> report.analyses[0].title, report.analyses[0].method
     ('Purpose by Class', 'CA')
     """
-    return run(sources, options, None if output is None else Path(output), scheduler, progress or (lambda _: None))
+    folder = None if output is None else Path(output)
+    return run(Request(sources, options, scheduler), folder, progress or (lambda _: None))
 
 
 def run(
-    sources: Sequence[Any],
-    given: Mapping[str, Any],
-    folder: Path | None,
-    scheduler: str | None,
-    progress: Progress,
-    attachments: Mapping[str, Path] | None = None,
+    request: Request, folder: Path | None, progress: Progress, attachments: Mapping[str, Path] | None = None
 ) -> Report:
     """`analyze`, which can also copy data files into the folder, under the names of `attachments`."""
-    given = {key: value for key, value in given.items() if value is not None}
-    # Like the folder, it says where to write, which a study from elsewhere must not.
-    data_file = Path(given.pop("save_data")) if "save_data" in given else None
-    options = Options.read(given)
-    study_path, stated, data = split_study(sources)
-    workspace = Workspace(*data, scheduler=scheduler, progress=progress)
-    paths, attachments = workspace.data.paths, attachments or {}
-    inputs = [*paths, *map(Path, [*stated.codebook, *(options.codebook or ())]), *filter(None, [study_path])]
-    inputs += _checked_template(options.applied_to(stated))
-    inputs += [Path(options.coded)] if options.coded else []
+    options, data_file, attachments = request.options, request.data_file, attachments or {}
+    _check_template(options.applied_to(request.stated))
     if data_file:
-        check_target(data_file, [*inputs, *(folder / name for name in (WORKBOOK, RESPONDENTS) if folder)])
+        check_target(data_file, [*request.inputs, *(folder / name for name in (WORKBOOK, RESPONDENTS) if folder)])
     with staging(folder) if folder else nullcontext() as stage:
-        if not study_path and len(paths) == len(data) == 1 and _is_table(paths[0], options):
-            study = options.applied_to(Study(title=workspace.data.title))
-            report = table_report(paths[0], study, options, progress)
+        progress(f"Reading {', '.join(path.name for path in request.paths) or 'the frame'}")
+        data, study, is_table, changes = request.opened.result()
+        prepare_workers(load_drawing_tools)
+        workspace = Workspace(data, scheduler=request.scheduler, progress=progress)
+        if is_table:
+            report = table_report(data.paths[0], study, options, progress)
         else:
-            with collect_warnings() as changes:
-                study = options.applied_to(adapted(stated, workspace.data))
             for change in changes:
                 warn(change)
             study, report = workspace.analyze(study, options)
@@ -112,14 +99,21 @@ def run(
             save_with_results(workspace, study, report, data_file)
         if folder and stage:
             progress("Drawing the maps and writing the report")
-            is_rerun = len(sources) == 1 and not options.stated
-            text = None
-            if report.survey and not (is_rerun and study_path and study_path.resolve().parent == folder.resolve()):
-                files = tuple(map(str, [folder / name for name in attachments] or paths))
-                reading = by_name(study.reading or report.survey.stated, report.survey)
-                text = study_text(study.replace(files=files, reading=reading), folder, doubts(report, _MOST_DOUBTS))
-            write_report(report, stage, text, inputs, attachments)
+            text = _study_to_keep(request, study, report, folder, attachments)
+            write_report(report, stage, text, request.inputs, attachments)
     return report
+
+
+def _study_to_keep(
+    request: Request, study: Study, report: Report, folder: Path, attachments: Mapping[str, Path]
+) -> str | None:
+    """Its text; but none for a table, or if the folder's own study is run again as it is."""
+    is_own = request.study_path and request.study_path.resolve().parent == folder.resolve()
+    if not report.survey or (request.is_rerun and is_own):
+        return None
+    files = tuple(map(str, [folder / name for name in attachments] or request.paths))
+    reading = by_name(study.reading or report.survey.stated, report.survey)
+    return study_text(study.replace(files=files, reading=reading), folder, doubts(report, _MOST_DOUBTS))
 
 
 def save_with_results(workspace: Workspace, study: Study, report: Report, path: Path) -> None:
@@ -137,24 +131,12 @@ def save_with_results(workspace: Workspace, study: Study, report: Report, path: 
         write_data(survey, path, lambda _: [*derived_fields(survey), *map_fields(report)])
 
 
-def _checked_template(study: Study) -> list[Path]:
-    """The study's template, if any. A bad one stops the run before any work is done."""
-    if not (study.slides and study.slides.template):
-        return []
-    from chimap.export.slides import open_template
+def _check_template(study: Study) -> None:
+    """A bad one stops the run before any work is done."""
+    if study.slides and study.slides.template:
+        from chimap.export.slides import open_template
 
-    open_template(study.slides.template, {})
-    return [Path(study.slides.template)]
-
-
-def _is_table(path: Path, options: Options) -> bool:
-    given = set(options.stated)
-    for_surveys = given - _TABLE_OPTIONS - _ANY_FILE_OPTIONS
-    if given & _TABLE_OPTIONS and for_surveys:
-        raise ChimapError(f"{listing(sorted(for_surveys))} need one row per respondent, not a table.")
-    if options.method == "ca" or given & _TABLE_OPTIONS:
-        return not for_surveys
-    return not for_surveys and not options.method and is_crosstab(path)
+        open_template(study.slides.template, {})
 
 
 def _check_failures(report: Report, study: Study) -> None:

@@ -67,19 +67,18 @@ def test_in_greyscale_no_two_groups_look_alike(demo_report):
         assert len({(look.shape, look.hollow) for look in looks}) == len(looks)
 
 
-def test_a_figure_without_titles_still_says_that_it_is_synthetic(quick, trips, tmp_path):
+def test_a_figure_without_titles_still_says_that_it_is_synthetic(quick, trips):
     report = quick(trips, synthetic=True, figures={"titles": False, "width": 85}, **CLOSED)
-    compose(report).sections[0].figure.save(tmp_path / "map.svg")
-    svg = (tmp_path / "map.svg").read_text("utf-8")
+    svg = compose(report).sections[0].figure.drawn(["svg"]).files["svg"].decode()
     assert "Synthetic data" in svg and "Base:" not in svg
     assert float(re.search(r'width="([\d.]+)pt"', svg)[1]) == pytest.approx(85 / 25.4 * 72)
     assert min(map(float, re.findall(r"font-size: ([\d.]+)px", svg))) >= 8
 
 
-def test_a_figure_is_never_cut_short(quick, trips, tmp_path):
+def test_a_figure_is_never_cut_short(quick, trips):
     figure = compose(quick(trips, figures={"width": 60, "height": 60}, **CLOSED)).sections[0].figure
     with pytest.raises(ChimapError, match=r"figures\.height is too small"):
-        figure.save(tmp_path / "map.pdf")
+        figure.drawn(["pdf"])
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 
 import chimap
 from chimap.demo import SCORES
-from chimap.export.html import render_page, save_maps
-from chimap.export.html.render import file_stem
+from chimap.export.html import render_page
+from chimap.export.maps import Drawings, file_stem
 from chimap.export.workbook import write_workbook
 from chimap.narrative.compose import compose
 
@@ -77,7 +77,7 @@ def test_users_text_stays_text_in_the_page_and_its_json(hostile_page, hostile):
 
 
 def test_users_text_stays_text_in_maps_and_their_names(hostile_report, tmp_path):
-    save_maps(compose(hostile_report), tmp_path / "maps")
+    Drawings().save(compose(hostile_report), tmp_path / "maps")
     png, svg = sorted(path for path in tmp_path.rglob("*") if path.is_file())
     assert re.fullmatch(r"01-[\w-]+", svg.stem) and svg.parent == png.parent == tmp_path / "maps"
     assert png.read_bytes().startswith(b"\x89PNG")

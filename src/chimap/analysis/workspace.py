@@ -44,7 +44,7 @@ class Workspace:
 
     Parameters
     ----------
-    *sources : paths, frames, or one Survey
+    *sources : paths, frames, one Survey, or Data
     scheduler : str, optional
         The address of a Dask scheduler, on which to sum a large file.
     progress : callable, optional
@@ -52,7 +52,8 @@ class Workspace:
     """
 
     def __init__(self, *sources: Any, scheduler: str | None = None, progress: Progress | None = None) -> None:
-        self.data, self._scheduler = Data(sources, scheduler is not None), scheduler
+        self.data = sources[0] if sources and isinstance(sources[0], Data) else Data(sources, scheduler is not None)
+        self._scheduler = scheduler
         self._progress: Progress = progress or (lambda _: None)
         self._fitted, self._segmenter = Stage[dict[str, Job]](), Segmenter()
         self._themes = Stage[list[Question]]()

@@ -13,7 +13,7 @@ from chimap.analysis.study.model import Study
 from chimap.app.history import save
 from chimap.app.session import Session
 from chimap.errors import ChimapError
-from chimap.export.html.render import file_stem
+from chimap.export.maps import file_stem
 from chimap.export.output import STUDY
 from chimap.survey import is_crosstab
 from chimap.survey.files import reading

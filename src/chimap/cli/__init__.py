@@ -7,6 +7,7 @@ import sys
 from typing import NoReturn
 
 from chimap.errors import ChimapError, collect_warnings, own_fault
+from chimap.workers import may_start
 
 BAD_INPUT, FAULT, INTERRUPTED = 2, 1, 130
 
@@ -20,8 +21,9 @@ def main(arguments: list[str] | None = None) -> None:
     handlers = {number: signal.signal(number, _interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
     if arguments is None:
         # The libraries and dictionaries are millions of lasting objects, and searching them for cycles takes a second.
-        gc.set_threshold(100_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
+        may_start.set(True)
     try:
         from chimap.cli.commands import app
 

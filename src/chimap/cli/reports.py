@@ -2,13 +2,16 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from chimap.cli.terminal import progress, say
 from chimap.errors import collect_warnings
+from chimap.workers import workers
 
 _DEMO_FILE = "synthetic-night-train.csv"
+_MOST_WORKERS = 3
 
 
 def default_folder(files: Sequence[Path]) -> Path:
@@ -27,15 +30,27 @@ def make_report(
     scheduler: str | None = None,
     attachments: Mapping[str, Path] | None = None,
 ) -> None:
-    with collect_warnings() as said, progress() as step:
+    with collect_warnings() as said, _other_cores(), progress() as step:
+        from chimap.analysis.request import Request
+
+        request = Request(files, options, scheduler)
+
         from chimap.cli.summary import summarise
         from chimap.export.output import PAGE
         from chimap.run import run
 
-        report = run(files, options, folder, scheduler, step, attachments)
+        report = run(request, folder, step, attachments)
     summarise(report, folder / PAGE, said)
     if saved := options.get("save_data"):
         say(f"Data: {saved}", "bold")
+
+
+def _other_cores() -> AbstractContextManager[None]:
+    # A worker that is forked later need not import this again.
+    import chimap.analysis.request  # noqa: F401
+    from chimap.algebra.parallel import thread_count
+
+    return workers(min(thread_count(), _MOST_WORKERS))
 
 
 def make_demo(folder: Path, options: Mapping[str, Any]) -> None:

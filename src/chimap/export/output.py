@@ -16,6 +16,7 @@ from chimap.analysis.segments.file import SEGMENTS, segments_text
 from chimap.analysis.study.file import is_edited
 from chimap.analysis.study.model import Slides
 from chimap.errors import ChimapError, listing, warn
+from chimap.export.maps import Drawings
 from chimap.export.results import results_text, write_respondents
 from chimap.narrative.colours import unknown_groups
 from chimap.narrative.compose import compose
@@ -124,12 +125,13 @@ def write_report(
 
 def _build(report: Report, new: Path) -> list[str]:
     (new / "maps").mkdir(parents=True)
-    document = compose(report)
+    drawings = Drawings()
+    document = compose(report, drawings.begin)
     if unknown := unknown_groups(document, report.figures.colours):
         warn(f"figures.colours: no map or chart has {listing(unknown)}. Write each as its legend or label does.")
     if report.slides:
         write_deck(report, document, report.slides, new / SLIDES)
-    present(document, new)
+    present(document, new, drawings)
     if report.segments:
         _write(new / SEGMENTS, segments_text(report.segments))
     if report.respondent_rows:
@@ -148,19 +150,19 @@ def write_deck(report: Report, document: Document, asked: Slides, path: Path) ->
     write_slides(slides, open_template(asked.template, report.figures.colours), report.title, path)
 
 
-def present(document: Document, folder: Path) -> None:
-    """Write what people read: the page, the maps and the workbook."""
+def present(document: Document, folder: Path, drawings: Drawings) -> None:
+    """Write what people read. The workbook comes first, while the maps are being drawn."""
     from xlsxwriter.exceptions import FileCreateError
 
-    from chimap.export.html import render_page, save_maps
+    from chimap.export.html import render_page
     from chimap.export.workbook import write_workbook
 
-    _write(folder / PAGE, render_page(document))
-    save_maps(document, folder / "maps")
     try:
         write_workbook(document, folder / WORKBOOK)
     except FileCreateError as error:
         raise error.args[0] from None
+    drawings.save(document, folder / "maps")
+    _write(folder / PAGE, render_page(document, drawings))
 
 
 def _numbered(stem: str, suffix: str = "") -> Iterator[str]:

@@ -1,6 +1,6 @@
 """From a finished Report to its Document."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from platform import python_version
@@ -47,6 +47,7 @@ from chimap.survey import Survey
 from chimap.translation import in_english, mark, speaking, spoken, tr, trn
 from chimap.variables import Key, Kind
 
+OnSection = Callable[[Section, bool], None]
 SYNTHETIC = mark("Synthetic data: no real person gave these answers.")
 _MOST_NAMED = 4
 _CAUSES = mark("That two answers go together does not mean that one causes the other.")
@@ -56,21 +57,22 @@ _REMEDY = "To correct a reading, edit the workbook that “chimap codebook” wr
 _BARE_CODES = mark("The file gives many answers as bare codes, so this report shows numbers in place of their names.")
 
 
-def compose(report: Report) -> Document:
-    """Tabulate and word a report."""
+def compose(report: Report, on_section: OnSection = lambda section, is_shown: None) -> Document:
+    """Tabulate and word a report. Each section goes to `on_section` at once, so that its maps can be begun."""
     # A reader cannot act on what the counting of words or the tests of the wording set aside.
     with collect_warnings(), speaking(report.language):
-        return _compose(report)
+        return _compose(report, on_section)
 
 
-def _compose(report: Report) -> Document:
+def _compose(report: Report, on_section: OnSection) -> Document:
     survey = report.survey
     notice = tr(SYNTHETIC) if report.synthetic else ""
     source = Traits(survey) if survey else None
     evidence = [Evidence(analysis, source) for analysis in report.analyses]
-    built = [
-        section_of(number, found, notice, report.figures, report.segments) for number, found in enumerate(evidence, 1)
-    ]
+    built = []
+    for number, found in enumerate(evidence, 1):
+        built.append(section_of(number, found, notice, report.figures, report.segments))
+        on_section(built[-1][0], number <= len(report.shown))
     built, withheld = built[: len(report.shown)], [section for section, _ in built[len(report.shown) :]]
     sections = [section for section, _ in built]
     # What most people said needs no map.

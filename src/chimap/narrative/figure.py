@@ -3,9 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from chimap.analysis.study.model import MM_PER_INCH, Figures
 from chimap.analysis.wording import quote
@@ -21,6 +19,24 @@ if TYPE_CHECKING:
     from chimap.plot.scene import Scene
 
 WIDE, NARROW = 780, 336
+
+
+class Drawing(NamedTuple):
+    """A map's files by format, the page's picture of it, and the data of its viewer."""
+
+    files: dict[str, bytes]
+    svg: bytes
+    viewer: dict[str, Any]
+
+
+def no_quotes(sample: str, word: str) -> Sequence[str]:
+    return ()
+
+
+def load_drawing_tools() -> None:
+    """Import all that drawing a figure takes."""
+    import chimap.plot.static
+    import chimap.plot.web  # noqa: F401
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +71,7 @@ class Figure:
     title: str = ""
     base: str = ""
     notice: str = ""
-    quotes: Callable[[str, str], Sequence[str]] = field(default=lambda sample, word: ())
+    quotes: Callable[[str, str], Sequence[str]] = no_quotes
     settings: Figures = field(default_factory=Figures)
     language: str = field(default_factory=current_language)
 
@@ -104,23 +120,24 @@ class Figure:
         with speaking(self.language):
             return lay_out(replace(self.views[0], cautions=()), width, height, frame_only=True)
 
-    def save(self, path: Path) -> None:
-        """Write the picture as SVG, PDF or PNG, by the suffix, as the study asks."""
-        from chimap.plot.static import save_scene
+    def viewer(self) -> dict[str, Any]:
+        """What the map viewer shows, but for the quotes."""
+        from chimap.plot.web import viewer_data
 
-        if path.suffix == ".svg" and self._is_as_on_page:
-            path.write_bytes(self.svg)
-        else:
-            save_scene(self._scene if self._is_as_on_page else self._printed, path, self.settings.dpi)
+        with speaking(self.language):
+            return viewer_data(self.title, self.scenes())
 
-    @cached_property
-    def svg(self) -> bytes:
-        """The page's picture."""
-        from chimap.plot.static import save_scene
+    def drawn(self, formats: Sequence[str], is_on_page: bool = True) -> Drawing:
+        """For the page, and as files of some formats, as the study asks."""
+        from chimap.plot.static import scene_files
 
-        with TemporaryDirectory() as folder:
-            save_scene(self._scene, path := Path(folder) / "map.svg")
-            return path.read_bytes()
+        with speaking(self.language):
+            if self._is_as_on_page:
+                made = page = scene_files(self._scene, ["svg", *formats], self.settings.dpi)
+            else:
+                made = scene_files(self._printed, formats, self.settings.dpi) if formats else {}
+                page = scene_files(self._scene, ["svg"]) if is_on_page else made
+        return Drawing({name: made[name] for name in formats}, page["svg"], self.viewer() if is_on_page else {})
 
     @cached_property
     def _scene(self) -> "Scene":
@@ -130,7 +147,7 @@ class Figure:
     def _is_as_on_page(self) -> bool:
         return not {"width", "height", "greyscale", "titles"} & set(self.settings.stated)
 
-    @cached_property
+    @property
     def _printed(self) -> "Scene":
         """Laid out at its true size, so that text keeps its own: 8 points or more."""
         from chimap.plot.scene import lay_out

@@ -3,6 +3,7 @@
 import threading
 import warnings
 from collections.abc import Callable, Iterable
+from io import BytesIO
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -32,7 +33,7 @@ from chimap.plot.style import (
     grey,
 )
 
-_UNDATED: dict[str, dict[str, Any]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+_UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 # rcParams are shared by all threads.
 _SAVING = threading.Lock()
 
@@ -92,16 +93,24 @@ def new_axes(size: tuple[float, float], layout: Any = "none") -> Axes:
 
 
 def save_figure(
-    path: str | PathLike[str],
+    path: str | PathLike[str], size: tuple[float, float], paint: Callable[[Axes], object], layout: Any = "none"
+) -> None:
+    """Write a figure in the format that a file's name ends in."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in _UNDATED:
+        raise ChimapError(f"Cannot tell what to write to {Path(path).name!r}: end its name in .svg, .pdf or .png.")
+    Path(path).write_bytes(figure_files([suffix], size, paint, layout)[suffix])
+
+
+def figure_files(
+    formats: Iterable[str],
     size: tuple[float, float],
     paint: Callable[[Axes], object],
     layout: Any = "none",
     dpi: int | None = None,
-) -> None:
-    """Paint a figure that pyplot never sees, whatever the user's style, and write it."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in _UNDATED:
-        raise ChimapError(f"Cannot tell what to write to {Path(path).name!r}: end its name in .svg, .pdf or .png.")
+) -> dict[str, bytes]:
+    """Paint a figure that pyplot never sees, whatever the user's style, and give it in each format."""
+    files = {name: BytesIO() for name in formats}
     with _SAVING, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(
@@ -111,8 +120,10 @@ def save_figure(
         figure = Figure(inches(size), dpi or 2 * PIXELS_PER_INCH, layout=layout)
         paint(figure.add_subplot())
         # Publishers refuse the Type 3 fonts that matplotlib embeds by default, but only TrueType can be Type 42.
-        if suffix == ".pdf" and is_truetype("".join(text.get_text() for text in figure.findobj(Text))):
+        if "pdf" in files and is_truetype("".join(text.get_text() for text in figure.findobj(Text))):
             matplotlib.rcParams["pdf.fonttype"] = 42
-        # Light compression takes a third of the time, and a map is mostly white.
-        quick: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if suffix == ".png" else {}
-        figure.savefig(Path(path), metadata=_UNDATED[suffix], **quick)
+        for name, file in files.items():
+            # Light compression takes a third of the time, and a map is mostly white.
+            quick: dict[str, Any] = {"pil_kwargs": {"compress_level": 1}} if name == "png" else {}
+            figure.savefig(file, format=name, metadata=_UNDATED[name], **quick)
+    return {name: file.getvalue() for name, file in files.items()}

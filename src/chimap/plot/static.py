@@ -1,5 +1,6 @@
 """Draw a map with matplotlib."""
 
+from collections.abc import Iterable
 from os import PathLike
 from typing import Any
 
@@ -11,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MultipleLocator
 from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform
 
-from chimap.plot.canvas import check_fonts, drain_colour, dress, font, new_axes, save_figure
+from chimap.plot.canvas import check_fonts, drain_colour, dress, figure_files, font, new_axes, save_figure
 from chimap.plot.description import DEFAULT_WIDTH, Description
 from chimap.plot.marks import Dots
 from chimap.plot.scene import Scene, lay_out
@@ -43,9 +44,14 @@ def draw_map(description: Description, ax: Axes | None) -> Axes:
     return _paint(lay_out(description, width, height), ax, room)
 
 
-def save_scene(scene: Scene, path: str | PathLike[str], dpi: int | None = None) -> None:
+def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
     """Write a map that is laid out to a file."""
-    save_figure(path, scene.size, lambda ax: _paint(scene, ax, Bbox.unit()), dpi=dpi)
+    save_figure(path, scene.size, lambda ax: _paint(scene, ax, Bbox.unit()))
+
+
+def scene_files(scene: Scene, formats: Iterable[str], dpi: int | None = None) -> dict[str, bytes]:
+    """The same in some formats, in memory."""
+    return figure_files(formats, scene.size, lambda ax: _paint(scene, ax, Bbox.unit()), dpi=dpi)
 
 
 def _paint(scene: Scene, ax: Axes, room: Bbox) -> Axes:

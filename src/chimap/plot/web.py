@@ -1,6 +1,6 @@
 """Describe a map to the report's viewer, in plain lists and dicts. The viewer places nothing itself."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,6 @@ from chimap.plot.surround import Align, Caption, Part, legend_looks
 from chimap.translation import ENGLISH, current_language, mark, tr
 
 Json = dict[str, Any]
-Quotes = Callable[[tuple[str, ...]], Sequence[str]]
 # From this zoom on, the labels of the overview give way to those that appear as room opens.
 ZOOMED_FROM = 1.5
 # Coordinates are whole numbers, in this fraction of a pixel of the widest overview.
@@ -73,13 +72,13 @@ class _Table:
         return self.places[identity]
 
 
-def viewer_data(title: str, planes: Sequence[Sequence[Scene]], quotes: Quotes = lambda key: ()) -> Json:
+def viewer_data(title: str, planes: Sequence[Sequence[Scene]]) -> Json:
     """The data of one viewer, from each plane's scenes in ascending order of width.
 
     `points`, `sentences`, `looks` and `texts` are tables, whose rows are referred to by position. In a plane, y runs
     downwards, and a label is [point, text, right, down], the last two in pixels from the point to the box's centre.
     """
-    writer = _Writer(quotes)
+    writer = _Writer()
     written = [writer.plane(scenes) for scenes in planes]
     colours = {"ink": style.INK, "muted": style.MUTED, "axis": style.GREY, "rule": style.RULE, "grid": style.GRID}
     return {
@@ -97,9 +96,8 @@ def viewer_data(title: str, planes: Sequence[Sequence[Scene]], quotes: Quotes = 
 
 
 class _Writer:
-    def __init__(self, quotes: Quotes) -> None:
+    def __init__(self) -> None:
         self.points, self.sentences, self.looks, self.texts = _Table(), _Table(), _Table(), _Table()
-        self.quotes = quotes
         self.unit = 1.0
         self.positions: dict[tuple[int, int], int] = {}
 
@@ -134,9 +132,9 @@ class _Writer:
         return points
 
     def _detail(self, detail: Detail) -> list[object]:
-        """[name, is a word, [context], key, facts, quotes], where the last four are rows of `sentences`."""
-        quotes = self.quotes(detail.key) if detail.word else ()
-        texts = [detail.context], detail.key, detail.facts, quotes
+        """[name, is a word, [context], key, facts, quotes], where the last four are rows of `sentences`. The page adds
+        the quotes."""
+        texts = [detail.context], detail.key, detail.facts, ()
         return [detail.name, int(detail.word), *([self.sentences.place(text, text) for text in part] for part in texts)]
 
     def _layout(self, scene: Scene) -> Json:

@@ -1,12 +1,7 @@
-"""Fill the page's template, and write the maps as files."""
+"""Fill the page's template."""
 
 import math
-import re
-import unicodedata
-from dataclasses import replace
 from importlib.resources import files
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -15,7 +10,8 @@ from markupsafe import Markup
 from chimap.analysis.wording import counted, percent, quote
 from chimap.errors import collect_warnings
 from chimap.export.html.trend import lay_out
-from chimap.export.html.viewer import install_viewer, save_figures
+from chimap.export.html.viewer import install_viewer, map_image, with_quotes
+from chimap.export.maps import Drawings
 from chimap.narrative.document import Document, Row, Unit
 from chimap.narrative.tables import PEOPLE, everyone
 from chimap.translation import figure, speaking, spoken, tr, trn
@@ -50,14 +46,18 @@ def page_environment() -> "Environment":
     return environment
 
 
-def render_page(document: Document) -> str:
+def render_page(document: Document, drawings: Drawings | None = None) -> str:
     """The whole report as one HTML document, which needs no other file and no network."""
     with speaking(document.language):
-        return _page(document)
+        return _page(document, drawings or Drawings())
 
 
-def _page(document: Document) -> str:
+def _page(document: Document, drawings: Drawings) -> str:
     environment = page_environment()
+    environment.filters |= {
+        "map_image": lambda figure: map_image(drawings[figure].svg),
+        "map_data": lambda figure: with_quotes(figure, drawings[figure].viewer),
+    }
     environment.globals["document"] = document
     style, script = (
         (files(__package__) / "templates" / name).read_text("utf-8") for name in ("report.css", "report.js")
@@ -65,28 +65,6 @@ def _page(document: Document) -> str:
     # The readers of a page cannot act on what its fonts lack.
     with collect_warnings():
         return environment.get_template("report.html").render(style=style, script=script, quotes=quote("|").split("|"))
-
-
-def save_maps(document: Document, folder: str | PathLike[str]) -> None:
-    """Write each analysis's map as SVG and PNG, under its title, and its further maps as SVG.
-
-    A map that the page withholds is written too, so that the analyst can judge it.
-    """
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    for section in document.sections:
-        save_figures(section.figures, Path(folder), f"{section.number:02}-{file_stem(section.title)}")
-    if document.segments and document.segments.figure:
-        save_figures([replace(document.segments.figure, name="")], Path(folder), "segments")
-    for section in document.withheld:
-        section.figure.save(Path(folder) / f"{section.number:02}-{file_stem(section.title)}-withheld.svg")
-    for paths in document.waves.paths if document.waves else ():
-        save_figures([replace(paths, name="")], Path(folder), f"{paths.name}-{file_stem(paths.title)}")
-
-
-def file_stem(title: str) -> str:
-    """Only the letters and digits of a title, in any script, joined by hyphens."""
-    kept = "".join(letter if unicodedata.category(letter)[0] in "LMN" else "-" for letter in title.casefold())
-    return re.sub("-+", "-", kept).strip("-")[:48].rstrip("-") or "map"
 
 
 def _cells(row: Row, with_bars: bool = False) -> Markup:

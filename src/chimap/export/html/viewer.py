@@ -1,16 +1,13 @@
-"""What the map viewer's template (map.html) needs, and maps as files."""
+"""What the map viewer's template (map.html) needs."""
 
 import base64
 import re
-from collections.abc import Iterable
 from importlib.resources import files
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
 from chimap.narrative.figure import Figure
-from chimap.translation import speaking
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -21,7 +18,7 @@ _TAG, _STYLE, _DECIMALS = map(re.compile, (r"(?:\n *)?(<[^>]*>)", r'style="([^"]
 
 def install_viewer(environment: "Environment") -> None:
     """Let an environment's templates import map.html."""
-    environment.filters |= {"map_image": _image, "map_data": _data}
+    environment.filters |= {"map_data": lambda figure: with_quotes(figure, figure.viewer())}
     environment.globals |= {"map_style": lambda: _asset("viewer.css"), "map_script": viewer_script}
 
 
@@ -30,19 +27,12 @@ def viewer_script() -> Markup:
     return Markup('(() => {\n"use strict";\n') + Markup("\n").join(map(_asset, _SCRIPTS)) + Markup("})();")
 
 
-def save_figures(figures: Iterable[Figure], folder: Path, stem: str) -> None:
-    """Write the maps of one analysis in the study's formats, or else as SVG, and its main map as PNG too."""
-    for figure in figures:
-        for suffix in figure.settings.formats or (["svg"] if figure.name else ["svg", "png"]):
-            figure.save(folder / f"{stem}{'-' * bool(figure.name)}{figure.name}.{suffix}")
-
-
 def _asset(name: str) -> Markup:
     return Markup((files(__package__) / "templates" / "map" / name).read_text("utf-8"))
 
 
-def _image(figure: Figure) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(_compact(figure.svg.decode()).encode()).decode()
+def map_image(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(_compact(svg.decode()).encode()).decode()
 
 
 def _compact(svg: str) -> str:
@@ -58,8 +48,10 @@ def _compact(svg: str) -> str:
     return f"{body}<style>{rules}</style>{end}"
 
 
-def _data(figure: Figure) -> dict[str, object]:
-    from chimap.plot.web import viewer_data
-
-    with speaking(figure.language):
-        return viewer_data(figure.title, figure.scenes(), lambda key: figure.quotes(key[1], key[2]))
+def with_quotes(figure: Figure, viewer: dict[str, Any]) -> dict[str, Any]:
+    """A viewer's data, in which each word has some answers that use it."""
+    sentences, points = {text: place for place, text in enumerate(viewer["sentences"])}, []
+    for name, is_word, context, key, facts, _ in viewer["points"]:
+        quotes = figure.quotes(*(viewer["sentences"][place] for place in key[1:])) if is_word else ()
+        points.append([name, is_word, context, key, facts, [sentences.setdefault(q, len(sentences)) for q in quotes]])
+    return viewer | {"points": points, "sentences": list(sentences)}

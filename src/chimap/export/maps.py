@@ -1,0 +1,67 @@
+"""A report's maps, drawn once for the page and for their files, while the rest is being written."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from chimap.narrative.document import Document, Section
+from chimap.narrative.figure import Drawing, Figure, no_quotes
+from chimap.workers import Task
+
+
+class Drawings:
+    """Each figure's Drawing, which is begun as soon as the figure is known."""
+
+    def __init__(self) -> None:
+        self._tasks: dict[Figure, Task[Drawing]] = {}
+
+    def __getitem__(self, figure: Figure) -> Drawing:
+        return self._begun(figure, ()).result()
+
+    def begin(self, section: Section, is_shown: bool) -> None:
+        for _, figure, formats in _of_section(section, is_shown):
+            self._begun(figure, formats, is_shown)
+
+    def save(self, document: Document, folder: Path) -> None:
+        """Write each map under its title. One that the page withholds is written too, for the analyst to judge."""
+        folder.mkdir(parents=True, exist_ok=True)
+        tasks = [
+            (stem, self._begun(figure, formats, is_shown))
+            for is_shown, sections in ((True, document.sections), (False, document.withheld))
+            for section in sections
+            for stem, figure, formats in _of_section(section, is_shown)
+        ]
+        paths = document.waves.paths if document.waves else []
+        further = {f"{figure.name}-{file_stem(figure.title)}": figure for figure in paths}
+        further |= {"segments": document.segments.figure} if document.segments and document.segments.figure else {}
+        tasks += [(stem, self._begun(figure, _formats(figure, True))) for stem, figure in further.items()]
+        for stem, task in tasks:
+            for suffix, content in task.result().files.items():
+                (folder / f"{stem}.{suffix}").write_bytes(content)
+
+    def _begun(self, figure: Figure, formats: tuple[str, ...], is_on_page: bool = True) -> Task[Drawing]:
+        if figure not in self._tasks:
+            self._tasks[figure] = Task(partial(replace(figure, quotes=no_quotes).drawn, formats, is_on_page))
+        return self._tasks[figure]
+
+
+def _of_section(section: Section, is_shown: bool) -> Iterator[tuple[str, Figure, tuple[str, ...]]]:
+    """The stem of each map's files, the map, and their formats."""
+    stem = f"{section.number:02}-{file_stem(section.title)}"
+    if not is_shown:
+        yield f"{stem}-withheld", section.figure, ("svg",)
+    for figure in section.figures if is_shown else ():
+        yield f"{stem}-{figure.name}" if figure.name else stem, figure, _formats(figure, not figure.name)
+
+
+def _formats(figure: Figure, is_main: bool) -> tuple[str, ...]:
+    return figure.settings.formats or (("svg", "png") if is_main else ("svg",))
+
+
+def file_stem(title: str) -> str:
+    """Only the letters and digits of a title, in any script, joined by hyphens."""
+    kept = "".join(letter if unicodedata.category(letter)[0] in "LMN" else "-" for letter in title.casefold())
+    return re.sub("-+", "-", kept).strip("-")[:48].rstrip("-") or "map"
