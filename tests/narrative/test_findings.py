@@ -105,7 +105,7 @@ def test_a_change_between_files_opens_the_report(told, habits, tmp_path):
     for file, share in zip(files, (0.25, 0.6), strict=True):
         habits.assign(**{"Uses the app": np.where(np.arange(600) < 600 * share, "Yes", "No")}).to_csv(file, index=False)
     first = told(*files, questions=list(habits), by="(file)").findings[0]
-    assert "june" in first.heading and "“Yes” to “Uses the app”" in first.heading
+    assert first.heading == "Uses the app: Respondents in “june” are far more likely to answer “Yes”"
     assert [bar.value for bar in first.bars] == pytest.approx([0.6, 0.25])
 
 
@@ -168,4 +168,4 @@ def test_a_report_quotes_a_statement_whole_unless_it_was_named(told, habits, lea
     document = told(survey, method="mca", questions=[question.name for question in survey.questions])
     assert len(survey[name].label) <= 40
     assert document.questions[-1].title == (label or wording)
-    assert any(f"“{label or wording}”" in finding.heading for finding in every_finding(document))
+    assert any((label or wording) in finding.heading for finding in every_finding(document))

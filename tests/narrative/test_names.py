@@ -35,16 +35,16 @@ def test_a_stem_is_said_once_and_its_items_go_by_their_own_words(section):
     stem = "How likely is it that a late train was caused by"
     told = section([f"{stem} {cause}" for cause in CAUSES], LIKELY)
     top, *pairs = told.findings
-    assert top.heading == f"Under “{stem}”, “Strong wind” gets the most answers of “Somewhat likely” or “Very likely”"
+    assert top.heading == f"{stem}: 77% answer “Somewhat likely” or “Very likely” for “Strong wind”"
     assert [bar.label for bar in top.bars] == ["Strong wind", "A signal fault"]
-    assert pairs and all(stem not in pair.heading and pair.text.count(stem) == 1 for pair in pairs)
+    assert pairs and all(stem not in pair.text and pair.heading.count(stem) == 1 for pair in pairs)
     assert names_on_map(told) >= {cause.capitalize() for cause in CAUSES}
 
 
 def test_a_few_statements_are_whole_on_their_map_and_are_agreed_with(section):
     told = section(STATEMENTS, AGREE)
     assert names_on_map(told) == {"", *STATEMENTS}
-    assert told.findings[0].heading == f"People most often agree with “{STATEMENTS[0]}”"
+    assert told.findings[0].heading == f"77% agree with “{STATEMENTS[0]}”"
     assert "answer “Agree” or “Strongly agree”" in told.findings[0].text
 
 

@@ -56,7 +56,10 @@ class Banner:
         for groups in [*segments, *short[: _MOST_DEMOGRAPHICS - 1], *suited]:
             fits = len(chosen) < _MOST_DEMOGRAPHICS and len(groups) + sum(map(len, chosen)) <= MOST_COLUMNS
             if fits and not any(
-                groups is other or is_recode(compare(groups, other, survey.design), _SAME_GROUPS) for other in chosen
+                groups is other
+                or (groups[0].is_age and other[0].is_age)
+                or is_recode(compare(groups, other, survey.design), _SAME_GROUPS)
+                for other in chosen
             ):
                 chosen.append(groups)
         return [group for groups in suited if groups in chosen for group in groups]

@@ -19,8 +19,9 @@ class Choice:
             self.offered.setdefault(finding.heading, finding)
         self.held = [choice for choice in choices if choice.of in self.offered]
         self._shown = {
-            self.offered[choice.of]: replace(self.offered[choice.of], heading=choice.heading or choice.of)
+            finding: replace(finding, heading=choice.heading, lines=()) if choice.heading else finding
             for choice in self.held
+            for finding in [self.offered[choice.of]]
         }
         self.main = list(self._shown.values())
         self.advice = [_LAPSED.format(heading=quote(choice.of)) for choice in choices if choice not in self.held]

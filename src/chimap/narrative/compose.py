@@ -32,6 +32,7 @@ from chimap.narrative.findings import FEWEST_MAIN, MOST_MAIN, main_findings
 from chimap.narrative.glossary import glossary
 from chimap.narrative.group_findings import differences_by
 from chimap.narrative.notes import for_audience, on_topic
+from chimap.narrative.outcomes import outcomes
 from chimap.narrative.paths import path_figures
 from chimap.narrative.questions import result_of
 from chimap.narrative.sections import section_of
@@ -42,6 +43,7 @@ from chimap.narrative.themes import with_themes
 from chimap.narrative.tracking import Tracker
 from chimap.narrative.traits import Traits
 from chimap.narrative.trends import waves_of
+from chimap.narrative.uncompared import some
 from chimap.narrative.withheld import tried
 from chimap.survey import Survey
 from chimap.translation import in_english, mark, speaking, spoken, tr, trn
@@ -49,7 +51,6 @@ from chimap.variables import Key, Kind
 
 OnSection = Callable[[Section, bool], None]
 SYNTHETIC = mark("Synthetic data: no real person gave these answers.")
-_MOST_NAMED = 4
 _CAUSES = mark("That two answers go together does not mean that one causes the other.")
 _POOLED = mark("A finding that names no wave takes all the waves together.")
 _ASKED = mark("Percentages are of those who were asked and replied.")
@@ -78,9 +79,12 @@ def _compose(report: Report, on_section: OnSection) -> Document:
     # What most people said needs no map.
     counts = [replace(f, section=0) for section in withheld for f in section.findings if f.point is Point.COUNT]
     banner = _banner(report, source) if source else None
-    questions, differences, waves, themes = _questions(banner, evidence, sections) if banner else ([], [], None, [])
-    counts += themes
-    findings = main_findings([*(waves.main if waves else ()), *differences], sections, counts, source) or [
+    questions, differences, waves, first, further = (
+        _questions(banner, evidence, sections) if banner else ([], [], None, [], [])
+    )
+    counts += further
+    asked_for = [*(waves.main if waves else ()), *(differences if report.by else ())]
+    findings = main_findings(asked_for, first, sections, counts if report.by else [*counts, *differences], source) or [
         Finding(Point.CAUTION, tr("No difference is large and sure enough to state"), tr("The results follow."))
     ]
     # What qualifies a comparison stands beside it.
@@ -167,8 +171,10 @@ def _banner(report: Report, source: Traits) -> Banner:
 
 def _questions(
     banner: Banner, evidence: Sequence[Evidence], sections: Sequence[Section]
-) -> tuple[list[QuestionResult], list[Finding], Waves | None, list[Finding]]:
-    """The results; the differences that were asked for, or that make up for silent maps; the changes; the themes."""
+) -> tuple[list[QuestionResult], list[Finding], Waves | None, list[Finding], list[Finding]]:
+    """The results; the differences that were asked for, or that make up for silent maps; the changes; the outcomes;
+    and further findings that need no map.
+    """
     words, maps = {}, dict[str, list[int]]()
     for number, found in enumerate(evidence, 1):
         text = found.analysis.text
@@ -183,13 +189,17 @@ def _questions(
         counts = [tracker.with_sure_marks(tally, banner.parts.get(Key(tracker.wave.name), [])) for tally in counts]
     results = [result_of(tally, banner, maps.get(tally.question.name, [])) for tally in counts]
     results, themes = with_themes(banner.source.survey, banner.among, counts, results)
+    # Whoever names the maps has said what matters, and an outcome that pools the waves hides how it stands now.
+    is_open = not waves and (not evidence or any(found.analysis.optional for found in evidence))
+    first, further = outcomes(banner, counts) if is_open else ([], [])
+    further += themes
     if banner.by:
-        return results, differences_by(banner, counts), waves, themes
-    said = [finding for section in sections for finding in section.findings if finding.bars]
+        return results, differences_by(banner, counts), waves, first, further
+    said = [finding for section in sections for finding in section.findings if finding.bars] + first
     if len(said) >= FEWEST_MAIN:
-        return results, [], waves, themes
+        return results, [], waves, first, further
     more = [f for f in differences_by(banner, counts) if all(f.questions != other.questions for other in said)]
-    return results, more[: FEWEST_MAIN - len(said)], waves, themes
+    return results, more[: FEWEST_MAIN - len(said)], waves, first, further
 
 
 def _not_compared(report: Report) -> list[Finding]:
@@ -203,11 +213,6 @@ def _not_compared(report: Report) -> list[Finding]:
             for n in notes
         ]
     names = [quote(question.label) for question in apart]
-    listed = series(
-        names
-        if len(names) <= _MOST_NAMED
-        else [*names[:_MOST_NAMED], tr("{count:,} more", count=len(names) - _MOST_NAMED)]
-    )
     heading = trn(
         "{count:,} question could not be compared between the files",
         "{count:,} questions could not be compared between the files",
@@ -217,7 +222,7 @@ def _not_compared(report: Report) -> list[Finding]:
         Finding(
             Point.CAUTION,
             heading,
-            tr("Not every file has them, or the files word them differently: {listed}.", listed=listed),
+            tr("Not every file has them, or the files word them differently: {listed}.", listed=some(names)),
         )
     ]
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from chimap.analysis.wording import percent, quote
+from chimap.narrative.deeds import Deed
 from chimap.narrative.document import Bar, Finding, Label, Point, Row, Table, Unit
+from chimap.narrative.obvious import is_a_thing
 from chimap.narrative.tables import PEOPLE, everyone
 from chimap.narrative.traits import Form, Trait
 from chimap.tabulation import Comparison
@@ -14,7 +16,7 @@ from chimap.translation import labelled, mark, tr
 LEAST_GAP, LEAST_WORD_GAP = 0.08, 0.03
 # What is picked from many because it stands out must clear more than the usual bar.
 PICKED_Z = 3.3
-_FAR_GAP, _FAR_RATIO, _LONGEST_NAME = 0.2, 1.8, 32
+_FAR_GAP, _FAR_RATIO, _LONGEST_NAME = 0.2, 1.8, 60
 # A gap beyond this is no more worth reading: it is more likely to be obvious.
 _TELLING_GAP = 0.45
 OTHERS = mark("The others")
@@ -31,27 +33,27 @@ def contrast(
 ) -> Finding:
     """One cell of a comparison, in words. Under a `heading` of the caller's, the text says it all."""
     share, rest, base, rest_base = (float(a[0, 0]) for a in (cell.value, cell.rest, cell.base, cell.rest_base))
-    gap, deed = share - rest, trait.deed.apart_from(quote(group.label.heading))
+    gap, topic = share - rest, "" if heading else trait.topic
     if trait.form is not Form.WORD:
         others = tr("the others")
     elif trait.label.heading:
-        others = tr(
-            "the others who answered {question} in {language}",
-            question=quote(trait.subject),
-            language=trait.label.heading,
-        )
+        others = tr("the others who wrote in {language}", language=trait.label.heading)
     else:
-        others = tr("the others who answered {question}", question=quote(trait.subject))
-    among = tr("Of those who {verb}", verb=group.verb)
+        others = tr("the others who wrote an answer")
+    # Two boxes of one list stand under their question.
+    is_one_list = trait.form is group.form is Form.TICK and trait.topic == group.topic
+    given, deed = (each.deed.alone if is_one_list else each.deed for each in (group, trait))
+    among = tr("Of those who {verb}", verb=given.verb)
     if heading and gap > 0:
         text = mark("{among}, {share} also {verb}, against {rest} of {others}.")
     elif heading:
         text = mark("{among}, {share} {verb}, against {rest} of {others}.")
     else:
         is_far = abs(gap) >= _FAR_GAP and max(share, rest) >= _FAR_RATIO * min(share, rest)
-        to_verb = (trait.gist if trait.statement else deed).to_verb
-        heading = tr(_HEADINGS[gap > 0, is_far], who=_who(group), to_verb=to_verb)
-        among = among if _has_a_name(group) or group.statement else tr("Among them")
+        who = _who(group, given if is_one_list else group.gist)
+        heading = tr(_HEADINGS[gap > 0, is_far], who=who, to_verb=trait.gist.alone.to_verb)
+        needs_question = _has_a_name(group) and group.title == group.name and not group.is_gender
+        among = among if needs_question or group.statement else tr("Among them")
         text = (
             mark("{among}, {share} answer {answer}, against {rest} of {others}.")
             if trait.statement
@@ -60,20 +62,18 @@ def contrast(
     text = tr(
         text, among=among, share=percent(share), verb=deed.verb, answer=trait.name, rest=percent(rest), others=others
     )
-    name = (
-        group.name
-        if group.form is Form.ANSWER
-        else group.label.name
-        if group.form is Form.TICK
-        else labelled(group.label.name, group.name)
-    )
+    if group.form in (Form.HIGH, Form.LOW):
+        name = labelled(group.label.name, group.name)
+    else:
+        name = group.name if group.is_file or (group.form is Form.ANSWER and is_a_thing(group)) else group.title
     bars = Bar(name, share, base), Bar(tr(OTHERS), rest, rest_base)
     balance, reach = 4 * base * rest_base / (base + rest_base) ** 2, (base + rest_base) / len(trait.has)
-    interest = weight * min(abs(gap), _TELLING_GAP) * (balance * reach) ** 0.25
+    interest = weight * min(abs(gap), _TELLING_GAP) * (balance * reach) ** 0.5
     columns = [everyone(), group.as_group, Label(group.subject, tr(OTHERS))]
     counted = Label(trait.subject, trait.name)
     table = figures(counted, columns, [cell.overall[0], share, rest], [cell.overall_base[0], base, rest_base])
-    return Finding(point, heading, text, bars, table, (trait.point, group.point), group.part, interest)
+    found = Finding(point, heading, text, bars, table, (trait.point, group.point), group.part, interest)
+    return found.under(trait.topic if is_one_list else topic)
 
 
 def figures(counted: Label, columns: list[Label], shares: list[float], bases: list[float]) -> Table:
@@ -90,14 +90,14 @@ def figures_of_bars(counted: Label, bars: Sequence[Bar], heading: str = "") -> T
     return figures(counted, columns, [bar.value for bar in bars], [bar.base for bar in bars])
 
 
-def _who(group: Trait) -> str:
+def _who(group: Trait, deed: Deed) -> str:
     if group.is_file:
         return tr("Respondents in {name} are", name=quote(group.name))
-    return (
-        tr("The {title} group is", title=quote(group.title))
-        if _has_a_name(group)
-        else tr("Those who {verb} are", verb=group.gist.verb)
-    )
+    if group.is_age:
+        return tr("The {name} age group is", name=quote(group.name))
+    if _has_a_name(group):
+        return tr("The {title} group is", title=quote(group.title))
+    return tr("Those who {verb} are", verb=deed.verb)
 
 
 def _has_a_name(group: Trait) -> bool:

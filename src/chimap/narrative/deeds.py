@@ -11,6 +11,7 @@ class Act(Enum):
     """What completes "those who ...", and what completes "more likely ..."."""
 
     ANSWER = mark("answer {answer} to {question}"), mark("to answer {answer} to {question}")
+    GIVE = mark("answer {answer}"), mark("to answer {answer}")
     CHOOSE = mark("choose {answer}"), mark("to choose {answer}")
     CHOOSE_FOR = mark("choose {answer} for {question}"), mark("to choose {answer} for {question}")
     MENTION = mark("mention {answer}"), mark("to mention {answer}")
@@ -22,6 +23,7 @@ class Act(Enum):
     BELONG = mark("are in the segment {answer}"), mark("to be in the segment {answer}")
 
 
+_WITHOUT_QUESTION = {Act.ANSWER: Act.GIVE, Act.RATE: Act.GIVE, Act.CHOOSE_FOR: Act.CHOOSE, Act.MENTION_IN: Act.MENTION}
 _POOLED: Mapping[bool, str] = {
     False: mark("{verb}, or give a rare answer"),
     True: mark("{to_verb}, or give a rare answer"),
@@ -45,9 +47,10 @@ class Deed(NamedTuple):
     def to_verb(self) -> str:
         return self._worded(is_infinitive=True)
 
-    def apart_from(self, question: str) -> "Deed":
-        """Without a question that the sentence has named already."""
-        return self._replace(act=Act.CHOOSE) if (self.act, self.question) == (Act.CHOOSE_FOR, question) else self
+    @property
+    def alone(self) -> "Deed":
+        """Without its question, where that can be named apart."""
+        return self._replace(act=_WITHOUT_QUESTION.get(self.act, self.act))
 
     def _worded(self, is_infinitive: bool) -> str:
         words = tr(self.act.value[is_infinitive], answer=self.answer, question=self.question)

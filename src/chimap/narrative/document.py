@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
@@ -12,7 +12,7 @@ import pandas as pd
 
 from chimap.analysis.wording import percent
 from chimap.narrative.figure import Figure, points_of
-from chimap.translation import current_language, figure, tr
+from chimap.translation import current_language, figure, labelled, tr
 from chimap.variables import Key
 
 
@@ -172,6 +172,8 @@ class Finding:
         The chart of a change between waves, to draw in place of `bars`.
     ranking : tuple of Bar
         All that `bars` were picked from, the highest first.
+    lines : tuple of str
+        Its heading in two parts, the question and the statement; or empty.
     """
 
     point: Point
@@ -185,6 +187,13 @@ class Finding:
     section: int = 0
     trend: Trend | None = None
     ranking: tuple[Bar, ...] = ()
+    lines: tuple[str, ...] = ()
+
+    def under(self, question: str) -> "Finding":
+        """With its question, if any, before a heading that does not name it."""
+        if not (question := question.lstrip("¿").rstrip(" ?:.")):
+            return self
+        return replace(self, heading=labelled(question, self.heading), lines=(labelled(question, ""), self.heading))
 
     @property
     def points(self) -> list[Key]:

@@ -19,6 +19,8 @@ from chimap.translation import mark, tr
 FEWEST_MAIN, MOST_MAIN, _MOST_MAIN_BY = 3, 5, 3
 # Beyond the fewest, a main finding must hold this much interest. The others are what it keeps beside a like one.
 _LEAST_INTEREST, _SAME_MAP, _SAME_POINT, _SAME_GROUPS, _IN_DOUBT = 0.04, 0.45, 0.65, 0.6, 0.5
+# A heading of more letters than this is read less readily.
+_SHORT_HEADING = 100
 _ONLY = {
     Cause.TICKS: mark(
         "People differ in how many boxes they tick. Beyond that, the map shows no more than chance would."
@@ -86,19 +88,27 @@ def _names(finding: Finding) -> set[str]:
 
 
 def main_findings(
-    asked_for: Sequence[Finding], sections: Sequence[Section], counts: Sequence[Finding], source: Traits | None
+    asked_for: Sequence[Finding],
+    outcomes: Sequence[Finding],
+    sections: Sequence[Section],
+    counts: Sequence[Finding],
+    source: Traits | None,
 ) -> list[Finding]:
-    """The differences that were asked for, then the findings that tell most and repeat each other least.
+    """The differences that were asked for, the outcomes, then the findings that tell most and repeat each other least.
 
-    `counts` are those of the analyses that have no map.
+    `counts` are further findings, which have no map.
     """
     firsts = list({finding.by: finding for finding in reversed(asked_for)}.values())[::-1]
     chosen = list(dict.fromkeys([*firsts, *asked_for]))[: min(max(_MOST_MAIN_BY, len(firsts)), MOST_MAIN)]
+    chosen = [finding for finding in asked_for if finding in chosen]
     candidates = [finding for section in sections for finding in section.findings] + list(counts)
     biased = {finding.section for finding in candidates if finding.point is Point.BIAS}
+    mapped = {finding.keys: finding for finding in candidates if finding.point is Point.COUNT}
+    chosen += [mapped.get(finding.keys, finding) for finding in outcomes][: MOST_MAIN - len(chosen)]
 
     def interest(finding: Finding) -> float:
         value = finding.interest * (_IN_DOUBT if finding.section in biased else 1)
+        value *= min(_SHORT_HEADING / len(finding.heading), 1)
         for name in finding.questions if source else ():
             value *= _IN_DOUBT if source and not source.reads_well(name) else 1
         for other in chosen:
@@ -116,5 +126,4 @@ def main_findings(
         chosen.append(best)
     # Where there is little to say, the reader is told why.
     empty = [finding for finding in candidates if finding.point is Point.CAUTION]
-    chosen += empty[: max(FEWEST_MAIN - len(chosen), 0)]
-    return [finding for finding in (*asked_for, *candidates) if finding in chosen]
+    return chosen + empty[: max(FEWEST_MAIN - len(chosen), 0)]

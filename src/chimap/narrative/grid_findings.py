@@ -14,7 +14,7 @@ from chimap.narrative.evidence import Evidence
 from chimap.narrative.tables import PEOPLE
 from chimap.tabulation import LEVEL, Comparison
 from chimap.tabulation.grids import Stacked
-from chimap.translation import tr
+from chimap.translation import tr, trn
 
 _MOST_LEADERS, _MOST_OBJECTS, _MOST_PAIRS = 4, 5, 4
 # A lead of a few points counts if it is over a small share, as a small brand's are.
@@ -157,7 +157,12 @@ def pair_findings(evidence: Evidence) -> Iterator[Finding]:
         heading = tr("No two differ clearly from each other")
         text = tr("Taken together they differ, but the sample is too small to say which.")
     elif few is alike:
-        heading = tr("{count:,} of the {total:,} pairs differ clearly", count=len(apart), total=total)
+        heading = trn(
+            "{count:,} of the {total:,} pairs differs clearly",
+            "{count:,} of the {total:,} pairs differ clearly",
+            len(apart),
+            total=total,
+        )
         text = tr("These answers do not tell apart: {listed}.", listed=listed)
     else:
         heading = tr("Of the {total:,} pairs, most are not told apart", total=total)

@@ -6,6 +6,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.lexicon import is_no, is_yes, plain
+from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.traits import Form, Trait, Traits
 from chimap.tabulation import Comparison
@@ -17,8 +18,8 @@ _SAME_QUESTION, _SAME_IF_ALIKE = 0.8, 0.6
 _SHARED_WORDS, _NEARLY_ALL = 0.6, 0.98
 # The same for two questions as wholes, by their canonical correlation; the lower one if they name one subject.
 _SAME_ANSWERS, _SAME_IF_NAMED, _LONG_WORD = 0.8, 0.65, 5
-# Less is learnt from one brand named twice, from who a group is made of, and from a no.
-_ECHO, _DEMOGRAPHIC, _NEGATIVE = 0.3, 0.2, 0.8
+# Less is learnt from one brand named twice, from who a group is made of, from a no, and from a "somewhat".
+_ECHO, _DEMOGRAPHIC, _NEGATIVE, _INNER_STEP = 0.3, 0.2, 0.8, 0.4
 
 
 def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table: Comparison, cells: Booleans) -> Floats:
@@ -41,6 +42,7 @@ def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table:
         else:
             found[row, column] = 1
         found[row, column] *= plainness(trait) * plainness(group)
+        found[row, column] *= _INNER_STEP if _is_inner_step(source, trait) or _is_inner_step(source, group) else 1
     return found
 
 
@@ -65,6 +67,12 @@ def is_recode(table: Comparison, least: float = _NEARLY_ALL) -> bool:
     return bool(len(shares) > 1 and max(decided, ratio(people.max(axis=1).sum(), people.sum(), 0.0)) >= least)
 
 
+def _is_inner_step(source: Traits, trait: Trait) -> bool:
+    if trait.form is not Form.ANSWER or not trait.is_step or trait.is_group:
+        return False
+    return trait.key.option in source.survey[trait.part.variable].valid_options[1:-1]
+
+
 def _has_empty_corner(table: Comparison) -> Booleans:
     share = ratio(table.value * table.base + table.rest * table.rest_base, table.base + table.rest_base)
     corners = [ratio(side, share) for side in (table.value, table.rest)]
@@ -76,15 +84,15 @@ def _are_one_question(source: Traits, first: Trait, second: Trait) -> bool:
     """Whether two questions ask one thing in other words, although no single pair of their answers gives it away."""
     if first.part.variable == second.part.variable:
         return False
-    ours, theirs = ({w for w in plain(trait.subject).split() if len(w) >= _LONG_WORD} for trait in (first, second))
-    return source.correlation(first.part, second.part) >= (_SAME_IF_NAMED if len(ours & theirs) > 1 else _SAME_ANSWERS)
+    least = _SAME_IF_NAMED if _name_one_subject(first, second) else _SAME_ANSWERS
+    return source.correlation(first.part, second.part) >= least
 
 
 def _read_alike(first: Trait, second: Trait) -> bool:
-    """Whether two questions name the same thing, such as a brand, or have nearly the same words."""
+    """Whether two questions name the same thing, such as a brand, have nearly the same words, or rate one subject."""
     if first.part.variable == second.part.variable:
         return False
-    things = [plain(trait.key.option) for trait in (first, second) if _is_a_thing(trait)]
+    things = [plain(trait.key.option) for trait in (first, second) if is_a_thing(trait)]
     if (
         len(things) == 2
         and all(things)
@@ -92,10 +100,17 @@ def _read_alike(first: Trait, second: Trait) -> bool:
     ):
         return True
     ours, theirs = (set(plain(trait.subject).split()) for trait in (first, second))
-    return len(ours & theirs) > 2 and len(ours & theirs) >= _SHARED_WORDS * len(ours | theirs)
+    is_reworded = len(ours & theirs) > 2 and len(ours & theirs) >= _SHARED_WORDS * len(ours | theirs)
+    return is_reworded or (first.form is Form.ANSWER and first.is_step and _name_one_subject(first, second))
 
 
-def _is_a_thing(trait: Trait) -> bool:
+def _name_one_subject(first: Trait, second: Trait) -> bool:
+    ours, theirs = ({w for w in plain(trait.subject).split() if len(w) >= _LONG_WORD} for trait in (first, second))
+    return len(ours & theirs) > 1
+
+
+def is_a_thing(trait: Trait) -> bool:
+    """Whether an answer names something, as a brand does; "Yes", "Good" and "Under 11" do not."""
     option = trait.key.option
     is_named = trait.form in (Form.ANSWER, Form.TICK) and not trait.is_step and any(map(str.isalpha, option))
-    return is_named and not (is_yes(option) or is_no(option))
+    return is_named and not (is_yes(option) or is_no(option) or is_amount(option))

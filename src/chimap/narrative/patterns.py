@@ -16,9 +16,9 @@ from chimap.tabulation import Comparison
 from chimap.translation import mark, tr
 from chimap.variables import Key
 
-_LEAST_SHARE, _MOST_PATTERNS, _MOST_ROWS, _LONGEST_HEADING = 0.2, 3, 100, 130
+_LEAST_SHARE, _MOST_PATTERNS, _MOST_ROWS, _LONGEST_HEADING = 0.2, 3, 100, 100
 # The items of one scale or list nearly always go together.
-_ACROSS, _WITHIN = 0.9, 0.6
+_ACROSS, _WITHIN = 0.7, 0.35
 # Headings for items that go opposite ways, and for items that go together.
 _RANKED = (
     mark("People who rank {first} high tend to rank {others} low"),
@@ -31,10 +31,6 @@ _TICKED = (
 _ANSWERED = (
     mark("Answers to {first} and {others} tend to go opposite ways"),
     mark("Answers to {first} go together with those to {others}"),
-)
-_NUMBERS = (
-    mark("The higher {first}, the lower {second} tends to be"),
-    mark("The higher {first}, the higher {second} tends to be"),
 )
 
 
@@ -62,7 +58,7 @@ def _among(evidence: Evidence, axes: Sequence[tuple[list[Trait], list[Trait]]]) 
             within = score * np.outer(end, end)
             for parts in said:
                 told = np.array([trait.part in parts for trait in traits])
-                within[np.outer(told, told)] = 0
+                within[told] = within[:, told] = 0
             if within.max() > 0 and len(said) < _MOST_PATTERNS:
                 row, column = map(int, np.unravel_index(within.argmax(), within.shape))
                 family = [column, row]
@@ -93,7 +89,7 @@ def _pair(family: list[Trait], cell: Comparison, weight: float, topic: str) -> F
     (given, trait), together = family[:2], bool(cell.value[0, 0] > cell.rest[0, 0])
     is_one_scale = all((member.form, member.name) == (Form.HIGH, given.name) for member in family)
     heading = ""
-    names = [quote(each.statement or (each.label.name if topic else each.subject)) for each in family]
+    names = [quote(each.label.name if topic else each.subject) for each in family]
     if is_one_scale and not given.statement:
         template = (_RANKED if given.part.option else _ANSWERED)[together]
         headings = [tr(template, first=names[0], others=series(names[1:count])) for count in (4, 3, 2)]
@@ -103,25 +99,17 @@ def _pair(family: list[Trait], cell: Comparison, weight: float, topic: str) -> F
     elif given.form is trait.form is Form.HIGH and not (
         given.is_step or trait.is_step or given.part.option or trait.part.option
     ):
-        heading = tr(_NUMBERS[together], first=names[0], second=names[1])
+        heading = tr(_ANSWERED[together], first=quote(given.subject), others=quote(trait.subject))
     is_within = (
         is_one_scale or given.part.variable == trait.part.variable or (given.is_step and given.name == trait.name)
     )
     found = contrast(Point.PATTERN, trait, given, cell, weight * (_WITHIN if is_within else _ACROSS), heading)
     if not (is_one_scale and given.is_step):
         return found
-    first, second, share, rest = names[0], names[1], percent(cell.value[0, 0]), percent(cell.rest[0, 0])
     text = tr(
-        "Of those who answer {name} to {first}, {share} do so to {second}, against {rest} of the others.",
+        "Of those who answer {name} to the first, {share} do so to the second, against {rest} of the others.",
         name=given.name,
-        first=first,
-        share=share,
-        second=second,
-        rest=rest,
+        share=percent(cell.value[0, 0]),
+        rest=percent(cell.rest[0, 0]),
     )
-    return replace(
-        found,
-        text=tr("Both are part of {topic}. {text}", topic=quote(topic), text=text)
-        if topic and not given.statement
-        else text,
-    )
+    return replace(found, text=text).under("" if given.statement else topic)

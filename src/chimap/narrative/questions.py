@@ -85,7 +85,7 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     elif question.is_written:
         who = trn("{count:,} person who wrote an answer", "{count:,} people who wrote an answer", people)
     elif are_boxes:
-        who = trn("{count:,} person who were asked", "{count:,} people who were asked", people)
+        who = trn("{count:,} person who was asked", "{count:,} people who were asked", people)
     else:
         who = trn("{count:,} person who replied", "{count:,} people who replied", people)
     who = tr("up to {who}", who=who) if varies else who

@@ -12,6 +12,7 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.study.model import Study
 from chimap.analysis.themes import terms_of
 from chimap.analysis.wording import percent, quote, series
+from chimap.lexicon import is_nothing
 from chimap.lexicon.shortening import clip
 from chimap.narrative.contrasts import figures_of_bars
 from chimap.narrative.document import Bar, Finding, Label, Listing, Point, QuestionResult
@@ -22,7 +23,7 @@ from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
 from chimap.text.languages import language_name
 from chimap.themes.frame import NO_THEME
 from chimap.themes.terms import Terms
-from chimap.translation import figure, in_english, later, mark, phrase, spoken, tr
+from chimap.translation import figure, in_english, later, mark, phrase, spoken, tr, trn
 from chimap.variables import Key
 from chimap.variables.coded import Coded, Themes
 
@@ -71,7 +72,7 @@ class ThemeReport:
     @property
     def _subject(self) -> str:
         source = self.survey[self._recipe.sources[0].variable]
-        return quote(source.title(Key(source.name)))
+        return source.title(Key(source.name))
 
     def result(self, plain: QuestionResult) -> QuestionResult:
         """The question's result, with every theme from the commonest down, and what each is made of."""
@@ -98,36 +99,35 @@ class ThemeReport:
 
     def findings(self) -> Iterator[Finding]:
         """The commonest themes, and the common words that the frame has not met."""
-        name, bars = self.themes.question.name, [self._bars[theme] for theme in self._ranked[:_MOST_LISTED]]
+        ranked = [theme for theme in self._ranked if not is_nothing(theme)][:_MOST_LISTED]
+        name, bars = self.themes.question.name, [self._bars[theme] for theme in ranked]
         if len(bars) < 2 or bars[0].base < SMALL_BASE:
             return
         errors = dict(zip(self._bars, self.tally.comparison.overall_error, strict=True))
-        first = self._ranked[0]
+        first = ranked[0]
         tied = [
             quote(theme)
-            for theme, bar in zip(self._ranked, bars, strict=False)
+            for theme, bar in zip(ranked, bars, strict=True)
             if theme == first or bars[0].value - bar.value <= 2 * np.hypot(errors[first], errors[theme])
         ]
-        heading = (
-            tr("{names} are the commonest themes in answers to {subject}", names=series(tied), subject=self._subject)
-            if len(tied) > 1
-            else tr("{tied} is the commonest theme in answers to {subject}", tied=tied[0], subject=self._subject)
+        heading = trn(
+            "{names} is the commonest theme", "{names} are the commonest themes", len(tied), names=series(tied)
         )
         listed = series(f"{quote(bar.label)} ({percent(bar.value)})" for bar in bars)
         text = tr("Of those who wrote an answer, most often mentioned are {listed}.", listed=listed)
         if NO_THEME in self._bars:
             text += " " + tr("{share} wrote something that fits no theme.", share=percent(self._bars[NO_THEME].value))
-        keys = tuple(Key(name, option=theme) for theme in self._ranked[:_MOST_LISTED])
+        keys = tuple(Key(name, option=theme) for theme in ranked)
         reach = (bars[0].base / self.survey.respondents) ** 0.5
         interest = (
             _OF_WHAT_IS_ASKED if self._recipe.is_stated else _INTEREST * reach * min(bars[0].value / _COMMON_THEME, 1)
         )
         table = figures_of_bars(Label("", tr("Mention it")), bars)
-        yield Finding(Point.COUNT, heading, text, tuple(bars), table, keys, interest=interest)
+        yield Finding(Point.COUNT, heading, text, tuple(bars), table, keys, interest=interest).under(self._subject)
         if new := self._new_words()[:_MOST_LISTED]:
             heading = tr(
                 "New in answers to {subject}: {names}",
-                subject=self._subject,
+                subject=quote(self._subject),
                 names=series(quote(bar.label) for bar in new),
             )
             listed = series(f"{quote(bar.label)} ({percent(bar.value)})" for bar in new)

@@ -1,6 +1,7 @@
 """Findings on what is most often said."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -13,89 +14,96 @@ from chimap.narrative.evidence import Evidence
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.detect.naming import has_wording
 from chimap.survey.open_answers import frames_of
-from chimap.tabulation import SMALL_BASE
+from chimap.tabulation import SMALL_BASE, Comparison
 from chimap.translation import tr, trn
 from chimap.variables import Question
 
 _MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
-_INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.15
+_INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.25
 
 
-class _Count(NamedTuple):
+class Count(NamedTuple):
+    """The share of everyone who has a trait."""
+
     trait: Trait
     share: float
     base: float
     error: float
 
-    def is_above(self, other: "_Count") -> bool:
-        return bool(self.share - other.share > _CLEAR_Z * np.hypot(self.error, other.error))
+    def is_above(self, other: "Count") -> bool:
+        # Answers to one question exclude each other, so their gap varies more than that of two unrelated shares.
+        are_rivals = self.trait.part == other.trait.part and self.trait.form is not Form.WORD
+        odds = self.share * other.share / (1 - self.share) / (1 - other.share)
+        opposed = 2 * self.error * other.error * odds**0.5 * are_rivals
+        return bool(self.share - other.share > _CLEAR_Z * np.sqrt(self.error**2 + other.error**2 + opposed))
 
     def __str__(self) -> str:
         return f"{quote(self.trait.label.name)} ({percent(self.share)})"
 
 
+def counts_of(traits: Sequence[Trait], table: Comparison) -> list[Count]:
+    """Those of a comparison's rows that can be told, the highest first."""
+    counts = map(Count, traits, table.overall, table.overall_base, table.overall_error)
+    return sorted((c for c in counts if 0 < c.share < 1 and c.base >= SMALL_BASE), key=lambda count: -count.share)
+
+
 def toplines(evidence: Evidence) -> Iterator[Finding]:
     """The most used words, the most ticked boxes, or the two items of a scale that lie furthest apart."""
-    table, rows = evidence.comparison, evidence.rows
-    if table is None or not rows or evidence.is_table:
+    table, rows, survey = evidence.comparison, evidence.rows, evidence.survey
+    if table is None or survey is None or not rows or evidence.is_table:
         return
-    counts = list(map(_Count, rows, table.overall, table.overall_base, table.overall_error))
-    counts = sorted(
-        (c for c in counts if c.trait.telling and 0 < c.share < 1 and c.base >= SMALL_BASE),
-        key=lambda count: -count.share,
-    )
+    counts = [count for count in counts_of(rows, table) if count.trait.telling]
     if rows[0].form is Form.WORD and counts:
         # Themes that were asked for count the same answers better.
-        if not any(recipe.is_stated for recipe in frames_of(evidence.survey, rows[0].key.variable).values()):
+        if not any(recipe.is_stated for recipe in frames_of(survey, rows[0].key.variable).values()):
             yield _words(counts, evidence.analysis.text.question.wording if evidence.analysis.text else "")
     elif rows[0].form is Form.TICK:
         boxes = [count for count in counts if count.trait.part.variable == rows[0].part.variable]
-        yield from [_boxes(boxes, evidence.analysis.questions)] if len(boxes) > 2 else []
-    elif len(counts) > 2 and {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
-        most, *_, least = counts
-        if most.share - least.share >= LEAST_GAP and most.is_above(least):
-            yield _items(counts, evidence.items[0])
+        yield from [commonest(boxes, survey[rows[0].part.variable])] if len(boxes) > 2 else []
+    elif {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
+        yield from extremes(counts, evidence.items[0])
 
 
-def _leaders(counts: list[_Count]) -> tuple[str, bool]:
-    """Those that cannot be told from the first, and whether there are several."""
-    tied = [count for count in counts[:_MOST_LISTED] if not counts[0].is_above(count)] or counts[:1]
-    return series(quote(count.trait.label.name) for count in tied), len(tied) > 1
+def _tied(counts: list[Count]) -> list[Count]:
+    """The first, and those that cannot be told from it."""
+    return counts[:1] + list(takewhile(lambda count: not counts[0].is_above(count), counts[1:_MOST_LISTED]))
 
 
-def _boxes(counts: list[_Count], questions: Sequence[Question]) -> Finding:
-    (names, several), shown = _leaders(counts), counts[:_MOST_LISTED]
-    text = tr("People could choose several. The three most chosen are {names}.", names=series(map(str, shown)))
-    # A list on which nothing stands out says little.
-    weight = min((counts[0].share - counts[-1].share) / _WIDE_GAP, 1)
-    first = counts[0].trait
-    is_worded = all(has_wording(question) for question in questions if question.name == first.part.variable)
-    question = quote(first.label.heading)
-    if is_worded:
-        heading = (
-            tr("{names} are the most common answers to {question}", names=names, question=question)
-            if several
-            else tr("{names} is the most common answer to {question}", names=names, question=question)
-        )
-    elif several:
-        heading = tr("{names} are the most common answers in a list of {count}", names=names, count=len(counts))
+def commonest(counts: list[Count], question: Question) -> Finding:
+    """The answers, or the boxes, that lead a question."""
+    tied, shown, (first, share, *_) = _tied(counts), counts[:_MOST_LISTED], counts[0]
+    if len(tied) > 1:
+        heading = tr("{names} lead", names=series(map(str, tied)))
+        said = [tr("They are too close to say which is first.")]
     else:
-        heading = tr("{names} is the most common answer in a list of {count}", names=names, count=len(counts))
-    return _finding(heading, text, shown, counts, weight)
+        heading, said = tr("{name} leads, with {share}", name=quote(first.label.name), share=percent(share)), []
+    if rest := shown[len(tied) :]:
+        said.append(trn("Next comes {names}.", "Next come {names}.", len(rest), names=series(map(str, rest))))
+    said += [tr("Several answers were possible.")] * (first.form is Form.TICK)
+    # A list on which nothing stands out says little.
+    found = _finding(heading, " ".join(said), shown, counts, min((share - counts[-1].share) / _WIDE_GAP, 1))
+    is_worded = has_wording(question) or first.form is not Form.TICK
+    return found.under(first.label.heading if is_worded else tr("A list of {count} answers", count=len(counts)))
 
 
-def _words(counts: list[_Count], wording: str) -> Finding:
-    by_language: dict[str, list[_Count]] = {}
+def sides(counts: list[Count]) -> Finding:
+    """The two ends of a scale, or the two commonest answers to a question of opinion."""
+    return _finding(share_who(counts[0]), f"{share_who(counts[1])}.", counts, counts, 1)
+
+
+def share_who(count: Count) -> str:
+    """How many give an answer, or any of those at one end of a scale."""
+    answer = count.trait.name if count.trait.form in (Form.HIGH, Form.LOW) else quote(count.trait.label.name)
+    return tr("{share} answer {answer}", share=percent(count.share), answer=answer)
+
+
+def _words(counts: list[Count], wording: str) -> Finding:
+    by_language: dict[str, list[Count]] = {}
     for count in sorted(counts, key=lambda count: -count.base):
         by_language.setdefault(count.trait.label.heading, []).append(count)
     (language, main), *_ = by_language.items()
-    names, several = _leaders(main)
-    question = quote(main[0].trait.subject)
-    heading = (
-        tr("{names} come up most often in answers to {question}", names=names, question=question)
-        if several
-        else tr("{names} comes up most often in answers to {question}", names=names, question=question)
-    )
+    tied = [quote(count.trait.label.name) for count in _tied(main)]
+    heading = trn("{names} comes up most often", "{names} come up most often", len(tied), names=series(tied))
     text = " ".join(
         trn(
             "Among {writers}, the commonest word is {words}.",
@@ -119,44 +127,36 @@ def _words(counts: list[_Count], wording: str) -> Finding:
         main[:_MOST_LISTED],
         main,
         weight,
-    )
+    ).under(main[0].trait.subject)
 
 
-def _items(counts: list[_Count], topic: str) -> Finding:
-    most, least, n_items = counts[0], counts[-1], len(counts)
-    first, counted = quote(most.trait.label.name), most.trait.name
-    if most.trait.statement or not most.trait.is_step:
-        heading = tr("People most often {verb}", verb=most.trait.gist.verb)
-    elif topic:
-        heading = tr(
-            "Under {topic}, {first} gets the most answers of {counted}",
-            topic=quote(topic),
-            first=first,
-            counted=counted,
-        )
-    else:
-        heading = tr("{first} gets the most answers of {counted}", first=first, counted=counted)
+def extremes(counts: list[Count], topic: str) -> Iterator[Finding]:
+    """The first and the last of several items of one scale, if they lie clearly apart."""
+    if (
+        len(counts) < _MOST_LISTED
+        or counts[0].share - counts[-1].share < LEAST_GAP
+        or not counts[0].is_above(counts[-1])
+    ):
+        return
+    (most, *_, least), first = counts, counts[0].trait
+    share = percent(most.share)
     text = tr(
-        "It reaches {share}. Last of the {n_items} items comes {least}.",
-        share=percent(most.share),
-        n_items=n_items,
-        least=least,
+        "That is the highest share among the {count} items. The lowest is for {least}.", count=len(counts), least=least
     )
-    if most.trait.statement:
-        text = tr(
-            "{share} answer {counted}. Last of the {n_items} items comes {least}.",
-            share=percent(most.share),
-            counted=counted,
-            n_items=n_items,
-            least=least,
-        )
-    return _finding(heading, text, [most, least], counts, min((most.share - least.share) / _WIDE_GAP, 1))
+    if first.statement or not first.is_step:
+        heading, topic = tr("{share} {verb}", share=share, verb=first.gist.verb), ""
+        text = f"{tr('They answer {answer}.', answer=first.name)} {text}" if first.statement else text
+    else:
+        heading = tr("{share} answer {answer} for {item}", share=share, answer=first.name, item=quote(first.label.name))
+    yield _finding(heading, text, [most, least], counts, min((most.share - least.share) / _WIDE_GAP, 1)).under(topic)
 
 
-def _finding(heading: str, text: str, counts: list[_Count], every: list[_Count], weight: float) -> Finding:
+def _finding(heading: str, text: str, counts: list[Count], every: list[Count], weight: float) -> Finding:
     first = counts[0].trait
     bars, ranking = (tuple(Bar(c.trait.label.name, c.share, c.base) for c in some) for some in (counts, every))
-    counted = Label("", {Form.WORD: tr("Mention it"), Form.TICK: tr("Tick it")}.get(first.form, first.name))
+    names = {Form.WORD: tr("Mention it"), Form.TICK: tr("Tick it")}
+    is_one_part = first.part == counts[-1].trait.part
+    counted = Label("", names.get(first.form, tr("Give this answer") if is_one_part else first.name))
     table = figures_of_bars(counted, bars)
     interest = weight * _INTEREST * (counts[0].base / len(first.has)) ** 0.5
     keys = tuple(count.trait.point for count in counts)

@@ -1,5 +1,6 @@
 """Any answer as something that a respondent has or has not, so that all findings are percentages of one kind."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,9 +12,10 @@ import numpy as np
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.wording import quote, series, spelled
-from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number
+from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number, plain
 from chimap.lexicon.shortening import LONGEST_TITLE, Questionnaire, brief, tidy
 from chimap.lexicon.steps import is_agreement
+from chimap.lexicon.vocabulary import words
 from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Label
 from chimap.survey import Survey
@@ -94,6 +96,25 @@ class Trait(Answer):
             return self.label.name
         is_clear = self.is_group and not (is_yes(self.name) or is_no(self.name) or any(map(str.isdecimal, self.name)))
         return self.name if is_clear else labelled(self.as_group.heading.rstrip("?:"), self.name)
+
+    @property
+    def topic(self) -> str:
+        """The question that `gist.alone` leaves unsaid, if any."""
+        if self.form is Form.WORD:
+            return self.subject
+        return "" if self.gist.alone == self.gist else self.label.heading if self.form is Form.TICK else self.subject
+
+    @property
+    def is_age(self) -> bool:
+        """Whether it is an age group. Four digits are a year of birth."""
+        return self._is_about("age") and bool(re.fullmatch(r"\D*(?:\d{1,2}(?:\D+|$)){1,2}", self.name))
+
+    @property
+    def is_gender(self) -> bool:
+        return self._is_about("gender")
+
+    def _is_about(self, subject: str) -> bool:
+        return self.is_group and bool(words(f"roles.{subject}").search(plain(self.subject)))
 
     @property
     def is_file(self) -> bool:
@@ -235,8 +256,8 @@ class Traits:
                 tr("Ranked first"),
                 tr("{heading}: ranked first", heading=heading),
             )
-        words = self.subject(part), state, deed, Label(heading, name), _tells(part.option, question.non_answers)
-        return self._comparable(question, [Trait(part, box.has, box.base, Form.TICK, part, *words) for box in answers])
+        named = self.subject(part), state, deed, Label(heading, name), _tells(part.option, question.non_answers)
+        return self._comparable(question, [Trait(part, box.has, box.base, Form.TICK, part, *named) for box in answers])
 
     def recoded(self, part: Key, breakdown: Breakdown) -> list[Trait]:
         """Categories that no question offers, such as a number's bands, the files or clusters."""
@@ -279,9 +300,9 @@ class Traits:
             is_alone, counted = len(question.keys) == 1, spoken(option)
             label = Label(counted, subject) if is_alone else Label(labelled(self.title(question), counted), short)
             key = Key(part.variable, part.item or part.option, option)
-            words = subject, counted, Deed(act, counted, name), label
+            named = subject, counted, Deed(act, counted, name), label
             is_step = question.kind is Kind.SCALE
-            found.append(Trait(key, has, base, form, part, *words, True, is_group, is_step, statement=statement))
+            found.append(Trait(key, has, base, form, part, *named, True, is_group, is_step, statement=statement))
         return self._comparable(question, found)
 
     def comparable(self, question: Question) -> Booleans:

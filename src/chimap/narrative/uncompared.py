@@ -54,13 +54,13 @@ def _rows(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
         question, answers = source.survey[name], [key for skip in skips for key in skip.answers]
         parts = answers if obstacle is Obstacle.NOT_OFFERED else [skip.part for skip in skips]
         is_whole = obstacle is not Obstacle.NOT_OFFERED and len(parts) >= len(question.keys)
-        lone = _some(list(dict.fromkeys(quote(key.option) for key in answers)))
+        lone = some(list(dict.fromkeys(quote(key.option) for key in answers)))
         is_lone = obstacle is Obstacle.OTHER_OPTIONS and bool(answers)
         reason = _LONE_ANSWERS if is_lone else _REASONS[obstacle]
         listed = series(names[wave] for wave in (range(len(names)) if is_lone else waves))
         whole_items = {item for item, n in Counter(key.item for key in parts).items() if n == len(question.options) > 1}
         shown = (Key("", key.item, "" if key.item in whole_items else key.option) for key in parts)
-        named = "" if is_whole else _some(list(dict.fromkeys(map(quote, shown))))
+        named = "" if is_whole else some(list(dict.fromkeys(map(quote, shown))))
         yield source.title(question), named, tr(reason, waves=listed, answers=lone, count=SMALL_BASE)
 
 
@@ -77,7 +77,8 @@ def _files_left_out(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
             yield tracker.source.title(question), "", tr(_FILES, files=series(others))
 
 
-def _some(names: list[str]) -> str:
+def some(names: list[str]) -> str:
+    """The first few of some names, and how many more there are."""
     return series(
         names
         if len(names) <= _MOST_NAMED + 1

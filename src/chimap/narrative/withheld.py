@@ -1,8 +1,6 @@
 """The maps that were tried and are not shown: how many, and why."""
 
 from chimap.analysis.model import Report, Shortfall
-from chimap.analysis.wording import percent
-from chimap.tabulation import LEVEL
 from chimap.translation import mark, tr, trn
 
 REASONS = {
@@ -50,7 +48,5 @@ def tried(report: Report) -> str:
             tried=len(optional),
         )
     if any(analysis.test for analysis in optional):
-        text += " " + tr(
-            "The tests allow for that many tries, at a false-discovery rate of {share}.", share=percent(LEVEL)
-        )
+        text += " " + tr("The tests allow for that many tries.")
     return text

@@ -7,7 +7,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Floats
 from chimap.errors import label_text
-from chimap.lexicon.shortening import tidy
+from chimap.lexicon.shortening import one_line
 from chimap.plot import style
 from chimap.plot.description import Detail, LayerKind
 from chimap.plot.fonts import SANS
@@ -82,7 +82,7 @@ def viewer_data(title: str, planes: Sequence[Sequence[Scene]]) -> Json:
     written = [writer.plane(scenes) for scenes in planes]
     colours = {"ink": style.INK, "muted": style.MUTED, "axis": style.GREY, "rule": style.RULE, "grid": style.GRID}
     return {
-        "title": tidy(title),
+        "title": one_line(title),
         "theme": colours | {"font": ", ".join([*SANS, "sans-serif"]), "leading": style.LINE_HEIGHT},
         "zoomedFrom": ZOOMED_FROM,
         "language": current_language(),
@@ -115,7 +115,7 @@ class _Writer:
             "name": f" {tr('and')} ".join(str(column + 1) for column in plane.columns),
             "unit": self.unit,
             "points": points,
-            "legend": [[tidy(name), self._look(look)] for name, look in legend_looks(plane).items()],
+            "legend": [[one_line(name), self._look(look)] for name, look in legend_looks(plane).items()],
             "notes": widest.notes,
             "zoomed": [[*self._label(label, widest), float(f"{scale * self.unit:.4g}")] for label, scale in revealed],
             "layouts": [self._layout(scene) for scene in scenes],

@@ -7,7 +7,7 @@ from functools import lru_cache
 import pandas as pd
 
 from chimap.errors import label_text
-from chimap.lexicon.shortening import length, pieces, shorten, tidy
+from chimap.lexicon.shortening import length, one_line, pieces, shorten
 from chimap.translation import labelled
 
 _TIGHT, _LONGEST_PART, _LONGEST_ALONE = 27, 72, 120
@@ -73,5 +73,5 @@ def _wrapped(text: str, line: int) -> tuple[str, ...]:
 
 def hover_lines(text: str, line: int) -> str:
     """A label in full, on as many lines as it takes."""
-    text = tidy(text)
+    text = one_line(text)
     return text if length(text) <= line else textwrap.fill(text, line * len(text) // length(text))

@@ -13,6 +13,7 @@ _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff][^\s_/\[\u2e80-\u9fff]*[
 _EDGE = " ,;:-–—_/([.、，"
 # Control characters and lone surrogates cannot be written to an SVG file.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]+")
+_BESIDE_GUILLEMET = re.compile("(?<=«) | (?=»)")
 _SHORTEST_STEM, _LONGEST_READ = 8, 1000
 
 
@@ -23,7 +24,9 @@ def tidy(text: str) -> str:
 
 def one_line(text: str) -> str:
     """The same for a report's own sentences, in which a language other than English has spaces that must not break."""
-    return tidy(text) if current_language() == ENGLISH else NO_BREAK.join(map(tidy, text.split(NO_BREAK)))
+    if current_language() == ENGLISH:
+        return tidy(text)
+    return _BESIDE_GUILLEMET.sub(NO_BREAK, NO_BREAK.join(map(tidy, text.split(NO_BREAK))))
 
 
 def length(text: str) -> int:
@@ -106,7 +109,7 @@ def _without_stem(words: list[str], start: int, limit: int) -> str:
 
 def clip(text: str, limit: int) -> str:
     """A text on one line, cut at a word if it takes more room than `limit`."""
-    text = tidy(text)
+    text = one_line(text)
     if length(text) <= limit:
         return text
     kept = ""
@@ -118,4 +121,4 @@ def clip(text: str, limit: int) -> str:
         kept = text[: 2 * limit]
         while kept and length(kept) >= limit:
             kept = kept[:-1]
-    return kept.rstrip(_EDGE + _ELLIPSIS) + _ELLIPSIS
+    return kept.rstrip(_EDGE + _ELLIPSIS + NO_BREAK + "«") + _ELLIPSIS

@@ -1,0 +1,90 @@
+"""The results that a survey is usually run for: the vote, approval, satisfaction, the brands."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from chimap.lexicon import plain
+from chimap.lexicon.vocabulary import words
+from chimap.narrative.banner import Banner
+from chimap.narrative.document import Finding
+from chimap.narrative.group_findings import differences_by
+from chimap.narrative.tallies import Tally
+from chimap.narrative.toplines import Count, commonest, counts_of, extremes, share_who, sides
+from chimap.narrative.traits import Form, Trait
+from chimap.tabulation import compare
+from chimap.variables import Key, Kind, Question
+
+_CHOICES, _RATINGS, _ANY_SCALE = (Kind.SINGLE, Kind.MULTIPLE), (Kind.SINGLE, Kind.SCALE), (Kind.SCALE,)
+# Lists of the lexicon, in the order in which a client asks for them, and the kinds of question that each can be.
+_OUTCOMES = {
+    "vote": (Kind.SINGLE,),
+    "overall": _RATINGS,
+    "recommend": _RATINGS,
+    "approval": _RATINGS,
+    "brand": (*_CHOICES, Kind.SCALE),
+    "awareness": _CHOICES,
+    "issue": _CHOICES,
+    "direction": _RATINGS,
+    "satisfaction": _ANY_SCALE,
+}
+_MOST, _LEAST_ASKED = 3, 0.5
+# Who differs on an outcome matters more than who differs on another question.
+_OF_AN_OUTCOME = 2
+
+
+def outcomes(banner: Banner, tallies: Sequence[Tally]) -> tuple[list[Finding], list[Finding]]:
+    """The first question on each outcome that most people were asked; and the group that differs most on the first.
+
+    The wording only decides what is told first, so a wrong guess changes no number.
+    """
+    asked = {t: plain(t.question.wording) for t in tallies if not (t.question.role or t.question.recipe)}
+    found: dict[Tally, Finding] = {}
+    for outcome, kinds in _OUTCOMES.items():
+        told = (
+            (tally, finding)
+            for tally, wording in asked.items()
+            if tally.question.kind in kinds and tally not in found
+            for parts in _parts_on(outcome, tally.question, wording)
+            for finding in _told(banner, tally.question, parts, is_opinion=kinds is _RATINGS)
+        )
+        # Satisfaction with one thing among many only stands in for a rating of the whole.
+        is_spare = kinds is _ANY_SCALE and any(tally.question.kind is Kind.SCALE for tally in found)
+        if len(found) < _MOST and not is_spare and (first := next(told, None)):
+            found[first[0]] = first[1]
+    differences = [] if banner.by else differences_by(banner, list(found)[:1])[:1]
+    return list(found.values()), [replace(f, interest=f.interest * _OF_AN_OUTCOME) for f in differences]
+
+
+def _parts_on(outcome: str, question: Question, wording: str) -> Iterator[Sequence[Key]]:
+    """A whole question that is about an outcome; or the item of a battery that sums up the others."""
+    cue = words(f"outcomes.{outcome}")
+    if question.is_battery and outcome == "overall":
+        yield from ([part] for part in question.keys if cue.search(plain(part.item)))
+    elif cue.search(wording) and not words("outcomes.aside").search(wording) and not question.has_objects:
+        yield question.keys
+
+
+def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: bool) -> Iterator[Finding]:
+    source = banner.source
+
+    def count(traits: Iterable[Trait]) -> list[Count]:
+        rows = [trait.among(banner.among) for trait in traits]
+        counts = counts_of(rows, compare(rows, [], source.survey.design)) if rows else []
+        return [count for count in counts if count.base >= _LEAST_ASKED * banner.among.sum()]
+
+    if question.kind is Kind.SCALE and len(parts) > 1:
+        highs = (end for part in parts for end in source.ends(part) if end.form is Form.HIGH)
+        named = (replace(end, label=end.label._replace(name=question.title(end.part))) for end in highs)
+        yield from extremes(count(named), source.title(question))
+        return
+    if question.kind is Kind.SCALE:
+        counts = count(source.ends(parts[0]))
+        yield from [sides(counts).under(source.subject(parts[0]))] if len(counts) > 1 else []
+        return
+    every = count(answer for part in parts for answer in source.answers(part))
+    counts = [count for count in every if count.trait.telling and any(map(str.isalpha, count.trait.label.name))]
+    if len(counts) > 1 and not any(part.item for part in parts):
+        finding = sides(counts[:2]).under(source.title(question)) if is_opinion else commonest(counts, question)
+        # A lead means less beside a crowd of the undecided.
+        undecided = (f"{share_who(c)}." for c in every if c not in counts and c.share > counts[1].share)
+        yield replace(finding, text=" ".join([finding.text, *undecided]))

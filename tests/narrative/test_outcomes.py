@@ -1,0 +1,65 @@
+"""What a report opens with. All data are synthetic."""
+
+import numpy as np
+import pytest
+
+from chimap.lexicon.shortening import clip
+from chimap.translation import speaking
+
+SATISFIED = ["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
+
+
+@pytest.fixture
+def answers(rng):
+    """Makes a column in which each answer is given exactly so many times."""
+    return lambda counts: rng.permutation(np.repeat(list(counts), list(counts.values())))
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Which party would you vote for?",
+        "¿A qué partido votaría usted?",
+        "Pour quel parti voteriez-vous ?",
+        "Welche Partei würden Sie wählen?",
+    ],
+)
+def test_a_poll_opens_with_the_vote(wording, told, habits, answers):
+    habits["Which party would you never vote for?"] = answers({"Oak": 100, "Elm": 400, "Ash": 100})
+    habits[wording] = answers({"Oak": 240, "Elm": 120, "Ash": 60, "Don't know": 180})
+    first = told(habits).findings[0]
+    assert first.heading == f"{wording.strip('¿? ')}: “Oak” leads, with 40%"
+    assert first.text == "Next come “Elm” (20%) and “Ash” (10%). 30% answer “Don't know”."
+    assert [bar.base for bar in first.bars] == [600] * 3
+
+
+@pytest.mark.parametrize(
+    ("oak", "statement"), [(292, "“Oak” (49%) and “Elm” (41%) lead"), (294, "“Oak” leads, with 49%")]
+)
+def test_a_lead_is_two_standard_errors_of_a_multinomial_gap(oak, statement, told, habits, answers):
+    elm = 540 - oak
+    assert (oak - elm > 2 * np.sqrt(oak + elm - (oak - elm) ** 2 / 600)) == ("leads" in statement)
+    habits["Voting intention"] = answers({"Oak": oak, "Elm": elm, "Ash": 60})
+    assert told(habits).findings[0].lines[1] == statement
+
+
+def test_a_customer_survey_opens_with_the_commoner_side_of_overall_satisfaction(told, habits, answers):
+    habits["How satisfied are you with the car park?"] = answers(dict.fromkeys(SATISFIED, 120))
+    habits["Overall satisfaction"] = answers(dict(zip(SATISFIED, (120, 180, 150, 90, 60), strict=True)))
+    document = told(habits)
+    first = document.findings[0]
+    assert first.heading == "Overall satisfaction: 50% answer “Very dissatisfied” or “Dissatisfied”"
+    assert first.text == "25% answer “Satisfied” or “Very satisfied”."
+    assert not any("car park" in finding.heading for finding in document.findings)
+    assert not any("satisfaction" in finding.heading for finding in told(habits, questions=list(habits)[:4]).findings)
+
+
+def test_an_outcome_that_few_answered_does_not_open_the_report(told, habits, answers):
+    habits["Voting intention"] = answers({"Oak": 200, "Elm": 50, "Ash": 40, None: 310})
+    assert not any("Oak" in finding.heading for finding in told(habits).findings)
+
+
+def test_a_guillemet_stays_with_its_word():
+    with speaking("fr"):
+        assert clip("Avis sur « le tram »", 40) == "Avis sur «\u00a0le tram\u00a0»"
+        assert clip("Questions sur «\u00a0Embouteillages\u00a0»", 20) == "Questions sur…"
