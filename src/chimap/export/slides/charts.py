@@ -82,7 +82,7 @@ class _Finished:
 def _environment() -> Environment:
     loader = PackageLoader(__package__, "templates")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters["percent"], environment.tests["finite"] = percent, math.isfinite
+    environment.globals["percent"], environment.tests["finite"] = percent, math.isfinite
     # The reader's system gives a chart its decimal mark, but not the space before a percent sign.
     environment.globals["percent_format"] = lambda: percent(0).replace(NO_BREAK, '" "')
     return environment

@@ -44,8 +44,8 @@
 {% for value in cells.values %}
 {% if loop.index0 in left_out %}
 <c:dLbl><c:idx val="{{ loop.index0 }}"/><c:delete val="1"/></c:dLbl>
-{% elif value is finite and not (value | percent)[0].isdigit() %}
-<c:dLbl><c:idx val="{{ loop.index0 }}"/><c:numFmt formatCode="[&lt;0.005]&quot;{{ 0.001 | percent }}&quot;;[&gt;=0.995]&quot;{{ 0.999 | percent }}&quot;;{{ percent_format() }}" sourceLinked="0"/>{{ look }}</c:dLbl>
+{% elif value is finite and not percent(value)[0].isdigit() %}
+<c:dLbl><c:idx val="{{ loop.index0 }}"/><c:numFmt formatCode="[&lt;0.005]&quot;{{ percent(0.001) }}&quot;;[&gt;=0.995]&quot;{{ percent(0.999) }}&quot;;{{ percent_format() }}" sourceLinked="0"/>{{ look }}</c:dLbl>
 {% endif %}
 {% endfor %}
 <c:numFmt formatCode="{{ percent_format() }}" sourceLinked="0"/>{{ look }}</c:dLbls>
