@@ -271,6 +271,28 @@ def test_a_bare_code_that_many_have_in_every_box_is_no_reply(spss, rng, share, a
     assert bases(spss(**boxes), "q_1") == {N - are_out * is_coded.sum()}
 
 
+def test_a_long_code_keeps_its_label(spss):
+    survey = spss(pay=([*range(1000, 5000, 50), 12345678901], {12345678901: "Refused"}, "How much do you earn?"))
+    assert survey["pay"].non_answers == ("Refused",)
+
+
+def test_decimals_may_be_typed_with_either_mark():
+    marks = [f"{whole}{mark}{tenth}" for whole in (1, 2, 3) for tenth in range(10) for mark in ",,."]
+    assert beside_pets("Mark", marks).scores("Mark")["Mark"].mean() == pytest.approx(2.45)
+
+
+def test_a_filler_among_open_answers_was_not_written():
+    survey = beside_pets("Why?", [f"because of reason {n}" for n in range(60)] + ["-", "-99", "nothing"] * 20)
+    assert survey.status("Why?").isin(["answered", "non-answer"]).sum() == 80
+
+
+def test_not_knowing_is_no_lowest_step_and_years_are_no_steps(spss, rng):
+    often = dict(enumerate(["Daily", "Weekly", "Monthly", "Yearly", "Not logged / Unknown"], 1))
+    survey = spss(often=(rng.integers(1, 6, N), often), year=(rng.integers(1, 4, N), {1: "2001", 2: "2002", 3: "2003"}))
+    assert survey["often"].valid_options == ("Yearly", "Monthly", "Weekly", "Daily")
+    assert survey["year"].kind == "single"
+
+
 def test_ranks_that_the_file_marks_as_a_list_are_ranks(rng):
     ranks = rng.permuted(np.tile([1, 2, 3, 4], (N, 1)), axis=1)
     columns = [

@@ -13,6 +13,7 @@ from chimap.lexicon.words import (
     is_no,
     is_non_answer,
     is_none_of_these,
+    is_nothing,
     is_other,
     is_volunteered,
     is_yes,
@@ -84,6 +85,8 @@ def _continues(label: str, others: Sequence[str]) -> bool:
 
 def is_off_scale(answer: str) -> bool:
     """Whether an answer, among ratings or numbers, says that there is nothing to rate."""
+    if "/" in answer and is_non_answer(answer.rpartition("/")[2]) and is_denial(answer):
+        return not is_nothing(first_part(answer))  # "Not tracked / Unknown"
     found = words("steps.off_scale").search(core(answer))
     return found is not None and found.string.count(" ", 0, found.start()) < _OPENING_WORDS
 

@@ -102,7 +102,9 @@ class Cells:
     @cached_property
     def values(self) -> list[str]:
         """The distinct values, as text."""
-        return self.distinct.cast(pa.large_string()).to_pylist()
+        texts: list[str] = self.distinct.cast(pa.large_string()).to_pylist()
+        # Arrow writes a code of eleven digits with an exponent, and its label has none.
+        return texts if self.is_text else [f"{float(text):.15g}" if "e+" in text else text for text in texts]
 
     @cached_property
     def counts(self) -> Codes:

@@ -42,6 +42,8 @@ def _with_commas(column: Column, separator: str) -> Column:
         r"^\D{0,2}[\d. ]*\d,(\d{1,2}|\d{4,})\D{0,2}$|^-?0,\d+$|^\d+(\.\d{3})+,\d+$|^\d+(\.\d{3}){2,}$"
     )
     against = column.cells.matches(r"^-?[\d,]*\.(\d{1,2}|\d{4,})$|^-?0\.\d+$|^\d+(,\d{3}){2,}$")
+    # People type both "2,4" and "2.4", and only a comma before three digits could then mean anything else.
+    against = against and (not proofs or column.cells.matches(r",\d{3}(\D|$)"))
     unproven = separator == ";" and column.cells.matches(r"^-?\d+,\d{3}$")
     grouped = bool(separator) and not against and points_mark_thousands([column])
     return replace(column, decimal_comma=True) if (proofs or unproven or grouped) and not against else column

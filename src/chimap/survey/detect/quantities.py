@@ -47,7 +47,7 @@ def _has_no_tail(counts: Counter[float]) -> bool:
     last = max(counts)
     if min(counts) == 1 and last == len(counts):
         return counts[last] + counts[last - 1] > median(counts.values())
-    return 2 * len(counts) < last - min(counts) and min(counts.values()) > 2
+    return 3 * len(counts) < 2 * (last - min(counts)) and min(counts.values()) > 2
 
 
 def _peaks(counts: Counter[float]) -> int:

@@ -185,7 +185,8 @@ def _numbered(answers: tuple[str, ...]) -> Order:
     steps = tuple(answer for answer in answers if answer not in off)
     is_anchored = not all(words) and not any(re.search(r"\d ?\+|^\d+ or? ", answer) for answer in answers)
     are_stars = all(re.fullmatch("(?i)stars?|estrellas?|étoiles?|sterne?", word) for word in words)
-    if len(steps) <= MOST_STEPS and (is_anchored or are_stars):
+    are_years = all(re.fullmatch(r"(19|20)\d\d", step) for step in steps)
+    if len(steps) <= MOST_STEPS and (is_anchored or are_stars) and not are_years:
         return order_numbered(steps, steps[0], steps[-1])
     return Order(answers, "numbered options")
 

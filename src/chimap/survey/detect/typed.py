@@ -18,6 +18,7 @@ EASING = 0.6
 FEWEST_ANSWERS = 10
 """Fewer answers, or fewer lone ones, show little."""
 MOST_OPTIONS = 1_000
+_FILLER = re.compile(r"[-._]|-\d{1,3}")
 
 
 def stated_text(profile: Profile) -> Proposal | None:
@@ -43,11 +44,13 @@ def _text(profile: Profile, reason: str, strength: Strength) -> Proposal:
     codes = [
         a for a in profile.question.non_answers if a in column.non_answers or re.match(r"-|\d+$", a) or is_not_asked(a)
     ]
+    # A dash or a negative code is what files write where nobody wrote.
+    fillers = sorted(filter(_FILLER.fullmatch, column.tally))
     is_unsure = column.tally.total() < FEWEST_ANSWERS and not column.kind
     doubt = "Too few answers to tell open text from options." if is_unsure else None
-    return Proposal(
-        replace(profile.base, kind=Kind.TEXT, non_answers=tuple(codes), reason=reason, doubt=doubt), strength
-    )
+    question = replace(profile.base, kind=Kind.TEXT, reason=reason, doubt=doubt)
+    non_answers, recode = tuple(dict.fromkeys((*codes, *fillers))), tuple((filler, "") for filler in fillers)
+    return Proposal(replace(question, non_answers=non_answers, recode=recode), strength)
 
 
 def _is_varied(profile: Profile) -> bool:
