@@ -189,3 +189,25 @@ def test_a_sheet_of_wording(save, rng, header):
         assert (survey.respondents, [q.wording for q in survey.questions]) == (N, ["Where do you swim?", "With whom?"])
     with pytest.raises(ChimapError, match="does not describe this survey"):
         read_survey(frame.add_prefix("x"), codebook=wording)
+
+
+def test_a_rule_in_curled_quotes(xlsform, rng):
+    survey = ["type;name;label;relevant", "select_one yn;car;A car?", "select_one yn;old;Is it old?;${car}=‘y’"]
+    form = xlsform(survey=survey, choices=["list_name;name;label", "yn;y;Yes", "yn;n;No"])
+    car = rng.choice(["y", "n"], N)
+    frame = pd.DataFrame({"car": car, "old": np.where(car == "y", rng.choice(["y", "n"], N), None)})
+    assert read_survey(frame, form=form)["old"].asked_if == Filter("car", ("Yes",))
+
+
+@pytest.mark.parametrize("choices", ["1, Cat\n2, Dog", r"1, Cat \n 2, Dog", "1, Cat | , | 2, Dog |"])
+def test_redcap_choices_however_they_are_parted(tmp_path, choices):
+    field = {"field_name": "pet", "field_type": "radio", "field_label": "Pet?", "choices": choices}
+    pd.DataFrame([field]).to_csv(tmp_path / "d.csv", index=False)
+    assert read_survey(pd.DataFrame({"pet": [1, 2] * 9}), codebook=tmp_path / "d.csv")["pet"].options == ("Cat", "Dog")
+
+
+@pytest.mark.parametrize("line", ["VALUE LABELS pet 1 ‘Cat’.", "VALUE LABELS pet 1 2 'Dog' 3.", "VAR LAB pet (x) 'A'."])
+def test_syntax_whose_labels_cannot_be_told_is_refused(tmp_path, line):
+    (tmp_path / "a.sps").write_text(line, encoding="utf-8")
+    with pytest.raises(ChimapError, match="A label of pet"):
+        read_survey(pd.DataFrame({"pet": [1, 2] * 9}), codebook=tmp_path / "a.sps")

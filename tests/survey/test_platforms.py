@@ -19,7 +19,7 @@ def qualtrics(name, wording, identity, cells, **more):
 
 
 def test_qualtrics_keeps_items_named_like_its_own_columns(save, rng):
-    items = ("Text", "Resolution", "Version", "Topics")
+    items = ("Text", "Resolution", "Version", "Topics", "Click Count")
     survey = read_survey(
         save(
             qualtrics("SC1", "Do you own a phone?", "QID1", rng.choice(["Yes", "No"], N)),
@@ -37,7 +37,11 @@ def test_qualtrics_keeps_items_named_like_its_own_columns(save, rng):
 
 @pytest.mark.parametrize(
     "statuses",
-    [["IP Address", "Offline", "Survey Preview", "Survey Test", "Imported Spam"], ["0", "16", "17", "2", "8"]],
+    [
+        ["IP Address", "Offline", "Survey Preview", "Survey Test", "Imported Spam"],
+        ["Dirección IP", "Sin conexión", "Vista previa", "Prueba de encuesta", "Correo no deseado"],
+        ["0", "16", "17", "2", "8"],
+    ],
 )
 def test_qualtrics_previews_tests_and_spam_are_no_respondents(save, rng, statuses):
     status, pets = rng.integers(5, size=500), rng.choice(["Cat", "Dog"], 500)
@@ -170,3 +174,24 @@ def test_the_marks_of_a_quiz_are_no_questions_in_any_language(rng):
     microsoft |= {f"Puntos: {asked}": marks, f"Comentarios: {asked}": praise}
     for columns in (google, microsoft):
         assert [question.wording for question in read_survey(pd.DataFrame(columns)).select()] == [asked]
+
+
+def test_a_redcap_question_may_be_named_like_a_status(save, rng):
+    done = rng.choice(["Yes", "No"], N)
+    survey = read_survey(save(("record_id", range(N)), ("task_complete", done), ("intake_complete", [2] * N)))
+    assert survey.answers().iloc[:, 0].tolist() == done.tolist()
+
+
+def test_surveymonkey_options_with_a_dash_and_codes_of_their_own_are_one_list(save, rng):
+    options = ("Bus - near", "Bus - far", "Boat - near", "Boat - far")
+    boxes = (("Used?" * (n == 1), option, rng.choice([str(n), ""], N)) for n, option in enumerate(options, 1))
+    survey = read_survey(save(("Respondent ID", "", range(N)), ("Collector ID", "", [7] * N), *boxes))
+    assert [question.options for question in survey.select()] == [options]
+
+
+def test_the_sheet_of_a_repeated_group_is_not_the_respondents(tmp_path, rng):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame({"roof": rng.choice(["Tin", "Tile"], 20), "_index": range(20)}).to_excel(book, sheet_name="homes")
+        members = {"age": rng.integers(90, size=200), "_index": range(200), "_parent_index": np.arange(200) // 10}
+        pd.DataFrame(members).to_excel(book, sheet_name="members")
+    assert read_survey(tmp_path / "a.xlsx").respondents == 20

@@ -50,7 +50,7 @@ def test_a_question_is_followed_by_its_wording_and_not_its_name(wave):
     ("wording", "labels", "is_pooled"),
     [
         ("How often do you walk in your neighborhood after dark?", OFTEN, True),
-        ("How often do you usually walk in your neighbourhood after dark?", OFTEN, True),
+        ("How often do you usually walk in your neighbourhood after dark?", OFTEN, False),
         ("How often do you walk in your neighbourhood after dark?", {1: "Often", 2: "Sometimes", 5: "NEVER"}, True),
         ("How often do you not walk in your neighbourhood after dark?", OFTEN, False),
         ("How often do you walk in your neighbourhood before dark?", OFTEN, False),
@@ -155,3 +155,22 @@ def test_rotating_questions_are_not_taken_for_translations(rng, wave):
         for topics in ("Swimming Skiing Rowing", "Baking Knitting Reading")
     ]
     assert read_survey(*files).asked(2).sum() == N
+
+
+def test_names_that_differ_by_case_keep_their_own_answers():
+    first = pd.DataFrame({"q": ["Cat", "Dog"] * 20, "Q": ["Tea", "Milk"] * 20})
+    survey = read_survey(first, first[["Q", "q"]])
+    assert survey.texts(1).iloc[:, 0].tolist() == ["Cat", "Dog"] * 40
+
+
+def test_ages_are_not_pooled_with_their_bands(wave, rng):
+    path, answers = wave("banded", age=("Age", {1: "18-34", 2: "35-54", 3: "55+"}))
+    survey = read_survey(path, answers.assign(age=rng.integers(18, 80, N)))
+    assert survey.answers(4).iloc[:, 0].dropna().tolist() == answers["age"].tolist()
+
+
+@pytest.mark.parametrize(("first", "ratio"), [(1, 1), (300, 3)])
+def test_one_name_for_weights_on_two_scales(rng, first, ratio):
+    frame = pd.DataFrame({"pet": rng.choice(["Cat", "Dog"], N), "sampling weight": np.linspace(0.4, 1.6, N)})
+    survey = read_survey(*(frame.assign(**{"sampling weight": frame.iloc[:, 1] * mean}) for mean in (first, 900)))
+    assert survey.weights[N:].sum() / survey.weights[:N].sum() == pytest.approx(ratio)

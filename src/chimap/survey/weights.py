@@ -10,6 +10,7 @@ from chimap.survey.sheet import Cells, Codes, Column, Floats, look_up
 
 # Weights whose means are further apart than this are on different scales.
 _SAME_SCALE = 2
+_AVERAGES_ONE = 0.05
 
 
 def first_weights(parts: Sequence[tuple[Column, float]]) -> Floats:
@@ -40,35 +41,37 @@ def with_every_weight(
     first: Column, others: Sequence[Column], columns: Sequence[Column], samples: Codes, names: Sequence[str]
 ) -> tuple[Column, list[Note]]:
     """A weight, where a sample that lacks it takes the likeliest of the others that it has, or else equal weights."""
-    weights = [first, *others]
     rows = [samples == sample for sample in range(len(names))]
-    sources = [next((column for column in weights if column.filled[mine].any()), None) for mine in rows]
-    if all(source is first for source in sources) or not first.filled.any():
+    sources = [next((column for column in (first, *others) if column.filled[mine].any()), None) for mine in rows]
+    if len(names) == 1 or not first.filled.any():
         return first, []
-    values = {c: look_up(np.where(c.valid, c.numbers, np.nan), c.cells.codes, np.nan) for c in sources if c}
-    merged = values.get(first, np.full(len(samples), np.nan)).copy()
-    mean, notes = np.nanmean(merged), []
-    for name, mine, source in zip(names, rows, sources, strict=True):
-        if source is None:
-            merged[mine] = mean
+    parts = [source and source.take(mine) for source, mine in zip(sources, rows, strict=True)]
+    own = [part for part, source in zip(parts, sources, strict=True) if part and source is first]
+    # Under one name, weights that all expand to their populations keep their sizes. One that averages 1 has none.
+    scaled = next((part for part in own if abs(_mean(part) - 1) < _AVERAGES_ONE), None)
+    merged, notes = np.full(len(samples), _mean(scaled or first)), []
+    for name, mine, source, part in zip(names, rows, sources, parts, strict=True):
+        if part is None:
             notes.append(Note(f"{name} has no weight, so its respondents count equally.", Topic.READING))
             warn(notes[-1])
-        elif source is not first:
-            factor, note = _on_one_scale(first, source, name)
-            merged[mine] = values[source][mine] * factor
-            notes.append(note)
+            continue
+        factor, note = _on_one_scale(scaled or (part if source is first else first), part, name)
+        merged[mine] = look_up(np.where(part.valid, part.numbers, np.nan), part.cells.codes, np.nan) * factor
+        notes += [note] if source is not first or factor != 1 else []
+    if not notes:
+        return first, []
     number = next(column.number for column in columns if column.header == first.header)
     return Column(number, first.header, Cells.of(pa.array(merged)), first.wording, role=first.role), notes
 
 
 def _on_one_scale(first: Column, other: Column, who: str) -> tuple[float, Note]:
     """The factor that puts another weight on the scale of the first, and the note that says who has it."""
-
-    def mean(column: Column) -> float:
-        held = column.valid & (column.numbers > 0) & (column.cells.counts > 0)
-        return float(np.average(column.numbers[held], weights=column.cells.counts[held])) if held.any() else 1.0
-
-    ratio = mean(first) / mean(other)
+    ratio = _mean(first) / _mean(other)
     is_rescaled = not 1 / _SAME_SCALE < ratio < _SAME_SCALE
     scaled = f", brought to the mean of {first.header!r}" if is_rescaled else ""
     return ratio if is_rescaled else 1.0, Note(f"{who} is weighted by {other.header!r}{scaled}.", Topic.READING)
+
+
+def _mean(column: Column) -> float:
+    held = column.valid & (column.numbers > 0) & (column.cells.counts > 0)
+    return float(np.average(column.numbers[held], weights=column.cells.counts[held])) if held.any() else 1.0

@@ -71,6 +71,8 @@ def read_largest(path: Path, name: str | None) -> Sheet:
     """The named sheet, or else the first visible one that holds at least a fifth as many cells as the fullest."""
     with _opened(path) as book:
         grids = _grids(book, path, name)
+        # KoBo gives each repeated group a sheet, whose rows are no respondents.
+        grids = [grid for grid in grids if "_parent_index" not in grid.row(0)] or grids
         sizes = [sum(int(column.cells.counts.sum()) for column in grid.columns) for grid in grids]
         chosen = next(grid for grid, size in zip(grids, sizes, strict=True) if 5 * size >= max(sizes))
         title = chosen.settings["sheet"]

@@ -48,7 +48,8 @@ def _field(record: Mapping[str, str]) -> Field:
     if record["type"] == "text" and validation:
         kind = Kind.NUMBER if validation.startswith(("int", "number", "float")) else Kind.IGNORED
     listed = _BUILT_IN.get(record["type"]) or record.get("choices", "") if kind in (Kind.SINGLE, Kind.MULTIPLE) else ""
-    pairs = (choice.partition(",") for choice in listed.split("|") if choice.strip())
+    # REDCap's own tables write "\n" for the bar.
+    pairs = (choice.partition(",") for choice in re.split(r"\|" if "|" in listed else r"\\n|\n", listed))
     is_personal = record.get("identifier", "").lower() == "y" or validation.startswith(("email", "phone", "ssn", "mrn"))
     return Field(
         (record["name"],),
@@ -58,7 +59,7 @@ def _field(record: Mapping[str, str]) -> Field:
         "the dictionary marks it as an identifier"
         if is_personal
         else f"the dictionary gives it the type {validation or record['type']}",
-        tuple(Choice(code.strip(), {"": label.strip()}) for code, _, label in pairs),
+        tuple(Choice(code.strip(), {"": label.strip()}) for code, _, label in pairs if code.strip()),
         (_as_xlsform(record["logic"]),) if "logic" in record else (),
         grid=record.get("grid", "") if kind is Kind.SINGLE else "",
     )

@@ -15,6 +15,8 @@ _COMPARE = {
     ">": operator.gt,
     "<": operator.lt,
 }
+# Spreadsheets curl them as they are typed, and pyxform straightens them.
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _VALUE = r"""['"]?([^'"()]*?)['"]?"""
 _SELECTED = re.compile(rf"selected\s*\(\s*\$\{{(.+?)\}}\s*(,)\s*{_VALUE}\s*\)")
 _COMPARED = re.compile(rf"\$\{{([^}}]+)\}}\s*({'|'.join(_COMPARE)})\s*{_VALUE}")
@@ -46,7 +48,7 @@ def _terms(expression: str, word: str) -> list[str]:
 def rule_of(rules: Sequence[str], sources: Mapping[str, Source]) -> tuple[tuple[int, tuple[str, ...]], ...] | None:
     """The rules' conditions, each on one question; None if they are of another shape."""
     conditions = []
-    for rule in rules:
+    for rule in (rule.translate(_STRAIGHT_QUOTES) for rule in rules):
         for term in _terms(rule, "and") if len(_terms(rule, "or")) == 1 else [rule]:
             tests = [_test(text, sources) for text in _terms(term, "or")]
             understood = [test for test in tests if test]
@@ -74,4 +76,5 @@ def _test(text: str, sources: Mapping[str, Source]) -> tuple[int, list[str]] | N
             return bool(_COMPARE[sign](code, value))
         return left is not None and right is not None and _COMPARE[sign](left, right)
 
-    return source.number, [answer for answer, code in source.codes.items() if holds(code) != bool(negated)]
+    passing = [answer for answer, code in source.codes.items() if holds(code) != bool(negated)]
+    return (source.number, passing) if passing else None

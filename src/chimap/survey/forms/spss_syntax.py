@@ -72,10 +72,13 @@ def read(path: Path, headers: Sequence[str]) -> Form:
         tokens = list(filter(None, _TOKEN.findall(command, found.end())))
         for names, values in _clauses(tokens, headers):
             for name in names:
+                texts = values[:1] if found["wording"] else values[1::2] if found["labels"] else []
+                if any(text[0] not in "'\"" for text in texts) or (found["labels"] and len(values) % 2):
+                    raise ChimapError(f"A label of {name} is missing, or is not in straight quotes.")
                 if found["wording"]:
                     wording[name] = "".join(map(_value, values[:1]))
                 elif found["labels"]:
-                    pairs = dict(zip(map(_value, values[::2]), map(_value, values[1::2]), strict=False))
+                    pairs = dict(zip(map(_value, values[::2]), map(_value, values[1::2]), strict=True))
                     labels[name] = labels.get(name, {}) | pairs if found["add"] else pairs
                 else:
                     missing[name] = values

@@ -26,9 +26,13 @@ _BROWSER = "(Browser|Version|Operating[ _.]System|Resolution|User[ _]Agent)"
 _DERIVED = re.compile(rf"\d_DO(_|$)|_DO_\d+$|_NPS_GROUP$|_{_BROWSER}$|(- |_)((Parent )?Topics|Sentiment( \w+)?)$")
 # The loop, the question, the side of a side-by-side question, and the item.
 _IMPORT_ID = re.compile(r"((?:\w+_)?)(QID\d+(?:#\d+)?)([-_][-\w]+)?")
+# A question or an item, whatever its author named it. What Qualtrics adds to one has a word in its ImportId.
+_ASKED = re.compile(r"QID\d+(#\d+)?(_x?\d+)*(_TEXT)?\"")
 # Status adds up flags: 1 a preview, 2 a generated test, 8 spam; 4 (imported), 16 (offline) and 32 are respondents.
 _NO_RESPONDENT = 1 | 2 | 8
-_TESTED = re.compile("(?i)preview|vorschau|vista previa|aperçu|anteprima|voorbeeld|test$|spam")
+_TESTED = re.compile(
+    "(?i)preview|vorschau|vista previa|aperçu|anteprima|visualiza|voorbeeld|^test|test$|prueba|spam|no deseado"
+)
 
 
 def recognises(sheet: Sheet) -> bool:
@@ -96,6 +100,8 @@ def _without_unseen(loops: list[list[int]], sheet: Sheet) -> Sheet:
 
 
 def _is_derived(column: Column, imported: str) -> bool:
+    if _ASKED.search(imported):
+        return False
     if _TIMING.search(column.wording) or _TIMING.search(column.header) or _DERIVED.search(column.header):
         return True
     if re.fullmatch(r"SC\d+", column.header):

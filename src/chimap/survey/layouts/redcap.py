@@ -35,15 +35,20 @@ def read(sheet: Sheet) -> Sheet:
     coded = not any(" " in header for header in sheet.headers)
     columns = [_column(column) for column in sheet.columns]
     sheet = replace(sheet, columns=columns, coded=coded, write_ins=False, marks_lists=True)
-    closed = [[column.number for column in form] for form in _forms(sheet) if _STATUS.fullmatch(form[-1].header)]
+    closed = [[column.number for column in form] for form in _forms(sheet) if _is_status(form[-1])]
     return sheet.after(partial(_without_unopened, closed))
+
+
+def _is_status(column: Column) -> bool:
+    """A question may be named "task_complete" too."""
+    return bool(_STATUS.fullmatch(column.header)) and not column.cells.matches(r"(?i)^(yes|no|[3-9]|\d\d+)$")
 
 
 def _column(column: Column) -> Column:
     if box := _BOX.fullmatch(column.title) or _BOX.fullmatch(column.header):
         stem, item = box[1] or box[3], box[2] or box[4]
         return replace(column, kind=Kind.MULTIPLE, group=stem, sure=True, wording=stem, item=item)
-    if _STATUS.fullmatch(column.header):
+    if _is_status(column):
         return column.ignored("REDCap adds this column")
     return mark_added(column, _ADDED, PLATFORM)
 
@@ -52,7 +57,7 @@ def _forms(sheet: Sheet) -> list[list[Column]]:
     """The fields of each form, which ends with its status. Where no status follows, each field stands alone."""
     forms: list[list[Column]] = [[]]
     for column in sheet.columns[1:]:
-        if _STATUS.fullmatch(column.header):
+        if _is_status(column):
             forms[-1].append(column)
             forms.append([])
         elif column.role is not Role.METADATA and column.role is not Role.IDENTIFIER:
@@ -67,8 +72,7 @@ def _opened(form: list[Column]) -> Mask:
     """The rows with an entry in a form. REDCap writes 0 for its status and every box, even if nobody opened it."""
     zeros = ("0", "Incomplete", "Unchecked", "NA")
     entries = (
-        c.holds(lambda cell: cell not in zeros) if c.kind is Kind.MULTIPLE or _STATUS.fullmatch(c.header) else c.filled
-        for c in form
+        c.holds(lambda cell: cell not in zeros) if c.kind is Kind.MULTIPLE or _is_status(c) else c.filled for c in form
     )
     return np.logical_or.reduce(list(entries))
 

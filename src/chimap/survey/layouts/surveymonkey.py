@@ -15,7 +15,7 @@ _ADDED = {
     Role.METADATA: "startdate|enddate|datecreated|datemodified|collector(name|typesource)",
 }
 _RESPONSE = re.compile("response|respuesta|reponse|antwort|resposta|risposta|reactie")
-_OPEN = re.compile("openendedresponse|respuestaabierta|reponseouverte|offeneantwort|respostaaberta|openreactie")
+_OPEN = re.compile("openendedresponse|respuestaabierta|reponseouverte|offeneantwort|r[ei]spostaa[bp]erta|openreactie")
 _UNNAMED = re.compile(r"(Unnamed: \d+|X\.?\d*|\.\.\.\d+)?")
 
 
@@ -84,6 +84,8 @@ def _by_row(question: list[Column]) -> list[Column]:
         parts[column.number] = (column.item.removesuffix(f" - {answer}"), answer)
     rows, options = ({part[side] for part in parts.values()} for side in (0, 1))
     is_full = min(len(rows), len(options)) > 1 and len(rows) * len(options) == len(boxes)
+    # As codes, a grid's rows repeat each other, and a list's options do not.
+    is_full &= len({cell for column in boxes for cell in column.tally}) < len(boxes)
     # The cells of a grid hold the answer alone, and those of a list the whole option.
     if not (answers or is_full) or any(column.item in column.tally for column in boxes):
         return question

@@ -5,9 +5,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
+import numpy as np
+
 from chimap.lexicon import fold, non_answers_among, places, plain
 from chimap.lexicon.shortening import unnumbered, without_markup
-from chimap.lexicon.vocabulary import words
 from chimap.survey.detect.runs import without_name
 from chimap.survey.sheet import Column
 
@@ -19,8 +20,8 @@ _ARTICLES = {"the", "an", "please", "el", "la", "los", "las", "le", "les", "der"
 _RESPELLED = 0.9
 # So are two labels of one code this alike, if they have so many letters.
 _REPHRASED, _SENTENCE = 0.85, 20
-# Under one name, a wording may gain this share of its words; a label cut by its format keeps at least so many.
-_MOST_ADDED, _FEWEST_KEPT = 0.25, 10
+# A label that was cut keeps at least so many words.
+_FEWEST_KEPT = 10
 # The share of each file's answers that the other must offer too.
 _SHARED = 0.8
 _MOST_STEPS, _FEWEST_PEOPLE = 11, 50
@@ -50,14 +51,10 @@ def likeness(ours: Sequence[str], theirs: Sequence[str]) -> float:
     return difflib.SequenceMatcher(None, ours, theirs).ratio()
 
 
-def _is_extended(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    """Whether one wording is the other, cut short or with a few more words that deny nothing."""
+def _is_cut(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Whether one wording is the other, cut short by its format."""
     short, long = sorted((ours, theirs), key=len)
-    if len(short) >= _FEWEST_KEPT and " ".join(long).startswith(" ".join(short)):
-        return True
-    added = list((Counter(long) - Counter(short)).elements())
-    is_slight = len(added) == len(long) - len(short) and 0 < len(added) <= _MOST_ADDED * len(long)
-    return is_slight and not words("steps.negation").search(" ".join(added))
+    return len(short) >= _FEWEST_KEPT and " ".join(long).startswith(" ".join(short))
 
 
 def offered(column: Column) -> list[str]:
@@ -100,9 +97,20 @@ def _steps(column: Column) -> tuple[float, float] | None:
     return (numbers.min(), numbers.max()) if is_scale and column.filled.sum() >= _FEWEST_PEOPLE else None
 
 
+def _is_banded(coded: Column, bare: Column) -> bool:
+    """Whether one column holds labelled codes, and the other mostly numbers that are none of them, such as ages."""
+    if len(offered(coded)) < 2 or offered(bare) or not set(coded.tally) <= set(coded.labels.values()):
+        return False
+    counts, known = bare.cells.counts * bare.valid, {*coded.labels, *coded.labels.values()}
+    is_other = np.isfinite(bare.numbers) & np.array([value not in known for value in bare.cells.values], bool)
+    return bool(2 * counts[is_other].sum() > counts.sum())
+
+
 def answers_agree(reference: Column, column: Column) -> bool:
     """Whether two columns offer the same answers, as far as their labels or the lengths of their scales tell."""
     ours, theirs = offered(reference), offered(column)
+    if _is_banded(reference, column) or _is_banded(column, reference):
+        return False
     if min(len(ours), len(theirs)) < 2:
         if not ((our_steps := _steps(reference)) and (their_steps := _steps(column))):
             return True
@@ -148,7 +156,7 @@ def same_questions(ours: Sequence[Column], theirs: Sequence[Column], stated: Pai
 
     def nearly(reference: Column, column: Column) -> bool:
         texts, labels = (wording[reference], wording[column]), frozenset(offered(column))
-        if not all(texts) or are_respelled(*texts) or _is_extended(*texts):
+        if not all(texts) or are_respelled(*texts) or _is_cut(*texts):
             return True
         # A list that no other question offers, such as the regions, tells the question as well as its wording does.
         is_telling = len(labels) > 2 and lists[0][labels] == lists[1][labels] == 1 and None in places(list(labels))
@@ -156,6 +164,8 @@ def same_questions(ours: Sequence[Column], theirs: Sequence[Column], stated: Pai
 
     pairs = dict(stated)
     rounds: list[tuple[Callable[[Column], Hashable], bool, Callable[[Column, Column], bool] | None]] = [
+        # In Stata, q1 and Q1 are two variables.
+        (lambda column: column.header and (column.header, column.item, wording[column]), False, None),
         (lambda column: (_name(column), wording[column]), False, None),
         (wording.__getitem__, True, None),
         (_name, False, nearly),
