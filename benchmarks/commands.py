@@ -53,7 +53,10 @@ def compare(other: str, files: Sequence[Path]) -> None:
     times = []
     for path in files:
         times.append([analyze(program, path, weigh=False)[0] for program in ([other], OURS)])
-        print(f"| {path.name} | {times[-1][0]:.1f} | {times[-1][1]:.1f} | {times[-1][0] / times[-1][1]:.1f}x |", flush=True)
+        print(
+            f"| {path.name} | {times[-1][0]:.1f} | {times[-1][1]:.1f} | {times[-1][0] / times[-1][1]:.1f}x |",
+            flush=True,
+        )
     theirs, ours = map(sum, zip(*times, strict=True))
     print(f"| All | {theirs:.1f} | {ours:.1f} | {theirs / ours:.1f}x |")
     print(f"\nThe geometric mean of the ratios is {geometric_mean(a / b for a, b in times):.1f}x.")

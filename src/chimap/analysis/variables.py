@@ -228,7 +228,7 @@ def find_variables(survey: Survey, names: Sequence[str], taken: Iterable[str] = 
         item = _item(survey, name)
         question = _FILE if name == BY_FILE else survey[item.variable if item else name]
         chosen.setdefault(question, {}).update(dict.fromkeys([item] if item else question.keys))
-    taken, labels = list(taken), Counter(question.label for question in survey.select())
+    taken, labels = list(taken), survey.label_uses
     titles = {q: q.label if labels[q.label] < 2 and q.label not in taken else q.name for q in chosen}
     uses = Counter([*taken, *(key.item or key.option or titles[q] for q, keys in chosen.items() for key in keys)])
 

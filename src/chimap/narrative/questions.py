@@ -153,9 +153,10 @@ def _matrix(tally: Tally, source: Traits) -> Table:
     rows: dict[str, Row] = {}
     for place in places:
         line = tally.lines[place]
-        label = Label("", source.name(line.part._replace(option="")))
-        row = rows.setdefault(line.part.item, Row(label, unit, [np.nan] * len(names), base=found.overall_base[place]))
-        row.values[names.index(line.label.name)] = float(found.overall[place])
+        if line.part.item not in rows:
+            label = Label("", source.name(line.part._replace(option="")))
+            rows[line.part.item] = Row(label, unit, [np.nan] * len(names), base=found.overall_base[place])
+        rows[line.part.item].values[names.index(line.label.name)] = float(found.overall[place])
     table = Table(tr("All respondents"), [Label("", name) for name in names], list(rows.values()))
     if question.kind in (Kind.SCALE, Kind.NUMBER, Kind.SINGLE):
         return table

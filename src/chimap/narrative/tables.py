@@ -49,7 +49,7 @@ def table_of(
     values = np.column_stack([found.overall, found.value])[:, first:]
     bases = np.column_stack([found.overall_base, found.base])[:, first:]
     is_small = bases < SMALL_BASE
-    sides = np.pad(found.notable * np.where(found.z > 0, 1, 2), ((0, 0), (1, 0)))[:, first:]
+    sides = np.column_stack([np.zeros(len(values), int), found.notable * np.where(found.z > 0, 1, 2)])[:, first:]
     withheld = np.isnan(bases) & np.isnan(values) & np.isfinite(found.overall_base)[:, None]
     marks = _MARKS[np.where(is_small, 3, sides) * np.isfinite(values) + 4 * withheld].tolist()
     cells = [["", *row][first:] if any(row) else [] for row in letters.cells()] if letters else [[]] * len(rows)

@@ -99,6 +99,11 @@ class Survey(Respondents):
         """The questions of a single file whose answers are in two languages, and not yet merged."""
         return in_two_languages(self.questions, self._columns) if len(self.sample_names) == 1 else set()
 
+    @cached_property
+    def label_uses(self) -> Counter[str]:
+        """How many questions have each short name."""
+        return Counter(question.label for question in self.select())
+
     def __getitem__(self, key: Name) -> Question:
         """The question with this name, header, label or column number."""
         if isinstance(key, Question):

@@ -192,7 +192,7 @@ class Question:
         """Whether its columns hold the first, second and later options chosen."""
         return self.kind is Kind.MULTIPLE and len(self.columns) > 1 and not self.items
 
-    @property
+    @cached_property
     def is_spread(self) -> bool:
         """Whether each option has a column of its own."""
         if self.kind is Kind.SCALE:
@@ -250,13 +250,24 @@ class Question:
     def short_name(self, key: Key) -> str:
         """What to call the question, or the item or box of it that a key names."""
         part = key.item or (key.option if self.kind in (Kind.MULTIPLE, Kind.RANKING) else "")
-        labels = dict(self.option_labels) | dict(zip(self.items, self.item_labels, strict=False))
-        return spoken(labels.get(part) or part or self.label or self.name)
+        return spoken(self._short_names.get(part) or part or self.label or self.name)
 
     def title(self, key: Key) -> str:
         """The same, where there is room for a sentence."""
         name = self.short_name(key)
-        return dict(self.titles).get(name, name)
+        return self._titles.get(name, name)
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        return dict(self.option_labels) | dict(zip(self.items, self.item_labels, strict=False))
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        return dict(self.titles)
+
+    def __hash__(self) -> int:
+        # Hashing every field would read all of a long list at each look-up.
+        return hash(self.name)
 
     def to_dict(self) -> dict[str, Any]:
         """Every field that can be stated, as lists, dicts, text, numbers and None."""

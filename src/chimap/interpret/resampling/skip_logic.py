@@ -14,6 +14,7 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
+from chimap.algebra.sparse_products import membership
 from chimap.errors import ChimapError, listing, set_aside
 from chimap.tables.answers import MISSING
 from chimap.tables.coding import Coded
@@ -84,8 +85,9 @@ def read_questionnaire(table: Floats, coded: Coded, stated: Stated, ticks: bool)
     if is_given(stated.asked):
         _apply_stated(items, coded.rows.frame(stated.asked, "asked"))
     items = _join_dummies(table, [item for item in items if item.answers])
-    if not columns.is_number.all():
+    if any(len(item.answers) > 2 for item in items):
         _drop_filler_levels(table, columns, items)
+    if not columns.is_number.all():
         _apply_gates(table, columns, items)
     sums = _constant_sums(table, [item for item in items if item.is_number or (item.is_box and not item.family)])
     summed = {item for members in sums for item in members}
@@ -276,9 +278,9 @@ def _never_agreeing(table: Floats, items: list[Item]) -> list[tuple[Item, Item]]
     codes = np.unique(levels, return_inverse=True)[1]
     asked = np.column_stack([item.asked for item in items]).astype(float)[:, owner]
     chosen = table[:, [column for item in items for column in item.answers]] * asked
-    among_both, to_items = chosen.T @ asked, np.eye(len(items))[owner]
+    among_both, to_items = chosen.T @ asked, membership(owner, None, len(items))
     agreed, expected = (
-        to_items.T @ (pairs * (codes[:, None] == codes)) @ to_items
+        to_items @ (pairs * (codes[:, None] == codes)) @ to_items.T
         for pairs in (chosen.T @ chosen, ratio(among_both * among_both.T, asked.T @ asked, 0.0))
     )
     pairs = np.argwhere(np.triu((agreed == 0) & (expected >= EXPECTED_IF_FREE), 1))
