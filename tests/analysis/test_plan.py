@@ -306,7 +306,23 @@ def test_a_battery_of_statements_is_titled_by_one_of_them():
         "Nobody needs a car when the buses run on time",
     ]
     (recipe,) = planned(rated("Do you agree or disagree with the following statements?", statements))
-    assert recipe.title == "4 questions, such as “There is too much advertising on television”"
+    assert recipe.title == "Agreement with 4 statements, such as “People who live in towns have lost touch with nature”"
+
+
+@pytest.mark.parametrize(
+    ("wording", "title"),
+    [
+        ("Confidence in the quality of {}", "Confidence in the quality of bread, cheese and 3 more"),
+        ("Spending on {} in the past month", "Spending on bread, cheese and 3 more in the past month"),
+        ("Local food prices: {} (Q12)", "Local food prices"),
+        ("How good, if at all, is each of the following here? {}", "How good is each of the following here?"),
+        ("HowGoodIsTheLocal_{}", "How good is the local: bread, cheese, apples and 2 more"),
+    ],
+)
+def test_a_title_is_a_whole_phrase_around_its_items(wording, title):
+    steps = ["Very bad", "Bad", "Good", "Very good"]
+    (recipe,) = planned(choices(0, 400, **{wording.format(thing): steps for thing in THINGS[:5]}))
+    assert recipe.title == title
 
 
 def test_boxes_for_comments_end_no_battery():
@@ -361,3 +377,22 @@ def test_a_few_questions_with_the_same_answers_give_way():
     places = [["Shed", "Attic", third] for third in ("Cellar", "Barn", "Porch", "Garage", "Loft", "Hall")]
     assert worth(places[:1] * 4) < worth(places[:4])
     assert worth(places[:1] * 6) == worth(places)
+
+
+def test_scales_on_one_topic_are_mapped_by_their_ends():
+    scales = {
+        "How good is your bank at explaining fees?": ["Very bad", "Bad", "Good", "Very good"],
+        "How often does your bank make mistakes?": ["Never", "Rarely", "Often", "Always"],
+        "How likely are you to leave your bank?": ["Very unlikely", "Unlikely", "Likely", "Very likely"],
+        "How satisfied are you with your bank?": ["Very dissatisfied", "Dissatisfied", "Satisfied", "Very satisfied"],
+    }
+    found = Candidates(read_survey(long_survey(choices(3, 400, **scales)))).closed
+    assert [len(each.recipe.questions) for each in found if each.recipe.method == "doubling"] == [4]
+
+
+def test_closed_questions_give_way_if_a_map_cannot_print_their_answers():
+    def worth(ending):
+        answers = [[f"{thing} {tool}{ending}" for tool in TOOLS[:5]] for thing in THINGS[:6]]
+        return Candidates(read_survey(choices(3, 400, **dict(zip(THINGS, answers, strict=False))))).closed[0].worth
+
+    assert worth(" that my neighbour lent me when I first moved into the street") < 0.6 * worth("")

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chimap.lexicon.shortening import length, shorten, tidy
+from chimap.lexicon.shortening import brief, length, shorten, tidy
 
 STEM = "How satisfied were you with each of the following? "
 
@@ -36,3 +36,8 @@ def test_short_forms_fit_and_stay_distinct(texts, limit):
     short = shorten(texts, limit)
     assert all(length(form) <= limit for form in short.values())
     assert len(set(short.values())) == len({tidy(text) for text in texts})
+
+
+def test_answers_lose_a_code_only_if_all_share_it():
+    assert list(brief(["P20-Good", "P20- Bad"]).values()) == ["Good", "Bad"]
+    assert list(brief(["A1-Beginner", "B2-Fluent"]).values()) == ["A1-Beginner", "B2-Fluent"]

@@ -57,3 +57,11 @@ def test_of_many_two_way_questions_the_rarer_answers_are_drawn(told, leaning, rn
     cited = {key[::2] for finding in section.findings for key in finding.keys}
     drawn = set(section.figure.views[0].layers[0].cloud.labels)
     assert drawn == {(thing, "Own") for thing in things} | cited
+
+
+def test_a_band_or_a_yes_follows_its_question_on_a_map(told, leaning):
+    frame = pd.DataFrame({thing: leaning("Own", "Borrow") for thing in ("cat", "bicycle", "garden")})
+    frame["Years of full-time education"] = leaning("Under 11", "11 or more")
+    extra = "Years of full-time education"
+    (section,) = told(frame, method="mca", questions=list(frame)[:3], supplementary=[extra]).sections
+    assert set(section.figure.views[0].layers[1].wording) == {(extra, "Under 11"), (extra, "11 or more")}

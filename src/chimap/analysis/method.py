@@ -20,6 +20,8 @@ from chimap.survey import Survey
 from chimap.tabulation.disclosure import FEWEST_NAMED, masked, own_words
 from chimap.variables import WRITE_IN, Key, Kind, Question
 
+_FEWEST_AT_A_POINT = 20
+
 
 class Method:
     """Learns from the survey, or from a large file's subsample, how to prepare any batch in the same way.
@@ -178,6 +180,8 @@ class Method:
     def min_share(self, respondents: int) -> float:
         """Below this, a category is rare: 5% of a small sample, 50 respondents, or 2% of a large one."""
         default = round(float(np.clip(50 / max(respondents, 1), 0.02, 0.05)), 2)
+        if self.recipe.optional:  # a map that nobody asked for shows no point that rests on a handful
+            default = max(default, round(min(_FEWEST_AT_A_POINT / max(respondents, 1), 0.1), 2))
         return default if self.recipe.min_share is None else self.recipe.min_share
 
     def note_off_topic(self, survey: Survey, found: Sequence[Variables], fate: str) -> None:

@@ -7,11 +7,13 @@ import pandas as pd
 
 from chimap.analysis.model import Analysis, MapKind, Shortfall
 from chimap.analysis.standing import Standing
+from chimap.lexicon import fold
+from chimap.lexicon.shortening import unnumbered
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, Cause
 from chimap.results.cloud import Cloud
 from chimap.tabulation import LEVEL
 
-_FEWEST_PEOPLE = 50
+_FEWEST_PEOPLE, _FEWEST_CHOOSING = 50, 100
 _FORCED_EIGENVALUE, _SAME_AXIS = 0.75, 0.6
 _ONE_ITEM, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.5, 4
 # Distinct answers for each point, at most, and how far they may then gather: less, where all questions share them.
@@ -55,7 +57,8 @@ def _judged(standing: Standing) -> Shortfall | float:
     """What an analysis lacks; or else the p-value of the first axis that tells something, which is 0 without a test."""
     analysis = standing.analysis
     # A panel of a dozen tasters gives many evaluations, and its test allows for their being a dozen.
-    if (analysis.effective_size or _FEWEST_PEOPLE) < _FEWEST_PEOPLE and analysis.kind is not MapKind.GRID:
+    fewest = _FEWEST_CHOOSING if analysis.kind in (MapKind.CLOSED, MapKind.TICKS) else _FEWEST_PEOPLE
+    if (analysis.effective_size or fewest) < fewest and analysis.kind is not MapKind.GRID:
         return Shortfall.FEW
     if not standing.read_axes:
         return Shortfall.CHANCE
@@ -137,7 +140,7 @@ def _gathers(analysis: Analysis, axes: Sequence[int]) -> bool:
     """Whether questions that offer the same answers put each answer in one place, whatever was asked."""
     points = _points(analysis)
     keys = (analysis.keys.get(label) for label in points.labels)
-    answers = pd.factorize(pd.Series([key.option if key else "" for key in keys]))[0]
+    answers = pd.factorize(pd.Series([fold(unnumbered(key.option)) if key else "" for key in keys]))[0]
     masses, places = points.mass.to_numpy(), points.values[:, [axis - 1 for axis in axes]].T
     between = sum((np.bincount(answers, masses * place) ** 2 / np.bincount(answers, masses)).sum() for place in places)
     # So much would lie between the answers if the points were scattered at random.

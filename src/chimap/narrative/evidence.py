@@ -94,7 +94,7 @@ class Evidence(Standing):
         names = [question.title(part) for question, part in zip(questions, parts, strict=True)]
         topic = self.source.title(questions[0]) if len(set(questions)) == 1 and has_wording(questions[0]) else ""
         if not self.analysis.text:
-            topic, names = shared_stem(self.source.questionnaire, names, topic)
+            topic, names, _ = shared_stem(self.source.questionnaire, names, topic)
         return topic, dict(zip(parts, names, strict=True))
 
     @cached_property

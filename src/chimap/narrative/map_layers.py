@@ -98,15 +98,14 @@ def _worded(layer: Layer, points: list[Point]) -> Layer:
         if is_end_implied and len(subjects) == len(points):
             wording = [("", point.subject) for point in points]
         return replace(layer, wording=wording, groups=[_capital(names[point.is_low]) for point in points])
-    if layer.kind is LayerKind.SUPPLEMENTARY:
-        # The legend gives a long question; a short one costs little room.
-        given = zip(wording, layer.wording or wording, strict=True)
-        wording = [full if len(full[0]) <= _SHORT_QUESTION else short for full, short in given]
-        return replace(layer, wording=wording, in_ink=True)
-    if len(subjects) == 1:
-        wording = [("" if point.stands_alone else point.subject, point.answer) for point in points]
-        return replace(layer, wording=wording)
-    return layer
+    is_added = layer.kind is LayerKind.SUPPLEMENTARY
+    if len(subjects) == 1 and not is_added:
+        return replace(layer, wording=[("" if point.stands_alone else point.subject, point.answer) for point in points])
+    # The legend gives a long question; a short one costs little room.
+    given = zip(points, wording, layer.wording or wording, strict=True)
+    room = _SHORT_QUESTION * is_added
+    wording = [full if point.is_bare or len(point.subject) <= room else short for point, full, short in given]
+    return replace(layer, wording=wording, in_ink=is_added or layer.in_ink)
 
 
 def _capital(text: str) -> str:

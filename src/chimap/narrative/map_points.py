@@ -11,6 +11,7 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.model import MapKind
 from chimap.analysis.wording import counted, percent
 from chimap.errors import label_text
+from chimap.lexicon import is_no, is_yes
 from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, tidy, unnumbered
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.mentions import mapped_words
@@ -22,12 +23,12 @@ from chimap.survey.detect.scales import order_stated
 from chimap.tabulation import FEWEST_NAMED
 from chimap.text.languages import language_name
 from chimap.translation import labelled, mark, spoken, tr
-from chimap.variables import Key, Kind, Question
+from chimap.variables import Key, Kind, Question, Role
 
 _BASE = mark("Base: {count:,} people.")
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE = 700, 4
 # The letters that the names on one map have between them; and the most for one, alone and before an answer.
-_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1100, 120, 72
+_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1400, 120, 72
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Point:
         Whether it does so among any points.
     needs_end : bool
         Whether a score's end may mean less of it, so that its name alone could read backwards.
+    is_bare : bool
+        Whether it means nothing without its question, as "Yes", "Under 11" and a step of a scale do.
     """
 
     subject: str
@@ -65,6 +68,7 @@ class Point:
     stands_alone: bool = False
     is_statement: bool = False
     needs_end: bool = False
+    is_bare: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +127,9 @@ class Points:
         answer = trait.name if trait else option
         alone = sum(map(str.isalpha, answer)) >= _FEWEST_LETTERS_ALONE
         point = Point(self._names[part], answer, detail, _people(trait), place if is_step else None, stands_alone=alone)
-        return replace(point, is_statement=key.option in dict(question.statements))
+        is_graded = question.kind is Kind.SCALE and question.role is not Role.DEMOGRAPHIC
+        is_bare = is_graded or is_yes(answer) or is_no(answer) or any(map(str.isdecimal, answer))
+        return replace(point, is_statement=key.option in dict(question.statements), is_bare=is_bare)
 
     def _box(self, question: Question, key: Key, is_unticked: bool, has_opposite: bool) -> Point:
         trait = next(iter(self._traits(key)), None)
@@ -236,9 +242,10 @@ class Points:
             whole = {box: name for box, name in whole.items() if box in drawn}
         is_alone = kind in (MapKind.RATINGS, MapKind.NUMBERS, MapKind.TICKS)
         labels = len(whole) if is_alone else sum(t.telling for t in self.evidence.traits) - len(self.evidence.mirrored)
-        room = min(_LETTERS // max(labels, 1), _LONGEST_ALONE if is_alone else _LONGEST_BEFORE)
-        # Names that are short leave their room to the others.
-        room = _LONGEST_ALONE if is_alone and sum(map(len, whole.values())) <= _LETTERS else room
+        room = min(_LETTERS // max(labels, 1), _LONGEST_BEFORE)
+        if is_alone:  # names that are short leave their room to the others
+            rooms = range(_LONGEST_ALONE, LONGEST_LABEL, -1)
+            room = next((r for r in rooms if sum(min(len(name), r) for name in whole.values()) <= _LETTERS), 0)
         names = {
             part: source.questionnaire.fitted(name, room) if room > LONGEST_LABEL else name
             for part, name in whole.items()

@@ -30,7 +30,7 @@ _MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS = 10, 24, 14
 _MOST_DOTS = 1000
 _MOST_LETTERS_TWICE, _LONGEST_TWICE = 180, 60
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
-_SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE // 2, 10, 20
+_SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE, 10, 20
 # As fractions of the width of the map.
 _WIDEST_ELLIPSE, _LEAST_OFF_CENTRE = 0.2, 0.06
 _ELLIPSES = mark("An ellipse shows how far a main point might move in another sample (95% confidence).")

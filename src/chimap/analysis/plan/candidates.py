@@ -17,7 +17,7 @@ from chimap.analysis.plan.worth import LONG, Appraiser, names, of_grid
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import find_variables
 from chimap.lexicon import plain
-from chimap.lexicon.shortening import LONGEST_LABEL
+from chimap.lexicon.shortening import LONGEST_LABEL, shared_stem
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
 from chimap.survey.detect.naming import questionnaire_of
@@ -26,10 +26,11 @@ from chimap.variables import Kind
 
 _MOST_STEPS, _FEWEST_BOXES, _MOST_BOXES = 7, 4, 60
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
-_MOST_DEMOGRAPHICS, _MOST_PROFILING = 5, 2
+_MOST_DEMOGRAPHICS, _MOST_PROFILING, _MOST_GROUPS = 5, 2, 20
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
 _GRID_WORTH = 1.2
 _UNTITLED = 0.85
+_LETTERS, _ROOM_FOR_ALL = 1200, 0.8
 _UNLIKE = 0.4
 """What numbers with different ranges are worth, beside those on one."""
 _FIRST_FILE = " Not every file is analysed, since some answer in other words: map those to add theirs."
@@ -99,16 +100,35 @@ class Candidates:
         # What several batteries leave over has nothing in common.
         is_left_over = len(self._batteries) > 1
         main = self._main(self._closed) if is_short and not is_left_over else []
+        main = main if self._room(main) >= _ROOM_FOR_ALL else []
         rest = [profile for profile in self._closed if profile not in {part.profile for part in main}]
         found = []
         for topic in groups.topics(rest, self._places, self.questionnaire):
             # A short questionnaire routes people to a block, where a long one also splits its sample.
             tie = 1 if is_short and topic.sign is Sign.FILTER else topic.tie
-            found.append(self.candidate("mca", topic.parts, f"These closed questions {_TIES[topic.sign]}.", tie))
+            rated = [part for part in topic.parts if part.profile.kind is Kind.SCALE]
+            # The steps of several scales would only line up in an arch.
+            if len(rated) > max(FEWEST_QUESTIONS, _MOST_OF_THEM * len(topic.parts)):
+                reason = f"These ratings {_TIES[topic.sign]}."
+                found.append(self._unless_untitled(self.candidate("doubling", rated, reason, tie)))
+            elif len(rated) < len(topic.parts):
+                reason = f"These closed questions {_TIES[topic.sign]}."
+                found.append(self.candidate("mca", topic.parts, reason, tie * self._room(topic.parts)))
         if not (found or main or is_left_over):
             main = self._main(self._closed)
         reason = f"These {len(main)} closed questions were put to the same respondents."
-        return [self.candidate("mca", main, reason, 1 if is_short else Sign.SECTION.value), *found] if main else found
+        tie = (1 if is_short else Sign.SECTION.value) * self._room(main)
+        return [self.candidate("mca", main, reason, tie), *found] if main else found
+
+    def _room(self, parts: Sequence[Part]) -> float:
+        """The share of their names that a map could print, where each answer follows its question."""
+        titles = [part.profile.question.title(part.key) for part in parts]
+        letters = sum(
+            (len(name) + np.mean([*map(len, part.profile.offered)])) * (common if common > 2 else 1)
+            for part, name in zip(parts, shared_stem(self.questionnaire, titles).labels if parts else (), strict=True)
+            for common in [part.profile.common]
+        )
+        return float(min(_LETTERS / max(letters, 1), 1))
 
     def _main(self, among: Sequence[Profile]) -> list[Part]:
         varied = sorted(among, key=lambda profile: profile.is_lopsided)
@@ -273,6 +293,7 @@ class Candidates:
                 and not is_relatives
                 and profile.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER)
                 and profile.width == 1
+                and profile.steps <= _MOST_GROUPS
             ):
                 subject = demographic_subject(profile.question, self.questionnaire)
                 found.append((SUBJECTS.index(subject) if subject else -1 - len(found), profile))
@@ -281,7 +302,7 @@ class Candidates:
             key=lambda each: (
                 each[0],
                 each[1].kind is Kind.NUMBER or each[1].shares.max() > _NEARLY_ALL_OF_THEM,
-                each[1].common > _MOST_STEPS,
+                each[1].steps > _MOST_STEPS,
                 len(each[1].question.wording) > LONGEST_LABEL,
             ),
         )

@@ -10,26 +10,33 @@ from chimap.analysis.variables import Variables, find_variables
 from chimap.analysis.wording import quote, series
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import (
+    GAP,
     LONGEST_LABEL,
     SMALL,
     Clause,
+    Part,
     Questionnaire,
     Subject,
     Wording,
+    capitalised,
+    heading_of,
     length,
+    part_of,
     shared_phrase,
     shared_stem,
 )
 from chimap.lexicon.steps import has, is_adverb
 from chimap.lexicon.unique import distinct
+from chimap.lexicon.vocabulary import words
 from chimap.survey import Question, Survey
 from chimap.survey.detect.naming import has_wording
 from chimap.translation import labelled, languages, speaking, spoken, tr
 from chimap.variables import Key, Kind
 
-_LONGEST_TITLE, _SHORT_HEADING, _LONG_HEADING = 100, 32, 70
+_LONGEST_TITLE, _SHORT_HEADING, _LONG_HEADING, _EXAMPLE, _SHORT_QUESTION = 100, 32, 70, 50, 8
 _MOST_LISTED, _FEWEST_SHARING, _MOST_OF_THEM = 4, 4, 0.7
-_TELLING = 3
+_SHORTEST_TOPIC = 4
+_TELLING = 2
 """A heading with so many words that are not in its answers says what it is about without its items."""
 
 
@@ -67,35 +74,28 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     first = questions[0]
     is_grid = first.kind is Kind.GRID or recipe.method == "grid"
     if len(found) == 1 and (is_grid or len(found[0].keys) == 1 or recipe.text):
-        parsed = _parsed(first, questionnaire)
-        heading = questionnaire.heading(parsed)
-        if is_grid and first.has_objects:
-            return (
-                heading
-                if len(heading) > _SHORT_HEADING and not in_full
-                else _grid_title(first, heading or first.label * first.joins_boxes)
-            )
-        return heading if any(clause.roots for clause in parsed) else _after_previous(first, survey)
-    heading, labels = subject_of(found, questionnaire)
+        heading = heading_of(questionnaire, _parsed(first, questionnaire), with_item=in_full)
+        if is_grid and first.has_objects and (in_full or len(heading) <= _SHORT_HEADING):
+            return _grid_title(first, heading or first.label * first.joins_boxes)
+        return _after_previous(first, survey) if _is_bare(first, questionnaire) else heading
+    heading, labels, rests = subject_of(found, questionnaire)
     are_names = _are_names(labels)
-    heading = "" if not are_names and _only_asks(heading, first, questionnaire) else heading
-    telling = len(_beyond_answers(heading, first, questionnaire)) + heading.endswith("?")
-    is_telling = telling >= _TELLING and (heading.endswith("?") or not (are_names or _goes_on(heading, questionnaire)))
-    if (is_telling or heading.endswith(("”", quote("")[-1])) or len(heading) > _LONG_HEADING) and not in_full:
-        return heading.rstrip(":")
-    heading = heading or _measured(questions) * are_names
-    if not heading and not are_names:
-        example = quote(min(labels[:_MOST_LISTED], key=len))
-        count = len(labels)
+    if not are_names and _only_asks(heading, first, questionnaire):
+        heading, rests = "", ()
+    if heading and not (in_full or rests) and _stands_alone(heading, labels, first, questionnaire):
+        return heading
+    if heading or are_names:
         return (
-            tr("{count} answers, such as {example}", count=count, example=example)
-            if first.kind is Kind.MULTIPLE
-            else tr("{count} questions, such as {example}", count=count, example=example)
+            _with_items(heading or _measured(questions), rests or labels, bool(rests), questionnaire) or recipe.method
         )
-    return (
-        _listed(heading and (f"{heading} " if heading.endswith("?") else labelled(heading.rstrip(":"), "")), labels)
-        or recipe.method
-    )
+    # One that a limit on its length cut ends in a small word.
+    example = min(labels[:_MOST_LISTED], key=lambda text: (_goes_on(text, questionnaire), abs(length(text) - _EXAMPLE)))
+    given = {"count": len(labels), "example": quote(capitalised(example))}
+    if first.kind is Kind.MULTIPLE:
+        return tr("{count} answers, such as {example}", **given)
+    if _measured(questions) == tr("Agreement"):
+        return tr("Agreement with {count} statements, such as {example}", **given)
+    return tr("{count} questions, such as {example}", **given)
 
 
 def _are_names(labels: Sequence[str]) -> bool:
@@ -105,13 +105,40 @@ def _are_names(labels: Sequence[str]) -> bool:
 
 def _only_asks(heading: str, question: Question, questionnaire: Questionnaire) -> bool:
     """Whether a heading says no more than the map's legend does: "Do you agree with these statements?"."""
-    return has("agreement", plain(heading)) or not _beyond_answers(heading, question, questionnaire)
+    telling = len(_beyond_answers(heading, question, questionnaire))
+    return not telling or (has("agreement", plain(heading)) and telling <= 2 * _TELLING)
 
 
-def _goes_on(heading: str, questionnaire: Questionnaire) -> bool:
-    """Whether a heading breaks off where its items come in, as "Is it caused by" does."""
-    last = questionnaire.clauses(Wording(heading))[-1]
-    return not last.asks and last.words[-1].part in SMALL
+def _stands_alone(heading: str, labels: Sequence[str], question: Question, questionnaire: Questionnaire) -> bool:
+    """Whether a heading names its subject and is whole, as "Where do you rank" is not."""
+    if heading.endswith(quote("")[-1]):
+        return True
+    if len(heading) <= _LONG_HEADING and len(_beyond_answers(heading, question, questionnaire)) < _TELLING:
+        return False
+    last = questionnaire.clauses(Wording(heading))[-1].words
+    is_asking = last[0].part in (Part.ASKS, Part.HELPER) and (len(last) <= _SHORT_QUESTION or _are_lower(labels))
+    return heading.endswith("?") or not (is_asking or _goes_on(heading, questionnaire))
+
+
+def _goes_on(text: str, questionnaire: Questionnaire) -> bool:
+    """Whether a text breaks off, as "Is it caused by" does."""
+    return any(not last.asks and last.words[-1].part in SMALL for last in questionnaire.clauses(Wording(text))[-1:])
+
+
+def _are_lower(labels: Sequence[str]) -> bool:
+    return sum(label[:1].islower() for label in labels) > len(labels) / 3
+
+
+def _with_items(heading: str, labels: Sequence[str], is_open: bool, questionnaire: Questionnaire) -> str:
+    """Items that finish a heading's sentence run on: "Trust in the police, the courts and 5 more"."""
+    before, _, after = (part.strip() for part in heading.partition(GAP))
+    goes_on = _goes_on(before, questionnaire)
+    is_linked = part_of(plain(labels[0].partition(" ")[0]), questionnaire.language) in (Part.OF, Part.LINK)
+    is_sentence = goes_on or (is_open and (is_linked or before.count(" ") > 1))
+    if after or (is_open and goes_on) or (is_sentence and _are_lower(labels)):
+        labels = sorted(labels, key=lambda label: _are_lower(labels) and not label[:1].islower())
+        return capitalised(f"{_listed(f'{before} ', labels, _MOST_LISTED - 1, runs_on=True)} {after}".strip())
+    return _listed(before and (f"{before} " if before.endswith("?") else labelled(before, "")), labels)
 
 
 def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subject:
@@ -122,25 +149,28 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     labels = list(dict.fromkeys(q.title(key if key.item or len(found) == 1 else Key(q.name)) for q, key in parts))
     leading = 0 if len(found) == 1 else _leading_grid(questions, parsed)
     if leading is not None and parsed[leading]:
-        grid = questions[leading]
-        for heading in (questionnaire.heading(parsed[leading]), grid.label):
-            if heading and (_are_names(labels) or not _only_asks(heading, grid, questionnaire)):
-                return shared_stem(questionnaire, labels, heading)
+        heading = heading_of(questionnaire, parsed[leading]) or questions[leading].label
+        if _are_names(labels) or not _only_asks(heading, questions[leading], questionnaire):
+            subject = shared_stem(questionnaire, labels, heading)
+            is_whole = _stands_alone(heading, labels, questions[leading], questionnaire)
+            return Subject(heading, subject.labels) if is_whole else subject
     wordings = _wordings(found)
-    for names in ([questionnaire.cleaned(wording) for wording in wordings], labels):
-        if (subject := shared_stem(questionnaire, names)).heading:
+    for names in (labels, [questionnaire.cleaned(wording) for wording in wordings]):
+        subject = shared_stem(questionnaire, names)
+        if subject.heading and (
+            _are_names(subject.labels) or not _only_asks(subject.heading, questions[0], questionnaire)
+        ):
             return subject
-    if len(wordings) < _FEWEST_SHARING:
-        return subject
+    subject = Subject("", shared_stem(questionnaire, labels).labels)
     said = [questionnaire.said(wording) for wording in wordings]
-    phrase = shared_phrase(said, questionnaire.language)
+    phrase = shared_phrase(said, questionnaire.language) if len(wordings) >= _FEWEST_SHARING else ""
     is_one_scale = len({question.valid_options for question in questions}) == 1
-    if not phrase or (is_one_scale and not _beyond_answers(phrase, questions[0], questionnaire)):
+    if length(phrase) < _SHORTEST_TOPIC or (is_one_scale and not _beyond_answers(phrase, questions[0], questionnaire)):
         return subject
     # "Believes" or "Difficulty", where it opens the wordings, is how they ask and not what about.
     opens = sum(clause.text.startswith(phrase) for wording in said for clause in wording[:1])
-    return Subject(
-        phrase if opens >= _MOST_OF_THEM * len(said) else tr("Questions about {phrase}", phrase=quote(phrase)), labels
+    return subject._replace(
+        heading=phrase if opens >= _MOST_OF_THEM * len(said) else tr("Questions about {phrase}", phrase=quote(phrase))
     )
 
 
@@ -203,16 +233,26 @@ def _grid_title(grid: Question, heading: str) -> str:
     )
 
 
+def _is_bare(question: Question, questionnaire: Questionnaire) -> bool:
+    """Whether a wording has no subject, as "And why?" and "Write the answer here" have not."""
+    said = (clause for clause in _parsed(question, questionnaire) if clause.roots and not clause.is_aside)
+    return all(not clause.asks and words("wording.write_in").fullmatch(clause.plain) for clause in said)
+
+
 def _after_previous(question: Question, survey: Survey) -> str:
-    """A bare "And why?" is about the question before it."""
+    """Such a question is about the one that leads to it, or else the one before."""
     earlier = [other for other in survey.select() if other.columns < question.columns and has_wording(other)]
-    return labelled(earlier[-1].label, question.label) if earlier and has_wording(question) else question.label
+    if not (earlier and has_wording(question)):
+        return question.label
+    before = survey[question.asked_if.question] if question.asked_if else earlier[-1]
+    title = before.title(Key(before.name))
+    return labelled(title, question.label) if "?" in question.wording else title
 
 
-def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED) -> str:
+def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED, *, runs_on: bool = False) -> str:
     """As many of the labels as a title has room for, short ones first, and the number of the rest."""
-    labels = sorted(labels, key=lambda label: max(length(label), LONGEST_LABEL))
-    is_quoted = any(label.count(" ") > 3 or "," in label for label in labels[:most])
+    labels = labels if runs_on else sorted(labels, key=lambda label: max(length(label), LONGEST_LABEL))
+    is_quoted = any((label.count(" ") > 3 and not runs_on) or "," in label for label in labels[: most - runs_on])
     shown = list(map(quote, labels)) if is_quoted else labels
     forms = [shown] * (len(shown) <= most)
     forms += [
@@ -220,4 +260,4 @@ def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED) -> st
         for count in range(min(len(shown) - 2, most - 1), 0, -1)
     ]
     titles = [opening + series(form) for form in forms]
-    return next((title for title in titles if length(title) <= _LONGEST_TITLE), titles[-1])
+    return next((title for title in titles if length(title) <= _LONGEST_TITLE + runs_on * _SHORT_HEADING), titles[-1])

@@ -2,28 +2,36 @@
 
 from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
 from chimap.lexicon.shortening.cuts import clip, length, one_line, pieces, shorten, tidy
-from chimap.lexicon.shortening.grammar import SMALL, Clause
-from chimap.lexicon.shortening.names import Subject, shared_stem, short_names
-from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording
+from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of
+from chimap.lexicon.shortening.names import short_names
+from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.sentences import asking, brief, unnumbered, without_markup
 from chimap.lexicon.shortening.stems import split_questions
 from chimap.lexicon.shortening.subjects import shared_opening, shared_phrase, topic_words
+from chimap.lexicon.shortening.whole import GAP, LONGEST_WHOLE, Subject, full_names, heading_of, shared_stem
 
 __all__ = [
+    "GAP",
     "LONGEST_LABEL",
     "LONGEST_NAME",
     "LONGEST_TITLE",
+    "LONGEST_WHOLE",
     "SMALL",
     "Clause",
+    "Part",
     "Questionnaire",
     "Subject",
     "Wording",
     "abbreviations",
     "asking",
     "brief",
+    "capitalised",
     "clip",
+    "full_names",
+    "heading_of",
     "length",
     "one_line",
+    "part_of",
     "pieces",
     "shared_opening",
     "shared_phrase",

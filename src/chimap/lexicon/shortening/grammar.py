@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 )
 _ASIDE = re.compile(r"(?:\s\(|(?<=\w)\((?=[^()]{6}|[\u2e80-\u9fff]))([^()]*)(?:\)|$)|^\(([^()]*)\)\s(?=\w)")
 _BREAK = re.compile(
-    r"(?<=[?？。])\s*|(?<=[^\W\d_]{2}[.!])(?<!\b[Vv]s\.)(?<!\b[UV]d\.)(?<!\bSr\.)\s+(?=[^\sa-zà-ÿ\d])|(?<=\d\.)\s+(?=[A-Z¿])"
+    r"(?<=[?？。])(?![a-z])\s*|(?<=[^\W\d_]{2}[.!])(?<!\b[Vv]s\.)(?<!\b[UV]d\.)(?<!\bSr\.)\s+(?=[^\sa-zà-ÿ\d])|(?<=\d\.)\s+(?=[A-Z¿])"
     r"|\s*(?:…|\.{3,})[-\s]*|(?<!\d)[:：]\s*|:\s+|\s+[-–—|]+\s+|\s*[\[\]¿]\s*"
     r"|(?<=[^\W\d])>\s*(?=[A-Z])"
 )
@@ -218,6 +218,20 @@ def without_fillers(clause: Clause, language: str) -> Clause:
     """A clause without "if at all", "would you say" and the like."""
     fillers = _matches(words("wording.filler", language), clause) if language else ()
     return _without(clause, {place for found in (*fillers, *_offered_denials(clause.words)) for place in found})
+
+
+@lru_cache(maxsize=8_192)
+def without_remarks(clause: Clause, language: str) -> Clause:
+    """Without the fillers that leave a whole sentence behind: those between commas, and the account of a scale."""
+    run = clause.words
+    stops = {0, len(run), *(place for place, word in enumerate(run, 1) if "," in word.trail)}
+    remarks = (
+        found
+        for found in (_matches(words("wording.filler", language), clause) if language else ())
+        if len(found) < len(run)
+        and ({found.start, found.stop} <= stops or any(run[place].plain.isdecimal() for place in found))
+    )
+    return _without(clause, {place for found in remarks for place in found})
 
 
 def _offered_denials(run: Sequence[Word]) -> Iterator[range]:

@@ -1,15 +1,13 @@
 """Short names: whole phrases that keep what tells a wording from its neighbours."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import median
-from typing import NamedTuple
 
 from chimap.lexicon.shortening.grammar import Clause, Part, without_fillers
-from chimap.lexicon.shortening.questionnaire import LONGEST_TITLE, NEEDED, Questionnaire, Wording, capitalised
+from chimap.lexicon.shortening.questionnaire import NEEDED, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.stems import Split, near, split_items, split_questions
-from chimap.lexicon.shortening.subjects import shared_opening
+from chimap.lexicon.shortening.whole import as_typed
 from chimap.lexicon.words import fold
 
 _TELLING, _SHARED = 1.7, 0.7
@@ -17,39 +15,6 @@ _ITEM_ROOM = 18
 """The least room that a stem leaves for its items."""
 _LETTERS_A_WORD = 1.5
 """The least room for each word of a stem. A few words out of a longer one would seldom be the right ones."""
-_MOST_OF_THEM, _LONGEST_JOINED = 0.75, 90
-_EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
-_CUT = re.compile(r"…|\.\.\.|\?\s*[(\[\w]")
-
-
-class Subject(NamedTuple):
-    """A heading, or "" if the questionnaire gives none, and what each of some items adds to it."""
-
-    heading: str
-    labels: list[str]
-
-
-def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str = "") -> Subject:
-    """A `heading`, then the stem or the opening that most of some names share; and the names without it."""
-    splits = split_questions([questionnaire.clauses(Wording(name)) for name in names])
-    clauses, count = Counter(split.stem for split in splits).most_common(1)[0]
-    if count >= _MOST_OF_THEM * len(names) and (stem := questionnaire.heading(clauses)):
-        items = [
-            questionnaire.phrase(split.item, LONGEST_TITLE) if split.stem == clauses else name
-            for split, name in zip(splits, names, strict=True)
-        ]
-    else:
-        first = Counter(name.partition(" ")[0] for name in names).most_common(1)[0][0]
-        alike = [name for name in names if name.partition(" ")[0] == first]
-        stem = shared_opening(alike, questionnaire.language) if len(alike) >= _MOST_OF_THEM * len(names) else ""
-        items = [name.removeprefix(f"{stem} ") for name in names]
-    if not (stem and all(items)) or len(set(items)) < len(items):
-        return Subject(heading, list(names))
-    whole = f"{heading}{' ' if heading.endswith('?') else ': '}{stem}"
-    if heading and len(whole) <= _LONGEST_JOINED:
-        return Subject(whole, items)
-    asks = any(word.part is Part.ASKS for clause in clauses for word in clause.words)
-    return Subject(stem, items) if asks or not heading else Subject(heading, list(names))
 
 
 def short_names(
@@ -61,14 +26,14 @@ def short_names(
     """
     texts = [questionnaire.cleaned(wording) for wording in wordings]
     splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
-    fits = [len(text) <= room and not _CUT.search(text) for text in texts]
+    fits = [as_typed(text, room) for text in texts]
     # Siblings lose their stem together, so that they read alike.
     long_stems = {split.stem for split, fit in zip(splits, fits, strict=True) if split.stem and (are_items or not fit)}
     items = [_roots(split.item) for split in splits]
     names, alike = [], defaultdict(list)
-    for place, (text, split) in enumerate(zip(texts, splits, strict=True)):
+    for place, split in enumerate(splits):
         if fits[place] and split.stem not in long_stems:
-            names.append(_EDGES.sub("", text) or text)
+            names.append(fits[place])
             continue
         differences = (items[place] - other for other in near(items, place))
         telling = {root: _SHARED for other in near(items, place) if other != items[place] for root in other}
@@ -91,7 +56,7 @@ def short_names(
             elif not are_items:
                 split, wording = splits[place], wordings[place]
                 names[place] = _after_stem(questionnaire, names[place], split, wording, needed, room, rooms[split.stem])
-    return [name or _CUT.sub(" ", text)[-room:].strip() for name, text in zip(names, texts, strict=True)]
+    return [name or text[-room:].strip(" .…") for name, text in zip(names, texts, strict=True)]
 
 
 def _after_stem(

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from chimap.lexicon.shortening import grammar
@@ -17,12 +18,13 @@ LONGEST_LABEL, LONGEST_TITLE = 40, 120
 """The room for a name on a map, and in a sentence or a table."""
 NEEDED = 6.0
 """The stress on a word that must be kept."""
-_LONGEST_READ, _LONGEST_HEADING = 600, 120
+_LONGEST_READ = 600
 _LIMITS = (80, 120, 255, 256)  # of a label in Stata and SPSS
 _SHORT_INITIALS, _LONGEST_INITIALS = 3, 5
 # What a word is worth, beside an ordinary one, and what multiplies that.
 _WORTH = {Part.NEGATION: 12.0, Part.COMPARISON: 4.0, Part.VAGUE: 0.25, Part.ASKS: 0.7}
 _SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST, _PERIOD = 0.03, 0.4, 0.08, 1.3, 2.3, 0.45
+_JOINS_WORDS, _FEWEST_JOINED = re.compile(r"[_.]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"), 5
 _BRACKETS = str.maketrans("（）", "()")
 _CAPITALS = re.compile(r"\b[A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,}(?: [A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,})*\b")
 # Piped text, routing and the interviewer's instructions; and the second of two statements to choose from.
@@ -44,7 +46,7 @@ class Questionnaire:
     """Shortens any wording of one survey."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        texts = [text[:_LONGEST_READ] for text in dict.fromkeys(texts)]
+        texts = [_spaced(text[:_LONGEST_READ]) for text in dict.fromkeys(texts)]
         self.language = grammar.language_of(texts)
         self._size = len(texts)
         self._uses = Counter(word for text in texts for word in set(plain(text).split()))
@@ -62,7 +64,7 @@ class Questionnaire:
         return self._cleaned[wording]
 
     def _clean(self, wording: Wording) -> str:
-        text = unnumbered(wording.text[:_LONGEST_READ], wording.code).translate(_BRACKETS)
+        text = unnumbered(_spaced(wording.text[:_LONGEST_READ]), wording.code).translate(_BRACKETS)
         if len(text) > LONGEST_LABEL or "[" in text:
             rest, _, last = re.sub(r"^\(([^()]*)\)$|^\[([^][]*)]$", r"\1\2", text).rpartition(" ")
             text = (
@@ -80,24 +82,6 @@ class Questionnaire:
         return [
             grammar.without_fillers(clause, self.language) for clause in self.clauses(wording) if not clause.is_aside
         ]
-
-    def heading(self, parsed: Sequence[Clause]) -> str:
-        """The question that some clauses ask, whole if it fits; or "" if they say nothing.
-
-        Of a bare "How about", it is what leads up to it.
-        """
-        said = [clause for clause in parsed if clause.roots and not clause.is_aside]
-        said = said or [clause for clause in parsed if clause.words[0].part is Part.ASKS]
-        for reading in (said, [grammar.without_fillers(clause, self.language) for clause in said]):
-            asked = [_asked(reading[: at + 1], self.language) for at, c in enumerate(reading) if c.asks and c.words]
-            whole = capitalised(asked[-1] + "?" if asked else ": ".join(clause.text for clause in reading))
-            if len(whole) < _LONGEST_HEADING:
-                break
-        else:
-            whole, asked = self.phrase(said, _LONGEST_HEADING), []
-        if len(parsed) > 1 and not any(clause.roots for clause in self.said(Wording(whole))):
-            return self.phrase(parsed, _LONGEST_HEADING)
-        return "¿" + whole if asked and self.language == "es" else whole
 
     def fitted(self, text: str, room: int) -> str:
         """A text as it is, or shortened to at most `room` characters. Of one long word, the end is kept."""
@@ -217,12 +201,13 @@ class Questionnaire:
         return (0.5 + 0.6 * rarity) * min(0.55 + len(word.plain) / 14 + word.text[1:].isupper() / 2, 1.3)
 
 
-def _asked(parsed: Sequence[Clause], language: str) -> str:
-    """The last of some clauses, after what sets its scene in the same sentence: "On working days, how long…"."""
-    scene = [clause for clause in parsed[-2:-1] if clause.words and "," in clause.words[-1].trail]
-    scene = [clause for clause in scene if grammar.without_fillers(clause, language) == clause]
-    whole = ", ".join(clause.text for clause in (*scene, _trimmed(parsed[-1])))
-    return whole if len(whole) < _LONGEST_HEADING - 1 else _trimmed(parsed[-1]).text
+def _spaced(text: str) -> str:
+    """A sentence that was made a variable's name, with spaces again: "HowOftenDoYouCook" or "How.often.do.you.cook"."""
+    found = [] if " " in text else [word for word in _JOINS_WORDS.split(text) if word]
+    if sum(word.isalpha() for word in found) < _FEWEST_JOINED:
+        return text
+    found = list(dropwhile(lambda word: any(map(str.isdigit, word)), found))
+    return capitalised(" ".join(word.lower() if word.istitle() and word != "I" else word for word in found))
 
 
 def _is_period(word: Word) -> bool:

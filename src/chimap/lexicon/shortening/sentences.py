@@ -8,12 +8,13 @@ from chimap.lexicon.shortening.cuts import clip, tidy
 
 _LONGEST_ANSWER = 70
 _ASIDE = re.compile(r"\s*\([^()]{12,}\)|\s+(?:--|—)\s.*")
+_CODE = re.compile(r"[A-Z]{1,3}\d+[a-z]?[-_.:](?= ?[^\W\d])")
 _NUMBERING = re.compile(
     r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_/+][A-Z][A-Z\d]*|[._][a-z]{2,3}(?=\.\s))?"
     r"|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
     r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|(?:Q\.)?[A-Z]{1,2}\.?\d{1,3}[A-Za-z]{0,2}\.?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
     r"|[A-Z]\d{1,3}[A-Z]?\.(?=[a-z][^\W\d]{2})|\d\d?\.\d\d?\s(?=[A-Z¿](?:\S*\s){5})"
-    r"|[A-Z]\d{2,4}-(?=[A-Z¿][a-zà-ÿ])|(?:\d+\()?\d+\)?[.、](?=[\u2e80-\ud7af])"
+    r"|[A-Z]\d{1,4}-(?=[A-Z¿][a-zà-ÿ])|(?:\d+\()?\d+\)?[.、](?=[\u2e80-\ud7af])"
 )
 # In a loop, what is asked about may stand in brackets before the number.
 _LOOPED = re.compile(r"^\(((?:[^()]|\([^()]*\))+)\) [A-Z]{1,2}\d{1,3}[A-Za-z]?(?:[._]\d+)*\. ")
@@ -37,9 +38,11 @@ def asking(wording: str) -> str:
 
 
 def brief(answers: Iterable[str]) -> dict[str, str]:
-    """Answers as a sentence quotes them: without a heading that all share, and long ones without their asides."""
+    """Answers as a sentence quotes them: without a shared code or heading, and long ones without their asides."""
     # An interviewer's script has "[OR]" before the last answer to read out. A dash before a word is a bullet.
     full = {answer: re.sub(r"(?i)(?<=\S) ?\[or]$|^- (?=[^\W\d]{3})", "", tidy(answer)) for answer in answers}
+    if len(full) > 1 and len(codes := {found and found[0] for found in map(_CODE.match, full.values())}) == 1:
+        full = {answer: text[len(next(iter(codes)) or "") :].strip() or text for answer, text in full.items()}
     stems, _, rests = zip(*(text.partition(": ") for text in full.values()), strict=True) if full else ((), (), ())
     if len(full) > 2 and len(set(stems)) == 1 and all(rests):
         full = dict(zip(full, rests, strict=True))

@@ -10,10 +10,11 @@ from chimap.lexicon import fold
 from chimap.lexicon.shortening import (
     LONGEST_LABEL,
     LONGEST_NAME,
-    LONGEST_TITLE,
+    LONGEST_WHOLE,
     Questionnaire,
     Wording,
     abbreviations,
+    full_names,
     shared_opening,
     short_names,
     unnumbered,
@@ -50,7 +51,7 @@ def add_labels(
     questions: Sequence[Question], columns: Sequence[Column], questionnaire: Questionnaire
 ) -> list[Question]:
     """Name the questions, their items and the options that are points: briefly for a map, and fully for a sentence."""
-    short, full = (_labelled(questions, columns, questionnaire, room) for room in (LONGEST_LABEL, LONGEST_TITLE))
+    short, full = (_labelled(questions, columns, questionnaire, room) for room in (LONGEST_LABEL, LONGEST_WHOLE))
     named = []
     for question, fuller in zip(short, full, strict=True):
         keys = Key(question.name), *question.keys
@@ -66,7 +67,7 @@ def _labelled(
 ) -> list[Question]:
     wordings = [Wording(q.wording, columns[q.columns[0] - 1].header, q.valid_options) for q in questions]
     labelled = []
-    for question, wording, label in zip(questions, wordings, short_names(questionnaire, wordings, room), strict=True):
+    for question, wording, label in zip(questions, wordings, _names(questionnaire, wordings, room), strict=True):
         items = _item_labels(questionnaire, question, [columns[number - 1].header for number in question.columns], room)
         are_points = question.kind in _OF_POINTS and not set(question.options) <= set(question.items)
         options = question.options if are_points else ()
@@ -86,6 +87,12 @@ def _labelled(
     unique = _unique(questionnaire, [question.label for question in order], [question.name for question in order], room)
     by_name = {question.name: label for question, label in zip(order, unique, strict=True)}
     return [replace(question, label=by_name[question.name]) for question in labelled]
+
+
+def _names(questionnaire: Questionnaire, wordings: Sequence[Wording], room: int, are_items: bool = False) -> list[str]:
+    if room > LONGEST_LABEL:
+        return full_names(questionnaire, wordings, are_items=are_items)
+    return short_names(questionnaire, wordings, room, are_items=are_items)
 
 
 def _statements(question: Question, code: str) -> tuple[tuple[str, str], ...]:
@@ -116,7 +123,7 @@ def _part_labels(
 ) -> tuple[str, ...]:
     if not parts:
         return ()
-    labels = short_names(
+    labels = _names(
         questionnaire, [Wording(without_markup(part), code, answers) for part in parts], room, are_items=True
     )
     return tuple(_unique(questionnaire, labels, [""] * len(labels), room))

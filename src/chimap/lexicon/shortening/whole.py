@@ -1,0 +1,164 @@
+"""Full names and headings, which leave out whole clauses and never words from within one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from chimap.lexicon.shortening import grammar
+from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of
+from chimap.lexicon.shortening.questionnaire import LONGEST_TITLE, Questionnaire, Wording, capitalised
+from chimap.lexicon.shortening.stems import Split, split_items, split_questions
+from chimap.lexicon.steps import has
+from chimap.lexicon.words import plain
+
+GAP = "…"
+"""Stands for the items, in a heading that goes on after them."""
+LONGEST_WHOLE = 200
+_FEWEST_ROOTS, _SENTENCE, _FEWEST_WORDS, _MOST_OF_THEM = 3, 5, 3, 0.75
+_EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
+_WORDED = re.compile(r"[^\W\d_]{3}")
+_MARK = re.compile(r" \((?:\d|[A-Za-z]+_?\d[\w-]*)\)$")  # what tells a name from its twin elsewhere
+_CUT = re.compile(r"…|\.\.\.|\?\s*[(\[\w]")
+_ENDS_CLAUSE = re.compile(r"[:?？：\]…|]$|(?:\w\w|\d)\.$|^[-–—]+$|\.\.\.$")
+
+
+class Subject(NamedTuple):
+    """A heading, or "" if the questionnaire gives none, and what each of some items adds to it."""
+
+    heading: str
+    labels: list[str]
+    rests: Sequence[str] = ()
+    """The items as they finish the heading, if that breaks off in mid-sentence."""
+
+
+def as_typed(text: str, room: int) -> str:
+    """A wording that can be its own name, or ""."""
+    return (_EDGES.sub("", text) or text) if len(text) <= room and not _CUT.search(text) else ""
+
+
+def heading_of(questionnaire: Questionnaire, parsed: Sequence[Clause], *, with_item: bool = False) -> str:
+    """The question that some clauses ask, with what it needs of the others; or "" if they say nothing."""
+    language = questionnaire.language
+    main = [grammar.without_remarks(clause, language) for clause in parsed if not clause.is_aside]
+    roots = {clause: grammar.without_fillers(clause, language).roots for clause in main}
+    said = [c for c in roots if roots[c] or (c.words and (c.asks or c.words[0].part is Part.ASKS))]
+    if not (said := said or [clause for clause in main if len(clause.roots) >= _FEWEST_ROOTS]):
+        return ""
+    core = max(said, key=lambda c: (c.asks, c.asks and bool(roots[c]), c.asks and c.words[0].part is Part.ASKS))
+    if len(core.text) > LONGEST_WHOLE:
+        return questionnaire.phrase([core], LONGEST_TITLE)
+    at, kept = said.index(core), [core]
+    # A later question mostly recites the answers. A long sentence beside the question is a preamble or an instruction.
+    for clause in (*(later for later in said[at + 1 :] if not later.asks), *reversed(said[:at])):
+        is_needed = _joint(clause, core) == ", " if said.index(clause) < at else with_item
+        is_needed = is_needed or sum(len(roots[each]) for each in kept) < _FEWEST_ROOTS
+        most = LONGEST_WHOLE if is_needed else 0 if core.asks and len(clause.words) > _SENTENCE else LONGEST_TITLE
+        if _WORDED.search(clause.text) and sum(len(each.text) for each in (*kept, clause)) <= most:
+            kept.append(clause)
+    kept.sort(key=said.index)
+    texts = ["¿" * (clause.asks and language == "es") + clause.text for clause in kept]
+    joints = [*map(_joint, kept, kept[1:]), "?" * kept[-1].asks]
+    text = "".join(map(str.__add__, texts, joints))
+    return "¿" + capitalised(text[1:]) if text.startswith("¿") else capitalised(text)
+
+
+def _joint(clause: Clause, following: Clause) -> str:
+    if clause.asks or "," in clause.words[-1].trail or (following.asks and following.words[0].text.islower()):
+        return "? " if clause.asks else ", "
+    is_sentence = len(clause.words) > _SENTENCE and clause.words[-1].part not in SMALL
+    return ". " if is_sentence and following.asks and following.words[0].text[0].isupper() else ": "
+
+
+def full_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, are_items: bool = False) -> list[str]:
+    """A name for each wording, for a sentence or a table. What the items of one question all share is left to it."""
+    texts = [as_typed(questionnaire.cleaned(wording), LONGEST_TITLE) for wording in wordings]
+    splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
+    # Siblings are named alike.
+    long_stems = {
+        split.stem for split, text in zip(splits, texts, strict=True) if split.stem and (are_items or not text)
+    }
+    stems = {stem: "" if are_items else heading_of(questionnaire, stem) for stem in long_stems}
+    uses, names = Counter(split.item for split in splits), []
+    for text, wording, split in zip(texts, wordings, splits, strict=True):
+        if text and split.stem not in stems:
+            names.append(text)
+            continue
+        if not are_items and len(questionnaire.clauses(wording)) < len(split.stem) + len(split.item):
+            split = Split((), questionnaire.clauses(wording))  # a sentence that only opens as its neighbours do
+        stem = stems.get(split.stem, "")
+        item = heading_of(questionnaire, split.item, with_item=True)
+        item = item or ": ".join(clause.text for clause in split.item if not clause.is_aside)
+        is_statement = item.count(" ") >= _SENTENCE and has("agreement", plain(stem))
+        if stem and (uses[split.item] > 1 or not (is_statement or len(stem + item) > LONGEST_WHOLE)):
+            item = _under(stem, item)
+        names.append(item.removesuffix("?").removeprefix("¿") if item.find("?") in (-1, len(item) - 1) else item)
+    return names
+
+
+def _under(heading: str, rest: str) -> str:
+    return f"{heading}{' ' if heading.endswith('?') else ': '}{rest}" if heading and rest else heading or rest
+
+
+def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str = "") -> Subject:
+    """A `heading`, then the words with which some names open and close alike; and the names without them."""
+    unmarked = [_MARK.sub("", name.removeprefix(f"{heading}: ")) for name in names]
+    names = unmarked if len(set(unmarked)) == len(names) else names
+    language, spelt = questionnaire.language, [name.split() or [""] for name in names]
+    first = Counter(_bare(words[0]) for words in spelt).most_common(1)[0][0]
+    alike = [words for words in spelt if _bare(words[0]) == first]
+    start = _opening(alike, language) if len(alike) >= max(_MOST_OF_THEM * len(names), 2) else 0
+    rests = [words[start:] if words in alike else words for words in spelt]
+    end = _ending(rests, language) if len(names) > 2 else 0
+    items = [" ".join(words[: len(words) - end]).strip(" []:,-–—|¿").removesuffix("?") for words in rests]
+    if not (start or end) or not all(items) or len(set(items)) < len(items):
+        return Subject(heading, list(names))
+    opening, ending = " ".join(alike[0][:start]), " ".join(rests[0][len(rests[0]) - end :])
+    ending = "" if ending.startswith("(") else ending
+    goes_on = bool(ending) and not _ENDS_CLAUSE.search(rests[0][-end - 1])
+    is_open = goes_on or bool(start and not _ENDS_CLAUSE.search(alike[0][start - 1]))
+    stem = opening if goes_on else _under(opening, ending)
+    stem = heading_of(questionnaire, questionnaire.clauses(Wording(stem))) if _WORDED.search(stem) else ""
+    stem = f"{stem.rstrip('?')} {GAP * goes_on} {ending.rstrip('.:') * goes_on}".strip() if is_open else stem
+    labels = list(map(capitalised, items))
+    if set(plain(stem).split()) <= set(plain(heading).split()):
+        return Subject(heading, labels)
+    return Subject(_under(heading * (plain(heading) not in plain(stem)), stem), labels, items * is_open)
+
+
+def _bare(word: str) -> str:
+    return word.lower().strip(":,-–—")
+
+
+def _shared(spelt: Sequence[Sequence[str]]) -> list[str]:
+    """The first words of all, as many as leave each of them one."""
+    columns = zip(*(words[:-1] for words in spelt), strict=False)
+    return [found[0] for found in takewhile(lambda found: len(set(map(_bare, found))) == 1, columns)]
+
+
+def _opening(spelt: Sequence[Sequence[str]], language: str) -> int:
+    """How many first words are a stem. A denial stays with what it denies, as does the first word of a name."""
+    shared = _shared(spelt)
+    whole = max((place for place, word in enumerate(shared, 1) if _ENDS_CLAUSE.search(word)), default=0)
+    parts = [part_of(plain(word), language) for word in shared[whole:]]
+    while parts and parts[-1] is Part.ARTICLE:
+        parts.pop()
+    # In "for or against", the denial is an answer on offer.
+    is_denied = any(part is Part.NEGATION and before is not Part.JOINS for before, part in pairwise([None, *parts]))
+    is_stem = {Part.CONTENT, Part.ASKS} & set(parts) and not is_denied and len(parts) > bool(whole)
+    return whole + len(parts) * bool(is_stem)
+
+
+def _ending(spelt: Sequence[Sequence[str]], language: str) -> int:
+    """How many last words are a clause, an aside or a phrase such as "in your town". The "party" of a name stays."""
+    shared = _shared([words[::-1] for words in spelt])
+    parts = [part_of(plain(word), language) for word in shared]
+    ends = (
+        count
+        for count in range(len(shared), 0, -1)
+        if shared[count - 1].startswith("(")
+        or all(_ENDS_CLAUSE.search(words[-count - 1]) for words in spelt)
+        or (parts[count - 1] is Part.LINK and Part.CONTENT in parts[:count] and count >= _FEWEST_WORDS)
+    )
+    return next(ends, 0)
