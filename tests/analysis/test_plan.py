@@ -315,7 +315,10 @@ def test_a_battery_of_statements_is_titled_by_one_of_them():
         ("Confidence in the quality of {}", "Confidence in the quality of bread, cheese and 3 more"),
         ("Spending on {} in the past month", "Spending on bread, cheese and 3 more in the past month"),
         ("Local food prices: {} (Q12)", "Local food prices"),
-        ("How good, if at all, is each of the following here? {}", "How good is each of the following here?"),
+        (
+            "How good, if at all, is each of the following in local shops? {}",
+            "How good is each of the following in local shops?",
+        ),
         ("HowGoodIsTheLocal_{}", "How good is the local: bread, cheese, apples and 2 more"),
     ],
 )
