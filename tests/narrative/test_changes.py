@@ -219,6 +219,13 @@ def test_an_option_of_some_waves_is_counted_among_those_and_named_so(order, name
     assert found.source.survey.percentages("Tree").loc["Cedar"].item() == pytest.approx(30)
 
 
+def test_an_answer_that_one_day_happened_to_have_is_of_everyone():
+    trees = np.where(np.arange(N) == N // 2, "Yew", column({"Oak": 0.5, "Elm": 0.5}))
+    frame = wave(Tree=pd.Categorical(trees), Date=pd.date_range("2020-01-01", periods=N))
+    survey = read_survey(frame, overrides={"questions": {"Tree": {"options": ["Oak", "Elm", "Yew"]}}})
+    assert survey.percentages("Tree").loc["Yew"].item() == pytest.approx(100 / N)
+
+
 def test_a_choice_that_only_tells_the_time_keeps_one_base():
     found = tracker(stacked(*(wave(Season=[season] * N) for season in ("Wet", "Dry", "Cold"))))
     assert set(rows_of(found, "Season").values()) == {(0.333, 3 * N)}

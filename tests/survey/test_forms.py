@@ -199,7 +199,7 @@ def test_a_rule_in_curled_quotes(xlsform, rng):
     assert read_survey(frame, form=form)["old"].asked_if == Filter("car", ("Yes",))
 
 
-@pytest.mark.parametrize("choices", ["1, Cat\n2, Dog", r"1, Cat \n 2, Dog", "1, Cat | , | 2, Dog |"])
+@pytest.mark.parametrize("choices", ["1, Cat\n2, Dog", "1, Cat | , | 2, Dog |"])
 def test_redcap_choices_however_they_are_parted(tmp_path, choices):
     field = {"field_name": "pet", "field_type": "radio", "field_label": "Pet?", "choices": choices}
     pd.DataFrame([field]).to_csv(tmp_path / "d.csv", index=False)

@@ -16,8 +16,8 @@ from chimap.translation import dated, later
 from chimap.variables import Key, Kind, Multiple, Single, Variable
 
 LEAST_DAYS = 90
-# An answer may not have been on offer if nobody gave it for a wave, or so many days, in which so many would have.
-_EXPECTED = 20
+# How seldom chance may leave an answer out of the first or the last waves, or so many days.
+BY_CHANCE = 1e-6
 # Unless this share gave answers that lasted, a single choice only tells the time, as the month of the interview does.
 _LASTING = 1 / 3
 
@@ -46,8 +46,8 @@ class Clock(NamedTuple):
         if not len(given := given[np.isfinite(given)]):
             return -np.inf, np.inf
         first, last, asked = given.min(), given.max(), self.times[base]
-        rate = len(given) / np.count_nonzero((asked >= first) & (asked <= last))
-        came, went = (rate * np.count_nonzero(gap >= self.least) >= _EXPECTED for gap in (first - asked, asked - last))
+        silences = (np.mean(gap >= self.least) for gap in (first - asked, asked - last))
+        came, went = ((1 - silent) ** len(given) < BY_CHANCE for silent in silences)
         return first if came else -np.inf, last if went else np.inf
 
 

@@ -81,13 +81,15 @@ class Survey(Respondents):
 
     @cached_property
     def _clock(self) -> Clock | None:
-        """Each respondent's day, if the fieldwork is long enough for a list to have changed; or else their wave."""
-        if (dated := self.dated) and not dated.is_unsure and np.ptp(dated.days) >= LEAST_DAYS:
-            return Clock.of_days(self.days_of(dated.question)[0])
-        sources = self.wave.recipe.sources if self.wave and self.wave.recipe else ()
+        """Each respondent's wave; or their day, if the fieldwork is long and has no waves that stand apart."""
+        waves = self.wave and self.wave.recipe
         # Waves that are derived would wait for the very answers that wait for them.
-        is_derived = any(self[key.variable].recipe for key in sources)
-        return Clock.of_waves(self.variable(self.wave)) if self.wave and not is_derived else None
+        if isinstance(waves, Waves) and not (
+            waves.is_continuous or any(self[k.variable].recipe for k in waves.sources)
+        ):
+            return Clock.of_waves(self.variable(WAVE))
+        is_long = (dated := self.dated) and not dated.is_unsure and np.ptp(dated.days) >= LEAST_DAYS
+        return Clock.of_days(self.days_of(dated.question)[0]) if dated and is_long else None
 
     @property
     def wave(self) -> Question | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.survey import Survey
+from chimap.survey.offers import BY_CHANCE
 from chimap.survey.wave_recipe import Waves
 from chimap.tabulation.comparison import SMALL_BASE, share_test
 from chimap.tabulation.measures import Answer
@@ -23,8 +24,6 @@ _UPSETS = 0.05
 # Two waves asked different people if one reached this much less of those eligible, or that much more of the others.
 _FEWER_REACHED, _MORE_STRAYS, _SURE_Z = 0.15, 0.1, 3.3
 _MOST_FILTERS_TRIED = 5
-# How seldom chance may leave an answer out of the start or the end of a wave.
-_BY_CHANCE = 1e-6
 
 
 class Obstacle(Enum):
@@ -217,7 +216,7 @@ def _came_or_went(gave: Booleans) -> bool:
     if not (givers := int(gave.sum())):
         return False
     silent = max(gave.argmax(), gave[::-1].argmax()) / len(gave)
-    return bool((1 - silent) ** givers < _BY_CHANCE)
+    return bool((1 - silent) ** givers < BY_CHANCE)
 
 
 def _largest_class(alike: Booleans, waves: Booleans) -> Booleans:

@@ -48,8 +48,8 @@ def _field(record: Mapping[str, str]) -> Field:
     if record["type"] == "text" and validation:
         kind = Kind.NUMBER if validation.startswith(("int", "number", "float")) else Kind.IGNORED
     listed = _BUILT_IN.get(record["type"]) or record.get("choices", "") if kind in (Kind.SINGLE, Kind.MULTIPLE) else ""
-    # REDCap's own tables write "\n" for the bar.
-    pairs = (choice.partition(",") for choice in re.split(r"\|" if "|" in listed else r"\\n|\n", listed))
+    # A dictionary that was typed may have a choice on each line.
+    pairs = (choice.partition(",") for choice in listed.split("|" if "|" in listed else "\n"))
     is_personal = record.get("identifier", "").lower() == "y" or validation.startswith(("email", "phone", "ssn", "mrn"))
     return Field(
         (record["name"],),
