@@ -302,13 +302,30 @@ def test_ranks_that_the_file_marks_as_a_list_are_ranks(rng):
     np.testing.assert_array_equal(assemble([Sheet("s", columns)], {}).ranks(1), ranks)
 
 
-def test_a_base_names_the_answers_that_it_leaves_out(spss, rng):
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_a_denial_leaves_the_base_only_if_declared_missing_and_is_then_named(spss, rng, is_declared):
     labels = {-7: "Not asked", -5: "No car", -1: "Don't know", 1: "Petrol", 2: "Diesel"}
+    survey = spss({"fuel": [-5]} if is_declared else None, fuel=(values := rng.choice(list(labels), N), labels))
+    assert bases(survey, "fuel") == {(values > (-5 if is_declared else -7)).sum()}
+    assert survey.exempted("fuel") == ["No car"] * is_declared
+
+
+@pytest.mark.parametrize(("box", "are_out"), [("Not applicable", True), ("Not applicable, I play none", False)])
+def test_a_bare_box_for_not_applicable_leaves_the_base(spss, rng, box, are_out):
+    is_ticked = rng.random(N) < 0.3
+    ticks = {game: ~is_ticked & (rng.random(N) < 0.6) for game in ("Chess", "Darts", "Golf")} | {box: is_ticked}
     survey = spss(
-        fuel=(values := rng.choice(list(labels), N), labels), pet=(rng.choice([1, 2], N), {1: "Cat", 2: "Dog"})
+        **{f"q9_{n}": (ticks[game], YES_NO, f"What your partner plays: {game}") for n, game in enumerate(ticks)}
     )
-    assert bases(survey, "fuel") == {(values > -5).sum()}
-    assert survey.exempted("fuel") == ["No car"]
+    assert bases(survey, "q9_0") == {N - are_out * is_ticked.sum()}
+    assert survey.exempted("q9_0") == [box] * are_out
+
+
+def test_a_lone_year_beside_non_answers_is_no_tick(spss):
+    years = {
+        f"born_{n}": ([1980 + n, *[6666] * (N - 9), *[8888] * 8], {6666: "Not asked", 8888: "Refused"}) for n in (1, 2)
+    }
+    assert not spss(**years).select(Kind.MULTIPLE)
 
 
 def test_a_bare_code_that_many_others_have_marks_no_filter(spss, rng):
@@ -337,7 +354,7 @@ def test_not_asked_after_dont_know_is_no_mention(spss, rng):
     assert (shares["Don't know"], shares.get("Not asked", 0)) == (10, 0)
 
 
-def test_a_lone_negative_reason_is_no_answer(spss, rng):
+def test_a_lone_negative_reason_leaves_the_base_where_a_filter_explains_it(spss, rng):
     pets = np.concatenate([rng.choice([1, 2], N - 150), [-7] * 150])
-    survey = spss(pet=(pets, {-7: "No such animal in the household", 1: "Cat", 2: "Dog"}))
+    survey = spss(owns=(pets > 0, YES_NO), pet=(pets, {-7: "No such animal in the household", 1: "Cat", 2: "Dog"}))
     assert bases(survey, "pet") == {N - 150}

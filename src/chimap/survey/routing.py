@@ -110,6 +110,7 @@ class Routing:
         if coded_blanks := self._coded_blanks(question):
             parts = coding.choices(question, self.columns(question))
             status[np.logical_and.reduce([part.isin(coded_blanks) | part.isna() for part in parts])] = Status.BLANK
+        status[self._ticked_inapplicable(question)] = Status.NOT_ASKED
         if (blank := status == Status.BLANK.value).any():
             status[blank & ~self.present(question)] = Status.DROPPED_OUT
         status[self.routed_past(question)] = Status.NOT_ASKED
@@ -120,6 +121,13 @@ class Routing:
         if (blank := status == Status.BLANK.value).any() and self.columns(question)[0].rule is None:
             status[blank & self._never_received(question, status)] = Status.NOT_ASKED
         return status
+
+    def _ticked_inapplicable(self, question: Question) -> Mask:
+        """Who ticked only a box "Not applicable"."""
+        silent = self.given(question) < coding.ANSWER
+        if not (boxes := _inapplicable_boxes(question)):
+            return np.zeros_like(silent)
+        return silent & np.asarray(self.boxes(question)[boxes].any(axis=1))
 
     def _coded_blanks(self, question: Question) -> list[str]:
         """The non-answers that stand for a blank: "Skipped", or a bare code that nothing shows to be a reply."""
@@ -175,6 +183,8 @@ class Routing:
 
     def exempted(self, question: Question) -> list[str]:
         """The answers that put people outside the base, though they do not plainly say that those gave none."""
+        if self._ticked_inapplicable(question).any():
+            return _inapplicable_boxes(question)
         columns = self.columns(question)
         given = dict.fromkeys(a for c in columns for a in (*question.non_answers, *c.non_answers) if a in c.tally)
         unsure = sorted(answer for answer in given if not (is_not_asked(answer) or is_unanswered(answer)))
@@ -272,6 +282,12 @@ def _inapplicable(question: Question, columns: Sequence[Column]) -> frozenset[st
 
     renamed = {new for old, new in question.recode if is_inapplicable(old) and not is_stock_non_answer(new)}
     return frozenset(answer for answer in question.non_answers if is_inapplicable(answer) or answer in renamed)
+
+
+def _inapplicable_boxes(question: Question) -> list[str]:
+    """With a reason after it, such a box is the list's "none of these"."""
+    boxes = question.items if question.kind is Kind.MULTIPLE else ()
+    return [box for box in question.non_answers if box in boxes and is_not_asked(box) and is_stock_non_answer(box)]
 
 
 def _passed_over(ticks: dict[Key, Mask]) -> dict[Key, Mask]:

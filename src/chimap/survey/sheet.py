@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from chimap.errors import ChimapError, Note, Topic
 from chimap.lexicon import fold, is_exemption, is_not_asked, labelled_non_answers, leading_number
+from chimap.lexicon.neighbours import is_other_ballot
 from chimap.survey.limits import MAX_CELL_LENGTH
 from chimap.survey.origin import Origin, Row
 from chimap.variables.question import Kind, Role
@@ -242,7 +243,9 @@ class Column:
 
     def is_inapplicable(self, answer: str) -> bool:
         """Whether an answer says that the question was not put, or did not apply. Its people are in no base."""
-        return is_not_asked(answer) or (answer in self.non_answers and is_exemption(answer))
+        return is_not_asked(answer) or (
+            answer in (self.non_answers if is_other_ballot(answer) else self.missing) and is_exemption(answer)
+        )
 
     def ignored(self, reason: str, role: Role | None = Role.METADATA) -> "Column":
         """The column, marked as no question."""

@@ -39,7 +39,10 @@ def _marks(column: Column, most: int, given: bool = False) -> list[str]:
 
 def is_box(column: Column) -> bool:
     """Whether a column holds one mark, and otherwise blanks or a plain no."""
-    return column.kind is not Kind.NUMBER and len(_marks(column, 1)) <= 1
+    marks = _marks(column, 1)
+    # Where only the non-answers have labels, the one year or amount that somebody gave is no tick.
+    is_value = bool(column.labels) and any(m.isdecimal() and m != "1" and m not in column.labels for m in marks)
+    return column.kind is not Kind.NUMBER and len(marks) <= 1 and not is_value
 
 
 def is_coded_yes_no(column: Column) -> bool:

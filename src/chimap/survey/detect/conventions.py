@@ -52,4 +52,4 @@ def _with_shared_non_answers(sheet: Sheet) -> Sheet:
     )
     shared = {label for label, count in uses.items() if count >= FEWEST_LISTS}
     found = ((column, negative(column) & shared) for column in sheet.columns if shared)
-    return sheet.changing(replace(c, missing=c.missing | held) for c, held in found if held - c.non_answers)
+    return sheet.changing(replace(c, missing=c.missing | held) for c, held in found if held - c.missing)
