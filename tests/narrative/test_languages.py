@@ -52,6 +52,12 @@ def test_every_message_is_translated_with_its_placeholders(language, messages):
         assert all(fields(form) == fields(forms(message.id)[0]) for form in forms(found.string)), message.id
 
 
+def test_a_singular_has_no_plural_verb(messages):
+    singulars = [message.id[0] for message in messages if message.pluralizable]
+    assert len(singulars) > 20
+    assert [text for text in singulars if re.search(r"{count:,} \w+ (who )?(were|are|have)\b", text)] == []
+
+
 def test_the_viewer_says_only_what_is_listed():
     script = (SCRIPT["SOURCE"] / "export/html/templates/map/viewer.js").read_text("utf-8")
     assert set(re.findall(r'\.say\(\s*"([^"]*)"', script)) == set(VIEWER_MESSAGES)

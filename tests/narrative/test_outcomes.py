@@ -29,7 +29,7 @@ def test_a_poll_opens_with_the_vote(wording, told, habits, answers):
     habits[wording] = answers({"Oak": 240, "Elm": 120, "Ash": 60, "Don't know": 180})
     first = told(habits).findings[0]
     assert first.heading == f"{wording.strip('¿? ')}: “Oak” leads, with 40%"
-    assert first.text == "Next come “Elm” (20%) and “Ash” (10%). 30% answer “Don't know”."
+    assert first.text == "Next come “Elm” (20%) and “Ash” (10%). Others answer “Don't know” (30%)."
     assert [bar.base for bar in first.bars] == [600] * 3
 
 
@@ -49,6 +49,10 @@ def test_a_customer_survey_opens_with_the_commoner_side_of_overall_satisfaction(
     document = told(habits)
     first = document.findings[0]
     assert first.heading == "Overall satisfaction: 50% answer “Very dissatisfied” or “Dissatisfied”"
+    assert [bar.label for bar in first.bars] == [
+        "“Very dissatisfied” or “Dissatisfied”",
+        "“Satisfied” or “Very satisfied”",
+    ]
     assert first.text == "25% answer “Satisfied” or “Very satisfied”."
     assert not any("car park" in finding.heading for finding in document.findings)
     assert not any("satisfaction" in finding.heading for finding in told(habits, questions=list(habits)[:4]).findings)
@@ -63,3 +67,9 @@ def test_a_guillemet_stays_with_its_word():
     with speaking("fr"):
         assert clip("Avis sur « le tram »", 40) == "Avis sur «\u00a0le tram\u00a0»"
         assert clip("Questions sur «\u00a0Embouteillages\u00a0»", 20) == "Questions sur…"
+
+
+def test_an_age_group_is_named_in_the_reports_language(told, habits, camp, rng):
+    habits["Age"] = np.where(camp, rng.integers(18, 40, 600), rng.integers(30, 90, 600))
+    first = told(habits, by="Age", report_language="es").findings[0]
+    assert "grupo de edad «Menos de " in first.heading

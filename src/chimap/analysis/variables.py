@@ -114,8 +114,12 @@ class Variables:
         if self.question is not _FILE and not self.bands and (self.question.kind in CLOSED or self.is_numeric):
             return {}
         columns = (without(answers, self.private).cat for _, answers in self.categories(survey).items())
+        # A frame keeps only the English of a band's name.
+        phrases = {name: name for banding in (self.bands or {}).values() for name in banding.names}
         return {
-            key: Breakdown(tuple(_answer(key, name) for name in column.categories), column.codes.to_numpy())
+            key: Breakdown(
+                tuple(_answer(key, phrases.get(name, name)) for name in column.categories), column.codes.to_numpy()
+            )
             for key, column in zip(self.keys, columns, strict=True)
         }
 

@@ -65,7 +65,11 @@ def contrast(
     if group.form in (Form.HIGH, Form.LOW):
         name = labelled(group.label.name, group.name)
     else:
-        name = group.name if group.is_file or (group.form is Form.ANSWER and is_a_thing(group)) else group.title
+        name = (
+            group.name
+            if group.is_file or group.is_age or (group.form is Form.ANSWER and is_a_thing(group))
+            else group.title
+        )
     bars = Bar(name, share, base), Bar(tr(OTHERS), rest, rest_base)
     balance, reach = 4 * base * rest_base / (base + rest_base) ** 2, (base + rest_base) / len(trait.has)
     interest = weight * min(abs(gap), _TELLING_GAP) * (balance * reach) ** 0.5

@@ -15,6 +15,7 @@ from chimap.narrative.toplines import toplines
 from chimap.narrative.traits import Traits
 from chimap.text.languages import language_name
 from chimap.translation import mark, tr
+from chimap.variables import Key
 
 FEWEST_MAIN, MOST_MAIN, _MOST_MAIN_BY = 3, 5, 3
 # Beyond the fewest, a main finding must hold this much interest. The others are what it keeps beside a like one.
@@ -83,8 +84,14 @@ def _cautions(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _names(finding: Finding) -> set[str]:
-    """The answer that a finding leads with."""
-    return {key.option or str(key) for key in finding.keys[:1]}
+    """The answer that a finding leads with, and its question."""
+    return {name for key in finding.keys[:1] for name in (key.option or str(key), key.variable)}
+
+
+def _count_alike(source: Traits, first: Finding, second: Finding) -> bool:
+    """Whether two findings count one question, as its words and its themes do."""
+    counted = [Key(each.keys[0].variable) for each in (first, second) if each.point is Point.COUNT and each.keys]
+    return len(set(counted)) == 2 and source.depend(*counted)
 
 
 def main_findings(
@@ -113,6 +120,8 @@ def main_findings(
             value *= _IN_DOUBT if source and not source.reads_well(name) else 1
         for other in chosen:
             if set(finding.keys) == set(other.keys) or (finding.by == other.by and finding.keys[:1] == other.keys[:1]):
+                return 0
+            if source and _count_alike(source, finding, other):
                 return 0
             value *= _SAME_MAP if 0 < finding.section == other.section and len(sections) > 1 else 1
             value *= _SAME_MAP if _names(finding) & _names(other) else 1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
-from chimap.lexicon import is_no, is_yes, plain
+from chimap.lexicon import is_no, is_nothing, is_yes, plain
 from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.traits import Form, Trait, Traits
@@ -28,6 +28,8 @@ def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table:
     for row, column in np.argwhere(cells):
         trait, group, gap = rows[row], groups[column], gaps[row, column]
         if not (trait.telling and group.telling) or source.depend(trait.part, group.part):
+            continue
+        if trait.form is Form.WORD and is_nothing(plain(trait.name)):
             continue
         if trait.form is not Form.WORD and not group.is_file:
             is_echo = _read_alike(trait, group)

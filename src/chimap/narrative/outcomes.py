@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from chimap.analysis.wording import series
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.banner import Banner
 from chimap.narrative.document import Finding
 from chimap.narrative.group_findings import differences_by
 from chimap.narrative.tallies import Tally
-from chimap.narrative.toplines import Count, commonest, counts_of, extremes, share_who, sides
+from chimap.narrative.toplines import Count, commonest, counts_of, extremes, sides
 from chimap.narrative.traits import Form, Trait
 from chimap.tabulation import compare
+from chimap.translation import tr
 from chimap.variables import Key, Kind, Question
 
 _CHOICES, _RATINGS, _ANY_SCALE = (Kind.SINGLE, Kind.MULTIPLE), (Kind.SINGLE, Kind.SCALE), (Kind.SCALE,)
@@ -21,6 +23,7 @@ _OUTCOMES = {
     "overall": _RATINGS,
     "recommend": _RATINGS,
     "approval": _RATINGS,
+    "leader": (Kind.SINGLE,),
     "brand": (*_CHOICES, Kind.SCALE),
     "awareness": _CHOICES,
     "issue": _CHOICES,
@@ -86,5 +89,7 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
     if len(counts) > 1 and not any(part.item for part in parts):
         finding = sides(counts[:2]).under(source.title(question)) if is_opinion else commonest(counts, question)
         # A lead means less beside a crowd of the undecided.
-        undecided = (f"{share_who(c)}." for c in every if c not in counts and c.share > counts[1].share)
-        yield replace(finding, text=" ".join([finding.text, *undecided]))
+        if undecided := [str(c) for c in every if c not in counts and c.share > counts[1].share]:
+            said = tr("Others answer {answers}.", answers=series(undecided, "or"))
+            finding = replace(finding, text=f"{finding.text} {said}")
+        yield finding

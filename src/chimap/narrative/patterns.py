@@ -88,6 +88,7 @@ def _pair(family: list[Trait], cell: Comparison, weight: float, topic: str) -> F
     """The first two of some traits, all of which go together, as their example."""
     (given, trait), together = family[:2], bool(cell.value[0, 0] > cell.rest[0, 0])
     is_one_scale = all((member.form, member.name) == (Form.HIGH, given.name) for member in family)
+    are_numbers = all(t.form is Form.HIGH and not (t.is_step or t.part.option) for t in (given, trait))
     heading = ""
     names = [quote(each.label.name if topic else each.subject) for each in family]
     if is_one_scale and not given.statement:
@@ -96,18 +97,22 @@ def _pair(family: list[Trait], cell: Comparison, weight: float, topic: str) -> F
         heading = next((heading for heading in headings if len(heading) <= _LONGEST_HEADING), headings[-1])
     elif given.form is trait.form is Form.TICK and topic:
         heading = tr(_TICKED[together], first=quote(given.label.name), second=quote(trait.label.name))
-    elif given.form is trait.form is Form.HIGH and not (
-        given.is_step or trait.is_step or given.part.option or trait.part.option
-    ):
-        heading = tr(_ANSWERED[together], first=quote(given.subject), others=quote(trait.subject))
+    elif are_numbers:
+        heading = tr(_ANSWERED[together], first=names[0], others=names[1])
     is_within = (
         is_one_scale or given.part.variable == trait.part.variable or (given.is_step and given.name == trait.name)
     )
     found = contrast(Point.PATTERN, trait, given, cell, weight * (_WITHIN if is_within else _ACROSS), heading)
-    if not (is_one_scale and given.is_step):
+    if not (are_numbers or (is_one_scale and given.is_step)):
         return found
     text = tr(
-        "Of those who answer {name} to the first, {share} do so to the second, against {rest} of the others.",
+        mark("Of those who answer {name} to the first, {share} do so to the second, against {rest} of the others.")
+        if given.name == trait.name
+        else mark(
+            "Of those who answer {name} to the first, {share} answer {other} to the second, "
+            "against {rest} of the others."
+        ),
+        other=trait.name,
         name=given.name,
         share=percent(cell.value[0, 0]),
         rest=percent(cell.rest[0, 0]),

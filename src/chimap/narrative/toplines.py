@@ -1,6 +1,7 @@
 """Findings on what is most often said."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from chimap.variables import Question
 
 _MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
 _INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.25
+_FEW_DISSENT, _OF_WORDS = 0.15, 0.6
 
 
 class Count(NamedTuple):
@@ -88,13 +90,12 @@ def commonest(counts: list[Count], question: Question) -> Finding:
 
 def sides(counts: list[Count]) -> Finding:
     """The two ends of a scale, or the two commonest answers to a question of opinion."""
-    return _finding(share_who(counts[0]), f"{share_who(counts[1])}.", counts, counts, 1)
-
-
-def share_who(count: Count) -> str:
-    """How many give an answer, or any of those at one end of a scale."""
-    answer = count.trait.name if count.trait.form in (Form.HIGH, Form.LOW) else quote(count.trait.label.name)
-    return tr("{share} answer {answer}", share=percent(count.share), answer=answer)
+    heading, text = (
+        tr("{share} answer {answer}", share=percent(share), answer=quote(t.name) if t.form is Form.ANSWER else t.name)
+        for t, share, *_ in counts
+    )
+    named = [count._replace(trait=replace(count.trait, label=Label("", count.trait.name))) for count in counts]
+    return _finding(heading, f"{text}.", named, named, 1)
 
 
 def _words(counts: list[Count], wording: str) -> Finding:
@@ -120,7 +121,7 @@ def _words(counts: list[Count], wording: str) -> Finding:
     # Of course people repeat the question's words, and many have nothing to add.
     leader = plain(main[0].trait.name)
     is_expected = is_nothing(leader) or any(word.startswith(leader[:_STEM]) for word in plain(wording).split())
-    weight = _EXPECTED**is_expected * min(main[0].share / _COMMON_WORD, 1)
+    weight = _OF_WORDS * _EXPECTED**is_expected * min(main[0].share / _COMMON_WORD, 1)
     return _finding(
         tr("{heading}, in {language}", heading=heading, language=language) if language else heading,
         text,
@@ -159,5 +160,6 @@ def _finding(heading: str, text: str, counts: list[Count], every: list[Count], w
     counted = Label("", names.get(first.form, tr("Give this answer") if is_one_part else first.name))
     table = figures_of_bars(counted, bars)
     interest = weight * _INTEREST * (counts[0].base / len(first.has)) ** 0.5
+    interest *= min((1 - counts[0].share) / _FEW_DISSENT, 1)  # what nearly everyone says is seldom news
     keys = tuple(count.trait.point for count in counts)
     return Finding(Point.COUNT, heading, text, bars, table, keys, None, interest, ranking=ranking)

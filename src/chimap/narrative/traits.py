@@ -107,7 +107,7 @@ class Trait(Answer):
     @property
     def is_age(self) -> bool:
         """Whether it is an age group. Four digits are a year of birth."""
-        return self._is_about("age") and bool(re.fullmatch(r"\D*(?:\d{1,2}(?:\D+|$)){1,2}", self.name))
+        return self._is_about("age") and bool(re.fullmatch(r"\D*(?:\d{1,2}(?:[^\d.,]+|$)){1,2}", self.name))
 
     @property
     def is_gender(self) -> bool:
