@@ -305,7 +305,7 @@ def test_ranks_that_the_file_marks_as_a_list_are_ranks(rng):
 @pytest.mark.parametrize("is_declared", [True, False])
 def test_a_denial_leaves_the_base_only_if_declared_missing_and_is_then_named(spss, rng, is_declared):
     labels = {-7: "Not asked", -5: "No car", -1: "Don't know", 1: "Petrol", 2: "Diesel"}
-    survey = spss({"fuel": [-5]} if is_declared else None, fuel=(values := rng.choice(list(labels), N), labels))
+    survey = spss({"fuel": [-5]} if is_declared else None, fuel=(values := np.resize(list(labels), N), labels))
     assert bases(survey, "fuel") == {(values > (-5 if is_declared else -7)).sum()}
     assert survey.exempted("fuel") == ["No car"] * is_declared
 
@@ -319,6 +319,41 @@ def test_a_bare_box_for_not_applicable_leaves_the_base(spss, rng, box, are_out):
     )
     assert bases(survey, "q9_0") == {N - are_out * is_ticked.sum()}
     assert survey.exempted("q9_0") == [box] * are_out
+
+
+@pytest.mark.parametrize(("people", "are_out"), [(30, True), (15, False)])
+def test_a_missing_value_that_the_same_people_have_in_several_lists_is_their_route(spss, rng, people, are_out):
+    def coded(options, count=people):
+        return np.where(np.arange(N) < count, -2, rng.choice(list(options), N)), {-2: "Ohitus"} | options
+
+    boxes = {f"q9_{n}": (*coded(YES_NO, 90), f"Which games do you play: {game}") for n, game in enumerate("XYZ")}
+    others = {a: coded({1: a, 2: b}) for a, b in [("Tea", "Coffee"), ("Cat", "Dog"), ("Bus", "Tram")]}
+    survey = spss({name: [-2] for name in boxes | others}, **boxes, **others)
+    assert bases(survey, "q9_0") == {N - 90 * are_out}
+
+
+def test_a_filter_takes_no_stray_non_answer_out_of_the_base(spss, rng):
+    works = np.arange(N) < 250
+    hours = np.where(works, rng.choice([1, 2, 9], N), np.where(np.arange(N) < 255, 9, np.nan))
+    survey = spss({"hours": [9]}, works=(works, YES_NO), hours=(hours, {1: "Days", 2: "Nights", 9: "Tyhja"}))
+    assert survey["hours"].asked_if and bases(survey, "hours") == {255}
+
+
+def test_a_scale_and_its_reversed_copy_keep_their_own_steps(spss, rng):
+    safety, ends = rng.integers(1, 6, N), ("In danger", "At ease")
+    survey = spss(
+        q4_a=(safety, dict(zip((1, 5), ends, strict=True)), "How do you feel in the street: as asked"),
+        q4_b=(6 - safety, dict(zip((5, 1), ends, strict=True)), "How do you feel in the street: reversed"),
+    )
+    first, second = survey.scores(["q4_a", "q4_b"]).T.to_numpy()
+    assert abs(np.corrcoef(first, safety)[0, 1]) == abs(np.corrcoef(second, safety)[0, 1]) == pytest.approx(1)
+
+
+def test_none_of_these_has_no_rank_after_a_real_choice(spss, rng):
+    chosen, labels = np.nan_to_num(three_mentions(rng), nan=6), FRUIT | {6: "None of these things"}
+    chosen[:9], chosen[chosen[:, 1] == 6, 2] = [6, np.nan, np.nan], np.nan
+    survey = spss(**{f"q2_{n}": (ranks, labels, f"Rank the fruit: choice {n}") for n, ranks in enumerate(chosen.T, 1)})
+    assert survey.ranks("q2_1").iloc[:, -1].count() == 9
 
 
 def test_a_lone_year_beside_non_answers_is_no_tick(spss):

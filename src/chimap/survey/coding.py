@@ -186,7 +186,7 @@ def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
     boxes.pop("", None)
     if question.holds_mentions:
         # After a real mention, "None" and "Don't know" only say that there is no other.
-        silent = [a for a in boxes if a in question.non_answers or (is_none_of_these(a) and not is_never(a))]
+        silent = [a for a in boxes if a in question.non_answers or _is_none(a)]
         mentioned = np.any([boxes[name] for name in boxes if name not in silent], axis=0)
         boxes |= {name: boxes[name] & ~mentioned for name in silent}
         # And after "Don't know", a later mention is "not asked".
@@ -194,6 +194,10 @@ def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
         replied = np.any([boxes[name] for name in boxes if name not in unasked], axis=0)
         boxes |= {name: boxes[name] & ~replied for name in unasked}
     return pd.DataFrame(boxes, index=pd.RangeIndex(len(columns[0].cells.codes)), dtype=bool)
+
+
+def _is_none(answer: str) -> bool:
+    return is_none_of_these(answer) and not is_never(answer)
 
 
 def withheld_boxes(question: Question, columns: Sequence[Column]) -> dict[str, Mask]:
@@ -236,7 +240,8 @@ def ranks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
         tables: dict[str, Floats] = {}
         for index, cell in enumerate(column.answers):
             for offset, name in enumerate(coder.names(cell)):
-                if name not in question.non_answers:
+                # After a real choice, "None of these" only says that there is no other.
+                if name not in question.non_answers and (place == 1 or not _is_none(name)):
                     tables.setdefault(name, np.full(len(column.answers), np.nan))[index] = place + offset
         for name, table in tables.items():
             ranked[name] = np.fmin(ranked.get(name, np.nan), look_up(table, column.cells.codes, np.nan))

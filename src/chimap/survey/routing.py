@@ -161,12 +161,14 @@ class Routing:
         source = self._questions[rule.question]
         reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
         stopped = silent & reached & ~self.passes(rule, ~silent)
-        # "Don't know" is a reply, unless the file writes it for those who were stopped, and mostly for them.
-        replied = np.zeros(len(stopped), dtype=bool)
+        # A non-answer is a reply, unless the file writes it for those who were stopped, and mostly for them.
+        replied, is_single = np.zeros(len(stopped), dtype=bool), question.kind in (Kind.SINGLE, Kind.SCALE)
+        replies = set(question.non_answers) - self._uncounted(question) if is_single and not question.is_spread else ()
         for column in self.columns(question):
-            declined = stopped & coding.declined(column)
+            declined = stopped & (column.holds(replies.__contains__) if replies else coding.declined(column))
             held = np.bincount(column.cells.codes[declined], minlength=len(column.cells.counts))
-            if ((held >= _MOST_FILLED * stopped.sum()) & (2 * held > column.cells.counts)).any():
+            least = max(_MOST_FILLED * (stopped & column.filled).sum(), MOST_SKIPPED * stopped.sum())
+            if ((held >= least) & (2 * held > column.cells.counts)).any():
                 return stopped
             replied |= declined
         return stopped & ~replied
@@ -267,7 +269,8 @@ class Routing:
         keys = {option: listed.get(option) or Key(question.name, option=option) for option in boxes.columns}
         ticks = {key: boxes[option].to_numpy() for option, key in keys.items()}
         shown = {key: base & ~withheld[option] if option in withheld else base for option, key in keys.items()}
-        shown |= {key: shown[key] & ~empty for key, empty in _passed_over(ticks).items()}
+        if question.kind is Kind.GRID or not withheld:
+            shown |= {key: shown[key] & ~empty for key, empty in _passed_over(ticks).items()}
         if question.kind is not Kind.GRID:
             return Multiple(question, status, ticks, shown)
         awareness = self.boxes(self._questions[question.known]) if question.known else pd.DataFrame()

@@ -15,10 +15,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from chimap.errors import ChimapError, Note, Topic
-from chimap.lexicon import fold, is_exemption, is_not_asked, labelled_non_answers, leading_number
+from chimap.lexicon import fold, is_exemption, is_no, is_not_asked, labelled_non_answers, leading_number
 from chimap.lexicon.neighbours import is_other_ballot
 from chimap.survey.limits import MAX_CELL_LENGTH
 from chimap.survey.origin import Origin, Row
+from chimap.variables.answers import MOST_SKIPPED
 from chimap.variables.question import Kind, Role
 
 Codes = NDArray[np.signedinteger[Any]]
@@ -181,6 +182,8 @@ class Column:
     labels: Mapping[str, str] = field(default_factory=dict)
     missing: frozenset[str] = frozenset()
     order: tuple[str, ...] = ()
+    # The labels that the file's other columns show to mean "not asked".
+    skips: frozenset[str] = frozenset()
     # Spellings of an empty cell, such as R's NA.
     blanks: frozenset[str] = frozenset()
     decimal_comma: bool = False
@@ -243,9 +246,13 @@ class Column:
 
     def is_inapplicable(self, answer: str) -> bool:
         """Whether an answer says that the question was not put, or did not apply. Its people are in no base."""
-        return is_not_asked(answer) or (
-            answer in (self.non_answers if is_other_ballot(answer) else self.missing) and is_exemption(answer)
-        )
+        if is_not_asked(answer) or answer in self.skips:
+            return True
+        if answer not in self.non_answers or not is_exemption(answer):
+            return False
+        # "No such party" may be a reply, and as a row it misleads nobody. Beside a tick box it could have no row.
+        is_common = self.tally[answer] > MOST_SKIPPED * self.tally.total()
+        return answer in self.missing or is_other_ballot(answer) or is_common or any(map(is_no, self.labels.values()))
 
     def ignored(self, reason: str, role: Role | None = Role.METADATA) -> "Column":
         """The column, marked as no question."""

@@ -30,6 +30,10 @@ def rated_items(run: Run) -> Proposal | None:
         return None
     if len({bool(column.labels) for column in used}) > 1 or len(stated := set(map(steps_of, used, alone))) > 1:
         return None
+    # The bare 2 of a scale is the 4 of its reversed copy.
+    orders = {tuple(label for label in column.labels.values() if fold(label) in min(stated)) for column in used}
+    if len({tuple(map(fold, order)) for order in orders}) > 1 and any(map(str.isdecimal, alone[0].valid_options)):
+        return None
     spare = SPARE_STEPS_IF_SURE if run.sure else SPARE_STEPS
     if not any(stated) and len(pooled(used)) > max(len(column.tally) for column in used) + spare:
         return None

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from chimap.lexicon import plain
+from chimap.lexicon import is_non_answer, plain
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect.later_mentions import with_later_mentions_labelled
 from chimap.survey.detect.letters import without_letter_codes
@@ -11,13 +11,16 @@ from chimap.survey.sheet import Column, Sheet
 
 FEWEST_LISTS = 3
 """A label is the file's own convention if so many different lists of options share it."""
+FEWEST_SKIPPERS = 20
+"""Fewer people may all give one reply to several questions."""
 
 
 def with_conventions(sheet: Sheet) -> Sheet:
     """The sheet, as its own habits of coding show that it is meant."""
     if not sheet.labelled:
         return sheet
-    return with_later_mentions_labelled(_with_shared_non_answers(_without_blanks(without_letter_codes(sheet))))
+    sheet = _with_shared_non_answers(_without_blanks(without_letter_codes(sheet)))
+    return with_later_mentions_labelled(_with_skips(sheet))
 
 
 def _lists(sheet: Sheet) -> list[Column]:
@@ -53,3 +56,14 @@ def _with_shared_non_answers(sheet: Sheet) -> Sheet:
     shared = {label for label, count in uses.items() if count >= FEWEST_LISTS}
     found = ((column, negative(column) & shared) for column in sheet.columns if shared)
     return sheet.changing(replace(c, missing=c.missing | held) for c, held in found if held - c.missing)
+
+
+def _with_skips(sheet: Sheet) -> Sheet:
+    """A missing value that the very same people have in several lists is their route, whatever its words."""
+    lists = Counter[tuple[str, bytes]]()
+    for column in _lists(sheet):
+        for label in column.missing.intersection(column.labels.values()):
+            if column.tally[label] >= FEWEST_SKIPPERS and not is_non_answer(label):
+                lists[label, column.holds(label.__eq__).tobytes()] += 1
+    skips = frozenset(label for (label, _), count in lists.items() if count >= FEWEST_LISTS)
+    return sheet.changing(replace(c, skips=skips & c.missing) for c in sheet.columns if skips & c.missing)

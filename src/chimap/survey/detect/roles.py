@@ -249,7 +249,9 @@ def _design(column: Column) -> Proposal | None:
 
 def _serial(column: Column) -> Proposal | None:
     """Many whole numbers that rise from row to row, though a household or a later wave may repeat them."""
-    if column.labels or len(column.tally) <= MOST_CODES or column.kind is Kind.NUMBER or (column.numbers % 1).any():
+    if len(column.tally) <= MOST_CODES or column.kind is Kind.NUMBER or (column.numbers % 1).any():
+        return None
+    if not all(map(str.isdecimal, column.labels.values())):
         return None
     steps = np.diff(column.numbers[column.cells.codes[column.filled]])
     is_rising = (steps > 0).sum() > NEARLY_ALL * np.count_nonzero(steps) and "?" not in column.title
