@@ -65,3 +65,10 @@ def test_a_band_or_a_yes_follows_its_question_on_a_map(told, leaning):
     extra = "Years of full-time education"
     (section,) = told(frame, method="mca", questions=list(frame)[:3], supplementary=[extra]).sections
     assert set(section.figure.views[0].layers[1].wording) == {(extra, "Under 11"), (extra, "11 or more")}
+
+
+def test_an_income_band_follows_the_few_words_that_name_it(told, leaning):
+    frame = pd.DataFrame({thing: leaning("Own", "Borrow") for thing in ("cat", "bicycle", "garden")})
+    frame["What is your annual household income?"] = leaning("Under $40,000", "$40,000 or more")
+    (section,) = told(frame, method="mca", questions=list(frame)[:3], supplementary=list(frame)[3:]).sections
+    assert {name for name, _ in section.figure.views[0].layers[1].wording} == {"Annual household income"}

@@ -3,19 +3,48 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 from typing import Literal
 
-from chimap.lexicon.shortening import one_line, tidy
+from chimap.lexicon import plain
+from chimap.lexicon.shortening import Clause, Questionnaire, Wording, capitalised, one_line, tidy
+from chimap.lexicon.vocabulary import words
 from chimap.survey import Question
-from chimap.translation import NO_BREAK, current_language, figure, spoken, tr, trc, trn
+from chimap.survey.detect.parts import demographic_subject
+from chimap.translation import NO_BREAK, current_language, figure, tr, trc, trn
+from chimap.variables import Key, Kind
 
+_SHORT_NAME = 20
 # Spanish has another "and" before the sound of an i, and another "or" before that of an o.
 _I_SOUND, _O_SOUND = re.compile("h?i(?![aeou])", re.IGNORECASE), re.compile(r"h?o|8|11\b", re.IGNORECASE)
 
 
 def question_name(question: Question) -> str:
     """What to call a question."""
-    return tidy(spoken(question.label) or question.name)
+    return tidy(question.title(Key(question.name)))
+
+
+def band_name(question: Question, questionnaire: Questionnaire) -> str:
+    """What stands before a band on a map: "Household income", out of a whole question about it. Or else its label."""
+    wording, label = plain(question.wording), question.label
+    has_bands = question.kind is Kind.NUMBER or any(map(str.isdecimal, "".join(question.valid_options)))
+    is_stated = not question.titles and plain(label) not in wording
+    if len(label) <= _SHORT_NAME or is_stated or not has_bands or words("roles.relative").search(wording):
+        return label
+    subject = demographic_subject(question, questionnaire)
+    # A year of birth needs its year.
+    is_year = question.kind is Kind.NUMBER and words("periods.year").search(wording)
+    said = questionnaire.said(Wording(question.wording, question.name))
+    has_item = len(said) > 1 and not any(clause.asks for clause in said)
+    if subject not in ("age", "income") or is_year or has_item:
+        return label
+    term, qualifier = words(f"roles.{subject}"), words("roles.demographic_qualifier")
+    for clause in said:
+        runs = groupby(clause.words, lambda word: any(each.fullmatch(word.plain) for each in (term, qualifier)))
+        for run in (Clause(tuple(found)) for is_named, found in runs if is_named):
+            if term.search(run.plain):
+                return min(capitalised(run.text), label, key=len)
+    return label
 
 
 def quote(text: object) -> str:

@@ -92,7 +92,9 @@ class Evidence(Standing):
             return "", {}
         questions = [self.source.survey[part.variable] for part in parts]
         names = [question.title(part) for question, part in zip(questions, parts, strict=True)]
-        topic = self.source.title(questions[0]) if len(set(questions)) == 1 and has_wording(questions[0]) else ""
+        widest = max(questions, key=lambda question: len(question.keys))
+        topic = self.source.title(widest) * has_wording(widest)
+        topic *= all(self.source.title(question).startswith(topic) for question in set(questions))
         if not self.analysis.text:
             topic, names, _ = shared_stem(self.source.questionnaire, names, topic)
         return topic, dict(zip(parts, names, strict=True))

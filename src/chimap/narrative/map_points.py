@@ -9,7 +9,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.model import MapKind
-from chimap.analysis.wording import counted, percent
+from chimap.analysis.wording import band_name, counted, percent
 from chimap.errors import label_text
 from chimap.lexicon import is_no, is_yes
 from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, tidy, unnumbered
@@ -26,9 +26,9 @@ from chimap.translation import labelled, mark, spoken, tr
 from chimap.variables import Key, Kind, Question, Role
 
 _BASE = mark("Base: {count:,} people.")
-_LONGEST_WORDING, _FEWEST_LETTERS_ALONE = 700, 4
+_LONGEST_WORDING, _FEWEST_LETTERS_ALONE, _MOST_LETTERS_IN_A_BAND = 700, 4, 20
 # The letters that the names on one map have between them; and the most for one, alone and before an answer.
-_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1400, 120, 72
+_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1200, 120, 72
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,8 @@ class Points:
         alone = sum(map(str.isalpha, answer)) >= _FEWEST_LETTERS_ALONE
         point = Point(self._names[part], answer, detail, _people(trait), place if is_step else None, stands_alone=alone)
         is_graded = question.kind is Kind.SCALE and question.role is not Role.DEMOGRAPHIC
-        is_bare = is_graded or is_yes(answer) or is_no(answer) or any(map(str.isdecimal, answer))
+        is_band = any(map(str.isdecimal, answer)) and sum(map(str.isalpha, answer)) <= _MOST_LETTERS_IN_A_BAND
+        is_bare = is_graded or is_yes(answer) or is_no(answer) or is_band
         return replace(point, is_statement=key.option in dict(question.statements), is_bare=is_bare)
 
     def _box(self, question: Question, key: Key, is_unticked: bool, has_opposite: bool) -> Point:
@@ -224,6 +225,10 @@ class Points:
         """An item whose name says nothing alone, or recurs, follows its question's."""
         asked = [(self._questions.get(key.variable), key) for key in self.evidence.analysis.keys.values()]
         names = {_part(question, key): question.short_name(key) for question, key in asked if question}
+        for part in names:
+            question, source = self._questions[part.variable], self.evidence.source
+            if source and question.role is Role.DEMOGRAPHIC and part == Key(question.name):
+                names[part] = spoken(band_name(question, source.questionnaire))
         names |= self._fuller(names)
         uses = Counter(names.values())
         for part, name in names.items():

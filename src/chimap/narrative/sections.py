@@ -52,7 +52,7 @@ def section_of(
     facts = _facts(evidence)
 
     def titled(figure: Figure) -> Figure:
-        title = clip(analysis.title, 160) + (f" ({figure.title or tr(figure.name)})" if figure.name else "")
+        title = clip(analysis.title, 240) + (f" ({figure.title or tr(figure.name)})" if figure.name else "")
         return replace(figure, title=title, base=" ".join(dict(facts).get("Who", [])), notice=notice).styled(settings)
 
     figure, segments = (

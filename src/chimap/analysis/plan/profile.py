@@ -206,12 +206,13 @@ class Profile:
         return len({row.tobytes() for row in linked if row.sum() >= _FEWEST_IN_A_LIST}) > 1
 
     def _is_translated(self) -> bool:
-        if self.survey.languages.nunique() < 2:
+        if len(self.survey.languages.cat.categories) < 2:
             return False
-        answers = self.survey.answers(self.question)
-        if self.kind is Kind.MULTIPLE:
-            answers = answers.eq("yes").idxmax(axis=1).where(answers.eq("yes").any(axis=1)).to_frame()
-        return translated_in(answers.iloc[:, 0], self.survey.languages)
+        if self.kind is not Kind.MULTIPLE:
+            (part,) = self.survey.variable(self.question).breakdowns.values()
+            return translated_in(pd.Series(part.codes).where(part.codes >= 0), self.survey.languages)
+        ticks = self.survey.answers(self.question).eq("yes")
+        return translated_in(ticks.idxmax(axis=1).where(ticks.any(axis=1)), self.survey.languages)
 
 
 @dataclass(frozen=True, eq=False)

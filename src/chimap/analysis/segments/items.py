@@ -20,7 +20,7 @@ MOST_COLUMNS = 500
 _ENOUGH_ITEMS, _FEWEST_OF_A_FAMILY, _EXTREME = 15, 3, 0.01
 _ROWS_COMPARED, _AXES_COMPARED, _LEVEL_COST = 5_000, 3, 0.7
 # Opinions make better segments than ticks do, which mostly count; and these methods are not about types of people.
-_SUITED = {"imposed-margin": 0.5, "ca": 0.1, "galt": 0.1, "grid": 0.05}
+_SUITED = {"imposed-margin": 0.25, "ca": 0.1, "galt": 0.1, "grid": 0.05}
 
 
 def best_recipe(recipes: Sequence[Recipe], survey: Survey) -> Recipe:

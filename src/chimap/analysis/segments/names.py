@@ -10,14 +10,16 @@ from chimap.algebra.arrays import Floats, Integers
 from chimap.analysis.wording import joined
 from chimap.errors import ChimapError, listing, warn
 from chimap.lexicon import fold, is_no, is_yes
-from chimap.lexicon.shortening import brief, clip
+from chimap.lexicon.shortening import brief, clip, shared_stem
 from chimap.lexicon.unique import distinct
 from chimap.survey import Survey
+from chimap.survey.detect.naming import questionnaire_of
 from chimap.translation import labelled, mark, tr
 from chimap.variables import Kind
 from chimap.variables.segments import Item, Segmentation
 
 _LONGEST_PART, _LONGEST_NAME, _LEAST_SHIFT = 44, 56, 0.25
+_SHORT_SUBJECT, _LONGEST_SUBJECT, _UNWORDED = 50, 90, 0.7
 _NEARLY_ALL, _MOST, _FEWEST_FOR_ALL = 0.85, 0.5, 4
 # What a segment has reads better than what it lacks, and what it shares with another names neither.
 _LACKING, _SHARED = 0.7, 0.6
@@ -36,17 +38,22 @@ class _Trait(NamedTuple):
 
 def names_of(rule: Segmentation, survey: Survey, read: Floats, members: Integers, weights: Floats) -> tuple[str, ...]:
     """`read` holds the answers of people whose segments are `members`."""
-    centres, choices = np.array(rule.centres), []
+    centres, choices, items = np.array(rule.centres), [], rule.space.items
+    titles = [survey[item.key.variable].title(item.key) for item in items]
+    are_short = max(map(len, titles)) <= _SHORT_SUBJECT
+    subjects = titles if are_short else shared_stem(questionnaire_of(survey.questions), titles).labels
     for segment, centre in enumerate(centres):
         others, traits, inside = np.delete(centres, segment, axis=0), list[_Trait](), weights * (members == segment)
         is_furthest = np.where(centre > 0, centre >= others.max(axis=0), centre <= others.min(axis=0))
         strengths = np.abs(centre) * np.where(is_furthest, 1, _SHARED) * np.where(centre > 0, 1, _LACKING)
-        for item, block, values in zip(rule.space.items, rule.space.blocks, read.T, strict=True):
+        for item, subject, block, values in zip(items, subjects, rule.space.blocks, read.T, strict=True):
             column = block.start + int(centre[block].argmax())
             leaning = "" if rule.space.relative else _step(item, values, inside, centre[column])
             answer = item.answers[column - block.start] if item.is_choice else leaning
-            traits.append(_Trait(*_words(item, survey, answer, centre[column]), centre[column], strengths[column]))
-        usual = [] if rule.space.relative else _usual_answer(rule.space.items, read, inside)
+            strength = strengths[column] * min(_SHORT_SUBJECT / max(len(subject), 1), 1) ** 0.5
+            strength *= _UNWORDED if item.scores and not answer else 1
+            traits.append(_Trait(*_words(item, survey, subject, answer, centre[column]), centre[column], strength))
+        usual = [] if rule.space.relative else _usual_answer(items, read, inside)
         choices.append([*usual, *_names(sorted(traits, key=lambda trait: -trait.strength))])
     # Each takes its plainest name that no other segment could have too.
     names = (next((n for n in own if sum(n in other for other in choices) == 1), own[-1]) for own in choices)
@@ -65,20 +72,21 @@ def _usual_answer(items: Sequence[Item], read: Floats, inside: Floats) -> list[s
 
 
 def _step(item: Item, scores: Floats, inside: Floats, shift: float) -> str:
-    """A segment's median step on a worded scale, if that is on its side of everyone's mean."""
+    """A segment's median step on a worded scale, if that is on its side of everyone's mean and of the middle."""
     if not item.scores or any(step[:1].isdecimal() for step in item.answers):
         return ""
     reached = np.cumsum(inside @ (scores[:, None] == np.array(item.scores)))
     median = int(np.searchsorted(reached, reached[-1] / 2))
-    return item.answers[median] if (item.scores[median] > item.means[0]) == (shift > 0) else ""
+    sides = item.scores[median] - np.array([item.means[0], np.mean(item.scores)])
+    return item.answers[median] if (sides * shift > 0).all() else ""
 
 
-def _words(item: Item, survey: Survey, answer: str, shift: float) -> tuple[str, str]:
+def _words(item: Item, survey: Survey, subject: str, answer: str, shift: float) -> tuple[str, str]:
     question = survey[item.key.variable]
-    subject = question.short_name(item.key)
-    subject = clip(subject if any(map(str.isalpha, subject)) else f"{question.label} {subject}", _LONGEST_PART)
+    subject = subject if any(map(str.isalpha, subject)) else f"{question.label} {subject}"
+    subject = subject if len(subject) <= _LONGEST_SUBJECT else question.short_name(item.key)
     if question.kind is Kind.GRID:
-        subject = clip(f"{subject}, {item.key.option}", _LONGEST_PART)
+        subject = f"{question.short_name(item.key)}, {item.key.option}"
     if question.kind in (Kind.MULTIPLE, Kind.GRID):
         return "" if shift > 0 else tr(_NOT), subject
     if not answer:

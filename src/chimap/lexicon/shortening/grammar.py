@@ -269,6 +269,8 @@ def without_opening(clause: Clause, language: str) -> Clause:
 
 def without_recital(clause: Clause, answers: Sequence[str]) -> Clause:
     """A clause that lists its answers, with only the word that they repeat: "very happy, happy, or not happy"."""
+    if not any("," in word.trail for word in clause.words[:-1]):
+        return clause
     offered = [set(plain(answer).split()) for answer in answers if plain(answer)]
     known, run = set[str]().union(*offered), clause.words
     is_listed = [word.plain in known or word.part in (Part.JOINS, Part.ARTICLE) for word in run]

@@ -1,7 +1,7 @@
 """Full names and headings, which leave out whole clauses and never words from within one."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from chimap.lexicon.shortening import grammar
 from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of
 from chimap.lexicon.shortening.questionnaire import LONGEST_TITLE, Questionnaire, Wording, capitalised
-from chimap.lexicon.shortening.stems import Split, split_items, split_questions
+from chimap.lexicon.shortening.stems import split_items, split_questions
 from chimap.lexicon.steps import has
 from chimap.lexicon.words import plain
 
@@ -75,26 +75,35 @@ def full_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, are
     """A name for each wording, for a sentence or a table. What the items of one question all share is left to it."""
     texts = [as_typed(questionnaire.cleaned(wording), LONGEST_TITLE) for wording in wordings]
     splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
-    # Siblings are named alike.
-    long_stems = {
-        split.stem for split, text in zip(splits, texts, strict=True) if split.stem and (are_items or not text)
-    }
-    stems = {stem: "" if are_items else heading_of(questionnaire, stem) for stem in long_stems}
-    uses, names = Counter(split.item for split in splits), []
-    for text, wording, split in zip(texts, wordings, splits, strict=True):
-        if text and split.stem not in stems:
-            names.append(text)
+    siblings = defaultdict(list)
+    for place, split in enumerate(splits):
+        siblings[frozenset(root for clause in split.stem for root in clause.roots) or split.stem].append(place)
+    items = [
+        _item(questionnaire, split.item) if split.stem or not text else text
+        for split, text in zip(splits, texts, strict=True)
+    ]
+    uses, names = Counter(items), [text or item for text, item in zip(texts, items, strict=True)]
+    # Those whose stems say the same are named alike.
+    for places in siblings.values():
+        if not splits[places[0]].stem or (not are_items and all(texts[place] for place in places)):
             continue
-        if not are_items and len(questionnaire.clauses(wording)) < len(split.stem) + len(split.item):
-            split = Split((), questionnaire.clauses(wording))  # a sentence that only opens as its neighbours do
-        stem = stems.get(split.stem, "")
-        item = heading_of(questionnaire, split.item, with_item=True)
-        item = item or ": ".join(clause.text for clause in split.item if not clause.is_aside)
-        is_statement = item.count(" ") >= _SENTENCE and has("agreement", plain(stem))
-        if stem and (uses[split.item] > 1 or not (is_statement or len(stem + item) > LONGEST_WHOLE)):
-            item = _under(stem, item)
-        names.append(item.removesuffix("?").removeprefix("¿") if item.find("?") in (-1, len(item) - 1) else item)
+        stem = heading_of(questionnaire, splits[places[0]].stem) if not are_items else ""
+        usual = sorted((items[place] for place in places), key=len)[len(places) // 2]
+        is_spare = (usual.count(" ") >= _SENTENCE and has("agreement", plain(stem))) or len(
+            stem + usual
+        ) > LONGEST_WHOLE
+        for place in places:
+            parsed, item = questionnaire.clauses(wordings[place]), items[place]
+            if not are_items and len(parsed) < len(splits[place].stem) + len(splits[place].item):
+                names[place] = _item(questionnaire, parsed)  # a sentence that only opens as its neighbours do
+            else:
+                names[place] = item if is_spare and uses[item] == 1 else _under(stem, item)
     return names
+
+
+def _item(questionnaire: Questionnaire, parsed: Sequence[Clause]) -> str:
+    text = heading_of(questionnaire, parsed, with_item=True) or ": ".join(c.text for c in parsed if not c.is_aside)
+    return text.removesuffix("?").removeprefix("¿") if "?" not in text[:-1] else text
 
 
 def _under(heading: str, rest: str) -> str:
@@ -103,7 +112,8 @@ def _under(heading: str, rest: str) -> str:
 
 def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str = "") -> Subject:
     """A `heading`, then the words with which some names open and close alike; and the names without them."""
-    unmarked = [_MARK.sub("", name.removeprefix(f"{heading}: ")) for name in names]
+    asked = heading.removesuffix("?")
+    unmarked = [_MARK.sub("", name.removeprefix(f"{asked}: ").removeprefix(f"{asked}? ")) for name in names]
     names = unmarked if len(set(unmarked)) == len(names) else names
     language, spelt = questionnaire.language, [name.split() or [""] for name in names]
     first = Counter(_bare(words[0]) for words in spelt).most_common(1)[0][0]

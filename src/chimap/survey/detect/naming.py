@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, count
 
 from chimap.lexicon import fold
@@ -26,6 +27,7 @@ from chimap.survey.sheet import Column
 from chimap.variables.question import Key, Kind, Question, Role
 
 _OF_POINTS = (Kind.MULTIPLE, Kind.RANKING, Kind.GRID)
+_questionnaire = lru_cache(maxsize=1)(Questionnaire)  # the reading, the plan and the report each ask for it
 
 
 def add_names(questions: Sequence[Question], columns: Sequence[Column]) -> list[Question]:
@@ -44,7 +46,7 @@ def add_names(questions: Sequence[Question], columns: Sequence[Column]) -> list[
 
 def questionnaire_of(questions: Sequence[Question]) -> Questionnaire:
     """All that some questions and their items say."""
-    return Questionnaire(text for question in questions for text in (question.wording, *question.items))
+    return _questionnaire(tuple(text for question in questions for text in (question.wording, *question.items)))
 
 
 def add_labels(
