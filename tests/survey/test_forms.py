@@ -211,3 +211,61 @@ def test_syntax_whose_labels_cannot_be_told_is_refused(tmp_path, line):
     (tmp_path / "a.sps").write_text(line, encoding="utf-8")
     with pytest.raises(ChimapError, match="A label of pet"):
         read_survey(pd.DataFrame({"pet": [1, 2] * 9}), codebook=tmp_path / "a.sps")
+
+
+@pytest.mark.parametrize(
+    ("logic", "shown"),
+    [
+        ("[box(1)]='0'", "one == 0"),
+        ('[box(1)] <> "1" AND([box(2)] = 1)', "one == 0 and two == 1"),
+        ("[box(1)] = '1' or [car] = '1'", "one == 1 or car == '1'"),
+        ("[car] <> '1'", "car != '1'"),
+        ("[car] <> ''", "car != ''"),
+        ("[car] = ''", "car == ''"),
+        ("[age] >= 40 and not([car] = '0')", "age >= 40 and car != '0'"),
+        # Of these rules only a part can be told, so beyond it only a tick shows that the list was seen.
+        ("datediff([born], 'today', 'y') > 18", "ticked"),
+        ("[car] = '1' or [first_arm_1][box(1)] = '1'", "car == '1' or ticked"),
+        ("[car] = '1' and [age] + ", "ticked"),
+    ],
+)
+def test_a_tick_list_is_among_those_whom_its_branching_logic_let_through(save, rng, logic, shown):
+    people = pd.DataFrame(rng.integers(2, size=(N, 3)), columns=["one", "two", "ticked"]).astype({"ticked": bool})
+    people = people.assign(car=rng.choice(["0", "1", ""], N), age=rng.integers(18, 70, N))
+    base = people.eval(shown, engine="python")
+    first = rng.integers(2, size=N)
+    bus, tram = base * people.ticked * first, base * people.ticked * (1 - first)
+    columns = {"box___1": people.one, "box___2": people.two, "car": people.car, "age": people.age}
+    data = save(("record_id", range(N)), *columns.items(), ("ride___1", bus), ("ride___2", tram))
+    fields = [
+        ("box", "checkbox", "Boxes?", "1, One | 2, Two", ""),
+        ("car", "yesno", "A car?", "", ""),
+        ("age", "slider", "Age?", "", ""),
+        ("ride", "checkbox", "Rides?", "1, Bus | 2, Tram", logic),
+    ]
+    headers = ["field_name", "field_type", "field_label", "choices", "branching_logic"]
+    dictionary = save(*zip(headers, zip(*fields, strict=True), strict=True), name="dictionary.csv")
+    for survey in (read_survey(data, dictionary), *read_batches(data, codebook=dictionary)):
+        assert survey.asked("ride").tolist() == base.tolist()
+        assert survey.percentages("ride").loc["Bus"].item() == pytest.approx(100 * bus.sum() / base.sum())
+
+
+@pytest.mark.parametrize(
+    ("rule", "shown"), [("not(selected(${pets}, 'cat'))", "pets in ['dog', '']"), ("${car} != 'y'", "car != 'y'")]
+)
+def test_a_blank_passes_a_rule_that_denies_an_answer(xlsform, rng, rule, shown):
+    form = xlsform(
+        survey=[
+            "type;name;label;relevant",
+            "select_one yn;car;A car?",
+            "select_multiple pet;pets;Pets?",
+            f"select_multiple pet;wish;Wished for?;{rule}",
+        ],
+        choices=["list_name;name;label", "yn;y;Yes", "yn;n;No", "pet;cat;Cat", "pet;dog;Dog"],
+    )
+    lists = ["cat", "dog", "cat dog", ""]
+    frame = pd.DataFrame({"car": rng.choice(["y", "n", ""], N), "pets": rng.choice(lists, N)})
+    base = frame.eval(shown, engine="python")
+    frame["wish"] = np.where(base, rng.choice(lists, N), "")
+    found = read_survey(frame.assign(_index=range(N)), form).percentages("wish").loc["Cat"].item()
+    assert found == pytest.approx(100 * frame["wish"].str.contains("cat").sum() / base.sum())

@@ -13,7 +13,7 @@ from chimap.lexicon import fold
 from chimap.survey.files.labelled import clean_labels, declaring_missing
 from chimap.survey.forms.fields import Field, Form, in_language
 from chimap.survey.forms.matching import Match, match, spelled
-from chimap.survey.forms.relevance import Source, rule_of
+from chimap.survey.forms.skips import Source, with_skips
 from chimap.survey.sheet import Cells, Column, Sheet
 from chimap.variables import Kind, Role
 
@@ -43,9 +43,10 @@ def apply_form(sheet: Sheet, form: Form, language: str) -> Sheet:
     # From the last, so that each list meets the plain codes of those above it.
     for number, (field, _) in reversed(matches.items()):
         sheet, codes[number] = _cascaded(sheet, number, field, numbers, language)
-    sources = {name: _source(sheet.columns[number - 1], codes[number]) for name, number in numbers.items()}
-    ruled = ((sheet.columns[number - 1], field.relevant) for number, (field, _) in matches.items())
-    sheet = sheet.changing(replace(c, rule=rule_of(rules, sources)) for c, rules in ruled if rules is not None)
+    sources: dict[Field, Source] = {}
+    for number, (field, _) in matches.items():
+        sources.setdefault(field, Source([], codes[number])).numbers.append(number)
+    sheet = with_skips(sheet, sources)
     if any(field.choices for field in form.fields):
         sheet = replace(sheet, coded=True, write_ins=False)
     return sheet.noting(f"{form.name} describes {len(matches)} of the {len(sheet.columns)} columns.")
@@ -125,7 +126,3 @@ def _with_labels(numbers: Sequence[int], texts: Mapping[tuple[str, ...], str], s
     paths = [tuple(part.text(row) for part in cells) for row in firsts]
     labels = pa.array([texts.get(path, path[-1]) or None for path in paths], pa.large_string())
     return sheet.changing([replace(sheet.columns[numbers[-1] - 1], cells=Cells(codes, labels).renamed(labels))])
-
-
-def _source(column: Column, codes: Mapping[str, str]) -> Source:
-    return Source(column.number, column.kind is Kind.MULTIPLE, codes or {cell: cell for cell in column.cells.values})

@@ -66,6 +66,7 @@ def _field(record: Mapping[str, str]) -> Field:
 
 
 def _as_xlsform(logic: str) -> str:
-    logic = re.sub(r"""\[(\w+)\(([^()]+)\)\]\s*=\s*['"]?1['"]?""", r"selected(${\1}, '\2')", logic)
-    logic = re.sub(r"(?i)\s(and|or)\s", lambda word: f" {word[1].lower()} ", logic)
-    return re.sub(r"\[(\w+)\]", r"${\1}", logic).replace("<>", "!=")
+    """A field of another event, "[event][field]", gets a name that no field has."""
+    logic = re.sub(r"(?i)\b(and|or)\b(?=[\s(\[])", lambda word: word[1].lower(), logic.replace("][", " "))
+    logic = re.sub(r"\[([^\[\]()]+)\(([^()]+)\)\]", r"selected(${\1}, '\2')", logic)
+    return re.sub(r"\[([^\[\]]+)\]", r"${\1}", logic).replace("<>", "!=")

@@ -8,7 +8,7 @@ import numpy as np
 
 from chimap.errors import Note, Topic, listing, warn
 from chimap.survey.layouts.plain import key, mark_added
-from chimap.survey.sheet import Cells, Codes, Column, Mask, Platform, Sheet
+from chimap.survey.sheet import Codes, Column, Mask, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
 PLATFORM = Platform.REDCAP
@@ -119,8 +119,7 @@ def fold_records(sheet: Sheet) -> Sheet:
 
 def _from_rows(column: Column, source: Codes) -> Column:
     """A column with each record's cell from its row in `source`; -1 is a record that has none."""
-    cells = Cells(column.cells.codes[source], column.cells.distinct)
-    return replace(column, cells=cells, absent=None).without(source < 0)
+    return column.take(source).without(source < 0)
 
 
 def _at_event(form: list[Column], event: str, before: int) -> list[Column]:
