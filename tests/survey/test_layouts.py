@@ -190,3 +190,36 @@ def test_spss_multiple_response_sets():
         (16, 17, 18),
         5,
     )
+
+
+@pytest.mark.parametrize("end", ["", ";"])
+def test_one_column_of_joined_answers_is_no_table(save, rng, end):
+    ticks = np.array([[1, 0, 0], [1, 1, 0], [0, 1, 1], [1, 1, 1], [1, 0, 1], [0, 0, 1]])[rng.integers(6, size=90)] > 0
+    cells = [";".join(np.array(["Apple", "Pear", "Plum"])[row]) + end for row in ticks]
+    np.testing.assert_array_equal(read_survey(save(("Which do you eat?", cells))).ticks(1), ticks)
+
+
+def test_a_header_merged_over_two_items(save, rng):
+    price, service = rng.choice(["Poor", "Good", "Very good"], (2, 90))
+    survey = read_survey(
+        save(("Age", "", range(90)), ("How do you rate us?", "Price", price), ("", "Service", service))
+    )
+    assert (survey.respondents, survey[2].items) == (90, ("Price", "Service"))
+
+
+@pytest.mark.parametrize(("code", "imported"), [("100", True), ("100", False), ("2", False)])
+def test_two_qualtrics_codes_in_a_cell_are_no_number(save, code, imported):
+    def column(name, wording, identity, cells):
+        return name, wording, *[f'{{"ImportId":"{identity}"}}'] * imported, cells * 20
+
+    added = [column(name, name, name, ["2020"] * 3) for name in ("StartDate", "EndDate", "RecordedDate")]
+    ticked = column("Q1", "Which?", "QID1", ["1", f"1,{code}", code])
+    survey = read_survey(save(*added, ticked, column("Q2", "Price?", "QID2", ["500", "1,000", "2,500"])))
+    assert survey.ticks("Q1").sum().tolist() == [40, 40]
+    assert survey["Q2"].kind != "multiple"
+
+
+def test_a_grid_whose_brackets_take_turns(rng):
+    brands, words = ("Orla", "Brix", "Cedar", "Dune"), ("Cheap", "Modern", "Safe", "Warm", "Smart")
+    frame = pd.DataFrame({f"Which are like this: {w} [{b}]": rng.integers(2, size=90) for b in brands for w in words})
+    assert read_survey(frame)[1].sides == (brands, words)

@@ -83,12 +83,12 @@ def _as_list(profile: Profile, joined: Joined) -> Proposal:
 
 def _are_decimals(profile: Profile) -> bool:
     """Whether all cells are numbers: "1,5" may be one, or a list of two codes."""
-    if not profile.numbers or not profile.numbers.keys() >= profile.valid.keys():
+    if not profile.numbers or not profile.numbers.keys() >= profile.valid.keys() or profile.first.kind is Kind.MULTIPLE:
         return False
     marked = [answer for answer in profile.valid if "," in answer]
     pairs = [found for answer in marked if (found := re.fullmatch(r"([1-9]\d?),([1-9]\d?)", answer))]
     # Where options were chosen, nobody typed a decimal.
-    if marked and len(pairs) == len(marked) and profile.first.kind in (Hint.CLOSED, Kind.MULTIPLE):
+    if marked and len(pairs) == len(marked) and profile.first.kind is Hint.CLOSED:
         return False
     rising = all(int(pair[1]) < int(pair[2]) for pair in pairs) and len({pair[2] for pair in pairs}) > 1
     return not (rising and len(pairs) == len(marked))

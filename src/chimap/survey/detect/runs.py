@@ -208,7 +208,10 @@ def wording_and_items(columns: Sequence[Column]) -> tuple[str, list[str]]:
     if all(column.item for column in columns):
         return columns[0].title, [column.item for column in columns]
     bracketed = [found for column in columns if (found := _BRACKETED.fullmatch(column.title))]
-    if len(bracketed) == len(columns):
+    # Where the brackets repeat, what comes before them tells the items apart.
+    if len(bracketed) == len(columns) and (
+        len({found[2] for found in bracketed}) == len(columns) or len({found[1] for found in bracketed}) == 1
+    ):
         return bracketed[0][1], [found[2] for found in bracketed]
     texts = [without_name(column) for column in columns]
     # Each item's own number in the questionnaire would hide the wording that they share.
@@ -240,6 +243,7 @@ def wording_and_items(columns: Sequence[Column]) -> tuple[str, list[str]]:
     tail = re.search(r"\s[-–|]\s|:|\s\(|_", end)
     end = end[tail.start() :] if tail else ""
     items = [text[len(start) : len(text) - len(end)].strip(_EDGE.replace("()", "")) for text in texts]
+    items = [item + "]" * (item.count("[") > item.count("]")) for item in items]
     if all(item.startswith("(") and item.endswith(")") for item in items):
         items = [item[1:-1] for item in items]
     return max(start, end if " " in end else "", key=len).strip(_EDGE.replace("()", "")), items

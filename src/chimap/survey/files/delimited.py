@@ -109,9 +109,17 @@ def _separator(head: str) -> str:
     if announced := re.match(r"sep=(.)\r?\n", head):
         return announced[1]
     widths = {mark: _widths(head, mark, _quoting(head, mark)) for mark in _SEPARATORS if mark in head}
-    tables = [mark for mark, found in widths.items() if found and (found[0] > 1 or 3 * _regular(found) >= len(found))]
+    tables = [mark for mark, found in widths.items() if found and (found[0] > 1 or _is_titled(head, mark, found))]
     # A file of one column has none.
     return max(tables, key=lambda mark: _regular(widths[mark]), default="\x1f")
+
+
+def _is_titled(head: str, mark: str, widths: list[int]) -> bool:
+    """Whether a table lies below a title. In one column of joined answers, the pieces of its "header" come again."""
+    rows = [line.split(mark) for line in dict.fromkeys(head.splitlines())]
+    header = next(row for row in rows if len(row) > 1)
+    others = {cell for row in rows if row is not header for cell in row if cell}
+    return 3 * _regular(widths) >= len(widths) and not others.issuperset(header[:-1])
 
 
 def _quoting(head: str, separator: str) -> Quoting:

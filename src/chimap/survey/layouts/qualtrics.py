@@ -135,11 +135,20 @@ def _column(column: Column, wording: str, imported: str) -> Column:
     if identity and part:
         # The boxes of a grid's row end in "-row-box" in the older export.
         return replace(column, group=re.sub(r"(_\w+|-\w+)$", "", identity[0]), sure=True)
-    if not (identity or "Selected Choice" in wording) or column.kind:
+    is_choice = bool(identity or "Selected Choice" in wording)
+    is_joined = _joins_codes(column, is_choice)
+    if column.kind or not (is_choice or is_joined):
         return column
-    # Codes are whole numbers, so "1,2" under a choice question is two ticks.
-    is_joined = column.cells.matches(r"^\d+(,\d+)+$") and not column.cells.matches(r"[^-\d,]|\d,\d{3}")
     # An option's own comma has a space after it. One sloppy option does not make three such answers.
     if not column.labels and column.cells.matches(r"\pL,\pL"):
         is_joined = sum(bool(re.search(r"[^\W\d],[^\W\d]", cell)) for cell in column.tally) > 2
     return replace(column, kind=Kind.MULTIPLE if is_joined else Hint.CLOSED)
+
+
+def _joins_codes(column: Column, is_choice: bool) -> bool:
+    """Whether "1,2" and "1,100" are two ticks. Codes are whole, and those that are joined are given alone too."""
+    if not column.cells.matches(r"^\d+(,\d+)+$") or column.cells.matches(r"[^-\d,]"):
+        return False
+    alone = set(filter(str.isdecimal, column.cells.values))
+    joined = {code for cell in column.cells.values if "," in cell for code in cell.split(",")}
+    return joined <= alone or not column.cells.matches(r",\d{3}") if is_choice else joined == alone

@@ -24,8 +24,21 @@ def _has_second_row(sheet: Sheet) -> bool:
     if any(_OPEN.fullmatch(key(cell)) for cell in second) or sum(bool(_RESPONSE.fullmatch(key(c))) for c in second) > 1:
         return True
     under_blanks = [cell for header, cell in zip(sheet.headers, second, strict=True) if _UNNAMED.fullmatch(header)]
+    if len(under_blanks) == 1:
+        return _names_a_pair(sheet)
     continued = len(under_blanks) > 1 and all(under_blanks[1:]) and not any(c.isdecimal() for c in under_blanks[:1])
     return continued and (not second[0] or has_wording_row(sheet) or any(_RESPONSE.fullmatch(key(c)) for c in second))
+
+
+def _names_a_pair(sheet: Sheet) -> bool:
+    """Whether the first row only names two items under one header, in words that no respondent repeats."""
+    named = [
+        column for column, cell in zip(sheet.columns, sheet.row(0), strict=True) if cell not in ("", column.header)
+    ]
+    is_pair = len(named) == 2 and named[1].number == named[0].number + 1 and _UNNAMED.fullmatch(named[1].header)
+    return bool(is_pair) and all(
+        c.cells.counts[c.cells.codes[0]] == 1 and not c.cells.text(0).isdecimal() for c in named
+    )
 
 
 def recognises(sheet: Sheet) -> bool:
