@@ -242,3 +242,18 @@ def test_a_brand_that_joins_a_grid_is_counted_from_its_first_tick():
     since = ticks["Cheap", "Rook"][days >= "2020-09-01"]
     (row,) = (row for label, row in rows.items() if "Rook (from 01 Sep 2020)" in str(label) and "Cheap" in str(label))
     assert row == (since.mean().round(3), len(since))
+
+
+def test_a_late_option_and_a_late_brand_are_told_with_their_period(tmp_path):
+    rng, late = np.random.default_rng(0), np.arange(2 * N) >= N
+    chances = {
+        (b, w): 0.2 for b in ("Orla", "Pim", "Quill", "Rook") for w in ("Cheap", "Sturdy", "Light", "Quiet", "Warm")
+    }
+    chances["Rook", "Warm"] = 0.8
+    ticks = {(b, w): (rng.random(2 * N) < chance) & (late | (b != "Rook")) for (b, w), chance in chances.items()}
+    frame = pd.DataFrame({f"What is it like? {b} [{w}]": rows * 1 for (b, w), rows in ticks.items()})
+    trees = np.append(column({"Oak": 0.5, "Elm": 0.5}), column({"Oak": 0.4, "Elm": 0.3, "Cedar": 0.3}))
+    analyze(frame.assign(Tree=trees, Wave=late + 1), output=tmp_path / "report", wave="Wave", **QUICK)
+    page = (tmp_path / "report" / "report.html").read_text(encoding="utf-8")
+    assert "“Rook (from Wave 2)” is the one most often linked with “Warm”" in page
+    assert "can add up to more than 100%" in page

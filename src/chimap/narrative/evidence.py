@@ -46,6 +46,14 @@ class Evidence(Standing):
         return Stacked.of(self.survey, self.analysis.questions[0], self.analysis.among)
 
     @cached_property
+    def sides(self) -> tuple[list[str], list[str]]:
+        """The grid's objects and attributes, each with its period if it was not offered throughout."""
+        assert self.stacked and self.source
+        grid, timed = self.stacked, self.source.timed
+        objects = [timed(keys[0]._replace(option=""), name) for keys, name in zip(grid.keys, grid.objects, strict=True)]
+        return objects, [timed(key._replace(item=""), n) for key, n in zip(grid.keys[0], grid.attributes, strict=True)]
+
+    @cached_property
     def noisy_samples(self) -> dict[str, float]:
         """The samples whose own words do not beat chance, with their p-values."""
         if self.analysis.test is None or len(samples := self.analysis.test.samples) < 2:

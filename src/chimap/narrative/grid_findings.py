@@ -25,9 +25,11 @@ def grid_findings(evidence: Evidence) -> list[Finding]:
     """What the object in focus stands out for, what some others do, and which of them differ."""
     if evidence.stacked is None or evidence.comparison is None:
         return []
-    cells, found, told = _Cells(evidence.stacked, evidence.comparison), [], set[int]()
+    objects, attributes = evidence.sides
+    named = replace(evidence.stacked, objects=objects, attributes=attributes)
+    cells, found, told = _Cells(named, evidence.comparison), [], set[int]()
     if focus := evidence.analysis.focus:
-        told.add(column := cells.stacked.objects.index(focus))
+        told.add(column := evidence.stacked.objects.index(focus))
         sides = (next(cells.departures(sign, {column}), None) for sign in (1, -1))
         found += [replace(cells.departure(*cell), interest=_OF_THE_FOCUS) for cell in sides if cell]
     for row, first, second in cells.leads():

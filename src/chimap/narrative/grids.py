@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.analysis.wording import percent, quote
-from chimap.narrative.document import Listing, Table, Unit
+from chimap.narrative.document import Label, Listing, Table, Unit
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.figure import Figure
 from chimap.narrative.map_layers import Named
@@ -31,7 +31,8 @@ def grid_tables(evidence: Evidence) -> list[Table]:
     """The attributes by the objects, with the over- and under-indexed cells marked."""
     if evidence.stacked is None or evidence.comparison is None:
         return []
-    is_rated, (rows, columns) = evidence.stacked.scale is not None, evidence.labels
+    is_rated = evidence.stacked.scale is not None
+    columns, rows = ([Label("", name) for name in side] for side in evidence.sides)
     title, unit = (tr("Averages"), Unit.MEAN) if is_rated else (tr("Percentages"), Unit.SHARE)
     note, key = map(tr, _OF_RATINGS if is_rated else _OF_TICKS)
     return [table_of(title, evidence.comparison, rows, columns, [unit] * len(rows), note, False, key)]

@@ -20,9 +20,12 @@ from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
 from chimap.tabulation.disclosure import quoted
 from chimap.translation import labelled, mark, spoken, tr, trn
-from chimap.variables import Kind, Question, Role
+from chimap.variables import Kind, Multiple, Question, Role, Variable
 
 _MOST_BARS, _MOST_WORDS, _LONGEST_WORDING, _LONGEST_FILTER = 16, 10, 600, 200
+_OF_A_PERIOD = mark(
+    "An answer named with a period is of those asked in that period, so the shares can add up to more than 100%."
+)
 _HOW = {
     Kind.MULTIPLE: mark("Several answers were possible."),
     Kind.RANKING: mark("The share who ranked each first."),
@@ -84,7 +87,7 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
         who = trn("{count:,} person who ranked any", "{count:,} people who ranked any", people)
     elif question.is_written:
         who = trn("{count:,} person who wrote an answer", "{count:,} people who wrote an answer", people)
-    elif are_boxes:
+    elif are_boxes and not _only_ticks_count(survey.variable(question)):
         who = trn("{count:,} person who was asked", "{count:,} people who were asked", people)
     else:
         who = trn("{count:,} person who replied", "{count:,} people who replied", people)
@@ -103,9 +106,17 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     if (rule := question.asked_if) and not conditions and (are_boxes or survey.sure_filter(question)):
         source = quote(question_name(survey[rule.question]))
         said.append(tr("Those who seem, from {question}, not to have been asked are left out.", question=source))
+    if question.kind is Kind.SINGLE and survey.variable(question).periods:
+        said.append(tr(_OF_A_PERIOD))
     if exempted := quoted(survey, question, survey.exempted(question)):
         said.append(tr("Those who answered {names} are left out.", names=series(exempted, "or")))
     return " ".join(said + [tr("That is too few to rely on.")] * (FEWEST_NAMED <= people < SMALL_BASE))
+
+
+def _only_ticks_count(variable: Variable) -> bool:
+    """Where some were not asked and the base has nobody without a tick, it may lack people who ticked nothing."""
+    ticked = np.any(list(variable.ticks.values()), axis=0) if isinstance(variable, Multiple) else False
+    return bool(np.all(ticked == variable.asked) and not variable.asked.all())
 
 
 def _conditions(survey: Survey, question: Question) -> str:

@@ -159,15 +159,15 @@ class Traits:
             return self.title(question)
         name = self.name(part)
         if part.item and part.option:
-            return labelled(self.name(part._replace(option="")), self._timed(part._replace(item=""), part.option))
+            return labelled(self.name(part._replace(option="")), self.timed(part._replace(item=""), part.option))
         asked = self.title(question) if len(self.title(question) + name) < LONGEST_TITLE else question.label
         return name if self._stands_alone(question, name) else labelled(asked.rstrip("?:"), name)
 
     def name(self, part: Key) -> str:
         """An item or a box, without its question."""
-        return self._timed(part, self.survey[part.variable].title(part))
+        return self.timed(part, self.survey[part.variable].title(part))
 
-    def _timed(self, key: Key, name: str) -> str:
+    def timed(self, key: Key, name: str) -> str:
         """An answer's name, with the period of its base if that is not all the fieldwork."""
         periods = self.survey.variable(key.variable).periods if key.variable in self._questions else {}
         first, last = map(spoken, periods.get(key, ("", "")))
@@ -244,7 +244,7 @@ class Traits:
         heading, name = self.title(question), self.name(part)
         if part.item:
             heading = self.subject(part._replace(option=""))
-            name = self._timed(part._replace(item=""), spoken(part.option))
+            name = self.timed(part._replace(item=""), spoken(part.option))
         act = Act.CHOOSE_FOR if part.item or not self._stands_alone(question, name) else Act.CHOOSE
         deed, state = Deed(act, quote(name), quote(heading)), tr("Chosen")
         if isinstance(question.recipe, Coded):
@@ -324,7 +324,7 @@ class Traits:
         statements = dict(question.statements)
         shown = {option: option for option in question.options} | statements | dict(question.option_labels)
         names = brief(spoken(shown.get(answer.key.option, answer.key.option)) for answer in answers)
-        timed = map(self._timed, (answer.key for answer in answers), names.values())
+        timed = map(self.timed, (answer.key for answer in answers), names.values())
         return [
             Trait(
                 *(answer.key, answer.has, answer.base, Form.ANSWER, part, subject, name),
