@@ -356,6 +356,11 @@ def test_none_of_these_has_no_rank_after_a_real_choice(spss, rng):
     assert survey.ranks("q2_1").iloc[:, -1].count() == 9
 
 
+def test_an_error_leaves_the_base_only_where_it_is_a_non_answer(spss):
+    labels = {-3: "Intervewer error", -1: "Don't know", 1: "Human error", 2: "Weather"}
+    assert bases(spss(cause=(np.resize(list(labels), N), labels)), "cause") == {3 * N // 4}
+
+
 def test_a_lone_year_beside_non_answers_is_no_tick(spss):
     years = {
         f"born_{n}": ([1980 + n, *[6666] * (N - 9), *[8888] * 8], {6666: "Not asked", 8888: "Refused"}) for n in (1, 2)
