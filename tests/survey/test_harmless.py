@@ -224,11 +224,12 @@ def test_numbered_districts_have_no_mean(spss):
     [
         (np.repeat([2018, 2019, 2020], N // 2), "single"),
         (np.repeat([100 * region + part for region in range(1, 6) for part in (11, 12, 21)], 30), "single"),
+        (np.repeat(np.arange(1, 17), [40] * 13 + [20, 12, 8]), "single"),
         (np.repeat(np.arange(7000, 9000, 3), 2), "ignored"),
         (np.repeat(np.arange(1, 9), [60, 150, 90, 50, 30, 15, 5, 2]), "number"),
         (np.repeat(np.arange(1, 7), [60, 70, 150, 90, 50, 30]), "single"),
     ],
-    ids=["survey years", "strata", "serials of households", "household sizes", "too few to thin out"],
+    ids=["survey years", "strata", "dwellings", "serials of households", "household sizes", "too few to thin out"],
 )
 def test_what_numbers_things_has_no_mean(spss, values, kind):
     assert spss(q=(values, {}), pet=(np.resize([1, 2], len(values)), {1: "Cat", 2: "Dog"}))["q"].kind == kind
@@ -359,6 +360,12 @@ def test_none_of_these_has_no_rank_after_a_real_choice(spss, rng):
 def test_an_error_leaves_the_base_only_where_it_is_a_non_answer(spss):
     labels = {-3: "Intervewer error", -1: "Don't know", 1: "Human error", 2: "Weather"}
     assert bases(spss(cause=(np.resize(list(labels), N), labels)), "cause") == {3 * N // 4}
+
+
+def test_boxes_that_exclude_each_other_keep_their_dont_know_in_the_base(spss, rng):
+    chosen, labels = rng.integers(0, 4, N), YES_NO | {8: "Don't know"}
+    boxes = {f"q7_{n}": (np.where(chosen, chosen == n, 8), labels, f"Whom did you pay: {'_ABC'[n]}") for n in (1, 2, 3)}
+    assert bases(spss(**boxes), "q7_1") == {N}
 
 
 def test_a_lone_year_beside_non_answers_is_no_tick(spss):

@@ -115,8 +115,12 @@ def tick_boxes(run: Run) -> Proposal | None:
     per_row = ticks.sum(axis=1)
     shares = ticks[per_row > 0].mean(axis=0)
     doubles_by_chance = np.count_nonzero(per_row) * (1 - shares @ shares)
-    said_no = np.count_nonzero(coding.given(question, run.columns)[per_row == 0] == coding.NOTHING)
-    is_exhaustive = said_no <= MOST_UNTICKED * (said_no + np.count_nonzero(per_row))
+    unticked = coding.given(question, run.columns)[per_row == 0]
+    said_no = np.count_nonzero(unticked == coding.NOTHING)
+    # A single choice would have no row for a "don't know" that is written in every box.
+    is_exhaustive = (
+        said_no <= MOST_UNTICKED * (said_no + np.count_nonzero(per_row)) and coding.NON_ANSWER not in unticked
+    )
     if per_row.max() == 1 and is_exhaustive and not is_invited and doubles_by_chance >= FEWEST_CHANCE_DOUBLES:
         order = order_stated(question.valid_options)
         non_answers = tuple(option for option in question.options if option not in order.options)

@@ -43,10 +43,11 @@ def are_amounts(counted: Mapping[str, float], profile: Profile) -> bool:
 
 
 def _has_no_tail(counts: Counter[float]) -> bool:
-    """Whether the values are numbered from 1 and the last are full, or are far apart and all shared, as places are."""
+    """Whether the values are numbered from 1 and evenly full, or are far apart and all shared, as places are."""
     last = max(counts)
     if min(counts) == 1 and last == len(counts):
-        return counts[last] + counts[last - 1] > median(counts.values())
+        usual = median(counts.values())
+        return counts[last] + counts[last - 1] > usual or 4 * usual > 3 * max(counts.values())
     return 3 * len(counts) < 2 * (last - min(counts)) and min(counts.values()) > 2
 
 
