@@ -368,6 +368,18 @@ def test_boxes_that_exclude_each_other_keep_their_dont_know_in_the_base(spss, rn
     assert bases(spss(**boxes), "q7_1") == {N}
 
 
+def test_two_options_beside_an_unused_zero_are_no_tick(spss, rng):
+    labels = {0: "Not available", 1: "By road", 2: "By rail"}
+    items = {f"q3_{n}": (rng.integers(1, 3, N), labels, f"How should it be sent: {'ABC'[n]}") for n in range(3)}
+    assert not spss({name: [0] for name in items}, **items).select(Kind.MULTIPLE)
+
+
+def test_none_with_a_reason_is_zero_among_amounts(spss):
+    fees = [*range(100, 2100, 100), *[9997] * 5]
+    survey = spss(fee=(fees, {9997: "None, no fee at all", 9998: "Don't know"}, "What fee would be fair?"))
+    assert survey.scores("fee")["fee"].mean() == 21_000 / 25
+
+
 def test_a_lone_year_beside_non_answers_is_no_tick(spss):
     years = {
         f"born_{n}": ([1980 + n, *[6666] * (N - 9), *[8888] * 8], {6666: "Not asked", 8888: "Refused"}) for n in (1, 2)

@@ -102,6 +102,6 @@ def spelled_number(answer: str) -> str | None:
     numbers = [found[0] for found in _DIGITS.finditer(answer)]
     if len(numbers) != 1 or len(text.split()) > 5 or not numbers[0].strip().isdecimal():
         is_under_one = not numbers and len(text.split()) <= 4 and words("amounts.less").match(text) and _period(text)
-        return "0" if is_nothing(answer) or is_under_one else None
+        return "0" if is_nothing(answer.partition(",")[0]) or is_under_one else None
     is_bound = re.search("[<>+]", answer) or words("amounts.less").search(text) or words("amounts.more").search(text)
     return numbers[0].strip() if is_bound or re.fullmatch(r"\d+ [a-z]+", fold(answer)) else None

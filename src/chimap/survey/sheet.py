@@ -19,7 +19,6 @@ from chimap.lexicon import fold, is_exemption, is_no, is_not_asked, labelled_non
 from chimap.lexicon.neighbours import is_other_ballot
 from chimap.survey.limits import MAX_CELL_LENGTH
 from chimap.survey.origin import Origin, Row
-from chimap.variables.answers import MOST_SKIPPED
 from chimap.variables.question import Kind, Role
 
 Codes = NDArray[np.signedinteger[Any]]
@@ -251,8 +250,7 @@ class Column:
         if answer not in self.non_answers or not is_exemption(answer):
             return False
         # "No such party" may be a reply, and as a row it misleads nobody. Beside a tick box it could have no row.
-        is_common = self.tally[answer] > MOST_SKIPPED * self.tally.total()
-        return answer in self.missing or is_other_ballot(answer) or is_common or any(map(is_no, self.labels.values()))
+        return answer in self.missing or is_other_ballot(answer) or any(map(is_no, self.labels.values()))
 
     def ignored(self, reason: str, role: Role | None = Role.METADATA) -> "Column":
         """The column, marked as no question."""

@@ -65,7 +65,8 @@ def _unticked(columns: Sequence[Column]) -> list[str]:
     answers = [list(islice(real_answers(column), 3)) for column in columns]
     if len(columns) < 3 or max(map(len, answers)) > 2 or all(map(is_box, columns)):
         return []
-    if all({"0", "1"} <= column.labels.keys() for column in columns):
+    pairs = ({column.labels.get("0", ""), column.labels.get("1", "")} for column in columns)
+    if all("" not in pair and pair.issuperset(held) for pair, held in zip(pairs, answers, strict=True)):
         zeros = sorted({column.labels["0"] for column in columns})
         # One word for all, or each option's own denial.
         return zeros if len(zeros) == 1 or all(c.labels["0"].endswith(c.labels["1"]) for c in columns) else []
