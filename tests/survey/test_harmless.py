@@ -308,7 +308,7 @@ def test_a_denial_leaves_the_base_only_if_declared_missing_and_is_then_named(sps
     labels = {-7: "Not asked", -5: "No car", -1: "Don't know", 1: "Petrol", 2: "Diesel"}
     survey = spss({"fuel": [-5]} if is_declared else None, fuel=(values := np.resize(list(labels), N), labels))
     assert bases(survey, "fuel") == {(values > (-5 if is_declared else -7)).sum()}
-    assert survey.exempted("fuel") == ["No car"] * is_declared
+    assert ("No car" in survey.exempted("fuel")) == is_declared
 
 
 @pytest.mark.parametrize(("box", "are_out"), [("Not applicable", True), ("Not applicable, I play none", False)])
@@ -378,6 +378,17 @@ def test_none_with_a_reason_is_zero_among_amounts(spss):
     fees = [*range(100, 2100, 100), *[9997] * 5]
     survey = spss(fee=(fees, {9997: "None, no fee at all", 9998: "Don't know"}, "What fee would be fair?"))
     assert survey.scores("fee")["fee"].mean() == 21_000 / 25
+
+
+@pytest.mark.parametrize(("label", "people"), [("No tenant", 25), ("No building", 20)])
+def test_none_of_what_is_counted_is_zero(spss, label, people):
+    survey = spss(let=([*range(1, 21), *[95] * 5], {95: label, 98: "Refused"}, "How many tenants has your building?"))
+    assert survey.scores("let")["let"].mean() == 210 / people
+
+
+def test_an_offered_does_not_apply_is_named(spss):
+    labels = {1: "Fable", 2: "Fact", 3: "Does not apply to me", 9: "Not asked"}
+    assert spss({"book": [9]}, book=(np.resize(list(labels), N), labels)).exempted("book") == ["Does not apply to me"]
 
 
 def test_a_lone_year_beside_non_answers_is_no_tick(spss):

@@ -184,12 +184,14 @@ class Routing:
         return bool(explains and (answered & ~passes).sum() <= _HARDLY_ANY * answered.sum())
 
     def exempted(self, question: Question) -> list[str]:
-        """The answers that put people outside the base, though they do not plainly say that those gave none."""
+        """The answers that put people outside the base, unless they plainly stand for a blank."""
         if self._ticked_inapplicable(question).any():
             return _inapplicable_boxes(question)
         columns = self.columns(question)
-        given = dict.fromkeys(a for c in columns for a in (*question.non_answers, *c.non_answers) if a in c.tally)
-        unsure = sorted(answer for answer in given if not (is_not_asked(answer) or is_unanswered(answer)))
+        given = {a for c in columns for a in (*question.non_answers, *c.non_answers) if a in c.tally}
+        # "Does not apply" may have been offered, unless the file declares it missing.
+        given -= {answer for column in columns for answer in column.missing if is_not_asked(answer)}
+        unsure = sorted(answer for answer in given if not is_unanswered(answer) and question.kind is not Kind.TEXT)
         if not unsure or question.kind is Kind.NUMBER:
             return unsure
         if question.kind in (Kind.SINGLE, Kind.SCALE):

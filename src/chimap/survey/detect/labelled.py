@@ -17,11 +17,13 @@ from chimap.lexicon import (
     is_other,
     leading_number,
     places,
+    plain,
     spelled_number,
     unrelated_denials,
 )
 from chimap.lexicon.amounts import is_amount
-from chimap.lexicon.steps import are_worded_alike
+from chimap.lexicon.steps import are_worded_alike, stems
+from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.labels import Labels
 from chimap.survey.detect.numeric import read_numbers
@@ -180,7 +182,7 @@ def _worded_numbers(labels: Labels) -> dict[str, float]:
     ends = {0, 100} if largest < 100 and 100 in values.values() else set()
     found = {}
     for answer, value in values.items():
-        spelled = spelled_number(answer)
+        spelled = spelled_number(answer) or ("0" if _is_none_counted(answer, labels.profile) else None)
         if spelled and abs(float(spelled) - value) > 1:
             value = float(spelled)
         is_near = value in ends or low - reach <= value <= max(high + reach, largest + 1)
@@ -193,6 +195,13 @@ def _worded_numbers(labels: Labels) -> dict[str, float]:
         if is_number or (spelled and not is_never(answer)):
             found[answer] = value
     return found
+
+
+def _is_none_counted(answer: str, profile: Profile) -> bool:
+    """Whether a label is "No employee", in answer to "how many employees?"."""
+    counted = words("cues.how_many").split(cues.words_of(profile.first.title))[1:]
+    next_word = counted[0].split()[:1] if counted else ()
+    return bool(words("steps.lack").fullmatch(plain(answer)) and stems(plain(answer)) & stems("".join(next_word)))
 
 
 def _graded_scale(labels: Labels) -> Proposal | None:
