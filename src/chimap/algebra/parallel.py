@@ -1,9 +1,10 @@
 """Threads over blocks of rows. Blocks never depend on the number of threads, so neither do results."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from threading import Lock
 from typing import Any, TypeVar
@@ -33,8 +34,36 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item], worthw
     workers = min(len(items), thread_count()) if worthwhile else 1
     if workers <= 1:
         return [function(item) for item in items]
-    with ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(function, items))
+    waiting, results = deque(enumerate(items)), dict[int, Result]()
+
+    def work() -> None:
+        try:
+            while found := _next_of(waiting):
+                results[found[0]] = function(found[1])
+        finally:
+            waiting.clear()
+
+    # The caller works too, and waits only for threads that have begun: so a map within a map cannot hang.
+    helping = [_threads(os.getpid()).submit(work) for _ in range(workers - 1)]
+    try:
+        work()
+    finally:
+        for future in helping:
+            if not future.cancel():
+                future.result()
+    return [results[place] for place in range(len(items))]
+
+
+def _next_of(waiting: deque[Item]) -> Item | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None
+
+
+@cache
+def _threads(process: int) -> ThreadPoolExecutor:
+    """Starting threads takes longer than a small product. A forked process has none of its parent's."""
+    return ThreadPoolExecutor(thread_name_prefix="chimap")
 
 
 class _BlasThreads:
