@@ -368,10 +368,10 @@ def test_boxes_that_exclude_each_other_keep_their_dont_know_in_the_base(spss, rn
     assert bases(spss(**boxes), "q7_1") == {N}
 
 
-def test_two_options_beside_an_unused_zero_are_no_tick(spss, rng):
-    labels = {0: "Not available", 1: "By road", 2: "By rail"}
-    items = {f"q3_{n}": (rng.integers(1, 3, N), labels, f"How should it be sent: {'ABC'[n]}") for n in range(3)}
-    assert not spss({name: [0] for name in items}, **items).select(Kind.MULTIPLE)
+@pytest.mark.parametrize("labels", [{0: "Not available", 1: "By road", 2: "By rail"}, {0: "By road", 1: "By rail"}])
+def test_two_options_are_no_tick(spss, rng, labels):
+    items = {f"q3_{n}": (rng.choice([*labels][-2:], N), labels, f"How should it be sent: {'ABC'[n]}") for n in range(3)}
+    assert not spss(**items).select(Kind.MULTIPLE)
 
 
 def test_none_with_a_reason_is_zero_among_amounts(spss):

@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from chimap.errors import listing
-from chimap.lexicon import fold, is_no, is_non_answer, is_not_asked, is_reserved_code, is_yes
+from chimap.lexicon import fold, is_denial, is_no, is_non_answer, is_not_asked, is_reserved_code, is_yes
 from chimap.lexicon.unique import distinct
 from chimap.survey import coding
 from chimap.survey.detect import cues
@@ -68,8 +68,9 @@ def _unticked(columns: Sequence[Column]) -> list[str]:
     pairs = ({column.labels.get("0", ""), column.labels.get("1", "")} for column in columns)
     if all("" not in pair and pair.issuperset(held) for pair, held in zip(pairs, answers, strict=True)):
         zeros = sorted({column.labels["0"] for column in columns})
-        # One word for all, or each option's own denial.
-        return zeros if len(zeros) == 1 or all(c.labels["0"].endswith(c.labels["1"]) for c in columns) else []
+        # One denial for all, or each option's own. Beside "Men", "Women" is no tick: its share would go unnamed.
+        are_denied = all(fold(c.labels["1"]) in fold(c.labels["0"]) for c in columns)
+        return zeros if are_denied or (len(zeros) == 1 and is_denial(zeros[0])) else []
     # Where nobody has more than two, 1 and 2 are a first and a second choice.
     filled = np.array([column.filled for column in columns])
     return ["2"] if set(chain(*answers)) == {"1", "2"} and filled.sum(axis=0).max() > 2 else []
