@@ -100,9 +100,11 @@ def same_answers():
         (habits(0.6), None),
         (habits(0), Shortfall.CHANCE),
         (habits(0.7, 45), Shortfall.FEW),
+        (habits(0.7, 90), Shortfall.FEW),
         (habits(0.92), Shortfall.FORCED),
         (battery([0, 0, 0, 1, 1, 1]), None),
         (battery([0] * 6), Shortfall.LEVEL),
+        (battery([0, 0, 1, 1]), Shortfall.LEVEL),
         (battery([0, 0, 1]), Shortfall.SMALL),
         (boxes(), Shortfall.TICKS),
         (boxes_of_camps(2), Shortfall.LINE),
@@ -115,6 +117,32 @@ def same_answers():
 )
 def test_a_planned_analysis_is_shown_only_if_it_tells_something(data, shortfall):
     assert [analysis.shortfall for analysis in run(data).analyses] == [shortfall]
+
+
+def test_ratings_on_a_line_give_way_to_a_better_map():
+    opposed = battery([0] * 6)
+    opposed.iloc[:, 3:] = opposed.iloc[:, 3:].replace(dict(zip(STEPS, STEPS[::-1], strict=True)))
+    assert [analysis.shortfall for analysis in run(opposed).analyses] == [None]
+    assert [analysis.shortfall for analysis in run(opposed.join(boxes_of_camps(3))).analyses] == [None, Shortfall.LINE]
+
+
+def test_words_of_an_unstated_language_are_not_mapped():
+    rng, frame = np.random.default_rng(0), battery([0, 0, 0, 1, 1, 1])
+    french = ["la", "soupe", "est", "froide", "et", "le", "pain", "très", "sec", "avec", "du", "beurre"]
+    english = ["the", "soup", "was", "cold", "and", "bread", "very", "dry", "with", "some", "butter", "on", "it"]
+    is_english = frame.iloc[:, 0].isin(STEPS[:1]) | (rng.random(N) < 0.1)
+    frame["Why?"] = [" ".join(rng.choice(english if each else french, 9)) for each in is_english]
+    assert [each.shortfall for each in run(frame).analyses if each.text] == [Shortfall.LANGUAGE]
+
+
+def test_a_box_that_a_handful_ticked_is_no_point():
+    frame = boxes_of_camps(3).iloc[:250]
+    frame["Which have you tried? [Oysters]"] = (np.arange(250) < 15).astype(int)
+    drawn = [
+        {box for _, box in run(frame, **asked).analyses[0].model.columns_.labels}
+        for asked in ({}, {"method": "imposed-margin"})
+    ]
+    assert ["Oysters" in boxes for boxes in drawn] == [False, True]
 
 
 @pytest.mark.parametrize("asked", [{"questions": list(PAIRS)}, {"method": "mca"}, {"clusters": 2}])

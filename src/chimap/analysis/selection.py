@@ -8,10 +8,11 @@ import pandas as pd
 from chimap.analysis.model import Analysis, MapKind, Shortfall
 from chimap.analysis.standing import Standing
 from chimap.lexicon import fold
-from chimap.lexicon.shortening import unnumbered
+from chimap.lexicon.shortening import share_of_small, unnumbered
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, Cause
 from chimap.results.cloud import Cloud
 from chimap.tabulation import LEVEL
+from chimap.variables import Kind
 
 _FEWEST_PEOPLE, _FEWEST_CHOOSING = 50, 100
 _FORCED_EIGENVALUE, _SAME_AXIS = 0.75, 0.6
@@ -20,9 +21,9 @@ _ONE_ITEM, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.5, 4
 _GATHERED = ((0.3, 0.35), (0.6, 0.75))
 # The most that a common level may hold; and the least for the next axis, beside an average one.
 _ALL_LEVEL, _BEYOND_LEVEL = 0.7, 0.75
-_MOST_WORDS_ON_A_LINE = 60
+_MOST_WORDS_ON_A_LINE, _STRAY_STOP_WORDS, _MOSTLY_SCALES = 60, 0.1, 0.7
 # A rare box has this share of an average one's ticks.
-_RARE_BOX, _FEWEST_COMMON, _THREE_BOXES = 0.4, 6, 0.85
+_RARE_BOX, _FEWEST_COMMON, _THREE_BOXES, _SHORT_LIST, _ALL_RARE = 0.4, 6, 0.85, 10, 0.8
 _SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
 _ARTEFACTS = {
     Cause.TICKS: Shortfall.TICKS,
@@ -50,7 +51,17 @@ def shortfalls(analyses: Mapping[int, Analysis]) -> dict[int, Shortfall]:
             found[place] = Shortfall.UNSURE
         elif any(_repeats(analyses[place], other) for other in earlier):
             found[place] = Shortfall.REPEAT
-    return found
+    # One axis makes a poor map, which is worth showing only for want of a better.
+    shown = {place: Standing(analyses[place]) for place in judged if place not in found}
+    lines = [place for place, standing in shown.items() if _is_line(standing)]
+    return found | dict.fromkeys(lines if len(lines) < len(shown) else (), Shortfall.LINE)
+
+
+def _is_line(standing: Standing) -> bool:
+    analysis = standing.analysis
+    is_closed = analysis.kind is MapKind.CLOSED and len(analysis.active) > _FEWEST_ITEMS
+    is_one_axis = len(standing.sound_axes) == 1 and analysis.test is not None
+    return is_one_axis and (is_closed or analysis.kind in (*_SCORED, MapKind.RANKING))
 
 
 def _judged(standing: Standing) -> Shortfall | float:
@@ -62,8 +73,9 @@ def _judged(standing: Standing) -> Shortfall | float:
         return Shortfall.FEW
     if not standing.read_axes:
         return Shortfall.CHANCE
-    if not standing.sound_axes:
-        return next((_ARTEFACTS[f.kind] for f in standing.flaws(1) if f.kind in _ARTEFACTS), Shortfall.CHANCE)
+    artefact = next((_ARTEFACTS[flaw.kind] for flaw in standing.flaws(1) if flaw.kind in _ARTEFACTS), None)
+    if not standing.sound_axes or (artefact and analysis.kind is MapKind.CLOSED):
+        return artefact or Shortfall.CHANCE
     plane = [axis for axis in standing.sound_axes if axis <= standing.sound_axes[0] + 1]
     if any(flaw.kind is Cause.METADATA and flaw.strength > MOST_OF_AN_AXIS for flaw in standing.flaws(plane[0])):
         return Shortfall.FIELDWORK
@@ -73,6 +85,11 @@ def _judged(standing: Standing) -> Shortfall | float:
         return Shortfall.FORCED
     if analysis.kind is MapKind.CLOSED and _gathers(analysis, plane):
         return Shortfall.STYLE
+    if analysis.kind is MapKind.CLOSED and _is_one_scale(analysis):
+        return Shortfall.LEVEL
+    # Stop words are left out, so those that are on a map are of a language that nothing stated.
+    if analysis.text and len(analysis.text.words) == 1 and share_of_small(_words(analysis)) > _STRAY_STOP_WORDS:
+        return Shortfall.LANGUAGE
     if analysis.kind is MapKind.TICKS and (few_boxes := _of_few_boxes(_points(analysis), plane)):
         return few_boxes
     # The axes of a list are of much the same size, so what follows one box alone is no better.
@@ -92,9 +109,20 @@ def _points(analysis: Analysis) -> Cloud:
     return cloud
 
 
+def _words(analysis: Analysis) -> list[str]:
+    return list(map(str, analysis.clouds["words"].labels.get_level_values(-1)))
+
+
+def _is_one_scale(analysis: Analysis) -> bool:
+    """Whether closed questions are mostly scales, whose steps line up along one axis."""
+    scales = np.mean([question.kind is Kind.SCALE for question in analysis.questions])
+    shares = getattr(analysis.model, "adjusted_inertia_", analysis.model.explained_inertia_)
+    return bool(scales > _MOSTLY_SCALES and np.asarray(shares)[0] > _ALL_LEVEL)
+
+
 def _is_all_level(analysis: Analysis) -> bool:
-    first, second = np.append(analysis.model.explained_inertia_, 1)[:2]
-    return bool(first > _ALL_LEVEL or second * len(analysis.active) < _BEYOND_LEVEL)
+    (first, second), count = np.append(analysis.model.explained_inertia_, 1)[:2], len(analysis.active)
+    return bool(first > _ALL_LEVEL or second * count < _BEYOND_LEVEL or count <= _FEWEST_ITEMS)
 
 
 def _needs_a_plane(analysis: Analysis) -> bool:
@@ -121,13 +149,14 @@ def _lack(standing: Standing, axis: int) -> Shortfall | None:
 
 
 def _of_few_boxes(boxes: Cloud, axes: Sequence[int]) -> Shortfall | None:
-    """Whether rare boxes leave only a few common ones at the centre of a map, or three boxes are its corners."""
+    """Whether rare boxes leave only a few common ones at the centre of a map, or one to three boxes make it."""
     shares = boxes.contributions[list(axes)].to_numpy().mean(axis=1)
     is_rare = boxes.mass.to_numpy() < _RARE_BOX / len(boxes)
-    if shares[is_rare].sum() > MOST_OF_AN_AXIS and (~is_rare).sum() < _FEWEST_COMMON:
+    if shares[is_rare].sum() > (MOST_OF_AN_AXIS if (~is_rare).sum() < _FEWEST_COMMON else _ALL_RARE):
         return Shortfall.RARE
     is_triangle = len(axes) > 1 and len(boxes) >= _FEWEST_COMMON and np.sort(shares)[-3:].sum() > _THREE_BOXES
-    return Shortfall.ONE_POINT if is_triangle else None
+    is_lone = len(boxes) <= _SHORT_LIST and boxes.contributions[list(axes)].to_numpy().max() > _ONE_BOX
+    return Shortfall.ONE_POINT if is_triangle or is_lone else None
 
 
 def _is_forced(analysis: Analysis) -> bool:

@@ -14,6 +14,7 @@ from chimap.narrative.map_points import Point
 from chimap.plot import Layer, LayerKind, cloud_layers
 from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
+from chimap.survey.detect.naming import is_code
 from chimap.translation import labelled, tr
 
 _NAMES_AT_AN_END, _SHORT_QUESTION = 3, 14
@@ -103,8 +104,8 @@ def _worded(layer: Layer, points: list[Point]) -> Layer:
         return replace(layer, wording=[("" if point.stands_alone else point.subject, point.answer) for point in points])
     # The legend gives a long question; a short one costs little room.
     given = zip(points, wording, layer.wording or wording, strict=True)
-    room = _SHORT_QUESTION * is_added
-    wording = [full if point.is_bare or len(point.subject) <= room else short for point, full, short in given]
+    short_ones = {name for name in subjects if is_added and len(name) <= _SHORT_QUESTION and not is_code(name)}
+    wording = [full if point.is_bare or point.subject in short_ones else short for point, full, short in given]
     return replace(layer, wording=wording, in_ink=is_added or layer.in_ink)
 
 

@@ -28,7 +28,7 @@ from chimap.variables import Key
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
 _MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS = 10, 24, 14
 _MOST_DOTS = 1000
-_MOST_LETTERS_TWICE, _LONGEST_TWICE = 180, 60
+_MOST_LETTERS_TWICE, _LONGEST_TWICE, _MOST_WITH_ENDS = 180, 60, 280
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
 _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE, 10, 20
 # As fractions of the width of the map.
@@ -120,10 +120,12 @@ def how_to_read(evidence: Evidence) -> str:
 def _is_long_battery(evidence: Evidence) -> bool:
     """Whether both ends of every item would leave no room for their names."""
     lengths = list(map(len, evidence.items[1].values()))
+    end = max((len(step) for q in evidence.analysis.questions if q.steps for step in q.valid_options[-1:]), default=0)
     is_crowded = (
         len(lengths) > _MOST_WITH_BOTH_ENDS
         or sum(lengths) > _MOST_LETTERS_TWICE
         or max(lengths, default=0) > _LONGEST_TWICE
+        or sum(lengths) + len(lengths) * end > _MOST_WITH_ENDS
     )
     is_line = evidence.analysis.optional and evidence.n_passing == 1
     return evidence.analysis.kind in (MapKind.RATINGS, MapKind.RANKING) and (is_crowded or is_line)

@@ -13,11 +13,11 @@ from chimap.analysis.plan import groups
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, is_copy, same_people
 from chimap.analysis.plan.profile import Part, Profile, profiles
 from chimap.analysis.plan.titles import subject_of
-from chimap.analysis.plan.worth import LONG, Appraiser, names, of_grid
+from chimap.analysis.plan.worth import LONG, Appraiser, has_coded_answers, names, of_grid, room_for
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import find_variables
 from chimap.lexicon import plain
-from chimap.lexicon.shortening import LONGEST_LABEL, shared_stem
+from chimap.lexicon.shortening import LONGEST_LABEL
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
 from chimap.survey.detect.naming import questionnaire_of
@@ -30,7 +30,7 @@ _MOST_DEMOGRAPHICS, _MOST_PROFILING, _MOST_GROUPS = 5, 2, 20
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
 _GRID_WORTH = 1.2
 _UNTITLED = 0.85
-_LETTERS, _ROOM_FOR_ALL = 1200, 0.8
+_ROOM_FOR_ALL = 0.8
 _UNLIKE = 0.4
 """What numbers with different ranges are worth, beside those on one."""
 _FIRST_FILE = " Not every file is analysed, since some answer in other words: map those to add theirs."
@@ -100,7 +100,7 @@ class Candidates:
         # What several batteries leave over has nothing in common.
         is_left_over = len(self._batteries) > 1
         main = self._main(self._closed) if is_short and not is_left_over else []
-        main = main if self._room(main) >= _ROOM_FOR_ALL else []
+        main = main if room_for(main, self.questionnaire) >= _ROOM_FOR_ALL else []
         rest = [profile for profile in self._closed if profile not in {part.profile for part in main}]
         found = []
         for topic in groups.topics(rest, self._places, self.questionnaire):
@@ -113,22 +113,14 @@ class Candidates:
                 found.append(self._unless_untitled(self.candidate("doubling", rated, reason, tie)))
             elif len(rated) < len(topic.parts):
                 reason = f"These closed questions {_TIES[topic.sign]}."
-                found.append(self.candidate("mca", topic.parts, reason, tie * self._room(topic.parts)))
+                found.append(
+                    self.candidate("mca", topic.parts, reason, tie * room_for(topic.parts, self.questionnaire))
+                )
         if not (found or main or is_left_over):
             main = self._main(self._closed)
         reason = f"These {len(main)} closed questions were put to the same respondents."
-        tie = (1 if is_short else Sign.SECTION.value) * self._room(main)
+        tie = (1 if is_short else Sign.SECTION.value) * room_for(main, self.questionnaire)
         return [self.candidate("mca", main, reason, tie), *found] if main else found
-
-    def _room(self, parts: Sequence[Part]) -> float:
-        """The share of their names that a map could print, where each answer follows its question."""
-        titles = [part.profile.question.title(part.key) for part in parts]
-        letters = sum(
-            (len(name) + np.mean([*map(len, part.profile.offered)])) * (common if common > 2 else 1)
-            for part, name in zip(parts, shared_stem(self.questionnaire, titles).labels if parts else (), strict=True)
-            for common in [part.profile.common]
-        )
-        return float(min(_LETTERS / max(letters, 1), 1))
 
     def _main(self, among: Sequence[Profile]) -> list[Part]:
         varied = sorted(among, key=lambda profile: profile.is_lopsided)
@@ -296,6 +288,8 @@ class Candidates:
                 and profile.steps <= _MOST_GROUPS
             ):
                 subject = demographic_subject(profile.question, self.questionnaire)
+                if subject == "place" and has_coded_answers(profile.question):
+                    continue
                 found.append((SUBJECTS.index(subject) if subject else -1 - len(found), profile))
         return sorted(
             found,

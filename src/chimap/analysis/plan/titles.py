@@ -33,7 +33,7 @@ from chimap.survey.detect.naming import has_wording
 from chimap.translation import labelled, languages, speaking, spoken, tr
 from chimap.variables import Key, Kind
 
-_LONGEST_TITLE, _SHORT_HEADING, _LONG_HEADING, _EXAMPLE, _SHORT_QUESTION = 100, 32, 70, 50, 8
+_LONGEST_TITLE, _SHORT_HEADING, _LONG_HEADING, _EXAMPLE, _SHORT_QUESTION = 88, 32, 70, 50, 8
 _MOST_LISTED, _FEWEST_SHARING, _MOST_OF_THEM = 4, 4, 0.7
 _SHORTEST_TOPIC = 4
 _TELLING = 2
@@ -77,7 +77,7 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         heading = heading_of(questionnaire, _parsed(first, questionnaire), with_item=in_full)
         if is_grid and first.has_objects and (in_full or len(heading) <= _SHORT_HEADING):
             return _grid_title(first, heading or first.label * first.joins_boxes)
-        return _after_previous(first, survey) if _is_bare(first, questionnaire) else heading
+        return _after_previous(first, survey) if not heading or _is_bare(first, questionnaire) else heading
     heading, labels, rests = subject_of(found, questionnaire)
     are_names = _are_names(labels)
     if not are_names and _only_asks(heading, first, questionnaire):
@@ -106,7 +106,7 @@ def _are_names(labels: Sequence[str]) -> bool:
 def _only_asks(heading: str, question: Question, questionnaire: Questionnaire) -> bool:
     """Whether a heading says no more than the map's legend does: "Do you agree with these statements?"."""
     telling = len(_beyond_answers(heading, question, questionnaire))
-    return not telling or (has("agreement", plain(heading)) and telling <= 2 * _TELLING)
+    return telling <= (len(heading) > _LONG_HEADING) or (has("agreement", plain(heading)) and telling <= 2 * _TELLING)
 
 
 def _stands_alone(heading: str, labels: Sequence[str], question: Question, questionnaire: Questionnaire) -> bool:
@@ -150,8 +150,8 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     leading = 0 if len(found) == 1 else _leading_grid(questions, parsed)
     if leading is not None and parsed[leading]:
         heading = heading_of(questionnaire, parsed[leading]) or questions[leading].label
-        if _are_names(labels) or not _only_asks(heading, questions[leading], questionnaire):
-            subject = shared_stem(questionnaire, labels, heading)
+        subject = shared_stem(questionnaire, labels, heading)
+        if _are_names(subject.labels) or not _only_asks(heading, questions[leading], questionnaire):
             is_whole = _stands_alone(heading, labels, questions[leading], questionnaire)
             return Subject(heading, subject.labels) if is_whole else subject
     wordings = _wordings(found)

@@ -3,11 +3,13 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 import numpy as np
 
 from chimap.analysis.plan.profile import Part, Profile
 from chimap.lexicon import is_catch_all, is_non_answer, plain
+from chimap.lexicon.shortening import Questionnaire, shared_stem
 from chimap.survey import Survey
 from chimap.survey.detect.naming import is_code
 from chimap.variables import Kind, Question, Role
@@ -20,6 +22,7 @@ _REACH, _UNNAMED, _ENOUGH_WRITERS = 0.2, 0.3, 250
 _PEOPLE_A_POINT, _PEOPLE_A_BOX, _PEOPLE_A_CAPPED_BOX = 10, 30, 120
 """A tick says less than a rating, and one of "the three most important" says least."""
 _CLOSING, _AROUND, _FEWEST_AROUND = 2 / 3, 20, 3
+_LETTERS = 1200
 _CODED_OBJECTS, _ONE_ANSWER = 0.9, 0.6
 _BACKGROUND, _BACKGROUND_RATINGS = 0.55, 0.75
 
@@ -83,6 +86,16 @@ def _depth(parts: Sequence[Part]) -> float:
     return min(axes / _ENOUGH_AXES, len(parts) / _FEWEST_ALIKE if is_alike else 1, 1)
 
 
+def room_for(parts: Sequence[Part], questionnaire: Questionnaire) -> float:
+    """The share of some closed questions' names that a map could print, where each answer follows its question."""
+    titles, letters = [part.profile.question.title(part.key) for part in parts], 0.0
+    for part, name in zip(parts, shared_stem(questionnaire, titles).labels if parts else (), strict=True):
+        # Of two answers, one is drawn.
+        points = part.profile.common if part.profile.common > 2 else 1
+        letters += points * (len(name) + fmean(map(len, part.profile.offered or [""])))
+    return min(_LETTERS / max(letters, 1), 1)
+
+
 def of_grid(grid: Question) -> float:
     """Both its sides need a few points with names. Steps such as "2-3" make it a battery of counts."""
     sides = [
@@ -103,13 +116,13 @@ def of_grid(grid: Question) -> float:
 def names(parts: Sequence[Part]) -> list[str]:
     """What each point is called."""
     return [
-        "" if _has_coded_answers(part.profile.question) else _name(part.profile.question.short_name(key))
+        "" if has_coded_answers(part.profile.question) else _name(part.profile.question.short_name(key))
         for part in parts
         for key in part.keys
     ]
 
 
-def _has_coded_answers(question: Question) -> bool:
+def has_coded_answers(question: Question) -> bool:
     """Whether its points would be "Transport: 3". Two codes are at least one answer against another."""
     options = question.valid_options
     return question.kind is Kind.SINGLE and len(options) > 2 and all(map(str.isdecimal, options))

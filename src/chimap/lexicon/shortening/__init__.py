@@ -2,7 +2,7 @@
 
 from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
 from chimap.lexicon.shortening.cuts import clip, length, one_line, pieces, shorten, tidy
-from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of
+from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of, share_of_small
 from chimap.lexicon.shortening.names import short_names
 from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.sentences import asking, brief, unnumbered, without_markup
@@ -33,6 +33,7 @@ __all__ = [
     "one_line",
     "part_of",
     "pieces",
+    "share_of_small",
     "shared_opening",
     "shared_phrase",
     "shared_stem",

@@ -123,6 +123,12 @@ def language_of(texts: Iterable[str]) -> str:
     return best if found[best] >= _SMALL_WORDS * sum(count for _, count in commonest) else ""
 
 
+def share_of_small(found: Sequence[str]) -> float:
+    """The share of some words that are the small words of one language, at most."""
+    counts = (sum(part_of(plain(word), code) in SMALL for word in found) for code in languages("wording.link"))
+    return max(counts) / max(len(found), 1)
+
+
 @lru_cache(maxsize=8_192)
 def clauses(wording: str, language: str) -> tuple[Clause, ...]:
     """The clauses of a wording. Instructions are asides, as is what stood in brackets, which comes last."""
@@ -147,7 +153,10 @@ def clauses(wording: str, language: str) -> tuple[Clause, ...]:
 
 def _is_instruction(clause: Clause, after_question: int) -> bool:
     is_condition = after_question > 0 and clause.words[0].part is Part.JOINS and "," in clause.text  # "If unsure, …"
-    return not clause.asks and (is_condition or bool(words("wording.instruction").fullmatch(clause.plain)))
+    leads_on = "," in clause.words[-1].trail and any(word.part is Part.ASKS for word in clause.words)
+    return not (clause.asks or leads_on) and (
+        is_condition or bool(words("wording.instruction").fullmatch(clause.plain))
+    )
 
 
 def _word(text: str, trail: str, language: str) -> Word:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, groupby, takewhile
+from itertools import groupby, product, takewhile
 
 from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, Word, part_of, spelled
 from chimap.lexicon.shortening.phrases import HEAD_FIRST
@@ -62,10 +62,10 @@ def shared_phrase(parsed: Sequence[Sequence[Clause]], language: str) -> str:
     found: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
     for place, (wording, roots) in enumerate(zip(parsed, topic_words(parsed, language), strict=True)):
         for clause in wording:
-            for start, end in combinations(range(len(clause.words) + 1), 2):
-                run = clause.words[start:end]
+            for start, size in product(range(len(clause.words)), range(1, _MOST_WORDS + 1)):
+                run = clause.words[start : start + size]
                 head, other = (run[0], run[-1]) if language in HEAD_FIRST else (run[-1], run[0])
-                if end - start <= _MOST_WORDS and head.root in roots and other.part is Part.CONTENT:
+                if head.root in roots and other.part is Part.CONTENT and "," not in spelled(run):
                     found[tuple(word.plain for word in run if word.part not in SMALL)].setdefault(place, spelled(run))
     common = {words: texts for words, texts in found.items() if len(texts) >= max(_MOST_WORDINGS * len(parsed), 2)}
     best = max(common, key=lambda words: len(common[words]) * (1 + len(words)), default=None)

@@ -20,8 +20,9 @@ _FEWEST_ROOTS, _SENTENCE, _FEWEST_WORDS, _MOST_OF_THEM = 3, 5, 3, 0.75
 _EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
 _WORDED = re.compile(r"[^\W\d_]{3}")
 _MARK = re.compile(r" \((?:\d|[A-Za-z]+_?\d[\w-]*)\)$")  # what tells a name from its twin elsewhere
+_LETTER, _FULL_STOP = re.compile(r"\w{1,2}[:.)] "), re.compile(r"(?<=\w{4})\.$")
 _CUT = re.compile(r"…|\.\.\.|\?\s*[(\[\w]")
-_ENDS_CLAUSE = re.compile(r"[:?？：\]…|]$|(?:\w\w|\d)\.$|^[-–—]+$|\.\.\.$")
+_ENDS_CLAUSE = re.compile(r"[:?？：\]…|]$|(?:\w{3}|[a-z\d]{2}|\d)\.$|^[-–—]+$|\.\.\.$")
 
 
 class Subject(NamedTuple):
@@ -51,11 +52,13 @@ def heading_of(questionnaire: Questionnaire, parsed: Sequence[Clause], *, with_i
         return questionnaire.phrase([core], LONGEST_TITLE)
     at, kept = said.index(core), [core]
     # A later question mostly recites the answers. A long sentence beside the question is a preamble or an instruction.
-    for clause in (*(later for later in said[at + 1 :] if not later.asks), *reversed(said[:at])):
-        is_needed = _joint(clause, core) == ", " if said.index(clause) < at else with_item
-        is_needed = is_needed or sum(len(roots[each]) for each in kept) < _FEWEST_ROOTS
+    for place in (*(later for later in range(at + 1, len(said)) if not said[later].asks), *reversed(range(at))):
+        clause = said[place]
+        sets_scene = place < at and _joint(clause, said[place + 1]) == ", "
+        is_needed = sets_scene or (with_item and place > at) or sum(len(roots[c]) for c in kept) < _FEWEST_ROOTS
         most = LONGEST_WHOLE if is_needed else 0 if core.asks and len(clause.words) > _SENTENCE else LONGEST_TITLE
-        if _WORDED.search(clause.text) and sum(len(each.text) for each in (*kept, clause)) <= most:
+        has_room = sum(len(each.text) for each in (*kept, clause)) <= most
+        if has_room and _WORDED.search(clause.text) and (not sets_scene or said[place + 1] in kept):
             kept.append(clause)
     kept.sort(key=said.index)
     texts = ["¿" * (clause.asks and language == "es") + clause.text for clause in kept]
@@ -122,11 +125,13 @@ def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str
     rests = [words[start:] if words in alike else words for words in spelt]
     end = _ending(rests, language) if len(names) > 2 else 0
     items = [" ".join(words[: len(words) - end]).strip(" []:,-–—|¿").removesuffix("?") for words in rests]
+    items = [_LETTER.sub("", item) for item in items] if all(map(_LETTER.match, items)) else items
+    items = [_FULL_STOP.sub("", item) for item in items]
     if not (start or end) or not all(items) or len(set(items)) < len(items):
         return Subject(heading, list(names))
     opening, ending = " ".join(alike[0][:start]), " ".join(rests[0][len(rests[0]) - end :])
     ending = "" if ending.startswith("(") else ending
-    goes_on = bool(ending) and not _ENDS_CLAUSE.search(rests[0][-end - 1])
+    goes_on = bool(ending) and not _is_stop(rests[0][-end - 1])
     is_open = goes_on or bool(start and not _ENDS_CLAUSE.search(alike[0][start - 1]))
     stem = opening if goes_on else _under(opening, ending)
     stem = heading_of(questionnaire, questionnaire.clauses(Wording(stem))) if _WORDED.search(stem) else ""
@@ -135,6 +140,10 @@ def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str
     if set(plain(stem).split()) <= set(plain(heading).split()):
         return Subject(heading, labels)
     return Subject(_under(heading * (plain(heading) not in plain(stem)), stem), labels, items * is_open)
+
+
+def _is_stop(word: str) -> bool:
+    return word.endswith(",") or bool(_ENDS_CLAUSE.search(word))
 
 
 def _bare(word: str) -> str:
@@ -152,11 +161,12 @@ def _opening(spelt: Sequence[Sequence[str]], language: str) -> int:
     shared = _shared(spelt)
     whole = max((place for place, word in enumerate(shared, 1) if _ENDS_CLAUSE.search(word)), default=0)
     parts = [part_of(plain(word), language) for word in shared[whole:]]
+    # In "for or against", the denial is an answer on offer.
+    pairs = takewhile(lambda pair: pair[1] is not Part.NEGATION or pair[0] is Part.JOINS, pairwise([None, *parts]))
+    parts = parts[: len(list(pairs))]
     while parts and parts[-1] is Part.ARTICLE:
         parts.pop()
-    # In "for or against", the denial is an answer on offer.
-    is_denied = any(part is Part.NEGATION and before is not Part.JOINS for before, part in pairwise([None, *parts]))
-    is_stem = {Part.CONTENT, Part.ASKS} & set(parts) and not is_denied and len(parts) > bool(whole)
+    is_stem = {Part.CONTENT, Part.ASKS} & set(parts) and len(parts) > bool(whole)
     return whole + len(parts) * bool(is_stem)
 
 
@@ -164,11 +174,9 @@ def _ending(spelt: Sequence[Sequence[str]], language: str) -> int:
     """How many last words are a clause, an aside or a phrase such as "in your town". The "party" of a name stays."""
     shared = _shared([words[::-1] for words in spelt])
     parts = [part_of(plain(word), language) for word in shared]
-    ends = (
-        count
-        for count in range(len(shared), 0, -1)
-        if shared[count - 1].startswith("(")
-        or all(_ENDS_CLAUSE.search(words[-count - 1]) for words in spelt)
-        or (parts[count - 1] is Part.LINK and Part.CONTENT in parts[:count] and count >= _FEWEST_WORDS)
-    )
-    return next(ends, 0)
+    for count in range(len(shared), 0, -1):
+        opens = (Part.LINK, Part.HELPER, Part.ASKS) if count == len(shared) else (Part.LINK,)
+        is_phrase = parts[count - 1] in opens and Part.CONTENT in parts[:count] and count >= _FEWEST_WORDS
+        if is_phrase or shared[count - 1].startswith("(") or all(_is_stop(words[-count - 1]) for words in spelt):
+            return count
+    return 0
