@@ -116,7 +116,7 @@ def _words(analysis: Analysis) -> list[str]:
 def _is_one_scale(analysis: Analysis) -> bool:
     """Whether closed questions are mostly scales, whose steps line up along one axis."""
     scales = np.mean([question.kind is Kind.SCALE for question in analysis.questions])
-    shares = getattr(analysis.model, "adjusted_inertia_", analysis.model.explained_inertia_)
+    shares = getattr(analysis.model, "adjusted_inertia_", [0])  # of an MCA
     return bool(scales > _MOSTLY_SCALES and np.asarray(shares)[0] > _ALL_LEVEL)
 
 

@@ -249,7 +249,8 @@ class Points:
         labels = len(whole) if is_alone else sum(t.telling for t in self.evidence.traits) - len(self.evidence.mirrored)
         room = min(_LETTERS // max(labels, 1), _LONGEST_BEFORE)
         if is_alone:  # names that are short leave their room to the others
-            rooms = range(_LONGEST_ALONE, LONGEST_LABEL, -1)
+            has_ends = len({question.valid_options[-1:] for question in analysis.questions}) > 1
+            rooms = range(_LONGEST_BEFORE if has_ends else _LONGEST_ALONE, LONGEST_LABEL, -1)
             room = next((r for r in rooms if sum(min(len(name), r) for name in whole.values()) <= _LETTERS), 0)
         names = {
             part: source.questionnaire.fitted(name, room) if room > LONGEST_LABEL else name

@@ -206,6 +206,8 @@ def _beyond_answers(text: str, question: Question, questionnaire: Questionnaire)
 def _measured(questions: Sequence[Question]) -> str:
     """Where the file has lost a battery's question, its steps may still name what they measure: "Confidence"."""
     steps = questions[0].valid_options
+    if questions[0].kind is Kind.MULTIPLE and len(questions) == 1:
+        return tr("Answers given together")
     if any(question.kind is not Kind.SCALE or question.valid_options != steps for question in questions):
         return ""
     if any(has("agreement", plain(step)) for step in steps):
@@ -252,12 +254,10 @@ def _after_previous(question: Question, survey: Survey) -> str:
 def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED, *, runs_on: bool = False) -> str:
     """As many of the labels as a title has room for, short ones first, and the number of the rest."""
     labels = labels if runs_on else sorted(labels, key=lambda label: max(length(label), LONGEST_LABEL))
-    is_quoted = any((label.count(" ") > 3 and not runs_on) or "," in label for label in labels[: most - runs_on])
-    shown = list(map(quote, labels)) if is_quoted else labels
-    forms = [shown] * (len(shown) <= most)
-    forms += [
-        [*shown[:count], tr("{count:,} more", count=len(shown) - count)]
-        for count in range(min(len(shown) - 2, most - 1), 0, -1)
-    ]
-    titles = [opening + series(form) for form in forms]
+    titles = []
+    for count in (*[len(labels)] * (len(labels) <= most), *range(min(len(labels) - 2, most - 1), 0, -1)):
+        is_quoted = any((label.count(" ") > 3 and not runs_on) or "," in label for label in labels[:count])
+        shown = [quote(label) if is_quoted else label for label in labels[:count]]
+        rest = [tr("{count:,} more", count=len(labels) - count)] * (count < len(labels))
+        titles.append(opening + series(shown + rest))
     return next((title for title in titles if length(title) <= _LONGEST_TITLE + runs_on * _SHORT_HEADING), titles[-1])
