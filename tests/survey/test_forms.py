@@ -269,3 +269,11 @@ def test_a_blank_passes_a_rule_that_denies_an_answer(xlsform, rng, rule, shown):
     frame["wish"] = np.where(base, rng.choice(lists, N), "")
     found = read_survey(frame.assign(_index=range(N)), form).percentages("wish").loc["Cat"].item()
     assert found == pytest.approx(100 * frame["wish"].str.contains("cat").sum() / base.sum())
+
+
+def test_a_group_that_repeats_one_list_is_worded_by_its_label(xlsform, rng):
+    rows = ["begin_group;g7x;How was your stay", "select_one r;bed;Bed", "select_one r;tea;Tea", "end_group"]
+    choices = ["list_name;name;label", "r;1;Poor", "r;2;Fair", "r;3;Good"]
+    frame = pd.DataFrame(rng.integers(1, 4, (N, 2)), columns=["g7x.bed", "g7x.tea"])
+    question = read_survey(frame, xlsform(survey=["type;name;label", *rows], choices=choices))[1]
+    assert (question.wording, question.items) == ("How was your stay", ("Bed", "Tea"))

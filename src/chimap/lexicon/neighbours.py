@@ -150,6 +150,9 @@ def _is_aside(answer: str, steps: Sequence[str], in_order: bool) -> bool:
     has_bottom = NONE in found or NONE + 1 in found
     if is_off_scale(answer):
         is_frequency = any(frequencies(steps)) or any(has("frequency", head(step)) for step in steps)
+        # "No experience" lies below "Some experience", and beside "Bad experience".
+        if all(stems(core(answer)) & stems(core(step)) for step in steps) and not is_balanced(steps):
+            return False
         return not (_continues(answer, steps) or (has("using", core(answer)) and is_frequency and not has_bottom))
     if is_other(answer) or is_undecided(answer):
         return has_bottom or is_balanced(steps)

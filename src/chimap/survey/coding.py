@@ -32,7 +32,7 @@ _MOST_SLIPS = 0.01
 def _splitter(separator: str, among_codes: bool) -> re.Pattern[str]:
     # Platforms that join by a bare comma leave the space after a comma that is part of an option; "$5,000" stays whole.
     bare = "," if among_codes else r"(?!(?<=\d),\d{3}(?!\d)),(?!\s)"
-    return re.compile({",": bare, ", ": r",\s"}.get(separator) or re.escape(separator))
+    return re.compile({",": bare, ", ": r",(?:\s|$)"}.get(separator) or re.escape(separator))
 
 
 def split(cell: str, separator: str) -> list[str]:
@@ -203,9 +203,16 @@ def _is_none(answer: str) -> bool:
 def withheld_boxes(question: Question, columns: Sequence[Column]) -> dict[str, Mask]:
     """For each box whose column writes a no, who has neither that nor a tick: it was not shown to them."""
     coder, withheld = Coder(question), {}
+    boxes = {item: _box(question, column, item) for column, item in zip(columns, question.items, strict=False) if item}
+    # LimeSurvey blanks the other boxes when an exclusive one is ticked. That is a no to each.
+    alone = sum(cells != BLANK for cells in boxes.values()) == 1
+    exclusive = [
+        cells == ANSWER for cells in boxes.values() if np.array_equal(cells == ANSWER, alone & (cells != BLANK))
+    ]
+    denied = np.any(exclusive, axis=0)
     for column, item in zip(columns, question.items, strict=False):
-        if item and ((cells := _box(question, column, item)) == NOTHING).any():
-            withheld[coder.name(item)] = cells == BLANK
+        if item and (boxes[item] == NOTHING).any():
+            withheld[coder.name(item)] = (boxes[item] == BLANK) & ~denied
         elif item and column.absent is not None:
             withheld[coder.name(item)] = column.absent
     return withheld

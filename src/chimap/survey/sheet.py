@@ -153,6 +153,10 @@ def _tidy(values: pa.Array) -> pa.Array:
     text = pc.utf8_trim_whitespace(values.cast(pa.large_string()))
     longest = pc.max(pc.utf8_length(text)).as_py() or 0
     if longest > MAX_CELL_LENGTH:
+        # A form's label may hold a styled table or a picture, and markup is no text.
+        text = pc.replace_substring_regex(text, r"</?[a-z][^<>]*>", "")
+        longest = pc.max(pc.utf8_length(text)).as_py()
+    if longest > MAX_CELL_LENGTH:
         raise ChimapError(
             f"A cell holds {longest:,} characters; the limit is {MAX_CELL_LENGTH:,}. Look for an unclosed quote."
         )

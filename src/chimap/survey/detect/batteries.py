@@ -26,7 +26,8 @@ def steps_of(column: Column, alone: Question) -> frozenset[str]:
 def rated_items(run: Run) -> Proposal | None:
     used = run.used
     alone = [run.readings[column.number] for column in used]
-    if len(used) < 2 or run.has_lists or are_boxes(run.columns) or any(column.kind is Kind.NUMBER for column in used):
+    is_other_kind = any(c.kind is Kind.NUMBER or (c.kind is Kind.MULTIPLE and c.item) for c in used)
+    if len(used) < 2 or run.has_lists or are_boxes(run.columns) or is_other_kind:
         return None
     if len({bool(column.labels) for column in used}) > 1 or len(stated := set(map(steps_of, used, alone))) > 1:
         return None

@@ -30,7 +30,7 @@ def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
         if column.kind is Kind.MULTIPLE
         or (
             column.kind is not Hint.OPEN
-            and readings[column.number].kind is not Kind.TEXT
+            and (readings[column.number].kind is not Kind.TEXT or _names_itself(column))
             and column.number not in write_ins
         )
     ]
@@ -44,6 +44,11 @@ def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
     # Ranks show themselves, whatever their columns are called.
     found = (ranks_by_thing(Run(columns, readings, sheet, False)) for columns in runs(closed, small_numbers, taken))
     return blocks + [replace(r.question, wording=r.question.wording or "Ranking") for r in found if r]
+
+
+def _names_itself(column: Column) -> bool:
+    """A box that one person ticked is no open question."""
+    return len(column.tally) == 1 and (column.item or column.title).endswith(next(iter(column.tally)))
 
 
 def _is_write_in(column: Column, box: Column) -> bool:

@@ -123,8 +123,8 @@ def tick_boxes(run: Run) -> Proposal | None:
     is_exhaustive = (
         said_no <= MOST_UNTICKED * (said_no + np.count_nonzero(per_row)) and coding.NON_ANSWER not in unticked
     )
-    if per_row.max() == 1 and is_exhaustive and not is_invited and doubles_by_chance >= FEWEST_CHANCE_DOUBLES:
-        order = order_stated(question.valid_options)
+    order = order_stated(question.valid_options) if per_row.max() == 1 and is_exhaustive and not is_invited else None
+    if order and (order.is_scale or doubles_by_chance >= FEWEST_CHANCE_DOUBLES):
         non_answers = tuple(option for option in question.options if option not in order.options)
         kind, reason = Kind.SCALE if order.is_scale else Kind.SINGLE, "one column per option, and nobody ticked two"
         options = order.options + non_answers

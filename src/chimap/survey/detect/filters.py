@@ -64,14 +64,17 @@ def add_filters(questions: Sequence[Question], sheet: Sheet, stated: Collection[
         if question.name in stated:
             found[question.name] = question.asked_if
         elif rule is not None and all(number in owners and number < question.columns[0] for number, _ in rule):
-            filters = [
-                Filter(owners[number].name, tuple(map(coding.Coder(owners[number]).name, answers)))
-                for number, answers in rule
-            ]
+            filters = [_stated(owners[number], number, answers) for number, answers in rule]
             found[question.name] = replace(filters[0], also=tuple(filters[1:])) if filters else None
         else:
             found[question.name] = finder.find(question, place, found)
     return [replace(question, asked_if=found.get(question.name)) for question in questions]
+
+
+def _stated(source: Question, number: int, answers: Sequence[str]) -> Filter:
+    """The filter on some answers in one column of a question."""
+    item = f"{source.items[source.columns.index(number)]}: " if source.is_battery else ""
+    return Filter(source.name, tuple(item + name for name in map(coding.Coder(source).name, answers)))
 
 
 def _levels(question: Question, routing: Routing) -> Iterator[tuple[str, list[str], Mask, Mask]]:

@@ -200,7 +200,9 @@ def _judge(rows: Rows, separator: str, write_ins: bool, expected: bool) -> Joine
     free = len(alone & (firsts | lasts)) > (0 if firsts & lasts else 1) or len(set(map(tuple, combined))) > len(offered)
     complete = sum(count for pieces, count in lists if len(pieces) == len(offered)) >= (1 - 2 * EXCEPTIONS) * size
     is_ranking = complete and not in_order and len(offered) > 2
-    if not (free or expected or is_ranking) or (separator == ", " and not (in_order or expected or all_recur)):
+    # Typeform joins options in the order of the clicks. Unlike the clauses of a sentence, they are given alone too.
+    is_listed = in_order or 2 * len(alone & offered) > len(offered)
+    if not (free or expected or is_ranking) or (separator == ", " and not (is_listed or expected or all_recur)):
         return None
     # Where people can write in, most of what they write is said once.
     if not write_ins or sum(mentions[piece] == 1 for piece in rare) <= MOST_TYPED * len(rare):

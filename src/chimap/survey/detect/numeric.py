@@ -19,6 +19,8 @@ from chimap.variables.question import Kind, Question
 
 MOST_CODES = 300
 """The most options that a question without labels is taken to have."""
+FEWEST_BESIDE_A_GAP = 10
+"""A code that nobody gave was not on offer, if so many gave the one on each side."""
 _NAMED_ENDS = re.compile(r"\b([01]) ?(?:-|–|to|a|al|à|bis) ?(4|5|6|7|9|10)\b")
 
 
@@ -160,7 +162,7 @@ def _steps(values: list[int], profile: Profile) -> list[int]:
     is_stated = first.kind in (Kind.SCALE, Hint.ORDINAL)
     if high - low >= MOST_STEPS + (profile.sheet.platform is Platform.QUALTRICS):
         return []
-    if not is_stated and _are_choices(values, profile):
+    if not is_stated and (_are_choices(values, profile) or _were_edited(values, profile)):
         return []
     if is_in_battery(low, high, profile):
         return list(range(low, high + 1))
@@ -197,6 +199,13 @@ def _is_usual_range(low: int, high: int, distinct: int, profile: Profile) -> boo
     if " " in first.title or sheet.platform is Platform.GOOGLE_FORMS:
         return high in (3, 4, 6, *USUAL_TOPS) and first.kind is not Hint.OPEN
     return high in USUAL_TOPS and distinct > 3
+
+
+def _were_edited(values: list[int], profile: Profile) -> bool:
+    """Whether Qualtrics' codes skip one. A step that is put in later gets the next code, so their order is unknown."""
+    common = [value for value in values if profile.tally[str(value)] >= FEWEST_BESIDE_A_GAP]
+    is_coded = profile.sheet.platform is Platform.QUALTRICS and not profile.first.labels
+    return is_coded and any(value + 1 not in values and value + 2 in common for value in common)
 
 
 def _are_choices(values: list[int], profile: Profile) -> bool:

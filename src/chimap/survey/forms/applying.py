@@ -68,6 +68,7 @@ def _stated(column: Column, found: Match, language: str) -> Column:
         column = replace(column, wording=in_language(field.labels, language) or column.wording)
     else:
         wording = in_language(field.labels, language) or field.name
+        wording = f"{heading} - {wording}" if (heading := in_language(field.heading, language)) else wording
         column = replace(column, wording=wording, kind=field.kind, reason=field.reason, item="")
     if field.kind is Kind.IGNORED:
         return column.ignored(field.reason, field.role or column.role or Role.METADATA)

@@ -37,6 +37,8 @@ class Field:
         For each attribute of its choices, the field whose answer it must equal.
     grid : str
         The name of the grid that it is an item of.
+    heading : mapping
+        The wording of that grid.
     missing, missing_spans
         The codes, and the ranges of codes, that are declared missing.
     """
@@ -50,6 +52,7 @@ class Field:
     relevant: tuple[str, ...] | None = None
     cascade: Mapping[str, str] = field(default_factory=dict)
     grid: str = ""
+    heading: Translations = field(default_factory=dict)
     missing: tuple[str, ...] = ()
     missing_spans: tuple[tuple[float, float], ...] = ()
 

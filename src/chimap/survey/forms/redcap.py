@@ -17,6 +17,7 @@ _HEADERS = {
     "identifier": "identifier",
     "logic": "branchinglogic.*",
     "grid": "matrixgroupname",
+    "section": "sectionheader",
 }
 _KINDS = {
     **dict.fromkeys(("radio", "dropdown", "yesno", "truefalse"), Kind.SINGLE),
@@ -40,10 +41,12 @@ def read(sheet: Sheet) -> Form:
     names = _names(sheet)
     rows = (zip(names, sheet.row(row), strict=True) for row in range(len(sheet)))
     records = [{name: cell for name, cell in row if cell not in ("", "NA")} for row in rows]
-    return Form(sheet.name, [_field(record) for record in records if "name" in record and "type" in record])
+    # A matrix's question is the section header of its first row.
+    headings = {record["grid"]: record.get("section", "") for record in reversed(records) if "grid" in record}
+    return Form(sheet.name, [_field(record, headings) for record in records if "name" in record and "type" in record])
 
 
-def _field(record: Mapping[str, str]) -> Field:
+def _field(record: Mapping[str, str], headings: Mapping[str, str]) -> Field:
     kind, validation = _KINDS.get(record["type"]), record.get("validation", "")
     if record["type"] == "text" and validation:
         kind = Kind.NUMBER if validation.startswith(("int", "number", "float")) else Kind.IGNORED
@@ -62,6 +65,7 @@ def _field(record: Mapping[str, str]) -> Field:
         tuple(Choice(code.strip(), {"": label.strip()}) for code, _, label in pairs if code.strip()),
         (_as_xlsform(record["logic"]),) if "logic" in record else (),
         grid=record.get("grid", "") if kind is Kind.SINGLE else "",
+        heading={"": headings.get(record.get("grid", ""), "")},
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from chimap.errors import ChimapError
@@ -76,11 +77,13 @@ def read(path: Path) -> Form:
     for record in choices:
         if "name" in record:
             lists.setdefault(record.get("list_name", ""), []).append(Choice(record["name"], _labels(record), record))
-    fields, groups = [], list[Record]()
+    fields, groups = list[Field](), list[Record]()
     for row in rows:
         if row.get("disabled", "").lower() in ("yes", "true", "true()"):
             continue
         if bound := _BOUND.fullmatch(row.get("type", "")):
+            if bound[1] == "end" and groups:
+                fields = _with_heading(fields, groups)
             groups = [*groups, row] if bound[1] == "begin" else groups[:-1]
         elif "type" in row and "name" in row:
             fields.append(_field(row, groups, lists))
@@ -90,6 +93,15 @@ def read(path: Path) -> Form:
         if "default_language" in record
     ]
     return Form(path.name, fields, tuple(dict.fromkeys([*default, *(name for f in fields for name in f.labels), ""])))
+
+
+def _with_heading(fields: list[Field], groups: list[Record]) -> list[Field]:
+    """A group that only asks one list of choices several times is a table, and its label is their question."""
+    path = tuple(group.get("name", "") for group in groups)
+    rows = [field for field in fields if field.path[:-1] == path and field.kind is not Kind.IGNORED]
+    if len(rows) < 2 or not all(row.choices and row.choices == rows[0].choices for row in rows):
+        return fields
+    return [replace(field, heading=_labels(groups[-1])) if field in rows else field for field in fields]
 
 
 def _field(row: Record, groups: list[Record], lists: Mapping[str, list[Choice]]) -> Field:

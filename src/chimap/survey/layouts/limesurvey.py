@@ -22,7 +22,8 @@ _ADDED = {
     Role.LANGUAGE: _TELLING[Role.LANGUAGE],
     Role.METADATA: _TELLING[Role.METADATA]
     + "|startdate|datestarted|datumgestartet|datedelancement|fechadeinicio|refurl"
-    r"|referrerurl|interviewtime|totaltime|gesamtzeit|tempstotal|tiempototal|(group|question)time.*|(gruppen|fragen)zeit.*",
+    r"|referrerurl|interviewtime|totaltime|gesamtzeit|tempstotal|tiempototal|(group|question)time.*|(gruppen|fragen)zeit.*"
+    "|urlreferente|dureepour(legroupe|laquestion).*",
 }
 _CODE_FIRST = re.compile(r"(\w+(?:\[\w+\])*)\. (.+)", re.DOTALL)
 

@@ -46,6 +46,8 @@ def read(sheet: Sheet) -> Sheet:
         # In a quiz, the total and its feedback follow the name.
         totals = min(2, marks[0].number - 2 - len(_LEADING)) if marks else 0
         named = len(sheet.headers[4].split()) == 1 and "?" not in sheet.headers[4]
+        # The anonymous have no name, so that column may have been deleted.
+        named &= sheet.columns[3].cells.values != ["anonymous"] or not sheet.columns[4].tally
         roles = [*_LEADING, *[Role.METADATA] * totals] if named else list(_LEADING[:4])
     leading = [c.ignored(f"{PLATFORM} adds this column", role) for c, role in zip(sheet.columns, roles, strict=False)]
     sheet = sheet.changing(mark_added(column, _ADDED, PLATFORM) for column in sheet.columns[:9])

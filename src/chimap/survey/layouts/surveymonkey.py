@@ -14,8 +14,11 @@ _ADDED = {
     Role.PERSONAL: "ipaddress|emailaddress|firstname|lastname",
     Role.METADATA: "startdate|enddate|datecreated|datemodified|collector(name|typesource)",
 }
-_RESPONSE = re.compile("response|respuesta|reponse|antwort|resposta|risposta|reactie")
-_OPEN = re.compile("openendedresponse|respuestaabierta|reponseouverte|offeneantwort|r[ei]spostaa[bp]erta|openreactie")
+# Excel and pandas number the headers that repeat.
+_RESPONSE = re.compile(r"(response|respuesta|reponse|antwort|resposta|risposta|reactie)\d*")
+_OPEN = re.compile(
+    r"(openendedresponse|respuestaabierta|reponseouverte|offeneantwort|r[ei]spostaa[bp]erta|openreactie)\d*"
+)
 _UNNAMED = re.compile(r"(Unnamed: \d+|X\.?\d*|\.\.\.\d+)?")
 
 
@@ -41,8 +44,19 @@ def _names_a_pair(sheet: Sheet) -> bool:
     )
 
 
+def _under_numbers(sheet: Sheet) -> Sheet:
+    """The sheet without a row that somebody added above the two headers, to number the questions."""
+    if sheet.headers.count("") < 2 or not all(re.fullmatch(r"(?i)(q\d\w*)?", header) for header in sheet.headers):
+        return sheet
+    pairs = list(zip(sheet.columns, sheet.row(0), strict=True))
+    if not all(cell for column, cell in pairs if column.header) or sheet.row(0).count("") < 2:
+        return sheet
+    return sheet.changing(replace(column, header=cell) for column, cell in pairs).below(1)
+
+
 def recognises(sheet: Sheet) -> bool:
     """Its second header row, or its own columns."""
+    sheet = _under_numbers(sheet)
     if has_sections(sheet) and not any(_RESPONSE.fullmatch(key(c)) or _OPEN.fullmatch(key(c)) for c in sheet.row(0)):
         return False
     return _has_second_row(sheet) or (
@@ -52,6 +66,7 @@ def recognises(sheet: Sheet) -> bool:
 
 def read(sheet: Sheet) -> Sheet:
     """Carry each question over its columns, and take off the second header row."""
+    sheet = _under_numbers(sheet)
     second = sheet.row(0)
     two_rows = _has_second_row(sheet) or not (second[0] or sheet.labelled)
     sheet = sheet.below(two_rows)
@@ -83,7 +98,9 @@ def _column(column: Column) -> Column:
     is_box = len(column.tally) > 1 or (not column.tally and ("(" in item or item.endswith(":")))
     if is_other(item) and is_box and _typed(column):
         return replace(column, kind=Hint.OPEN, role=Role.OTHER_SPECIFY, sure=True)
-    return replace(column, sure=True)
+    said = next(iter(column.tally), "")
+    is_numbered = len(column.tally) == 1 and re.fullmatch(rf"{re.escape(said)}\.?\d+", item) and not said.isdecimal()
+    return replace(column, item=said if is_numbered else item, sure=True)
 
 
 def _by_row(question: list[Column]) -> list[Column]:
