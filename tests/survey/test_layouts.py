@@ -223,3 +223,8 @@ def test_a_grid_whose_brackets_take_turns(rng):
     brands, words = ("Orla", "Brix", "Cedar", "Dune"), ("Cheap", "Modern", "Safe", "Warm", "Smart")
     frame = pd.DataFrame({f"Which are like this: {w} [{b}]": rng.integers(2, size=90) for b in brands for w in words})
     assert read_survey(frame)[1].sides == (brands, words)
+
+
+def test_one_column_whose_first_answer_holds_a_write_in(save):
+    cells = ["Quince; Pear", *["Apple", "Apple; Pear", "Pear; Plum", "Plum"] * 9]
+    assert read_survey(save(("Which do you eat?", cells))).respondents == 37
