@@ -18,7 +18,10 @@ _TAG, _STYLE, _DECIMALS = map(re.compile, (r"(?:\n *)?(<[^>]*>)", r'style="([^"]
 
 def install_viewer(environment: "Environment") -> None:
     """Let an environment's templates import map.html."""
-    environment.filters |= {"map_data": lambda figure: with_quotes(figure, figure.viewer())}
+    environment.filters |= {
+        "map_image": lambda figure: map_image(figure.drawn(()).svg),
+        "map_data": lambda figure: with_quotes(figure, figure.viewer()),
+    }
     environment.globals |= {"map_style": lambda: _asset("viewer.css"), "map_script": viewer_script}
 
 
