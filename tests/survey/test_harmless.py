@@ -391,6 +391,16 @@ def test_an_offered_does_not_apply_is_named(spss):
     assert spss({"book": [9]}, book=(np.resize(list(labels), N), labels)).exempted("book") == ["Does not apply to me"]
 
 
+def test_a_declared_label_is_no_neighbour_that_makes_does_not_apply_a_step(spss):
+    labels = {1: "Days", 2: "Nights", 3: "Does not apply", 9: "Lost, or it did not apply"}
+    assert bases(spss({"shift": [9]}, shift=(np.resize([1, 2, 3, 1], N), labels)), "shift") == {3 * N // 4}
+
+
+def test_a_date_has_no_mean(spss):
+    days, pets = np.resize([1505, 1605, 1705, 1805, 1905], N), np.resize([1, 2], N)
+    assert spss(when=(days, {}, "Date of the visit"), pet=(pets, {1: "Cat", 2: "Dog"}))["when"].kind == "single"
+
+
 def test_a_lone_year_beside_non_answers_is_no_tick(spss):
     years = {
         f"born_{n}": ([1980 + n, *[6666] * (N - 9), *[8888] * 8], {6666: "Not asked", 8888: "Refused"}) for n in (1, 2)

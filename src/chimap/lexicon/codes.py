@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.neighbours import is_exemption, is_other_ballot, is_undecided, non_answers_among
 from chimap.lexicon.steps import places
-from chimap.lexicon.words import is_missing_code, is_no, is_other, is_yes, leading_number
+from chimap.lexicon.words import is_missing_code, is_no, is_not_asked, is_other, is_yes, leading_number
 
 
 def coded_apart(codes: Mapping[str, float]) -> set[str]:
@@ -29,6 +29,9 @@ def labelled_non_answers(labels: Sequence[str], codes: Mapping[str, float], decl
     """
     apart = coded_apart(codes)
     found = {*declared, *non_answers_among(labels, apart)}
+    # A missing value that speaks of applying does not make "Does not apply" a step.
+    if any(is_not_asked(label) for label in labels if label not in found):
+        found.update(filter(is_not_asked, non_answers_among([label for label in labels if label not in found], apart)))
     # One "Form B" that is coded away from the answers marks those who had the other form.
     ballots = list(filter(is_other_ballot, labels))
     if len(ballots) == 1 and (ballots[0] in apart or codes.get(ballots[0]) == 0):

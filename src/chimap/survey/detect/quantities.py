@@ -26,13 +26,17 @@ def are_amounts(counted: Mapping[str, float], profile: Profile) -> bool:
     counts = Counter[float]()
     for answer, value in counted.items():
         counts[value] += profile.tally[answer]
-    named = (cues.COUNT, words("roles.age")) if len(counts) > MOST_BANDS else (words("cues.how_many"),)
-    if any(map(profile.says, named)) or counted.keys() & profile.first.labels.values():
+    are_many = len(counts) > MOST_BANDS
+    if profile.says(words("cues.how_many")) or (are_many and profile.says(words("roles.age"))):
         return True
-    if min(counts) < 0 or (len(counts) > MOST_STEPS and all(value in _YEARS for value in counts)):
+    if all(value in _YEARS for value in counts):
+        return len(counts) > MOST_STEPS
+    if profile.says(words("roles.date")):
+        return False
+    if (are_many and profile.says(cues.COUNT)) or counted.keys() & profile.first.labels.values() or min(counts) < 0:
         return True
     rounded = sum(count for value, count in counts.items() if value and not value % 5)
-    if max(counts) > MOST_STEPS and rounded > ROUND_SHARE * (counts.total() - counts[0]) and min(counts) not in _YEARS:
+    if max(counts) > MOST_STEPS and rounded > ROUND_SHARE * (counts.total() - counts[0]):
         return True
     # A count thins out from its commonest value. Among a few values nothing else tells, and their table says more.
     commonest = max(counts, key=counts.__getitem__)
