@@ -40,6 +40,7 @@ class Routing:
         self._closed = [question for question in questions if question.kind not in (Kind.TEXT, Kind.IGNORED)]
         self._given: dict[str, Codes] = {}
         self._status: dict[str, Codes] = {}
+        self._routed: dict[tuple[str, Filter | None], Mask] = {}
 
     def columns(self, question: Question) -> list[Column]:
         """A question's columns."""
@@ -155,6 +156,11 @@ class Routing:
 
     def routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""
+        if (key := (question.name, question.asked_if)) not in self._routed:
+            self._routed[key] = self._find_routed(question)
+        return self._routed[key]
+
+    def _find_routed(self, question: Question) -> Mask:
         silent = self.given(question) < coding.ANSWER
         if not (rule := question.asked_if) or not silent.any():
             return np.zeros(len(silent), dtype=bool)

@@ -44,11 +44,12 @@ class _Source:
     levels: list[str]
     start: int
     place: int
+    skips: frozenset[str]
 
     @cached_property
     def blanks(self) -> Mask:
         """The levels that stand for "not asked" or a blank."""
-        coded = {a for a in self.question.non_answers if is_not_asked(a) or is_unanswered(a)}
+        coded = {a for a in self.question.non_answers if is_not_asked(a) or is_unanswered(a) or a in self.skips}
         return np.array([level in coded for level in self.levels], dtype=bool)
 
 
@@ -107,7 +108,8 @@ class _Finder:
         rows: list[np.ndarray] = []
         for place, question in enumerate(questions):
             for prefix, levels, boxes, given in _levels(question, routing):
-                self._sources.append(_Source(question, prefix, levels, len(rows), place))
+                skips = routing.columns(question)[0].skips
+                self._sources.append(_Source(question, prefix, levels, len(rows), place, skips))
                 rows += [*map(_packed, boxes), _packed(given)]
         self._bits = np.array(rows)
         sizes = [len(source.levels) + 1 for source in self._sources]
