@@ -322,3 +322,17 @@ def test_slides_are_part_of_the_report(quick, trips, tmp_path):
     with pytest.warns(ChimapWarning, match="study-2.toml"):
         chimap.analyze(out / "study.toml", output=out, slides=False)
     assert not (out / "slides.pptx").exists()
+
+
+def test_a_chart_of_the_vote_names_the_undecided_that_it_leaves_out(quick):
+    vote = ["Red party"] * 90 + ["Blue party"] * 50 + ["Green party"] * 20 + ["Don't know"] * 40
+    poll = pd.DataFrame(
+        {
+            "Which party would you vote for?": vote,
+            "Gender": ["Female", "Male", "Male", "Female", "Male"] * 38 + ["Female"] * 10,
+        }
+    )
+    deck = slides_of(compose(quick(poll)), Slides())
+    (slide,) = (slide for slide in deck if "leads, with 45%" in slide.title)
+    assert [bar.value for bar in slide.body.bars] == pytest.approx([0.45, 0.25, 0.1])
+    assert slide.remarks == ["The chart leaves out “Don't know” (20%)."]

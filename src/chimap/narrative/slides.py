@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from chimap.analysis.wording import counted, quote, sentence, series
+from chimap.analysis.wording import counted, percent, quote, sentence, series
 from chimap.errors import label_text
 from chimap.narrative.document import Bar, Document, Fact, Finding, Point, QuestionResult, Section, Table, Trend
 from chimap.narrative.figure import Figure
 from chimap.translation import labelled, mark, spoken, tr
 
 _MOST_BARS, _MOST_BASES = 12, 3
+_SIZEABLE = 0.03
 _OF_EACH_GROUP = mark("The bars show {counted}, as a share of each group.")
 _HIGHEST = mark("The chart has the {shown} highest of {total}.")
 _HIGHEST_AND_NAMED = mark("The chart has {shown} of the {total}: the highest, and those named above.")
@@ -108,7 +109,7 @@ def of_finding(document: Document, finding: Finding) -> Slide:
         body, bars = trend, list(map(Bar, trend.waves, trend.lines[0].shares, trend.lines[0].bases))
     elif finding.bars:
         body, remarks = _bars(finding, finding.ranking or _ranking(finding, results))
-        bars = list(body.bars)
+        bars, remarks = list(body.bars), remarks or _left_out(body.bars, results)
     footer = " ".join(filter(None, [_base(bars), *([subgroup] if subgroup else dict.fromkeys(who))]))
     cautions = [f"{bias.heading}. {bias.text}" for bias in _biases(document, finding.section) if bias is not finding]
     return Slide(finding.heading, finding.text, body, footer, cautions, remarks, _notes(results))
@@ -154,6 +155,14 @@ def _ranking(finding: Finding, results: Sequence[QuestionResult]) -> Sequence[Ba
     most = max(bar.value for bar in finding.bars)
     lower = ([bar for bar in bars if bar.value <= most] for bars in whole)
     return next((sorted(bars, key=lambda bar: -bar.value) for bars in lower), finding.bars)
+
+
+def _left_out(shown: Sequence[Bar], results: Sequence[QuestionResult]) -> list[str]:
+    """A chart of a question's answers names the sizeable ones that it lacks, such as "don't know"."""
+    whole = (result.bars for result in results if set(shown) <= set(result.bars))
+    others = [bar for bar in next(whole, ()) if bar not in shown and bar.value >= _SIZEABLE]
+    listed = series(f"{quote(bar.label)} ({percent(bar.value)})" for bar in others[:_MOST_BASES])
+    return [tr("The chart leaves out {answers}.", answers=listed)] if others else []
 
 
 def _bars(finding: Finding, ranking: Sequence[Bar]) -> tuple[Bars, list[str]]:

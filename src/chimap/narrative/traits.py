@@ -26,6 +26,7 @@ from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 from chimap.variables.coded import Coded
 from chimap.variables.segments import Segmentation
 
+_ROUND = 5
 _STATEMENT, _LONG_LIST = 6, 12
 
 
@@ -375,6 +376,13 @@ def _halves(numbers: Floats) -> list[tuple[str, Booleans]]:
     last = int(np.abs(below - counts.sum() / 2).argmin()) if len(values) else 0
     if len(values) < 2 or min(below[last], counts.sum() - below[last]) < FEWEST_NAMED:
         return []
+    # People think of "50 or more", not of "more than 49".
+    if values[last] % _ROUND and not values[last + 1] % _ROUND:
+        cut = later(spelled, values[last + 1])
+        return [
+            (phrase("{number} or more", number=cut), numbers > values[last]),
+            (phrase("less than {number}", number=cut), numbers <= values[last]),
+        ]
     cut = later(spelled, round(values[last], 6))
     return [
         (phrase("more than {number}", number=cut), numbers > values[last]),

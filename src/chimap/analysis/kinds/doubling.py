@@ -18,14 +18,8 @@ from chimap.translation import mark
 from chimap.variables import Key, Kind
 
 _READINGS = {
-    MapKind.RATINGS: mark(
-        "Each item is a line from its low end (−) to its high end (+). Items whose lines point the same way are rated "
-        "alike by the same people."
-    ),
-    MapKind.RANKING: mark(
-        "Each item is a line from ranked last (−) to ranked first (+). Items whose lines point the same way are "
-        "preferred by the same people."
-    ),
+    MapKind.RATINGS: mark("Items whose lines point the same way are rated alike by the same people."),
+    MapKind.RANKING: mark("Items whose lines point the same way are preferred by the same people."),
 }
 
 
