@@ -105,7 +105,7 @@ def test_a_change_between_files_opens_the_report(told, habits, tmp_path):
     for file, share in zip(files, (0.25, 0.6), strict=True):
         habits.assign(**{"Uses the app": np.where(np.arange(600) < 600 * share, "Yes", "No")}).to_csv(file, index=False)
     first = told(*files, questions=list(habits), by="(file)").findings[0]
-    assert first.heading == "Uses the app: Respondents in “june” are far more likely to answer “Yes”"
+    assert first.heading == "Respondents in “june” are far more likely to answer “Yes” to “Uses the app”"
     assert [bar.value for bar in first.bars] == pytest.approx([0.6, 0.25])
 
 
@@ -169,3 +169,14 @@ def test_a_report_quotes_a_statement_whole_unless_it_was_named(told, habits, lea
     assert len(survey[name].label) <= 40
     assert document.questions[-1].title == (label or wording)
     assert any((label or wording) in finding.heading for finding in every_finding(document))
+
+
+def test_the_box_that_leads_a_list_is_told_though_it_is_not_on_the_map(told, rng):
+    shares = {"Tea": 0.9, "Cocoa": 0.5, "Cider": 0.4, "Juice": 0.3, "Milk": 0.2}
+    ticks = {drink: rng.random(600) < share for drink, share in shares.items()}
+    ticks["Tea"][:300] = False  # it joins the list in the second wave
+    frame = pd.DataFrame({f"What do you drink? [{drink}]": np.where(has, "Yes", "No") for drink, has in ticks.items()})
+    report = told(frame.assign(Wave=np.repeat([1, 2], 300)), wave="Wave", questions=["What do you drink?"])
+    (count,) = (finding for finding in report.sections[0].findings if finding.point is Point.COUNT)
+    assert count.bars[0].label.startswith("Tea (from")
+    assert count.bars[0][1:] == (pytest.approx(ticks["Tea"][300:].mean()), 300)

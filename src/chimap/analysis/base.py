@@ -139,6 +139,7 @@ def condition(survey: Survey, rule: Filter) -> tuple[str, int]:
     others = [option for option in question.valid_options if option not in rule.answers]
     if not others and question.kind in (Kind.SINGLE, Kind.SCALE) and question.valid_options:
         return tr("the question {question}", question=quote(question_name(question))), 1
+    others += [option for option in question.non_answers if option not in rule.answers]
     is_shorter = 0 < len(others) < len(rule.answers) - 1 and question.kind is not Kind.MULTIPLE
     answers = quoted(survey, question, others if is_shorter else rule.answers)
     words = mark("anything but {answers} to {question}") if is_shorter else mark("{answers} to {question}")

@@ -76,9 +76,8 @@ def _listing(sheets: Sheets, sheet: Worksheet, listing: Listing) -> None:
         style = Unit.SHARE if name in listing.shares else {"f": "real", "i": Unit.PEOPLE}.get(values.dtype.kind)
         align, cells = "centre" if style else "wrap", values.tolist()
         longest = max(len(cell) for cell in [str(name), *cells] if isinstance(cell, str))
-        sheet.set_column(
-            column, column, width := 12 if style else min(longest + 3, _WIDEST if longest > 2 * _WIDEST else _WIDE)
-        )
+        has_room = longest > 2 * _WIDEST or listing.frame.shape[1] <= 2
+        sheet.set_column(column, column, width := 12 if style else min(longest + 3, _WIDEST if has_room else _WIDE))
         widths.append(width)
         needed[TOP] = max(needed.get(TOP, 1), lines(str(name), width - 1))
         sheets.text(sheet, TOP, column, str(name), "head", align)

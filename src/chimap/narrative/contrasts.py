@@ -16,7 +16,7 @@ from chimap.translation import labelled, mark, tr
 LEAST_GAP, LEAST_WORD_GAP = 0.08, 0.03
 # What is picked from many because it stands out must clear more than the usual bar.
 PICKED_Z = 3.3
-_FAR_GAP, _FAR_RATIO, _LONGEST_NAME = 0.2, 1.8, 60
+_FAR_GAP, _FAR_RATIO, _LONGEST_NAME, _SHORT_QUESTION = 0.2, 1.8, 60, 24
 # A gap beyond this is no more worth reading: it is more likely to be obvious.
 _TELLING_GAP = 0.45
 OTHERS = mark("The others")
@@ -51,7 +51,10 @@ def contrast(
     else:
         is_far = abs(gap) >= _FAR_GAP and max(share, rest) >= _FAR_RATIO * min(share, rest)
         who = _who(group, given if is_one_list else group.gist)
-        heading = tr(_HEADINGS[gap > 0, is_far], who=who, to_verb=trait.gist.alone.to_verb)
+        # A short question reads best within the sentence.
+        topic *= len(topic) > _SHORT_QUESTION or trait.form is Form.WORD
+        gist = trait.gist.alone if topic or is_one_list else trait.gist
+        heading = tr(_HEADINGS[gap > 0, is_far], who=who, to_verb=gist.to_verb)
         needs_question = _has_a_name(group) and group.title == group.name and not group.is_gender
         among = among if needs_question or group.statement else tr("Among them")
         text = (

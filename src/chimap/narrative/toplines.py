@@ -51,17 +51,21 @@ def counts_of(traits: Sequence[Trait], table: Comparison) -> list[Count]:
 
 def toplines(evidence: Evidence) -> Iterator[Finding]:
     """The most used words, the most ticked boxes, or the two items of a scale that lie furthest apart."""
-    table, rows, survey = evidence.comparison, evidence.rows, evidence.survey
-    if table is None or survey is None or not rows or evidence.is_table:
+    table, rows, source = evidence.comparison, evidence.rows, evidence.source
+    if table is None or source is None or not rows or evidence.is_table:
         return
+    survey = source.survey
     counts = [count for count in counts_of(rows, table) if count.trait.telling]
     if rows[0].form is Form.WORD and counts:
         # Themes that were asked for count the same answers better.
         if not any(recipe.is_stated for recipe in frames_of(survey, rows[0].key.variable).values()):
             yield _words(counts, evidence.analysis.text.question.wording if evidence.analysis.text else "")
     elif rows[0].form is Form.TICK:
-        boxes = [count for count in counts if count.trait.part.variable == rows[0].part.variable]
-        yield from [commonest(boxes, survey[rows[0].part.variable])] if len(boxes) > 2 else []
+        # A box that is not on the map may still lead the list.
+        question, among = survey[rows[0].part.variable], evidence.analysis.among
+        boxes = [box.among(among) for part in question.keys for box in source.answers(part) if box.telling]
+        counts = counts_of(boxes, evidence.compare(boxes, []))
+        yield from [commonest(counts, question)] if len(counts) > 2 else []
     elif {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
         yield from extremes(counts, evidence.items[0])
 
