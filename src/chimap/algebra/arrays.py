@@ -22,3 +22,9 @@ def ratio(numerator: ArrayLike, denominator: ArrayLike, undefined: float = np.na
 def effective_size(weights: Floats) -> float:
     """Kish's effective sample size, (Σw)² / Σw²."""
     return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def as_bits(masks: Booleans) -> NDArray[np.uint64]:
+    """Along the last axis, so that counting the rows that two masks share is 64 times less work."""
+    packed = np.packbits(masks, axis=-1)
+    return np.concatenate([packed, np.zeros((*packed.shape[:-1], -packed.shape[-1] % 8), np.uint8)], -1).view(np.uint64)

@@ -466,7 +466,7 @@ class Document:
     remedy: str
     listings: list[Listing]
     colophon: str
-    sheets: list[Sheet]
+    sheets: Sequence[Sheet]
     language: str = field(default_factory=current_language)
     waves: Waves | None = None
     segments: SegmentSection | None = None

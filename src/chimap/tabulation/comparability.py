@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
+from chimap.algebra.arrays import Booleans, Floats, Integers, as_bits, ratio
 from chimap.survey import Survey
 from chimap.survey.offers import BY_CHANCE
 from chimap.survey.wave_recipe import Waves
@@ -77,7 +77,7 @@ class Questionnaires:
         self._survey, self._n_waves = survey, len(breakdown.keys)
         self._counted = among & breakdown.base & (survey.design.weights > 0)
         self.codes = np.where(self._counted, breakdown.codes, -1).astype(np.intp)
-        self._members = _packed(self.codes == np.arange(self._n_waves)[:, None])
+        self._members = as_bits(self.codes == np.arange(self._n_waves)[:, None])
         self._files = survey.samples.cat.codes.to_numpy()
         self.skipped: list[Skipped] = []
         self._possible_filters: list[tuple[str, np.ndarray]] = []
@@ -86,7 +86,7 @@ class Questionnaires:
 
     def counts(self, rows: Booleans) -> Floats:
         """How many of some respondents are in each wave."""
-        return np.bitwise_count(self._members & _packed(rows)).sum(axis=1, dtype=float)
+        return np.bitwise_count(self._members & as_bits(rows)).sum(axis=1, dtype=float)
 
     def comparable(self, part: Part) -> Iterator[Comparable]:
         """A part's answers and sums, each with the waves that can be compared on it."""
@@ -123,7 +123,7 @@ class Questionnaires:
             if (given := waves & ~lacking & (count > 0)).sum() > 1:
                 yield Comparable(part, answer, given, doubt * (len(answers) > 1))
             if part.key not in self._asked_alike:
-                self._possible_filters.append((part.key.variable, _packed(answer.has)))
+                self._possible_filters.append((part.key.variable, as_bits(answer.has)))
         yield from (Comparable(part, each, waves, doubt) for each in sums if waves.sum() > 1)
 
     def _skip(self, part: Part, obstacle: Obstacle, waves: Booleans, answers: tuple[Key, ...] = ()) -> None:
@@ -173,11 +173,11 @@ class Questionnaires:
     def _filters_of(self, base: Booleans, question: Question) -> Iterator[Booleans]:
         """The earlier answers that nearly all of a base gave, the narrowest first."""
         rows = [bits for name, bits in self._possible_filters if name != question.name]
-        bits = np.array(rows, np.uint8).reshape(len(rows), self._members.shape[1])
-        inside, sizes = (np.bitwise_count(each).sum(axis=1) for each in (bits & _packed(base), bits))
+        bits = np.array(rows, np.uint64).reshape(len(rows), self._members.shape[1])
+        inside, sizes = (np.bitwise_count(each).sum(axis=1) for each in (bits & as_bits(base), bits))
         fitting = np.flatnonzero(inside >= (1 - _MORE_STRAYS) * base.sum())
         for row in fitting[np.argsort(sizes[fitting])][:_MOST_FILTERS_TRIED]:
-            yield np.unpackbits(bits[row], count=len(base)).astype(bool)
+            yield np.unpackbits(bits[row].view(np.uint8), count=len(base)).astype(bool)
 
     def _alike(self, base: Booleans, eligible: Booleans) -> Booleans:
         """For each pair of waves, whether a base is much the same part of those eligible."""
@@ -230,7 +230,3 @@ def _largest_class(alike: Booleans, waves: Booleans) -> Booleans:
         if best.sum() == waves.sum():
             break
     return best
-
-
-def _packed(rows: Booleans) -> np.ndarray:
-    return np.packbits(rows, axis=-1)

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import xlogy
 
+from chimap.algebra.arrays import as_bits
 from chimap.lexicon import is_not_asked, is_other, is_unanswered, leading_number
 from chimap.survey import coding
 from chimap.survey.routing import Routing
@@ -110,7 +111,7 @@ class _Finder:
             for prefix, levels, boxes, given in _levels(question, routing):
                 skips = routing.columns(question)[0].skips
                 self._sources.append(_Source(question, prefix, levels, len(rows), place, skips))
-                rows += [*map(_packed, boxes), _packed(given)]
+                rows += [*map(as_bits, boxes), as_bits(given)]
         self._bits = np.array(rows)
         sizes = [len(source.levels) + 1 for source in self._sources]
         self._owner = np.repeat(np.arange(len(sizes)), sizes)
@@ -259,9 +260,4 @@ class _Finder:
 
 def _shared(bits: np.ndarray, rows: Mask) -> Floats:
     """How many of some rows each packed mask holds."""
-    return np.bitwise_count(bits & _packed(rows)).sum(axis=-1, dtype=float)
-
-
-def _packed(rows: Mask) -> np.ndarray:
-    """A mask as bits, so that counting the rows two masks share is 64 times less work."""
-    return np.concatenate([np.packbits(rows), np.zeros(-len(rows) % 64 // 8, np.uint8)]).view(np.uint64)
+    return np.bitwise_count(bits & as_bits(rows)).sum(axis=-1, dtype=float)
