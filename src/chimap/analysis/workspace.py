@@ -1,11 +1,13 @@
 """A survey at work: each study gives its report, and only the stages that it changes are done again."""
 
 from collections.abc import Iterator, Sequence
+from contextvars import copy_context
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from chimap.algebra.parallel import thread_map
 from chimap.analysis.base import all_of, told
 from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
@@ -129,15 +131,17 @@ class Workspace:
         work, failed = list(zip(study.analyses, jobs, strict=True)), list[LeftOut]()
 
         def results(step: str, places: Sequence[int], asked: Study) -> dict[int, Analysis]:
-            found = {}
-            for place in places:
+            context = copy_context()
+
+            def result(place: int) -> Analysis | LeftOut:
                 recipe, job = work[place]
                 self._progress(f"{step} {place + 1} of {len(work)}: {recipe.title}")
-                if isinstance(result := job.result(recipe, asked), Analysis):
-                    found[place] = result
-                else:
-                    failed.append(result)
-            return found
+                return job.result(recipe, asked)
+
+            # Clustering changes the warning filters, which all threads share.
+            found = thread_map(lambda place: context.copy().run(result, place), places, asked.clusters is None)
+            failed.extend(each for each in found if isinstance(each, LeftOut))
+            return {place: each for place, each in zip(places, found, strict=True) if isinstance(each, Analysis)}
 
         tested = results("Testing", range(len(work)), study.replace(replicates=0))
         lacking = shortfalls(tested)

@@ -5,6 +5,7 @@ from itertools import chain
 
 from chimap.survey.detect.roles import holds_interviewers
 from chimap.survey.survey import Survey
+from chimap.text.dictionary import load_ahead
 from chimap.text.languages import UNKNOWN, guess_language
 from chimap.variables import Kind, Question
 from chimap.variables.coded import Coded
@@ -36,3 +37,9 @@ def interviewers_names(survey: Survey) -> list[str]:
     columns = (survey.texts(question).iloc[:, 0] for question in survey.questions if holds_interviewers(question))
     cells = {cell for column in columns for cell in column.dropna().unique()}
     return sorted({part for cell in cells for part in re.findall(r"[^\W\d_]{3,}", cell)})
+
+
+def load_dictionaries(survey: Survey) -> None:
+    """Begin on those that the first open question will need. English tells its terms from slips in any language."""
+    for question in [each for each in survey.select(Kind.TEXT) if not each.role][:1]:
+        load_ahead([*survey.languages_or(guess_languages(survey, question)).unique(), "en"])

@@ -1,16 +1,15 @@
 """What simplemma's dictionaries know of a form."""
 
-from collections.abc import Iterator, Mapping
-
-from simplemma.strategies import DefaultDictionaryFactory
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 
 from chimap.lexicon import unaccented
+from chimap.workers import Task
 
 #: Longer forms are never respelled.
 LONGEST_WORD = 40
 
-_FACTORY = DefaultDictionaryFactory()
+_MOST_KEPT = 8
 _SHARED_DICTIONARIES = {"hr": "hbs", "sr": "hbs"}
 _ACCENTED = {
     "es": "áéíóúñü",
@@ -26,6 +25,27 @@ _TYPED_UMLAUTS = [("ae", "ä"), ("oe", "ö"), ("ue", "ü")]
 _OWN_LEMMAS = {"worse", "worst"}
 
 
+def load_ahead(languages: Iterable[str]) -> None:
+    """Have a worker, if there is one, decode some dictionaries: each takes up to a second."""
+    for code in dict.fromkeys(map(_code, languages)):
+        _loading(code)
+
+
+def _code(language: str | None) -> str:
+    return _SHARED_DICTIONARIES.get(language or "", language or "")
+
+
+@lru_cache(_MOST_KEPT)
+def _loading(code: str) -> Task[Mapping[str, str]]:
+    return Task(partial(_decoded, code))
+
+
+def _decoded(code: str) -> Mapping[str, str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES, DefaultDictionaryFactory
+
+    return DefaultDictionaryFactory().get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
+
+
 class Dictionary:
     """The forms and lemmas of one language; empty, and false, where there is none.
 
@@ -33,8 +53,8 @@ class Dictionary:
     """
 
     def __init__(self, language: str | None) -> None:
-        code = _SHARED_DICTIONARIES.get(language or "", language or "")
-        self._lemmas: Mapping[str, str] = _FACTORY.get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
+        code = _code(language)
+        self._lemmas = _loading(code).result()
         self._nouns_first = code == "de"
         self._accents = [(unaccented(letter), letter) for letter in _ACCENTED.get(code, "")]
         self._accents += _TYPED_UMLAUTS if code == "de" else []
