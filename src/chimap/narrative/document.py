@@ -490,6 +490,10 @@ class Document:
         """Each question's place in `questions`, from 1, by its name."""
         return {result.name: number for number, result in enumerate(self.questions, 1)}
 
+    def subgroup_of(self, finding: Finding) -> str:
+        """Whom a finding is about, if its map is not of everyone."""
+        return self.sections[finding.section - 1].subgroup if finding.section else ""
+
     def results_of(self, finding: Finding) -> list[QuestionResult]:
         """The questions that a finding rests on."""
         numbers = (self.question_numbers.get(name) for name in finding.questions)

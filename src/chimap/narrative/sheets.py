@@ -46,7 +46,7 @@ def _findings_listing(first: list[Finding], sections: Sequence[Section]) -> List
         row: dict[str, object] = {tr("Map"): str(finding.section or ""), tr("Title"): section.title if section else ""}
         row |= {
             tr("Reliability"): section.verdict.label if section else "",
-            tr("Finding"): f"{finding.heading}. {finding.text}",
+            tr("Finding"): f"{finding.heading}. {finding.text} {section.subgroup if section else ''}".rstrip(),
         }
         for names, bar in zip(heads, finding.bars, strict=False):
             row |= dict(zip(names, bar, strict=True))

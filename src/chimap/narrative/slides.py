@@ -97,7 +97,7 @@ def about(document: Document) -> Slide:
 
 def of_finding(document: Document, finding: Finding) -> Slide:
     results = document.results_of(finding)
-    subgroup = document.sections[finding.section - 1].subgroup if finding.section else ""
+    subgroup = document.subgroup_of(finding)
     who = [
         tr("Asked of those who answered {condition}.", condition=result.condition)
         for result in results
