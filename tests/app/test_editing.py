@@ -1,6 +1,7 @@
 """A study is edited without any screen. The expected shares come from pandas."""
 
 import io
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -9,8 +10,9 @@ import pytest
 
 import chimap
 from chimap.analysis.study.file import is_edited, read_study
-from chimap.analysis.study.model import Recipe
-from chimap.app import work
+from chimap.analysis.study.model import FindingChoice, Recipe
+from chimap.app import screens, work
+from chimap.app.downloads import download
 from chimap.app.edits import maps, questions, report
 from chimap.app.session import Session
 from chimap.app.shelf import Shelf
@@ -176,6 +178,43 @@ def test_findings_are_ordered_and_reworded_while_they_hold(session):
     document = compose(rerun(session))
     assert [finding.heading for finding in document.findings] == [first]
     assert "Gone" in document.advice[0]
+
+
+def screen(session, name, **query):
+    return screens.show(name, session.state(), query, nullcontext(), "")
+
+
+def test_the_findings_do_not_wait_for_the_bootstrap_and_are_the_reports(session):
+    session.change(lambda state: state.study.replace(permutations=99, replicates=20))
+    assert "data-later" in screen(session, "handover")
+    draft, whole = session.state().draft, compose(rerun(session))
+    assert not draft.sections[0].figure.views[0].ellipses
+    assert [(each.heading, each.text) for each in draft.offered] == [
+        (each.heading, each.text) for each in whole.offered
+    ]
+    assert "data-later" not in screen(session, "handover")
+
+
+def test_a_main_finding_names_the_subgroup_of_its_map(session):
+    change(session, maps.add_map, questions=("Bed comfort", "Welcome"))
+    change(session, maps.take_subgroup, place=1, question="Age", answers=("30-44", "45-59"))
+    heading = session.state().draft.sections[1].findings[0].heading
+    session.change(lambda state: state.study.replace(findings=(FindingChoice(of=heading),)))
+    for page in screen(session, "findings"), download(session.state(), "report.html").decode():
+        first = page.split('<article class="finding')[1].split("</article>")[0]
+        assert "Those who answered “30-44” or “45-59” to “Age”" in first
+
+
+def test_one_question_alone_makes_no_map(session):
+    with pytest.raises(ChimapError, match="Choose a second"):
+        change(session, maps.add_map, questions=("Purpose", ""))
+
+
+def test_the_figures_of_a_file_in_batches_say_that_they_are_of_a_subsample(shelf, frame, monkeypatch):
+    monkeypatch.setattr("chimap.analysis.source.is_large", lambda _: True)
+    session = shelf.drop([("large.csv", io.BytesIO(pd.concat([frame[CLOSED]] * 80).to_csv(index=False).encode()))])
+    for name in "questions", "tables":
+        assert "of its 40,000 respondents" in screen(session, name, question="Class")
 
 
 def test_words_move_between_themes(shelf):

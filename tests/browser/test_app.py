@@ -10,9 +10,23 @@ from urllib.parse import urlsplit
 import pytest
 
 import chimap
+from chimap.analysis.study.file import read_study
 
 MARKUP = "<img src=x onerror='window.hacked=1'>"
 PATIENCE = 30_000
+# The app, in which the saving of the title "Never" goes on until it is cancelled.
+STALLING = """
+import runpy, time
+from chimap.app import history, work
+change = history.History.change
+def stalling(self, study):
+    while study.title == "Never":
+        work.progress("Stalling")
+        time.sleep(0.02)
+    change(self, study)
+history.History.change = stalling
+runpy.run_module("chimap", run_name="__main__")
+"""
 
 
 class App:
@@ -21,7 +35,7 @@ class App:
         self.start()
 
     def start(self, *files):
-        command = [sys.executable, "-m", "chimap", "open", *files, "--no-browser"]
+        command = [sys.executable, "-c", STALLING, "open", *files, "--no-browser"]
         self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True)
         self.address = self.process.stdout.readline().strip()
 
@@ -78,6 +92,12 @@ def go(page, screen):
     page.wait_for_selector(f"nav a[aria-current]:text-is('{screen}')")
 
 
+def drop(page, frame, name):
+    content = frame.to_csv(index=False).encode()
+    page.set_input_files("[type=file]", {"name": name, "mimeType": "text/csv", "buffer": content})
+    page.wait_for_selector("#detail")
+
+
 def test_only_its_own_page_with_the_token_is_answered(app):
     query = f"?{urlsplit(app.address).query}"
     for path in ("/", "/status", "/show/start", "/edit/undo", "/open", "/cancel", "/download/report.html", "/other"):
@@ -98,8 +118,7 @@ def test_a_whole_job_with_markup_a_second_tab_and_a_restart(app, tab, passengers
     page = open_tab()
     page.set_input_files("[type=file]", {"name": "bad.sav", "mimeType": "text/plain", "buffer": b"no"})
     expect(page.locator("form .mistake")).to_contain_text("bad.sav")
-    content = frame.to_csv(index=False).encode()
-    page.set_input_files("[type=file]", {"name": name, "mimeType": "text/csv", "buffer": content})
+    drop(page, frame, name)
     expect(page.locator(".standfirst")).to_contain_text(name)
 
     page.get_by_label("Search the questions").fill("holiday")
@@ -198,3 +217,62 @@ def test_the_demos_themes_and_segments_and_its_accessibility(tab):
     settled(page)
     page.get_by_role("link", name="Cross questions with them").click()
     expect(page.locator("thead")).to_contain_text("Ours")
+
+
+def test_typing_outlasts_the_redraws_and_a_change_can_be_cancelled(app, tab, passengers):
+    (open_tab, expect), held = tab, []
+    page = open_tab("#start")
+    drop(page, passengers[["Purpose", "Class", "Ate on board"]][:300], "typing.csv")
+    study = app.folder / "chimap-studies" / "typing" / "study.toml"
+    go(page, "Maps")
+    # The first name is saved only once the second is sent and the third is half typed.
+    page.route("**/edit/*", lambda route: held.append(route), times=1)
+    page.get_by_label("Axis 1, left end").focus()
+    with page.expect_request("**/edit/*"):
+        for key in [*"Cheap", "Tab", *"Dear", "Tab", *"Wk", "ArrowLeft"]:
+            page.keyboard.press(key)
+    page.wait_for_selector("main[aria-busy=true]")
+    held[0].continue_()
+    settled(page)
+    assert read_study(study).analyses[0].axis_names == (("Cheap", "Dear"),)
+    for key in [*"or", "Enter"]:
+        page.keyboard.press(key)
+    settled(page)
+    assert read_study(study).analyses[0].axis_names == (("Cheap", "Dear"), ("Work",))
+
+    go(page, "Hand over")
+    before = study.read_bytes()
+    page.get_by_label("The report's title").fill("Never")
+    page.keyboard.press("Enter")
+    expect(page.locator("#progress")).to_contain_text("Stalling")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("form .mistake")).to_have_text("Cancelled. Nothing was changed.")
+    expect(page.get_by_label("The report's title")).to_have_value("Typing")
+    assert study.read_bytes() == before
+
+
+def test_by_keyboard_alone(tab, passengers):
+    open_tab, expect = tab
+    page, frame = open_tab("#start"), passengers[:300].drop(columns="Weight")
+    drop(page, frame, "keys.csv")
+    page.get_by_label("Search the questions").focus()
+    for key in ["Tab", "Tab"]:
+        page.keyboard.press(key)
+    expect(page.locator("#detail :focus")).to_have_count(1)
+    page.get_by_label("Search the questions").fill("couchette sleeper seat single")
+    page.keyboard.press("Enter")
+    share = (frame["Class"] == "Sleeper").mean()
+    expect(page.locator(".answers li", has_text="Sleeper")).to_contain_text(f"{share:.0%}")
+    moved = page.locator(".answers bdi").first.inner_text()
+    page.get_by_label(f"Move {moved} down").focus()
+    for _ in range(2):
+        page.keyboard.press("Enter")
+        settled(page)
+    expect(page.locator(".answers bdi").last).to_have_text(moved)
+    expect(page.locator(".answers :focus")).to_have_count(1)
+
+    go(page, "Tables")
+    page.get_by_label("Find in the list").first.fill("BOARD ate")
+    expect(page.locator(".found button")).to_have_text(["Ate on board"])
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Ate on board")

@@ -27,10 +27,12 @@ from chimap.errors import ChimapError, check_choice
 from chimap.export.html.render import page_environment
 from chimap.narrative.choice import Choice
 from chimap.narrative.compose import SYNTHETIC
+from chimap.narrative.document import Unit
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.maps import main_figure
 from chimap.narrative.sections import section_of
 from chimap.narrative.segments import segment_section
+from chimap.narrative.tallies import Tally
 from chimap.narrative.themes import ThemeReport
 from chimap.narrative.withheld import REASONS
 from chimap.plot.web import viewer_data
@@ -76,7 +78,8 @@ def _environment() -> Environment:
 
 
 def shell(nonce: str) -> str:
-    folders = {"report.css": "chimap.export.html"} | dict.fromkeys(("app.css", "app.js", "app-map.js"), "chimap.app")
+    own = "app.css", "app.js", "app-place.js", "app-map.js"
+    folders = {"report.css": "chimap.export.html"} | dict.fromkeys(own, "chimap.app")
     assets = {name: (files(package) / "templates" / name).read_text("utf-8") for name, package in folders.items()}
     return _environment().get_template("shell.html").render(nonce=nonce, assets=assets)
 
@@ -102,13 +105,20 @@ def _filled(name: str, context: Context) -> str:
 def _questions(asked: Asked) -> Context:
     survey = asked.state.survey
     question = survey[name] if (name := asked.name("question")) else None
+    tally, result = asked.state.table(question) if question and question.kind is not Kind.IGNORED else (None, None)
     return {
         "listed": sorted(survey.questions, key=lambda q: (not q.doubt, q.kind is Kind.IGNORED)),
         "question": question,
-        "result": asked.state.table(question)[1] if question and question.kind is not Kind.IGNORED else None,
+        "result": result,
+        "shares": _shares(tally) if tally and not tally.question.is_battery else {},
         "joinable": joinable(survey, question) if question else [],
         "derived": entries(asked.state.study, "derived"),
     }
+
+
+def _shares(tally: Tally) -> dict[str, float]:
+    """By answer."""
+    return {tally.lines[n].measure.key.option: tally.comparison.overall[n] for n in tally.places(Unit.SHARE)}
 
 
 def _chart(asked: Asked) -> Context:
@@ -172,7 +182,7 @@ def _tested(asked: Asked) -> Context:
     progress("Wording the findings")
     notice = SYNTHETIC * state.study.synthetic
     state.tested[place] = section_of(place + 1, evidence, notice, state.study.figures, state.segments)[0]
-    return {"section": state.tested[place]}
+    return {"section": state.tested[place], "recipe": state.recipe(place)}
 
 
 def _standing(asked: Asked) -> Context:
@@ -188,8 +198,8 @@ def _standing(asked: Asked) -> Context:
 
 
 def _point(asked: Asked) -> Context:
-    name = asked.name("question")
-    return {"result": asked.state.table(asked.state.survey[name], None)[1] if name else None}
+    state, name = asked.state, asked.name("question")
+    return {"result": state.table(state.survey[name], None)[1] if name else None, "recipe": state.recipe(asked.place)}
 
 
 def _tables(asked: Asked) -> Context:
@@ -213,10 +223,7 @@ def _themes(asked: Asked) -> Context:
         report = ThemeReport(state.survey, themes, tally, state.among, False)
         uncoded = themes.answers[themes.ticks[Key(framed[0], option=NO_THEME)] & state.among]
         loose = [(name, word) for name in themes.users for word in report.words(NO_THEME, name)[:_MOST_LOOSE_WORDS]]
-        context |= {"themes": themes, "result": report.result(plain), "loose": loose}
-        context |= {
-            "shares": dict(zip((line.part.option for line in tally.lines), tally.comparison.overall, strict=True))
-        }
+        context |= {"themes": themes, "result": report.result(plain), "loose": loose, "shares": _shares(tally)}
         context |= {"uncoded": uncoded.value_counts().head(_MOST_UNCODED), "n_uncoded": len(uncoded)}
     return context
 
@@ -234,6 +241,11 @@ def _findings(asked: Asked) -> Context:
     return {"chosen": [(each, choice.offered[each.of]) for each in chosen], "others": others, "advice": choice.advice}
 
 
+def _handover(asked: Asked) -> Context:
+    """Findings that are known come with the screen, so that a change of them keeps the user's place."""
+    return {"formats": downloads.DATA} | (_findings(asked) if asked.state.is_drafted else {})
+
+
 _BESIDE = {"tested": _tested, "standing": _standing}
 _SCREENS: dict[str, Callable[[Asked], Context]] = {
     "questions": _questions,
@@ -244,7 +256,7 @@ _SCREENS: dict[str, Callable[[Asked], Context]] = {
     "tables": _tables,
     "themes": _themes,
     "segments": _segments,
-    "handover": lambda _: {"formats": downloads.DATA},
+    "handover": _handover,
     "findings": _findings,
     **dict.fromkeys(_BESIDE, lambda _: {}),
 }

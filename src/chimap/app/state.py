@@ -27,6 +27,7 @@ from chimap.narrative.tallies import Tally, tallies
 from chimap.narrative.traits import Traits
 from chimap.results.signs import Sides
 from chimap.survey import Survey
+from chimap.survey.open_answers import frames_of
 from chimap.variables import Question
 
 
@@ -106,10 +107,18 @@ class State:
 
     @cached_property
     def draft(self) -> Document:
-        return self._composed(self.report)
+        """For its findings. Only those that compare a theme's languages wait for the bootstrap."""
+        report = self.workspace.analyze(self.study.replace(findings=(), replicates=0))[1]
+        texts = (analysis.text for analysis in report.shown if analysis.text)
+        is_compared = any(len(text.words) > 1 and frames_of(self.survey, text.question.name) for text in texts)
+        return self._composed(self.report if is_compared else report)
+
+    @property
+    def is_drafted(self) -> bool:
+        return "draft" in vars(self)
 
     def document(self) -> Document:
-        return self._composed(replace(self.report, findings=self.study.findings)) if self.study.findings else self.draft
+        return self._composed(replace(self.report, findings=self.study.findings))
 
     @staticmethod
     def _composed(report: Report) -> Document:

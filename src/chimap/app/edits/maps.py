@@ -60,6 +60,8 @@ def add_map(state: State, questions: Names = ()) -> Study:
     except ChimapError:  # the plan finds nothing to map
         earlier = ()
     recipe = requested(Options(questions=named), Candidates(state.survey), state.study.by)[0]
+    if len(named) == 1 and not suited(recipe, state.survey):
+        raise ChimapError("This question makes no map alone. Choose a second to map it with.")
     return state.study.replace(
         analyses=tuple(with_titles([*earlier, recipe], state.survey, state.traits.questionnaire))
     )

@@ -11,10 +11,12 @@ function showMap(root) {
   // The whole map should be in sight, as long as its text stays legible.
   const fit = () => {
     const { width, height } = viewer.svg.viewBox.baseVal;
-    const scale = Math.min(Math.max((innerHeight - 225) / height, 0.85), 1.3);
-    Object.assign(viewer.stage.style, { maxWidth: `${scale * width}px` });
+    const scale = Math.min(Math.max((innerHeight - 225) / height, 0.85), 1.5);
+    viewer.stage.style.maxWidth = "";
+    viewer.stage.parentElement.style.maxWidth = `${scale * width}px`;
   };
   fit();
+  onresize = fit;
   root.addEventListener("planechange", fit);
 
   root.addEventListener("labelmove", ({ detail: point }) => {
@@ -28,10 +30,10 @@ function showMap(root) {
   root.addEventListener("pointchoose", ({ detail: { detail } }) => {
     const [question, , answer] = detail.key;
     const act = (textContent, onclick) =>
-      viewer.card.append(Object.assign(document.createElement("button"), { className: "act", textContent, onclick }));
+      viewer.card.append(element("button", { className: "act", textContent, onclick }));
     const table = document.getElementById("point");
-    if (question && table && !detail.word) {
-      fill(table, `point?${new URLSearchParams({ question })}`);
+    if (table && (question || table.firstChild) && !detail.word) {
+      if (question) fill(table, `point?${new URLSearchParams({ question, map: Number(place) + 1 })}`);
       act("See its table", () => table.scrollIntoView({ behavior: "smooth", block: "center" }));
     }
     if (answer && JSON.parse(passable).includes(question)) {

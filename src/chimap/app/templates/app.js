@@ -44,8 +44,12 @@ function tell(message) {
   Object.assign(alertLine, { textContent: message, hidden: !message });
 }
 
-function mistake(message) {
-  return Object.assign(document.createElement("p"), { className: "mistake", role: "alert", textContent: message });
+const element = (name, properties) => Object.assign(document.createElement(name), properties);
+
+function mistake(message, retry) {
+  const line = element("p", { className: "mistake", role: "alert", textContent: message });
+  if (retry) line.append(element("button", { textContent: "Try again", onclick: () => (line.remove(), retry()) }));
+  return line;
 }
 
 function stand(status) {
@@ -63,24 +67,6 @@ function inTurn(task) {
   queue = queue.then(() => (main.ariaBusy = Boolean(--pending)));
 }
 
-const identity = (node) =>
-  [node.form?.dataset.edit, node.form?.dataset.fixed, node.name, node.ariaLabel, node.getAttribute("href"),
-    node.matches("button, [type=radio], [type=checkbox]") && node.value,
-    node.form && [...node.form.elements].indexOf(node)].join();
-
-/** Run a change of the page, and keep the focus, what is being typed, and the open folds. */
-function keepingPlace(change) {
-  const focused = document.activeElement;
-  const name = main.contains(focused) && identity(focused);
-  const open = [...main.querySelectorAll("details[open][id]:not(#new, #subgroup)")].map((fold) => fold.id);
-  change();
-  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  if (!name || focused.isConnected) return;
-  const twin = [...main.querySelectorAll(focused.localName)].find((node) => identity(node) === name);
-  twin?.focus({ preventScroll: true });
-  if (twin && "typing" in focused.dataset) Object.assign(twin, { value: focused.value }).dataset.typing = "";
-}
-
 async function show(isMove = false) {
   const route = location.hash.slice(1) || "questions";
   let status;
@@ -88,13 +74,13 @@ async function show(isMove = false) {
     status = await ask(`/show/${route}`);
   } catch (error) {
     if (route !== (location.hash.slice(1) || "questions")) return;
-    const pane = Object.assign(document.createElement("div"), { className: "pane page" });
+    const pane = element("div", { className: "pane page" });
     main.replaceChildren(pane);
-    pane.append(mistake(error.message));
+    pane.append(mistake(error.message, () => inTurn(show)));
     return stand(await ask("/status", { quiet: true }));
   }
   stand(status);
-  const holder = Object.assign(document.createElement("template"), { innerHTML: status.html });
+  const holder = element("template", { innerHTML: status.html });
   keepingPlace(() => {
     const panes = [...holder.content.children];
     for (const old of [...main.children]) if (!panes.some((pane) => pane.id === old.id)) old.remove();
@@ -106,6 +92,7 @@ async function show(isMove = false) {
     link.ariaCurrent = isHere ? "page" : null;
     if (isHere && isMove) link.scrollIntoView({ block: "nearest" });
   }
+  stopAt();
 }
 
 function swapPane(pane, isMove) {
@@ -147,7 +134,7 @@ async function fill(part, route) {
   } catch (error) {
     if (!part.isConnected || part.matches(".spark")) return;
     if (asked.version !== version) fill(part, route);
-    else if (!pending) part.prepend(mistake(error.message));
+    else if (!pending) part.prepend(mistake(error.message, () => fill(part, route)));
   }
 }
 
@@ -157,38 +144,19 @@ function enliven(root) {
     if (part.matches(".spark")) inSight.observe(part);
     else if (!(part.dataset.after && root.querySelector(`${part.dataset.after}[data-later]`))) fill(part, part.dataset.later);
   }
-  for (const select of root.querySelectorAll("select[data-search]")) {
-    if (select.length < 15) continue;
-    const box = Object.assign(document.createElement("input"), { type: "search", placeholder: "Find" });
-    box.ariaLabel = "Narrow the list";
-    box.oninput = () => sift(select.options, box.value);
-    select.after(box);
-  }
-}
-
-function sift(nodes, text) {
-  const plain = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  const words = plain(text).split(/\s+/).filter(Boolean);
-  for (const node of nodes) {
-    node.words ??= plain(`${node.textContent} ${node.dataset.words ?? ""}`);
-    node.hidden = !words.every((word) => node.words.includes(word));
-  }
-}
-
-function find(box) {
-  sift(box.closest("aside").querySelectorAll(".entry, .eyebrow"), box.value);
-  box.closest("aside").scrollTop = 0;
+  for (const select of root.querySelectorAll("select[data-search]")) if (select.length >= 15) addFinder(select);
 }
 
 /** Send a change. A refusal is told beside the `form`; a `silent` change is on the screen already. */
-function edit(name, fields, { form, then, silent } = {}) {
+function edit(name, fields, { form, then, silent, sent } = {}) {
   inTurn(async () => {
     for (const old of main.querySelectorAll("form .mistake")) old.remove();
     tell("");
     saved.textContent = "Saving…";
     const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
+    const untype = () => main.querySelectorAll(`[data-typing="${sent}"]`).forEach((field) => delete field.dataset.typing);
     try {
-      stand(await ask(`/edit/${name}`, { ...request, query: { version } }));
+      stand(await ask(`/edit/${name}`, { ...request, query: { version } }).finally(untype));
     } catch (error) {
       const before = version;
       saved.textContent = "Not saved";
@@ -214,7 +182,7 @@ async function open(form, data) {
 
 async function download(name) {
   const href = URL.createObjectURL(await ask(`/download/${name}`, { query: { version } }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -222,8 +190,9 @@ main.addEventListener("submit", (event) => {
   event.preventDefault();
   const { target: form, submitter } = event;
   const data = new FormData(form, submitter);
-  const typed = [...form.elements].filter((field) => "typing" in field.dataset);
-  for (const field of typed) delete field.dataset.typing;
+  // Until this is saved, a redraw for an earlier change keeps what was typed.
+  const sent = crypto.randomUUID();
+  for (const field of form.elements) if ("typing" in field.dataset) field.dataset.typing = sent;
   if (form.dataset.go) return (location.hash = `${form.dataset.go}?${new URLSearchParams(data)}`);
   if (!form.dataset.edit) {
     form.querySelector(".mistake")?.remove();
@@ -232,40 +201,34 @@ main.addEventListener("submit", (event) => {
   }
   const fields = JSON.parse(form.dataset.fixed);
   for (const name of data.keys()) fields[name] = data.getAll(name).length > 1 ? data.getAll(name) : data.get(name);
-  edit(submitter?.dataset.edit ?? form.dataset.edit, fields, { form, then: form.dataset.then });
+  edit(submitter?.dataset.edit ?? form.dataset.edit, fields, { form, then: form.dataset.then, sent });
 });
 
 main.addEventListener("input", ({ target }) => {
   if ("find" in target.dataset) find(target);
-  else if (target.matches("input:not([type]), textarea")) target.dataset.typing = "";
+  else if (isText(target)) target.dataset.typing = "";
 });
 main.addEventListener("change", ({ target }) => {
   if ("answers" in target.dataset) {
     fill(target.form.querySelector(".ticks"), `answers?${new URLSearchParams({ question: target.value })}`);
-  } else if (target.name && target.form && "live" in target.form.dataset) target.form.requestSubmit();
+  } else if (target.matches("[data-live] [name]") && !isText(target)) target.form.requestSubmit();
 });
-// A field that came back with its typing raises no "change".
-main.addEventListener("focusout", ({ target }) => {
-  if (target.isConnected && "typing" in target.dataset && "live" in target.form.dataset) target.form.requestSubmit();
-});
+const sendTyped = (field) => field.matches("[data-live] [data-typing='']") && field.form.requestSubmit();
+main.addEventListener("focusout", ({ target }) => sendTyped(target));
 
 for (const name of ["undo", "redo"]) document.getElementById(name).onclick = () => edit(name, {});
 addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input:not([type]), [type=search], textarea");
-  if (isTyping && event.key === "Enter" && "live" in (event.target.form?.dataset ?? {})) {
+  const isTyping = isText(event.target) || event.target.type === "search";
+  if (isTyping && event.key === "Enter" && event.target.matches("[data-live] [name]")) {
     event.preventDefault();
-    if ("typing" in event.target.dataset) event.target.form.requestSubmit();
+    sendTyped(event.target);
   } else if (!isTyping && (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z") {
     edit(event.shiftKey ? "redo" : "undo", {});
-  } else if (event.target.matches(".entry") && ["ArrowDown", "ArrowUp"].includes(event.key)) {
-    event.preventDefault();
-    const entries = [...main.querySelectorAll(".entry:not([hidden])")];
-    entries[entries.indexOf(event.target) + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
   }
 });
 // A file that misses the box must not take the page's place.
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.target.type === "file" || event.preventDefault());
-addEventListener("beforeunload", (event) => [...running].some((work) => work.isChange) && event.preventDefault());
+addEventListener("beforeunload", (event) => ([...running].some((work) => work.isChange) || main.querySelector("[data-live] [data-typing]")) && event.preventDefault());
 addEventListener("hashchange", () => {
   for (const work of running) if (work.owner && !work.owner.matches(".spark")) cancel(work), work.owner.closest(".pane")?.setAttribute("data-touched", "yes");
   tell("");

@@ -280,7 +280,7 @@ class MapViewer {
     const top = Math.min(ring.top, label.top) - 6;
     const bottom = Math.max(ring.top + ring.height, label.top + label.height) + 6;
     const isAbove = top > card.offsetHeight && bottom + card.offsetHeight > this.stage.clientHeight;
-    card.style.left = `${clamp(ring.left - 30, 0, Math.max(0, this.root.clientWidth - card.offsetWidth))}px`;
+    card.style.left = `${clamp(ring.left - 30, 0, Math.max(0, card.parentElement.clientWidth - card.offsetWidth))}px`;
     card.style.top = `${isAbove ? top - card.offsetHeight : bottom}px`;
   }
 
