@@ -73,11 +73,11 @@ def boxes_of_camps(camps):
 
 
 def boxes_with_rare_pairs():
-    """Three boxes that most tick, and two pairs that a few people each tick together."""
+    """Four boxes that most tick, and two pairs that a few people each tick together."""
     rng = np.random.default_rng(0)
     few = rng.integers(12, size=(N, 1)) == [0, 0, 1, 1]
-    ticks = np.hstack([rng.random((N, 3)) < 0.8, few & (rng.random((N, 4)) < 0.9)]).astype(int)
-    return pd.DataFrame(ticks, columns=[f"Which have you tried? [{item}]" for item in ITEMS[:7]])
+    ticks = np.hstack([rng.random((N, 4)) < 0.8, few & (rng.random((N, 4)) < 0.9)]).astype(int)
+    return pd.DataFrame(ticks, columns=[f"Which have you tried? [{item}]" for item in ITEMS[:8]])
 
 
 def by_interviewer():
@@ -221,3 +221,37 @@ def test_two_wordings_of_one_question_make_no_finding():
     data[approved] = np.where(view + 0.6 * rng.normal(size=N) > 0.5, "Approve", "Disapprove")
     found = [set(finding.questions) for finding in compose(run(data, method="mca")).sections[0].findings]
     assert found and {rated, approved} not in found
+
+
+def drawn_boxes(frame):
+    (analysis,) = run(frame, permutations=0).analyses
+    return {box for _, box in analysis.model.columns_.labels}
+
+
+def test_a_long_list_is_mapped_alone_by_its_commonest_boxes():
+    ticks = np.random.default_rng(0).random((N, 70)) < np.where(np.arange(70) < 30, 0.4, 0.2)
+    frame = pd.DataFrame(ticks.astype(int), columns=[f"Which have you bought? [Brand {n}]" for n in range(70)])
+    frame["Gender"] = np.resize(["Female", "Male"], N)
+    assert drawn_boxes(frame) == {f"Brand {n}" for n in range(30)}
+
+
+def test_a_box_that_is_rare_among_three_picks_is_no_point():
+    rng, odds = np.random.default_rng(0), np.array([5] * 7 + [1]) / 36
+    ticks = np.array([np.isin(range(8), rng.choice(8, 3, replace=False, p=odds)) for _ in range(2 * N)])
+    frame = pd.DataFrame(ticks.astype(int), columns=[f"Which three matter most? [{item}]" for item in ITEMS[:8]])
+    assert ticks[:, 7].mean() > 0.08 and drawn_boxes(frame) == set(ITEMS[:7])
+
+
+def test_other_is_no_point_of_a_planned_ranking():
+    ranks = np.random.default_rng(0).random((N, 6)).argsort(axis=1) + 1
+    frame = pd.DataFrame(ranks, columns=[f"Rank these from 1 to 6 [{item}]" for item in (*ITEMS[:5], "Other")])
+    assert [key.option for key in run(frame, permutations=0).analyses[0].active] == ITEMS[:5]
+
+
+def test_parties_go_by_their_initials_and_are_mapped_again_on_another_scale():
+    liked, parties = battery([0, 0, 0, 1, 1, 1]), ["AB", "CDE", "FG", "HIJ", "KL", "MN"]
+    often = dict(zip(STEPS, ["Never", "Rarely", "Sometimes", "Often", "Always"], strict=True))
+    heard = liked[::-1].reset_index(drop=True).replace(often)
+    liked.columns, heard.columns = ([f"{stem} [{party}]" for party in parties] for stem in ("I like", "I hear of"))
+    report = run(pd.concat([liked, heard, battery([0, 0, 0, 0, 1, 1, 1, 1])], axis=1), permutations=0)
+    assert [len(analysis.active) for analysis in report.analyses] == [6, 6, 8]

@@ -4,6 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from chimap import read_survey
+from chimap.analysis.bands import Banding
+from chimap.analysis.wording import group_name
+from chimap.lexicon.shortening import Questionnaire, Wording
+from chimap.survey.detect.naming import questionnaire_of
+
 LIKELY = ["Very unlikely", "Somewhat unlikely", "Somewhat likely", "Very likely"]
 AGREE = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
 CAUSES = ["strong wind", "heavy snow", "a strike", "a signal fault"]
@@ -72,3 +78,49 @@ def test_an_income_band_follows_the_few_words_that_name_it(told, leaning):
     frame["What is your annual household income?"] = leaning("Under $40,000", "$40,000 or more")
     (section,) = told(frame, method="mca", questions=list(frame)[:3], supplementary=list(frame)[3:]).sections
     assert {name for name, _ in section.figure.views[0].layers[1].wording} == {"Annual household income"}
+
+
+def test_a_stem_may_end_in_a_hyphen(section):
+    told = section([f"Do you trust-{name}?" for name in ("Banks", "Police", "Army", "Media")], LIKELY)
+    assert names_on_map(told) >= {"Banks", "Police", "Army", "Media"}
+
+
+def test_the_items_of_a_small_grid_keep_their_subject_among_other_statements(section):
+    told = section(["Science [does more harm]", "Science [is trusted too much]", *STATEMENTS[:2]], AGREE)
+    assert names_on_map(told) >= {"Science: does more harm", "Science: is trusted too much"}
+
+
+@pytest.mark.parametrize(
+    ("wording", "cleaned"),
+    [
+        ("12 - How old is your bicycle?", "How old is your bicycle?"),
+        ("AB_P17 how do you rate the buses?", "how do you rate the buses?"),
+        ("RECODE of d4 (Where do you shop?)", "Where do you shop?"),
+        ("GRN (GREEN LEAGUE OF THE NOR", "GRN"),
+        ("18 - 24 years of age or so", "18 - 24 years of age or so"),
+        ("5 - Very good", "5 - Very good"),
+        ("Views of anti-European parties", "Views of anti-European parties"),
+    ],
+)
+def test_a_wording_loses_its_number_and_what_a_file_cut_short(wording, cleaned):
+    assert Questionnaire([wording]).cleaned(Wording(wording)) == cleaned
+
+
+@pytest.mark.parametrize(
+    ("wording", "answers", "name"),
+    [
+        ("How old are you?", ["18-39", "40-79"], "Age"),
+        ("What is the highest level of education you have completed?", ["School", "University"], "Education"),
+        ("What is the highest level of education your mother completed?", ["School", "University"], None),
+        ("In what year were you born?", range(1940, 2000), None),
+    ],
+)
+def test_a_group_goes_by_its_subject(wording, answers, name):
+    survey = read_survey(pd.DataFrame({wording: np.resize(answers, 120), "Pet": np.resize(["Cat", "Dog"], 120)}))
+    question = survey.questions[0]
+    assert group_name(question, questionnaire_of(survey.questions)) == (name or question.label)
+
+
+def test_years_are_banded_as_years():
+    assert Banding.of(np.arange(1940.0, 2000)).names == ("Before 1960", "1960 to 1979", "1980 or later")
+    assert Banding.of(np.arange(40.0, 100)).names == ("Under 60", "60 to 79", "80 or more")

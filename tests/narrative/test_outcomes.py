@@ -73,3 +73,12 @@ def test_an_age_group_is_named_in_the_reports_language(told, habits, camp, rng):
     habits["Age"] = np.where(camp, rng.integers(18, 40, 600), rng.integers(30, 90, 600))
     first = told(habits, by="Age", report_language="es").findings[0]
     assert "grupo de edad «Menos de " in first.heading
+
+
+def test_a_list_that_is_on_no_map_may_open_a_report_with_few_maps(told, habits):
+    boxes = {
+        f"Where do you shop? [{box}]": (np.arange(600) % 100 * step % 100 < share).astype(int)
+        for box, share, step in (("Market", 70, 1), ("Bakery", 40, 7), ("Online", 20, 13))
+    }
+    headings = [finding.heading for finding in told(habits.assign(**boxes)).findings]
+    assert "Where do you shop: “Market” leads, with 70%" in headings

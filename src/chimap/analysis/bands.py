@@ -10,9 +10,12 @@ import pandas as pd
 from chimap.algebra.arrays import Floats
 from chimap.analysis.wording import spelled
 from chimap.tabulation.disclosure import FEWEST_NAMED
-from chimap.translation import later, phrase
+from chimap.translation import later, mark, phrase
 
 _VALUES_A_BAND, _STEPS_IN_THE_SPREAD = 2.5, 10
+_FIRST_YEAR, _LAST_YEAR = 1880, 2100
+_OF_AMOUNTS = mark("Under {number}"), mark("{number} or more")
+_OF_YEARS = mark("Before {number}"), mark("{number} or later")
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,12 @@ class Banding:
         if not (edges := _round_edges(known, count)):
             return cls((phrase("Any"),), ())
         is_whole = bool((distinct % 1 == 0).all())
-        lowest = _number(distinct[0]) if distinct[1] >= edges[0] else phrase("Under {number}", number=_number(edges[0]))
+        below, above = (
+            _OF_YEARS if is_whole and _FIRST_YEAR <= distinct[0] <= distinct[-1] <= _LAST_YEAR else _OF_AMOUNTS
+        )
+        lowest = _number(distinct[0]) if distinct[1] >= edges[0] else phrase(below, number=_number(edges[0]))
         inner = (_between(low, high, is_whole) for low, high in pairwise(edges))
-        return cls((lowest, *inner, phrase("{number} or more", number=_number(edges[-1]))), edges)
+        return cls((lowest, *inner, phrase(above, number=_number(edges[-1]))), edges)
 
     def cut(self, values: Floats) -> pd.Categorical:
         codes = np.where(np.isnan(values), -1, np.searchsorted(self.edges, values, side="right"))

@@ -17,7 +17,7 @@ from chimap.survey import Survey
 from chimap.tabulation.disclosure import quoted
 from chimap.text.languages import language_name
 from chimap.translation import mark, tr
-from chimap.variables import Filter, Kind, Question
+from chimap.variables import Filter, Kind, Question, Role
 
 _LONGEST_BASE, _MOST_ANSWERS_NAMED = 220, 4
 _FEW_UNASKED = 0.05
@@ -111,6 +111,7 @@ def described_base(survey: Survey, recipe: Recipe, active: list[Question], tally
     chosen = [condition(survey, Filter(name, answers))[0] for name, answers in recipe.among.items()]
     conditions = [words for words, _ in routed]
     is_long = len(all_of(conditions)) > _LONGEST_BASE or any(count > _MOST_ANSWERS_NAMED for _, count in routed)
+    is_long = is_long or is_split(survey, shared)
     if is_long or tally.treated[Treatment.NOT_ASKED] > _FEW_UNASKED * tally.respondents:
         who = tr("Those who were asked") if is_long else tr("Those who were asked all of these questions")
         who = tr("{who} and answered {conditions}", who=who, conditions=all_of(chosen)) if chosen else who
@@ -127,6 +128,11 @@ def described_base(survey: Survey, recipe: Recipe, active: list[Question], tally
     if len(first) == 1 and not first & others:
         return tr("{who}, in {language}", who=who, language=language_name(first.pop()))
     return tr("{who}, in the first file", who=who)
+
+
+def is_split(survey: Survey, rule: Filter | None) -> bool:
+    """Whether the version of the questionnaire decides who is asked, which says nothing of who they are."""
+    return rule is not None and not rule.also and survey[rule.question].role is Role.PARADATA
 
 
 def all_of(conditions: Iterable[str]) -> str:

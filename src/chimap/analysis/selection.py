@@ -23,7 +23,7 @@ _GATHERED = ((0.3, 0.35), (0.6, 0.75))
 _ALL_LEVEL, _BEYOND_LEVEL = 0.7, 0.75
 _MOST_WORDS_ON_A_LINE, _STRAY_STOP_WORDS, _MOSTLY_SCALES = 60, 0.1, 0.7
 # A rare box has this share of an average one's ticks.
-_RARE_BOX, _FEWEST_COMMON, _THREE_BOXES, _SHORT_LIST, _ALL_RARE = 0.4, 6, 0.85, 10, 0.8
+_RARE_BOX, _FEWEST_COMMON, _TWO_BOXES, _THREE_BOXES, _SHORT_LIST, _ALL_RARE = 0.4, 6, 0.7, 0.85, 10, 0.8
 _SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
 _ARTEFACTS = {
     Cause.TICKS: Shortfall.TICKS,
@@ -154,7 +154,8 @@ def _of_few_boxes(boxes: Cloud, axes: Sequence[int]) -> Shortfall | None:
     is_rare = boxes.mass.to_numpy() < _RARE_BOX / len(boxes)
     if shares[is_rare].sum() > (MOST_OF_AN_AXIS if (~is_rare).sum() < _FEWEST_COMMON else _ALL_RARE):
         return Shortfall.RARE
-    is_triangle = len(axes) > 1 and len(boxes) >= _FEWEST_COMMON and np.sort(shares)[-3:].sum() > _THREE_BOXES
+    two, three = np.sort(np.append(shares, 0))[::-1].cumsum()[1:3]
+    is_triangle = len(axes) > 1 and len(boxes) >= _FEWEST_COMMON and (two > _TWO_BOXES or three > _THREE_BOXES)
     is_lone = len(boxes) <= _SHORT_LIST and boxes.contributions[list(axes)].to_numpy().max() > _ONE_BOX
     return Shortfall.ONE_POINT if is_triangle or is_lone else None
 

@@ -1,20 +1,25 @@
 """How the report spells names, shares and lists."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import groupby
+from statistics import median
 from typing import Literal
 
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import Clause, Questionnaire, Wording, capitalised, one_line, tidy
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Question
+from chimap.survey.detect.naming import has_wording
 from chimap.survey.detect.parts import demographic_subject
-from chimap.translation import NO_BREAK, current_language, figure, tr, trc, trn
-from chimap.variables import Key, Kind
+from chimap.translation import NO_BREAK, current_language, figure, labelled, mark, phrase, tr, trc, trn
+from chimap.variables import Key, Kind, Role
 
-_SHORT_NAME = 20
+STATEMENT = 6
+"""An item of so many words needs no question before it."""
+_SHORT_NAME, _SHORT_LABEL = 2, 20  # in words, and in letters
+_SUBJECTS = {"age": mark("Age"), "gender": mark("Gender"), "education": mark("Education")}
 # Spanish has another "and" before the sound of an i, and another "or" before that of an o.
 _I_SOUND, _O_SOUND = re.compile("h?i(?![aeou])", re.IGNORECASE), re.compile(r"h?o|8|11\b", re.IGNORECASE)
 
@@ -24,22 +29,34 @@ def question_name(question: Question) -> str:
     return tidy(question.title(Key(question.name)))
 
 
-def band_name(question: Question, questionnaire: Questionnaire) -> str:
-    """What stands before a band on a map: "Household income", out of a whole question about it. Or else its label."""
+def part_names(parts: Sequence[tuple[Question, Key]]) -> list[str]:
+    """The names of what is mapped together. Short items follow their question, unless all the others ask it too."""
+    titles = {question: question_name(question) for question, _ in parts}
+    names = [question.title(key) for question, key in parts]
+    lengths = {q: median(len(q.title(key).split()) for key in q.keys) for q in titles if q.is_battery}
+    apart = {q for q, length in lengths.items() if length < STATEMENT and has_wording(q)}
+    apart = {q for q in apart if not all(title.startswith(titles[q]) for title in titles.values())}
+    return [labelled(q.label, name) if q in apart else name for (q, _), name in zip(parts, names, strict=True)]
+
+
+def group_name(question: Question, questionnaire: Questionnaire) -> str:
+    """What stands before a group: "Age" or "Household income", out of a whole question about it. Or else its label."""
     wording, label = plain(question.wording), question.label
-    has_bands = question.kind is Kind.NUMBER or any(map(str.isdecimal, "".join(question.valid_options)))
     is_stated = not question.titles and plain(label) not in wording
-    if len(label) <= _SHORT_NAME or is_stated or not has_bands or words("roles.relative").search(wording):
+    is_own = question.role is Role.DEMOGRAPHIC and not words("roles.relative").search(wording)
+    if label.count(" ") < _SHORT_NAME or is_stated or not is_own:
         return label
     subject = demographic_subject(question, questionnaire)
-    # A year of birth needs its year.
+    # A year of birth, and years at school, need their years.
     is_year = question.kind is Kind.NUMBER and words("periods.year").search(wording)
-    said = questionnaire.said(Wording(question.wording, question.name))
-    has_item = len(said) > 1 and not any(clause.asks for clause in said)
-    if subject not in ("age", "income") or is_year or has_item:
+    if subject not in (*_SUBJECTS, "income") or is_year:
         return label
     term, qualifier = words(f"roles.{subject}"), words("roles.demographic_qualifier")
-    for clause in said:
+    said = questionnaire.said(Wording(question.wording, question.name))
+    if subject in _SUBJECTS:
+        has_item = subject == "age" and not any(c.asks for c in said) and not all(term.search(c.plain) for c in said)
+        return label if has_item else phrase(_SUBJECTS[subject])
+    for clause in said if len(label) > _SHORT_LABEL else ():
         runs = groupby(clause.words, lambda word: any(each.fullmatch(word.plain) for each in (term, qualifier)))
         for run in (Clause(tuple(found)) for is_named, found in runs if is_named):
             if term.search(run.plain):

@@ -108,4 +108,5 @@ def _who(group: Trait, deed: Deed) -> str:
 
 
 def _has_a_name(group: Trait) -> bool:
-    return group.is_group and len(group.title) <= _LONGEST_NAME
+    """“A man” is an answer, and no name for a group."""
+    return group.is_group and len(group.title) <= _LONGEST_NAME and not (group.is_gender and " " in group.name)

@@ -10,6 +10,7 @@ import numpy as np
 from chimap.algebra.arrays import Floats
 from chimap.analysis.model import MapKind
 from chimap.analysis.standing import Standing
+from chimap.analysis.wording import part_names
 from chimap.interpret.meaning import axis_ends
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import shared_stem
@@ -99,7 +100,7 @@ class Evidence(Standing):
         if self.source is None or self.is_table or not (parts := self.analysis.active):
             return "", {}
         questions = [self.source.survey[part.variable] for part in parts]
-        names = [question.title(part) for question, part in zip(questions, parts, strict=True)]
+        names = part_names(list(zip(questions, parts, strict=True)))
         widest = max(questions, key=lambda question: len(question.keys))
         topic = self.source.title(widest) * has_wording(widest)
         topic *= all(self.source.title(question).startswith(topic) for question in set(questions))
@@ -110,11 +111,17 @@ class Evidence(Standing):
     @cached_property
     def mirrored(self) -> set[Key]:
         """On a map with many questions of two answers, the commoner answer of each: it only lies opposite the other."""
-        by_part = groupby((trait for trait in self.traits if trait.telling), lambda trait: trait.part)
-        pairs = [pair for _, traits in by_part if len(pair := list(traits)) == 2]
-        if self.analysis.kind is not MapKind.CLOSED or len(pairs) <= _MOST_PAIRS:
+        if self.analysis.kind is not MapKind.CLOSED:
             return set()
-        return {max(pair, key=lambda trait: trait.has.sum()).key for pair in pairs}
+        by_part = groupby((trait for trait in self.traits if trait.key in self.drawn), lambda trait: trait.part)
+        pairs = [pair for _, traits in by_part if len(pair := list(traits)) == 2]
+        return {max(pair, key=lambda trait: trait.has.sum()).key for pair in pairs if len(pairs) > _MOST_PAIRS}
+
+    @cached_property
+    def drawn(self) -> set[Key | None]:
+        """The answers and boxes that have a point, as rare ones have not."""
+        model = self.analysis.model
+        return set(map(self.analysis.keys.get, model.clouds_[model.anchor_cloud].labels))
 
     def _traits_of(self, parts: Iterable[Key]) -> list[Trait]:
         analysis, source, found = self.analysis, self.source, []

@@ -9,7 +9,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.model import MapKind
-from chimap.analysis.wording import band_name, counted, percent
+from chimap.analysis.wording import counted, group_name, percent
 from chimap.errors import label_text
 from chimap.lexicon import is_no, is_yes
 from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, tidy, unnumbered
@@ -28,7 +28,7 @@ from chimap.variables import Key, Kind, Question, Role
 _BASE = mark("Base: {count:,} people.")
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE, _MOST_LETTERS_IN_A_BAND = 700, 4, 20
 # The letters that the names on one map have between them; and the most for one, alone and before an answer.
-_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1200, 120, 72
+_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1200, 160, 72
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,10 @@ class Points:
         detail = Detail(
             tidy(labelled(key.option, state) if has_opposite else spoken(key.option)), _wording(question), facts, key
         )
-        pair = (self._names[key], state) if has_opposite else (spoken(question.label), self._names[key])
+        # A list that is mapped alone has its question whole in the title.
+        is_titled = self.evidence.analysis.questions == (question,) and any(map(str.isalpha, self._names[key]))
+        asked = tr("Answers") if is_titled else spoken(question.label)
+        pair = (self._names[key], state) if has_opposite else (asked, self._names[key])
         alone = not has_opposite and any(map(str.isalpha, pair[1]))
         return Point(*pair, detail, 0 if has is None else int(has.sum()), stands_alone=alone)
 
@@ -227,8 +230,8 @@ class Points:
         names = {_part(question, key): question.short_name(key) for question, key in asked if question}
         for part in names:
             question, source = self._questions[part.variable], self.evidence.source
-            if source and question.role is Role.DEMOGRAPHIC and part == Key(question.name):
-                names[part] = spoken(band_name(question, source.questionnaire))
+            if source and part == Key(question.name):
+                names[part] = spoken(group_name(question, source.questionnaire))
         names |= self._fuller(names)
         uses = Counter(names.values())
         for part, name in names.items():
@@ -239,14 +242,14 @@ class Points:
     def _fuller(self, short: dict[Key, str]) -> dict[Key, str]:
         """The names of what is mapped, as nearly whole as there is room for."""
         source, analysis, kind = self.evidence.source, self.evidence.analysis, self.evidence.analysis.kind
-        if source is None or kind is MapKind.TEXT:
+        if source is None:
             return {}
         whole = self.evidence.items[1]
         if kind is MapKind.TICKS:
-            drawn = {analysis.keys.get(label) for label in analysis.model.clouds_[analysis.model.anchor_cloud].labels}
-            whole = {box: name for box, name in whole.items() if box in drawn}
+            whole = {box: name for box, name in whole.items() if box in self.evidence.drawn}
         is_alone = kind in (MapKind.RATINGS, MapKind.NUMBERS, MapKind.TICKS)
-        labels = len(whole) if is_alone else sum(t.telling for t in self.evidence.traits) - len(self.evidence.mirrored)
+        # The names of a word map's scores share it with the words.
+        labels = len(whole) if kind is MapKind.TEXT else len(self.evidence.drawn) - len(self.evidence.mirrored)
         room = min(_LETTERS // max(labels, 1), _LONGEST_BEFORE)
         if is_alone:  # names that are short leave their room to the others
             has_ends = len({question.valid_options[-1:] for question in analysis.questions}) > 1

@@ -25,8 +25,8 @@ from chimap.text.languages import language_name
 from chimap.translation import mark, tr
 from chimap.variables import Key
 
-_MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 8, 14, 3, 3.0
-_MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS = 10, 24, 14
+_MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 6, 14, 3, 3.0
+_MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS, _MOST_UNASKED = 6, 24, 14, 6
 _MOST_DOTS = 1000
 _MOST_LETTERS_TWICE, _LONGEST_TWICE, _MOST_WITH_ENDS = 180, 60, 280
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
@@ -122,7 +122,7 @@ def _is_long_battery(evidence: Evidence) -> bool:
     lengths = list(map(len, evidence.items[1].values()))
     end = max((len(step) for q in evidence.analysis.questions if q.steps for step in q.valid_options[-1:]), default=0)
     is_crowded = (
-        len(lengths) > _MOST_WITH_BOTH_ENDS
+        len(lengths) > (_MOST_UNASKED if evidence.analysis.optional else _MOST_WITH_BOTH_ENDS)
         or sum(lengths) > _MOST_LETTERS_TWICE
         or max(lengths, default=0) > _LONGEST_TWICE
         or sum(lengths) + len(lengths) * end > _MOST_WITH_ENDS
@@ -187,7 +187,7 @@ def _clouds(evidence: Evidence, cited: Collection[Key] = ()) -> dict[str, Named]
 
 def _longest(evidence: Evidence, scores: Named, cited: Collection[Key]) -> Named:
     """Of many arrows only the longest, since their labels hide the words. The correlation circle has them all."""
-    if len(scores.points) <= _MOST_ARROWS + 3:
+    if len(scores.points) <= _MOST_ARROWS + 2:
         return scores
     lengths = np.square(scores.cloud.given["correlations"][:, : max(_last_axis(evidence), 2)]).sum(axis=1)
     parts = {key[:2] for key in cited}

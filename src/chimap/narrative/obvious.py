@@ -19,7 +19,7 @@ _SHARED_WORDS, _NEARLY_ALL = 0.6, 0.98
 # The same for two questions as wholes, by their canonical correlation; the lower one if they name one subject.
 _SAME_ANSWERS, _SAME_IF_NAMED, _LONG_WORD = 0.8, 0.65, 5
 # Less is learnt from one brand named twice, from who a group is made of, from a no, and from a "somewhat".
-_ECHO, _DEMOGRAPHIC, _NEGATIVE, _INNER_STEP = 0.3, 0.2, 0.8, 0.4
+_ECHO, _DEMOGRAPHIC, _NEGATIVE, _INNER_STEP, _BARE_CODE = 0.3, 0.2, 0.8, 0.4, 0.2
 
 
 def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table: Comparison, cells: Booleans) -> Floats:
@@ -57,7 +57,9 @@ def is_circumstance(trait: Trait) -> bool:
 
 
 def plainness(trait: Trait) -> float:
-    """Of a yes and a no that tell the same, the yes reads better."""
+    """Of a yes and a no that tell the same, the yes reads better. A bare code tells least."""
+    if trait.form is Form.ANSWER and not trait.is_step and trait.key.option.isdecimal():
+        return _BARE_CODE
     return _NEGATIVE if trait.form is Form.ANSWER and is_no(trait.key.option) else 1
 
 

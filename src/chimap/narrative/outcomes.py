@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
 from chimap.analysis.wording import series
 from chimap.lexicon import plain
@@ -12,6 +13,7 @@ from chimap.narrative.group_findings import differences_by
 from chimap.narrative.tallies import Tally
 from chimap.narrative.toplines import Count, commonest, counts_of, extremes, sides
 from chimap.narrative.traits import Form, Trait
+from chimap.survey.detect.naming import has_wording
 from chimap.tabulation import compare
 from chimap.translation import tr
 from chimap.variables import Key, Kind, Question
@@ -30,7 +32,7 @@ _OUTCOMES = {
     "direction": _RATINGS,
     "satisfaction": _ANY_SCALE,
 }
-_MOST, _LEAST_ASKED = 3, 0.5
+_MOST, _MOST_UNMAPPED, _LEAST_ASKED = 3, 5, 0.5
 # Who differs on an outcome matters more than who differs on another question.
 _OF_AN_OUTCOME = 2
 
@@ -56,6 +58,13 @@ def outcomes(banner: Banner, tallies: Sequence[Tally]) -> tuple[list[Finding], l
             found[first[0]] = first[1]
     differences = [] if banner.by else differences_by(banner, list(found)[:1])[:1]
     return list(found.values()), [replace(f, interest=f.interest * _OF_AN_OUTCOME) for f in differences]
+
+
+def unmapped_counts(banner: Banner, questions: Iterable[Question]) -> list[Finding]:
+    """What leads the first few lists and grids of ratings that are on no map."""
+    lists = (q for q in questions if q.kind in (Kind.MULTIPLE, Kind.SCALE) and len(q.keys) > 2 and not q.has_objects)
+    told = (_told(banner, q, q.keys, is_opinion=False) for q in lists if not (q.role or q.recipe) and has_wording(q))
+    return list(islice(chain.from_iterable(told), _MOST_UNMAPPED))
 
 
 def _parts_on(outcome: str, question: Question, wording: str) -> Iterator[Sequence[Key]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from chimap.analysis.base import all_of, condition
+from chimap.analysis.base import all_of, condition, is_split
 from chimap.analysis.doubts import doubt_on
 from chimap.analysis.wording import question_name, quote, series
 from chimap.lexicon.shortening import clip, unnumbered
@@ -55,7 +55,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
         _base(survey, question, people, varies=int(bases.min()) < people),
         doubt_on(survey, question),
         tuple(maps),
-        condition=_conditions(survey, question),
+        condition="" if is_split(survey, question.asked_if) else _conditions(survey, question),
         people=people,
     )
     if people < FEWEST_NAMED or not tally.lines:

@@ -16,7 +16,7 @@ from chimap.narrative.document import (
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.findings import FEWEST_MAIN
 from chimap.narrative.group_findings import differences_by
-from chimap.narrative.outcomes import outcomes
+from chimap.narrative.outcomes import outcomes, unmapped_counts
 from chimap.narrative.paths import path_figures
 from chimap.narrative.questions import result_of
 from chimap.narrative.tallies import tallies
@@ -69,6 +69,9 @@ def survey_results(banner: Banner, evidence: Sequence[Evidence], sections: Seque
     # Whoever names the maps has said what matters, and an outcome that pools the waves hides how it stands now.
     is_open = not waves and (not evidence or any(found.analysis.optional for found in evidence))
     first, further = outcomes(banner, counts) if is_open else ([], [])
+    if is_open and len(sections) < FEWEST_MAIN:
+        fitted = {question.name for found in evidence for question in found.analysis.questions}
+        further += unmapped_counts(banner, (tally.question for tally in counts if tally.question.name not in fitted))
     said = [finding for section in sections for finding in section.findings if finding.bars] + first
     differences = differences_by(banner, counts) if banner.by or len(said) < FEWEST_MAIN else []
     if not banner.by:

@@ -30,7 +30,7 @@ from chimap.variables.coded import Coded, Themes
 _MOST_WORDS, _MOST_LISTED, _TYPICAL_LENGTH, _MOST_READ, _LONGEST_NAME = 8, 3, 50, 20_000, 60
 _LEAST_NEW_SHARE, _FEWEST_NEW = 0.015, 10
 _LEAST_TRUSTED, _FEWEST_EXAMPLES = 0.7, 10
-_INTEREST, _OF_WHAT_IS_ASKED, _COMMON_THEME = 0.36, 1.0, 0.15
+_INTEREST, _OF_WHAT_IS_ASKED, _COMMON_THEME = 0.2, 1.0, 0.15
 _HOW = mark("An open question, coded into themes by its words. An answer may have several.")
 _FROM_TERMS = mark("An open question, coded by its commonest terms. Other words for the same thing are not counted.")
 _NOTE = mark(

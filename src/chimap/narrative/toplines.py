@@ -149,7 +149,7 @@ def extremes(counts: list[Count], topic: str) -> Iterator[Finding]:
         "That is the highest share among the {count} items. The lowest is for {least}.", count=len(counts), least=least
     )
     if first.statement or not first.is_step:
-        heading, topic = tr("{share} {verb}", share=share, verb=first.gist.verb), ""
+        heading, topic = tr("{share} {verb}", share=share, verb=first.gist.verb), topic * bool(first.part.option)
         text = f"{tr('They answer {answer}.', answer=first.name)} {text}" if first.statement else text
     else:
         heading = tr("{share} answer {answer} for {item}", share=share, answer=first.name, item=quote(first.label.name))

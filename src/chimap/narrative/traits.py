@@ -11,9 +11,9 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.study.model import BY_FILE
-from chimap.analysis.wording import quote, series, spelled
+from chimap.analysis.wording import STATEMENT, group_name, quote, series, spelled
 from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number, plain
-from chimap.lexicon.shortening import LONGEST_TITLE, Questionnaire, brief, tidy
+from chimap.lexicon.shortening import Questionnaire, brief, tidy
 from chimap.lexicon.steps import is_agreement
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.deeds import Act, Deed
@@ -27,7 +27,7 @@ from chimap.variables.coded import Coded
 from chimap.variables.segments import Segmentation
 
 _ROUND = 5
-_STATEMENT, _LONG_LIST = 6, 12
+_LONG_LIST = 12
 
 
 class Form(Enum):
@@ -161,8 +161,7 @@ class Traits:
         name = self.name(part)
         if part.item and part.option:
             return labelled(self.name(part._replace(option="")), self.timed(part._replace(item=""), part.option))
-        asked = self.title(question) if len(self.title(question) + name) < LONGEST_TITLE else question.label
-        return name if self._stands_alone(question, name) else labelled(asked.rstrip("?:"), name)
+        return name if self._stands_alone(question, name) else labelled(self.title(question).rstrip("?:"), name)
 
     def name(self, part: Key) -> str:
         """An item or a box, without its question."""
@@ -218,7 +217,7 @@ class Traits:
     def _stands_alone(self, question: Question, name: str) -> bool:
         """Whether the name of an item or a box would gain nothing from its question's."""
         is_worded = any(map(str.isalpha, name)) and self._uses[name] == 1
-        return is_worded and (len(name.split()) >= _STATEMENT or not has_wording(question))
+        return is_worded and (len(name.split()) >= STATEMENT or not has_wording(question))
 
     def _ancestors(self, name: str) -> tuple[set[str], set[str]]:
         """The questions that filter one, and those that it is made from, itself included."""
@@ -322,7 +321,7 @@ class Traits:
     def _chosen(self, part: Key, answers: list[Answer]) -> list[Trait]:
         question = self._questions.get(part.variable, Question("", (), Kind.SINGLE))
         subject = self.subject(part) if part.variable else tr("Cluster")
-        statements = dict(question.statements)
+        statements, heading = dict(question.statements), tidy(spoken(group_name(question, self.questionnaire)))
         shown = {option: option for option in question.options} | statements | dict(question.option_labels)
         names = brief(spoken(shown.get(answer.key.option, answer.key.option)) for answer in answers)
         timed = map(self.timed, (answer.key for answer in answers), names.values())
@@ -338,7 +337,7 @@ class Traits:
                 telling=_tells(answer.key.option, question.non_answers),
                 is_group=question.role is Role.DEMOGRAPHIC and not part.item,
                 is_step=question.kind is not Kind.SINGLE,
-                short_subject="" if part.item or part.option else tidy(spoken(question.label)),
+                short_subject="" if part.item or part.option else heading,
             )
             for answer, name in zip(answers, timed, strict=True)
         ]

@@ -10,6 +10,7 @@ from chimap.analysis.kinds.ca import Crossed
 from chimap.analysis.model import MapKind
 from chimap.analysis.scores import Scored
 from chimap.errors import ChimapError
+from chimap.lexicon import is_catch_all, is_none_of_these
 from chimap.methods.ca import CA
 from chimap.survey import Survey
 from chimap.tables.counts import POLES
@@ -28,6 +29,8 @@ class Doubled(Scored):
     takes_categories = False
 
     def learn(self, survey: Survey) -> None:
+        if self.recipe.optional:  # "Other" may be ranked too
+            self.active = [v.only({key for key in v.keys if not _is_aside(key.option)}) for v in self.active]
         super().learn(survey)
         ranked = {variables.question.kind is Kind.RANKING for variables in self.active}
         if len(ranked) > 1:
@@ -54,6 +57,10 @@ class Doubled(Scored):
 
     def opposites(self) -> set[Hashable]:
         return {(label, POLES[1]) for variables in self.active for label in variables.labels}
+
+
+def _is_aside(option: str) -> bool:
+    return bool(option) and (is_catch_all(option) or is_none_of_these(option))
 
 
 METHOD = Doubled

@@ -19,6 +19,10 @@ from chimap.translation import mark
 from chimap.variables import Key, Kind, Question, Status
 
 _FEWEST_EXPECTED = 8
+MOST_BOXES = 30
+"""The most that a map which nobody asked for has room to name."""
+_FEW_TICKS, _RARE_BOX = 5, 0.5
+"""Where nobody ticks more than a few, a box with half an average one's ticks takes an axis, and the rest are a heap."""
 
 
 class Ticks(Categorical):
@@ -41,8 +45,20 @@ class Ticks(Categorical):
             self.active = [self.active[0].only({key for key in self.active[0].keys if key.option not in alone})]
             self.notes.append(told(f"{listing(alone)}, which excludes the other boxes, counts as no tick."))
         super().learn(survey)
+        if self.recipe.optional and self.recipe.min_share is None:
+            self.rare = max(self.rare, self._least_share(survey))
         self.columns = side_by_side((_boxes(variables, survey) for variables in self.active), survey).columns
         self.note_off_topic(survey, self.active, "count as no tick")
+
+    def _least_share(self, survey: Survey) -> float:
+        """What a box needs to be among the commonest, and not to be rare beside them."""
+        ticks = self.answered(self.base(survey))
+        weights = survey.design.weights[ticks.index]
+        shares = np.sort(weights @ ticks.to_numpy() / weights.sum())[-MOST_BOXES:]
+        least = shares[0] if ticks.shape[1] > MOST_BOXES else 0
+        if shares[-1] >= self.rare and ticks.sum(axis=1).max() <= _FEW_TICKS:
+            least = max(least, _RARE_BOX * shares[shares >= self.rare].mean())
+        return float(np.floor(1000 * least) / 1000)
 
     def estimator(self, axes: int) -> ImposedMarginCA:
         return ImposedMarginCA(axes, min_share=self.rare)

@@ -13,18 +13,18 @@ from chimap.analysis.plan import groups
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, is_copy, same_people
 from chimap.analysis.plan.profile import Part, Profile, profiles
 from chimap.analysis.plan.titles import subject_of
-from chimap.analysis.plan.worth import LONG, Appraiser, has_coded_answers, names, of_grid, room_for
+from chimap.analysis.plan.worth import LONG, Appraiser, names, of_grid, room_for
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import find_variables
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import LONGEST_LABEL
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
-from chimap.survey.detect.naming import questionnaire_of
+from chimap.survey.detect.naming import is_coded, questionnaire_of
 from chimap.survey.detect.parts import SUBJECTS, demographic_subject
 from chimap.variables import Kind
 
-_MOST_STEPS, _FEWEST_BOXES, _MOST_BOXES = 7, 4, 60
+_MOST_STEPS, _FEWEST_BOXES = 7, 4
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
 _MOST_DEMOGRAPHICS, _MOST_PROFILING, _MOST_GROUPS = 5, 2, 20
 _MOST_OF_THEM, _NEARLY_ALL_OF_THEM, _SEVERAL_TICKS = 0.6, 0.8, 1.1
@@ -178,7 +178,7 @@ class Candidates:
     def tick_lists(self) -> list[Candidate]:
         found = []
         for profile in self.of_kind(Kind.MULTIPLE):
-            if _FEWEST_BOXES <= profile.common <= _MOST_BOXES and profile.shares.sum() > _SEVERAL_TICKS:
+            if profile.common >= _FEWEST_BOXES and profile.shares.sum() > _SEVERAL_TICKS:
                 reason = f"A multiple-response question with {profile.common} common answers"
                 reason += ", mapped among those asked." if profile.question.asked_if else "."
                 found.append(self._unless_untitled(self.candidate("imposed-margin", profile.parts, reason)))
@@ -278,6 +278,8 @@ class Candidates:
     def _demographics(self) -> list[tuple[int, Profile]]:
         """Each with the rank of its subject, those with a few categories first. One that is stated has its own."""
         found: list[tuple[int, Profile]] = []
+        # "Ethnic group: 2" is worth a point only where no group has a name.
+        has_named = any(p.is_demographic and p.kind is Kind.SINGLE and not is_coded(p.question) for p in self.usable)
         for profile in self.usable:
             is_relatives = words("roles.relative").search(plain(profile.question.wording))
             if (
@@ -288,7 +290,7 @@ class Candidates:
                 and profile.steps <= _MOST_GROUPS
             ):
                 subject = demographic_subject(profile.question, self.questionnaire)
-                if subject == "place" and has_coded_answers(profile.question):
+                if is_coded(profile.question) and (subject == "place" or (subject and has_named)):
                     continue
                 found.append((SUBJECTS.index(subject) if subject else -1 - len(found), profile))
         return sorted(
@@ -314,7 +316,9 @@ class Candidates:
             questions=tuple(dict.fromkeys(questions)),
             first_file=first_file,
         )
-        points = tuple(set(name.split()) for name in names(parts) if name)
+        # The same people or parties on another scale are other points.
+        scale = {" ".join(profile.question.valid_options) for profile in counts if profile.kind is Kind.SCALE}
+        points = tuple({*name.split(), *scale} for name in names(parts) if name)
         return Candidate(recipe, tie * self._appraiser.of_closed(parts), points)
 
 

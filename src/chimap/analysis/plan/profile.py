@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Booleans, Floats, Integers
+from chimap.analysis.kinds.imposed_margin import MOST_BOXES
 from chimap.analysis.variables import find_variables, translated_in
 from chimap.lexicon.shortening import Wording
 from chimap.survey import Question, Survey
@@ -232,14 +233,15 @@ class Part:
     @property
     def points(self) -> int:
         """How many things it puts on a map."""
-        return self.profile.common if self.profile.kind is Kind.MULTIPLE else len(self.keys)
+        return min(self.profile.common, MOST_BOXES) if self.profile.kind is Kind.MULTIPLE else len(self.keys)
 
     @cached_property
     def telling(self) -> int:
         """How many of them tell people apart: most had a view, and not nearly all the same one."""
         profile = self.profile
         if profile.kind is Kind.MULTIPLE:
-            return int(((profile.ticked >= _FEWEST_TICKING) & (profile.ticked <= 1 - _FEWEST_TICKING)).sum())
+            is_telling = (profile.ticked >= _FEWEST_TICKING) & (profile.ticked <= 1 - _FEWEST_TICKING)
+            return min(int(is_telling.sum()), MOST_BOXES)
         if profile.kind not in (Kind.SCALE, Kind.NUMBER):
             return self.points if profile.kind is Kind.RANKING else int(not profile.is_lopsided)
         scores = profile.whole.variable(profile.question).scores[self.key]

@@ -7,7 +7,7 @@ from statistics import median
 
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import Variables, find_variables
-from chimap.analysis.wording import quote, series
+from chimap.analysis.wording import part_names, quote, series
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import (
     GAP,
@@ -145,8 +145,10 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     """What several questions or items are about: their question, their stem, or a phrase that most have."""
     questions = [variables.question for variables in found]
     parsed = [_parsed(question, questionnaire) for question in questions]
-    parts = [(variables.question, key) for variables in found for key in _mapped(variables)]
-    labels = list(dict.fromkeys(q.title(key if key.item or len(found) == 1 else Key(q.name)) for q, key in parts))
+    parts = [
+        (v.question, key if key.item or len(found) == 1 else Key(key.variable)) for v in found for key in _mapped(v)
+    ]
+    labels = list(dict.fromkeys(part_names(parts)))
     leading = 0 if len(found) == 1 else _leading_grid(questions, parsed)
     if leading is not None and parsed[leading]:
         heading = heading_of(questionnaire, parsed[leading]) or questions[leading].label

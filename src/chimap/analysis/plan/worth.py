@@ -11,8 +11,8 @@ from chimap.analysis.plan.profile import Part, Profile
 from chimap.lexicon import is_catch_all, is_non_answer, plain
 from chimap.lexicon.shortening import Questionnaire, shared_stem
 from chimap.survey import Survey
-from chimap.survey.detect.naming import is_code
-from chimap.variables import Kind, Question, Role
+from chimap.survey.detect.naming import has_wording, is_code, is_coded
+from chimap.variables import Key, Kind, Question, Role
 
 LONG = 40
 """A questionnaire of more questions has sections, and more candidates than a report has room for."""
@@ -115,17 +115,16 @@ def of_grid(grid: Question) -> float:
 
 def names(parts: Sequence[Part]) -> list[str]:
     """What each point is called."""
-    return [
-        "" if has_coded_answers(part.profile.question) else _name(part.profile.question.short_name(key))
-        for part in parts
-        for key in part.keys
-    ]
+    return [_point_name(part.profile.question, key) for part in parts for key in part.keys]
 
 
-def has_coded_answers(question: Question) -> bool:
-    """Whether its points would be "Transport: 3". Two codes are at least one answer against another."""
-    options = question.valid_options
-    return question.kind is Kind.SINGLE and len(options) > 2 and all(map(str.isdecimal, options))
+def _point_name(question: Question, key: Key) -> str:
+    """Under a worded question, "EU" and "PSOE" are names."""
+    label = question.short_name(key)
+    if (key.item or key.option) and len(label) > 1 and label.isalpha() and has_wording(question):
+        return plain(label)
+    # "Transport: 3" says nothing, while two codes are at least one answer against another.
+    return "" if is_coded(question) and len(question.valid_options) > 2 else _name(label)
 
 
 def _name(label: str) -> str:

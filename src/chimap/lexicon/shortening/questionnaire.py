@@ -27,6 +27,9 @@ _SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST, _PERIOD = 0.03, 0.4, 0.08, 1.3, 
 _JOINS_WORDS, _FEWEST_JOINED = re.compile(r"[_.]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"), 5
 _BRACKETS = str.maketrans("（）", "()")
 _CAPITALS = re.compile(r"\b[A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,}(?: [A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,})*\b")
+_CUT_ASIDE = re.compile(r"(?<=\w) \([^\W\d][^()]*$")
+# A hyphen ends a stem, as in "Do you trust-Banks", if several different words follow it.
+_HYPHENED, _FEWEST_ITEMS = re.compile(r"([^-]*[^\W\d]{4})-([A-Z]\w+)"), 4
 # Piped text, routing and the interviewer's instructions; and the second of two statements to choose from.
 _PLACEHOLDER = re.compile(
     r"\$?\{[^{}]*\}|\s\[OR\]\s.*|\[(?i:insert|pipe|if|skip|qid|field|read|random|do not)[^\]]*\]*"
@@ -55,6 +58,8 @@ class Questionnaire:
         usual = (word for word in sorted(typed) if not word.isupper() and typed[word] >= typed[word.upper()] / 2)
         self._spellings = {word.upper(): word for word in usual}
         self._fragments = _fragments(texts)
+        hyphened = {found.groups() for found in map(_HYPHENED.match, texts) if found}
+        self._stems = {stem for stem, count in Counter(stem for stem, _ in hyphened).items() if count >= _FEWEST_ITEMS}
         self._cleaned: dict[Wording, str] = {}
 
     def cleaned(self, wording: Wording) -> str:
@@ -64,7 +69,10 @@ class Questionnaire:
         return self._cleaned[wording]
 
     def _clean(self, wording: Wording) -> str:
-        text = unnumbered(_spaced(wording.text[:_LONGEST_READ]), wording.code).translate(_BRACKETS)
+        text = _spaced(wording.text[:_LONGEST_READ])
+        if (found := _HYPHENED.match(text)) and found[1] in self._stems:
+            text = f"{found[1]}: {text[found.start(2) :]}"
+        text = _CUT_ASIDE.sub("", unnumbered(text, wording.code).translate(_BRACKETS))
         if len(text) > LONGEST_LABEL or "[" in text:
             rest, _, last = re.sub(r"^\(([^()]*)\)$|^\[([^][]*)]$", r"\1\2", text).rpartition(" ")
             text = (

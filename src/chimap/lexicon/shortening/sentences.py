@@ -14,10 +14,12 @@ _NUMBERING = re.compile(
     r"|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
     r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|(?:Q\.)?[A-Z]{1,2}\.?\d{1,3}[A-Za-z]{0,2}\.?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
     r"|[A-Z]\d{1,3}[A-Z]?\.(?=[a-z][^\W\d]{2})|\d\d?\.\d\d?\s(?=[A-Z¿](?:\S*\s){5})"
+    r"|\d\d?[a-z]? [-–] (?=[A-Z¿](?:\S*\s){3})|[A-Z]{1,4}_[A-Z]{0,2}\d{1,3}[A-Za-z]? (?=(?:\S+\s){3})"
     r"|[A-Z]\d{1,4}-(?=[A-Z¿][a-zà-ÿ])|(?:\d+\()?\d+\)?[.、](?=[\u2e80-\ud7af])"
 )
 # In a loop, what is asked about may stand in brackets before the number.
 _LOOPED = re.compile(r"^\(((?:[^()]|\([^()]*\))+)\) [A-Z]{1,2}\d{1,3}[A-Za-z]?(?:[._]\d+)*\. ")
+_RECODED = re.compile(r"^RECODE of \w+ \((.+?)\s*\)?$")  # as Stata labels what it recodes
 _FORMAT = "p|b|i|u|em|strong|span|div|font|a|li|ul|ol|h[1-6]|sup|sub|small|big|center|label"
 # A tag that formats has attributes or is closed. "Do you use <div>?" is text.
 _TAG = re.compile(
@@ -55,7 +57,7 @@ def brief(answers: Iterable[str]) -> dict[str, str]:
 
 def unnumbered(wording: str, code: str = "") -> str:
     """A question without its number in the questionnaire, or a first word that repeats its `code` in the file."""
-    text = _LOOPED.sub(r"\1 - ", tidy(wording))
+    text = _RECODED.sub(r"\1", _LOOPED.sub(r"\1 - ", tidy(wording)))
     first = re.match(r"[\[(]?([\w.-]+?)(?:[\])]?[.:)\]]-?\s*|\s+[-–]\s+|\s+)(?=[^\W\d]|[¿\[(])(?<!\w)", text)
     if first and (name := _bare(first[1])) and _is_in(name, _bare(code)) and " " not in code:
         is_coded = (

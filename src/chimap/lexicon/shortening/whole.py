@@ -61,8 +61,9 @@ def heading_of(questionnaire: Questionnaire, parsed: Sequence[Clause], *, with_i
         if has_room and _WORDED.search(clause.text) and (not sets_scene or said[place + 1] in kept):
             kept.append(clause)
     kept.sort(key=said.index)
+    is_cut = kept[-1].words[-1].part is Part.ARTICLE
     texts = ["¿" * (clause.asks and language == "es") + clause.text for clause in kept]
-    joints = [*map(_joint, kept, kept[1:]), "?" * kept[-1].asks]
+    joints = [*map(_joint, kept, kept[1:]), "?" * (kept[-1].asks and not is_cut)]
     text = "".join(map(str.__add__, texts, joints))
     return "¿" + capitalised(text[1:]) if text.startswith("¿") else capitalised(text)
 
@@ -127,7 +128,7 @@ def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str
     items = [" ".join(words[: len(words) - end]).strip(" []:,-–—|¿").removesuffix("?") for words in rests]
     items = [_LETTER.sub("", item) for item in items] if all(map(_LETTER.match, items)) else items
     items = [_FULL_STOP.sub("", item) for item in items]
-    if not (start or end) or not all(items) or len(set(items)) < len(items):
+    if not (start or end) or not all(items) or all(map(str.isdecimal, items)) or len(set(items)) < len(items):
         return Subject(heading, list(names))
     opening, ending = " ".join(alike[0][:start]), " ".join(rests[0][len(rests[0]) - end :])
     ending = "" if ending.startswith("(") else ending
@@ -147,7 +148,7 @@ def _is_stop(word: str) -> bool:
 
 
 def _bare(word: str) -> str:
-    return word.lower().strip(":,-–—")
+    return word.lower().replace(".", "").strip(":,-–—")
 
 
 def _shared(spelt: Sequence[Sequence[str]]) -> list[str]:

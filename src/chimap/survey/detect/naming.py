@@ -136,12 +136,16 @@ def is_code(text: str) -> bool:
     return bool(re.fullmatch(r"(?:\S*[\d_]\S*|[A-Z]{1,4})(?: \(?\d+\)?)?", text)) and text.isascii()
 
 
+def is_coded(question: Question) -> bool:
+    """Whether the answers to a single choice are bare codes."""
+    return question.kind is Kind.SINGLE and all(map(str.isdecimal, question.valid_options))
+
+
 def has_wording(question: Question) -> bool:
     """Whether the file says what a question asks, beyond a code for it or for its columns."""
     wording = question.wording
-    is_stem = (
-        len(question.columns) > 1 and wording.isalpha() and wording.islower() and question.name.startswith(wording)
-    )
+    is_name = wording.islower() or (wording.isupper() and not "".join(question.items).isupper())
+    is_stem = len(question.columns) > 1 and wording.isalpha() and is_name and question.name.startswith(wording)
     return not (is_code(wording) or is_stem or wording == _unnamed(question))
 
 
