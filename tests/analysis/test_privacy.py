@@ -86,7 +86,7 @@ def test_a_typed_non_answer_a_variant_and_an_extreme_stay_out_of_every_file(tmp_
 @pytest.mark.parametrize(
     ("values", "names"),
     [
-        ([*range(1931, 2001)] * 3, ["Under 1955", "1955 to 1979", "1980 or more"]),
+        ([*range(1931, 2001)] * 3, ["Before 1955", "1955 to 1979", "1980 or later"]),
         ([0] * 150 + [1] * 30 + [2] * 29 + [987654], ["0", "1 or more"]),
         ([10.5] * 100 + [20] * 110, ["10.5", "20"]),
         ([7] * 208 + [5, 987654], ["Any"]),
