@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 from chimap.survey import Filter, read_survey
@@ -98,3 +99,141 @@ def test_lone_redcap_boxes_are_no_ratings(rng):
     boxes = {f"consent_{n}___1": rng.integers(2, size=N) for n in (2, 3, 4)}
     survey = read_survey(pd.DataFrame({"record_id": range(N), "consent_1": rng.integers(3, size=N), **boxes}))
     assert [question.columns for question in survey.select()] == [(2,), (3,), (4,), (5,)]
+
+
+def test_a_wide_table_below_a_title_may_quote_its_separator(tmp_path):
+    rows = [f'Yes,"Red, dark",{n % 3},,Yes' for n in range(20)]
+    (path := tmp_path / "titled.csv").write_text("\n".join(["Export", 'Yes,"Hue, if any",Pets,,Cars', *rows]))
+    assert read_survey(path).respondents == 20
+
+
+@pytest.mark.parametrize("top", [("Fruit survey", "Which do you like?"), ("Fruit survey", "", "Which?"), ("Fruit",)])
+def test_a_title_above_one_column_is_no_respondent(save, top):
+    survey = read_survey(save((*top, ["Quince", *["Apple", "Pear"] * 10])))
+    assert (survey.respondents, survey[1].wording) == (21, top[-1])
+
+
+def test_r_writes_na_in_most_columns_and_leaves_typed_ones_empty(save):
+    closed = [(name, ["NA", *["red", "blue", "red"] * 13]) for name in ("hat", "coat", "shoe")]
+    survey = read_survey(save(*closed, ("remark", ["fine"] + [""] * 39)))
+    assert survey.percentages("hat").iloc[:, 0].round(1).to_dict() == {"red": 66.7, "blue": 33.3}
+
+
+@pytest.mark.parametrize(
+    ("cells", "ticked"),
+    [
+        (["Home"] * 11 + ["Nowhere"] * 14 + ["Home;Work"] * 2, 13),
+        (["Home"] * 16 + ["Work"] * 6 + ["Home;wherever I am"], 17),
+        (["Home"] * 11 + ["Home, Work", "Home, Work, School", "Club"], 13),
+    ],
+)
+def test_a_few_joined_cells_make_a_list(cells, ticked):
+    assert read_survey(pd.DataFrame({"Where?": cells})).ticks(1)["Where?", "Home"].sum() == ticked
+
+
+def test_a_comma_that_someone_typed_is_not_the_separator():
+    cells = ["Cost", "Time", "Cost, Time", "Time, Family", "Cost, Family"] * 9
+    cells += ["Cost,Time", "Luck", "Rain"]
+    question = read_survey(pd.DataFrame({"Why? Select all that apply": cells}))[1]
+    assert set(question.options) == {"Cost", "Time", "Family"}
+
+
+GIVEN = ("Ilo", "Maru", "Teva", "Oris", "Nuli", "Bako", "Sefa", "Ruvi", "Dano", "Kesi")
+FAMILY = ("Tambo", "Orvel", "Kiswa", "Lundo", "Pereq", "Zoltu")
+
+
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        ("Wie bent u?", "{given} van {family}"),
+        ("Kolom", "{upper} {given}"),
+        ("Kolom", "{family}, {given}"),
+        ("Kolom", "{given} J. {family}"),
+        ("Nom & Post-nom", "{lower}"),
+    ],
+)
+def test_names_that_only_some_gave_are_personal(header, form):
+    pairs = zip(GIVEN * 2, FAMILY * 4, strict=False)
+    names = [form.format(given=g, family=f, upper=f.upper(), lower=(g + f).lower()) for g, f in pairs]
+    survey = read_survey(pd.DataFrame({"Pet": ["Cat", "Dog"] * 20, header: names + [None] * 20}))
+    assert survey[2].role == "personal"
+
+
+def test_boxes_that_say_no_for_those_who_had_left():
+    stayed = np.arange(N) < 100
+    frame = pd.DataFrame({"Pet": ["Cat", "Dog"] * 60, "Hat": np.where(stayed, ["Red", "Red", "Blue"] * 40, None)})
+    for box, every in (("Saw", 2), ("Axe", 4), ("Awl", 5)):
+        frame[f"Which do you use? [{box}]"] = np.where(stayed & (np.arange(N) % every == 0), "Yes", "No")
+    frame = frame.assign(Coat=frame["Hat"], Shoe=frame["Hat"])
+    assert read_survey(frame).percentages(3).iloc[:, 0].tolist() == [50, 25, 20]
+
+
+def test_who_skips_the_neighbour_of_a_list_stays_in_its_base(rng):
+    place = np.arange(1000)
+    stayed, licence = place < 600, rng.choice(["MIT", "GPL", "Own"], 1000)
+    ticked = stayed & (rng.random(1000) < np.where(licence == "Own", 0.08, 0.4))
+    frame = pd.DataFrame({"Pet": ["Cat", "Dog"] * 500, "Licence": np.where(stayed, licence, None)})
+    frame["Which? [Saw]"] = np.where(ticked, "Saw", None)
+    frame["Which? [Axe]"] = np.where(ticked & (place % 2 == 0), "Axe", None)
+    frame["Hat"] = np.where(stayed & ((place % 6 > 0) | ticked & (place % 5 == 0)), ["Red", "Blue"] * 500, None)
+    survey = read_survey(frame)
+    assert survey.percentages(3).iloc[0, 0] == pytest.approx(100 * ticked.sum() / 600)
+
+
+def test_likert_rows_of_microsoft_forms_are_one_grid(rng):
+    frame = pd.DataFrame({"ID": range(N), "Start time": "1/2/24 10:00", "Completion time": "1/2/24 10:05"})
+    for title in ("The food", "Our rooms", "Parking", "How was it all?"):
+        frame[title] = rng.choice(STEPS, N)
+    assert [question.items for question in read_survey(frame).select()] == [("The food", "Our rooms", "Parking"), ()]
+
+
+def test_boxes_under_names_with_a_dot(rng):
+    boxes = ("too_far", "legal_status_home", "legal_status_work", "cost")
+    frame = pd.DataFrame({f"why_not.{box}": rng.random(N) < 0.4 for box in boxes})
+    assert read_survey(frame)[1].options == boxes
+
+
+def test_blank_boxes_beside_a_yes_and_no(rng):
+    asked = np.arange(N) < 60
+    frame = pd.DataFrame(
+        {f"TST.{box}": np.where(asked & (rng.random(N) < 0.4), "1", None) for box in ("AA", "BB", "CC")}
+    )
+    frame["TST.DD"] = ["Yes", "No"] * 60
+    assert read_survey(frame)[1].options == ("AA", "BB", "CC")
+
+
+def test_less_than_half_of_the_time_is_more_than_some():
+    steps = ("At no time", "Some of the time", "Less than half of the time", "More than half of the time")
+    steps += ("Most of the time", "All of the time")
+    assert read_survey(pd.DataFrame({"Calm": steps[::-1] * 5}))[1].valid_options == steps
+
+
+def test_labels_lose_the_name_of_their_question(tmp_path):
+    frame = pd.DataFrame({name: [1.0, 2.0, 3.0] * 10 for name in ("P1", "P2", "P3")})
+    labels = {name: {1: f"{name}-Ana", 2: f"{name}-Luz", 3: f"{name}-No sé"} for name in frame}
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels)
+    question = read_survey(tmp_path / "s.sav")[1]
+    assert (question.valid_options, question.non_answers) == (("Ana", "Luz"), ("No sé",))
+
+
+def test_surveymonkey_headers_under_the_names_of_rooms(save):
+    ratings = [(room, talk, [1, 2, 3, 4, 5] * 4) for room, talk in (("Hall", "Types"), ("", "Rust"), ("", "Proofs"))]
+    assert read_survey(save(("", "RespondentID", list(range(20))), *ratings)).respondents == 20
+
+
+@pytest.mark.parametrize(("stopped", "is_filtered"), [(2, False), (3, True)])
+def test_one_or_two_blanks_make_no_filter_of_a_rare_answer(stopped, is_filtered):
+    pets = ["Newt"] * stopped + ["Cat", "Dog", "Fish"] * 30
+    frame = pd.DataFrame(
+        {
+            "Pet": pets,
+            "Hat": [None] * stopped + ["Red", "Blue"] * 45,
+            "Bag": ["Big", "Small", "Big"] * 30 + ["Big"] * stopped,
+        }
+    )
+    assert bool(read_survey(frame)["Hat"].asked_if) == is_filtered
+
+
+def test_bands_in_thousands_and_millions():
+    bands = ("under 10K", "10 - 50K", "50 - 300k", "300K - 1M", "1M - 5M", "over 5M")
+    assert read_survey(pd.DataFrame({"Savings": bands[::-1] * 5}))[1].options == bands

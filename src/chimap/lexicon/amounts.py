@@ -20,7 +20,8 @@ _DAYS = {
 _COUNTS = {"most": 0.7, "one": 1, "two": 2, "few": 2.5, "three": 3, "several": 3.5, "four": 4, "five": 5}
 _COUNTS |= {"six": 6, "seven": 7, "ten": 10}
 _ALWAYS, _OCCASIONALLY, _SELDOM = 1e4, 1e-4, 5e-5
-_DIGITS = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d+(?:[.,]\d+)?)\s?(k\b)?", re.IGNORECASE)
+_DIGITS = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+(?!\d)|\d+(?:[.,]\d+)?)\s?([kK]\b|M\b)?")
+_UNITS = {None: 1, "k": 1e3, "K": 1e3, "M": 1e6}
 
 
 def _hits(section: str, values: dict[str, float], text: str) -> list[tuple[int, int, float]]:
@@ -40,8 +41,10 @@ def _period(text: str) -> float | None:
 def _amount(answer: str) -> float | None:
     """The first number in an answer, nudged by "under" or "over"."""
     text = plain(answer)
-    if digits := _DIGITS.search(answer):
-        number = float(re.sub(r"[,. ](?=\d{3})", "", digits[1]).replace(",", ".")) * (1000 if digits[2] else 1)
+    if found := list(_DIGITS.finditer(answer)):
+        first, last = (float(re.sub(r"[,. ](?=\d{3})", "", found[end][1]).replace(",", ".")) for end in (0, -1))
+        # In "10-20k", both are thousands.
+        number = first * _UNITS[found[0][2] or (found[-1][2] if first < last else None)]
     elif counts := _hits("counts", _COUNTS, text):
         number = counts[0][2]
     elif not (number := bool(_period(text))):

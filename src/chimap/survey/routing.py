@@ -37,7 +37,8 @@ class Routing:
     def __init__(self, questions: Sequence[Question], columns: Sequence[Column]) -> None:
         self._questions = {question.name: question for question in questions}
         self._columns = columns
-        self._closed = [question for question in questions if question.kind not in (Kind.TEXT, Kind.IGNORED)]
+        self._asked = [question for question in questions if question.kind is not Kind.IGNORED]
+        self._closed = [question for question in self._asked if question.kind is not Kind.TEXT]
         self._given: dict[str, Codes] = {}
         self._status: dict[str, Codes] = {}
         self._routed: dict[tuple[str, Filter | None], Mask] = {}
@@ -67,16 +68,23 @@ class Routing:
         return pd.concat([pd.get_dummies(chosen, prefix=item, prefix_sep=": ") for item, chosen in parts], axis=1)
 
     @cached_property
+    def _last_answered(self) -> Codes:
+        last = np.zeros(len(self._columns[0].cells.codes), dtype=np.int32)
+        for question in self._asked:
+            np.maximum(last, (self.given(question) > coding.NOTHING) * np.int32(min(question.columns)), out=last)
+        return last
+
+    @cached_property
+    def _common(self) -> list[int]:
+        """The first column of each question that most people answered."""
+        least = _MOST * np.count_nonzero(self._last_answered)
+        return sorted(min(q.columns) for q in self._asked if np.count_nonzero(self.given(q)) >= least)
+
+    @cached_property
     def _left_after(self) -> Codes:
         """The column after which each respondent left; past the last one for those who stayed."""
-        asked = [q for q in self._questions.values() if q.kind is not Kind.IGNORED]
-        last = np.zeros(len(self._columns[0].cells.codes), dtype=np.int32)
-        for question in asked:
-            np.maximum(last, (self.given(question) > coding.NOTHING) * np.int32(min(question.columns)), out=last)
-        starters = int(np.count_nonzero(last))
-        common = [min(q.columns) for q in asked if np.count_nonzero(self.given(q)) >= _MOST * starters]
-        missed = len(common) - np.searchsorted(sorted(common), last, side="right")
-        return np.where(missed >= _MISSED, last, len(self._columns))
+        missed = len(self._common) - np.searchsorted(self._common, self._last_answered, side="right")
+        return np.where(missed >= _MISSED, self._last_answered, len(self._columns))
 
     def present(self, question: Question) -> Mask:
         """Who had not dropped out before a question."""
@@ -112,6 +120,10 @@ class Routing:
             parts = coding.choices(question, self.columns(question))
             status[np.logical_and.reduce([part.isin(coded_blanks) | part.isna() for part in parts])] = Status.BLANK
         status[self._ticked_inapplicable(question)] = Status.NOT_ASKED
+        if _writes_no(question):
+            # Some platforms write "No" in every box for those who had left before an earlier question.
+            earlier = max((column for column in self._common if column < min(question.columns)), default=0)
+            status[(given == coding.NOTHING) & (self._left_after < earlier)] = Status.DROPPED_OUT
         if (blank := status == Status.BLANK.value).any():
             status[blank & ~self.present(question)] = Status.DROPPED_OUT
         status[self.routed_past(question)] = Status.NOT_ASKED
@@ -223,9 +235,10 @@ class Routing:
         if not may_be_silent and replied.sum() < (1 - MOST_SKIPPED) * asked.sum():
             return ~replied
         absent = np.zeros(len(status), dtype=bool)
-        for other in self._neighbours(question):
-            there = self._replied(other)
-            lacking = asked & ~there
+        replies = [(other, self._replied(other)) for other in self._neighbours(question)]
+        # The widest come first, so that those who left are no evidence against those who only skipped a neighbour.
+        for other, there in sorted(replies, key=lambda reply: -np.count_nonzero(reply[1])):
+            lacking = asked & ~there & ~absent
             expected = lacking.sum() * (replied & there).sum() / max((asked & there).sum(), 1)
             # What follows from having ticked something says nothing of those who ticked nothing.
             follows = may_be_silent and other.columns > question.columns and not (there & asked & ~replied).any()

@@ -73,7 +73,9 @@ def settle(sheet: Sheet) -> Sheet:
             for column, count in zip(columns, counts, strict=True)
         ]
         holders = np.count_nonzero(counts)
-        everywhere = sum(counts) > empty / 2 and (holders > 2 or (holders == 2 and any(among_numbers)))
+        # R writes NA for what is missing, and leaves a box empty in which nobody typed.
+        is_usual = sum(counts) > empty / 2 or 2 * holders > len(columns)
+        everywhere = is_usual and (holders > 2 or (holders == 2 and any(among_numbers)))
         for index, column in enumerate(columns):
             if everywhere or among_numbers[index] or (counts[index] and spelling.startswith(("#", "<", "\\", "_"))):
                 columns[index] = replace(column, blanks=column.blanks | {spelling})

@@ -1,17 +1,18 @@
 """Questions that fill several columns: each run of neighbours is put to the rules, and left apart if none fits."""
 
 import itertools
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from chimap.lexicon import fold, is_no
 from chimap.survey.detect.batteries import rated_items, steps_of
-from chimap.survey.detect.boxes import is_box, is_coded_yes_no, joined_beside_boxes, tick_boxes
+from chimap.survey.detect.boxes import is_box, is_coded_yes_no, joined_beside_boxes, real_answers, tick_boxes
 from chimap.survey.detect.lists import mentions, ranks_by_thing, small_numbers
 from chimap.survey.detect.rules import resolve
 from chimap.survey.detect.runs import KEYS, SURE_KEYS, Run, are_numbered, runs
-from chimap.survey.sheet import Column, Hint, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables import Kind, Question, Role
 
 _RULES = (joined_beside_boxes, tick_boxes, ranks_by_thing, mentions, rated_items)
@@ -36,7 +37,7 @@ def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
     ]
     blocks: list[Question] = []
     taken: set[int] = set()
-    for key in KEYS:
+    for key in (*KEYS, _likert_row(alone)) if sheet.platform is Platform.MICROSOFT_FORMS else KEYS:
         for candidates, read in ((closed, _closed_blocks), (typed, _open_boxes)):
             for columns in runs(candidates, key, taken):
                 blocks += read(Run(columns, readings, sheet, key in SURE_KEYS))
@@ -44,6 +45,20 @@ def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
     # Ranks show themselves, whatever their columns are called.
     found = (ranks_by_thing(Run(columns, readings, sheet, False)) for columns in runs(closed, small_numbers, taken))
     return blocks + [replace(r.question, wording=r.question.wording or "Ranking") for r in found if r]
+
+
+def _likert_row(alone: Sequence[Question]) -> Callable[[Column], str | None]:
+    """A key shared by statements on one scale. Microsoft Forms exports a grid's rows without their question."""
+    steps = {question.columns[0]: frozenset(map(fold, question.valid_options)) for question in alone}
+    scales = sorted((steps[q.columns[0]] for q in alone if q.kind is Kind.SCALE), key=len, reverse=True)
+
+    def key(column: Column) -> str | None:
+        held = steps[column.number]
+        return next(
+            (str(n) for n, scale in enumerate(scales) if held and held <= scale and "?" not in column.title), None
+        )
+
+    return key
 
 
 def _names_itself(column: Column) -> bool:
@@ -80,4 +95,6 @@ def _closed_blocks(run: Run) -> list[Question]:
 
 def _shape(column: Column, run: Run) -> Hashable:
     reading = run.readings[column.number]
-    return is_coded_yes_no(column) if is_box(column) else steps_of(column, reading) or reading.kind
+    if is_box(column):
+        return is_coded_yes_no(column), any(map(is_no, real_answers(column)))
+    return steps_of(column, reading) or reading.kind

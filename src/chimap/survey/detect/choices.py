@@ -93,7 +93,7 @@ def _order(answers: list[str], common: list[str], question: Question, profile: P
         return order
     if len(common) < len(answers) < 3 * MOST_STEPS:
         # A few answers typed beside a scale, whose own steps may be as rare.
-        graded = [a for a, place in zip(answers, places(answers), strict=True) if place is not None or a in common]
+        graded = [a for a, place in zip(steps, places(steps), strict=True) if place is not None or a in common]
         if len(graded) > 3 and (rest := order_words(graded)).is_scale:
             return rest
     # Who gave an answer shows its place only if more than a handful did.

@@ -1,5 +1,6 @@
 """What a file's codes mean that no one column shows, but the whole file does."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -13,19 +14,41 @@ FEWEST_LISTS = 3
 """A label is the file's own convention if so many different lists of options share it."""
 FEWEST_SKIPPERS = 20
 """Fewer people may all give one reply to several questions."""
+_PREFIX = re.compile(r"[A-Z][A-Z\d_]+-")
 
 
 def with_conventions(sheet: Sheet) -> Sheet:
     """The sheet, as its own habits of coding show that it is meant."""
     if not sheet.labelled:
         return sheet
-    sheet = _with_shared_non_answers(_without_blanks(without_letter_codes(sheet)))
+    sheet = _with_shared_non_answers(_without_blanks(without_letter_codes(_without_prefixes(sheet))))
     return with_later_mentions_labelled(_with_skips(sheet))
 
 
 def _lists(sheet: Sheet) -> list[Column]:
     """One column for each different set of labels."""
     return list({tuple(column.labels.items()): column for column in sheet.columns if column.labels}.values())
+
+
+def _prefix(column: Column) -> str:
+    """The code that most of a column's labels start with, as "P8-" in "P8-Approve"."""
+    starts = Counter(found[0] for label in column.labels.values() if (found := _PREFIX.match(label)))
+    return next((start for start, count in starts.items() if count > max(1, len(column.labels) / 2)), "")
+
+
+def _without_prefixes(sheet: Sheet) -> Sheet:
+    """Some makers put each question's name before its labels, which hides what they say."""
+    if len({*map(_prefix, _lists(sheet))} - {""}) < FEWEST_LISTS:
+        return sheet
+
+    def bare(column: Column, prefix: str) -> Column:
+        def cut(label: str) -> str:
+            return label.removeprefix(prefix).strip() or label
+
+        labels = {code: cut(label) for code, label in column.labels.items()}
+        return replace(column, labels=labels, missing=frozenset(map(cut, column.missing)))
+
+    return sheet.changing(bare(column, prefix) for column in sheet.columns if (prefix := _prefix(column)))
 
 
 def _without_blanks(sheet: Sheet) -> Sheet:

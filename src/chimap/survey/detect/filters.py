@@ -28,6 +28,8 @@ STOPPED = 0.25
 EVIDENCE_NEAR = 8
 EVIDENCE_FAR = 24
 NEAR = 2
+# Among more answers than this, one that fewer people gave may happen to be that of the few who skipped a question.
+FEWEST_STOPPED = 3
 MOST_LEVELS = 40
 # The most answers that a distant filter may pick out, if many pass it without replying.
 MOST_LOOSE_PICKS = 3
@@ -191,6 +193,8 @@ class _Finder:
                 n_out, a_out = n_out - n[span][absent].sum(), a_out - a[span][absent].sum()
             if not a_in or not n_out or strays > allowed or a_out / n_out > STOPPED * a_in / n_in:
                 continue
+            if n_out < FEWEST_STOPPED and len(source.levels) > FEWEST_STOPPED and leak == LEAK:
+                continue
             levels = tuple(level for level, passes in zip(source.levels, passing, strict=True) if passes)
             if source.blanks[passing].any() and set(levels).isdisjoint(source.question.valid_options):
                 continue  # the other half of a split ballot: no answer leads here
@@ -204,7 +208,9 @@ class _Finder:
             if not near and n_out - a_out < (LEAK if leak else 1 / 2) * (n[span.stop] - a[span.stop]):
                 continue
             # A distant answer that lets some through, and leaves blanks unexplained, only goes with the real filter.
-            if not near and a_out > FAR_LEAK * total + 1 and n_in - a_in > LEAK * n_in and leak == LEAK:
+            # So does a near one before a list, whose base it would cut: there, to tick nothing is a reply.
+            is_loose = not near or (question.kind is Kind.MULTIPLE and 2 * a_in < n_in)
+            if is_loose and a_out > FAR_LEAK * total + 1 and n_in - a_in > LEAK * n_in and leak == LEAK:
                 continue
             # Picking several levels out of many can fit by chance; each further pick must earn its place.
             picks = min(len(levels), int(np.count_nonzero(n[span])) - len(levels))

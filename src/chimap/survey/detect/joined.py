@@ -107,11 +107,28 @@ def find_joined(tally: Mapping[str, int], write_ins: bool, expected: bool, space
         separators += [" "] if codes or spaced or (expected and not write_ins) else []
     for separator in separators:
         holding = sum(count for cell, count in tally.items() if separator in cell)
-        if holding >= max(2 - expected, OFFERED_SHARE / 2 * sum(tally.values())):
+        is_expected = expected or (holding > 0 and _extends_options(tally, separator))
+        if holding >= max(2 - is_expected, OFFERED_SHARE / 2 * sum(tally.values())):
             rows = _rejoined([(_pieces(cell, separator), count) for cell, count in tally.items()], separator)
-            if found := _judge(rows, separator, write_ins, expected):
+            found = _judge(rows, separator, write_ins, is_expected)
+            if found and (separator == ", " or not _are_lists(found.options)):
                 return found
     return None
+
+
+def _are_lists(options: tuple[str, ...]) -> bool:
+    """Whether some option only joins others by ", ". Then the separator that was tried is one that somebody typed."""
+    return any(", " in option and set(split(option, ", ")) <= set(options) for option in options)
+
+
+def _extends_options(tally: Mapping[str, int], separator: str) -> bool:
+    """Whether a few added more to a common answer, as a platform joins options and nobody types: "Home;Work"."""
+    parts = [(cell.partition(separator), count) for cell, count in tally.items() if separator in cell]
+    added = [(rest, count) for (first, _, rest), count in parts if rest and tally.get(first, 0) > count]
+    if separator == ";":
+        return bool(added) and not any("; " in cell for cell in tally)
+    lone = sum(count == 1 and rest[0].isupper() for rest, count in added)
+    return separator == ", " and lone > max(1, len(parts) / 2, EXCEPTIONS * sum(tally.values()))
 
 
 def _pieces(cell: str, separator: str) -> list[str]:
@@ -189,7 +206,10 @@ def _judge(rows: Rows, separator: str, write_ins: bool, expected: bool) -> Joine
     repeated = sum(mentions[piece] for piece in mentions if mentions[piece] > 1) / max(mentions.total(), 1)
     all_recur = repeated > 1 - EXCEPTIONS
     typed = 1 - (repeated if separator != ", " and all_recur else min(covered, repeated))
-    if typed > (1 / 2 if expected else MOST_TYPED) or len(offered) < 2 or not combined:
+    is_extended = (
+        expected and typed <= MOST_TYPED and any(len(pieces) > 1 and pieces[0] in offered for pieces, _ in rows)
+    )
+    if typed > (1 / 2 if expected else MOST_TYPED) or len(offered) < 2 or not (combined or is_extended):
         return None
     precedes = Counter(pair for pieces in combined for pair in itertools.combinations(pieces, 2))
     contrary = sum(min(count, precedes[right, left]) for (left, right), count in precedes.items()) / 2

@@ -38,7 +38,7 @@ FEWEST_MINUTES = 16
 _NO_TIME = (9997, 9998, 9999, 999999)
 _CLOCK = re.compile(r"\d\d?[:h][0-5]\d(?: ?[AaPp]\.?[Mm]\.?)?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-_FULL_NAME = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+){1,3}")
+_FULL_NAME = re.compile(r"(?:[^\W\d]+, )?[^\W\d]+(?:(?:\.? +|[.'’-])[^\W\d]+){0,5}\.?")
 _DAY = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
     r"|\d\d?[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9} \d\d?,? \d{4})"
@@ -214,7 +214,10 @@ def _are_times(numbers: Floats) -> bool:
 
 
 def _contact(column: Column) -> Proposal | None:
-    if column.labels or not _is_varied(column) or not cues.says(words("roles.contact"), column):
+    if column.labels or not _is_varied(column):
+        return None
+    is_named = any(role_by_name(part) is Role.PERSONAL for part in re.split("[&/(,:]", unnumbered(column.title)))
+    if not (is_named or cues.says(words("roles.contact"), column)):
         return None
     terse = sum(len(value.split()) <= NAME_WORDS for value in column.tally) > MOST_CELLS * len(column.tally)
     return _propose(Role.PERSONAL, "contact details") if terse and np.isnan(column.numbers).any() else None
@@ -235,12 +238,15 @@ def _long_numbers(column: Column) -> Proposal | None:
 
 
 def _full_names(column: Column) -> Proposal | None:
-    """Under a heading in any language: for nearly everyone, two or three capitalised words of their own."""
-    is_unique = len(column.tally) >= max(FEWEST_IDENTIFIERS, MOST_CELLS * len(column.filled))
-    if not is_unique or column.labels or "?" in column.title or cues.says(cues.OPEN, column):
+    """Whatever the heading: from most who replied, a few capitalised words of their own."""
+    if column.labels or len(column.tally) < max(FEWEST_IDENTIFIERS, VARIED * column.tally.total()):
         return None
-    names = sum(bool(_FULL_NAME.fullmatch(value)) and value.istitle() for value in column.tally)
-    return _propose(Role.PERSONAL, "people's names") if names > MOST_CELLS * len(column.tally) else None
+    commonest = _commonest(column)
+    names = [value.split() for value in commonest if _FULL_NAME.fullmatch(value) and " " in value]
+    # Some type no capitals, and "de" or "van" has none.
+    capitalised = sum(name[0][0].isupper() and name[-1][0].isupper() for name in names)
+    are_names = len(names) > MOST_CELLS * len(commonest) and capitalised > VARIED * len(names)
+    return _propose(Role.PERSONAL, "people's names") if are_names else None
 
 
 def _design(column: Column) -> Proposal | None:

@@ -111,6 +111,8 @@ def _bracketed(column: Column) -> str | None:
 def name_stem(name: str) -> str | None:
     """ "q5" for "q5_1", "q5a" and "q5r1"; but "Q1" and "v_2" are whole names. A wave's suffix is passed over."""
     name = re.sub(r"(?i)(?<=.{3})_w\d+$|_part(?=_\d)", "", name)
+    if boxed := re.fullmatch(r"(\w+_\w+)[./][^\W\d]\w*", name):
+        return boxed[1]  # both parts of "why_not.too_far" hold underscores
     found = re.match(r"([^_]+(?=_)|\w+(?=\.[^\W\d]))[._]", name) if " " in name else _SUFFIX.fullmatch(name)
     if not found or re.fullmatch(r"(?i)[a-z]{1,2}|qid|var|col|column|question|frage", found[1]):
         return None

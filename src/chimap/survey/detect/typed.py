@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from chimap.lexicon import is_no, is_not_asked, is_nothing
+from chimap.lexicon import is_no, is_not_asked, is_nothing, is_yes
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MANY_ANSWERS, Profile, offered
 from chimap.survey.detect.rules import Proposal, Strength
@@ -54,7 +54,9 @@ def _text(profile: Profile, reason: str, strength: Strength) -> Proposal:
 
 
 def _is_varied(profile: Profile) -> bool:
-    empty = {word for word in profile.stock_words if is_no(word) or is_nothing(word) or not re.search(r"\w", word)}
+    empty = {a for a in profile.stock_words if is_no(a) or is_nothing(a) or not re.search(r"\w", a)}
+    if len(profile.valid) <= 2:
+        empty.update(filter(is_yes, profile.valid))
     said = Counter({answer: count for answer, count in profile.valid.items() if answer not in empty})
     size, lone, is_open = said.total(), list(said.values()).count(1), profile.first.kind is Hint.OPEN
     # Many people give the same word or two to "What is the main problem?".

@@ -119,8 +119,8 @@ def _is_titled(head: str, mark: str, widths: list[int]) -> bool:
     rows = [[cell.strip() for cell in line.split(mark)] for line in dict.fromkeys(head.splitlines())]
     header = next(row for row in rows if len(row) > 1)
     others = {cell for row in rows if row is not header for cell in row if cell}
-    # One of them may be a write-in. In a table, the rows below the header are as wide as it is.
-    is_ragged = 5 * sum(width != len(header) for width in widths[rows.index(header) :]) > len(widths)
+    # One of them may be a write-in. In a table, nearly all rows below the title are as wide as each other.
+    is_ragged = 5 * (len(widths[rows.index(header) :]) - _regular(widths)) > len(widths)
     is_answer = others.issuperset(header[:-1]) or (is_ragged and not others.isdisjoint(header))
     return 3 * _regular(widths) >= len(widths) and not is_answer
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -30,7 +31,16 @@ def _rows_and_titles(grid: Sheet) -> tuple[Codes, int]:
     before_gap = np.diff(rows[: _TITLE_ROWS + 1], append=rows[-1] + 1)[: len(top)] > 1
     before_gap &= before_gap.mean() < 0.8 or len(top) < 5  # unless the whole file is double-spaced
     titles = (top < top.max()) & ((top == 1) | (top <= 2) & (top.max() >= 8) | before_gap & (2 * top <= top.max()))
-    return rows, int(np.argmin(titles))
+    return rows, int(np.argmin(titles)) if top.max() > 1 else _titles_of_one_column(grid, rows)
+
+
+def _titles_of_one_column(grid: Sheet, rows: Codes) -> int:
+    """No width sets them apart. But above options that recur, a lone question is the header."""
+    cells = max((column.cells for column in grid.columns), key=lambda cells: len(cells.distinct))
+    if 2 * len(cells.distinct) > len(rows):
+        return 0
+    lone = takewhile(lambda row: cells.counts[cells.codes[row]] == 1, rows[:_TITLE_ROWS])
+    return next((place for place, row in enumerate(lone) if "?" in cells.text(row)), 0)
 
 
 def header_rows(grid: Sheet, skipped: int) -> Codes:

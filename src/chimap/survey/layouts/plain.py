@@ -44,7 +44,7 @@ def has_wording_row(sheet: Sheet) -> bool:
             alone = counts[column.cells.codes[0]] == 1
             worded = np.isnan(column.numbers[column.cells.codes[0]])
             votes.append(alone and worded and (leading_number(cell) is None or len(cell) > 12))
-    return sum(votes) >= max(3, 0.85 * len(votes))
+    return bool(sum(votes) >= max(3, 0.85 * len(votes)))
 
 
 def has_sections(sheet: Sheet) -> bool:
