@@ -279,6 +279,8 @@ def test_a_finding_on_a_subgroup_or_behind_a_filter_says_so(quick, passengers, d
     assert "“Yes” to “Ate on board”" in slide.footer
     report = quick(passengers, method="mca", questions=["Purpose", "Age"], among={"Class": "Seat"})
     assert all(slide.footer.count("“Seat”") for slide in chosen(compose(report))[1:])
+    (summary,) = chosen(document := compose(report), "summary")
+    assert all("“Seat”" in fact.texts[-1] for fact, f in zip(summary.body, document.findings, strict=True) if f.section)
 
 
 def _untitled(path):

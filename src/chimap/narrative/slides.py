@@ -65,7 +65,9 @@ def cover(document: Document) -> Slide:
 def summary(document: Document) -> Slide:
     findings = document.findings
     biases = dict.fromkeys(bias.heading + "." for finding in findings for bias in _biases(document, finding.section))
-    said = [Fact(finding.heading, [finding.text]) for finding in findings]
+    said = [
+        Fact(finding.heading, [*filter(None, [finding.text, document.subgroup_of(finding)])]) for finding in findings
+    ]
     return Slide(tr("Main findings"), "", said, document.footnote, list(biases), notes=document.warnings)
 
 
