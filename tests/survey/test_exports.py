@@ -237,3 +237,31 @@ def test_one_or_two_blanks_make_no_filter_of_a_rare_answer(stopped, is_filtered)
 def test_bands_in_thousands_and_millions():
     bands = ("under 10K", "10 - 50K", "50 - 300k", "300K - 1M", "1M - 5M", "over 5M")
     assert read_survey(pd.DataFrame({"Savings": bands[::-1] * 5}))[1].options == bands
+
+
+def test_a_first_header_row_that_names_only_the_lists(save):
+    boxes = [("", box, [box, None, None, box, box][shift:] * 10) for shift, box in enumerate(("Mac", "Linux", "BSD"))]
+    boxes = [("Which systems?" if box == "Mac" else "", box, cells[:30]) for _, box, cells in boxes]
+    singles = [("", f"How often do you use {tool}?", ["Often", "Rarely"] * 15) for tool in ("C", "R", "Go")]
+    survey = read_survey(save(("", "#", [f"r{n}x" for n in range(30)]), *boxes, *singles))
+    assert (survey.respondents, survey[2].options) == (30, ("Mac", "Linux", "BSD"))
+    assert survey[5].wording == "How often do you use C?"
+
+
+def test_boxes_whose_headers_end_with_their_option(rng):
+    boxes = {"Arts & crafts": "Arts &amp; crafts&nbsp;", "Law": "Law&nbsp;", "Other": "Other (please specify):"}
+    cells = {
+        f"3) Please choose your field. {end}": np.where(rng.random(N) < 0.5, box, None) for box, end in boxes.items()
+    }
+    assert read_survey(pd.DataFrame(cells))[1].options == tuple(boxes)
+
+
+def test_two_remarks_are_not_the_ends_of_a_scale():
+    cells = [*"1234544455" * 3, "nothing", "Incredible, it finds very interesting tasks"]
+    assert read_survey(pd.DataFrame({"How much did it help?": cells})).scores(1).mean().item() == pytest.approx(3.7)
+
+
+def test_remarks_beside_a_yes_and_a_no_are_not_steps():
+    remarks = ["Sometimes", "Usually an analyst leads the team", "What do you mean? Someone runs it day to day"]
+    question = read_survey(pd.DataFrame({"Is there a manager?": ["Yes", "No"] * 9 + remarks}))[1]
+    assert question.valid_options == ("No", "Sometimes", "Yes")

@@ -1,5 +1,6 @@
 """How a file spells blanks and numbers."""
 
+import html
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,6 +35,12 @@ def points_mark_thousands(columns: Sequence[Column]) -> bool:
     )
 
 
+def _unescaped(column: Column) -> Column:
+    """Some platforms leave "&nbsp;" and "&amp;" in the wording."""
+    wording = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), column.title)
+    return column if wording == column.title else replace(column, wording=wording.strip())
+
+
 def _with_commas(column: Column, separator: str) -> Column:
     """Whether "1,5" and "1.234" are written with a decimal comma."""
     if column.kind is Kind.MULTIPLE:
@@ -62,7 +69,7 @@ def settle(sheet: Sheet) -> Sheet:
 
     "NA" can be a real answer. It is a blank only among numbers, or where the file writes it in place of empty cells.
     """
-    columns = [_with_commas(column, sheet.settings.get("separator", "")) for column in sheet.columns]
+    columns = [_with_commas(_unescaped(column), sheet.settings.get("separator", "")) for column in sheet.columns]
     empty = sum(np.count_nonzero(column.cells.codes < 0) for column in columns)
     for spelling in _BLANKS + _ERRORS:
         counts = [_count(column, spelling) for column in columns]

@@ -107,7 +107,7 @@ def _order(answers: list[str], common: list[str], question: Question, profile: P
 
 def _is_remark(answer: str, common: list[str], profile: Profile) -> bool:
     """Whether a handful said more than a grade, as in "Agree since my divorce". "Once a month" is a step."""
-    if profile.valid[answer] >= FEWEST_NAMED or not 2 < len(common) <= len(profile.valid) <= 3 * MOST_STEPS:
+    if profile.valid[answer] >= FEWEST_NAMED or not 1 < len(common) <= len(profile.valid) <= 3 * MOST_STEPS:
         return False
     text = plain(answer)
     is_measured = any(map(str.isdigit, text)) or any(words(f"periods.{unit}").search(text) for unit in _PERIODS)
@@ -115,7 +115,7 @@ def _is_remark(answer: str, common: list[str], profile: Profile) -> bool:
     # Short words have no stems, and a name may be one.
     short = {word for word in ungraded(text).split() if not stems(word)}.difference(steps.split())
     has_own = subject(text) - stems(steps) or not all(map(_is_function_word, short))
-    return len(text.split()) > 2 and not is_measured and bool(has_own)
+    return len(text.split()) > 2 and ("?" in answer or not is_measured) and bool(has_own)
 
 
 def _is_function_word(word: str) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from chimap.lexicon import amounts, fold, is_missing_code, is_off_scale, non_answers_among, places, spelled_number
-from chimap.lexicon.steps import BARE
+from chimap.lexicon.steps import BARE, is_statement
 from chimap.survey.detect import cues
 from chimap.survey.sheet import Column, Sheet
 from chimap.variables.question import Kind, Question
@@ -136,7 +136,8 @@ class Profile:
         typed = [self.valid[word] for word in self.words if not is_off_scale(word)]
         if not typed:
             return len(self.numbers) > 2
-        if len(typed) < 3 and self._is_whole_range() and self._words_are_ungraded():
+        are_remarks = max(typed) == 1 and any(map(is_statement, self.words))
+        if len(typed) < 3 and self._is_whole_range() and (are_remarks or self._words_are_ungraded()):
             return True
         size = self.valid.total()
         if sum(typed) > MOST_TYPED * size or max(typed) > max(3, OFFERED_SHARE * size):

@@ -152,13 +152,15 @@ def _closing(column: Column) -> str | None:
 
 
 def _self_named(column: Column) -> str | None:
-    """A box whose cells repeat its header, or say "checked", needs no shared name."""
+    """A box whose cells repeat its header or the end of it, or say "checked", needs no shared name."""
     answers = [answer for answer in (*column.tally, *column.labels.values()) if not is_non_answer(answer)]
     answers = [answer for answer in answers if answer not in column.non_answers and not is_missing_code(answer)]
     if answers and all(_TICK.fullmatch(plain(answer)) for answer in answers):
         return f"ticks of {column.filled.sum()}"
-    repeats = len(column.tally) == 1 and fold(answers[0] if answers else "") == fold(column.title)
-    return "repeats" if repeats and not (is_yes(column.title) or is_no(column.title)) else None
+    if len(column.tally) != 1 or not answers or is_yes(answers[0]) or is_no(answers[0]):
+        return None
+    stem, named, rest = fold(column.title).rpartition(fold(answers[0]) or answers[0])
+    return f"repeats {stem}" if named and (is_wording(stem) or not (stem or rest)) else None
 
 
 # With these, the file or its platform marks the columns as parts of one question.

@@ -40,7 +40,12 @@ def has_wording_row(sheet: Sheet) -> bool:
     votes = []
     for column, cell in zip(sheet.columns, sheet.row(0), strict=True):
         counts = column.cells.counts
-        if cell and (1 < len(counts) <= max(2, counts.sum() / 3) or np.isnan(column.numbers).sum() <= 1):
+        # A tick box's cells repeat its name, so it shows nothing.
+        if (
+            cell
+            and len(counts) > 1
+            and (len(counts) <= max(2, counts.sum() / 3) or np.isnan(column.numbers).sum() <= 1)
+        ):
             alone = counts[column.cells.codes[0]] == 1
             worded = np.isnan(column.numbers[column.cells.codes[0]])
             votes.append(alone and worded and (leading_number(cell) is None or len(cell) > 12))

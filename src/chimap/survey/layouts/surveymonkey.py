@@ -81,6 +81,10 @@ def _questions(sheet: Sheet, items: list[str]) -> list[list[Column]]:
     questions: list[list[Column]] = [[]]
     for column, item in zip(sheet.columns, items, strict=True):
         last = questions[-1]
+        if "?" in item and _UNNAMED.fullmatch(column.header) and not (last and "?" in last[0].item):
+            # Where the first row heads only lists and grids, the second holds the other questions.
+            questions += [[replace(column, wording=item)], []]
+            continue
         repeats = last and last[-1].header == column.header and all(item != other.item for other in last)
         if not (_UNNAMED.fullmatch(column.header) or repeats):
             questions.append(last := [])
