@@ -5,6 +5,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from chimap.errors import ChimapError
 from chimap.survey import Filter, read_survey
 
 N = 120
@@ -150,6 +151,7 @@ FAMILY = ("Tambo", "Orvel", "Kiswa", "Lundo", "Pereq", "Zoltu")
         ("Kolom", "{family}, {given}"),
         ("Kolom", "{given} J. {family}"),
         ("Nom & Post-nom", "{lower}"),
+        ("Qui êtes-vous ?", "{given}{family}"),
     ],
 )
 def test_names_that_only_some_gave_are_personal(header, form):
@@ -264,4 +266,14 @@ def test_two_remarks_are_not_the_ends_of_a_scale():
 def test_remarks_beside_a_yes_and_a_no_are_not_steps():
     remarks = ["Sometimes", "Usually an analyst leads the team", "What do you mean? Someone runs it day to day"]
     question = read_survey(pd.DataFrame({"Is there a manager?": ["Yes", "No"] * 9 + remarks}))[1]
-    assert question.valid_options == ("No", "Sometimes", "Yes")
+    assert (question.kind, question.options[:2]) == ("single", ("Yes", "No"))
+
+
+def test_a_file_without_its_header_is_refused(save):
+    with pytest.raises(ChimapError, match="first row holds a respondent"):
+        read_survey(save(([f"1/5/2015 16:07:{n}" for n in range(10, 30)],), (["Yes", "No"] * 10,)))
+
+
+def test_an_option_of_a_list_typed_without_its_accent():
+    cells = ["Oración, Valores", "Valores", "Oracion", "Familia", "Valores, Familia", "Oración"] * 5
+    assert sorted(read_survey(pd.DataFrame({"P5": cells})).ticks(1).sum()) == [10, 15, 15]

@@ -126,7 +126,9 @@ def test_names_are_personal_under_a_heading_in_any_language(header):
 
 
 def test_titles_that_answer_a_question_are_not_peoples_names():
-    assert role("Which film did you last see?", [*people(45), *(name.replace(" ", "") for name in people(15))]) is None
+    assert (
+        role("Which film did you last see?", [*people(45), *[name.replace(" ", "") for name in people(15)] * 2]) is None
+    )
 
 
 @pytest.mark.parametrize(("share", "expected"), [(0.4, "personal"), (0.2, None)])

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from chimap.lexicon import fold, places, plain, unaccented
+from chimap.lexicon import fold, is_no, is_yes, places, plain, unaccented
 from chimap.lexicon.steps import stems, subject, ungraded
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
@@ -31,7 +31,7 @@ class _Options(NamedTuple):
 
 def read_choices(profile: Profile) -> Question:
     """A scale if the words are graded, and else a choice among them."""
-    variants = _variants(profile.valid)
+    variants = spelling_variants(profile.valid)
     valid: Counter[str] = Counter()
     for answer, count in profile.valid.items():
         valid[variants.get(answer, answer)] += count
@@ -83,6 +83,8 @@ def _are_write_ins(rare: list[int], profile: Profile) -> bool:
 
 
 def _order(answers: list[str], common: list[str], question: Question, profile: Profile) -> Order:
+    if len(answers) > 3 and len(common) == 2 and any(map(is_yes, common)) and any(map(is_no, common)):
+        return Order((*order_words(common).options, *answers[2:]))  # what a few typed beside them is no step
     steps = [answer for answer in answers if answer in common or not _is_remark(answer, common, profile)]
     if len(steps) < len(answers) and (rest := order_words(steps, profile.is_grid)).is_scale:
         return rest
@@ -107,7 +109,7 @@ def _order(answers: list[str], common: list[str], question: Question, profile: P
 
 def _is_remark(answer: str, common: list[str], profile: Profile) -> bool:
     """Whether a handful said more than a grade, as in "Agree since my divorce". "Once a month" is a step."""
-    if profile.valid[answer] >= FEWEST_NAMED or not 1 < len(common) <= len(profile.valid) <= 3 * MOST_STEPS:
+    if profile.valid[answer] >= FEWEST_NAMED or not 2 < len(common) <= len(profile.valid) <= 3 * MOST_STEPS:
         return False
     text = plain(answer)
     is_measured = any(map(str.isdigit, text)) or any(words(f"periods.{unit}").search(text) for unit in _PERIODS)
@@ -115,14 +117,14 @@ def _is_remark(answer: str, common: list[str], profile: Profile) -> bool:
     # Short words have no stems, and a name may be one.
     short = {word for word in ungraded(text).split() if not stems(word)}.difference(steps.split())
     has_own = subject(text) - stems(steps) or not all(map(_is_function_word, short))
-    return len(text.split()) > 2 and ("?" in answer or not is_measured) and bool(has_own)
+    return len(text.split()) > 2 and not is_measured and bool(has_own)
 
 
 def _is_function_word(word: str) -> bool:
     return any(words(f"wording.{kind}").fullmatch(word) for kind in ("article", "of", "link", "joins", "negation"))
 
 
-def _variants(valid: Counter[str]) -> dict[str, str]:
+def spelling_variants(valid: Counter[str]) -> dict[str, str]:
     """Answers that are surely another one, typed without its accents or as its initial."""
     folded = {fold(answer): answer for answer in valid}
     commonest: dict[str, str] = {}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from chimap.lexicon import fold, is_non_answer
 from chimap.survey.coding import split
 from chimap.survey.detect import cues
+from chimap.survey.detect.choices import spelling_variants
 from chimap.survey.detect.profile import MOST_TYPED, OFFERED_SHARE, Profile
 from chimap.survey.detect.rules import Proposal, Strength
 from chimap.survey.sheet import Hint, Platform
@@ -68,10 +69,12 @@ def labelled_combinations(profile: Profile) -> Proposal | None:
 
 
 def _as_list(profile: Profile, joined: Joined) -> Proposal:
+    variants = spelling_variants(Counter({option: 2 - option.isascii() for option in joined.options}))
     question = replace(
         profile.base,
         kind=Kind.RANKING if joined.is_ranking else Kind.MULTIPLE,
-        options=joined.options,
+        options=tuple(option for option in joined.options if option not in variants),
+        recode=tuple(variants.items()),
         non_answers=tuple(name for name in joined.options if is_non_answer(name) or name in profile.first.non_answers),
         separator=joined.separator,
         write_ins=joined.write_ins,

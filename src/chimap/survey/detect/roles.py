@@ -242,7 +242,9 @@ def _full_names(column: Column) -> Proposal | None:
     if column.labels or len(column.tally) < max(FEWEST_IDENTIFIERS, VARIED * column.tally.total()):
         return None
     commonest = _commonest(column)
-    names = [value.split() for value in commonest if _FULL_NAME.fullmatch(value) and " " in value]
+    # Answers of one word recur more than first names do.
+    is_unique = len(column.tally) >= NEARLY_ALL * column.tally.total()
+    names = [value.split() for value in commonest if _FULL_NAME.fullmatch(value) and (is_unique or " " in value)]
     # Some type no capitals, and "de" or "van" has none.
     capitalised = sum(name[0][0].isupper() and name[-1][0].isupper() for name in names)
     are_names = len(names) > MOST_CELLS * len(commonest) and capitalised > VARIED * len(names)

@@ -1,5 +1,6 @@
 """Finding the table in a sheet as people save it: under a title, among empty rows, above a footnote."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -12,6 +13,7 @@ from chimap.survey.origin import Row
 from chimap.survey.sheet import Cells, Codes, Sheet
 
 _TITLE_ROWS = 30
+_TIMESTAMP = re.compile(r"[\d/.-]{8,10}[ T]\d\d?:\d\d:\d\d.{0,12}")
 
 
 def _filled_per_row(sheet: Sheet) -> Codes:
@@ -70,6 +72,8 @@ def under_header(grid: Sheet) -> Sheet:
     """Name the columns from the header row, and keep only the respondents' rows."""
     rows, start = _rows_and_titles(grid)
     headers = grid.row(rows[start])
+    if _TIMESTAMP.fullmatch(headers[0]):
+        raise ChimapError("Its first row holds a respondent's answers. Add a row that names the questions.")
     notes = [f"Set aside {start} row(s) above the header."] if start else []
     body = respondent_rows(grid, headers, start + 1)
     if not len(body):
