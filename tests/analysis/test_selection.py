@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import chimap
-from chimap.analysis.model import Shortfall
+from chimap.analysis.model import MapKind, Shortfall
 from chimap.analysis.selection import shortfalls
 from chimap.narrative.compose import compose
 
@@ -107,7 +107,7 @@ def same_answers():
         (battery([0, 0, 1, 1]), Shortfall.LEVEL),
         (battery([0, 0, 1]), Shortfall.SMALL),
         (boxes(), Shortfall.TICKS),
-        (boxes_of_camps(2), Shortfall.LINE),
+        (boxes_of_camps(2), None),
         (boxes_of_camps(3), None),
         (habits(0.6).iloc[:, :3], Shortfall.LINE),
         (boxes_with_rare_pairs(), Shortfall.RARE),
@@ -124,6 +124,17 @@ def test_ratings_on_a_line_give_way_to_a_better_map():
     opposed.iloc[:, 3:] = opposed.iloc[:, 3:].replace(dict(zip(STEPS, STEPS[::-1], strict=True)))
     assert [analysis.shortfall for analysis in run(opposed).analyses] == [None]
     assert [analysis.shortfall for analysis in run(opposed.join(boxes_of_camps(3))).analyses] == [None, Shortfall.LINE]
+
+
+def test_boxes_on_a_line_give_way_to_a_better_map():
+    frame = battery([0, 0, 0, 1, 1, 1]).join(boxes_of_camps(2))
+    assert [analysis.shortfall for analysis in run(frame).analyses] == [None, Shortfall.LINE]
+
+
+def test_what_a_household_owns_gives_way():
+    owned = boxes_of_camps(3).rename(columns=lambda name: name.replace("have you tried", "does your household own"))
+    frame = battery([0, 0, 0, 0, 1, 1, 1, 1]).join(owned.iloc[:, :7])
+    assert [analysis.kind for analysis in run(frame, permutations=0).analyses] == [MapKind.RATINGS]
 
 
 def test_words_of_an_unstated_language_are_not_mapped():

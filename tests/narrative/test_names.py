@@ -85,6 +85,13 @@ def test_a_stem_may_end_in_a_hyphen(section):
     assert names_on_map(told) >= {"Banks", "Police", "Army", "Media"}
 
 
+def test_a_stem_may_follow_a_code_and_end_in_a_pointer(section):
+    told = section(
+        [f"Q1{code}) THE TOWN COUNCIL SHOULD SPEND ON>{name}" for code, name in zip("ABCD", CAUSES, strict=True)], AGREE
+    )
+    assert "SPEND ON" in told.title.upper() and "Q1" not in "".join(names_on_map(told))
+
+
 def test_the_items_of_a_small_grid_keep_their_subject_among_other_statements(section):
     told = section(["Science [does more harm]", "Science [is trusted too much]", *STATEMENTS[:2]], AGREE)
     assert names_on_map(told) >= {"Science: does more harm", "Science: is trusted too much"}
@@ -95,6 +102,7 @@ def test_the_items_of_a_small_grid_keep_their_subject_among_other_statements(sec
     [
         ("12 - How old is your bicycle?", "How old is your bicycle?"),
         ("AB_P17 how do you rate the buses?", "how do you rate the buses?"),
+        ("Q1A_OLD62a)Spending on the town parks", "Spending on the town parks"),
         ("RECODE of d4 (Where do you shop?)", "Where do you shop?"),
         ("GRN (GREEN LEAGUE OF THE NOR", "GRN"),
         ("18 - 24 years of age or so", "18 - 24 years of age or so"),

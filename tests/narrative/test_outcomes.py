@@ -1,6 +1,7 @@
 """What a report opens with. All data are synthetic."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from chimap.lexicon.shortening import clip
@@ -82,3 +83,13 @@ def test_a_list_that_is_on_no_map_may_open_a_report_with_few_maps(told, habits):
     }
     headings = [finding.heading for finding in told(habits.assign(**boxes)).findings]
     assert "Where do you shop: “Market” leads, with 70%" in headings
+
+
+def test_groups_made_of_age_and_sex_are_no_finding_about_age(told, rng):
+    age, sex = rng.integers(18, 80, 1500), rng.choice(["m", "f"], 1500)
+    cell = [
+        f"{s} {band}"
+        for s, band in zip(sex, np.array(["young", "mid", "old"])[np.digitize(age, [35, 55])], strict=True)
+    ]
+    frame = pd.DataFrame({"Age": age, "Cell": cell, "Pet": rng.choice(["Cat", "Dog"], 1500)})
+    assert not [finding for finding in told(frame).findings if finding.bars and "Cell" in finding.questions]

@@ -59,9 +59,12 @@ def shortfalls(analyses: Mapping[int, Analysis]) -> dict[int, Shortfall]:
 
 def _is_line(standing: Standing) -> bool:
     analysis = standing.analysis
+    if len(standing.sound_axes) > 1 or analysis.test is None:
+        return False
+    if analysis.text:
+        return len(analysis.clouds["words"]) > _MOST_WORDS_ON_A_LINE
     is_closed = analysis.kind is MapKind.CLOSED and len(analysis.active) > _FEWEST_ITEMS
-    is_one_axis = len(standing.sound_axes) == 1 and analysis.test is not None
-    return is_one_axis and (is_closed or analysis.kind in (*_SCORED, MapKind.RANKING))
+    return is_closed or analysis.kind in (*_SCORED, MapKind.RANKING, MapKind.TICKS)
 
 
 def _judged(standing: Standing) -> Shortfall | float:
@@ -96,8 +99,9 @@ def _judged(standing: Standing) -> Shortfall | float:
     lacks = {axis: _lack(standing, axis) for axis in plane[: 1 if analysis.kind is MapKind.TICKS else 2]}
     if lacks.get(1) is Shortfall.LEVEL and _is_all_level(analysis):
         return Shortfall.LEVEL
+    is_short = analysis.kind is MapKind.CLOSED and len(analysis.active) < _FEWEST_ITEMS
     for axis, lack in lacks.items():
-        if lack is None and len(standing.sound_axes) == 1 and analysis.test and _needs_a_plane(analysis):
+        if lack is None and len(standing.sound_axes) == 1 and analysis.test and is_short:
             return Shortfall.LINE
         if lack is None:
             return float(analysis.test.axes["p_value"].iloc[axis - 1]) if analysis.test else standing.p_value or 0.0
@@ -123,13 +127,6 @@ def _is_one_scale(analysis: Analysis) -> bool:
 def _is_all_level(analysis: Analysis) -> bool:
     (first, second), count = np.append(analysis.model.explained_inertia_, 1)[:2], len(analysis.active)
     return bool(first > _ALL_LEVEL or second * count < _BEYOND_LEVEL or count <= _FEWEST_ITEMS)
-
-
-def _needs_a_plane(analysis: Analysis) -> bool:
-    """Whether one axis is too little. It sorts boxes mostly by how rare they are, and leaves many words no room."""
-    if analysis.text:
-        return len(analysis.clouds["words"]) > _MOST_WORDS_ON_A_LINE
-    return analysis.kind is MapKind.TICKS or (analysis.kind is MapKind.CLOSED and len(analysis.active) < _FEWEST_ITEMS)
 
 
 def _lack(standing: Standing, axis: int) -> Shortfall | None:

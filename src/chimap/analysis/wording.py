@@ -44,7 +44,7 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
     wording, label = plain(question.wording), question.label
     is_stated = not question.titles and plain(label) not in wording
     is_own = question.role is Role.DEMOGRAPHIC and not words("roles.relative").search(wording)
-    if label.count(" ") < _SHORT_NAME or is_stated or not is_own:
+    if (label.count(" ") < _SHORT_NAME and ":" not in label) or is_stated or not is_own:
         return label
     subject = demographic_subject(question, questionnaire)
     # A year of birth, and years at school, need their years.
@@ -54,7 +54,8 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
     term, qualifier = words(f"roles.{subject}"), words("roles.demographic_qualifier")
     said = questionnaire.said(Wording(question.wording, question.name))
     if subject in _SUBJECTS:
-        has_item = subject == "age" and not any(c.asks for c in said) and not all(term.search(c.plain) for c in said)
+        worded = [clause for clause in said if len(clause.plain) > 1]
+        has_item = subject == "age" and not any(c.asks for c in said) and not all(term.search(c.plain) for c in worded)
         return label if has_item else phrase(_SUBJECTS[subject])
     for clause in said if len(label) > _SHORT_LABEL else ():
         runs = groupby(clause.words, lambda word: any(each.fullmatch(word.plain) for each in (term, qualifier)))

@@ -27,7 +27,7 @@ from chimap.variables import Key
 
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 6, 14, 3, 3.0
 _MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS, _MOST_UNASKED = 6, 24, 14, 6
-_MOST_DOTS = 1000
+_MOST_DOTS, _LEAST_SHARE = 1000, 0.02
 _MOST_LETTERS_TWICE, _LONGEST_TWICE, _MOST_WITH_ENDS = 180, 60, 280
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
 _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE, 10, 20
@@ -219,7 +219,8 @@ def _groups_shown(evidence: Evidence, groups: Named, anchor: Cloud, cited: Colle
         v_tests = np.where(np.isnan(v_tests), cloud.given["correlations"] * len(evidence.weights) ** 0.5, v_tests)
     strength = np.abs(np.nan_to_num(v_tests[:, axes])).max(axis=1, initial=0)
     off_centre = np.abs(cloud.values[:, axes]).max(axis=1, initial=0) > _LEAST_OFF_CENTRE * _span(anchor, axes)
-    strength *= off_centre | are_numbers(cloud)
+    is_sizeable = np.array([point.people for point in groups.points]) >= _LEAST_SHARE * len(evidence.weights)
+    strength *= (off_centre & is_sizeable) | are_numbers(cloud)
     most = _MOST_GROUPS if len(anchor) < 30 else _MOST_GROUPS // 2
     compared = {key[:2] for key in evidence.analysis.by}
     chosen = np.array([point.detail.key[:2] in compared or point.detail.key in cited for point in groups.points], bool)

@@ -1,5 +1,6 @@
 """What is true by construction, or nearly so, and therefore no finding."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,10 +10,10 @@ from chimap.lexicon import is_no, is_nothing, is_yes, plain
 from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.traits import Form, Trait, Traits
-from chimap.tabulation import Comparison
+from chimap.tabulation import SMALL_BASE, Comparison
 
 # Of what independence would give: a corner of a 2 x 2 table this empty is a rule, not a tendency.
-_EMPTY_CORNER = 0.06
+_EMPTY_CORNER, _MOST_RULED_OUT = 0.06, 2
 # Gaps that only one question asked twice reaches; the lower one if the two also read alike.
 _SAME_QUESTION, _SAME_IF_ALIKE = 0.8, 0.6
 _SHARED_WORDS, _NEARLY_ALL = 0.6, 0.98
@@ -25,6 +26,9 @@ _ECHO, _DEMOGRAPHIC, _NEGATIVE, _INNER_STEP, _BARE_CODE = 0.3, 0.2, 0.8, 0.4, 0.
 def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table: Comparison, cells: Booleans) -> Floats:
     """How much each of some cells tells: 1 as a rule, less if anyone would expect it, and 0 if it had to be so."""
     gaps, forced, found = np.abs(table.value - table.rest), _has_empty_corner(table), np.zeros(cells.shape)
+    # Where a group rules out several of a question's answers, the others follow too, as of age and "Women over 55".
+    is_common = table.overall[:, None] * table.base >= SMALL_BASE
+    tied = Counter((rows[row].part, groups[column].part) for row, column in np.argwhere(forced & is_common))
     for row, column in np.argwhere(cells):
         trait, group, gap = rows[row], groups[column], gaps[row, column]
         if not (trait.telling and group.telling) or source.depend(trait.part, group.part):
@@ -35,7 +39,7 @@ def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table:
             is_echo = _read_alike(trait, group)
             if forced[row, column] or gap >= (_SAME_IF_ALIKE if is_echo else _SAME_QUESTION):
                 continue
-            if _are_one_question(source, trait, group):
+            if tied[trait.part, group.part] > _MOST_RULED_OUT or _are_one_question(source, trait, group):
                 continue
             if is_circumstance(trait) and is_circumstance(group):
                 continue

@@ -10,6 +10,7 @@ import numpy as np
 from chimap.analysis.plan.profile import Part, Profile
 from chimap.lexicon import is_catch_all, is_non_answer, plain
 from chimap.lexicon.shortening import Questionnaire, shared_stem
+from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
 from chimap.survey.detect.naming import has_wording, is_code, is_coded
 from chimap.variables import Key, Kind, Question, Role
@@ -59,6 +60,10 @@ class Appraiser:
 
     def _place(self, profiles: Sequence[Profile]) -> float:
         """Less among demographics and records, where possessions and the interviewer's notes stand."""
+        if profiles[0].kind is not Kind.SCALE and words("wording.household").search(
+            plain(profiles[0].question.wording)
+        ):
+            return _BACKGROUND
         if len(self._places) <= LONG:
             return 1
         first, *_, last = (self._places[profile.name] for profile in (*profiles, profiles[-1]))
