@@ -266,3 +266,19 @@ def test_parties_go_by_their_initials_and_are_mapped_again_on_another_scale():
     liked.columns, heard.columns = ([f"{stem} [{party}]" for party in parties] for stem in ("I like", "I hear of"))
     report = run(pd.concat([liked, heard, battery([0, 0, 0, 0, 1, 1, 1, 1])], axis=1), permutations=0)
     assert [len(analysis.active) for analysis in report.analyses] == [6, 6, 8]
+
+
+def test_an_attention_check_is_no_item_of_its_grid():
+    frame = battery([0, 0, 0, 1, 1, 1])
+    frame["I like these at the inn [Choose the last answer]"] = STEPS[np.where(np.arange(N) < 25, np.arange(N) % 4, 4)]
+    assert [key.item for key in run(frame, permutations=0).analyses[0].active] == ITEMS[:6]
+
+
+@pytest.mark.parametrize(("rival", "shortfall"), [(-0.6, None), (0, Shortfall.LEVEL)])
+def test_one_item_makes_an_axis_only_against_a_rival(rival, shortfall):
+    rng = np.random.default_rng(0)
+    general, side = rng.normal(size=(2, N))
+    scores = (0.8 * general + pull * side + 0.5 * rng.normal(size=N) for pull in (1.4, rival, 0, 0, 0, 0, 0))
+    steps = (STEPS[np.digitize(score, [-1.2, -0.4, 0.4, 1.2])] for score in scores)
+    frame = pd.DataFrame({f"I like these [{item}]": column for item, column in zip(ITEMS, steps, strict=False)})
+    assert run(frame).analyses[0].shortfall is shortfall

@@ -93,3 +93,8 @@ def test_groups_made_of_age_and_sex_are_no_finding_about_age(told, rng):
     ]
     frame = pd.DataFrame({"Age": age, "Cell": cell, "Pet": rng.choice(["Cat", "Dog"], 1500)})
     assert not [finding for finding in told(frame).findings if finding.bars and "Cell" in finding.questions]
+
+
+def test_a_yes_or_no_about_the_vote_is_not_the_vote(told, habits, answers):
+    frame = habits.assign(**{"Did the debate change your voting intention?": answers({"No": 540, "Yes": 60})})
+    assert not any("debate" in finding.heading for finding in told(frame).findings)

@@ -16,7 +16,7 @@ from chimap.variables import Kind
 
 _FEWEST_PEOPLE, _FEWEST_CHOOSING = 50, 100
 _FORCED_EIGENVALUE, _SAME_AXIS = 0.75, 0.6
-_ONE_ITEM, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.5, 4
+_ONE_ITEM, _A_RIVAL, _ONE_BOX, _FEWEST_ITEMS = 0.65, 0.15, 0.5, 4
 # Distinct answers for each point, at most, and how far they may then gather: less, where all questions share them.
 _GATHERED = ((0.3, 0.35), (0.6, 0.75))
 # The most that a common level may hold; and the least for the next axis, beside an average one.
@@ -141,8 +141,11 @@ def _lack(standing: Standing, axis: int) -> Shortfall | None:
         return Shortfall.LEVEL
     items = pd.factorize(pd.Series([analysis.keys.get(label, label) for label in points.labels]))[0]
     shares = np.bincount(items, points.contributions[axis])
-    most = _ONE_BOX if analysis.kind is MapKind.TICKS else _ONE_ITEM
-    return Shortfall.ONE_POINT if len(shares) >= _FEWEST_ITEMS and shares.max() > most else None
+    if len(shares) < _FEWEST_ITEMS:
+        return None
+    second, first = np.sort(shares)[-2:]
+    is_lone = first > _ONE_BOX if analysis.kind is MapKind.TICKS else first > _ONE_ITEM and second < _A_RIVAL
+    return Shortfall.ONE_POINT if is_lone else None
 
 
 def _of_few_boxes(boxes: Cloud, axes: Sequence[int]) -> Shortfall | None:

@@ -48,7 +48,8 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
         return label
     subject = demographic_subject(question, questionnaire)
     # A year of birth, and years at school, need their years.
-    is_year = question.kind is Kind.NUMBER and words("periods.year").search(wording)
+    is_counted = question.kind is Kind.NUMBER or (subject == "education" and len(label) <= _SHORT_LABEL)
+    is_year = is_counted and words("periods.year").search(wording)
     if subject not in (*_SUBJECTS, "income") or is_year:
         return label
     term, qualifier = words(f"roles.{subject}"), words("roles.demographic_qualifier")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from chimap.analysis.wording import series
-from chimap.lexicon import plain
+from chimap.lexicon import is_yes, plain
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.banner import Banner
 from chimap.narrative.document import Finding
@@ -14,7 +14,7 @@ from chimap.narrative.tallies import Tally
 from chimap.narrative.toplines import Count, commonest, counts_of, extremes, sides
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.detect.naming import has_wording
-from chimap.tabulation import compare
+from chimap.tabulation import RARE, compare
 from chimap.translation import tr
 from chimap.variables import Key, Kind, Question
 
@@ -95,10 +95,13 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
         return
     every = count(answer for part in parts for answer in source.answers(part))
     counts = [count for count in every if count.trait.telling and any(map(str.isalpha, count.trait.label.name))]
-    if len(counts) > 1 and not any(part.item for part in parts):
+    # "Did you change your vote?" is not the vote.
+    is_aside = question.kind is Kind.SINGLE and not is_opinion and any(map(is_yes, question.valid_options))
+    if len(counts) > 1 and not is_aside and not any(part.item for part in parts):
         finding = sides(counts[:2]).under(source.title(question)) if is_opinion else commonest(counts, question)
         # A lead means less beside a crowd of the undecided.
-        if undecided := [str(c) for c in every if c not in counts and c.share > counts[1].share]:
+        others = (count for count in every if count not in counts and count.trait.key.option != RARE)
+        if undecided := [str(count) for count in others if count.share > counts[1].share]:
             said = tr("Others answer {answers}.", answers=series(undecided, "or"))
             finding = replace(finding, text=f"{finding.text} {said}")
         yield finding

@@ -139,7 +139,7 @@ def batteries(
 
     # A box for comments after a rating ends no battery.
     for _, run in groupby((profile for profile in profiles if profile.kind is not Kind.TEXT), battery):
-        rest = [part for profile in run if profile in rated for part in profile.parts]
+        rest = [part for profile in run if profile in rated for part in profile.parts if not part.is_unanimous]
         while len(parts := same_people(rest, len(rest))) >= FEWEST_QUESTIONS:
             rest = [part for part in rest if part not in parts]
             if len(parts) > FEWEST_QUESTIONS or parts[0].profile is parts[-1].profile or stems[parts[0].profile]:

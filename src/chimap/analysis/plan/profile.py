@@ -17,7 +17,7 @@ from chimap.variables import Key, Kind, Role, Status
 
 _FEWEST_ANSWERS, _ENOUGH_ANSWERS, _ROWS_COMPARED = 30, 100, 5_000
 _COMMON, _MOST_CATEGORIES = 0.03, 15
-_MOST, _NEARLY_ALL = 0.85, 0.95
+_MOST, _AT_ONE_STEP, _NEARLY_ALL = 0.85, 0.9, 0.95
 _MOST_AT_ONE_NUMBER, _FEWEST_WITH_A_VIEW, _FEWEST_TICKING = 0.7, 0.6, 0.05
 _HIGHEST_CAP, _AT_THE_CAP, _FEWEST_IN_A_LIST = 5, 0.3, 3
 _FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER = 300, 3
@@ -234,6 +234,12 @@ class Part:
     def points(self) -> int:
         """How many things it puts on a map."""
         return min(self.profile.common, MOST_BOXES) if self.profile.kind is Kind.MULTIPLE else len(self.keys)
+
+    @property
+    def is_unanimous(self) -> bool:
+        """Whether nearly all gave one answer, as they do to an attention check."""
+        counts = np.bincount(self.codes[self.codes >= 0], minlength=1) if self.codes is not None else np.zeros(1)
+        return bool(counts.max() > _AT_ONE_STEP * counts.sum())
 
     @cached_property
     def telling(self) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 from chimap.analysis.study.model import Recipe
@@ -31,7 +32,7 @@ from chimap.lexicon.vocabulary import words
 from chimap.survey import Question, Survey
 from chimap.survey.detect.naming import has_wording
 from chimap.translation import labelled, languages, speaking, spoken, tr
-from chimap.variables import Key, Kind
+from chimap.variables import Key, Kind, Multiple
 
 _LONGEST_TITLE, _SHORT_HEADING, _LONG_HEADING, _EXAMPLE, _SHORT_QUESTION = 88, 32, 70, 50, 8
 _MOST_LISTED, _FEWEST_SHARING, _MOST_OF_THEM = 4, 4, 0.7
@@ -78,6 +79,10 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         if is_grid and first.has_objects and (in_full or len(heading) <= _SHORT_HEADING):
             return _grid_title(first, heading or first.label * first.joins_boxes)
         return _after_previous(first, survey) if not heading or _is_bare(first, questionnaire) else heading
+    if len(found) == 1 and isinstance(boxes := survey.variable(first), Multiple) and not has_wording(first):
+        # The commonest boxes say most about a list, and are sure to be on its map.
+        keys, names = zip(*sorted(found[0].labelled, key=lambda each: -boxes.ticks[each[0]].sum()), strict=True)
+        found = [replace(found[0], keys=keys, labels=names)]
     heading, labels, rests = subject_of(found, questionnaire)
     are_names = _are_names(labels)
     if not are_names and _only_asks(heading, first, questionnaire):
@@ -122,7 +127,8 @@ def _stands_alone(heading: str, labels: Sequence[str], question: Question, quest
 
 def _goes_on(text: str, questionnaire: Questionnaire) -> bool:
     """Whether a text breaks off, as "Is it caused by" does."""
-    return any(not last.asks and last.words[-1].part in SMALL for last in questionnaire.clauses(Wording(text))[-1:])
+    ends = ((last.asks, last.words[-1].part) for last in questionnaire.clauses(Wording(text))[-1:])
+    return any(part is Part.ARTICLE if asks else part in SMALL for asks, part in ends)
 
 
 def _are_lower(labels: Sequence[str]) -> bool:
