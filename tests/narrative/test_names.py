@@ -103,6 +103,7 @@ def test_the_items_of_a_small_grid_keep_their_subject_among_other_statements(sec
         ("12 - How old is your bicycle?", "How old is your bicycle?"),
         ("AB_P17 how do you rate the buses?", "how do you rate the buses?"),
         ("Q1A_OLD62a)Spending on the town parks", "Spending on the town parks"),
+        ("1.5a ¿Tiene bicicleta?", "¿Tiene bicicleta?"),
         ("RECODE of d4 (Where do you shop?)", "Where do you shop?"),
         ("GRN (GREEN LEAGUE OF THE NOR", "GRN"),
         ("18 - 24 years of age or so", "18 - 24 years of age or so"),
@@ -120,6 +121,7 @@ def test_a_wording_loses_its_number_and_what_a_file_cut_short(wording, cleaned):
         ("How old are you?", ["18-39", "40-79"], "Age"),
         ("What is the highest level of education you have completed?", ["School", "University"], "Education"),
         ("What is the highest level of education your mother completed?", ["School", "University"], None),
+        ("How many years of education have you completed?", ["0-8", "9-12", "13 or more"], "Years of education"),
         ("In what year were you born?", range(1940, 2000), None),
     ],
 )

@@ -48,9 +48,10 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
         return label
     subject = demographic_subject(question, questionnaire)
     # A year of birth, and years at school, need their years.
-    is_counted = question.kind is Kind.NUMBER or (subject == "education" and len(label) <= _SHORT_LABEL)
-    is_year = is_counted and words("periods.year").search(wording)
-    if subject not in (*_SUBJECTS, "income") or is_year:
+    is_year, steps = words("periods.year").search(wording), question.valid_options
+    if is_year and subject == "education" and 2 * sum(step[:1].isdecimal() for step in steps) >= len(steps):
+        return phrase("Years of education")
+    if subject not in (*_SUBJECTS, "income") or (is_year and question.kind is Kind.NUMBER):
         return label
     term, qualifier = words(f"roles.{subject}"), words("roles.demographic_qualifier")
     said = questionnaire.said(Wording(question.wording, question.name))

@@ -161,7 +161,8 @@ class Traits:
         name = self.name(part)
         if part.item and part.option:
             return labelled(self.name(part._replace(option="")), self.timed(part._replace(item=""), part.option))
-        return name if self._stands_alone(question, name) else labelled(self.title(question).rstrip("?:"), name)
+        asked = self.title(question) if has_wording(question) else question.name
+        return name if self._stands_alone(question, name) else labelled(asked.rstrip("?:"), name)
 
     def name(self, part: Key) -> str:
         """An item or a box, without its question."""

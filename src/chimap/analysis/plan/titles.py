@@ -220,11 +220,13 @@ def _measured(questions: Sequence[Question]) -> str:
         return ""
     if any(has("agreement", plain(step)) for step in steps):
         return tr("Agreement")
-    if any(has("frequency", plain(step)) for step in steps):
-        return tr("How often")
     first, last = (re.findall(r"[^\W\d]{5,}", step.lower()) for step in (steps[0], steps[-1]))
-    shared = (word.capitalize() for word in reversed(last) if word in first and not is_adverb(plain(word)))
-    return next(shared, tr("Ratings"))
+    shared = (
+        word.capitalize()
+        for word in reversed(last)
+        if word in first and not (is_adverb(plain(word)) or has("frequency", plain(word)))
+    )
+    return next(shared, tr("How often") if any(has("frequency", plain(step)) for step in steps) else tr("Ratings"))
 
 
 def _leading_grid(questions: Sequence[Question], parsed: Sequence[Sequence[Clause]]) -> int | None:
