@@ -6,7 +6,7 @@ import pyreadstat
 import pytest
 
 from chimap.errors import ChimapError
-from chimap.survey import Filter, read_survey
+from chimap.survey import Filter, is_crosstab, read_survey
 
 N = 120
 STEPS = ("Very poor", "Poor", "Good", "Very good")
@@ -277,3 +277,10 @@ def test_a_file_without_its_header_is_refused(save):
 def test_an_option_of_a_list_typed_without_its_accent():
     cells = ["Oración, Valores", "Valores", "Oracion", "Familia", "Valores, Familia", "Oración"] * 5
     assert sorted(read_survey(pd.DataFrame({"P5": cells})).ticks(1).sum()) == [10, 15, 15]
+
+
+def test_codes_with_some_blanks_are_no_crosstab(save, rng):
+    ratings = [(f"vigor{n}", rng.integers(1, 8, 40).tolist()) for n in range(8)]
+    path = save(("Age Group", [1, 2, 3, 4] * 10), *ratings, ("Emojis", [None, 4, 5, 7] * 10))
+    assert not is_crosstab(path)
+    assert read_survey(path)[1].kind == "single"

@@ -72,7 +72,7 @@ def is_crosstab(path: str | Path) -> bool:
         return False
     if not tables or role_by_name((table := tables[0]).title):
         return False
-    if table.percentages or len(table.banners) > 1 or (table.set_aside and table.base is not None):
+    if table.percentages or len(table.banners) > 1 or (table.has_margins and table.base is not None):
         return True
     cells = table.counts.to_numpy()
     # Respondents are numbered, and their ratings and codes are small.

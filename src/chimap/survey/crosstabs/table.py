@@ -58,6 +58,8 @@ class Crosstab:
         The rows of `counts` that are to be placed on a map without shaping it.
     supplementary_columns : DataFrame or None
         Such columns. They are not in `counts`.
+    has_margins : bool
+        Whether the file gave it totals, bases, nets or the like.
     """
 
     title: str
@@ -69,6 +71,7 @@ class Crosstab:
     set_aside: tuple[str, ...]
     supplementary_rows: tuple[str, ...] = ()
     supplementary_columns: pd.DataFrame | None = None
+    has_margins: bool = False
 
     @property
     def base(self) -> float | None:
@@ -259,8 +262,9 @@ def tidy_table(title: str, table: pd.DataFrame, groups: list[str], signed: bool)
     margins = table.loc[cells.index, list(columns)].T if by_row else table.loc[base_rows, cells.columns]
     counts, bases, percentages, multiple = _counted(cells.T if by_row else cells, margins, whole, signed)
     counts = counts.T if by_row else counts
+    left_out = (*set_aside, *notes)
     return Crosstab(
-        title, counts, banners, bases, percentages, multiple, (*set_aside, *notes), added_rows, added_columns
+        title, counts, banners, bases, percentages, multiple, left_out, added_rows, added_columns, bool(set_aside)
     )
 
 

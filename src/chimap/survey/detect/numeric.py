@@ -218,7 +218,7 @@ def _are_codes(values: list[int], profile: Profile) -> bool:
     kind, sheet, is_listable = profile.first.kind, profile.sheet, len(values) <= MOST_CODES
     if values == [0, 1] or _are_choices(values, profile) or (kind in (Hint.CLOSED, Kind.SINGLE) and is_listable):
         return True
-    if kind in (Hint.OPEN, Kind.SCALE) or profile.says(cues.COUNT):
+    if kind in (Hint.OPEN, Kind.SCALE) or (profile.says(cues.COUNT) and not profile.says(cues.NOMINAL)):
         return False
     if (profile.says(cues.NOMINAL) or profile.says(cues.CODE)) and is_listable:
         return True
