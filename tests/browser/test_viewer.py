@@ -160,11 +160,12 @@ def test_the_ends_and_the_text_follow_the_chosen_axes(page):
 
     axes, ends = shown()
     assert axes == [{"1", "2"}] * 2 and len(ends) == 4
-    assert not any("Clean toilets" in end for end in ends)
+    assert any("Bed comfort" in end and "Cabin space" in end for end in ends)
     figure.get_by_label("Axes").select_option("2 and 3")
     axes, ends = shown()
     assert axes == [{"2", "3"}] * 2
     assert any("Clean toilets" in end for end in ends)
+    assert not any("Bed comfort" in end and "Cabin space" in end for end in ends)
 
 
 def test_a_finding_leads_to_its_points_and_to_its_figures(page):

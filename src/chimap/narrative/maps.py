@@ -26,7 +26,7 @@ from chimap.translation import mark, tr
 from chimap.variables import Key
 
 _MOST_POINTS, _MOST_GROUPS, _MOST_ELLIPSES, _MOST_JOINED, _CLEAR_V_TEST = 300, 6, 14, 3, 3.0
-_MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS, _MOST_UNASKED = 6, 24, 14, 6
+_MOST_ARROWS, _MOST_ON_A_LINE, _MOST_WITH_BOTH_ENDS, _MOST_UNASKED = 10, 24, 14, 6
 _MOST_DOTS, _LEAST_SHARE = 1000, 0.02
 _MOST_LETTERS_TWICE, _LONGEST_TWICE, _MOST_WITH_ENDS = 180, 60, 280
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
@@ -187,7 +187,7 @@ def _clouds(evidence: Evidence, cited: Collection[Key] = ()) -> dict[str, Named]
 
 def _longest(evidence: Evidence, scores: Named, cited: Collection[Key]) -> Named:
     """Of many arrows only the longest, since their labels hide the words. The correlation circle has them all."""
-    if len(scores.points) <= _MOST_ARROWS + 2:
+    if len(scores.points) <= _MOST_ARROWS + 3:
         return scores
     lengths = np.square(scores.cloud.given["correlations"][:, : max(_last_axis(evidence), 2)]).sum(axis=1)
     parts = {key[:2] for key in cited}
