@@ -31,7 +31,7 @@ def workers(count: int) -> Iterator[None]:
         yield
     finally:
         _pool.reset(token)
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
 
 
 def prepare_workers(prepare: Callable[[], None]) -> None:
