@@ -284,3 +284,7 @@ def test_codes_with_some_blanks_are_no_crosstab(save, rng):
     path = save(("Age Group", [1, 2, 3, 4] * 10), *ratings, ("Emojis", [None, 4, 5, 7] * 10))
     assert not is_crosstab(path)
     assert read_survey(path)[1].kind == "single"
+
+
+def test_a_supervisor_who_is_answered_yes_or_no_is_a_question():
+    assert read_survey(pd.DataFrame({"supervisor": ["Yes", "No", "Some of them"] * 20}))[1].kind == "single"

@@ -155,6 +155,12 @@ def _is_item(column: Column, role: Role) -> bool:
     if len(column.tally) > MOST_CHOICES:
         return False
     answers = [answer for answer in column.tally if not is_non_answer(answer)]
+    if (
+        role is Role.FIELDWORK
+        and len(answers) > 2
+        and all(any(map(says, filter(str.isalpha, answers))) for says in (is_yes, is_no))
+    ):
+        return True
     if role is Role.PERSONAL and len(answers) in (1, 2) and not _is_varied(column):
         return True
     if words("roles.duration").search(cues.words_of(column.title)) and not any(map(str.isdigit, "".join(answers))):
