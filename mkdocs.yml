@@ -8,30 +8,39 @@ validation:
   omitted_files: warn
   anchors: warn
 nav:
-  - Tutorial: index.md
-  - Which method: choosing.md
-  - Using chimap:
-      - In the browser: app.md
-      - Command line: command-line.md
+  - Tasks:
+      - Make a first report: index.md
+      - Work in the browser: app.md
+      - Correct a reading: codebook.md
+      - Make a brand map: brands.md
+      - Follow a tracker: waves.md
+      - Find segments: segments.md
+      - Map open answers: text.md
+      - Count themes: themes.md
+      - Hand over: handover.md
+  - How a file is read:
       - Reading a survey: reading.md
       - Roles and short names: roles.md
-      - The codebook: codebook.md
+      - Crosstabs: crosstabs.md
+  - Maps and their tests:
       - The plan: plan.md
-      - Brand maps: brands.md
-      - Open answers: text.md
-      - Themes: themes.md
-      - Maps: maps.md
-      - Geometric data analysis: geometry.md
-      - Is the map real?: uncertainty.md
-      - Segments: segments.md
-      - Clusters: clusters.md
-      - Waves: waves.md
+      - Choose your own map: choosing.md
+      - Reading and drawing maps: maps.md
+      - Tests and ellipses: uncertainty.md
+      - How often the tests are wrong: calibration.md
+  - What is written:
       - The report: report.md
       - The table book: tables.md
-      - Saving the data: saving-data.md
       - Slides: slides.md
       - Figures for print: figures.md
       - The report's language: languages.md
+      - Saving the data: saving-data.md
+  - For programs:
+      - Command line: command-line.md
+      - File formats: files.md
+      - Python API: api.md
+      - Coming from R or prince: migrating.md
+      - Speed and scale: speed.md
   - Methods:
       - CA: methods/ca.md
       - MCA: methods/mca.md
@@ -44,8 +53,8 @@ nav:
       - FAMD: methods/famd.md
       - MFA: methods/mfa.md
       - Doubling, recodings and imputation: methods/recoding.md
-  - Reference:
-      - Python API: api.md
-      - study.toml and results.json: files.md
-      - Speed and scale: speed.md
-      - Coming from R or prince: migrating.md
+      - Geometric data analysis: geometry.md
+      - Clusters: clusters.md
+      - Making and testing segments: methods/segments.md
+      - Counting words: methods/words.md
+      - Proposing and learning themes: methods/themes.md
