@@ -3,6 +3,8 @@ site_description: Correspondence analysis of surveys, from the exported file to 
 theme:
   name: readthedocs
   highlightjs: false
+extra_css:
+  - style.css
 strict: true
 validation:
   omitted_files: warn
