@@ -36,12 +36,12 @@ def part_names(parts: Sequence[tuple[Question, Key]]) -> list[str]:
     lengths = {q: median(len(q.title(key).split()) for key in q.keys) for q in titles if q.is_battery}
     apart = {q for q, length in lengths.items() if length < STATEMENT and has_wording(q)}
     apart = {q for q in apart if not all(title.startswith(titles[q]) for title in titles.values())}
-    return [labelled(q.label, name) if q in apart else name for (q, _), name in zip(parts, names, strict=True)]
+    return [labelled(q.caption, name) if q in apart else name for (q, _), name in zip(parts, names, strict=True)]
 
 
 def group_name(question: Question, questionnaire: Questionnaire) -> str:
     """What stands before a group: "Age" or "Household income", out of a whole question about it. Or else its label."""
-    wording, label = plain(question.wording), question.label
+    wording, label = plain(question.wording), question.caption
     is_stated = not question.titles and plain(label) not in wording
     is_own = question.role is Role.DEMOGRAPHIC and not words("roles.relative").search(wording)
     if (label.count(" ") < _SHORT_NAME and ":" not in label) or is_stated or not is_own:

@@ -90,7 +90,7 @@ def inspect(files: Sequence[Path], settings: Mapping[str, Any], codebooks: Codeb
 def _question(question: Question) -> None:
     first, *others = question.columns or ["derived"]
     columns = f"{first}-{others[-1]}" if others else str(first)
-    label = "" if question.label in question.name else f" ({question.label})"
+    label = "" if question.caption in question.name else f" ({question.caption})"
     say(f"{columns:>7}  {question.kind:<8}  {question.name}{label}", "bold")
     details = [question.reason + (f"; {question.role}" if question.role else "")]
     details += [f"options: {listing(question.options, 6)}"] if question.options else []

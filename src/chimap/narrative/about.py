@@ -173,7 +173,7 @@ def _left_out_of(survey: Survey) -> Iterator[tuple[str, str]]:
     columns: dict[str, list[str]] = {}
     for question in survey.questions:
         if question.kind is Kind.IGNORED or question.role is Role.OTHER_SPECIFY:
-            columns.setdefault(tr(_UNUSED.get(question.role, _EMPTY)), []).append(question.label or question.name)
+            columns.setdefault(tr(_UNUSED.get(question.role, _EMPTY)), []).append(question.caption or question.name)
     yield from (
         (labelled(counted(len(names), "column"), ", ".join(names)), sentence(why)) for why, names in columns.items()
     )

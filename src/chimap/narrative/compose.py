@@ -152,7 +152,7 @@ def _not_compared(report: Report) -> list[Finding]:
             Finding(Point.CAUTION, tr("Some questions could not be compared between the files"), spoken(n.worded))
             for n in notes
         ]
-    names = [quote(question.label) for question in apart]
+    names = [quote(question.caption) for question in apart]
     heading = trn(
         "{count:,} question could not be compared between the files",
         "{count:,} questions could not be compared between the files",

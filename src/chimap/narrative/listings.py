@@ -140,7 +140,7 @@ def merges_listing(evidence: Evidence) -> list[Listing]:
 def questions_listing(survey: Survey) -> Listing:
     """How each question was read. Of the columns that were not used, only the number is given."""
     rows = [
-        (_columns(question), question.label or question.name, _KINDS[question.kind], _asked(question, survey))
+        (_columns(question), question.caption or question.name, _KINDS[question.kind], _asked(question, survey))
         for question in survey.select()
     ]
     ignored = sum(len(question.columns) for question in survey.select(Kind.IGNORED))
@@ -163,7 +163,7 @@ def _asked(question: Question, survey: Survey) -> str:
         return "Everyone"
     answers = clip(series(quoted(survey, survey[rule.question], rule.answers), "or"), 80)
     hedge = "" if survey.sure_filter(question) else "Perhaps "
-    return f"{hedge}{answers} at {quote(clip(survey[rule.question].label, 60))}"
+    return f"{hedge}{answers} at {quote(clip(survey[rule.question].caption, 60))}"
 
 
 def set_aside_listing(report: Report) -> Listing:

@@ -12,7 +12,7 @@ from chimap.analysis.model import MapKind
 from chimap.analysis.wording import counted, group_name, percent
 from chimap.errors import label_text
 from chimap.lexicon import is_no, is_yes
-from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, tidy, unnumbered
+from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, excerpt, tidy, unnumbered
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.mentions import mapped_words
 from chimap.narrative.traits import Form, Trait, Traits
@@ -29,6 +29,7 @@ _BASE = mark("Base: {count:,} people.")
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE, _MOST_LETTERS_IN_A_BAND = 700, 4, 20
 # The letters that the names on one map have between them; and the most for one, alone and before an answer.
 _LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1200, 160, 72
+_LEAST_ROOM = 56  # for a name that has no whole phrase as short as a label
 
 
 @dataclass(frozen=True)
@@ -146,7 +147,7 @@ class Points:
         )
         # A list that is mapped alone has its question whole in the title.
         is_titled = self.evidence.analysis.questions == (question,) and any(map(str.isalpha, self._names[key]))
-        asked = tr("Answers") if is_titled else spoken(question.label)
+        asked = tr("Answers") if is_titled else spoken(question.caption)
         pair = (self._names[key], state) if has_opposite else (asked, self._names[key])
         alone = not has_opposite and any(map(str.isalpha, pair[1]))
         return Point(*pair, detail, 0 if has is None else int(has.sum()), stands_alone=alone)
@@ -232,11 +233,13 @@ class Points:
             question, source = self._questions[part.variable], self.evidence.source
             if source and part == Key(question.name):
                 names[part] = spoken(group_name(question, source.questionnaire))
-        names |= self._fuller(names)
+        if source := self.evidence.source:
+            brief_names = {part: excerpt(source.questionnaire, name, _LONGEST_BEFORE) for part, name in names.items()}
+            names = brief_names | self._fuller(names)
         uses = Counter(names.values())
         for part, name in names.items():
             if part.item and (uses[name] > 1 or not any(map(str.isalpha, name))):
-                names[part] = labelled(self._questions[part.variable].label, name)
+                names[part] = labelled(self._questions[part.variable].caption, name)
         return names
 
     def _fuller(self, short: dict[Key, str]) -> dict[Key, str]:
@@ -256,9 +259,9 @@ class Points:
             rooms = range(_LONGEST_BEFORE if has_ends else _LONGEST_ALONE, LONGEST_LABEL, -1)
             room = next((r for r in rooms if sum(min(len(name), r) for name in whole.values()) <= _LETTERS), 0)
         names = {
-            part: source.questionnaire.fitted(name, room) if room > LONGEST_LABEL else name
+            part: excerpt(source.questionnaire, name, max(room, _LEAST_ROOM))
             for part, name in whole.items()
-            if part in short and (room > LONGEST_LABEL or len(name) <= LONGEST_LABEL)
+            if part in short and (len(name) <= max(room, LONGEST_LABEL) or len(short[part]) > LONGEST_LABEL)
         }
         uses = Counter(names.values())
         return {part: name for part, name in names.items() if uses[name] == 1}

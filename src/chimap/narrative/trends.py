@@ -138,7 +138,7 @@ def _finding(series: Series, tracker: Tracker) -> Finding:
     elif len(others) == 1:
         text += " " + tr(_ALSO, wave=names[others[0]], share=percent(series.shares[others[0]]))
     bars = tuple(Bar(names[wave], float(series.shares[wave]), float(series.bases[wave])) for wave in series.pair)
-    columns = [Label(spoken(tracker.wave.label), names[wave]) for wave in waves]
+    columns = [Label(spoken(tracker.wave.caption), names[wave]) for wave in waves]
     table = figures(Label(trait.subject, trait.name), columns, list(series.shares[waves]), list(series.bases[waves]))
     keys, by = (trait.point,), Key(tracker.wave.name)
     return Finding(Point.CHANGE, heading, text, bars, table, keys, by, _interest(series), trend=_trend(series, tracker))

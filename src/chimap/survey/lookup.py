@@ -18,7 +18,7 @@ def find_question(key: str | int, questions: Sequence[Question], columns: Sequen
             raise ChimapError(f"There is no column {text}: columns run from 1 to {len(columns)}.")
         numbers = [int(text)]
     found = [q for q in questions if set(numbers) & set(q.columns)]
-    found = found or [q for q in questions if text in map(fold, (q.name, q.wording, q.label))]
+    found = found or [q for q in questions if text in map(fold, (q.name, q.wording, q.label, q.caption))]
     if len(found) > 1:
         raise ChimapError(f"{key!r} names columns {listing(q.columns[0] for q in found)}. Give the number.")
     if not found:

@@ -52,7 +52,7 @@ class Coded(Derivation):
     def describe(self, blank: Question, source: Question) -> Question:
         check_open(source)
         others = NO_THEME, NOTHING_SAID
-        label = blank.label if blank.label != blank.name else phrase("{question} (themes)", question=source.label)
+        label = blank.label if blank.label != blank.name else phrase("{question} (themes)", question=source.caption)
         named = replace(blank, label=label, wording=source.wording, role=None)
         return replace(named, kind=Kind.MULTIPLE, options=(*self.frame.names, *others), non_answers=others)
 

@@ -142,6 +142,8 @@ class Question:
         For a "grid", the tick list that says who knows each object. Only they are in its base.
     titles : tuple of (str, str)
         Pairs of a detected short name and its fuller form. A name that the user sets has none. Not in `to_dict`.
+    fragments : frozenset of str
+        The detected short names that are no whole phrase. Their fuller form is shown instead. Not in `to_dict`.
     statements : tuple of (str, str)
         Pairs of an option such as "Statement #1" and the words that it stands for. Not in `to_dict`.
     """
@@ -170,6 +172,7 @@ class Question:
     known: str | None = None
     recipe: Derivation | None = None
     titles: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+    fragments: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
     statements: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
 
     @property
@@ -250,7 +253,15 @@ class Question:
     def short_name(self, key: Key) -> str:
         """What to call the question, or the item or box of it that a key names."""
         part = key.item or (key.option if self.kind in (Kind.MULTIPLE, Kind.RANKING) else "")
-        return spoken(self._short_names.get(part) or part or self.label or self.name)
+        return spoken(self._shown(self._short_names.get(part) or part or self.label or self.name))
+
+    @property
+    def caption(self) -> str:
+        """What a reader sees of the question in a list: its label if that is a whole phrase, or else its full name."""
+        return self._shown(self.label)
+
+    def _shown(self, label: str) -> str:
+        return self._titles[label] if label in self.fragments else label
 
     def title(self, key: Key) -> str:
         """The same, where there is room for a sentence."""
@@ -271,7 +282,7 @@ class Question:
 
     def to_dict(self) -> dict[str, Any]:
         """Every field that can be stated, as lists, dicts, text, numbers and None."""
-        names = [each.name for each in fields(self) if each.name not in ("recipe", "titles", "statements")]
+        names = [each.name for each in fields(self) if each.compare and each.name != "recipe"]
         values = {name: getattr(self, name) for name in names}
         plain = {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
         plain |= {key: value.value for key, value in values.items() if isinstance(value, StrEnum)}

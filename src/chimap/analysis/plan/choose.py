@@ -121,5 +121,5 @@ def _left_out(recipes: Sequence[Recipe], candidates: Candidates, by: Sequence[st
         if name not in used:
             unmatched = "The files word its answers differently. Give the mapping of their translations."
             reason = profile.unfit or (unmatched if profile.first_file else _UNCHOSEN)
-            labels.setdefault(reason, []).append(profile.question.label)
+            labels.setdefault(reason, []).append(profile.question.caption)
     return (LeftOut(listing(names, 12), reason) for reason, names in labels.items())

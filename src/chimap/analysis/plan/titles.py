@@ -71,17 +71,17 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     found = find_variables(survey, [recipe.text] if recipe.text else recipe.active)
     questions = [variables.question for variables in found]
     if recipe.method in ("ca", "grid") and len(found) == 2:
-        return tr("{rows} by {columns}", rows=spoken(questions[0].label), columns=spoken(questions[1].label))
+        return tr("{rows} by {columns}", rows=spoken(questions[0].caption), columns=spoken(questions[1].caption))
     first = questions[0]
     is_grid = first.kind is Kind.GRID or recipe.method == "grid"
     if len(found) == 1 and (is_grid or len(found[0].keys) == 1 or recipe.text):
         heading = heading_of(questionnaire, _parsed(first, questionnaire), with_item=in_full)
         if is_grid and first.has_objects and (in_full or len(heading) <= _SHORT_HEADING):
-            return _grid_title(first, heading or first.label * first.joins_boxes)
+            return _grid_title(first, heading or first.caption * first.joins_boxes)
         return _after_previous(first, survey) if not heading or _is_bare(first, questionnaire) else heading
     if len(found) == 1 and isinstance(boxes := survey.variable(first), Multiple) and not has_wording(first):
         # The commonest boxes say most about a list, and are sure to be on its map.
-        keys, names = zip(*sorted(found[0].labelled, key=lambda each: -boxes.ticks[each[0]].sum()), strict=True)
+        keys, names = zip(*sorted(found[0].captionled, key=lambda each: -boxes.ticks[each[0]].sum()), strict=True)
         found = [replace(found[0], keys=keys, labels=names)]
     heading, labels, rests = subject_of(found, questionnaire)
     are_names = _are_names(labels)
@@ -157,7 +157,7 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     labels = list(dict.fromkeys(part_names(parts)))
     leading = 0 if len(found) == 1 else _leading_grid(questions, parsed)
     if leading is not None and parsed[leading]:
-        heading = heading_of(questionnaire, parsed[leading]) or questions[leading].label
+        heading = heading_of(questionnaire, parsed[leading]) or questions[leading].caption
         subject = shared_stem(questionnaire, labels, heading)
         if _are_names(subject.labels) or not _only_asks(heading, questions[leading], questionnaire):
             is_whole = _stands_alone(heading, labels, questions[leading], questionnaire)
@@ -255,10 +255,10 @@ def _after_previous(question: Question, survey: Survey) -> str:
     """Such a question is about the one that leads to it, or else the one before."""
     earlier = [other for other in survey.select() if other.columns < question.columns and has_wording(other)]
     if not (earlier and has_wording(question)):
-        return question.label
+        return question.caption
     before = survey[question.asked_if.question] if question.asked_if else earlier[-1]
     title = before.title(Key(before.name))
-    return labelled(title, question.label) if "?" in question.wording else title
+    return labelled(title, question.caption) if "?" in question.wording else title
 
 
 def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED, *, runs_on: bool = False) -> str:

@@ -10,7 +10,7 @@ from chimap.algebra.arrays import Floats, Integers
 from chimap.analysis.wording import joined
 from chimap.errors import ChimapError, listing, warn
 from chimap.lexicon import fold, is_no, is_yes
-from chimap.lexicon.shortening import brief, clip, shared_stem
+from chimap.lexicon.shortening import brief, clip, excerpt, shared_stem
 from chimap.lexicon.unique import distinct
 from chimap.survey import Survey
 from chimap.survey.detect.naming import questionnaire_of
@@ -83,8 +83,9 @@ def _step(item: Item, scores: Floats, inside: Floats, shift: float) -> str:
 
 def _words(item: Item, survey: Survey, subject: str, answer: str, shift: float) -> tuple[str, str]:
     question = survey[item.key.variable]
-    subject = subject if any(map(str.isalpha, subject)) else f"{question.label} {subject}"
+    subject = subject if any(map(str.isalpha, subject)) else f"{question.caption} {subject}"
     subject = subject if len(subject) <= _LONGEST_SUBJECT else question.short_name(item.key)
+    subject = excerpt(questionnaire_of(survey.questions), subject, _LONGEST_SUBJECT)
     if question.kind is Kind.GRID:
         subject = f"{question.short_name(item.key)}, {item.key.option}"
     if question.kind in (Kind.MULTIPLE, Kind.GRID):

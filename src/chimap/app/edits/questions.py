@@ -97,7 +97,7 @@ def merge_answers(state: State, question: str, name: str, answers: Names = ()) -
     """Some answers become one, or one gets a new name. Those that have a column each merge in a new question."""
     found, name = state.survey[question], _group_name(name, answers)
     if found.is_spread or not found.columns:
-        return _derived(state, f"{found.label} (merged)", question, merge={name: list(answers)})
+        return _derived(state, f"{found.caption} (merged)", question, merge={name: list(answers)})
     for answer in answers:
         _place(found, answer)
 
@@ -124,7 +124,7 @@ def make_net(state: State, question: str, name: str, answers: Names = ()) -> Stu
         if entry.get("of") == question and entry.get("net"):
             entry["net"] = {**entry["net"], **net}
             return with_entries(state.study, "derived", stated)
-    return _derived(state, f"{state.survey[question].label} (nets)", question, net=net)
+    return _derived(state, f"{state.survey[question].caption} (nets)", question, net=net)
 
 
 def make_bands(state: State, question: str, edges: str) -> Study:
@@ -134,7 +134,7 @@ def make_bands(state: State, question: str, edges: str) -> Study:
         numbers = []
     if not numbers:
         raise ChimapError("Give the numbers at which the bands start, with spaces between them, such as 30 45 60.")
-    return _derived(state, f"{state.survey[question].label} (bands)", question, bands=numbers)
+    return _derived(state, f"{state.survey[question].caption} (bands)", question, bands=numbers)
 
 
 def remove_derived(state: State, question: str) -> Study:
@@ -174,10 +174,10 @@ def make_grid(state: State, question: str, others: Names = ()) -> Study:
     stated[question] = {
         "kind": first.kind.value,
         "columns": [columns[name][0] for name in names],
-        "label": f"{first.label} and {len(parts) - 1} more",
+        "label": f"{first.caption} and {len(parts) - 1} more",
         "wording": "",
         "items": names,
-        "item_labels": [part.label for part in parts],
+        "item_labels": [part.caption for part in parts],
         "options": list(first.options),
         "non_answers": list(dict.fromkeys(answer for part in parts for answer in part.non_answers)),
         "recode": _shared_recode(parts),

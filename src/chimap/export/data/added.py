@@ -21,7 +21,7 @@ def derived_fields(survey: Survey) -> Iterator[Field]:
 
 def question_fields(survey: Survey, question: Question) -> Iterator[Field]:
     """A question's answer, its score, or 1 and 0 for each of its boxes. Whoever is outside its base is blank."""
-    variable, label = survey.variable(question), question.label or question.name
+    variable, label = survey.variable(question), question.caption or question.name
     if isinstance(variable, Single):
         yield from (Field.of(str(key), pd.Series(chosen), label) for key, chosen in variable.choices.items())
     elif isinstance(variable, Multiple):

@@ -1,16 +1,25 @@
 """All shortening of wording."""
 
 from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
-from chimap.lexicon.shortening.cuts import clip, length, one_line, pieces, shorten, tidy
+from chimap.lexicon.shortening.cuts import ELLIPSIS, clip, length, one_line, pieces, shorten, tidy
+from chimap.lexicon.shortening.excerpts import excerpt, is_whole, with_cut_marked
 from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of, share_of_small
 from chimap.lexicon.shortening.names import short_names
-from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording, capitalised
+from chimap.lexicon.shortening.questionnaire import (
+    LONGEST_LABEL,
+    LONGEST_TITLE,
+    Questionnaire,
+    Wording,
+    capitalised,
+    cut_labels,
+)
 from chimap.lexicon.shortening.sentences import asking, brief, unnumbered, without_markup
 from chimap.lexicon.shortening.stems import split_questions
 from chimap.lexicon.shortening.subjects import shared_opening, shared_phrase, topic_words
 from chimap.lexicon.shortening.whole import GAP, LONGEST_WHOLE, Subject, full_names, heading_of, shared_stem
 
 __all__ = [
+    "ELLIPSIS",
     "GAP",
     "LONGEST_LABEL",
     "LONGEST_NAME",
@@ -27,8 +36,11 @@ __all__ = [
     "brief",
     "capitalised",
     "clip",
+    "cut_labels",
+    "excerpt",
     "full_names",
     "heading_of",
+    "is_whole",
     "length",
     "one_line",
     "part_of",
@@ -43,5 +55,6 @@ __all__ = [
     "tidy",
     "topic_words",
     "unnumbered",
+    "with_cut_marked",
     "without_markup",
 ]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from chimap.translation import ENGLISH, NO_BREAK, current_language
 
-_ELLIPSIS = "…"
+ELLIPSIS = "…"
 # A word and what trails it. In scripts without spaces, each character is one.
 _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff][^\s_/\[\u2e80-\u9fff]*[\W_]*|.")
 _EDGE = " ,;:-–—_/([.、，"
@@ -103,7 +103,7 @@ def _without_stem(words: list[str], start: int, limit: int) -> str:
     rest = "".join(words[start:])
     if words[start - 1].rstrip().endswith(("[", "(")) and len(rest) > 1 and rest.endswith(("]", ")")):
         rest = rest[:-1]
-    mark = "" if _ends_stem(words[start - 1]) else _ELLIPSIS
+    mark = "" if _ends_stem(words[start - 1]) else ELLIPSIS
     return mark + clip(rest, limit - len(mark))
 
 
@@ -121,4 +121,4 @@ def clip(text: str, limit: int) -> str:
         kept = text[: 2 * limit]
         while kept and length(kept) >= limit:
             kept = kept[:-1]
-    return kept.rstrip(_EDGE + _ELLIPSIS + NO_BREAK + "«") + _ELLIPSIS
+    return kept.rstrip(_EDGE + ELLIPSIS + NO_BREAK + "«") + ELLIPSIS

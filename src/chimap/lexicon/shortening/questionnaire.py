@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -57,7 +57,8 @@ class Questionnaire:
         # Initials are mostly in capitals, and a stressed word mostly is not.
         usual = (word for word in sorted(typed) if not word.isupper() and typed[word] >= typed[word.upper()] / 2)
         self._spellings = {word.upper(): word for word in usual}
-        self._fragments = _fragments(texts)
+        self.whole_words = {word for text in texts for word in plain(text).split()[:-1] if len(word) > 1}
+        self._fragments = _fragments(texts, self.whole_words)
         hyphened = {found.groups() for found in map(_HYPHENED.match, texts) if found}
         self._stems = {stem for stem, count in Counter(stem for stem, _ in hyphened).items() if count >= _FEWEST_ITEMS}
         self._cleaned: dict[Wording, str] = {}
@@ -224,15 +225,23 @@ def _is_period(word: Word) -> bool:
     return word.plain.isdecimal() or any(words(f"periods.{unit}").fullmatch(word.plain) for unit in units)
 
 
-def _fragments(texts: Sequence[str]) -> set[str]:
+def cut_labels(texts: Collection[str]) -> set[str]:
+    """The labels that fill a format's limit, in letters or in bytes, where several do and fewer exceed it."""
+    cut = set()
+    for sizes in ([len(text) for text in texts], [len(text.encode()) for text in texts]):
+        limits = [
+            most for most in _LIMITS if sizes.count(most) > 2 + sizes.count(most - 2) + sum(s > most + 1 for s in sizes)
+        ]
+        cut |= {text for text, size in zip(texts, sizes, strict=True) if size in limits}
+    return cut
+
+
+def _fragments(texts: Sequence[str], inner: set[str]) -> set[str]:
     """The last words of labels that a file's limit on their length cut in mid-word."""
-    lengths = Counter(size for text in texts for size in {len(text), len(text.encode())})
-    limits = [limit for limit in _LIMITS if lengths[limit] > 2 + lengths[limit - 2] + lengths[limit + 3]]
-    if not limits:
+    if not (cut := cut_labels(texts)):
         return set()
-    inner = {word for text in texts for word in plain(text).split()[:-1] if len(word) > 1}
     starts = {word[:end] for word in inner for end in range(1, len(word) - 1)}
-    ends = [(text.rpartition(" ")[2], len(text) in limits or len(text.encode()) in limits) for text in texts]
+    ends = [(text.rpartition(" ")[2], text in cut) for text in texts]
     return {
         end for end, is_full in ends if end.isalpha() and plain(end) not in inner and (is_full or plain(end) in starts)
     }

@@ -107,7 +107,8 @@ class _Comparison:
     def _described(self, question: Question, row: Row) -> dict[str, Any]:
         """The changes of name, wording, kind and role."""
         texts = {"label": flat(row[Head.SHORT_NAME]), "wording": flat(row[Head.WORDING])}
-        changes: dict[str, Any] = {f: text for f, text in texts.items() if text and text != flat(getattr(question, f))}
+        detected = {"label": (question.label, question.caption), "wording": (question.wording,)}
+        changes: dict[str, Any] = {f: text for f, text in texts.items() if text and text not in map(flat, detected[f])}
         kind = Kind(row.one_of(Head.KIND, list(Kind), "a kind")) if row[Head.KIND] else question.kind
         role = _role(row) if Head.ROLE in row.cells else question.role
         if role is not question.role and role not in _ASKED_ROLES and kind is question.kind:

@@ -89,7 +89,7 @@ def answer_lines(survey: Survey, question: Question, names: list[str]) -> Iterat
         is_step = question.kind is Kind.SCALE and answer.label in question.valid_options and answer.label not in places
         if answer.cell in rare and not is_step:
             continue
-        line = {Head.QUESTION: question.name, Head.WORDING: question.label, Head.ANSWER: answer.cell}
+        line = {Head.QUESTION: question.name, Head.WORDING: question.caption, Head.ANSWER: answer.cell}
         line[Head.COUNT] = str(answer.count) if answer.count >= FEWEST_NAMED else ""
         line[Head.COLUMN] = names[answer.column - 1] if answer.column else ""
         if answer.label in places or not answer.label:
@@ -111,7 +111,7 @@ def question_line(survey: Survey, question: Question, names: list[str]) -> Line:
     return {
         Head.QUESTION: question.name,
         Head.CHECK: doubt,
-        Head.SHORT_NAME: question.label,
+        Head.SHORT_NAME: question.caption,
         Head.WORDING: question.wording,
         Head.KIND: question.kind,
         Head.ROLE: question.role or "",
@@ -145,7 +145,7 @@ def derived_lines(question: Question) -> Iterator[Line]:
     if not (recipe := question.recipe) or isinstance(recipe, Waves | Coded):
         return
     line = {Head.NAME: question.name, Head.OF: str(recipe.sources[0]), Head.RECIPE: type(recipe).__name__.lower()}
-    line |= {Head.SHORT_NAME: question.label, Head.ROLE: question.role or ""}
+    line |= {Head.SHORT_NAME: question.caption, Head.ROLE: question.role or ""}
     if isinstance(recipe, Merge | Net):
         yield from (line | {Head.NEW_ANSWER: name, Head.FROM: listed(answers)} for name, answers in recipe.groups)
     elif isinstance(recipe, Bands):

@@ -9,16 +9,20 @@ from itertools import chain, count
 
 from chimap.lexicon import fold
 from chimap.lexicon.shortening import (
+    ELLIPSIS,
     LONGEST_LABEL,
     LONGEST_NAME,
     LONGEST_WHOLE,
     Questionnaire,
     Wording,
     abbreviations,
+    cut_labels,
     full_names,
+    is_whole,
     shared_opening,
     short_names,
     unnumbered,
+    with_cut_marked,
     without_markup,
 )
 from chimap.lexicon.unique import distinct
@@ -54,13 +58,23 @@ def add_labels(
 ) -> list[Question]:
     """Name the questions, their items and the options that are points: briefly for a map, and fully for a sentence."""
     short, full = (_labelled(questions, columns, questionnaire, room) for room in (LONGEST_LABEL, LONGEST_WHOLE))
-    named = []
+    cut, named = cut_labels({column.title for column in columns}), []
     for question, fuller in zip(short, full, strict=True):
-        keys = Key(question.name), *question.keys
-        titles = {question.short_name(key): fuller.short_name(key) for key in keys}
+        own = [columns[number - 1].title for number in question.columns]
+        sources = {"": own[0]} | dict(zip(question.items, own, strict=False))
+        titles = {}
+        for key in (Key(question.name), *question.keys):
+            label, title, source = (
+                question.short_name(key),
+                fuller.short_name(key),
+                sources.get(key.item or key.option, ""),
+            )
+            title = with_cut_marked(questionnaire, title, source * (source in cut))
+            titles[label] = title if len(title) > len(label) or title.endswith(ELLIPSIS) else label
         statements = _statements(question, columns[question.columns[0] - 1].header)
-        longer = tuple((label, title) for label, title in titles.items() if len(title) > len(label))
-        named.append(replace(question, titles=longer, statements=statements))
+        longer = tuple((label, title) for label, title in titles.items() if title != label)
+        fragments = frozenset(label for label, title in longer if not is_whole(questionnaire, label, title))
+        named.append(replace(question, titles=longer, fragments=fragments, statements=statements))
     return named
 
 

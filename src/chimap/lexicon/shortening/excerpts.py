@@ -1,0 +1,56 @@
+"""Whether a name is a whole phrase of its wording, and the marks that show where it is not."""
+
+from collections.abc import Iterator
+
+from chimap.lexicon.shortening import grammar
+from chimap.lexicon.shortening.cuts import ELLIPSIS
+from chimap.lexicon.shortening.grammar import Clause, Part
+from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, Questionnaire, Wording
+from chimap.lexicon.words import plain
+
+_FEWEST_ROOTS = 3
+"""A last clause with so many words that say something needs none of those before it."""
+_FEWEST_WORDS = 3
+"""A shorter name keeps a word that was cut, which may be most of what it says."""
+
+
+def is_whole(questionnaire: Questionnaire, short: str, full: str) -> bool:
+    """Whether a short name says all of a longer one's last clause, and reads as a phrase."""
+    main = [clause for clause in questionnaire.clauses(Wording(full)) if not clause.is_aside]
+    if len(full) <= LONGEST_LABEL or not main or (len(main) > 1 and len(main[-1].roots) < _FEWEST_ROOTS):
+        return False
+    if full.endswith(ELLIPSIS) or (len(main) > 1 and main[-1].words[0].part in (Part.JOINS, Part.LINK, Part.OF)):
+        return False
+    return plain(short) in _readings(main[-1], questionnaire.language)
+
+
+def _readings(clause: Clause, language: str) -> Iterator[str]:
+    """The clause; the same without its examples, or as a noun; and a noun phrase that follows its opening."""
+    bare = grammar.without_fillers(clause, language)
+    said = grammar.reworded(bare if clause.plain.startswith(bare.plain) else clause, language)
+    yield from (clause.plain, said.plain)
+    rest = grammar.without_opening(said, language)
+    if (parts := [word.part for word in rest.words])[:1] == [Part.ARTICLE] and Part.HELPER not in parts:
+        yield rest.plain
+
+
+def excerpt(questionnaire: Questionnaire, name: str, room: int) -> str:
+    """What says most of a name in about `room` characters, with an ellipsis where it breaks into a clause."""
+    short = questionnaire.fitted(name, room)
+    if short == name or not (kept := plain(short).split()) or is_whole(questionnaire, short, name):
+        return short
+    said = [clause.plain.split() for clause in questionnaire.clauses(Wording(name))]
+    opens, closes = any(words[:1] == kept[:1] for words in said), any(words[-1:] == kept[-1:] for words in said)
+    if not opens and short not in name:
+        short = short[0].lower() + short[1:]
+    return ELLIPSIS * (not opens) + short + ELLIPSIS * (not closes or name.endswith(ELLIPSIS))
+
+
+def with_cut_marked(questionnaire: Questionnaire, name: str, label: str) -> str:
+    """A name that runs to the end of a `label` which its file cut, ended at its last whole word with an ellipsis."""
+    (*_, last), ending = ("", *plain(name).split()), plain(label).split()[-2:]
+    if last not in ending or not label.rstrip()[-1].isalnum():
+        return name
+    is_stump = last == ending[-1] and last.isalpha() and last not in questionnaire.whole_words
+    kept = name.rpartition(" ")[0] if is_stump and len(name.split()) >= _FEWEST_WORDS else name
+    return kept.rstrip(" ,;:.") + ELLIPSIS
