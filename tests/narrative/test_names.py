@@ -128,7 +128,7 @@ def test_a_wording_loses_its_number_and_what_a_file_cut_short(wording, cleaned):
 def test_a_group_goes_by_its_subject(wording, answers, name):
     survey = read_survey(pd.DataFrame({wording: np.resize(answers, 120), "Pet": np.resize(["Cat", "Dog"], 120)}))
     question = survey.questions[0]
-    assert group_name(question, questionnaire_of(survey.questions)) == (name or question.label)
+    assert group_name(question, questionnaire_of(survey.questions)) == (name or wording.rstrip("?"))
 
 
 def test_years_are_banded_as_years():

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chimap import read_survey
+from chimap.lexicon.shortening import Questionnaire, as_stem, cut_labels
 from chimap.variables import Key
 
 
@@ -201,3 +202,53 @@ def test_no_word_leaves_the_middle_of_a_phrase():
 
 def test_small_letters_stay_small_in_any_alphabet():
     assert labels("Как часто вы ездите на ТРАМВАЕ?") == ["Как часто вы ездите на трамвае"]
+
+
+@pytest.mark.parametrize(
+    ("wording", "caption"),
+    [
+        ("How satisfied, if at all, are you with the opening hours?", "Satisfaction with the opening hours"),
+        ("How would you rate the cleanliness of the beaches?", "The cleanliness of the beaches"),
+        ("A new bridge over the river would really hurt the ferry business", None),
+        ("Which of the following ferries do you take to work?", None),
+        ("¿Qué tan fácil fue encontrar los horarios de los trenes?", None),
+    ],
+)
+def test_a_reader_meets_a_whole_phrase_or_the_full_name(wording, caption):
+    (question,) = read_survey(pd.DataFrame({wording: np.resize(["Oak", "Elm", "Ash"], 40)})).questions
+    assert question.caption == question.short_name(Key(question.name)) == (caption or wording.strip("¿?"))
+    assert len(question.label) <= 40
+
+
+def test_a_name_that_its_file_cut_ends_at_a_whole_word():
+    whole = [
+        "The council of this town should spend much more on its parks, gardens and allotments",
+        "Nobody who lives near the harbour has ever been asked about the planned container port",
+        "Visitors from abroad ought to pay twice as much as residents to enter all the museums",
+    ]
+    frame = pd.DataFrame({text[:80]: np.roll(np.resize(["Oak", "Elm", "Ash"], 40), 1) for text in whole})
+    assert [q.caption for q in read_survey(frame).questions] == [text[:80].rpartition(" ")[0] + "…" for text in whole]
+
+
+def test_a_few_labels_as_long_as_a_limit_are_not_cut_where_others_are_longer():
+    texts = [
+        f"Rating of the {letter * size} ferry" for letter, size in zip("abcdef", (60, 60, 60, 70, 80, 90), strict=True)
+    ]
+    assert cut_labels(texts[:3]) == set(texts[:3])
+    assert not cut_labels(texts)
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_open"),
+    [("Where would you place", True), ("Spend more or less on", True), ("Trust in local institutions", False)],
+)
+def test_a_stem_that_its_items_finish_ends_in_an_ellipsis(heading, is_open):
+    assert as_stem(Questionnaire([heading, "What do you think of the town?"]), heading) == heading + "…" * is_open
+
+
+@pytest.mark.parametrize(("ending", "role"), [("are most ferry captains", None), ("are ferry captains", "demographic")])
+def test_a_slider_among_others_on_its_subject_is_no_demographic(ending, role, rng, tmp_path):
+    frame = pd.DataFrame(rng.integers(0, 101, (200, 2)), columns=["Qualification_1", "Care_1"])
+    wordings = "How qualified are most ferry captains?", f"How careful {ending}?"
+    frame.to_stata(tmp_path / "a.dta", write_index=False, variable_labels=dict(zip(frame, wordings, strict=True)))
+    assert read_survey(tmp_path / "a.dta").questions[0].role == role

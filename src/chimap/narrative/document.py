@@ -11,6 +11,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from chimap.analysis.wording import percent
+from chimap.lexicon.shortening import capitalised
 from chimap.narrative.figure import Figure, points_of
 from chimap.translation import current_language, figure, labelled, tr
 from chimap.variables import Key
@@ -191,7 +192,7 @@ class Finding:
 
     def under(self, question: str) -> "Finding":
         """With its question, if any, before a heading that does not name it."""
-        if not (question := question.lstrip("¿").rstrip(" ?:.")):
+        if not (question := capitalised(question.lstrip("¿").rstrip(" ?:."))):
             return self
         return replace(self, heading=labelled(question, self.heading), lines=(labelled(question, ""), self.heading))
 

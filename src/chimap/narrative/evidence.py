@@ -13,7 +13,7 @@ from chimap.analysis.standing import Standing
 from chimap.analysis.wording import part_names
 from chimap.interpret.meaning import axis_ends
 from chimap.lexicon import plain
-from chimap.lexicon.shortening import shared_stem
+from chimap.lexicon.shortening import as_stem, shared_stem
 from chimap.lexicon.steps import has
 from chimap.narrative.banner import with_handfuls
 from chimap.narrative.document import Label
@@ -107,6 +107,11 @@ class Evidence(Standing):
         if not self.analysis.text:
             topic, names, _ = shared_stem(self.source.questionnaire, names, topic)
         return topic, dict(zip(parts, names, strict=True))
+
+    @property
+    def stem(self) -> str:
+        """That question, as it stands before a finding about its items."""
+        return as_stem(self.source.questionnaire, self.items[0]) if self.source else ""
 
     @cached_property
     def mirrored(self) -> set[Key]:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from chimap.analysis.wording import series
 from chimap.lexicon import is_yes, plain
+from chimap.lexicon.shortening import as_stem
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.banner import Banner
 from chimap.narrative.document import Finding
@@ -87,7 +88,7 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
     if question.kind is Kind.SCALE and len(parts) > 1:
         highs = (end for part in parts for end in source.ends(part) if end.form is Form.HIGH)
         named = (replace(end, label=end.label._replace(name=question.title(end.part))) for end in highs)
-        yield from extremes(count(named), source.title(question))
+        yield from extremes(count(named), as_stem(source.questionnaire, source.title(question)))
         return
     if question.kind is Kind.SCALE:
         counts = count(source.ends(parts[0]))

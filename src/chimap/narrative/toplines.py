@@ -67,7 +67,7 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
         counts = counts_of(boxes, evidence.compare(boxes, []))
         yield from [commonest(counts, question)] if len(counts) > 2 else []
     elif {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
-        yield from extremes(counts, evidence.items[0])
+        yield from extremes(counts, evidence.stem)
 
 
 def _tied(counts: list[Count]) -> list[Count]:

@@ -161,8 +161,13 @@ class Traits:
         name = self.name(part)
         if part.item and part.option:
             return labelled(self.name(part._replace(option="")), self.timed(part._replace(item=""), part.option))
-        asked = self.title(question) if has_wording(question) else question.name
-        return name if self._stands_alone(question, name) else labelled(asked.rstrip("?:"), name)
+        if self._stands_alone(question, name):
+            return name
+        # The ends of a scale tell a reader more than its code does.
+        ends = question.valid_options[:1] + question.valid_options[-1:]
+        if question.kind is Kind.SCALE and not has_wording(question) and not any(map(is_code, (name, *ends))):
+            return f"{name} ({tr('{start} to {end}', start=quote(ends[0]), end=quote(ends[-1]))})"
+        return labelled((self.title(question) if has_wording(question) else question.name).rstrip("?:"), name)
 
     def name(self, part: Key) -> str:
         """An item or a box, without its question."""
@@ -189,7 +194,7 @@ class Traits:
     def reads_well(self, name: str) -> bool:
         """Whether a question is read without doubt, and has a name in words."""
         question = self._questions.get(name)
-        return question is None or not (question.doubt or "…" in question.label or is_code(question.label))
+        return question is None or not (question.doubt or "…" in question.caption or is_code(question.label))
 
     def depend(self, first: Key, second: Key) -> bool:
         """Whether one of two questions filters the other or is derived from it, or both have one source."""

@@ -8,9 +8,10 @@ from statistics import median
 
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import Variables, find_variables
-from chimap.analysis.wording import part_names, quote, series
+from chimap.analysis.wording import part_names, question_name, quote, series
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import (
+    ELLIPSIS,
     GAP,
     LONGEST_LABEL,
     SMALL,
@@ -25,6 +26,7 @@ from chimap.lexicon.shortening import (
     part_of,
     shared_phrase,
     shared_stem,
+    with_cut_marked,
 )
 from chimap.lexicon.steps import has, is_adverb
 from chimap.lexicon.unique import distinct
@@ -78,17 +80,18 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         heading = heading_of(questionnaire, _parsed(first, questionnaire), with_item=in_full)
         if is_grid and first.has_objects and (in_full or len(heading) <= _SHORT_HEADING):
             return _grid_title(first, heading or first.caption * first.joins_boxes)
-        return _after_previous(first, survey) if not heading or _is_bare(first, questionnaire) else heading
+        is_bare = not heading or _is_bare(first, questionnaire)
+        return _after_previous(first, survey) if is_bare else _marked(heading, first, questionnaire)
     if len(found) == 1 and isinstance(boxes := survey.variable(first), Multiple) and not has_wording(first):
         # The commonest boxes say most about a list, and are sure to be on its map.
-        keys, names = zip(*sorted(found[0].captionled, key=lambda each: -boxes.ticks[each[0]].sum()), strict=True)
+        keys, names = zip(*sorted(found[0].labelled, key=lambda each: -boxes.ticks[each[0]].sum()), strict=True)
         found = [replace(found[0], keys=keys, labels=names)]
     heading, labels, rests = subject_of(found, questionnaire)
     are_names = _are_names(labels)
     if not are_names and _only_asks(heading, first, questionnaire):
         heading, rests = "", ()
     if heading and not (in_full or rests) and _stands_alone(heading, labels, first, questionnaire):
-        return heading
+        return _marked(heading, first, questionnaire)
     if heading or are_names:
         return (
             _with_items(heading or _measured(questions), rests or labels, bool(rests), questionnaire) or recipe.method
@@ -101,6 +104,11 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     if _measured(questions) == tr("Agreement"):
         return tr("Agreement with {count} statements, such as {example}", **given)
     return tr("{count} questions, such as {example}", **given)
+
+
+def _marked(heading: str, question: Question, questionnaire: Questionnaire) -> str:
+    is_cut = question_name(question).endswith(ELLIPSIS)
+    return with_cut_marked(questionnaire, heading, question.wording) if is_cut else heading
 
 
 def _are_names(labels: Sequence[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from chimap.lexicon.shortening.abbreviations import LONGEST_NAME, abbreviations
 from chimap.lexicon.shortening.cuts import ELLIPSIS, clip, length, one_line, pieces, shorten, tidy
-from chimap.lexicon.shortening.excerpts import excerpt, is_whole, with_cut_marked
+from chimap.lexicon.shortening.excerpts import as_stem, excerpt, is_whole, with_cut_marked
 from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of, share_of_small
 from chimap.lexicon.shortening.names import short_names
 from chimap.lexicon.shortening.questionnaire import (
@@ -32,6 +32,7 @@ __all__ = [
     "Subject",
     "Wording",
     "abbreviations",
+    "as_stem",
     "asking",
     "brief",
     "capitalised",

@@ -8,6 +8,8 @@ from chimap.lexicon.shortening.grammar import Clause, Part
 from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, Questionnaire, Wording
 from chimap.lexicon.words import plain
 
+_GOING_ON = (Part.JOINS, Part.LINK, Part.OF)
+_NEVER_LAST = ("the", "and", "or", "und", "oder", "et", "ou", "los", "las", "les")  # a file may cut at any length
 _FEWEST_ROOTS = 3
 """A last clause with so many words that say something needs none of those before it."""
 _FEWEST_WORDS = 3
@@ -19,7 +21,7 @@ def is_whole(questionnaire: Questionnaire, short: str, full: str) -> bool:
     main = [clause for clause in questionnaire.clauses(Wording(full)) if not clause.is_aside]
     if len(full) <= LONGEST_LABEL or not main or (len(main) > 1 and len(main[-1].roots) < _FEWEST_ROOTS):
         return False
-    if full.endswith(ELLIPSIS) or (len(main) > 1 and main[-1].words[0].part in (Part.JOINS, Part.LINK, Part.OF)):
+    if full.endswith(ELLIPSIS) or (len(main) > 1 and main[-1].words[0].part in _GOING_ON):
         return False
     return plain(short) in _readings(main[-1], questionnaire.language)
 
@@ -41,16 +43,27 @@ def excerpt(questionnaire: Questionnaire, name: str, room: int) -> str:
         return short
     said = [clause.plain.split() for clause in questionnaire.clauses(Wording(name))]
     opens, closes = any(words[:1] == kept[:1] for words in said), any(words[-1:] == kept[-1:] for words in said)
+    opens = opens and (kept[0] == said[0][0] or grammar.part_of(kept[0], questionnaire.language) not in _GOING_ON)
     if not opens and short not in name:
         short = short[0].lower() + short[1:]
     return ELLIPSIS * (not opens) + short + ELLIPSIS * (not closes or name.endswith(ELLIPSIS))
+
+
+def as_stem(questionnaire: Questionnaire, heading: str) -> str:
+    """What some items stand under, with an ellipsis if they finish its sentence: "Where would you place…"."""
+    last = questionnaire.clauses(Wording(heading))[-1:]
+    if not last or not heading[-1].isalpha():
+        return heading
+    first, final = last[0].words[0].part, last[0].words[-1].part
+    lacks_object = first in (Part.ASKS, Part.HELPER) and len(last[0].roots) < 2
+    return heading + ELLIPSIS * (lacks_object or final in (*_GOING_ON, Part.ARTICLE))
 
 
 def with_cut_marked(questionnaire: Questionnaire, name: str, label: str) -> str:
     """A name that runs to the end of a `label` which its file cut, ended at its last whole word with an ellipsis."""
     (*_, last), ending = ("", *plain(name).split()), plain(label).split()[-2:]
     if last not in ending or not label.rstrip()[-1].isalnum():
-        return name
+        return name + ELLIPSIS * (name.endswith(f" {last}") and last in _NEVER_LAST)
     is_stump = last == ending[-1] and last.isalpha() and last not in questionnaire.whole_words
     kept = name.rpartition(" ")[0] if is_stump and len(name.split()) >= _FEWEST_WORDS else name
     return kept.rstrip(" ,;:.") + ELLIPSIS

@@ -165,7 +165,8 @@ def _opening(spelt: Sequence[Sequence[str]], language: str) -> int:
     # In "for or against", the denial is an answer on offer.
     pairs = takewhile(lambda pair: pair[1] is not Part.NEGATION or pair[0] is Part.JOINS, pairwise([None, *parts]))
     parts = parts[: len(list(pairs))]
-    while parts and parts[-1] is Part.ARTICLE:
+    # "The federal" opens each item's own name.
+    while Part.ARTICLE in parts and set(parts[len(parts) - parts[::-1].index(Part.ARTICLE) :]) <= {Part.CONTENT}:
         parts.pop()
     is_stem = {Part.CONTENT, Part.ASKS} & set(parts) and len(parts) > bool(whole)
     return whole + len(parts) * bool(is_stem)

@@ -27,6 +27,8 @@ CLOSING_GAP = 12
 """The most questions that may stand between two records after the interview."""
 ROWS_FOR_AN_ANSWER = 5
 """With fewer respondents for each answer, one column may follow from another by chance."""
+SHARED_ENDING = 3
+"""Two numbers whose wordings end in the same so many words rate one thing."""
 SUBJECTS = ("age", "gender", "education", "place", "income", "work", "origin", "family", "religion")
 """What demographics are about, the most used first."""
 
@@ -164,8 +166,13 @@ def _qualifies(word: str) -> bool:
 def _is_rated_like(question: Question, subject: str, neighbours: Sequence[Question]) -> bool:
     """Whether "Education" or "Religion" is one item among others on a scale."""
     term = words(f"roles.{subject}")
-    return len(question.valid_options) > 2 and any(
-        other.valid_options == question.valid_options and not any(map(term.search, _texts(other)))
+    # Sliders have no steps to share, but end alike: "… are most scientists?"
+    ending = _texts(question)[1].split()[-SHARED_ENDING:]
+    is_slider = question.kind is Kind.NUMBER and len(ending) == SHARED_ENDING and not term.search(_texts(question)[1])
+    return any(
+        (_texts(other)[1].split()[-SHARED_ENDING:] == ending if is_slider else len(question.valid_options) > 2)
+        and other.valid_options == question.valid_options
+        and not any(map(term.search, _texts(other)))
         for other in neighbours
     )
 
