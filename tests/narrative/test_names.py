@@ -41,7 +41,7 @@ def test_a_stem_is_said_once_and_its_items_go_by_their_own_words(section):
     stem = "How likely is it that a late train was caused by"
     told = section([f"{stem} {cause}" for cause in CAUSES], LIKELY)
     top, *pairs = told.findings
-    assert top.heading == f"{stem}: 77% answer “Somewhat likely” or “Very likely” for “Strong wind”"
+    assert top.heading == f"{stem}…: 77% answer “Somewhat likely” or “Very likely” for “Strong wind”"
     assert [bar.label for bar in top.bars] == ["Strong wind", "A signal fault"]
     assert pairs and all(stem not in pair.text and pair.heading.count(stem) == 1 for pair in pairs)
     assert names_on_map(told) >= {cause.capitalize() for cause in CAUSES}

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chimap import read_survey
+from chimap import read_survey, write_codebook
 from chimap.lexicon.shortening import Questionnaire, as_stem, cut_labels
 from chimap.variables import Key
 
@@ -252,3 +252,11 @@ def test_a_slider_among_others_on_its_subject_is_no_demographic(ending, role, rn
     wordings = "How qualified are most ferry captains?", f"How careful {ending}?"
     frame.to_stata(tmp_path / "a.dta", write_index=False, variable_labels=dict(zip(frame, wordings, strict=True)))
     assert read_survey(tmp_path / "a.dta").questions[0].role == role
+
+
+def test_a_codebook_shows_the_full_name_and_corrects_nothing(tmp_path):
+    wording = "A new bridge over the river would really hurt the ferry business"
+    frame = pd.DataFrame({wording: np.resize(["Oak", "Elm", "Ash"], 40)})
+    write_codebook(survey := read_survey(frame), tmp_path / "book.xlsx")
+    assert list(pd.read_excel(tmp_path / "book.xlsx", "Questions")["Short name"]) == [wording]
+    assert read_survey(frame, codebook=tmp_path / "book.xlsx").questions[0].label == survey.questions[0].label

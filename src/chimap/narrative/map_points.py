@@ -29,7 +29,6 @@ _BASE = mark("Base: {count:,} people.")
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE, _MOST_LETTERS_IN_A_BAND = 700, 4, 20
 # The letters that the names on one map have between them; and the most for one, alone and before an answer.
 _LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1200, 160, 72
-_LEAST_ROOM = 56  # for a name that has no whole phrase as short as a label
 
 
 @dataclass(frozen=True)
@@ -259,7 +258,7 @@ class Points:
             rooms = range(_LONGEST_BEFORE if has_ends else _LONGEST_ALONE, LONGEST_LABEL, -1)
             room = next((r for r in rooms if sum(min(len(name), r) for name in whole.values()) <= _LETTERS), 0)
         names = {
-            part: excerpt(source.questionnaire, name, max(room, _LEAST_ROOM))
+            part: excerpt(source.questionnaire, name, max(room, _LONGEST_BEFORE))
             for part, name in whole.items()
             if part in short and (len(name) <= max(room, LONGEST_LABEL) or len(short[part]) > LONGEST_LABEL)
         }

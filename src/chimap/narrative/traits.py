@@ -13,13 +13,13 @@ from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.wording import STATEMENT, group_name, quote, series, spelled
 from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number, plain
-from chimap.lexicon.shortening import Questionnaire, brief, tidy
+from chimap.lexicon.shortening import Questionnaire, brief, tidy, with_cut_marked
 from chimap.lexicon.steps import is_agreement
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Label
 from chimap.survey import Survey
-from chimap.survey.detect.naming import has_wording, is_code, questionnaire_of
+from chimap.survey.detect.naming import cut_answers, has_wording, is_code, questionnaire_of
 from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Answer, answers_of, bottom_steps, top_steps
 from chimap.translation import labelled, later, phrase, spoken, tr
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
@@ -144,6 +144,7 @@ class Traits:
         self.survey = survey
         self._questions = {question.name: question for question in survey.questions}
         self._uses = Counter(name for q in survey.select() for name in {q.title(key) for key in q.keys})
+        self._cut = cut_answers(survey.questions)
         self._answers: dict[str, dict[Key, list[Answer]]] = {}
         self._correlations: dict[frozenset[Key], float] = {}
 
@@ -328,7 +329,8 @@ class Traits:
         question = self._questions.get(part.variable, Question("", (), Kind.SINGLE))
         subject = self.subject(part) if part.variable else tr("Cluster")
         statements, heading = dict(question.statements), tidy(spoken(group_name(question, self.questionnaire)))
-        shown = {option: option for option in question.options} | statements | dict(question.option_labels)
+        shown = {o: with_cut_marked(self.questionnaire, o, o) for o in self._cut.intersection(question.options)}
+        shown |= statements | dict(question.option_labels)
         names = brief(spoken(shown.get(answer.key.option, answer.key.option)) for answer in answers)
         timed = map(self.timed, (answer.key for answer in answers), names.values())
         return [

@@ -6,10 +6,12 @@ from chimap.lexicon.shortening import grammar
 from chimap.lexicon.shortening.cuts import ELLIPSIS
 from chimap.lexicon.shortening.grammar import Clause, Part
 from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, Questionnaire, Wording
+from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import plain
 
 _GOING_ON = (Part.JOINS, Part.LINK, Part.OF)
-_NEVER_LAST = ("the", "and", "or", "und", "oder", "et", "ou", "los", "las", "les")  # a file may cut at any length
+_SLACK = 1.2
+"""A name that is so much too long is still better whole."""
 _FEWEST_ROOTS = 3
 """A last clause with so many words that say something needs none of those before it."""
 _FEWEST_WORDS = 3
@@ -29,7 +31,8 @@ def is_whole(questionnaire: Questionnaire, short: str, full: str) -> bool:
 def _readings(clause: Clause, language: str) -> Iterator[str]:
     """The clause; the same without its examples, or as a noun; and a noun phrase that follows its opening."""
     bare = grammar.without_fillers(clause, language)
-    said = grammar.reworded(bare if clause.plain.startswith(bare.plain) else clause, language)
+    said = grammar.reworded(bare, language)
+    said = said if said != bare or clause.plain.startswith(bare.plain) else clause
     yield from (clause.plain, said.plain)
     rest = grammar.without_opening(said, language)
     if (parts := [word.part for word in rest.words])[:1] == [Part.ARTICLE] and Part.HELPER not in parts:
@@ -38,11 +41,11 @@ def _readings(clause: Clause, language: str) -> Iterator[str]:
 
 def excerpt(questionnaire: Questionnaire, name: str, room: int) -> str:
     """What says most of a name in about `room` characters, with an ellipsis where it breaks into a clause."""
-    short = questionnaire.fitted(name, room)
+    short = name if len(name) <= _SLACK * room else questionnaire.fitted(name, room)
     if short == name or not (kept := plain(short).split()) or is_whole(questionnaire, short, name):
         return short
     said = [clause.plain.split() for clause in questionnaire.clauses(Wording(name))]
-    opens, closes = any(words[:1] == kept[:1] for words in said), any(words[-1:] == kept[-1:] for words in said)
+    opens, closes = any(run[:1] == kept[:1] for run in said), any(run[-1:] == kept[-1:] for run in said)
     opens = opens and (kept[0] == said[0][0] or grammar.part_of(kept[0], questionnaire.language) not in _GOING_ON)
     if not opens and short not in name:
         short = short[0].lower() + short[1:]
@@ -60,10 +63,10 @@ def as_stem(questionnaire: Questionnaire, heading: str) -> str:
 
 
 def with_cut_marked(questionnaire: Questionnaire, name: str, label: str) -> str:
-    """A name that runs to the end of a `label` which its file cut, ended at its last whole word with an ellipsis."""
+    """A name with an ellipsis after its last whole word, if it breaks off or ends as a `label` that its file cut."""
     (*_, last), ending = ("", *plain(name).split()), plain(label).split()[-2:]
     if last not in ending or not label.rstrip()[-1].isalnum():
-        return name + ELLIPSIS * (name.endswith(f" {last}") and last in _NEVER_LAST)
+        return name + ELLIPSIS * (name.endswith(f" {last}") and bool(words("wording.never_last").fullmatch(last)))
     is_stump = last == ending[-1] and last.isalpha() and last not in questionnaire.whole_words
     kept = name.rpartition(" ")[0] if is_stump and len(name.split()) >= _FEWEST_WORDS else name
     return kept.rstrip(" ,;:.") + ELLIPSIS

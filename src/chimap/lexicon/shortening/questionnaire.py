@@ -19,7 +19,7 @@ LONGEST_LABEL, LONGEST_TITLE = 40, 120
 NEEDED = 6.0
 """The stress on a word that must be kept."""
 _LONGEST_READ = 600
-_LIMITS = (80, 120, 255, 256)  # of a label in Stata and SPSS
+_LIMITS = (60, 80, 120, 255, 256)  # of a label in Stata and SPSS
 _SHORT_INITIALS, _LONGEST_INITIALS = 3, 5
 # What a word is worth, beside an ordinary one, and what multiplies that.
 _WORTH = {Part.NEGATION: 12.0, Part.COMPARISON: 4.0, Part.VAGUE: 0.25, Part.ASKS: 0.7}

@@ -58,10 +58,11 @@ def add_labels(
 ) -> list[Question]:
     """Name the questions, their items and the options that are points: briefly for a map, and fully for a sentence."""
     short, full = (_labelled(questions, columns, questionnaire, room) for room in (LONGEST_LABEL, LONGEST_WHOLE))
-    cut, named = cut_labels({column.title for column in columns}), []
+    cut, named = cut_labels({column.title for column in columns}) | cut_answers(questions), []
     for question, fuller in zip(short, full, strict=True):
         own = [columns[number - 1].title for number in question.columns]
-        sources = {"": own[0]} | dict(zip(question.items, own, strict=False))
+        sources = {"": own[0]} | {option: option for option in question.options if option in cut}
+        sources |= dict(zip(question.items, own, strict=False))
         titles = {}
         for key in (Key(question.name), *question.keys):
             label, title, source = (
@@ -76,6 +77,11 @@ def add_labels(
         fragments = frozenset(label for label, title in longer if not is_whole(questionnaire, label, title))
         named.append(replace(question, titles=longer, fragments=fragments, statements=statements))
     return named
+
+
+def cut_answers(questions: Sequence[Question]) -> set[str]:
+    """The answers that a limit on the length of a file's value labels cut."""
+    return cut_labels({option for question in questions for option in question.options})
 
 
 def _labelled(
