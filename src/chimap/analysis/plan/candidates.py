@@ -12,7 +12,7 @@ from chimap.algebra.arrays import Booleans
 from chimap.analysis.plan import groups
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, is_copy, same_people
 from chimap.analysis.plan.profile import Part, Profile, profiles
-from chimap.analysis.plan.titles import subject_of
+from chimap.analysis.plan.titles import beyond_answers, subject_of
 from chimap.analysis.plan.worth import LONG, Appraiser, names, of_grid, room_for
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import find_variables
@@ -224,6 +224,9 @@ class Candidates:
         )
         room = max(int(rows.sum()) // _ANSWERS_A_TERM, 2)
         scales = [profile for profile in known if profile.kind is Kind.SCALE and not profile.is_demographic]
+        # An arrow called "Do you agree or disagree" explains no word.
+        said = [p for p in scales if p.width > 1 or beyond_answers(p.question.wording, p.question, self.questionnaire)]
+        scales = said if len(said) >= FEWEST_QUESTIONS else scales
         chosen = list(_within(scales, [profile.width for profile in scales], min(room, _MOST_SCORES)))
         scores = sum(profile.width for profile in chosen)
         if scores < FEWEST_QUESTIONS:

@@ -118,7 +118,7 @@ def _are_names(labels: Sequence[str]) -> bool:
 
 def _only_asks(heading: str, question: Question, questionnaire: Questionnaire) -> bool:
     """Whether a heading says no more than the map's legend does: "Do you agree with these statements?"."""
-    telling = len(_beyond_answers(heading, question, questionnaire))
+    telling = len(beyond_answers(heading, question, questionnaire))
     return telling <= (len(heading) > _LONG_HEADING) or (has("agreement", plain(heading)) and telling <= 2 * _TELLING)
 
 
@@ -126,7 +126,7 @@ def _stands_alone(heading: str, labels: Sequence[str], question: Question, quest
     """Whether a heading names its subject and is whole, as "Where do you rank" is not."""
     if heading.endswith(quote("")[-1]):
         return True
-    if len(heading) <= _LONG_HEADING and len(_beyond_answers(heading, question, questionnaire)) < _TELLING:
+    if len(heading) <= _LONG_HEADING and len(beyond_answers(heading, question, questionnaire)) < _TELLING:
         return False
     last = questionnaire.clauses(Wording(heading))[-1].words
     is_asking = last[0].part in (Part.ASKS, Part.HELPER) and (len(last) <= _SHORT_QUESTION or _are_lower(labels))
@@ -181,7 +181,7 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     said = [questionnaire.said(wording) for wording in wordings]
     phrase = shared_phrase(said, questionnaire.language) if len(wordings) >= _FEWEST_SHARING else ""
     is_one_scale = len({question.valid_options for question in questions}) == 1
-    if length(phrase) < _SHORTEST_TOPIC or (is_one_scale and not _beyond_answers(phrase, questions[0], questionnaire)):
+    if length(phrase) < _SHORTEST_TOPIC or (is_one_scale and not beyond_answers(phrase, questions[0], questionnaire)):
         return subject
     # "Believes" or "Difficulty", where it opens the wordings, is how they ask and not what about.
     opens = sum(clause.text.startswith(phrase) for wording in said for clause in wording[:1])
@@ -213,7 +213,7 @@ def _roots(text: str, questionnaire: Questionnaire) -> set[str]:
     return {root for clause in questionnaire.said(Wording(text)) for root in clause.roots}
 
 
-def _beyond_answers(text: str, question: Question, questionnaire: Questionnaire) -> set[str]:
+def beyond_answers(text: str, question: Question, questionnaire: Questionnaire) -> set[str]:
     """The roots of a text that do not recite a scale."""
     steps = question.valid_options if question.kind in (Kind.SCALE, Kind.SINGLE) else ()
     return _roots(text, questionnaire).difference(*(_roots(step, questionnaire) for step in steps))

@@ -20,12 +20,13 @@ _FEWEST_WORDS = 3
 
 def is_whole(questionnaire: Questionnaire, short: str, full: str) -> bool:
     """Whether a short name says all of a longer one's last clause, and reads as a phrase."""
+    if len(full) <= LONGEST_LABEL or full.endswith(ELLIPSIS) or ": " in short:
+        return False
     main = [clause for clause in questionnaire.clauses(Wording(full)) if not clause.is_aside]
-    if len(full) <= LONGEST_LABEL or not main or (len(main) > 1 and len(main[-1].roots) < _FEWEST_ROOTS):
+    if not main or (len(main) > 1 and len(main[-1].roots) < _FEWEST_ROOTS):
         return False
-    if full.endswith(ELLIPSIS) or (len(main) > 1 and main[-1].words[0].part in _GOING_ON):
-        return False
-    return plain(short) in _readings(main[-1], questionnaire.language)
+    goes_on = len(main) > 1 and main[-1].words[0].part in _GOING_ON
+    return not goes_on and plain(short) in _readings(main[-1], questionnaire.language)
 
 
 def _readings(clause: Clause, language: str) -> Iterator[str]:
@@ -64,7 +65,7 @@ def as_stem(questionnaire: Questionnaire, heading: str) -> str:
 
 def with_cut_marked(questionnaire: Questionnaire, name: str, label: str) -> str:
     """A name with an ellipsis after its last whole word, if it breaks off or ends as a `label` that its file cut."""
-    (*_, last), ending = ("", *plain(name).split()), plain(label).split()[-2:]
+    (*_, last), ending = ("", *plain(name.rpartition(" ")[2]).split()), plain(label).split()[-2:]
     if last not in ending or not label.rstrip()[-1].isalnum():
         return name + ELLIPSIS * (name.endswith(f" {last}") and bool(words("wording.never_last").fullmatch(last)))
     is_stump = last == ending[-1] and last.isalpha() and last not in questionnaire.whole_words
