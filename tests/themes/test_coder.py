@@ -69,6 +69,14 @@ def test_meaning_joins_the_languages_and_empty_words_make_no_theme(known_meaning
     assert sorted(noise["words"]["fr"]) == sorted(WORDS["Noise"]["fr"])
 
 
+def test_a_theme_with_no_word_in_a_main_language_leaves_it_out_and_says_so(known_meanings):
+    survey, truth = coded_answers(languages=("en", "fr"))
+    survey = survey[~(truth["Noise"] & (survey["Language"] == "fr"))]
+    themes = ThemeCoder(language=survey["Language"]).fit(survey["Why"]).frame_["themes"]
+    (name,) = (name for name in themes if name.startswith("Noise"))
+    assert name.endswith("(in English)") and list(themes[name]["words"]) == ["en"]
+
+
 def test_a_phrase_of_empty_words_is_empty_too():
     coder = ThemeCoder(model="none").fit(["making sure of it", "air conditioning", "real estate"] * 8)
     assert set(coder.themes_.index) == {"Air conditioning", "Real estate"}

@@ -27,7 +27,7 @@ _ALIKE = 0.38
 _SPELLED_ALIKE, _OPPOSED, _TRANSLATES = 0.9, -3.0, 0.85
 _STEM, _LONGEST_ENDING = 6, 4
 _NAMED_BESIDE_FIRST, _MOST_IN_A_NAME = 0.25, 3
-_ANSWERS_A_MEMBER, _MANY, _STEADY_BASE = 20, 0.25, 100
+_ANSWERS_A_MEMBER, _MANY, _FEW, _STEADY_BASE = 20, 0.25, 0.05, 100
 
 
 def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
@@ -42,8 +42,10 @@ def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
     groups = _groups(likeness, np.flatnonzero(~is_empty))
     sizes = np.array([len(np.unique(terms.used[:, group].indices)) for group in groups], int)
     fewest = np.clip(sum(terms.spoken.values()) // _ANSWERS_A_MEMBER, FEWEST_FOR_A_COMMON_WORD, FEWEST_FOR_ANY_WORD)
-    # Spelling finds few translations. A theme then covers only the languages of its words, or its share would be low.
-    covered = [[name for name, words in terms.by_language(group).items() if words or meaning] for group in groups]
+    # A theme covers only the languages of its words, or its share would be low. A model finds most translations, so
+    # a language that few wrote in may well have none.
+    few = {name for name, size in terms.spoken.items() if meaning and size < _FEW * sum(terms.spoken.values())}
+    covered = [[name for name, words in terms.by_language(group).items() if words or name in few] for group in groups]
     shares = sizes / [_STEADY_BASE + sum(map(terms.spoken.__getitem__, languages)) for languages in covered]
     chosen = [place for place in np.argsort(-shares, kind="stable") if sizes[place] >= fewest][:n_themes]
     if not chosen:
