@@ -77,7 +77,7 @@ def test_a_rare_word_does_not_set_the_frame(frame):
 
 def test_noise_has_one_plane_no_named_ends_and_a_warning(frame):
     rng = np.random.default_rng(1)
-    shuffled = frame.apply(lambda column: rng.permutation(column))
+    shuffled = frame.apply(lambda column: rng.permutation(column.tolist()))
     (view,) = figure_of(shuffled, method="mca", questions=ITEMS, permutations=99).views
     assert "does not beat chance" in view.warning
     assert not any(names for end in view.ends for names in end)

@@ -241,3 +241,10 @@ def test_a_first_column_named_score_is_a_question():
 
 def test_an_interviewers_id_is_fieldwork_whatever_follows_its_name():
     assert role("interviewer_id_wave2", [1558, 1882, 2503] * 40) == "fieldwork"
+
+
+@pytest.mark.parametrize(("header", "is_doubted"), [("Job title", True), ("Full name", False)])
+def test_what_is_known_for_names_only_by_its_cells_is_kept_out_with_a_doubt(header, is_doubted):
+    question = read_survey(pd.DataFrame({header: people(60), "Tea": ["Yes", "No"] * 30}))[header]
+    assert (question.kind, question.role) == ("ignored", "personal")
+    assert (bool(question.doubt), question.alternative) == (is_doubted, "text" if is_doubted else None)

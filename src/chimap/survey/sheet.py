@@ -181,6 +181,7 @@ class Column:
     kind: Kind | Hint | None = None
     role: Role | None = None
     reason: str = ""
+    doubt: str | None = None
     # Codes and their labels in the stated order; codes declared missing; and the order of a categorical.
     labels: Mapping[str, str] = field(default_factory=dict)
     missing: frozenset[str] = frozenset()

@@ -25,7 +25,7 @@ def read_column(column: Column, sheet: Sheet) -> Question:
     wording = f"{column.title} - {column.item}" if column.item else column.title
     base = Question("", (column.number,), Kind.IGNORED, wording, role=column.role, reason=column.reason)
     if column.kind is Kind.IGNORED:
-        return base
+        return replace(base, doubt=column.doubt, alternative=Kind.TEXT) if column.doubt else base
     tally = column.tally
     if not tally:
         return replace(base, reason="empty")

@@ -38,6 +38,7 @@ FEWEST_MINUTES = 16
 _NO_TIME = (9997, 9998, 9999, 999999)
 _CLOCK = re.compile(r"\d\d?[:h][0-5]\d(?: ?[AaPp]\.?[Mm]\.?)?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_NAME_LIKE = "Its cells look like people's names, so it is in no output. Places and job titles can look the same."
 _FULL_NAME = re.compile(r"(?:[^\W\d]+, )?[^\W\d]+(?:(?:\.? +|[.'’-])[^\W\d]+){0,5}\.?")
 _DAY = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
@@ -88,11 +89,11 @@ def _marked(column: Column) -> Column:
         return column
     if reading.role is Role.OTHER_SPECIFY:
         return replace(column, kind=Hint.OPEN, role=reading.role)
-    return column.ignored(reading.reason, reading.role)
+    return replace(column.ignored(reading.reason, reading.role), doubt=reading.doubt)
 
 
-def _propose(role: Role, reason: str, strength: Strength = Strength.LIKELY) -> Proposal:
-    return Proposal(Question("", (), Kind.IGNORED, role=role, reason=reason), strength)
+def _propose(role: Role, reason: str, strength: Strength = Strength.LIKELY, doubt: str | None = None) -> Proposal:
+    return Proposal(Question("", (), Kind.IGNORED, role=role, reason=reason, doubt=doubt), strength)
 
 
 def _names(column: Column) -> list[str]:
@@ -254,7 +255,7 @@ def _full_names(column: Column) -> Proposal | None:
     # Some type no capitals, and "de" or "van" has none.
     capitalised = sum(name[0][0].isupper() and name[-1][0].isupper() for name in names)
     are_names = len(names) > MOST_CELLS * len(commonest) and capitalised > VARIED * len(names)
-    return _propose(Role.PERSONAL, "people's names") if are_names else None
+    return _propose(Role.PERSONAL, "people's names", doubt=_NAME_LIKE) if are_names else None
 
 
 def _design(column: Column) -> Proposal | None:

@@ -126,4 +126,4 @@ def _with_labels(numbers: Sequence[int], texts: Mapping[tuple[str, ...], str], s
     _, firsts, codes = np.unique([part.codes for part in cells], axis=1, return_index=True, return_inverse=True)
     paths = [tuple(part.text(row) for part in cells) for row in firsts]
     labels = pa.array([texts.get(path, path[-1]) or None for path in paths], pa.large_string())
-    return sheet.changing([replace(sheet.columns[numbers[-1] - 1], cells=Cells(codes, labels).renamed(labels))])
+    return sheet.changing([replace(sheet.columns[numbers[-1] - 1], cells=Cells(codes.ravel(), labels).renamed(labels))])
