@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from chimap.algebra.parallel import thread_map
+from chimap.algebra.parallel import serial_blas, thread_map
 from chimap.analysis.base import all_of, told
 from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
@@ -62,7 +62,7 @@ class Workspace:
 
     def analyze(self, study: Study, options: Options | None = None) -> tuple[Study, Report]:
         """The study with its analyses in full, as `options` or the plan choose them, and its report."""
-        with speaking(study.report_language):
+        with speaking(study.report_language), serial_blas():
             return self._analyze(study, options)
 
     def _analyze(self, study: Study, options: Options | None) -> tuple[Study, Report]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from platform import python_version
 
+from chimap.algebra.parallel import serial_blas
 from chimap.analysis.doubts import doubt_on
 from chimap.analysis.model import Report
 from chimap.analysis.study.model import BY_FILE
@@ -45,7 +46,7 @@ _BARE_CODES = mark("The file gives many answers as bare codes, so this report sh
 def compose(report: Report, on_section: OnSection = lambda section, is_shown: None) -> Document:
     """Tabulate and word a report. Each section goes to `on_section` at once, so that its maps can be begun."""
     # A reader cannot act on what the counting of words or the tests of the wording set aside.
-    with collect_warnings(), speaking(report.language):
+    with collect_warnings(), speaking(report.language), serial_blas():
         return _compose(report, on_section)
 
 
