@@ -17,10 +17,14 @@ _MOST_WORKERS = 3
 def default_folder(files: Sequence[Path]) -> Path:
     """chimap-report; but a study that lies in a report renews that report."""
     from chimap.analysis.study.file import is_study
-    from chimap.export.output import earlier_files
 
-    folders = [file.parent for file in files if is_study(file) and earlier_files(file.parent)]
-    return folders[0] if folders else Path("chimap-report")
+    for folder in (file.parent for file in files if is_study(file)):
+        # Only now, since it loads every estimator, which is otherwise done while a worker reads the files.
+        from chimap.export.output import earlier_files
+
+        if earlier_files(folder):
+            return folder
+    return Path("chimap-report")
 
 
 def make_report(

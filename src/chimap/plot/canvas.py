@@ -116,6 +116,8 @@ def figure_files(
         matplotlib.rcParams.update(
             {"svg.hashsalt": "chimap", "svg.fonttype": "none", "font.sans-serif": [*SANS, BUNDLED]}
         )
+        # Fitting letters to pixels takes a fifth of a PNG's time, and labels are measured without it.
+        matplotlib.rcParams["text.hinting"] = "no_hinting"
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # check_fonts has said it once
         figure = Figure(inches(size), dpi or 2 * PIXELS_PER_INCH, layout=layout)
         paint(figure.add_subplot())
