@@ -252,6 +252,13 @@ JOBS = {
         {"scikit-learn": scikit_learn_pca},
         1 / 1.5,
     ),
+    "pca-wide": Job(
+        "PCA, 100 x 5,000",
+        partial(synthetic.scores, 100, 5000),
+        partial(ours, "PCA"),
+        {"prince": partial(prince_model, "PCA")},
+        2,
+    ),
     "famd": Job(
         "FAMD, 200,000 x 30",
         partial(synthetic.mixed, 200_000, 30),

@@ -1,7 +1,7 @@
 """The one decomposition: principal axes of a weighted table, or of its cross-products."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -70,6 +70,12 @@ def eigen_of_covariance(matrix: Floats, n_axes: int | None) -> Eigen:
     shape = eigen(ratio(matrix, np.outer(deviations, deviations), 0.0), None, 1.0)
     root = (deviations[:, None] * shape.vectors * np.sqrt(shape.values)).T
     return _svd(WeightedTable(root, np.ones(len(root)), np.ones(len(matrix)))).leading(n_axes)
+
+
+def eigen_of_table(table: Floats, n_axes: int | None) -> Eigen:
+    """The same for the cross-products of a table that is wider than long, which are never formed."""
+    found = decompose(WeightedTable(table, np.ones(len(table)), np.ones(table.shape[1])), n_axes)
+    return replace(found.axes, vectors=found.columns / np.sqrt(found.axes.values))
 
 
 def _noise(size: int) -> float:

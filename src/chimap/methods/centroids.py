@@ -43,9 +43,10 @@ class CentroidEstimator(RespondentEstimator):
 
     def _column_cloud(self, solution: Solution, association: Association) -> Cloud:
         metric = self._fitted_metric
-        cloud = self._cloud(
-            association, metric.scale, centroid_distances(self._moments.covariance, association.mean, metric)
-        )
+        distances: Floats = np.zeros(len(association.mean))
+        if not self._active.is_number.all():
+            distances = centroid_distances(self._moments.covariance, association.mean, metric)
+        cloud = self._cloud(association, metric.scale, distances)
         return replace(cloud, masses=metric.weights, given=cloud.given | {"contributions": solution.axes.vectors**2})
 
     def _place_columns(self, more: Coded, association: Association) -> Cloud:

@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
-from chimap.algebra.decomposition import Eigen, eigen_of_covariance
+from chimap.algebra.decomposition import Eigen, eigen_of_covariance, eigen_of_table
 from chimap.algebra.moments import Moments, moments
 from chimap.errors import collect_warnings
 from chimap.methods.fits.answers import AnswersFit
@@ -154,11 +154,15 @@ class RespondentEstimator(SummedEstimator[Coded, Sums]):
 
     def _find_axes(self, summed: Moments) -> Solution:
         self._moments, self._fitted_metric = summed, self._metric(summed)
+        if summed.is_table:
+            root = self._fitted_metric.root
+            inertia = summed.variance * root**2
+            return Solution(eigen_of_table(summed.scatter * root, self.n_components), inertia.sum(), inertia)
         return self._decompose(self._fitted_metric.standardise(summed.covariance))
 
     def _set_columns(self, solution: Solution, labels: pd.Index) -> Association:
         summed, root, vectors = self._moments, self._fitted_metric.root, solution.axes.vectors
-        covariance = summed.covariance @ (root[:, None] * vectors)
+        covariance = summed.covariance_with(root[:, None] * vectors)
         row_variances = np.einsum("j,js,js->s", root, covariance, vectors)
         self._basis = Cloud(labels, vectors, row_variances)
         association = Association(
