@@ -283,6 +283,13 @@ def test_a_finding_on_a_subgroup_or_behind_a_filter_says_so(quick, passengers, d
     assert all("“Seat”" in fact.texts[-1] for fact, f in zip(summary.body, document.findings, strict=True) if f.section)
 
 
+def _shapeless(path):
+    deck = pptx.Presentation()
+    shapes = deck.slide_layouts[1].element.xpath(".//p:spTree")[0]
+    shapes.getparent().remove(shapes)
+    deck.save(path)
+
+
 def _untitled(path):
     deck = pptx.Presentation()
     for layout in deck.slide_layouts:
@@ -299,6 +306,7 @@ def _untitled(path):
         (lambda path: openpyxl.Workbook().save(path), "not a PowerPoint template"),
         (lambda path: ZipFile(path, "w").close(), "not a PowerPoint template"),
         (lambda path: path.write_bytes(agency_template(path).read_bytes()[:9000]), "is damaged"),
+        (_shapeless, "is damaged"),
         (_untitled, "None of its layouts has a title"),
     ],
 )

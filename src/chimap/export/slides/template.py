@@ -7,7 +7,7 @@ from zipfile import BadZipFile
 from zlib import error as ZlibError
 
 from lxml import etree
-from pptx.exc import PackageNotFoundError
+from pptx.exc import PythonPptxError
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.package import Package
 from pptx.presentation import Presentation
@@ -28,9 +28,9 @@ _LEFT_BEHIND = {
     RELATIONSHIP_TYPE.COMMENT_AUTHORS,
     RELATIONSHIP_TYPE.PRINTER_SETTINGS,
 }
-# python-pptx checks nothing, so a damaged file fails wherever it is first read.
+# python-pptx checks a part only when it is used, so a damaged file fails wherever it is first read.
 _DAMAGE = (
-    PackageNotFoundError,
+    PythonPptxError,
     BadZipFile,
     ZlibError,
     etree.LxmlError,
@@ -83,7 +83,7 @@ def _template(presentation: Presentation, colours: Mapping[str, str]) -> Templat
     covers = [layout for layout in titled if layout.is_cover] or [layout for layout in titled if layout.is_divider]
     template = Template(presentation, next(iter(covers), page), page)
     # A theme that cannot be read must stop the run now.
-    template.cover.palette, page.palette, page.font()
+    template.cover.palette, page.palette, page.font(), page.font(page.find(*TITLES)[0])
     _empty(presentation)
     return template
 
