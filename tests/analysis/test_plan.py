@@ -329,6 +329,39 @@ def test_a_title_is_a_whole_phrase_around_its_items(wording, title):
     assert recipe.title == title
 
 
+@pytest.mark.parametrize(
+    ("stem", "title"),
+    [
+        (
+            "And now, please tell me how good each of these is in local shops.",
+            "How good each of these is in local shops: bread, cheese, apples and 2 more",
+        ),
+        (
+            "Is the quality of [INSERT ITEM; ROTATE] very good, good, bad or very bad?",
+            "Is the quality of bread, cheese and 3 more good or bad?",
+        ),
+        ("Quality of", "Quality of bread, cheese and 3 more"),
+    ],
+)
+def test_a_title_is_not_the_interviewers_script(stem, title):
+    steps = ["Very bad", "Bad", "Good", "Very good"]
+    frame = choices(0, 400, **{f"q{n}": steps for n in range(5)})
+    (recipe,) = planned(frame.set_axis([f"{stem} - {thing}" for thing in THINGS[:5]], axis=1))
+    assert recipe.title == title
+
+
+def test_statements_are_titled_by_the_nouns_that_they_have_between_them():
+    statements = [
+        "Nobody should have to wait an hour for the ferry",
+        "I would gladly pay twice as much for the ferry",
+        "The harbour is no longer safe to walk around at night",
+        "Far too many cars are allowed to park in the harbour",
+        "There is too much advertising on television nowadays",
+    ]
+    (recipe,) = planned(rated("Do you agree or disagree with the following statements?", statements))
+    assert recipe.title == "Agreement with statements about “ferry” and “harbour”"
+
+
 def test_boxes_for_comments_end_no_battery():
     rng, frame = np.random.default_rng(0), pd.DataFrame()
     for wording in ("I feel welcome here", "My work is valued", "Decisions are explained", "We have the right tools"):

@@ -38,6 +38,12 @@ def test_short_forms_fit_and_stay_distinct(texts, limit):
     assert len(set(short.values())) == len({tidy(text) for text in texts})
 
 
+def test_a_long_answer_loses_its_examples_and_not_its_end():
+    statement = "The town should build a second bridge, even if that means higher taxes for everyone"
+    answers = [statement, "Postgraduate or professional degree, including a doctorate in law or in medicine"]
+    assert list(brief(answers).values()) == [statement, "Postgraduate or professional degree"]
+
+
 def test_answers_lose_a_code_only_if_all_share_it():
     assert list(brief(["P20-Good", "P20- Bad"]).values()) == ["Good", "Bad"]
     assert list(brief(["A1-Beginner", "B2-Fluent"]).values()) == ["A1-Beginner", "B2-Fluent"]

@@ -81,6 +81,43 @@ def test_a_stem_is_kept_where_it_tells_two_questions_apart():
     assert ["lunch" in label for label in found] == [False, True, False, True]
 
 
+def full_names(*headers, answers=("Oak", "Elm", "Ash")):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({header: rng.choice(answers, 40) for header in headers})
+    return [question.title(Key(question.name)) for question in read_survey(frame).questions]
+
+
+def test_a_full_name_takes_no_denial_from_a_like_stem():
+    stems = "Think of the owners who do not have children. ", "Think of the owners who have children. "
+    items = [f"Which tree suits the {pet} that they keep during the long winter months" for pet in ("cats", "dogs")]
+    found = full_names(*(f"{stem[:-2]} at home with them: {item}" for stem in stems for item in items))
+    assert ["not have" in name for name in found] == [True, True, False, False]
+
+
+def test_a_full_name_is_not_the_interviewers_script():
+    wording = "And now, is the service at the harbour very good, good, bad or very bad?"
+    assert full_names(wording, answers=("Very bad", "Bad", "Good", "Very good")) == [
+        "Is the service at the harbour good or bad"
+    ]
+
+
+def test_a_follow_up_is_named_after_its_question():
+    found = full_names("Do you own a boat?", "If yes, what kind?", "If so, what colour?", "If no bus comes, who helps?")
+    assert found[1:] == [
+        "Do you own a boat? If yes, what kind",
+        "Do you own a boat? If so, what colour",
+        "If no bus comes, who helps",
+    ]
+
+
+def test_a_battery_in_two_parts_has_one_full_name():
+    headers = "Quality [bread]", "Quality [milk]", "Town", "Quality [soap]", "Quality [rice]"
+    frame = pd.DataFrame({header: np.resize(["Poor", "Fair", "Good"], 40) for header in headers})
+    frame.iloc[:, 3:] = frame.iloc[:, 3:].replace({"Poor": "Never", "Fair": "Sometimes", "Good": "Always"})
+    first, _, second = read_survey(frame).questions
+    assert first.label != second.label and first.caption == second.caption == "Quality"
+
+
 def test_recited_answers_go():
     steps = ("Very noisy", "Fairly noisy", "Not noisy")
     assert labels("Is your street very noisy, fairly noisy or not noisy at night?", answers=steps) == [

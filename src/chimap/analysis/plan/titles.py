@@ -11,6 +11,7 @@ from chimap.analysis.variables import Variables, find_variables
 from chimap.analysis.wording import part_names, question_name, quote, series
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import (
+    BLANK,
     ELLIPSIS,
     GAP,
     LONGEST_LABEL,
@@ -24,7 +25,7 @@ from chimap.lexicon.shortening import (
     heading_of,
     length,
     part_of,
-    shared_phrase,
+    shared_phrases,
     shared_stem,
     with_cut_marked,
 )
@@ -32,7 +33,7 @@ from chimap.lexicon.steps import has, is_adverb
 from chimap.lexicon.unique import distinct
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Question, Survey
-from chimap.survey.detect.naming import has_wording
+from chimap.survey.detect.naming import has_wording, is_follow_up
 from chimap.translation import labelled, languages, speaking, spoken, tr
 from chimap.variables import Key, Kind, Multiple
 
@@ -75,9 +76,11 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     if recipe.method in ("ca", "grid") and len(found) == 2:
         return tr("{rows} by {columns}", rows=spoken(questions[0].caption), columns=spoken(questions[1].caption))
     first = questions[0]
+    if len(found) == 1 and is_follow_up(first, questionnaire) and not in_full:
+        return question_name(first) + "?"
     is_grid = first.kind is Kind.GRID or recipe.method == "grid"
     if len(found) == 1 and (is_grid or len(found[0].keys) == 1 or recipe.text):
-        heading = heading_of(questionnaire, _parsed(first, questionnaire), with_item=in_full)
+        heading = heading_of(questionnaire, _parsed(first, questionnaire), first.valid_options, with_item=in_full)
         if is_grid and first.has_objects and (in_full or len(heading) <= _SHORT_HEADING):
             return _grid_title(first, heading or first.caption * first.joins_boxes)
         is_bare = not heading or _is_bare(first, questionnaire)
@@ -87,6 +90,8 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
         keys, names = zip(*sorted(found[0].labelled, key=lambda each: -boxes.ticks[each[0]].sum()), strict=True)
         found = [replace(found[0], keys=keys, labels=names)]
     heading, labels, rests = subject_of(found, questionnaire)
+    if BLANK in heading:
+        return _with_items(heading.replace(BLANK, GAP, 1), labels, True, questionnaire)
     are_names = _are_names(labels)
     if not are_names and _only_asks(heading, first, questionnaire):
         heading, rests = "", ()
@@ -101,8 +106,10 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
     given = {"count": len(labels), "example": quote(capitalised(example))}
     if first.kind is Kind.MULTIPLE:
         return tr("{count} answers, such as {example}", **given)
-    if _measured(questions) == tr("Agreement"):
+    if (measured := _measured(questions)) == tr("Agreement"):
         return tr("Agreement with {count} statements, such as {example}", **given)
+    if measured:
+        return _with_items(measured, labels, False, questionnaire)
     return tr("{count} questions, such as {example}", **given)
 
 
@@ -118,6 +125,8 @@ def _are_names(labels: Sequence[str]) -> bool:
 
 def _only_asks(heading: str, question: Question, questionnaire: Questionnaire) -> bool:
     """Whether a heading says no more than the map's legend does: "Do you agree with these statements?"."""
+    if heading.endswith(quote("")[-1]):
+        return False
     telling = len(beyond_answers(heading, question, questionnaire))
     return telling <= (len(heading) > _LONG_HEADING) or (has("agreement", plain(heading)) and telling <= 2 * _TELLING)
 
@@ -143,15 +152,22 @@ def _are_lower(labels: Sequence[str]) -> bool:
     return sum(label[:1].islower() for label in labels) > len(labels) / 3
 
 
+def _is_link(word: str, questionnaire: Questionnaire) -> bool:
+    return word.isalpha() and part_of(plain(word), questionnaire.language) in (Part.OF, Part.LINK)
+
+
 def _with_items(heading: str, labels: Sequence[str], is_open: bool, questionnaire: Questionnaire) -> str:
     """Items that finish a heading's sentence run on: "Trust in the police, the courts and 5 more"."""
     before, _, after = (part.strip() for part in heading.partition(GAP))
     goes_on = _goes_on(before, questionnaire)
-    is_linked = part_of(plain(labels[0].partition(" ")[0]), questionnaire.language) in (Part.OF, Part.LINK)
+    is_linked = _is_link(labels[0].partition(" ")[0], questionnaire)
     is_sentence = goes_on or (is_open and (is_linked or before.count(" ") > 1))
-    if after or (is_open and goes_on) or (is_sentence and _are_lower(labels)):
-        labels = sorted(labels, key=lambda label: _are_lower(labels) and not label[:1].islower())
-        return capitalised(f"{_listed(f'{before} ', labels, _MOST_LISTED - 1, runs_on=True)} {after}".strip())
+    lowered = [questionnaire.uncapitalised(label) for label in labels]
+    is_object = _is_link(before.rpartition(" ")[2], questionnaire) and not is_linked and _are_lower(lowered)
+    if after or (is_open and goes_on) or is_object or (is_sentence and _are_lower(labels)):
+        labels = sorted(lowered, key=lambda label: _are_lower(lowered) and not label[:1].islower())
+        listed = _listed(f"{before.rstrip('?')} ", labels, _MOST_LISTED - 1, runs_on=True)
+        return capitalised(f"{listed} {after}".strip())
     return _listed(before and (f"{before} " if before.endswith("?") else labelled(before, "")), labels)
 
 
@@ -165,7 +181,8 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
     labels = list(dict.fromkeys(part_names(parts)))
     leading = 0 if len(found) == 1 else _leading_grid(questions, parsed)
     if leading is not None and parsed[leading]:
-        heading = heading_of(questionnaire, parsed[leading]) or questions[leading].caption
+        heading = heading_of(questionnaire, parsed[leading], questions[leading].valid_options)
+        heading = heading or questions[leading].caption
         subject = shared_stem(questionnaire, labels, heading)
         if _are_names(subject.labels) or not _only_asks(heading, questions[leading], questionnaire):
             is_whole = _stands_alone(heading, labels, questions[leading], questionnaire)
@@ -179,15 +196,30 @@ def subject_of(found: Sequence[Variables], questionnaire: Questionnaire) -> Subj
             return subject
     subject = Subject("", shared_stem(questionnaire, labels).labels)
     said = [questionnaire.said(wording) for wording in wordings]
-    phrase = shared_phrase(said, questionnaire.language) if len(wordings) >= _FEWEST_SHARING else ""
-    is_one_scale = len({question.valid_options for question in questions}) == 1
-    if length(phrase) < _SHORTEST_TOPIC or (is_one_scale and not beyond_answers(phrase, questions[0], questionnaire)):
-        return subject
+    return subject._replace(heading=_topic(said, questions, questionnaire) if len(said) >= _FEWEST_SHARING else "")
+
+
+def _topic(said: Sequence[Sequence[Clause]], questions: Sequence[Question], questionnaire: Questionnaire) -> str:
+    """From the words that some wordings share, where they have no stem or one that only asks."""
+    is_one_scale, measured = len({question.valid_options for question in questions}) == 1, _measured(questions)
+    stem = [clause for clause in said[0] if all(clause in other for other in said)]
+    if measured != tr("Agreement") and (named := [clause for clause in stem if len(clause.roots) > _TELLING]):
+        return heading_of(questionnaire, named, questions[0].valid_options)
+
+    def is_telling(phrase: str) -> bool:
+        is_answer = is_one_scale and not beyond_answers(phrase, questions[0], questionnaire)
+        return length(phrase) >= _SHORTEST_TOPIC and not is_answer
+
+    items = [[clause for clause in each if clause not in stem] for each in said]
+    if not (phrases := shared_phrases(items, questionnaire.language, is_telling)):
+        return ""
     # "Believes" or "Difficulty", where it opens the wordings, is how they ask and not what about.
-    opens = sum(clause.text.startswith(phrase) for wording in said for clause in wording[:1])
-    return subject._replace(
-        heading=phrase if opens >= _MOST_OF_THEM * len(said) else tr("Questions about {phrase}", phrase=quote(phrase))
-    )
+    if sum(clause.text.startswith(phrases[0]) for each in said for clause in each[:1]) >= _MOST_OF_THEM * len(said):
+        return phrases[0]
+    if measured == tr("Agreement"):
+        return tr("Agreement with statements about {phrase}", phrase=series(map(quote, phrases)))
+    is_listed = len(phrases) > 1 and _are_names([" ".join(clause.text for clause in each) for each in items])
+    return "" if is_listed else tr("Questions about {phrase}", phrase=series(map(quote, phrases)))
 
 
 def _mapped(variables: Variables) -> Sequence[Key]:

@@ -6,6 +6,7 @@ from chimap.lexicon.shortening.excerpts import as_stem, excerpt, is_whole, with_
 from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of, share_of_small
 from chimap.lexicon.shortening.names import short_names
 from chimap.lexicon.shortening.questionnaire import (
+    BLANK,
     LONGEST_LABEL,
     LONGEST_TITLE,
     Questionnaire,
@@ -15,10 +16,11 @@ from chimap.lexicon.shortening.questionnaire import (
 )
 from chimap.lexicon.shortening.sentences import asking, brief, unnumbered, without_markup
 from chimap.lexicon.shortening.stems import split_questions
-from chimap.lexicon.shortening.subjects import shared_opening, shared_phrase, topic_words
+from chimap.lexicon.shortening.subjects import shared_opening, shared_phrases, topic_words
 from chimap.lexicon.shortening.whole import GAP, LONGEST_WHOLE, Subject, full_names, heading_of, shared_stem
 
 __all__ = [
+    "BLANK",
     "ELLIPSIS",
     "GAP",
     "LONGEST_LABEL",
@@ -48,7 +50,7 @@ __all__ = [
     "pieces",
     "share_of_small",
     "shared_opening",
-    "shared_phrase",
+    "shared_phrases",
     "shared_stem",
     "short_names",
     "shorten",

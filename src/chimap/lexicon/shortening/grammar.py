@@ -270,14 +270,29 @@ def _rewordings(language: str) -> list[tuple[re.Pattern[str], str]]:
 
 def without_opening(clause: Clause, language: str) -> Clause:
     """A clause from its subject on, without "Do you" or "Please tell me"."""
-    end = 0
-    for found in _matches(words("wording.opening", language), clause) if language else ():
-        end = found.stop if found.start == end else end
-    return clause._replace(words=clause.words[end:])
+    return _after(clause, language, "opening", "lead_in")
 
 
-def without_recital(clause: Clause, answers: Sequence[str]) -> Clause:
-    """A clause that lists its answers, with only the word that they repeat: "very happy, happy, or not happy"."""
+def without_lead_in(clause: Clause, language: str) -> Clause:
+    """A clause without "And now" or "Please tell me", which is still a whole question."""
+    return _after(clause, language, "lead_in")
+
+
+@lru_cache(maxsize=16_384)
+def _after(clause: Clause, language: str, *lists: str) -> Clause:
+    for name in lists if language else ():
+        if words(f"wording.{name}", language).match(clause.plain):
+            found = next(_matches(words(f"wording.{name}", language), clause), range(0))
+            if found and not found.start:
+                return _after(clause._replace(words=clause.words[found.stop :]), language, *lists)
+    return clause
+
+
+def without_recital(clause: Clause, answers: Sequence[str], *, as_sentence: bool = False) -> Clause:
+    """A clause that lists its answers, with only the word that they repeat: "very happy, happy, or not happy".
+
+    `as_sentence` keeps a list that would leave a hole.
+    """
     if not any("," in word.trail for word in clause.words[:-1]):
         return clause
     offered = [set(plain(answer).split()) for answer in answers if plain(answer)]
@@ -297,5 +312,8 @@ def without_recital(clause: Clause, answers: Sequence[str]) -> Clause:
                 text = f"{first.text} {joint.text} {second.text}" if joint else f"{first.text}/{second.text}"
                 both = Word(text.lower(), " ", plain(text), Part.CONTENT)
                 return clause._replace(words=(*run[: places[0]], both, *run[places[-1] + 1 :]))
-            return _without(clause, set(places) - set(repeated[-1:]))
+            if as_sentence and not repeated and Clause(run[: places[0]] + run[places[-1] + 1 :]).roots:
+                return clause
+            kept = [*repeated[-1:], *(place - 1 for place in repeated[-1:] if run[place - 1].plain in ("a", "an"))]
+            return _without(clause, set(places) - set(kept))
     return clause

@@ -30,7 +30,10 @@ _CAPITALS = re.compile(r"\b[A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,}(?: [A-ZÀ-ÖØ-ÞΑ-Ω�
 _CUT_ASIDE = re.compile(r"(?<=\w) \([^\W\d][^()]*$")
 # A hyphen ends a stem, as in "Do you trust-Banks", if several different words follow it.
 _HYPHENED, _FEWEST_ITEMS = re.compile(r"([^-]*[^\W\d]{4})-([A-Z]\w+)"), 4
-# Piped text, routing and the interviewer's instructions; and the second of two statements to choose from.
+BLANK = "___"
+"""Stands where the interviewer reads an item, or a program puts an earlier answer."""
+_FILLED_IN = re.compile(r"(?<=\s)(?:\[(?i:insert|pipe)[^\]]*\]+|\$\{[^{}]*\}|_{2,})(?=,? [^\W\d])")
+# Other piped text, routing and the interviewer's instructions; and the second of two statements to choose from.
 _PLACEHOLDER = re.compile(
     r"\$?\{[^{}]*\}|\s\[OR\]\s.*|\[(?i:insert|pipe|if|skip|qid|field|read|random|do not)[^\]]*\]*"
     r"|\[[^\]]*[=_][^\]]*\]?|<\w+>$"
@@ -56,6 +59,7 @@ class Questionnaire:
         typed = Counter(word for text in texts if not text.isupper() for word in re.findall(r"\w{3,}", text))
         # Initials are mostly in capitals, and a stressed word mostly is not.
         usual = (word for word in sorted(typed) if not word.isupper() and typed[word] >= typed[word.upper()] / 2)
+        self._typed = set(typed)
         self._spellings = {word.upper(): word for word in usual}
         self.whole_words = {word for text in texts for word in plain(text).split()[:-1] if len(word) > 1}
         self._fragments = _fragments(texts, self.whole_words)
@@ -74,6 +78,7 @@ class Questionnaire:
         if (found := _HYPHENED.match(text)) and found[1] in self._stems:
             text = f"{found[1]}: {text[found.start(2) :]}"
         text = _CUT_ASIDE.sub("", unnumbered(text, wording.code).translate(_BRACKETS))
+        text = re.sub(r" _+ ?(?=[?:.]|$)", "", _FILLED_IN.sub(BLANK, text))
         if len(text) > LONGEST_LABEL or "[" in text:
             rest, _, last = re.sub(r"^\(([^()]*)\)$|^\[([^][]*)]$", r"\1\2", text).rpartition(" ")
             text = (
@@ -91,6 +96,13 @@ class Questionnaire:
         return [
             grammar.without_fillers(clause, self.language) for clause in self.clauses(wording) if not clause.is_aside
         ]
+
+    def uncapitalised(self, text: str) -> str:
+        """A text as it stands within a sentence, if its first word is small or is typed so elsewhere."""
+        first, _, rest = text.partition(" ")
+        is_small = grammar.part_of(plain(first), self.language) in grammar.SMALL and first != "I"
+        is_common = first.lower() in self._typed and rest == rest.lower() and self.language != "de"
+        return first.lower() + text[len(first) :] if first.istitle() and (is_small or is_common) else text
 
     def fitted(self, text: str, room: int) -> str:
         """A text as it is, or shortened to at most `room` characters. Of one long word, the end is kept."""

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 from chimap.lexicon.shortening.cuts import clip, tidy
 
-_LONGEST_ANSWER = 70
-_ASIDE = re.compile(r"\s*\([^()]{12,}\)|\s+(?:--|—)\s.*")
+_LONGEST_ANSWER = 120
+_ASIDE = re.compile(
+    r"\s*\([^()]{12,}(?:\)|$)|\s+(?:--|—)\s.*|, (?:including|such as|e\.g\.|y compris|incluid[oa]s?|incluyendo|z\. ?B\.) .*"
+)
 _CODE = re.compile(r"[A-Z]{1,3}\d+[a-z]?[-_.:](?= ?[^\W\d])")
 _NUMBERING = re.compile(
     r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_/+][A-Z][A-Z\d]*|[._][a-z]{2,3}(?=\.\s))?"
@@ -15,7 +17,7 @@ _NUMBERING = re.compile(
     r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|(?:Q\.)?[A-Z]{1,2}\.?\d{1,3}[A-Za-z]{0,2}\.?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
     r"|[A-Z]\d{1,3}[A-Z]?\.(?=[a-z][^\W\d]{2})|\d\d?\.\d\d?[a-z]?\s(?=¿|[A-Z](?:\S*\s){5})"
     r"|\d\d?[a-z]? [-–] (?=[A-Z¿](?:\S*\s){3})|(?=\w*\d)[A-Z]\w*(?:\) ?|_\w+[.:]? )(?=(?:\S+\s){3})"
-    r"|[A-Z]\d{1,4}-(?=[A-Z¿][a-zà-ÿ])|(?:\d+\()?\d+\)?[.、](?=[\u2e80-\ud7af])"
+    r"|(?=\S*\d)[\w-]+_\w+\. (?=[A-Z¿])|[A-Z]\d{1,4}-(?=[A-Z¿][a-zà-ÿ])|(?:\d+\()?\d+\)?[.、](?=[\u2e80-\ud7af])"
 )
 # In a loop, what is asked about may stand in brackets before the number.
 _LOOPED = re.compile(r"^\(((?:[^()]|\([^()]*\))+)\) [A-Z]{1,2}\d{1,3}[A-Za-z]?(?:[._]\d+)*\. ")

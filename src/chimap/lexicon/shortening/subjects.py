@@ -1,7 +1,7 @@
 """What several wordings are about, in their own words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, product, takewhile
 
 from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, Word, part_of, spelled
@@ -9,8 +9,9 @@ from chimap.lexicon.shortening.phrases import HEAD_FIRST
 from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import plain
 
-_MOST_WORDS, _SHORTEST_NOUN = 4, 3
+_MOST_WORDS, _SHORTEST_NOUN, _MOST_PHRASES = 4, 3, 3
 _MOST_WORDINGS = 0.55
+_INFINITIVES = ("ar", "er", "ir", "are", "ere", "ire")
 _AS_A_NOUN = 0.4
 """The least share of a word's uses in which it stands as a noun does."""
 
@@ -33,7 +34,11 @@ def _nouns(parsed: Iterable[Clause], language: str) -> set[str]:
                 is_phrase = before is None or (
                     before.part in (Part.ARTICLE, Part.OF, Part.LINK) and before.plain != "to"
                 )
-                heads.update([run[0 if language in HEAD_FIRST else -1].root] * is_phrase)
+                head = run[0 if language in HEAD_FIRST else -1]
+                if language in HEAD_FIRST and head.plain.endswith(_INFINITIVES):
+                    is_phrase = before is not None and before.part is Part.ARTICLE
+                nouns = [word for word in run if word.text.istitle()] if language == "de" else [head] * is_phrase
+                heads.update(word.root for word in nouns)
             before = run[-1]
     return {root for root, count in heads.items() if count >= _AS_A_NOUN * uses[root]}
 
@@ -57,8 +62,8 @@ def shared_opening(texts: Sequence[str], language: str) -> str:
     return " ".join(opening[:-1] if parts[-1] is Part.ARTICLE else opening)
 
 
-def shared_phrase(parsed: Sequence[Sequence[Clause]], language: str) -> str:
-    """The fullest phrase around a noun that most of some wordings have, or ""."""
+def shared_phrases(parsed: Sequence[Sequence[Clause]], language: str, is_telling: Callable[[str], bool]) -> list[str]:
+    """The fullest phrase around a noun that most of some wordings have; or a few that most have between them."""
     found: dict[tuple[str, ...], dict[int, str]] = defaultdict(dict)
     for place, (wording, roots) in enumerate(zip(parsed, topic_words(parsed, language), strict=True)):
         for clause in wording:
@@ -66,7 +71,14 @@ def shared_phrase(parsed: Sequence[Sequence[Clause]], language: str) -> str:
                 run = clause.words[start : start + size]
                 head, other = (run[0], run[-1]) if language in HEAD_FIRST else (run[-1], run[0])
                 if head.root in roots and other.part is Part.CONTENT and "," not in spelled(run):
-                    found[tuple(word.plain for word in run if word.part not in SMALL)].setdefault(place, spelled(run))
-    common = {words: texts for words, texts in found.items() if len(texts) >= max(_MOST_WORDINGS * len(parsed), 2)}
-    best = max(common, key=lambda words: len(common[words]) * (1 + len(words)), default=None)
-    return Counter(common[best].values()).most_common(1)[0][0] if best else ""
+                    found[tuple(word.root for word in run if word.part not in SMALL)].setdefault(place, spelled(run))
+    spelt = {roots: Counter(texts.values()).most_common(1)[0][0] for roots, texts in found.items() if len(texts) > 1}
+    left = {roots: set(found[roots]) for roots, text in spelt.items() if is_telling(text)}
+    phrases, wanted = [], _MOST_WORDINGS * len(parsed)
+    while left and wanted > 0 and len(phrases) < _MOST_PHRASES:
+        enough = [roots for roots in left if len(left[roots]) >= wanted and not phrases]
+        best = max(enough or left, key=lambda roots: len(left[roots]) * (len(roots) + (1 if enough else 9)))
+        phrases.append(spelt[best])
+        wanted -= len(left[best])
+        left = {roots: rest for roots, places in left.items() if len(rest := places - left[best]) > 1}
+    return phrases if wanted <= 0 else []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from chimap.lexicon.shortening import grammar
 from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of
-from chimap.lexicon.shortening.questionnaire import LONGEST_TITLE, Questionnaire, Wording, capitalised
+from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.stems import split_items, split_questions
 from chimap.lexicon.steps import has
 from chimap.lexicon.words import plain
@@ -19,7 +19,7 @@ LONGEST_WHOLE = 200
 _FEWEST_ROOTS, _SENTENCE, _FEWEST_WORDS, _MOST_OF_THEM = 3, 5, 3, 0.75
 _EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
 _WORDED = re.compile(r"[^\W\d_]{3}")
-_MARK = re.compile(r" \((?:\d|[A-Za-z]+_?\d[\w-]*)\)$")  # what tells a name from its twin elsewhere
+_MARK = re.compile(r" \((?:\d|[A-Za-z]\w*\d[\w-]*)\)$")  # what tells a name from its twin elsewhere
 _LETTER, _FULL_STOP = re.compile(r"\w{1,2}[:.)] "), re.compile(r"(?<=\w{4})\.$")
 _CUT = re.compile(r"…|\.\.\.|\?\s*[(\[\w]")
 _ENDS_CLAUSE = re.compile(r"[:?？：\]…|]$|(?:\w{3}|[a-z\d]{2}|\d)\.$|^[-–—]+$|\.\.\.$")
@@ -39,10 +39,17 @@ def as_typed(text: str, room: int) -> str:
     return (_EDGES.sub("", text) or text) if len(text) <= room and not _CUT.search(text) else ""
 
 
-def heading_of(questionnaire: Questionnaire, parsed: Sequence[Clause], *, with_item: bool = False) -> str:
+def _unscripted(clause: Clause, language: str, answers: Sequence[str]) -> Clause:
+    """Without what is only said aloud: the way to the question, and the answers on offer."""
+    return grammar.without_recital(grammar.without_lead_in(clause, language), answers, as_sentence=True)
+
+
+def heading_of(
+    questionnaire: Questionnaire, parsed: Sequence[Clause], answers: Sequence[str] = (), *, with_item: bool = False
+) -> str:
     """The question that some clauses ask, with what it needs of the others; or "" if they say nothing."""
     language = questionnaire.language
-    main = [grammar.without_remarks(clause, language) for clause in parsed if not clause.is_aside]
+    main = [_unscripted(grammar.without_remarks(c, language), language, answers) for c in parsed if not c.is_aside]
     roots = {clause: grammar.without_fillers(clause, language).roots for clause in main}
     said = [c for c in roots if roots[c] or (c.words and (c.asks or c.words[0].part is Part.ASKS))]
     if not (said := said or [clause for clause in main if len(clause.roots) >= _FEWEST_ROOTS]):
@@ -77,21 +84,22 @@ def _joint(clause: Clause, following: Clause) -> str:
 
 def full_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, are_items: bool = False) -> list[str]:
     """A name for each wording, for a sentence or a table. What the items of one question all share is left to it."""
-    texts = [as_typed(questionnaire.cleaned(wording), LONGEST_TITLE) for wording in wordings]
+    texts = [_as_asked(questionnaire, wording, are_items) for wording in wordings]
     splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
     siblings = defaultdict(list)
     for place, split in enumerate(splits):
-        siblings[frozenset(root for clause in split.stem for root in clause.roots) or split.stem].append(place)
+        said = frozenset(word.root for clause in split.stem for word in clause.words if word.part not in SMALL)
+        siblings[said or split.stem].append(place)
     items = [
-        _item(questionnaire, split.item) if split.stem or not text else text
-        for split, text in zip(splits, texts, strict=True)
+        _item(questionnaire, split.item, wording.answers) if split.stem or not text else text
+        for split, text, wording in zip(splits, texts, wordings, strict=True)
     ]
     uses, names = Counter(items), [text or item for text, item in zip(texts, items, strict=True)]
     # Those whose stems say the same are named alike.
     for places in siblings.values():
         if not splits[places[0]].stem or (not are_items and all(texts[place] for place in places)):
             continue
-        stem = heading_of(questionnaire, splits[places[0]].stem) if not are_items else ""
+        stem = heading_of(questionnaire, splits[places[0]].stem, wordings[places[0]].answers) if not are_items else ""
         usual = sorted((items[place] for place in places), key=len)[len(places) // 2]
         is_spare = (usual.count(" ") >= _SENTENCE and has("agreement", plain(stem))) or len(
             stem + usual
@@ -105,8 +113,17 @@ def full_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, are
     return names
 
 
-def _item(questionnaire: Questionnaire, parsed: Sequence[Clause]) -> str:
-    text = heading_of(questionnaire, parsed, with_item=True) or ": ".join(c.text for c in parsed if not c.is_aside)
+def _as_asked(questionnaire: Questionnaire, wording: Wording, is_item: bool) -> str:
+    """A wording that can be its own full name, or ""."""
+    text, language = questionnaire.cleaned(wording), questionnaire.language
+    parsed = questionnaire.clauses(wording) if len(text) > LONGEST_LABEL and not is_item else ()
+    is_script = any(_unscripted(clause, language, wording.answers) != clause for clause in parsed)
+    return "" if is_script else as_typed(text, LONGEST_TITLE)
+
+
+def _item(questionnaire: Questionnaire, parsed: Sequence[Clause], answers: Sequence[str] = ()) -> str:
+    text = heading_of(questionnaire, parsed, answers, with_item=True)
+    text = text or ": ".join(clause.text for clause in parsed if not clause.is_aside)
     return text.removesuffix("?").removeprefix("¿") if "?" not in text[:-1] else text
 
 

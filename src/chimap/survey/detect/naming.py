@@ -1,7 +1,7 @@
 """Each question's unique name, and a label short enough for a map."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -26,10 +26,12 @@ from chimap.lexicon.shortening import (
     without_markup,
 )
 from chimap.lexicon.unique import distinct
+from chimap.lexicon.vocabulary import words
 from chimap.survey.detect.runs import is_wording, name_stem
 from chimap.survey.sheet import Column
 from chimap.variables.question import Key, Kind, Question, Role
 
+_FEW_ROOTS = 3
 _OF_POINTS = (Kind.MULTIPLE, Kind.RANKING, Kind.GRID)
 _questionnaire = lru_cache(maxsize=1)(Questionnaire)  # the reading, the plan and the report each ask for it
 
@@ -71,7 +73,8 @@ def add_labels(
                 sources.get(key.item or key.option, ""),
             )
             title = with_cut_marked(questionnaire, title, source * (source in cut))
-            titles[label] = title if len(title) > len(label) or title.endswith(ELLIPSIS) else label
+            is_fuller = len(title) > len(label) or title.endswith(ELLIPSIS) or label.startswith(f"{title} (")
+            titles[label] = title if is_fuller else label
         statements = _statements(question, columns[question.columns[0] - 1].header)
         longer = tuple((label, title) for label, title in titles.items() if title != label)
         fragments = frozenset(label for label, title in longer if not is_whole(questionnaire, label, title))
@@ -94,7 +97,10 @@ def _labelled(
         are_points = question.kind in _OF_POINTS and not set(question.options) <= set(question.items)
         options = question.options if are_points else ()
         pairs = zip(options, _part_labels(questionnaire, options, wording.code, room), strict=True)
-        if len(items) > 1 and not has_wording(question):
+        if room > LONGEST_LABEL and labelled and is_follow_up(question, questionnaire):
+            asked = next((q.label for q in reversed(labelled) if not is_follow_up(q, questionnaire)), "")
+            label = f"{asked}? {label}" if asked else label
+        elif len(items) > 1 and not has_wording(question):
             label = _after_items(questionnaire, items, room) or label
         elif question.kind is Kind.SINGLE and not any(
             clause.roots for clause in questionnaire.said(Wording(f"{label}?"))
@@ -106,9 +112,12 @@ def _labelled(
         )
     # Of two that are worded alike, the one that can be mapped keeps the plain label.
     order = sorted(labelled, key=lambda q: (q.role not in (None, Role.DEMOGRAPHIC), q.kind is Kind.TEXT))
+    if room > LONGEST_LABEL:  # in a sentence, their items tell the parts of one battery apart
+        uses = Counter((question.label, item) for question in order for item in question.items)
+        order = [q for q in order if not q.is_battery or any(uses[q.label, item] > 1 for item in q.items)]
     unique = _unique(questionnaire, [question.label for question in order], [question.name for question in order], room)
     by_name = {question.name: label for question, label in zip(order, unique, strict=True)}
-    return [replace(question, label=by_name[question.name]) for question in labelled]
+    return [replace(question, label=by_name.get(question.name, question.label)) for question in labelled]
 
 
 def _names(questionnaire: Questionnaire, wordings: Sequence[Wording], room: int, are_items: bool = False) -> list[str]:
@@ -167,6 +176,15 @@ def has_wording(question: Question) -> bool:
     is_name = wording.islower() or (wording.isupper() and not "".join(question.items).isupper())
     is_stem = len(question.columns) > 1 and wording.isalpha() and is_name and question.name.startswith(wording)
     return not (is_code(wording) or is_stem or wording == _unnamed(question))
+
+
+def is_follow_up(question: Question, questionnaire: Questionnaire) -> bool:
+    """Whether a wording leaves its subject to the question before, as "If yes, what kind?" does."""
+    parsed = questionnaire.clauses(Wording(question.wording, question.name))
+    opening = parsed and words("wording.follow_up").match(parsed[0].plain)
+    if not opening or "," not in parsed[0].words[: opening[0].count(" ") + 1][-1].trail:
+        return False
+    return sum(len(clause.roots) for clause in parsed if not clause.is_aside) <= _FEW_ROOTS
 
 
 def _unnamed(question: Question) -> str:
