@@ -171,6 +171,12 @@ def test_a_wide_grid_is_mapped_in_parts():
     assert len({recipe.title for recipe in recipes}) == 2
 
 
+def test_long_statements_are_mapped_in_parts_that_have_room_for_them():
+    words = ["".join(letters) for letters in product("bdgmn", "aeiou", "klpt")]
+    statements = [" ".join(np.roll(words, 3 * n)[:25]) for n in range(24)]
+    assert [len(recipe.questions) for recipe in planned(rated("Views", statements, 600))] == [12, 12]
+
+
 def test_names_of_places_are_no_open_answers():
     places = [
         f"{side} {tree} Valley and {tree}ton" for side in ("Upper", "Lower", "East") for tree in ("Oak", "Elm", "Fir")

@@ -180,3 +180,21 @@ def test_the_box_that_leads_a_list_is_told_though_it_is_not_on_the_map(told, rng
     (count,) = (finding for finding in report.sections[0].findings if finding.point is Point.COUNT)
     assert count.bars[0].label.startswith("Tea (from")
     assert count.bars[0][1:] == (pytest.approx(ticks["Tea"][300:].mean()), 300)
+
+
+def test_that_the_items_of_one_scale_go_together_does_not_open_a_report(told, habits, rng):
+    scores = rng.normal(size=(600, 2))[:, [0, 0, 1, 1]] + rng.normal([1, 0, 0, -0.5], 0.9, (600, 4))
+    steps = np.array(["Very bad", "Bad", "Good", "Very good"])[np.digitize(scores, [-1, 0, 1])]
+    habits[[f"Rate the inn [{item}]" for item in ("Beds", "Baths", "Soup", "Wine")]] = steps
+    document = told(habits.assign(Gender=np.where(habits["Pay"] == "Cash", "Male", "Female")[::-1]))
+    alike = [f for section in document.sections for f in section.findings if "go together" in f.heading]
+    assert alike and all(finding.interest < 0.04 for finding in alike)
+
+
+@pytest.mark.parametrize("name", ["q7_2", "HHSize", "Do you use social media?"])
+def test_a_code_or_what_the_young_are_known_for_gives_way(name, told, habits, camp, leaning):
+    data = pd.DataFrame({name: leaning("Often", "Never", 0.45), "Do you bake bread?": leaning("Often", "Never", 0.3)})
+    data["Age"] = np.where(camp, "18-39", "40-79")
+    data[["Hat", "Coat"]] = habits[["Drink", "Cake"]].to_numpy()[::-1]
+    differences = [finding for finding in told(data).findings if finding.by and finding.by.variable == "Age"]
+    assert "bread" in differences[0].heading

@@ -134,3 +134,16 @@ def test_a_group_goes_by_its_subject(wording, answers, name):
 def test_years_are_banded_as_years():
     assert Banding.of(np.arange(1940.0, 2000)).names == ("Before 1960", "1960 to 1979", "1980 or later")
     assert Banding.of(np.arange(40.0, 100)).names == ("Under 60", "60 to 79", "80 or more")
+
+
+def test_the_few_words_that_open_every_item_of_a_question_stay_with_them(section):
+    told = section([f"Why are trains late? [Too much {thing}]" for thing in ("wind", "snow", "rain", "ice")], LIKELY)
+    assert names_on_map(told) >= {"Too much wind", "Too much ice"}
+
+
+def test_an_item_keeps_its_name_beside_a_demographic_of_that_name(told, rng):
+    items = ("Education", "Roads", "Police", "Parks")
+    frame = pd.DataFrame({f"Should we spend more on these? [{item}]": rng.choice(AGREE, 300) for item in items})
+    frame["Education"] = rng.choice(["School", "University"], 300)
+    (section,) = told(frame, method="doubling", questions=["1-4"], supplementary=["5"]).sections
+    assert {name for name, _ in section.figure.views[0].layers[0].wording} == set(items)

@@ -98,3 +98,15 @@ def test_groups_made_of_age_and_sex_are_no_finding_about_age(told, rng):
 def test_a_yes_or_no_about_the_vote_is_not_the_vote(told, habits, answers):
     frame = habits.assign(**{"Did the debate change your voting intention?": answers({"No": 540, "Yes": 60})})
     assert not any("debate" in finding.heading for finding in told(frame).findings)
+
+
+def test_bare_numbers_are_told_with_their_scale(told, habits, answers):
+    habits["Overall satisfaction"] = answers({1: 30, 2: 60, 3: 150, 4: 240, 5: 120})
+    assert told(habits).findings[0].lines[1] == "60% answer 4 or 5, on a scale from 1 to 5"
+
+
+def test_who_differs_is_sought_on_every_outcome(told, habits, answers, camp, leaning):
+    habits["Which party would you vote for?"] = answers({"Oak": 300, "Elm": 200, "Ash": 100})
+    habits["Do you approve of the job that the mayor does?"] = leaning("Approve", "Disapprove", 0.4)
+    habits["Gender"] = np.where(camp, "Male", "Female")
+    assert any("mayor" in finding.heading and finding.by for finding in told(habits).findings)

@@ -101,6 +101,12 @@ def test_a_full_name_is_not_the_interviewers_script():
     ]
 
 
+def test_answers_in_two_genders_are_recited_too():
+    wording = "¿Está muy satisfecho(a), poco satisfecho(a) o nada satisfecho(a) con el transporte de la ciudad?"
+    answers = [f"{step} satisfecho(a)" for step in ("Nada", "Poco", "Muy")]
+    assert full_names(wording, answers=answers) == ["Está satisfecho(a) con el transporte de la ciudad"]
+
+
 def test_a_follow_up_is_named_after_its_question():
     found = full_names("Do you own a boat?", "If yes, what kind?", "If so, what colour?", "If no bus comes, who helps?")
     assert found[1:] == [

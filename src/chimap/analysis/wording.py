@@ -18,6 +18,8 @@ from chimap.variables import Key, Kind, Role
 
 STATEMENT = 6
 """An item of so many words needs no question before it."""
+MOST_LETTERS, LONGEST_BEFORE = 1500, 72
+"""The room on a map for the names of all its items, and for one name that an answer follows."""
 _SHORT_NAME, _SHORT_LABEL = 2, 20  # in words, and in letters
 _SUBJECTS = {"age": mark("Age"), "gender": mark("Gender"), "education": mark("Education")}
 # Spanish has another "and" before the sound of an i, and another "or" before that of an o.

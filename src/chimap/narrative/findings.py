@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from chimap.analysis.wording import percent, quote, series
+from chimap.lexicon import is_none_of_these
 from chimap.methods.artefacts import Cause
 from chimap.narrative.differences import group_differences, table_differences, word_families
 from chimap.narrative.document import Finding, Point, Section
@@ -21,7 +22,7 @@ FEWEST_MAIN, MOST_MAIN, _MOST_MAIN_BY = 3, 5, 3
 # Beyond the fewest, a main finding must hold this much interest. The others are what it keeps beside a like one.
 _LEAST_INTEREST, _SAME_MAP, _SAME_POINT, _SAME_GROUPS, _IN_DOUBT = 0.04, 0.45, 0.65, 0.6, 0.5
 # A heading of more letters than this is read less readily.
-_SHORT_HEADING = 100
+_SHORT_HEADING, _LONG_HEADING, _UNREADABLE = 100, 170, 0.1
 _ONLY = {
     Cause.TICKS: mark(
         "People differ in how many boxes they tick. Beyond that, the map shows no more than chance would."
@@ -94,6 +95,16 @@ def _count_alike(source: Traits, first: Finding, second: Finding) -> bool:
     return len(set(counted)) == 2 and source.depend(*counted)
 
 
+def _readability(finding: Finding, source: Traits | None) -> float:
+    """Less for a long heading, a doubtful reading, a name that is a code, or a list that "None of these" leads."""
+    value = min(_SHORT_HEADING / len(finding.heading), 1) * min(_LONG_HEADING / len(finding.heading), 1)
+    if source is None:
+        return value
+    is_empty = any(is_none_of_these(key.option) for key in finding.keys[:1])
+    value *= _UNREADABLE if is_empty or not all(map(source.reads_well, finding.keys)) else 1
+    return float(value * _IN_DOUBT ** sum(not source.is_sure(name) for name in finding.questions))
+
+
 def main_findings(
     asked_for: Sequence[Finding],
     outcomes: Sequence[Finding],
@@ -113,11 +124,10 @@ def main_findings(
     mapped = {finding.keys: finding for finding in candidates if finding.point is Point.COUNT}
     chosen += [mapped.get(finding.keys, finding) for finding in outcomes][: MOST_MAIN - len(chosen)]
 
+    alone = {f: f.interest * _readability(f, source) * (_IN_DOUBT if f.section in biased else 1) for f in candidates}
+
     def interest(finding: Finding) -> float:
-        value = finding.interest * (_IN_DOUBT if finding.section in biased else 1)
-        value *= min(_SHORT_HEADING / len(finding.heading), 1)
-        for name in finding.questions if source else ():
-            value *= _IN_DOUBT if source and not source.reads_well(name) else 1
+        value = alone[finding]
         for other in chosen:
             if set(finding.keys) == set(other.keys) or (finding.by == other.by and finding.keys[:1] == other.keys[:1]):
                 return 0

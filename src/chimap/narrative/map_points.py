@@ -9,7 +9,7 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.model import MapKind
-from chimap.analysis.wording import counted, group_name, percent
+from chimap.analysis.wording import LONGEST_BEFORE, MOST_LETTERS, counted, group_name, percent
 from chimap.errors import label_text
 from chimap.lexicon import is_no, is_yes
 from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, excerpt, tidy, unnumbered
@@ -27,8 +27,7 @@ from chimap.variables import Key, Kind, Question, Role
 
 _BASE = mark("Base: {count:,} people.")
 _LONGEST_WORDING, _FEWEST_LETTERS_ALONE, _MOST_LETTERS_IN_A_BAND = 700, 4, 20
-# The letters that the names on one map have between them; and the most for one, alone and before an answer.
-_LETTERS, _LONGEST_ALONE, _LONGEST_BEFORE = 1200, 160, 72
+_LONGEST_ALONE = 160
 
 
 @dataclass(frozen=True)
@@ -233,9 +232,10 @@ class Points:
             if source and part == Key(question.name):
                 names[part] = spoken(group_name(question, source.questionnaire))
         if source := self.evidence.source:
-            brief_names = {part: excerpt(source.questionnaire, name, _LONGEST_BEFORE) for part, name in names.items()}
+            brief_names = {part: excerpt(source.questionnaire, name, LONGEST_BEFORE) for part, name in names.items()}
             names = brief_names | self._fuller(names)
-        uses = Counter(names.values())
+        # A supplementary "Education" is told from an item of that name by its answer.
+        uses = Counter(name for part, name in names.items() if part.item or part in self.evidence.analysis.active)
         for part, name in names.items():
             if part.item and (uses[name] > 1 or not any(map(str.isalpha, name))):
                 names[part] = labelled(self._questions[part.variable].caption, name)
@@ -252,13 +252,13 @@ class Points:
         is_alone = kind in (MapKind.RATINGS, MapKind.NUMBERS, MapKind.TICKS)
         # The names of a word map's scores share it with the words.
         labels = len(whole) if kind is MapKind.TEXT else len(self.evidence.drawn) - len(self.evidence.mirrored)
-        room = min(_LETTERS // max(labels, 1), _LONGEST_BEFORE)
+        room = min(MOST_LETTERS // max(labels, 1), LONGEST_BEFORE)
         if is_alone:  # names that are short leave their room to the others
             has_ends = len({question.valid_options[-1:] for question in analysis.questions}) > 1
-            rooms = range(_LONGEST_BEFORE if has_ends else _LONGEST_ALONE, LONGEST_LABEL, -1)
-            room = next((r for r in rooms if sum(min(len(name), r) for name in whole.values()) <= _LETTERS), 0)
+            rooms = range(LONGEST_BEFORE if has_ends else _LONGEST_ALONE, LONGEST_LABEL, -1)
+            room = next((r for r in rooms if sum(min(len(name), r) for name in whole.values()) <= MOST_LETTERS), 0)
         names = {
-            part: excerpt(source.questionnaire, name, max(room, _LONGEST_BEFORE))
+            part: excerpt(source.questionnaire, name, max(room, LONGEST_BEFORE))
             for part, name in whole.items()
             if part in short and (len(name) <= max(room, LONGEST_LABEL) or len(short[part]) > LONGEST_LABEL)
         }

@@ -21,6 +21,7 @@ _SHARED_WORDS, _NEARLY_ALL = 0.6, 0.98
 _SAME_ANSWERS, _SAME_IF_NAMED, _LONG_WORD = 0.8, 0.65, 5
 # Less is learnt from one brand named twice, from who a group is made of, from a no, and from a "somewhat".
 _ECHO, _DEMOGRAPHIC, _NEGATIVE, _INNER_STEP, _BARE_CODE = 0.3, 0.2, 0.8, 0.4, 0.2
+_OF_AN_AGE = 0.25
 
 
 def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table: Comparison, cells: Booleans) -> Floats:
@@ -44,12 +45,14 @@ def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table:
             if is_circumstance(trait) and is_circumstance(group):
                 continue
             found[row, column] = _ECHO if is_echo else _DEMOGRAPHIC if is_circumstance(trait) else 1
+            found[row, column] *= _OF_AN_AGE if _goes_with_age(trait, group) else 1
             found[row, column] *= (1 - gap) / max(gap, 1 - gap)  # the widest gaps are the obvious ones
         else:
             found[row, column] = 1
         found[row, column] *= plainness(trait) * plainness(group)
         found[row, column] *= _INNER_STEP if _is_inner_step(source, trait) or _is_inner_step(source, group) else 1
-    return found
+    named = ([1 if source.reads_well(trait.key) else _BARE_CODE for trait in side] for side in (rows, groups))
+    return found * np.outer(*named)
 
 
 def is_circumstance(trait: Trait) -> bool:
@@ -58,6 +61,13 @@ def is_circumstance(trait: Trait) -> bool:
         return True
     answer, subject = words("wording.life_stage").match(plain(trait.key.option)), plain(trait.subject)
     return bool(answer or words("wording.household").search(subject))
+
+
+def _goes_with_age(trait: Trait, group: Trait) -> bool:
+    """Whether a group is a stage of life, which mostly stands for an age; or the young use what they are known to."""
+    if group.is_group and words("wording.life_stage").match(plain(group.key.option)):
+        return True
+    return group.is_about("age") and bool(words("wording.of_an_age").search(plain(trait.subject)))
 
 
 def plainness(trait: Trait) -> float:

@@ -39,7 +39,7 @@ _OF_AN_OUTCOME = 2
 
 
 def outcomes(banner: Banner, tallies: Sequence[Tally]) -> tuple[list[Finding], list[Finding]]:
-    """The first question on each outcome that most people were asked; and the group that differs most on the first.
+    """The first question on each outcome that most people were asked; and the groups that differ most on them.
 
     The wording only decides what is told first, so a wrong guess changes no number.
     """
@@ -57,7 +57,7 @@ def outcomes(banner: Banner, tallies: Sequence[Tally]) -> tuple[list[Finding], l
         is_spare = kinds is _ANY_SCALE and any(tally.question.kind is Kind.SCALE for tally in found)
         if len(found) < _MOST and not is_spare and (first := next(told, None)):
             found[first[0]] = first[1]
-    differences = [] if banner.by else differences_by(banner, list(found)[:1])[:1]
+    differences = [] if banner.by else differences_by(banner, list(found))[:_MOST]
     return list(found.values()), [replace(f, interest=f.interest * _OF_AN_OUTCOME) for f in differences]
 
 
@@ -92,7 +92,12 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
         return
     if question.kind is Kind.SCALE:
         counts = count(source.ends(parts[0]))
-        yield from [sides(counts).under(source.subject(parts[0]))] if len(counts) > 1 else []
+        if len(counts) > 1:
+            finding, (low, *_, high) = sides(counts), question.valid_options
+            if low.isdecimal() and high.isdecimal():
+                heading = tr("{answers}, on a scale from {low} to {high}", answers=finding.heading, low=low, high=high)
+                finding = replace(finding, heading=heading)
+            yield finding.under(source.subject(parts[0]))
         return
     every = count(answer for part in parts for answer in source.answers(part))
     counts = [count for count in every if count.trait.telling and any(map(str.isalpha, count.trait.label.name))]

@@ -13,7 +13,7 @@ from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.wording import STATEMENT, group_name, quote, series, spelled
 from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number, plain
-from chimap.lexicon.shortening import Questionnaire, brief, tidy, with_cut_marked
+from chimap.lexicon.shortening import ELLIPSIS, Questionnaire, brief, tidy, with_cut_marked
 from chimap.lexicon.steps import is_agreement
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.deeds import Act, Deed
@@ -28,6 +28,7 @@ from chimap.variables.segments import Segmentation
 
 _ROUND = 5
 _LONG_LIST = 12
+_IDENTIFIER = re.compile(r"[A-Z]{2,}[a-z]{3,}\w*|\w+_\w+")
 
 
 class Form(Enum):
@@ -108,13 +109,13 @@ class Trait(Answer):
     @property
     def is_age(self) -> bool:
         """Whether it is an age group. Four digits are a year of birth."""
-        return self._is_about("age") and bool(re.fullmatch(r"\D*(?:\d{1,2}(?:[^\d.,]+|$)){1,2}", self.name))
+        return self.is_about("age") and bool(re.fullmatch(r"\D*(?:\d{1,2}(?:[^\d.,]+|$)){1,2}", self.name))
 
     @property
     def is_gender(self) -> bool:
-        return self._is_about("gender")
+        return self.is_about("gender")
 
-    def _is_about(self, subject: str) -> bool:
+    def is_about(self, subject: str) -> bool:
         return self.is_group and bool(words(f"roles.{subject}").search(plain(self.subject)))
 
     @property
@@ -192,10 +193,18 @@ class Traits:
     def title(self, question: Question) -> str:
         return tidy(question.title(Key(question.name)))
 
-    def reads_well(self, name: str) -> bool:
-        """Whether a question is read without doubt, and has a name in words."""
-        question = self._questions.get(name)
-        return question is None or not (question.doubt or "…" in question.caption or is_code(question.label))
+    def is_sure(self, name: str) -> bool:
+        """Whether a question is read without doubt."""
+        return name not in self._questions or not self._questions[name].doubt
+
+    def reads_well(self, key: Key) -> bool:
+        """Whether what a key belongs to has a whole name in words, as "q7_2", "HHSize" and "2" are not."""
+        if (question := self._questions.get(key.variable)) is None or question.is_written:
+            return True
+        name = question.title(key if key in question.keys else key._replace(option=""))
+        is_named = any(map(str.isalpha, name)) and not _IDENTIFIER.fullmatch(name) and not name.endswith(ELLIPSIS)
+        # Under a worded question, "PP" and "MI5" are names.
+        return is_named and ((name != self.title(question) and has_wording(question)) or not is_code(name))
 
     def depend(self, first: Key, second: Key) -> bool:
         """Whether one of two questions filters the other or is derived from it, or both have one source."""

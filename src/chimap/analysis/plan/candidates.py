@@ -13,7 +13,7 @@ from chimap.analysis.plan import groups
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, is_copy, same_people
 from chimap.analysis.plan.profile import Part, Profile, profiles
 from chimap.analysis.plan.titles import beyond_answers, subject_of
-from chimap.analysis.plan.worth import LONG, Appraiser, names, of_grid, room_for
+from chimap.analysis.plan.worth import LONG, Appraiser, named_whole, names, of_grid, room_for
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import find_variables
 from chimap.lexicon import plain
@@ -110,6 +110,7 @@ class Candidates:
             # The steps of several scales would only line up in an arch.
             if len(rated) > max(FEWEST_QUESTIONS, _MOST_OF_THEM * len(topic.parts)):
                 reason = f"These ratings {_TIES[topic.sign]}."
+                tie *= (1 + named_whole(rated, self.questionnaire)) / 2
                 found.append(self._unless_untitled(self.candidate("doubling", rated, reason, tie)))
             elif len(rated) < len(topic.parts):
                 reason = f"These closed questions {_TIES[topic.sign]}."

@@ -11,8 +11,17 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 
 from chimap.analysis.plan.profile import Part, Profile
+from chimap.analysis.wording import MOST_LETTERS
 from chimap.lexicon import is_no, is_yes
-from chimap.lexicon.shortening import SMALL, Clause, Questionnaire, split_questions, topic_words
+from chimap.lexicon.shortening import (
+    LONGEST_TITLE,
+    SMALL,
+    Clause,
+    Questionnaire,
+    shared_stem,
+    split_questions,
+    topic_words,
+)
 from chimap.survey.detect.naming import has_wording
 from chimap.survey.detect.parts import follows_from
 from chimap.survey.detect.runs import name_stem
@@ -143,8 +152,17 @@ def batteries(
         while len(parts := same_people(rest, len(rest))) >= FEWEST_QUESTIONS:
             rest = [part for part in rest if part not in parts]
             if len(parts) > FEWEST_QUESTIONS or parts[0].profile is parts[-1].profile or stems[parts[0].profile]:
-                size = math.ceil(len(parts) / math.ceil(len(parts) / _MOST_RATED))
+                size = math.ceil(len(parts) / _maps_needed(parts, questionnaire))
                 yield from (parts[start : start + size] for start in range(0, len(parts), size))
+
+
+def _maps_needed(parts: Sequence[Part], questionnaire: Questionnaire) -> int:
+    """So that each has room for its items' names."""
+    names = [part.profile.question.title(part.key) for part in parts]
+    if sum(map(len, names)) > MOST_LETTERS:
+        names = shared_stem(questionnaire, names).labels
+    letters = sum(min(len(name), LONGEST_TITLE) for name in names)
+    return math.ceil(max(len(parts) / _MOST_RATED, letters / MOST_LETTERS))
 
 
 def _meaning(stem: Sequence[Clause]) -> tuple[str, ...]:

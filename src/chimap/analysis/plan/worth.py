@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from chimap.analysis.plan.profile import Part, Profile
+from chimap.analysis.wording import LONGEST_BEFORE
 from chimap.lexicon import is_catch_all, is_non_answer, plain
 from chimap.lexicon.shortening import Questionnaire, shared_stem
 from chimap.lexicon.vocabulary import words
@@ -99,6 +100,14 @@ def room_for(parts: Sequence[Part], questionnaire: Questionnaire) -> float:
         points = part.profile.common if part.profile.common > 2 else 1
         letters += points * (len(name) + fmean(map(len, part.profile.offered or [""])))
     return min(_LETTERS / max(letters, 1), 1)
+
+
+def named_whole(parts: Sequence[Part], questionnaire: Questionnaire) -> float:
+    """The share of some questions whose names need no cut, where each is followed by an answer of its own."""
+    if len({part.profile.question.valid_options[-1:] for part in parts}) == 1 and parts[0].profile.kind is Kind.SCALE:
+        return 1
+    titles = [part.profile.question.title(part.key) for part in parts]
+    return fmean(len(name) <= LONGEST_BEFORE for name in shared_stem(questionnaire, titles).labels)
 
 
 def of_grid(grid: Question) -> float:

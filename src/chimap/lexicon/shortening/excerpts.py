@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chimap.lexicon.shortening import grammar
 from chimap.lexicon.shortening.cuts import ELLIPSIS
 from chimap.lexicon.shortening.grammar import Clause, Part
-from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, Questionnaire, Wording
+from chimap.lexicon.shortening.questionnaire import BLANK, LONGEST_LABEL, Questionnaire, Wording
 from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import plain
 
@@ -56,7 +56,7 @@ def excerpt(questionnaire: Questionnaire, name: str, room: int) -> str:
 def as_stem(questionnaire: Questionnaire, heading: str) -> str:
     """What some items stand under, with an ellipsis if they finish its sentence: "Where would you place…"."""
     last = questionnaire.clauses(Wording(heading))[-1:]
-    if not last or not heading[-1].isalpha():
+    if not last or not heading[-1].isalpha() or BLANK in heading:
         return heading
     first, final = last[0].words[0].part, last[0].words[-1].part
     lacks_object = first in (Part.ASKS, Part.HELPER) and len(last[0].roots) < 2

@@ -297,14 +297,17 @@ def without_recital(clause: Clause, answers: Sequence[str], *, as_sentence: bool
         return clause
     offered = [set(plain(answer).split()) for answer in answers if plain(answer)]
     known, run = set[str]().union(*offered), clause.words
-    is_listed = [word.plain in known or word.part in (Part.JOINS, Part.ARTICLE) for word in run]
+    is_listed = [
+        known.issuperset(word.plain.split() or [""]) or word.part in (Part.JOINS, Part.ARTICLE) for word in run
+    ]
     for listed, group in groupby(range(len(run)), is_listed.__getitem__):
         places = list(group) if listed else []
         while places and run[places[-1]].part in SMALL:
             places.pop()
         recital = [run[place] for place in places]
         said = Counter(word.plain for word in recital)
-        if any("," in word.trail for word in recital[:-1]) and sum(answer <= said.keys() for answer in offered) > 1:
+        pieces = {piece for word in said for piece in word.split()}  # "satisfecho(a)" is two
+        if any("," in word.trail for word in recital[:-1]) and sum(answer <= pieces for answer in offered) > 1:
             repeated = [place for place in places if said[run[place].plain] > 1 and run[place].part is Part.CONTENT]
             # Of "favourable" and "unfavourable", one alone would take a side.
             if sides := [(a, b) for a, b in combinations(recital, 2) if _are_sides(a, b)]:

@@ -8,7 +8,8 @@ from chimap.lexicon.shortening.cuts import clip, tidy
 
 _LONGEST_ANSWER = 120
 _ASIDE = re.compile(
-    r"\s*\([^()]{12,}(?:\)|$)|\s+(?:--|—)\s.*|, (?:including|such as|e\.g\.|y compris|incluid[oa]s?|incluyendo|z\. ?B\.) .*"
+    r"\s*\([^()]{12,}(?:\)|$)|\s+(?:--|—)\s.*"
+    r"|, (?:including|such as|e\.g\.|y compris|incluid[oa]s?|incluyendo|z\. ?B\.) .*"
 )
 _CODE = re.compile(r"[A-Z]{1,3}\d+[a-z]?[-_.:](?= ?[^\W\d])")
 _NUMBERING = re.compile(

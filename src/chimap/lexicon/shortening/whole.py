@@ -40,8 +40,9 @@ def as_typed(text: str, room: int) -> str:
 
 
 def _unscripted(clause: Clause, language: str, answers: Sequence[str]) -> Clause:
-    """Without what is only said aloud: the way to the question, and the answers on offer."""
-    return grammar.without_recital(grammar.without_lead_in(clause, language), answers, as_sentence=True)
+    """Without what is only said aloud: the way to the question, remarks, and the answers on offer."""
+    clause = grammar.without_lead_in(grammar.without_remarks(clause, language), language)
+    return grammar.without_recital(clause, answers, as_sentence=True)
 
 
 def heading_of(
@@ -49,7 +50,7 @@ def heading_of(
 ) -> str:
     """The question that some clauses ask, with what it needs of the others; or "" if they say nothing."""
     language = questionnaire.language
-    main = [_unscripted(grammar.without_remarks(c, language), language, answers) for c in parsed if not c.is_aside]
+    main = [_unscripted(clause, language, answers) for clause in parsed if not clause.is_aside]
     roots = {clause: grammar.without_fillers(clause, language).roots for clause in main}
     said = [c for c in roots if roots[c] or (c.words and (c.asks or c.words[0].part is Part.ASKS))]
     if not (said := said or [clause for clause in main if len(clause.roots) >= _FEWEST_ROOTS]):
@@ -140,6 +141,9 @@ def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str
     first = Counter(_bare(words[0]) for words in spelt).most_common(1)[0][0]
     alike = [words for words in spelt if _bare(words[0]) == first]
     start = _opening(alike, language) if len(alike) >= max(_MOST_OF_THEM * len(names), 2) else 0
+    # Under a question of their own, "More likely to" and "Episode" are part of each item.
+    if heading and 0 < start <= _FEWEST_WORDS and not _ENDS_CLAUSE.search(alike[0][start - 1]):
+        start = 0
     rests = [words[start:] if words in alike else words for words in spelt]
     end = _ending(rests, language) if len(names) > 2 else 0
     items = [" ".join(words[: len(words) - end]).strip(" []:,-–—|¿").removesuffix("?") for words in rests]
