@@ -107,6 +107,34 @@ def test_answers_in_two_genders_are_recited_too():
     assert full_names(wording, answers=answers) == ["Está satisfecho(a) con el transporte de la ciudad"]
 
 
+def test_answers_that_differ_by_more_than_degree_stay_in_a_full_name():
+    wording = "Should the town cut the number, keep the number, or raise the number of ferries that it runs"
+    assert full_names(wording + "?", answers=[f"{verb} the number" for verb in ("Cut", "Keep", "Raise")]) == [wording]
+
+
+def test_one_wording_before_different_statements_is_named_by_them():
+    wording = "Here is another pair of statements. Please choose the statement that is nearer to your own beliefs."
+    things = "Ferries", "Bridges", "Tunnels"
+    pairs = {f"Q{n}. {wording}": [f"{x} are too costly", f"{x} are worth the money"] for n, x in enumerate(things)}
+    frame = pd.DataFrame({header: np.resize(pair, 40) for header, pair in pairs.items()})
+    assert [q.title(Key(q.name)) for q in read_survey(frame).questions] == list(map(" vs ".join, pairs.values()))
+
+
+@pytest.mark.parametrize(
+    ("wording", "label"),
+    [
+        ("Me gusta pasear por el puerto en lugar de quedarme en casa", "Me gusta pasear por el puerto"),
+        ("Do you favour or oppose all-night ferries, or do you have no opinion on this?", "All-night ferries"),
+        (
+            "Do the big harbour firms have power? Do the big harbour firms have power?",
+            "Do the big harbour firms have power",
+        ),
+    ],
+)
+def test_a_name_is_no_stump_of_a_link_a_denial_or_a_repeat(wording, label):
+    assert labels(wording) == [label]
+
+
 def test_a_follow_up_is_named_after_its_question():
     found = full_names("Do you own a boat?", "If yes, what kind?", "If so, what colour?", "If no bus comes, who helps?")
     assert found[1:] == [

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from itertools import accumulate, combinations, groupby, pairwise
 from typing import NamedTuple
 
+from chimap.lexicon.steps import has, is_adverb
 from chimap.lexicon.vocabulary import entries, languages, words
 from chimap.lexicon.words import plain
 
@@ -288,10 +289,14 @@ def _after(clause: Clause, language: str, *lists: str) -> Clause:
     return clause
 
 
+def _is_degree(word: str) -> bool:
+    return is_adverb(word) or has("little", word)
+
+
 def without_recital(clause: Clause, answers: Sequence[str], *, as_sentence: bool = False) -> Clause:
     """A clause that lists its answers, with only the word that they repeat: "very happy, happy, or not happy".
 
-    `as_sentence` keeps a list that would leave a hole.
+    `as_sentence` keeps a list whose answers differ by more than their degree.
     """
     if not any("," in word.trail for word in clause.words[:-1]):
         return clause
@@ -315,7 +320,9 @@ def without_recital(clause: Clause, answers: Sequence[str], *, as_sentence: bool
                 text = f"{first.text} {joint.text} {second.text}" if joint else f"{first.text}/{second.text}"
                 both = Word(text.lower(), " ", plain(text), Part.CONTENT)
                 return clause._replace(words=(*run[: places[0]], both, *run[places[-1] + 1 :]))
-            if as_sentence and not repeated and Clause(run[: places[0]] + run[places[-1] + 1 :]).roots:
+            graded = {word.plain for word in recital if word.part is Part.CONTENT and not _is_degree(word.plain)}
+            is_graded = repeated and graded == {run[repeated[-1]].plain}
+            if as_sentence and not is_graded and len(places) < len(run):
                 return clause
             kept = [*repeated[-1:], *(place - 1 for place in repeated[-1:] if run[place - 1].plain in ("a", "an"))]
             return _without(clause, set(places) - set(kept))

@@ -84,7 +84,7 @@ def _after_stem(
     rest = name if start.text[0].isupper() else name[0].lower() + name[1:]
     bare = name.partition(" ")[2] if start.part is Part.ARTICLE and fold(name).startswith(f"{start.plain} ") else name
     # "Spending on" goes on into its item, as it did in the question.
-    goes_on = link.part in (Part.LINK, Part.OF) and topic.lower().endswith(before.text.lower())
+    goes_on = link.plain and link.part in (Part.LINK, Part.OF) and topic.lower().endswith(before.text.lower())
     joint, items = (
         (f" {link.text}" + " " * link.text[-1].isalpha(), (rest, bare))
         if goes_on

@@ -113,10 +113,12 @@ def _end_cost(run: Sequence[Word], place: int, no_last: float) -> float:
     if word.part in (*SMALL, Part.NEGATION, Part.ASKS, Part.VERSUS) or (
         word.part is Part.COMPARISON and (after.part is not Part.LINK or run[place - 1].part is Part.JOINS)
     ):
-        return _DANGLING
+        return _DANGLING * (1 + 3 * (word.part in SMALL))  # not even to keep a negation
     if is_inverted(run, place + 1):
         return _AT_A_COMMA
-    return _ENDING_BEFORE.get(after.part, no_last) + _is_name(word, after)
+    # "En lugar de" is one link.
+    is_link = place > 0 and after.part is Part.OF and run[place - 1].plain in ("in", "en", "em", "au")
+    return _ENDING_BEFORE.get(after.part, no_last) + _is_name(word, after) + _NO_MODIFIER * is_link
 
 
 def is_inverted(run: Sequence[Word], place: int) -> bool:

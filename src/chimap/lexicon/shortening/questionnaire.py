@@ -119,7 +119,8 @@ class Questionnaire:
     ) -> str:
         """Some clauses in at most `room` characters. `stress` multiplies the worth of words, by their root."""
         wording, stress = wording or Wording(""), stress or {}
-        full = [grammar.reworded(grammar.without_fillers(clause, self.language), self.language) for clause in parsed]
+        full = [grammar.without_fillers(clause, self.language) for clause in dict.fromkeys(parsed)]
+        full = [grammar.reworded(clause, self.language) for clause in full]
         bare = [grammar.without_recital(clause, wording.answers) for clause in full]
         bare = bare if any(clause.roots for clause in bare) else full
         opened = [grammar.without_opening(clause, self.language) for clause in bare]
@@ -178,7 +179,7 @@ class Questionnaire:
         lead = 1 if is_side else _FIRST
         for place, word in enumerate(clause.words):
             # In "was or was not", the negation is an answer on offer.
-            is_offered = any(map(grammar.is_or, clause.words[max(place - 3, 0) : place]))
+            is_offered = any(map(grammar.is_or, clause.words[max(place - 4, 0) : place]))
             worth = weight * _WORTH.get(word.part, _SMALL_WORD)
             if word.part is Part.CONTENT:
                 is_named = (len(word.root) > 3 and word.root in code) or (place > 0 and word.text[0].isupper())

@@ -118,7 +118,9 @@ def _as_asked(questionnaire: Questionnaire, wording: Wording, is_item: bool) -> 
     """A wording that can be its own full name, or ""."""
     text, language = questionnaire.cleaned(wording), questionnaire.language
     parsed = questionnaire.clauses(wording) if len(text) > LONGEST_LABEL and not is_item else ()
-    is_script = any(_unscripted(clause, language, wording.answers) != clause for clause in parsed)
+    is_script = any(
+        _unscripted(clause, language, wording.answers) != clause for clause in parsed if not clause.is_aside
+    )
     return "" if is_script else as_typed(text, LONGEST_TITLE)
 
 

@@ -31,7 +31,7 @@ from chimap.survey.detect.runs import is_wording, name_stem
 from chimap.survey.sheet import Column
 from chimap.variables.question import Key, Kind, Question, Role
 
-_FEW_ROOTS = 3
+_FEW_ROOTS, _VERSUS = 3, " vs "
 _OF_POINTS = (Kind.MULTIPLE, Kind.RANKING, Kind.GRID)
 _questionnaire = lru_cache(maxsize=1)(Questionnaire)  # the reading, the plan and the report each ask for it
 
@@ -76,6 +76,8 @@ def add_labels(
             is_fuller = len(title) > len(label) or title.endswith(ELLIPSIS) or label.startswith(f"{title} (")
             titles[label] = title if is_fuller else label
         statements = _statements(question, columns[question.columns[0] - 1].header)
+        if question.kind is Kind.SINGLE and _VERSUS in fuller.label and _VERSUS.rstrip() not in question.wording:
+            statements = statements or tuple(zip(question.valid_options, question.valid_options, strict=True))
         longer = tuple((label, title) for label, title in titles.items() if title != label)
         fragments = frozenset(label for label, title in longer if not is_whole(questionnaire, label, title))
         named.append(replace(question, titles=longer, fragments=fragments, statements=statements))
@@ -91,6 +93,8 @@ def _labelled(
     questions: Sequence[Question], columns: Sequence[Column], questionnaire: Questionnaire, room: int
 ) -> list[Question]:
     wordings = [Wording(q.wording, columns[q.columns[0] - 1].header, q.valid_options) for q in questions]
+    # One wording before different answers, as "Which statement is closer to your view?" is, names none of them.
+    offers = Counter(text for text, _ in {(fold(questionnaire.cleaned(each)), each.answers) for each in wordings})
     labelled = []
     for question, wording, label in zip(questions, wordings, _names(questionnaire, wordings, room), strict=True):
         items = _item_labels(questionnaire, question, [columns[number - 1].header for number in question.columns], room)
@@ -102,8 +106,9 @@ def _labelled(
             label = f"{asked}? {label}" if asked else label
         elif len(items) > 1 and not has_wording(question):
             label = _after_items(questionnaire, items, room) or label
-        elif question.kind is Kind.SINGLE and not any(
-            clause.roots for clause in questionnaire.said(Wording(f"{label}?"))
+        elif question.kind is Kind.SINGLE and (
+            offers[fold(questionnaire.cleaned(wording))] > 2
+            or not any(clause.roots for clause in questionnaire.said(Wording(f"{label}?")))
         ):
             label = _after_options(questionnaire, question.valid_options, room) or label
         shortened = tuple((option, short) for option, short in pairs if short != option)
@@ -205,8 +210,10 @@ def _after_items(questionnaire: Questionnaire, labels: Sequence[str], room: int)
 
 def _after_options(questionnaire: Questionnaire, options: Sequence[str], room: int) -> str:
     """A name for "Which is closer to your view?", from the two statements on offer."""
-    sides = {questionnaire.fitted(option, (room - len(" vs ")) // 2): None for option in options}
-    return " vs ".join(sides) if len(sides) == len(options) == 2 and len("".join(options)) > LONGEST_LABEL else ""
+    if len(options) != 2 or len("".join(options)) <= LONGEST_LABEL:
+        return ""
+    sides = {questionnaire.fitted(option, (room - len(_VERSUS)) // 2): None for option in options}
+    return _VERSUS.join(sides) if len(sides) == 2 else questionnaire.fitted(_VERSUS.join(options), room)
 
 
 def _unique(questionnaire: Questionnaire, labels: Sequence[str], names: Sequence[str], room: int) -> list[str]:
