@@ -74,7 +74,7 @@ def shared_phrases(parsed: Sequence[Sequence[Clause]], language: str, is_telling
                     found[tuple(word.root for word in run if word.part not in SMALL)].setdefault(place, spelled(run))
     spelt = {roots: Counter(texts.values()).most_common(1)[0][0] for roots, texts in found.items() if len(texts) > 1}
     left = {roots: set(found[roots]) for roots, text in spelt.items() if is_telling(text)}
-    phrases, wanted = [], _MOST_WORDINGS * len(parsed)
+    phrases, wanted = list[str](), _MOST_WORDINGS * len(parsed)
     while left and wanted > 0 and len(phrases) < _MOST_PHRASES:
         enough = [roots for roots in left if len(left[roots]) >= wanted and not phrases]
         best = max(enough or left, key=lambda roots: len(left[roots]) * (len(roots) + (1 if enough else 9)))

@@ -95,7 +95,7 @@ def _labelled(
     wordings = [Wording(q.wording, columns[q.columns[0] - 1].header, q.valid_options) for q in questions]
     # One wording before different answers, as "Which statement is closer to your view?" is, names none of them.
     offers = Counter(text for text, _ in {(fold(questionnaire.cleaned(each)), each.answers) for each in wordings})
-    labelled = []
+    labelled: list[Question] = []
     for question, wording, label in zip(questions, wordings, _names(questionnaire, wordings, room), strict=True):
         items = _item_labels(questionnaire, question, [columns[number - 1].header for number in question.columns], room)
         are_points = question.kind in _OF_POINTS and not set(question.options) <= set(question.items)
