@@ -280,3 +280,20 @@ def test_a_box_that_a_tracker_offered_for_a_time_is_of_those_asked_then(rng, day
     shares = survey.percentages(1).iloc[:, 0]
     assert shares["Fir"] == pytest.approx(50 if is_left_out else 20)
     assert shares["Oak"] == pytest.approx(100 * ticks["Oak"].mean())
+
+
+@pytest.mark.parametrize("codes", [(1, 2, 3), (1, 0, 9), (1, 2, -1)])
+@pytest.mark.parametrize("label", ["Never had one", "Didn't take", "Kein Auto"])
+def test_an_undeclared_denial_beside_yes_and_no_stays_in_the_base(labelled, codes, label):
+    survey = labelled(np.repeat(codes, [26, 27, 47]), dict(zip(codes, ["Yes", "No", label], strict=True)))
+    assert survey.percentages("v").iloc[:, 0].to_dict() == pytest.approx({"Yes": 26, "No": 27, label: 47})
+
+
+@pytest.mark.parametrize(("shift", "share"), [(0, 50), (7, 25)])
+def test_a_denial_leaves_the_base_only_if_the_same_people_give_it_throughout(tmp_path, shift, share):
+    codes = np.resize([1.0, 0, 9, 9], SIZE)
+    frame = pd.DataFrame({f"t_{place}": np.roll(codes, shift * place) for place in (1, 2, 3)})
+    labels = dict.fromkeys(frame, {0: "No", 1: "Yes", 9: "Didn't take"})
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels)
+    shares = read_survey(tmp_path / "s.sav").percentages("t_1")
+    assert shares.loc["Yes" if "Yes" in shares.index else shares.index[0]].iloc[0] == pytest.approx(share)

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from chimap.errors import ChimapError, Note, Topic
-from chimap.lexicon import fold, is_exemption, is_no, is_not_asked, labelled_non_answers, leading_number
+from chimap.lexicon import fold, is_exemption, is_not_asked, labelled_non_answers, leading_number
 from chimap.lexicon.neighbours import is_other_ballot
 from chimap.survey.limits import MAX_CELL_LENGTH
 from chimap.survey.origin import Origin, Row
@@ -252,10 +252,10 @@ class Column:
         """Whether an answer says that the question was not put, or did not apply. Its people are in no base."""
         if is_not_asked(answer) or answer in self.skips:
             return True
-        if answer not in self.non_answers or not is_exemption(answer):
-            return False
-        # "No such party" may be a reply, and as a row it misleads nobody. Beside a tick box it could have no row.
-        return answer in self.missing or is_other_ballot(answer) or any(map(is_no, self.labels.values()))
+        # Unless it is declared missing, "Never had one" may be a reply, and as a row it misleads nobody.
+        return (
+            answer in self.non_answers and is_exemption(answer) and (answer in self.missing or is_other_ballot(answer))
+        )
 
     def ignored(self, reason: str, role: Role | None = Role.METADATA) -> "Column":
         """The column, marked as no question."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from chimap.lexicon import is_non_answer, plain
+from chimap.lexicon import is_exemption, is_non_answer, plain
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect.later_mentions import with_later_mentions_labelled
 from chimap.survey.detect.letters import without_letter_codes
@@ -82,11 +82,15 @@ def _with_shared_non_answers(sheet: Sheet) -> Sheet:
 
 
 def _with_skips(sheet: Sheet) -> Sheet:
-    """A missing value that the very same people have in several lists is their route, whatever its words."""
-    lists = Counter[tuple[str, bytes]]()
-    for column in _lists(sheet):
-        for label in column.missing.intersection(column.labels.values()):
-            if column.tally[label] >= FEWEST_SKIPPERS and not is_non_answer(label):
-                lists[label, column.holds(label.__eq__).tobytes()] += 1
-    skips = frozenset(label for (label, _), count in lists.items() if count >= FEWEST_LISTS)
-    return sheet.changing(replace(c, skips=skips & c.missing) for c in sheet.columns if skips & c.missing)
+    """A non-answer that the very same people have in several lists is their route, whatever its words.
+
+    One that says why, as "No diary" does, need only be theirs in several columns.
+    """
+    lists, uses = set(_lists(sheet)), Counter[tuple[str, bytes]]()
+    for column in sheet.columns:
+        for label in column.non_answers.intersection(column.labels.values()):
+            is_sign = column in lists if label in column.missing else is_exemption(label)
+            if is_sign and not is_non_answer(label) and column.tally[label] >= FEWEST_SKIPPERS:
+                uses[label, column.holds(label.__eq__).tobytes()] += 1
+    skips = frozenset(label for (label, _), count in uses.items() if count >= FEWEST_LISTS)
+    return sheet.changing(replace(c, skips=held) for c in sheet.columns if (held := skips & c.non_answers))
