@@ -198,3 +198,41 @@ def test_one_persons_remark_is_no_step(steps, rare, is_step):
 
 def test_a_numbered_village_is_no_quantity(rng):
     assert read({"Village": rng.choice(rng.integers(1000, 9000, 60), N)})[1].kind == "single"
+
+
+@pytest.mark.parametrize(
+    "answers", [("Yes", "Sí", "No", "No"), ("Yes", "Oui", "No", "Non"), ("Ja", "是", "Nein", "No")]
+)
+def test_a_yes_in_two_languages_is_one_answer(answers):
+    assert read({"Owns": np.repeat(answers, [40, 20, 30, 10])}).percentages("Owns").iloc[:, 0].tolist() == [60, 40]
+
+
+@pytest.mark.parametrize(("speakers", "is_doubted"), [(20, True), (18, False)])
+def test_those_who_write_yes_in_another_language_show_where_else_they_do(speakers, is_doubted):
+    spanish, rows = 2 * (np.arange(N) < speakers), np.arange(N)
+    answers = {
+        "Owns": np.array(["Yes", "No", "Sí", "No"])[rows % 2 + spanish],
+        "Drink": np.array(["Tea", "Milk", "Té", "Leche"])[rows // 2 % 2 + spanish],
+    }
+    assert read(answers).bilingual == ({"Drink"} if is_doubted else set())
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_doubted"),
+    [
+        (["Good", "Bad", "Bueno", "Malo"], True),
+        (["Never", "Often", "Always", "Jamais", "Souvent", "Toujours"], True),
+        (["Good", "Bad", "Easy", "Hard"], False),
+        (["Ótima", "Boa", "Regular", "Ruim", "Péssima"], False),
+    ],
+)
+def test_the_steps_of_one_question_in_two_languages_are_doubted(steps, is_doubted):
+    assert ("two languages" in (read({"Service": np.resize(steps, N)})["Service"].doubt or "")) is is_doubted
+
+
+def test_items_whose_labels_do_not_pad_their_numbers_are_one_grid(rng, tmp_path):
+    names = [f"Q15{item:02}" for item in range(8, 12)]
+    wordings = [f"Q15.{item}. How good is the service of: {'ABCD'[item - 8]} Ltd" for item in range(8, 12)]
+    columns = {name: rng.integers(1, 5, N) for name in names}
+    survey = spss(tmp_path, columns, wordings, {key: dict(enumerate(STEPS, 1)) for key in names})
+    assert survey["Q1508"].items == ("A Ltd", "B Ltd", "C Ltd", "D Ltd")

@@ -289,11 +289,65 @@ def test_an_undeclared_denial_beside_yes_and_no_stays_in_the_base(labelled, code
     assert survey.percentages("v").iloc[:, 0].to_dict() == pytest.approx({"Yes": 26, "No": 27, label: 47})
 
 
-@pytest.mark.parametrize(("shift", "share"), [(0, 50), (7, 25)])
-def test_a_denial_leaves_the_base_only_if_the_same_people_give_it_throughout(tmp_path, shift, share):
+@pytest.mark.parametrize(("are_the_same", "share"), [(True, 50), (False, 25)])
+def test_a_denial_leaves_the_base_only_if_the_same_people_give_it_throughout(rng, tmp_path, are_the_same, share):
     codes = np.resize([1.0, 0, 9, 9], SIZE)
-    frame = pd.DataFrame({f"t_{place}": np.roll(codes, shift * place) for place in (1, 2, 3)})
-    labels = dict.fromkeys(frame, {0: "No", 1: "Yes", 9: "Didn't take"})
+    frame = pd.DataFrame({f"t_{place}": codes if are_the_same else rng.permutation(codes) for place in (1, 2, 3)})
+    labels = {key: {0: "No", 1: "Yes", 9: "Didn't take"} for key in frame}
     pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels)
     shares = read_survey(tmp_path / "s.sav").percentages("t_1")
     assert shares.loc["Yes" if "Yes" in shares.index else shares.index[0]].iloc[0] == pytest.approx(share)
+
+
+@pytest.mark.parametrize(
+    ("names", "places"),
+    [
+        (("weight_fr", "weight_de"), {}),
+        (("poids_france", "wt_italy"), {}),
+        (("weight_alpha", "weight_beta"), {"v3": ("Österreich", "Schweiz")}),
+        (("weight_alpha", "weight_beta"), {"Country of fieldwork": (7, 9)}),
+    ],
+)
+def test_each_country_of_one_file_takes_its_own_weight(rng, pets, names, places):
+    own = np.resize([0.96, 1.04, 0.98, 1.02], SIZE)
+    weights = {name: np.where(rows, own, np.nan) for name, rows in zip(names, (EARLY, ~EARLY), strict=True)}
+    frame = pets.assign(**weights, **{name: np.where(EARLY, *codes) for name, codes in places.items()})
+    assert_allclose(read_survey(frame).weights, own)
+
+
+@pytest.mark.filterwarnings("ignore:.*count for nothing")
+def test_a_state_is_not_pooled_with_its_nation(pets):
+    own = np.resize([0.96, 1.04, 0.98, 1.02], SIZE)
+    frame = pets.assign(weight_us=np.where(EARLY, own, np.nan), weight_texas=np.where(EARLY, np.nan, own))
+    assert_allclose(read_survey(frame.assign(Sample=np.where(EARLY, "USA", "Texas"))).weights, own * EARLY)
+
+
+@pytest.mark.parametrize(
+    ("wording", "has_mean"),
+    [
+        *((text, False) for text in ("Household number", "Dwelling no.", "Serial number of household")),
+        *((text, False) for text in ("Número do questionário", "Nº de vivienda", "Laufende Nummer", "Progressivo")),
+        *((text, True) for text in ("Number of visits", "Total number", "Número de personas en el hogar")),
+    ],
+)
+def test_a_serial_number_has_no_mean(rng, labelled, wording, has_mean):
+    survey = labelled(rng.geometric(0.15, SIZE), {999: "Refused"}, wording)
+    assert (survey["v"].kind == "number") is has_mean
+
+
+@pytest.mark.parametrize(("yes", "no"), [("Selected", "Not selected"), ("ausgewählt", "nicht ausgewählt")])
+def test_a_lone_box_that_writes_no_no_is_not_ticked_by_all(pets, tmp_path, yes, no):
+    frame = pd.DataFrame({"school": np.arange(SIZE) // 40 + 1.0, "box": np.where(EARLY, 1, np.nan)})
+    labels = {"school": dict(enumerate("ABCDEFGHIJ", 1)), "box": {0: no, 1: yes}}
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels)
+    assert read_survey(tmp_path / "s.sav").percentages("box").iloc[0, 0] == pytest.approx(60)
+
+
+@pytest.mark.parametrize(("limit", "is_cut"), [(60, True), (57, False)])
+def test_an_option_that_a_labels_limit_cut_is_counted_whole(labelled, limit, is_cut):
+    walk, swim, ride = "Walking by the old canal", "Swimming in the lake", "Riding a bicycle to work"
+    cells = [walk, swim, ride, f"{walk}, {swim}", f"{swim}, {ride}", f"{walk}, {ride}", f"{walk}, {swim}, {ride}"]
+    labels = dict(enumerate(sorted(cell[:limit] for cell in cells), 1))
+    survey = labelled(np.repeat(list(labels), 10), labels)
+    assert survey.percentages("v").loc[ride].item() == pytest.approx(100 * (3 + is_cut) / 7)
+    assert ("counted too low" in (survey["v"].doubt or "")) is is_cut

@@ -14,6 +14,7 @@ from chimap.lexicon.steps import between_poles, is_balanced, is_mirrored, is_sta
 from chimap.lexicon.words import (
     first_part,
     fold,
+    is_box_mark,
     is_catch_all,
     is_missing_code,
     is_never,
@@ -46,6 +47,7 @@ __all__ = [
     "frequencies",
     "is_balanced",
     "is_band",
+    "is_box_mark",
     "is_catch_all",
     "is_denial",
     "is_exemption",

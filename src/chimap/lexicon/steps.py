@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import combinations
 
-from chimap.lexicon.vocabulary import words
+from chimap.lexicon.vocabulary import languages, words
 from chimap.lexicon.words import head
 
 NONE, BARE = -5.0, 2.0
@@ -24,6 +25,7 @@ _STRENGTHS = {
     "very": 3.0,
     "often": 2.2,
 }
+_STEPS_IN_TWO_LANGUAGES = 14
 _OPPOSITE = re.compile(r"^(?:dis|des|in|im|ir|il|on|un|mis|nie|me|o)(?=\w{4})")
 _WORD_OR_SIGN = re.compile(r"[\u3400-\u9fff]|[\uac00-\ud7af]{2}|[^\W\d\u2e80-\ud7af]{4,}")
 _GRADING = ("middle", "none", "little", "negation", "low", "small", "high", "almost", "filler")
@@ -225,3 +227,28 @@ def is_statement(answer: str) -> bool:
     """Whether a label takes a position, and is more than a grade of one thing."""
     text = head(answer)
     return len({word for word in text.split() if word[:4] in subject(text)}) > 1 or has("lowest", text)
+
+
+def has_translated_steps(answers: Sequence[str]) -> bool:
+    """Whether two steps or more are each there twice, in the words of different languages.
+
+    Examples
+    --------
+    >>> has_translated_steps(["Good", "Bueno", "Bad", "Malo"]), has_translated_steps(["Good", "Easy", "Bad", "Hard"])
+    (True, False)
+    """
+    texts = [head(answer) for answer in answers] if 3 < len(answers) <= _STEPS_IN_TWO_LANGUAGES else []
+    alike = [(a, b) for a, b in combinations(texts, 2) if _place(a) == _place(b) and _place(a)]
+    if len({_place(text) for text, _ in alike}) < 2:
+        return False
+    return (
+        len({_place(a) for a, b in alike if not _languages(a) & _languages(b) and _languages(a) and _languages(b)}) > 1
+    )
+
+
+@lru_cache(maxsize=4096)
+def _languages(text: str) -> frozenset[str]:
+    """The languages whose lists grade a text. Those of the others leave to English what it already matches."""
+    names = ("steps.none", "steps.little", "steps.low", "steps.high", *(f"strengths.{name}" for name in _STRENGTHS))
+    found = frozenset(code for name in names for code in languages(name) if words(name, code).search(text))
+    return found - {"en"} or found

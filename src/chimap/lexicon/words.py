@@ -110,13 +110,18 @@ def _typed_non_answers() -> frozenset[str]:
 @lru_cache(maxsize=65_536)
 def is_yes(answer: str) -> bool:
     """Whether an answer is a plain yes or a tick."""
-    return answer in ("✓", "✔", "☑") or _says("yes", answer)
+    return answer in ("✓", "✔", "☑") or _says("yes", answer) or _says("ticked", answer)
 
 
 @lru_cache(maxsize=65_536)
 def is_no(answer: str) -> bool:
     """Whether an answer is a plain no or an unticked box."""
-    return _says("no", answer) or answer.startswith("NO TO")
+    return _says("no", answer) or _says("unticked", answer) or answer.startswith("NO TO")
+
+
+def is_box_mark(answer: str) -> bool:
+    """Whether a yes or a no is worded as only a tick box's is: "Selected", "Not mentioned"."""
+    return _says("ticked", answer) or _says("unticked", answer) or plain(answer).startswith("no to ")
 
 
 @lru_cache(maxsize=65_536)

@@ -125,15 +125,17 @@ def _is_function_word(word: str) -> bool:
 
 
 def spelling_variants(valid: Counter[str]) -> dict[str, str]:
-    """Answers that are surely another one, typed without its accents or as its initial."""
+    """Answers that are surely another one: without its accents, as its initial, or a yes or no in another language."""
     folded = {fold(answer): answer for answer in valid}
     commonest: dict[str, str] = {}
-    variants = {}
+    variants, has_no = {}, len(valid) <= MOST_STEPS and any(map(is_no, valid))
     for answer, _ in valid.most_common():
         # Short words differ by an accent alone: "ano" and "año".
         bare = unaccented(fold(answer))
-        if (len(bare) > 5 or bare == "si") and commonest.setdefault(bare, answer) != answer:
-            variants[answer] = commonest[bare]
+        is_plain = bare == "si" or (has_no and bare.isalpha() and (len(bare) > 1 or not bare.isascii()))
+        same = "yes" if is_plain and is_yes(answer) else "no" if is_plain and is_no(answer) else bare * (len(bare) > 5)
+        if same and commonest.setdefault(same, answer) != answer:
+            variants[answer] = commonest[same]
     for pair in _INITIALLED:
         # "M" could be "Mujer", and "N" one of many letters.
         letters = {text for text in folded if len(text) == 1 and text.isalpha()} - {word[0] for word in pair}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chimap.errors import listing
+from chimap.lexicon import is_box_mark, is_yes
 from chimap.survey.detect.choices import read_choices
 from chimap.survey.detect.joined import joined_options, labelled_combinations, stated_list
 from chimap.survey.detect.labelled import read_labelled
@@ -31,6 +32,10 @@ def read_column(column: Column, sheet: Sheet) -> Question:
         return replace(base, reason="empty")
     if len(tally) == 1 and tally.total() >= max(3, (1 - MOST_BLANK) * len(sheet)):
         return replace(base, reason=f"the same for everyone: {listing(tally)}")
+    if len(tally) == 1 and all(is_box_mark(mark) and is_yes(mark) for mark in tally):
+        # As a single choice, it would be given by 100%.
+        box = (column.item or column.title,)
+        return replace(base, kind=Kind.MULTIPLE, items=box, options=box, reason="a tick box by itself")
     question = read_values(base, [column], sheet)
     return replace(question, reason=column.reason) if column.reason else question
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from chimap.errors import listing
 from chimap.lexicon import is_non_answer
+from chimap.lexicon.countries import is_country
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.rules import Strength
@@ -63,7 +64,7 @@ def weight_evidence(column: Column) -> Strength | None:
     within = EXACTLY_SCALED_WITHIN
     if may_be_measure and not (is_precise and are_shared):
         within = UNROUNDED_WITHIN if is_precise else ROUNDED_WITHIN
-    is_scaled = 1 / SCALED_WITHIN < mean < SCALED_WITHIN if is_bare else abs(mean - 1) < within
+    is_scaled = 1 / SCALED_WITHIN < mean < SCALED_WITHIN if is_bare or _is_national(column) else abs(mean - 1) < within
     are_codes = len(numbers) > 1 and not (numbers % 1).any() and np.ptp(numbers) < 2 * len(numbers)
     if (is_stated or is_scaled) and not are_codes:
         return Strength.SURE
@@ -74,6 +75,12 @@ def weight_evidence(column: Column) -> Strength | None:
         mean > HEAVIER_THAN_PEOPLE or (mean < SCALED_WITHIN and (is_bare or are_shared or not may_be_measure)),
     ]
     return Strength.LIKELY if signs.count(False) <= is_bare else Strength.WEAK
+
+
+def _is_national(weight: Column) -> bool:
+    """Whether some lack a weight, and its name says only which country's it is."""
+    name = words("roles.weight").sub("", words("roles.weight_qualifier").sub("", cues.words_of(weight.header)))
+    return not _is_weighted(weight).all() and is_country(name)
 
 
 def _is_named_weight(text: str) -> bool:
@@ -172,11 +179,14 @@ def _are_parts(first: Column, other: Column, columns: Sequence[Column]) -> bool:
         ours, theirs = (column.cells.codes[_is_weighted(weight)] for weight in (first, other))
         return bool(min(ours.min(), theirs.min()) >= 0 and not np.isin(ours, theirs).any())
 
-    if stem(first.header) == stem(other.header) and stem(first.title) == stem(other.title):
+    def names_parts(column: Column) -> bool:
+        is_named = any(_is_named(column, f"roles.{name}") for name in ("wave", "year"))
+        return is_named or cues.says(words("roles.country"), column) or all(map(is_country, column.tally))
+
+    is_alike = stem(first.header) == stem(other.header) and stem(first.title) == stem(other.title)
+    if is_alike or (_is_national(first) and _is_national(other)):
         return True
-    return any(
-        parts_them(c) for c in columns if any(_is_named(c, f"roles.{name}") for name in ("wave", "year", "country"))
-    )
+    return any(parts_them(column) and names_parts(column) for column in columns)
 
 
 def _is_weighted(column: Column) -> Mask:

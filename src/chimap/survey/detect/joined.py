@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from chimap.lexicon import fold, is_non_answer
@@ -18,6 +18,9 @@ from chimap.variables.question import Kind
 EXCEPTIONS = 0.05
 """The share of cases that may break a pattern, such as the form's order of options."""
 _SEPARATORS = (";", "|", "\n", ",", ", ")
+# The bytes that SPSS allows a label, in old versions and in later ones, and a short text.
+_LIMITS = (60, 120, 255)
+_CODE = re.compile(r" \(\d+\)$")
 Rows = list[tuple[list[str], int]]
 
 
@@ -70,18 +73,39 @@ def labelled_combinations(profile: Profile) -> Proposal | None:
 
 def _as_list(profile: Profile, joined: Joined) -> Proposal:
     variants = spelling_variants(Counter({option: 2 - option.isascii() for option in joined.options}))
+    cut = _cut_options(profile.tally, joined)
+    doubt = "Rare answers are pooled as write-ins; check that none was offered." if joined.write_ins else None
     question = replace(
         profile.base,
         kind=Kind.RANKING if joined.is_ranking else Kind.MULTIPLE,
-        options=tuple(option for option in joined.options if option not in variants),
-        recode=tuple(variants.items()),
+        options=tuple(option for option in joined.options if option not in variants and option not in cut),
+        recode=tuple((variants | cut).items()),
         non_answers=tuple(name for name in joined.options if is_non_answer(name) or name in profile.first.non_answers),
         separator=joined.separator,
         write_ins=joined.write_ins,
         reason=f"{len(joined.options)} options joined by {joined.separator!r}",
-        doubt="Rare answers are pooled as write-ins; check that none was offered." if joined.write_ins else None,
+        doubt="The file cut its longest cells short, so the later options are counted too low." if cut else doubt,
     )
     return Proposal(question, Strength.SURE)
+
+
+def _cut_options(cells: Iterable[str], joined: Joined) -> dict[str, str]:
+    """The starts of options that only end cells at a format's limit; with the whole option, or "" if several fit."""
+    # Labels that were cut alike are told apart by their codes.
+    bare = {option: _CODE.sub("", option) for option in joined.options}
+    found = {}
+    for option, start in bare.items():
+        if wholes := [other for other in bare.values() if other != start and other.startswith(start)]:
+            holders = [cell for cell in cells if option in split(cell, joined.separator)]
+            if holders and all(cell.endswith(option) and _is_cut(_CODE.sub("", cell)) for cell in holders):
+                longest = max(wholes, key=len)
+                found[option] = longest if all(map(longest.startswith, wholes)) else ""
+    return found
+
+
+def _is_cut(cell: str) -> bool:
+    """Whether a cell is as long as a limit, in its first encoding or in this one; or lost a last space too."""
+    return any(0 <= limit - size <= 1 for limit in _LIMITS for size in (len(cell), len(cell.encode())))
 
 
 def _are_decimals(profile: Profile) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from chimap.lexicon import fold, is_missing_code, is_no, is_non_answer, is_yes, pattern, plain
+from chimap.lexicon import fold, is_box_mark, is_missing_code, is_no, is_non_answer, is_yes
 from chimap.lexicon.shortening import unnumbered
 from chimap.lexicon.unique import distinct
 from chimap.survey.coding import was_shown
@@ -20,7 +20,6 @@ _BRACKETED = re.compile(r"(.*?)\s*\[([^\[\]]*)\](?:\.\d+)?", re.DOTALL)
 _ITEM_FIRST = re.compile(r"(?:\w+[.:]\s*)?\[([^\[\]]+)\]?\s*(.*)", re.DOTALL)
 _BREAK = re.compile(r"\s[-–|]\s|[:?]\s*|\.\.\.-?|…|/")
 _SUFFIX = re.compile(r"(.+?)(?:[_.@#]+[^_.@#]+|(?<=\d)[A-Za-z]{1,2}\d*|(?<=[A-Za-z])\d+|(?<=[a-z])[A-Z][A-Za-z]+)")
-_TICK = pattern(r"(?:un|not )?(?:checked|selected|ticked|mentioned|marked|quoted)|(?:nicht )?genannt|no to .*")
 _EDGE = " -–|:/.…_()[]\n"
 # A text of more characters than this is a question's wording; a shorter one may be only a name or a number.
 LONGEST_NAME = 15
@@ -133,7 +132,8 @@ def without_name(column: Column) -> str:
     """A label without the column's name before it."""
     if column.wording in ("", column.header):
         return column.title
-    name = r"\.?".join(map(re.escape, column.header))  # "Q.A14a" for qa14a
+    # "Q.A14a" for qa14a, and "Q15.1" for Q1501.
+    name = r"\.?".join("0?" if letter == "0" else re.escape(letter) for letter in column.header)
     return re.sub(rf"(?i)^{name}\b", "", column.title).lstrip(_EDGE)
 
 
@@ -155,7 +155,7 @@ def _self_named(column: Column) -> str | None:
     """A box whose cells repeat its header or the end of it, or say "checked", needs no shared name."""
     answers = [answer for answer in (*column.tally, *column.labels.values()) if not is_non_answer(answer)]
     answers = [answer for answer in answers if answer not in column.non_answers and not is_missing_code(answer)]
-    if answers and all(_TICK.fullmatch(plain(answer)) for answer in answers):
+    if answers and all(map(is_box_mark, answers)):
         return f"ticks of {column.filled.sum()}"
     if len(column.tally) != 1 or not answers or is_yes(answers[0]) or is_no(answers[0]):
         return None
