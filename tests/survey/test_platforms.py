@@ -195,3 +195,10 @@ def test_the_sheet_of_a_repeated_group_is_not_the_respondents(tmp_path, rng):
         members = {"age": rng.integers(90, size=200), "_index": range(200), "_parent_index": np.arange(200) // 10}
         pd.DataFrame(members).to_excel(book, sheet_name="members")
     assert read_survey(tmp_path / "a.xlsx").respondents == 20
+
+
+def test_a_translated_microsoft_quiz_without_names_loses_its_marks(save):
+    times = ["2026/01/02 10:00:00"] * 4
+    leading = ("ID", [1, 2, 3, 4]), ("Startzeit", times), ("Fertigstellungszeit", times)
+    path = save(*leading, ("Capital?", ["Oslo", "Rome"] * 2), ("Punkte – Capital?", [0, 1] * 2))
+    assert [question.name for question in read_survey(path).select()] == ["Capital?"]

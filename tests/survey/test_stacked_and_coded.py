@@ -291,8 +291,8 @@ def test_an_undeclared_denial_beside_yes_and_no_stays_in_the_base(labelled, code
 
 @pytest.mark.parametrize(("are_the_same", "share"), [(True, 50), (False, 25)])
 def test_a_denial_leaves_the_base_only_if_the_same_people_give_it_throughout(rng, tmp_path, are_the_same, share):
-    codes = np.resize([1.0, 0, 9, 9], SIZE)
-    frame = pd.DataFrame({f"t_{place}": codes if are_the_same else rng.permutation(codes) for place in (1, 2, 3)})
+    codes, shuffled = np.repeat([1.0, 0, 9, 9], SIZE // 4), SIZE // 2 if are_the_same else SIZE
+    frame = pd.DataFrame({f"t_{n}": np.append(rng.permutation(codes[:shuffled]), codes[shuffled:]) for n in (1, 2, 3)})
     labels = {key: {0: "No", 1: "Yes", 9: "Didn't take"} for key in frame}
     pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels)
     shares = read_survey(tmp_path / "s.sav").percentages("t_1")
@@ -351,3 +351,19 @@ def test_an_option_that_a_labels_limit_cut_is_counted_whole(labelled, limit, is_
     survey = labelled(np.repeat(list(labels), 10), labels)
     assert survey.percentages("v").loc[ride].item() == pytest.approx(100 * (3 + is_cut) / 7)
     assert ("counted too low" in (survey["v"].doubt or "")) is is_cut
+
+
+@pytest.mark.parametrize(("code", "label"), [(-3, "Panelausfall"), (8, "Lost to follow-up")])
+@pytest.mark.parametrize("are_recodes", [False, True])
+def test_a_code_that_the_same_people_have_throughout_a_block_is_no_answer(rng, tmp_path, code, label, are_recodes):
+    given = np.resize([1.0, 2], EARLY.sum())
+    frame = pd.DataFrame({name: given if are_recodes else rng.permutation(given) for name in ("lawn", "shed", "pond")})
+    labels = {name: {1: "Front", 2: "Back", code: label} for name in frame}
+    pyreadstat.write_sav(frame.reindex(range(SIZE), fill_value=code), tmp_path / "s.sav", variable_value_labels=labels)
+    share = read_survey(tmp_path / "s.sav").percentages("lawn").loc["Front"].item()
+    assert share == pytest.approx(30 if are_recodes else 50)
+
+
+def test_a_last_answer_that_only_holds_a_low_word_is_no_lowest_step(labelled):
+    labels = dict(enumerate(["Excellent", "Good", "Fair", "Poor", "Was unaware of the scheme"], 1))
+    assert labelled(np.resize(list(labels), SIZE), labels)["v"].kind == "single"

@@ -1,10 +1,13 @@
 """What a file's codes mean that no one column shows, but the whole file does."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
-from chimap.lexicon import is_exemption, is_non_answer, plain
+import numpy as np
+
+from chimap.lexicon import coded_apart, is_non_answer, is_other, leading_number, plain
+from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect.later_mentions import with_later_mentions_labelled
 from chimap.survey.detect.letters import without_letter_codes
@@ -82,15 +85,38 @@ def _with_shared_non_answers(sheet: Sheet) -> Sheet:
 
 
 def _with_skips(sheet: Sheet) -> Sheet:
-    """A non-answer that the very same people have in several lists is their route, whatever its words.
-
-    One that says why, as "No diary" does, need only be theirs in several columns.
-    """
-    lists, uses = set(_lists(sheet)), Counter[tuple[str, bytes]]()
+    """A code that the very same people have in several questions is their route, whatever its words."""
+    holders = defaultdict[tuple[str, bytes], list[Column]](list)
     for column in sheet.columns:
-        for label in column.non_answers.intersection(column.labels.values()):
-            is_sign = column in lists if label in column.missing else is_exemption(label)
-            if is_sign and not is_non_answer(label) and column.tally[label] >= FEWEST_SKIPPERS:
-                uses[label, column.holds(label.__eq__).tobytes()] += 1
-    skips = frozenset(label for (label, _), count in uses.items() if count >= FEWEST_LISTS)
-    return sheet.changing(replace(c, skips=held) for c in sheet.columns if (held := skips & c.non_answers))
+        for label in _possible_skips(column):
+            holders[label, column.holds(label.__eq__).tobytes()].append(column)
+    skips = frozenset(label for (label, _), columns in holders.items() if _is_route(label, columns))
+    found = ((column, skips & (column.missing | _possible_skips(column, 0))) for column in sheet.columns if skips)
+    return sheet.changing(replace(column, skips=held, missing=column.missing | held) for column, held in found if held)
+
+
+def _possible_skips(column: Column, fewest: int = FEWEST_SKIPPERS) -> set[str]:
+    """The unknown labels that are declared missing, or coded away from the answers."""
+    apart = coded_apart(column.codes) if column.labels else set()
+    labels = (label for label in column.labels.values() if label in column.missing or label in apart)
+    common = (label for label in labels if column.tally[label] >= fewest and not is_non_answer(label))
+    return {label for label in common if label in column.missing or not _is_reply(label)}
+
+
+def _is_reply(label: str) -> bool:
+    """Whoever has not heard of left and right says so of every party."""
+    is_number = leading_number(label) is not None or is_amount(label)
+    return is_number or is_other(label) or bool(words("answers.stance").search(plain(label)))
+
+
+def _is_route(label: str, columns: list[Column]) -> bool:
+    """Whether enough different questions have a label. Recodes of one question share their "Did not vote" too."""
+    if all(label in column.missing for column in columns):
+        return len({tuple(column.labels.items()) for column in columns}) >= FEWEST_LISTS
+    fullest = max(columns, key=lambda column: len(column.cells.distinct))
+
+    def follows(column: Column) -> bool:
+        pairs = np.unique(np.stack([fullest.cells.codes, column.cells.codes]), axis=1)
+        return pairs.shape[1] == len(np.unique(pairs[0]))
+
+    return len(columns) >= FEWEST_LISTS and not all(map(follows, columns))

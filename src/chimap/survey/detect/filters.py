@@ -142,7 +142,9 @@ class _Finder:
                 return None
             stopped = shown & self._routing.routed_past(replace(question, asked_if=found))
             return found if stopped.any() and (question.is_spread or self._is_their_code(question, stopped)) else None
-        return None if found and self._is_computed(question, found) else found
+        # Where a whole class or village gives one answer, any box is ticked by just those of some places.
+        is_far_fetched = found and len(found.answers) > MOST_LOOSE_PICKS and self._is_computed(question, found)
+        return None if is_far_fetched else found
 
     def _is_their_code(self, question: Question, stopped: Mask) -> bool:
         """Whether most who have the usual code of those stopped were stopped. Otherwise it is an answer."""

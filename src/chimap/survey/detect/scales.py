@@ -28,7 +28,8 @@ from chimap.lexicon import (
     places,
     unrelated_denials,
 )
-from chimap.lexicon.steps import BARE, NONE
+from chimap.lexicon.steps import BARE, NONE, strangers
+from chimap.lexicon.words import head
 from chimap.survey import coding
 from chimap.survey.detect.profile import MOST_STEPS
 from chimap.survey.sheet import Column, Floats
@@ -71,6 +72,8 @@ def _order_stated(options: tuple[str, ...]) -> Order:
     if len(steps) in (5, 7, 9) and is_balanced([*steps[: len(steps) // 2], *steps[len(steps) // 2 + 1 :]]):
         # Whatever it says, what is offered between the two sides is the middle.
         found[len(steps) // 2] = 0.0
+    if found[-1] == found[-2] == -BARE and strangers([head(step) for step in steps])[-1]:
+        found[-1] = None  # "Unaware of the scheme" only happens to hold a word as low as "Poor"
     if sign := direction(rates) or direction(found, SLACK):
         return Order(tuple(steps[::sign]), "graded labels, in their stated order", True, _left_off(options, steps))
     # The middle may be listed last, or the codes follow the alphabet.

@@ -25,7 +25,7 @@ def recognises(sheet: Sheet) -> bool:
     if len(sheet.columns) < 4 or key(sheet.headers[0]) != "id":
         return False
     timed = all(column.cells.matches(r"\d:\d\d") for column in sheet.columns[1:3])
-    return key(sheet.headers[2]) == "completiontime" or (timed and _has_contact(sheet))
+    return key(sheet.headers[2]) == "completiontime" or (timed and (_has_contact(sheet) or bool(_quiz_marks(sheet))))
 
 
 def _quiz_marks(sheet: Sheet) -> list[Column]:
