@@ -202,3 +202,17 @@ def test_a_translated_microsoft_quiz_without_names_loses_its_marks(save):
     leading = ("ID", [1, 2, 3, 4]), ("Startzeit", times), ("Fertigstellungszeit", times)
     path = save(*leading, ("Capital?", ["Oslo", "Rome"] * 2), ("Punkte – Capital?", [0, 1] * 2))
     assert [question.name for question in read_survey(path).select()] == ["Capital?"]
+
+
+def test_what_qualtrics_writes_for_a_blank_is_in_no_mean(save):
+    warmth = [*range(0, 101, 5), -99, -99]
+    path = save(("Q1_1", "How warm? - Trams", '{"ImportId":"QID1_1"}', warmth))
+    scores = read_survey(path).scores(1).iloc[:, 0]
+    assert (scores.count(), scores.mean()) == (21, 50)
+
+
+def test_the_order_in_which_qualtrics_showed_the_answers_is_no_ranking(rng):
+    orders = rng.permuted(np.tile([1, 2, 3], (60, 1)), axis=1)
+    frame = pd.DataFrame(orders, columns=[f"best_ADO_{place}" for place in (1, 2, 3)])
+    survey = read_survey(frame.assign(best=np.resize(["Oak", "Elm"], 60), best_4_TEXT=""))
+    assert [question.name for question in survey.select()] == ["best"]

@@ -236,3 +236,8 @@ def test_items_whose_labels_do_not_pad_their_numbers_are_one_grid(rng, tmp_path)
     columns = {name: rng.integers(1, 5, N) for name in names}
     survey = spss(tmp_path, columns, wordings, {key: dict(enumerate(STEPS, 1)) for key in names})
     assert survey["Q1508"].items == ("A Ltd", "B Ltd", "C Ltd", "D Ltd")
+
+
+def test_telephone_numbers_have_no_mean_where_many_wrote_zero(rng):
+    numbers = np.where(np.arange(N) % 3, rng.integers(650_000_000, 700_000_000, N), 0)
+    assert read({"Deputy": numbers})["Deputy"].role == "personal"

@@ -210,8 +210,11 @@ class Column:
 
     @cached_property
     def numbers(self) -> Floats:
-        """Each distinct value, or its code, as a number."""
-        return self.cells.numbers(self.decimal_comma)
+        """Each distinct value, or its code, as a number. One that stands for a blank, as -99 may, is NaN."""
+        numbers = self.cells.numbers(self.decimal_comma)
+        return (
+            np.where([value in self.blanks for value in self.cells.values], np.nan, numbers) if self.blanks else numbers
+        )
 
     @cached_property
     def tally(self) -> Counter[str]:

@@ -234,7 +234,7 @@ def _long_numbers(column: Column) -> Proposal | None:
     """Telephone and document numbers that are stored as numbers, which only some may have given."""
     if column.labels or not _is_varied(column):
         return None
-    commonest = _commonest(column)
+    commonest = dict.fromkeys(_commonest(column), 1)  # all who have none may write 0
     digits = median_low(map(len, commonest))
     if digits < PHONE_DIGITS or not _mostly(re.compile(rf"\d{{{digits}}}(?<!00)"), commonest, MOST_CELLS):
         return None

@@ -23,7 +23,7 @@ _ADDED = {
 _TIMING = re.compile(r"[-_] ?(First|Last)[ _]Click$|[-_] ?(Page[ _]Submit|Click[ _]Count)$|- Display Order")
 _BROWSER = "(Browser|Version|Operating[ _.]System|Resolution|User[ _]Agent)"
 # What follows a question's name in the columns that Qualtrics measures or derives. An item's column ends in a number.
-_DERIVED = re.compile(rf"\d_DO(_|$)|_DO_\d+$|_NPS_GROUP$|_{_BROWSER}$|(- |_)((Parent )?Topics|Sentiment( \w+)?)$")
+_DERIVED = re.compile(rf"\d_DO(_|$)|_A?DO_\d+$|_NPS_GROUP$|_{_BROWSER}$|(- |_)((Parent )?Topics|Sentiment( \w+)?)$")
 # The loop, the question, the side of a side-by-side question, and the item.
 _IMPORT_ID = re.compile(r"((?:\w+_)?)(QID\d+(?:#\d+)?)([-_][-\w]+)?")
 # A question or an item, whatever its author named it. What Qualtrics adds to one has a word in its ImportId.
