@@ -327,6 +327,7 @@ def test_a_state_is_not_pooled_with_its_nation(pets):
     [
         *((text, False) for text in ("Household number", "Dwelling no.", "Serial number of household")),
         *((text, False) for text in ("Número do questionário", "Nº de vivienda", "Laufende Nummer", "Progressivo")),
+        *((text, False) for text in ("Day of birth", "DS2_A. Día nacimiento", "DIA DA ENTREVISTA")),
         *((text, True) for text in ("Number of visits", "Total number", "Número de personas en el hogar")),
     ],
 )
