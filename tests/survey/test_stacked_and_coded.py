@@ -331,8 +331,9 @@ def test_a_state_is_not_pooled_with_its_nation(pets):
         *((text, True) for text in ("Number of visits", "Total number", "Número de personas en el hogar")),
     ],
 )
-def test_a_serial_number_has_no_mean(rng, labelled, wording, has_mean):
-    survey = labelled(rng.geometric(0.15, SIZE), {999: "Refused"}, wording)
+@pytest.mark.parametrize("most", [5, 40])
+def test_a_serial_number_has_no_mean(rng, labelled, wording, has_mean, most):
+    survey = labelled(np.minimum(rng.geometric(3 / most, SIZE), most), {999: "Refused"}, wording)
     assert (survey["v"].kind == "number") is has_mean
 
 
@@ -368,3 +369,9 @@ def test_a_code_that_the_same_people_have_throughout_a_block_is_no_answer(rng, t
 def test_a_last_answer_that_only_holds_a_low_word_is_no_lowest_step(labelled):
     labels = dict(enumerate(["Excellent", "Good", "Fair", "Poor", "Was unaware of the scheme"], 1))
     assert labelled(np.resize(list(labels), SIZE), labels)["v"].kind == "single"
+
+
+@pytest.mark.parametrize(("named", "kind"), [(12, "single"), (11, "number")])
+def test_codes_beside_a_long_list_of_names_have_no_mean(rng, labelled, named, kind):
+    labels = {code: f"{letter * 4} party" for code, letter in enumerate("ABCDEFGHIJKL"[:named], 10)}
+    assert labelled(rng.integers(10, 60, SIZE) * rng.choice([1, 5], SIZE), labels)["v"].kind == kind

@@ -130,7 +130,8 @@ def _numbered_name(answer: str, value: float, is_bare: bool) -> str:
 def _numbers(labels: Labels) -> Proposal | None:
     """Numbers, of which a few have words. Each of those is a number too, or is left out."""
     bare, profile = labels.bare, labels.profile
-    if len(bare) <= len(labels.worded) or _are_strays(labels, list(bare)):
+    # More words than a scale has steps are a list of options, though many codes may lack theirs.
+    if len(bare) <= len(labels.worded) or len(labels.worded) > MOST_STEPS or _are_strays(labels, list(bare)):
         return None
     in_words = [answer for answer in labels.worded if answer in labels.stated and not spelled_number(answer)]
     if _share(labels, in_words) > 1 / 2 and not (len(bare) > MANY_ANSWERS and len(in_words) <= 3):

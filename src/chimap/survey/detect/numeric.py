@@ -218,9 +218,10 @@ def _are_codes(values: list[int], profile: Profile) -> bool:
     kind, sheet, is_listable = profile.first.kind, profile.sheet, len(values) <= MOST_CODES
     if values == [0, 1] or _are_choices(values, profile) or (kind in (Hint.CLOSED, Kind.SINGLE) and is_listable):
         return True
-    if kind in (Hint.OPEN, Kind.SCALE) or (profile.says(cues.COUNT) and not profile.says(cues.NOMINAL)):
+    is_nominal = profile.says(cues.NOMINAL) or profile.says(cues.CODE)
+    if kind in (Hint.OPEN, Kind.SCALE) or (profile.says(cues.COUNT) and not is_nominal):
         return False
-    if (profile.says(cues.NOMINAL) or profile.says(cues.CODE)) and is_listable:
+    if is_nominal and is_listable:
         return True
     if sheet.labelled:
         return len(values) <= 3 and values[-1] <= 3
