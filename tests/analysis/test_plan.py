@@ -177,6 +177,23 @@ def test_long_statements_are_mapped_in_parts_that_have_room_for_them():
     assert [len(recipe.questions) for recipe in planned(rated("Views", statements, 600))] == [12, 12]
 
 
+def test_a_long_statement_does_not_describe_a_map():
+    frame = rated("Views", THINGS[:5]).join(
+        asked(["Pet", "The council should spend much more on its parks and gardens"])
+    )
+    assert planned(frame)[0].supplementary == ("Pet",)
+
+
+def test_questions_on_several_scales_are_worth_less_where_their_names_would_be_cut():
+    def worth(ending):
+        scales = AGREE, ["Never", "Rarely", "Often", "Always"], ["Very bad", "Bad", "Good", "Very good"]
+        wordings = (f"{thing.title()} on the ferry{ending} {thing}" for thing in THINGS[:6])
+        frame = choices(0, 400, **{wording: scales[n % 3] for n, wording in enumerate(wordings)})
+        return Candidates(read_survey(frame)).closed[0].worth
+
+    assert worth(" that leaves the old harbour every morning before sunrise and comes back with") < 0.7 * worth("")
+
+
 def test_names_of_places_are_no_open_answers():
     places = [
         f"{side} {tree} Valley and {tree}ton" for side in ("Upper", "Lower", "East") for tree in ("Oak", "Elm", "Fir")
@@ -346,6 +363,7 @@ def test_a_title_is_a_whole_phrase_around_its_items(wording, title):
             "Is the quality of [INSERT ITEM; ROTATE] very good, good, bad or very bad?",
             "Is the quality of bread, cheese and 3 more good or bad?",
         ),
+        ("Rate how useful the local shops are to you", "Rate how useful the local shops are to you"),
         ("Quality of", "Quality of bread, cheese and 3 more"),
     ],
 )

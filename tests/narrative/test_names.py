@@ -108,6 +108,10 @@ def test_the_items_of_a_small_grid_keep_their_subject_among_other_statements(sec
         ("GRN (GREEN LEAGUE OF THE NOR", "GRN"),
         ("18 - 24 years of age or so", "18 - 24 years of age or so"),
         ("5 - Very good", "5 - Very good"),
+        ("trips[SQ001]. [How often do you take the ferry?]", "How often do you take the ferry?"),
+        ("Is the ferry good value? 1 - not at all, 5 - very much.", "Is the ferry good value?"),
+        ("The timetable (https://example.org/ferry) is clear", "The timetable is clear"),
+        ('"The ferry is always late"', "The ferry is always late"),
         ("Views of anti-European parties", "Views of anti-European parties"),
     ],
 )

@@ -135,6 +135,25 @@ def test_a_name_is_no_stump_of_a_link_a_denial_or_a_repeat(wording, label):
     assert labels(wording) == [label]
 
 
+def test_a_request_that_asks_the_question_is_no_instruction():
+    stem = "Please indicate whether your firm has tried, or still uses, any of these vehicles on its rounds. - "
+    assert all("firm has tried" in name for name in full_names(stem + "Vans", stem + "Bicycles", stem + "Drones"))
+
+
+def test_the_key_to_a_scale_is_no_part_of_a_full_name():
+    wording = (
+        "Of all our ferries, rate the ones that you use on a 1-5 scale, where 1 is never, 3 is monthly and 5 is daily."
+    )
+    assert full_names(wording) == ["Of all our ferries, rate the ones that you use"]
+
+
+def test_a_full_name_loses_an_instruction_and_keeps_an_explanation():
+    found = full_names(
+        "On which islands do you work (select as many as apply)", "The price of a return (adult, off peak) ticket"
+    )
+    assert found == ["On which islands do you work", "The price of a return (adult, off peak) ticket"]
+
+
 def test_a_follow_up_is_named_after_its_question():
     found = full_names("Do you own a boat?", "If yes, what kind?", "If so, what colour?", "If no bus comes, who helps?")
     assert found[1:] == [

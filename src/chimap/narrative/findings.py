@@ -136,7 +136,8 @@ def main_findings(
             value *= _SAME_MAP if 0 < finding.section == other.section and len(sections) > 1 else 1
             value *= _SAME_MAP if _names(finding) & _names(other) else 1
             value *= _SAME_POINT if finding.point is other.point else 1
-            value *= _SAME_GROUPS if finding.by and finding.by == other.by else 1
+            if finding.by and finding.by == other.by:
+                value *= _SAME_GROUPS ** (1 + (finding.keys[1:] == other.keys[1:]))
         return value
 
     while len(chosen) < MOST_MAIN and (best := max(candidates, key=interest, default=None)):

@@ -249,7 +249,7 @@ class Points:
         whole = self.evidence.items[1]
         if kind is MapKind.TICKS:
             whole = {box: name for box, name in whole.items() if box in self.evidence.drawn}
-        is_alone = kind in (MapKind.RATINGS, MapKind.NUMBERS, MapKind.TICKS)
+        is_alone = kind in (MapKind.RATINGS, MapKind.RANKING, MapKind.NUMBERS, MapKind.TICKS)
         # The names of a word map's scores share it with the words.
         labels = len(whole) if kind is MapKind.TEXT else len(self.evidence.drawn) - len(self.evidence.mirrored)
         room = min(MOST_LETTERS // max(labels, 1), LONGEST_BEFORE)

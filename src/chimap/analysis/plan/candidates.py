@@ -273,6 +273,7 @@ class Candidates:
         if len(self._closed) <= MOST_QUESTIONS and len(chosen) < FEWEST_QUESTIONS:
             gates = {rule.question for name in (*active, recipe.text) if name and (rule := self.survey[name].asked_if)}
             simple = (p for p in self._closed if p.width == 1 and p.common <= _MOST_STEPS and not p.is_lopsided)
+            simple = (p for p in simple if len(p.question.caption) <= LONGEST_LABEL)
             others = sorted(
                 (p for p in simple if describes(p) and p.name not in gates), key=lambda p: p.kind is not Kind.SINGLE
             )

@@ -85,7 +85,7 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
             return _grid_title(first, heading or first.caption * first.joins_boxes)
         is_bare = not heading or _is_bare(first, questionnaire)
         return _after_previous(first, survey) if is_bare else _marked(heading, first, questionnaire)
-    if len(found) == 1 and isinstance(boxes := survey.variable(first), Multiple) and not has_wording(first):
+    if len(found) == 1 and isinstance(boxes := survey.variable(first), Multiple):
         # The commonest boxes say most about a list, and are sure to be on its map.
         keys, names = zip(*sorted(found[0].labelled, key=lambda each: -boxes.ticks[each[0]].sum()), strict=True)
         found = [replace(found[0], keys=keys, labels=names)]
@@ -143,9 +143,11 @@ def _stands_alone(heading: str, labels: Sequence[str], question: Question, quest
 
 
 def _goes_on(text: str, questionnaire: Questionnaire) -> bool:
-    """Whether a text breaks off, as "Is it caused by" does."""
-    ends = ((last.asks, last.words[-1].part) for last in questionnaire.clauses(Wording(text))[-1:])
-    return any(part is Part.ARTICLE if asks else part in SMALL for asks, part in ends)
+    """Whether a text breaks off, as "Is it caused by" does and "What matters to you" does not."""
+    for last in questionnaire.clauses(Wording(text))[-1:]:
+        parts = [word.part for word in last.words[-2:]]
+        return parts[-1] is Part.ARTICLE if last.asks else parts[-1] in SMALL and parts != [Part.LINK, Part.HELPER]
+    return False
 
 
 def _are_lower(labels: Sequence[str]) -> bool:
@@ -218,7 +220,8 @@ def _topic(said: Sequence[Sequence[Clause]], questions: Sequence[Question], ques
         return phrases[0]
     if measured == tr("Agreement"):
         return tr("Agreement with statements about {phrase}", phrase=series(map(quote, phrases)))
-    is_listed = len(phrases) > 1 and _are_names([" ".join(clause.text for clause in each) for each in items])
+    is_listed = len(phrases) > 1 or measured not in ("", tr("Ratings"))
+    is_listed = is_listed and _are_names([" ".join(clause.text for clause in each) for each in items])
     return "" if is_listed else tr("Questions about {phrase}", phrase=series(map(quote, phrases)))
 
 

@@ -10,8 +10,6 @@ from chimap.lexicon.vocabulary import words
 from chimap.lexicon.words import plain
 
 _GOING_ON = (Part.JOINS, Part.LINK, Part.OF)
-_SLACK = 1.2
-"""A name that is so much too long is still better whole."""
 _FEWEST_ROOTS = 3
 """A last clause with so many words that say something needs none of those before it."""
 _FEWEST_WORDS = 3
@@ -41,8 +39,8 @@ def _readings(clause: Clause, language: str) -> Iterator[str]:
 
 
 def excerpt(questionnaire: Questionnaire, name: str, room: int) -> str:
-    """What says most of a name in about `room` characters, with an ellipsis where it breaks into a clause."""
-    short = name if len(name) <= _SLACK * room else questionnaire.fitted(name, room)
+    """What says most of a name in `room` characters, with an ellipsis where it breaks into a clause."""
+    short = name if len(name) <= room else questionnaire.fitted(name, room - 2 * len(ELLIPSIS))
     if short == name or not (kept := plain(short).split()) or is_whole(questionnaire, short, name):
         return short
     said = [clause.plain.split() for clause in questionnaire.clauses(Wording(name))]

@@ -205,7 +205,8 @@ def _parted(clause: Clause) -> list[Clause]:
         opens = Part.ASKS in (run[place].part, run[place + 1].part)
         opens = opens or (clause.asks and run[place].part is Part.JOINS and len(run[place].plain) > len("and"))
         is_helped = run[place].part is Part.HELPER and (clause.asks or run[0].part in (Part.LINK, Part.JOINS))
-        if "," in run[place - 1].trail and (opens or is_helped):
+        is_key = run[place + 1].plain.isdecimal()  # "where 1 is never"
+        if "," in run[place - 1].trail and (opens or is_helped) and not is_key:
             return [Clause(run[:place]), *_parted(Clause(run[place:], asks=True))]
     return [clause]
 

@@ -27,7 +27,12 @@ _SMALL_WORD, _PREAMBLE, _ASIDE, _NAMED, _FIRST, _PERIOD = 0.03, 0.4, 0.08, 1.3, 
 _JOINS_WORDS, _FEWEST_JOINED = re.compile(r"[_.]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"), 5
 _BRACKETS = str.maketrans("（）", "()")
 _CAPITALS = re.compile(r"\b[A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,}(?: [A-ZÀ-ÖØ-ÞΑ-ΩЀ-Я]{2,})*\b")
-_CUT_ASIDE = re.compile(r"(?<=\w) \([^\W\d][^()]*$")
+# An aside that a file cut, an address, and the key to a scale after its question: "1 - never, 5 - always".
+_NO_WORDING = re.compile(
+    r"(?<=\w) \([^\W\d][^()]*$| \(https?:[^()]*\)"
+    r"|(?<=[?.]) ?(?:\d\d? ?[-=–] ?[^\W\d][^-=–?.,;\[\d]*[,;.]? ?){2,}(?=$|[-\[])"
+)
+_QUOTED = re.compile(r'^["“«] ?([^"“”«»]+?) ?["”»]\.?$')
 # A hyphen ends a stem, as in "Do you trust-Banks", if several different words follow it.
 _HYPHENED, _FEWEST_ITEMS = re.compile(r"([^-]*[^\W\d]{4})-([A-Z]\w+)"), 4
 BLANK = "___"
@@ -77,7 +82,8 @@ class Questionnaire:
         text = _spaced(wording.text[:_LONGEST_READ])
         if (found := _HYPHENED.match(text)) and found[1] in self._stems:
             text = f"{found[1]}: {text[found.start(2) :]}"
-        text = _CUT_ASIDE.sub("", unnumbered(text, wording.code).translate(_BRACKETS))
+        text = _NO_WORDING.sub(" ", unnumbered(text, wording.code).translate(_BRACKETS))
+        text = _QUOTED.sub(r"\1", " ".join(text.split()))
         text = re.sub(r" _+ ?(?=[?:.]|$)", "", _FILLED_IN.sub(BLANK, text))
         if len(text) > LONGEST_LABEL or "[" in text:
             rest, _, last = re.sub(r"^\(([^()]*)\)$|^\[([^][]*)]$", r"\1\2", text).rpartition(" ")

@@ -13,7 +13,7 @@ _ASIDE = re.compile(
 )
 _CODE = re.compile(r"[A-Z]{1,3}\d+[a-z]?[-_.:](?= ?[^\W\d])")
 _NUMBERING = re.compile(
-    r"(?:[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_/+][A-Z][A-Z\d]*|[._][a-z]{2,3}(?=\.\s))?"
+    r"(?:[a-z]+[A-Z][a-z]+\d+|[A-Za-z]{0,5}[._-]?\d{1,4}[A-Za-z]{0,5}(?:[._-]?\d+[a-z]?)*(?:[-_/+][A-Z][A-Z\d]*|[._][a-z]{2,3}(?=\.\s))?"
     r"|[A-Z]{2,}(?:[-_][A-Z\d]+)+|[a-zA-Z])"
     r"(?:\.-|[.)])(?:\s+|(?<!^\d\.)(?=[A-Z¿][^.])|(?=[A-Z¿][a-z]))|(?:Q\.)?[A-Z]{1,2}\.?\d{1,3}[A-Za-z]{0,2}\.?(?:[._]\d+)*(?:\s*[-–:]\s+|\s+(?=[A-Z¿][^\d]))"
     r"|[A-Z]\d{1,3}[A-Z]?\.(?=[a-z][^\W\d]{2})|\d\d?\.\d\d?[a-z]?\s(?=¿|[A-Z](?:\S*\s){5})"
@@ -22,6 +22,7 @@ _NUMBERING = re.compile(
 )
 # In a loop, what is asked about may stand in brackets before the number.
 _LOOPED = re.compile(r"^\(((?:[^()]|\([^()]*\))+)\) [A-Z]{1,2}\d{1,3}[A-Za-z]?(?:[._]\d+)*\. ")
+_SUBQUESTION = re.compile(r"^\w+\[\w+]\. | ?\[]$")  # as LimeSurvey heads a column
 _RECODED = re.compile(r"^RECODE of \w+ \((.+?)\s*\)?$")  # as Stata labels what it recodes
 _FORMAT = "p|b|i|u|em|strong|span|div|font|a|li|ul|ol|h[1-6]|sup|sub|small|big|center|label"
 # A tag that formats has attributes or is closed. "Do you use <div>?" is text.
@@ -60,7 +61,7 @@ def brief(answers: Iterable[str]) -> dict[str, str]:
 
 def unnumbered(wording: str, code: str = "") -> str:
     """A question without its number in the questionnaire, or a first word that repeats its `code` in the file."""
-    text = _RECODED.sub(r"\1", _LOOPED.sub(r"\1 - ", tidy(wording)))
+    text = _RECODED.sub(r"\1", _LOOPED.sub(r"\1 - ", _SUBQUESTION.sub("", tidy(wording)) or wording))
     first = re.match(r"[\[(]?([\w.-]+?)(?:[\])]?[.:)\]]-?\s*|\s+[-–]\s+|\s+)(?=[^\W\d]|[¿\[(])(?<!\w)", text)
     if first and (name := _bare(first[1])) and _is_in(name, _bare(code)) and " " not in code:
         is_coded = (

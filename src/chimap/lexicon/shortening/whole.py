@@ -11,13 +11,15 @@ from chimap.lexicon.shortening.grammar import SMALL, Clause, Part, part_of
 from chimap.lexicon.shortening.questionnaire import LONGEST_LABEL, LONGEST_TITLE, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.stems import split_items, split_questions
 from chimap.lexicon.steps import has
-from chimap.lexicon.words import plain
+from chimap.lexicon.vocabulary import words
+from chimap.lexicon.words import plain, unaccented
 
 GAP = "…"
 """Stands for the items, in a heading that goes on after them."""
 LONGEST_WHOLE = 200
 _FEWEST_ROOTS, _SENTENCE, _FEWEST_WORDS, _MOST_OF_THEM = 3, 5, 3, 0.75
 _EDGES = re.compile(r"^¿|[ :?]+$|(?<=\w{5})\.$")
+_BRACKETS = re.compile(r" \([^()]*\)")
 _WORDED = re.compile(r"[^\W\d_]{3}")
 _MARK = re.compile(r" \((?:\d|[A-Za-z]\w*\d[\w-]*)\)$")  # what tells a name from its twin elsewhere
 _LETTER, _FULL_STOP = re.compile(r"\w{1,2}[:.)] "), re.compile(r"(?<=\w{4})\.$")
@@ -121,6 +123,10 @@ def _as_asked(questionnaire: Questionnaire, wording: Wording, is_item: bool) -> 
     is_script = any(
         _unscripted(clause, language, wording.answers) != clause for clause in parsed if not clause.is_aside
     )
+    if parsed:
+        text = _BRACKETS.sub(
+            lambda aside: aside[0] * (not words("wording.instruction").fullmatch(plain(aside[0]))), text
+        )
     return "" if is_script else as_typed(text, LONGEST_TITLE)
 
 
@@ -139,7 +145,7 @@ def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str
     asked = heading.removesuffix("?")
     unmarked = [_MARK.sub("", name.removeprefix(f"{asked}: ").removeprefix(f"{asked}? ")) for name in names]
     names = unmarked if len(set(unmarked)) == len(names) else names
-    language, spelt = questionnaire.language, [name.split() or [""] for name in names]
+    language, spelt = questionnaire.language, [name.replace(" : ", ": ").split() or [""] for name in names]
     first = Counter(_bare(words[0]) for words in spelt).most_common(1)[0][0]
     alike = [words for words in spelt if _bare(words[0]) == first]
     start = _opening(alike, language) if len(alike) >= max(_MOST_OF_THEM * len(names), 2) else 0
@@ -171,7 +177,7 @@ def _is_stop(word: str) -> bool:
 
 
 def _bare(word: str) -> str:
-    return word.lower().replace(".", "").strip(":,-–—")
+    return unaccented(word.lower()).replace(".", "").strip(":,-–—")
 
 
 def _shared(spelt: Sequence[Sequence[str]]) -> list[str]:
