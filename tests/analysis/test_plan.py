@@ -374,6 +374,14 @@ def test_a_title_is_not_the_interviewers_script(stem, title):
     assert recipe.title == title
 
 
+def test_a_stem_that_leaves_its_verb_to_the_items_runs_on_into_them():
+    deeds = ["Bake bread", "Buy cheese", "Pick apples", "Brew coffee", "Cook rice"]
+    (recipe,) = planned(
+        rated("In a usual week, how often do you?", deeds, steps=["Never", "Rarely", "Often", "Always"])
+    )
+    assert recipe.title == "In a usual week, how often do you bake bread, buy cheese and 3 more"
+
+
 def test_statements_are_titled_by_the_nouns_that_they_have_between_them():
     statements = [
         "Nobody should have to wait an hour for the ferry",

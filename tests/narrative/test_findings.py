@@ -198,3 +198,24 @@ def test_a_code_or_what_the_young_are_known_for_gives_way(name, told, habits, ca
     data[["Hat", "Coat"]] = habits[["Drink", "Cake"]].to_numpy()[::-1]
     differences = [finding for finding in told(data).findings if finding.by and finding.by.variable == "Age"]
     assert "bread" in differences[0].heading
+
+
+def test_that_a_group_likes_its_own_gives_way(told, habits, camp, leaning):
+    liked = {"Do you trust the Catholic church?": 0.45, "Do you trust the army?": 0.3}
+    data = pd.DataFrame({name: leaning("Yes", "No", lean) for name, lean in liked.items()})
+    data["Religion"] = np.where(camp, "Catholic", "Catholic (lapsed)")
+    data[["Hat", "Coat"]] = habits[["Drink", "Cake"]].to_numpy()[::-1]
+    differences = [finding for finding in told(data).findings if finding.by and finding.by.variable == "Religion"]
+    assert "army" in differences[0].heading
+
+
+def test_a_long_item_keeps_the_question_that_says_what_was_rated(told, camp, rng):
+    steps, stem = np.array(["Never", "Rarely", "Often", "Always"]), "How often does your neighbour"
+    items = (
+        "play the piano late into the night",
+        "leave the bins out on the pavement",
+        "park across the end of the lane",
+    )
+    data = pd.DataFrame({f"{stem} [{item}]": steps[rng.integers(0, 3, 600) + camp] for item in items})
+    first = told(data.assign(Gender=np.where(camp, "Male", "Female")), by="Gender").findings[0]
+    assert first.heading.startswith(stem)

@@ -154,6 +154,22 @@ def test_a_full_name_loses_an_instruction_and_keeps_an_explanation():
     assert found == ["On which islands do you work", "The price of a return (adult, off peak) ticket"]
 
 
+def test_a_word_of_time_goes_only_where_it_leads_in():
+    statement = "Ahora vivo mucho mejor que mis padres cuando tenían mi edad"
+    assert full_names(statement, "Ahora, ¿cuál es el árbol que más le gusta de todos los del parque?")[0] == statement
+    assert labels("Finally, in what year were you born?") == ["In what year were you born"]
+
+
+def test_the_stump_of_a_last_sentence_is_no_part_of_a_name():
+    whole = [
+        "The council should spend much more on all of its parks and gardens.",
+        "Nobody who lives near the harbour was asked about the new terminal.",
+        "Visitors ought to pay twice as much as we do to enter the museums.",
+    ]
+    found = full_names(*(f"{text} To what extent do you agree or disagree?"[:80] for text in whole))
+    assert found == [text.rstrip(".") for text in whole]
+
+
 def test_a_follow_up_is_named_after_its_question():
     found = full_names("Do you own a boat?", "If yes, what kind?", "If so, what colour?", "If no bus comes, who helps?")
     assert found[1:] == [

@@ -86,7 +86,7 @@ def _cautions(evidence: Evidence) -> Iterator[Finding]:
 
 def _names(finding: Finding) -> set[str]:
     """The answer that a finding leads with, and its question."""
-    return {name for key in finding.keys[:1] for name in (key.option or str(key), key.variable)}
+    return {name for key in finding.keys[:1] for name in (key.option or key.item or str(key), key.variable)}
 
 
 def _count_alike(source: Traits, first: Finding, second: Finding) -> bool:

@@ -118,6 +118,10 @@ def _read_alike(first: Trait, second: Trait) -> bool:
     ):
         return True
     ours, theirs = (set(plain(trait.subject).split()) for trait in (first, second))
+    # Catholics trust the Catholic church.
+    named = things[-1].split() if second.is_group and is_a_thing(second) else []
+    if any(len(word) > _LONG_WORD + 1 and word[:-1] in plain(first.subject) for word in named):
+        return True
     is_reworded = len(ours & theirs) > 2 and len(ours & theirs) >= _SHARED_WORDS * len(ours | theirs)
     return is_reworded or (first.form is Form.ANSWER and first.is_step and _name_one_subject(first, second))
 

@@ -233,7 +233,9 @@ class Traits:
     def _stands_alone(self, question: Question, name: str) -> bool:
         """Whether the name of an item or a box would gain nothing from its question's."""
         is_worded = any(map(str.isalpha, name)) and self._uses[name] == 1
-        return is_worded and (len(name.split()) >= STATEMENT or not has_wording(question))
+        # "Agree" says what was asked of a statement, as "Comfortable" does not.
+        is_statement = len(name.split()) >= STATEMENT and (question.kind is not Kind.SCALE or _is_agreed(question))
+        return is_worded and (is_statement or not has_wording(question))
 
     def _ancestors(self, name: str) -> tuple[set[str], set[str]]:
         """The questions that filter one, and those that it is made from, itself included."""
@@ -368,6 +370,10 @@ def any_of(answers: Iterable[str]) -> str:
 def _asks_agreement(question: Question) -> bool:
     is_statement = question.is_battery or not question.wording.endswith("?")
     return question.kind is Kind.SCALE and is_statement and is_agreement(top_steps(question), bottom_steps(question))
+
+
+def _is_agreed(question: Question) -> bool:
+    return any(words("steps.agreement").search(plain(text)) for text in (question.wording, *question.valid_options))
 
 
 def _pooled(question: Question, answers: list[Answer]) -> list[Answer]:

@@ -102,7 +102,11 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
             _with_items(heading or _measured(questions), rests or labels, bool(rests), questionnaire) or recipe.method
         )
     # One that a limit on its length cut ends in a small word.
-    example = min(labels[:_MOST_LISTED], key=lambda text: (_goes_on(text, questionnaire), abs(length(text) - _EXAMPLE)))
+    example = min(
+        labels[:_MOST_LISTED],
+        key=lambda text: (text.endswith(ELLIPSIS) or _goes_on(text, questionnaire), abs(length(text) - _EXAMPLE)),
+    )
+    example = example.partition(" vs ")[0] if first.statements else example
     given = {"count": len(labels), "example": quote(capitalised(example))}
     if first.kind is Kind.MULTIPLE:
         return tr("{count} answers, such as {example}", **given)
@@ -114,7 +118,7 @@ def _title(recipe: Recipe, survey: Survey, questionnaire: Questionnaire, *, in_f
 
 
 def _marked(heading: str, question: Question, questionnaire: Questionnaire) -> str:
-    is_cut = question_name(question).endswith(ELLIPSIS)
+    is_cut = question_name(question).endswith(ELLIPSIS) and not (heading.endswith("?") and "?" in question.wording)
     return with_cut_marked(questionnaire, heading, question.wording) if is_cut else heading
 
 
@@ -125,7 +129,7 @@ def _are_names(labels: Sequence[str]) -> bool:
 
 def _only_asks(heading: str, question: Question, questionnaire: Questionnaire) -> bool:
     """Whether a heading says no more than the map's legend does: "Do you agree with these statements?"."""
-    if heading.endswith(quote("")[-1]):
+    if heading.endswith(quote("")[-1]) or _ends_on_subject(heading):
         return False
     telling = len(beyond_answers(heading, question, questionnaire))
     return telling <= (len(heading) > _LONG_HEADING) or (has("agreement", plain(heading)) and telling <= 2 * _TELLING)
@@ -133,13 +137,18 @@ def _only_asks(heading: str, question: Question, questionnaire: Questionnaire) -
 
 def _stands_alone(heading: str, labels: Sequence[str], question: Question, questionnaire: Questionnaire) -> bool:
     """Whether a heading names its subject and is whole, as "Where do you rank" is not."""
-    if heading.endswith(quote("")[-1]):
-        return True
+    if (is_topic := heading.endswith(quote("")[-1])) or _ends_on_subject(heading):
+        return is_topic
     if len(heading) <= _LONG_HEADING and len(beyond_answers(heading, question, questionnaire)) < _TELLING:
         return False
     last = questionnaire.clauses(Wording(heading))[-1].words
     is_asking = last[0].part in (Part.ASKS, Part.HELPER) and (len(last) <= _SHORT_QUESTION or _are_lower(labels))
     return heading.endswith("?") or not (is_asking or _goes_on(heading, questionnaire))
+
+
+def _ends_on_subject(text: str) -> bool:
+    """Whether a stem leaves its verb to the items: "How often do you", "How do you feel when you"."""
+    return bool(re.search(r"\b(?:do|did|have|would|when|if) you\??$", text))
 
 
 def _goes_on(text: str, questionnaire: Questionnaire) -> bool:
@@ -166,6 +175,8 @@ def _with_items(heading: str, labels: Sequence[str], is_open: bool, questionnair
     is_sentence = goes_on or (is_open and (is_linked or before.count(" ") > 1))
     lowered = [questionnaire.uncapitalised(label) for label in labels]
     is_object = _is_link(before.rpartition(" ")[2], questionnaire) and not is_linked and _are_lower(lowered)
+    if _ends_on_subject(before):
+        is_object, lowered = True, [label[0].lower() + label[1:] for label in labels]
     if after or (is_open and goes_on) or is_object or (is_sentence and _are_lower(labels)):
         labels = sorted(lowered, key=lambda label: _are_lower(lowered) and not label[:1].islower())
         listed = _listed(f"{before.rstrip('?')} ", labels, _MOST_LISTED - 1, runs_on=True)
@@ -210,7 +221,11 @@ def _topic(said: Sequence[Sequence[Clause]], questions: Sequence[Question], ques
 
     def is_telling(phrase: str) -> bool:
         is_answer = is_one_scale and not beyond_answers(phrase, questions[0], questionnaire)
-        return length(phrase) >= _SHORTEST_TOPIC and not is_answer
+        # The country's name is in every other question.
+        is_everywhere = (
+            phrase.istitle() and questionnaire.language != "de" and questionnaire.uses(phrase) > 3 * len(said)
+        )
+        return length(phrase) >= _SHORTEST_TOPIC and not (is_answer or is_everywhere)
 
     items = [[clause for clause in each if clause not in stem] for each in said]
     if not (phrases := shared_phrases(items, questionnaire.language, is_telling)):
@@ -307,10 +322,11 @@ def _after_previous(question: Question, survey: Survey) -> str:
 def _listed(opening: str, labels: Sequence[str], most: int = _MOST_LISTED, *, runs_on: bool = False) -> str:
     """As many of the labels as a title has room for, short ones first, and the number of the rest."""
     labels = labels if runs_on else sorted(labels, key=lambda label: max(length(label), LONGEST_LABEL))
-    titles = []
+    labels, titles = sorted(labels, key=lambda label: label.endswith(ELLIPSIS)), []
     for count in (*[len(labels)] * (len(labels) <= most), *range(min(len(labels) - 2, most - 1), 0, -1)):
         is_quoted = any((label.count(" ") > 3 and not runs_on) or "," in label for label in labels[:count])
         shown = [quote(label) if is_quoted else label for label in labels[:count]]
         rest = [tr("{count:,} more", count=len(labels) - count)] * (count < len(labels))
         titles.append(opening + series(shown + rest))
-    return next((title for title in titles if length(title) <= _LONGEST_TITLE + runs_on * _SHORT_HEADING), titles[-1])
+    whole = [title for title in titles if ELLIPSIS not in title] or titles
+    return next((title for title in whole if length(title) <= _LONGEST_TITLE + runs_on * _SHORT_HEADING), whole[-1])

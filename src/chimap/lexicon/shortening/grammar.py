@@ -277,7 +277,12 @@ def without_opening(clause: Clause, language: str) -> Clause:
 
 def without_lead_in(clause: Clause, language: str) -> Clause:
     """A clause without "And now" or "Please tell me", which is still a whole question."""
-    return _after(clause, language, "lead_in")
+    rest = _after(clause, language, "lead_in")
+    if len(rest.words) == len(clause.words) - 1:
+        first, asks = clause.words[0], [word.part for word in rest.words[:1]] == [Part.ASKS]
+        if not (first.part is Part.JOINS or "," in first.trail or asks or first.plain in ("please", "select")):
+            return clause  # "Now I live alone"
+    return rest
 
 
 @lru_cache(maxsize=16_384)

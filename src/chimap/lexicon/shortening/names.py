@@ -7,7 +7,7 @@ from statistics import median
 from chimap.lexicon.shortening.grammar import Clause, Part, without_fillers
 from chimap.lexicon.shortening.questionnaire import NEEDED, Questionnaire, Wording, capitalised
 from chimap.lexicon.shortening.stems import Split, near, split_items, split_questions
-from chimap.lexicon.shortening.whole import as_typed
+from chimap.lexicon.shortening.whole import as_asked
 from chimap.lexicon.words import fold
 
 _TELLING, _SHARED = 1.7, 0.7
@@ -26,7 +26,7 @@ def short_names(
     """
     texts = [questionnaire.cleaned(wording) for wording in wordings]
     splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
-    fits = [as_typed(text, room) for text in texts]
+    fits = [as_asked(questionnaire, wording, room, are_items) for wording in wordings]
     # Siblings lose their stem together, so that they read alike.
     long_stems = {split.stem for split, fit in zip(splits, fits, strict=True) if split.stem and (are_items or not fit)}
     items = [_roots(split.item) for split in splits]

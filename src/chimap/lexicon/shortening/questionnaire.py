@@ -32,6 +32,7 @@ _NO_WORDING = re.compile(
     r"(?<=\w) \([^\W\d][^()]*$| \(https?:[^()]*\)"
     r"|(?<=[?.]) ?(?:\d\d? ?[-=–] ?[^\W\d][^-=–?.,;\[\d]*[,;.]? ?){2,}(?=$|[-\[])"
 )
+_LAST_SENTENCE = re.compile(r"((?:\S+ ){4,}\S*\w{3}(?: ?\?|\.))\s*([¿A-Z][^?.]*)")
 _QUOTED = re.compile(r'^["“«] ?([^"“”«»]+?) ?["”»]\.?$')
 # A hyphen ends a stem, as in "Do you trust-Banks", if several different words follow it.
 _HYPHENED, _FEWEST_ITEMS = re.compile(r"([^-]*[^\W\d]{4})-([A-Z]\w+)"), 4
@@ -67,7 +68,8 @@ class Questionnaire:
         self._typed = set(typed)
         self._spellings = {word.upper(): word for word in usual}
         self.whole_words = {word for text in texts for word in plain(text).split()[:-1] if len(word) > 1}
-        self._fragments = _fragments(texts, self.whole_words)
+        self._cut = cut_labels(texts)
+        self._fragments = _fragments(texts, self._cut, self.whole_words)
         hyphened = {found.groups() for found in map(_HYPHENED.match, texts) if found}
         self._stems = {stem for stem, count in Counter(stem for stem, _ in hyphened).items() if count >= _FEWEST_ITEMS}
         self._cleaned: dict[Wording, str] = {}
@@ -80,6 +82,11 @@ class Questionnaire:
 
     def _clean(self, wording: Wording) -> str:
         text = _spaced(wording.text[:_LONGEST_READ])
+        if text in self._cut and (found := _LAST_SENTENCE.fullmatch(text)):
+            # What is left of a last sentence mostly starts to ask, or to recite.
+            stump = grammar.clauses(found[2].rpartition(" ")[0], self.language)
+            said = (grammar.without_opening(grammar.without_fillers(c, self.language), self.language) for c in stump)
+            text = found[1] if sum(len(clause.roots) for clause in said) <= found[1].endswith("?") else text
         if (found := _HYPHENED.match(text)) and found[1] in self._stems:
             text = f"{found[1]}: {text[found.start(2) :]}"
         text = _NO_WORDING.sub(" ", unnumbered(text, wording.code).translate(_BRACKETS))
@@ -109,6 +116,10 @@ class Questionnaire:
         is_small = grammar.part_of(plain(first), self.language) in grammar.SMALL and first != "I"
         is_common = first.lower() in self._typed and rest == rest.lower() and self.language != "de"
         return first.lower() + text[len(first) :] if first.istitle() and (is_small or is_common) else text
+
+    def uses(self, word: str) -> int:
+        """How many wordings have a word."""
+        return self._uses[plain(word)]
 
     def fitted(self, text: str, room: int) -> str:
         """A text as it is, or shortened to at most `room` characters. Of one long word, the end is kept."""
@@ -255,9 +266,9 @@ def cut_labels(texts: Collection[str]) -> set[str]:
     return cut
 
 
-def _fragments(texts: Sequence[str], inner: set[str]) -> set[str]:
+def _fragments(texts: Sequence[str], cut: set[str], inner: set[str]) -> set[str]:
     """The last words of labels that a file's limit on their length cut in mid-word."""
-    if not (cut := cut_labels(texts)):
+    if not cut:
         return set()
     starts = {word[:end] for word in inner for end in range(1, len(word) - 1)}
     ends = [(text.rpartition(" ")[2], text in cut) for text in texts]

@@ -11,6 +11,7 @@ from chimap.lexicon.words import plain
 
 _MOST_WORDS, _SHORTEST_NOUN, _MOST_PHRASES = 4, 3, 3
 _MOST_WORDINGS = 0.55
+_AFTER_A_VERB = ([Part.LINK], [Part.ARTICLE])
 _INFINITIVES = ("ar", "er", "ir", "are", "ere", "ire")
 _AS_A_NOUN = 0.4
 """The least share of a word's uses in which it stands as a noun does."""
@@ -34,7 +35,9 @@ def _nouns(parsed: Iterable[Clause], language: str) -> set[str]:
                 is_phrase = before is None or (
                     before.part in (Part.ARTICLE, Part.OF, Part.LINK) and before.plain != "to"
                 )
-                head = run[0 if language in HEAD_FIRST else -1]
+                head = run[0] if language in HEAD_FIRST else next((w for w in run if "," in w.trail), run[-1])
+                # "Pray in public" opens with a verb.
+                is_phrase = is_phrase and not (before is None and [w.part for w in clause.words[1:2]] in _AFTER_A_VERB)
                 if language in HEAD_FIRST and head.plain.endswith(_INFINITIVES):
                     is_phrase = before is not None and before.part is Part.ARTICLE
                 nouns = [word for word in run if word.text.istitle()] if language == "de" else [head] * is_phrase

@@ -36,11 +36,6 @@ class Subject(NamedTuple):
     """The items as they finish the heading, if that breaks off in mid-sentence."""
 
 
-def as_typed(text: str, room: int) -> str:
-    """A wording that can be its own name, or ""."""
-    return (_EDGES.sub("", text) or text) if len(text) <= room and not _CUT.search(text) else ""
-
-
 def _unscripted(clause: Clause, language: str, answers: Sequence[str]) -> Clause:
     """Without what is only said aloud: the way to the question, remarks, and the answers on offer."""
     clause = grammar.without_lead_in(grammar.without_remarks(clause, language), language)
@@ -87,7 +82,7 @@ def _joint(clause: Clause, following: Clause) -> str:
 
 def full_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, are_items: bool = False) -> list[str]:
     """A name for each wording, for a sentence or a table. What the items of one question all share is left to it."""
-    texts = [_as_asked(questionnaire, wording, are_items) for wording in wordings]
+    texts = [as_asked(questionnaire, wording, LONGEST_TITLE, are_items) for wording in wordings]
     splits = (split_items if are_items else split_questions)([questionnaire.clauses(each) for each in wordings])
     siblings = defaultdict(list)
     for place, split in enumerate(splits):
@@ -116,18 +111,18 @@ def full_names(questionnaire: Questionnaire, wordings: Sequence[Wording], *, are
     return names
 
 
-def _as_asked(questionnaire: Questionnaire, wording: Wording, is_item: bool) -> str:
-    """A wording that can be its own full name, or ""."""
+def as_asked(questionnaire: Questionnaire, wording: Wording, room: int, is_item: bool) -> str:
+    """A wording that can be its own name, or ""."""
     text, language = questionnaire.cleaned(wording), questionnaire.language
-    parsed = questionnaire.clauses(wording) if len(text) > LONGEST_LABEL and not is_item else ()
+    parsed = questionnaire.clauses(wording) if not is_item and (len(text) > LONGEST_LABEL or "," in text) else ()
     is_script = any(
         _unscripted(clause, language, wording.answers) != clause for clause in parsed if not clause.is_aside
     )
-    if parsed:
+    if len(text) > LONGEST_LABEL and room > LONGEST_LABEL:
         text = _BRACKETS.sub(
             lambda aside: aside[0] * (not words("wording.instruction").fullmatch(plain(aside[0]))), text
         )
-    return "" if is_script else as_typed(text, LONGEST_TITLE)
+    return "" if is_script or len(text) > room or _CUT.search(text) else _EDGES.sub("", text) or text
 
 
 def _item(questionnaire: Questionnaire, parsed: Sequence[Clause], answers: Sequence[str] = ()) -> str:
