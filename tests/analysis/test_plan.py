@@ -364,6 +364,10 @@ def test_a_title_is_a_whole_phrase_around_its_items(wording, title):
             "Is the quality of bread, cheese and 3 more good or bad?",
         ),
         ("Rate how useful the local shops are to you", "Rate how useful the local shops are to you"),
+        (
+            "In a usual week, how much do you spend on",
+            "In a usual week, how much do you spend on bread, cheese and 3 more",
+        ),
         ("Quality of", "Quality of bread, cheese and 3 more"),
     ],
 )

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chimap.lexicon.shortening import brief, length, shorten, tidy
+from chimap.lexicon.shortening import Questionnaire, brief, length, shared_stem, shorten, tidy
 
 STEM = "How satisfied were you with each of the following? "
 
@@ -42,6 +42,11 @@ def test_a_long_answer_loses_its_examples_and_not_its_end():
     statement = "The town should build a second bridge, even if that means higher taxes for everyone"
     answers = [statement, "Postgraduate or professional degree, including a doctorate in law or in medicine"]
     assert list(brief(answers).values()) == [statement, "Postgraduate or professional degree"]
+
+
+def test_a_stem_ends_where_its_items_brackets_open():
+    names = [f"Rate the town. There are no wrong answers [{item}]" for item in ("Parks", "Roads", "Buses")]
+    assert shared_stem(Questionnaire(names), names)[:2] == ("Rate the town", ["Parks", "Roads", "Buses"])
 
 
 def test_answers_lose_a_code_only_if_all_share_it():

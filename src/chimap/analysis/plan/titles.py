@@ -142,6 +142,8 @@ def _stands_alone(heading: str, labels: Sequence[str], question: Question, quest
     if len(heading) <= _LONG_HEADING and len(beyond_answers(heading, question, questionnaire)) < _TELLING:
         return False
     last = questionnaire.clauses(Wording(heading))[-1].words
+    if question.kind is not Kind.MULTIPLE and last[-1].part in (Part.LINK, Part.OF):
+        return False
     is_asking = last[0].part in (Part.ASKS, Part.HELPER) and (len(last) <= _SHORT_QUESTION or _are_lower(labels))
     return heading.endswith("?") or not (is_asking or _goes_on(heading, questionnaire))
 
@@ -174,7 +176,7 @@ def _with_items(heading: str, labels: Sequence[str], is_open: bool, questionnair
     is_linked = _is_link(labels[0].partition(" ")[0], questionnaire)
     is_sentence = goes_on or (is_open and (is_linked or before.count(" ") > 1))
     lowered = [questionnaire.uncapitalised(label) for label in labels]
-    is_object = _is_link(before.rpartition(" ")[2], questionnaire) and not is_linked and _are_lower(lowered)
+    is_object = _is_link(before.rpartition(" ")[2].rstrip("?"), questionnaire) and not is_linked and _are_lower(lowered)
     if _ends_on_subject(before):
         is_object, lowered = True, [label[0].lower() + label[1:] for label in labels]
     if after or (is_open and goes_on) or is_object or (is_sentence and _are_lower(labels)):

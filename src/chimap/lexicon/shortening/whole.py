@@ -184,6 +184,8 @@ def _shared(spelt: Sequence[Sequence[str]]) -> list[str]:
 def _opening(spelt: Sequence[Sequence[str]], language: str) -> int:
     """How many first words are a stem. A denial stays with what it denies, as does the first word of a name."""
     shared = _shared(spelt)
+    if all(words[len(shared)].startswith("[") for words in spelt):
+        return len(shared)
     whole = max((place for place, word in enumerate(shared, 1) if _ENDS_CLAUSE.search(word)), default=0)
     parts = [part_of(plain(word), language) for word in shared[whole:]]
     # In "for or against", the denial is an answer on offer.
