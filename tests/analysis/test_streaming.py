@@ -1,10 +1,14 @@
 """A file read in batches, here or on a cluster, gives the results of the same file in memory."""
 
+import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 from chimap import ChimapError
 from chimap.demo import SCORES
+from chimap.survey import read_batches
+from chimap.variables import Key
 
 TEXT = "What should we improve?"
 STUDY = f"""
@@ -95,3 +99,17 @@ def test_a_large_files_crosstab_is_tested_under_its_clusters(quick, passengers, 
     assert analysis.subsample == 600
     assert analysis.model.n == pytest.approx(expected.model.n, rel=0.25)
     assert analysis.model.n < 50
+
+
+def test_a_batch_of_a_sorted_file_infers_who_was_asked_as_the_whole_file_does(tmp_path):
+    rng, is_late = np.random.default_rng(0), np.arange(1200) >= 600
+    frame = pd.DataFrame({"Wave": np.where(is_late, "2025", "2024"), "Town": rng.choice(["Ely", "Rye"], 1200)})
+    for brand in ("Alto", "Brio", "Coda"):
+        frame[f"Which do you own? [{brand}]"] = np.where(is_late, rng.choice(["Yes", "No"], 1200), None)
+    frame["Best"] = np.where(is_late & (rng.random(1200) < 0.3), "Newcomer", rng.choice(["Alto", "Brio"], 1200))
+    frame.to_csv(path := tmp_path / "sorted.csv", index=False)
+    batches = read_batches(path, rows=200, overrides={"wave": "Wave"})
+    owned = [batch.variable(3).breakdowns for batch in batches]
+    assert [sum(parts[key].base.sum() for parts in owned) for key in owned[0]] == [600] * 3
+    newcomer = Key("Best", option="Newcomer")
+    assert sum(batch.variable("Best").unlisted[newcomer].sum() for batch in batches) == 600

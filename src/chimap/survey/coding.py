@@ -19,6 +19,7 @@ from chimap.lexicon import (
     is_unanswered,
     leading_number,
 )
+from chimap.survey.precedents import Precedents
 from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
 from chimap.variables.answers import MOST_SKIPPED
 from chimap.variables.question import WRITE_IN, Kind, Question
@@ -121,13 +122,13 @@ def says_nothing(answer: str, column: Column) -> bool:
 def _is_slip(answer: str, column: Column) -> bool:
     """Whether a cell is a rare value without a label, such as 22 where 1 is yes and 2 is no."""
     labels = column.labels.values()
-    is_rare = len(labels) == 2 and answer not in labels and column.tally[answer] <= _MOST_SLIPS * column.tally.total()
+    is_rare = len(labels) == 2 and answer not in labels and column.usual[answer] <= _MOST_SLIPS * column.usual.total()
     return is_rare and any(map(is_no, labels))
 
 
 def is_blank_code(answer: str, column: Column) -> bool:
     """Whether a non-answer is a bare code that seems no reply: negative, a declared 0, or too common for one."""
-    is_common = answer.isdecimal() and column.tally[answer] > MOST_SKIPPED * column.tally.total()
+    is_common = answer.isdecimal() and column.usual[answer] > MOST_SKIPPED * column.usual.total()
     return is_common or bool(re.fullmatch(r"-\d+", answer)) or (answer == "0" and answer in column.missing)
 
 
@@ -150,13 +151,13 @@ def _box(question: Question, column: Column, item: str) -> Codes:
         cell = recode.get(fold(cell), cell)
         if not cell or fold(cell) == fold(item):
             return ANSWER if cell else BLANK
-        if cell == "0" and column.labels and any(answer != "0" and is_no(answer) for answer in column.tally):
+        if cell == "0" and column.labels and any(answer != "0" and is_no(answer) for answer in column.usual):
             return BLANK  # the file has another code for no
         if is_no(cell):
             return NOTHING
         if _is_slip(cell, column) and not is_non_answer(cell):
             return BLANK
-        if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.tally) == 1):
+        if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.usual) == 1):
             is_blank = column.is_inapplicable(cell) or is_unanswered(cell) or is_blank_code(cell, column)
             return BLANK if is_blank else NON_ANSWER
         return ANSWER
@@ -200,18 +201,17 @@ def _is_none(answer: str) -> bool:
     return is_none_of_these(answer) and not is_never(answer)
 
 
-def withheld_boxes(question: Question, columns: Sequence[Column]) -> dict[str, Mask]:
+def withheld_boxes(question: Question, columns: Sequence[Column], precedents: Precedents) -> dict[str, Mask]:
     """For each box whose column writes a no, who has neither that nor a tick: it was not shown to them."""
     coder, withheld = Coder(question), {}
     boxes = {item: _box(question, column, item) for column, item in zip(columns, question.items, strict=False) if item}
     # LimeSurvey blanks the other boxes when an exclusive one is ticked. That is a no to each.
     alone = sum(cells != BLANK for cells in boxes.values()) == 1
-    exclusive = [
-        cells == ANSWER for cells in boxes.values() if np.array_equal(cells == ANSWER, alone & (cells != BLANK))
-    ]
-    denied = np.any(exclusive, axis=0)
+    exclusive = [item for item, cells in boxes.items() if np.array_equal(cells == ANSWER, alone & (cells != BLANK))]
+    exclusive = precedents.decide(("exclusive", question.name), exclusive)
+    denied = np.any([boxes[item] == ANSWER for item in exclusive], axis=0)
     for column, item in zip(columns, question.items, strict=False):
-        if item and (boxes[item] == NOTHING).any():
+        if item and precedents.decide(("writes no", question.name, item), (boxes[item] == NOTHING).any()):
             withheld[coder.name(item)] = (boxes[item] == BLANK) & ~denied
         elif item and column.absent is not None:
             withheld[coder.name(item)] = column.absent

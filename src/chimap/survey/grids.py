@@ -10,6 +10,7 @@ import pyarrow as pa
 from chimap.lexicon import is_non_answer, is_none_of_these, plain
 from chimap.lexicon.vocabulary import words
 from chimap.survey.coding import Coder
+from chimap.survey.precedents import Precedents
 from chimap.survey.sheet import Column, Mask
 from chimap.variables import WRITE_IN, Grid, Key, Kind, Question
 
@@ -83,7 +84,7 @@ def namesakes(objects: Sequence[str], options: Sequence[str]) -> dict[str, str]:
     return {name: spelt[plain(name)] for name in objects if plain(name) in spelt}
 
 
-def with_blanks_unticked(grid: Grid) -> Grid:
+def with_blanks_unticked(grid: Grid, precedents: Precedents) -> Grid:
     """Where some write a "no" and others leave the box empty, as typists do, the blanks beside ticks alone are noes."""
     keys, (objects, attributes) = grid.question.keys, grid.question.sides
     shape = len(objects), len(attributes), -1
@@ -91,7 +92,7 @@ def with_blanks_unticked(grid: Grid) -> Grid:
     has_blanks = shown.any(axis=1, keepdims=True) & ~shown.all(axis=1, keepdims=True)
     only_ticks = has_blanks & ~(shown & ~ticks).any(axis=1, keepdims=True)
     # If most who have blanks also have a "no", they were shown only some of the boxes.
-    if 2 * only_ticks.sum() <= has_blanks.sum():
+    if precedents.decide(("partly shown", grid.question.name), 2 * only_ticks.sum() <= has_blanks.sum()):
         return grid
     return replace(grid, shown=dict(zip(keys, (shown | only_ticks).reshape(len(keys), -1), strict=True)))
 

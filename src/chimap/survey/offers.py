@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chimap.survey.dates import as_dates
+from chimap.survey.precedents import Precedents
 from chimap.survey.sheet import Floats, Mask
 from chimap.translation import dated, later
 from chimap.variables import Key, Kind, Multiple, Single, Variable
@@ -51,11 +52,11 @@ class Clock(NamedTuple):
         return first if came else -np.inf, last if went else np.inf
 
 
-def while_offered(variable: Variable, clock: Clock) -> Variable:
+def while_offered(variable: Variable, clock: Clock, precedents: Precedents) -> Variable:
     """The same answers, each among those interviewed while it was being given."""
     periods, unlisted = {}, dict[Key, Mask]()
     for offer, bases, gave in _offers(variable):
-        ends = clock.period(gave, np.any(list(bases.values()), axis=0))
+        ends = precedents.decide(("period", offer), clock.period(gave, np.any(list(bases.values()), axis=0)))
         if np.isfinite(ends).any():
             first, last = (clock.name(end) if np.isfinite(end) else "" for end in ends)
             periods[offer], outside = (first, last), (clock.times < ends[0]) | (clock.times > ends[1])
@@ -67,6 +68,7 @@ def while_offered(variable: Variable, clock: Clock) -> Variable:
         return replace(variable, shown=shown, periods=periods, unlisted=unlisted)
     (breakdown,) = variable.breakdowns.values()
     is_question = breakdown.gave(*periods).sum() < (1 - _LASTING) * breakdown.base.sum()
+    is_question = precedents.decide(("lasting", variable.question.name), is_question)
     return replace(variable, periods=periods, unlisted=unlisted) if is_question else variable
 
 

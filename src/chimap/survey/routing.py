@@ -17,6 +17,7 @@ from chimap.lexicon import (
     is_unanswered,
 )
 from chimap.survey import coding, grids
+from chimap.survey.precedents import Precedents
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
 from chimap.variables.answers import MOST_SKIPPED
@@ -34,7 +35,11 @@ _MOST_FILLED = 0.9
 class Routing:
     """Each respondent's way through the questionnaire."""
 
-    def __init__(self, questions: Sequence[Question], columns: Sequence[Column]) -> None:
+    def __init__(
+        self, questions: Sequence[Question], columns: Sequence[Column], precedents: Precedents | None = None
+    ) -> None:
+        self._precedents = precedents or Precedents()
+        self._decide = self._precedents.decide
         self._questions = {question.name: question for question in questions}
         self._columns = columns
         self._asked = [question for question in questions if question.kind is not Kind.IGNORED]
@@ -78,7 +83,8 @@ class Routing:
     def _common(self) -> list[int]:
         """The first column of each question that most people answered."""
         least = _MOST * np.count_nonzero(self._last_answered)
-        return sorted(min(q.columns) for q in self._asked if np.count_nonzero(self.given(q)) >= least)
+        common = sorted(min(q.columns) for q in self._asked if np.count_nonzero(self.given(q)) >= least)
+        return self._decide("common", common)
 
     @cached_property
     def _left_after(self) -> Codes:
@@ -164,7 +170,7 @@ class Routing:
                 silent, column = self.given(question) < coding.ANSWER, self.columns(question)[0]
                 if (stopped := silent & ~self.passes(question.asked_if, ~silent)).any():
                     found |= {a for a in unknown if column.holds(a.__eq__)[stopped].mean() >= _MOST_FILLED}
-        return found
+        return self._decide("fillers", found)
 
     def routed_past(self, question: Question) -> Mask:
         """Who gave no answer, and was stopped by the question's filter."""
@@ -186,7 +192,7 @@ class Routing:
             declined = stopped & (column.holds(replies.__contains__) if replies else coding.declined(column))
             held = np.bincount(column.cells.codes[declined], minlength=len(column.cells.counts))
             least = max(_MOST_FILLED * (stopped & column.filled).sum(), MOST_SKIPPED * stopped.sum())
-            if ((held >= least) & (2 * held > column.cells.counts)).any():
+            if self._decide(("filled", column.number), ((held >= least) & (2 * held > column.cells.counts)).any()):
                 return stopped
             replied |= declined
         return stopped & ~replied
@@ -232,7 +238,8 @@ class Routing:
         """Who missed the whole block, ballot or wave that a question is in."""
         asked, replied = status < Status.NOT_ASKED, status < Status.BLANK
         may_be_silent = self._may_be_silent(question)
-        if not may_be_silent and replied.sum() < (1 - MOST_SKIPPED) * asked.sum():
+        is_sparse = self._decide(("sparse", question.name), replied.sum() < (1 - MOST_SKIPPED) * asked.sum())
+        if is_sparse and not may_be_silent:
             return ~replied
         absent = np.zeros(len(status), dtype=bool)
         replies = [(other, self._replied(other)) for other in self._neighbours(question)]
@@ -242,13 +249,16 @@ class Routing:
             expected = lacking.sum() * (replied & there).sum() / max((asked & there).sum(), 1)
             # What follows from having ticked something says nothing of those who ticked nothing.
             follows = may_be_silent and other.columns > question.columns and not (there & asked & ~replied).any()
-            if expected >= _FEWEST_ABSENT and (lacking & replied).sum() <= _HARDLY_ANY * expected and not follows:
+            is_block = expected >= _FEWEST_ABSENT and (lacking & replied).sum() <= _HARDLY_ANY * expected
+            if self._decide(("block", question.name, other.name), is_block and not follows):
                 absent |= lacking
         return absent
 
     def _may_be_silent(self, question: Question) -> bool:
         """To a tick list or an open question, silence can be a reply: unless the file has a code for saying nothing."""
-        is_coded = question.holds_mentions or coding.NOTHING in self.given(question)
+        is_coded = question.holds_mentions or self._decide(
+            ("coded", question.name), coding.NOTHING in self.given(question)
+        )
         return question.kind in (Kind.MULTIPLE, Kind.GRID, Kind.TEXT) and not is_coded
 
     def _neighbours(self, question: Question) -> list[Question]:
@@ -283,7 +293,7 @@ class Routing:
     def _ticked(self, question: Question, status: Codes) -> Multiple:
         """Each box with its base. Ticking nothing is a reply, unless "none of these" could have been ticked."""
         flat, columns = self._as_list(question)
-        boxes, withheld = coding.ticks(flat, columns), coding.withheld_boxes(flat, columns)
+        boxes, withheld = coding.ticks(flat, columns), coding.withheld_boxes(flat, columns, self._precedents)
         offers_none = any(map(is_none_of_these, (*question.options, *question.items)))
         base = status < (Status.BLANK if offers_none or question.holds_mentions else Status.NOT_ASKED)
         listed = dict(zip(flat.options, question.keys, strict=False))
@@ -291,11 +301,12 @@ class Routing:
         ticks = {key: boxes[option].to_numpy() for option, key in keys.items()}
         shown = {key: base & ~withheld[option] if option in withheld else base for option, key in keys.items()}
         if question.kind is Kind.GRID or not withheld:
-            shown |= {key: shown[key] & ~empty for key, empty in _passed_over(ticks).items()}
+            shown |= {key: shown[key] & ~empty for key, empty in _passed_over(ticks, self._precedents).items()}
         if question.kind is not Kind.GRID:
             return Multiple(question, status, ticks, shown)
         awareness = self.boxes(self._questions[question.known]) if question.known else pd.DataFrame()
-        return grids.among_those_who_know(grids.with_blanks_unticked(Grid(question, status, ticks, shown)), awareness)
+        grid = grids.with_blanks_unticked(Grid(question, status, ticks, shown), self._precedents)
+        return grids.among_those_who_know(grid, awareness)
 
 
 def _inapplicable(question: Question, columns: Sequence[Column]) -> frozenset[str]:
@@ -314,7 +325,7 @@ def _inapplicable_boxes(question: Question) -> list[str]:
     return [box for box in question.non_answers if box in boxes and is_not_asked(box) and is_stock_non_answer(box)]
 
 
-def _passed_over(ticks: dict[Key, Mask]) -> dict[Key, Mask]:
+def _passed_over(ticks: dict[Key, Mask], precedents: Precedents) -> dict[Key, Mask]:
     """For each box, who left its list empty though it has a box such as "I don't use it", which is ticked alone."""
     found: dict[Key, Mask] = {}
     for key, ticked in ticks.items():
@@ -322,7 +333,7 @@ def _passed_over(ticks: dict[Key, Mask]) -> dict[Key, Mask]:
             by_item = is_off_scale(key.option)
             beside = [other for other in ticks if (other.item == key.item if by_item else other.option == key.option)]
             counts = np.sum([ticks[other] for other in beside], axis=0)
-            if (counts[ticked] == 1).sum() > _MOST * ticked.sum():
+            if precedents.decide(("off scale", key), (counts[ticked] == 1).sum() > _MOST * ticked.sum()):
                 found |= dict.fromkeys(beside, counts == 0)
     return found
 

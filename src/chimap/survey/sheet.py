@@ -195,6 +195,8 @@ class Column:
     rule: tuple[tuple[int, tuple[str, ...]], ...] | None = None
     # The rows that never received the column: those of a file that lacks it, of a form or a loop that was not opened.
     absent: Mask | None = None
+    # In a batch of a large file, the `tally` of the subsample.
+    precedent: Counter[str] | None = None
 
     @property
     def title(self) -> str:
@@ -225,6 +227,11 @@ class Column:
             if count and answer:
                 tally[spellings.setdefault(fold(answer), answer)] -= count
         return Counter(dict(tally.most_common()))
+
+    @property
+    def usual(self) -> Counter[str]:
+        """The tally from which to judge what a code means."""
+        return self.tally if self.precedent is None else self.precedent
 
     @cached_property
     def codes(self) -> dict[str, float]:

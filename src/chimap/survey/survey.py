@@ -1,7 +1,7 @@
 """A survey: its questions, and their answers as frames ready for the estimators."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from operator import or_
@@ -16,6 +16,7 @@ from chimap.survey.detect.bilingual import in_two_languages
 from chimap.survey.lookup import find_question
 from chimap.survey.offers import LEAST_DAYS, Clock, while_offered
 from chimap.survey.origin import Origin
+from chimap.survey.precedents import Precedents
 from chimap.survey.respondents import Respondents
 from chimap.survey.routing import Routing
 from chimap.survey.samples import Rewording, unmatched_answers
@@ -75,6 +76,7 @@ class Survey(Respondents):
     origins: tuple[Origin | None, ...] = ()
     file_languages: tuple[int, ...] = (0,)
     rewordings: tuple[Rewording, ...] = ()
+    _settled: Mapping[Hashable, Any] | None = None
 
     def __repr__(self) -> str:
         return f"<Survey of {self.respondents:,} respondents and {len(self.select()):,} questions>"
@@ -89,7 +91,11 @@ class Survey(Respondents):
         ):
             return Clock.of_waves(self.variable(WAVE))
         is_long = (dated := self.dated) and not dated.is_unsure and np.ptp(dated.days) >= LEAST_DAYS
-        return Clock.of_days(self.days_of(dated.question)[0]) if dated and is_long else None
+        if not (question := self._precedents.decide("dates", dated.question if dated and is_long else None)):
+            return None
+        days, orders = self.days_of(question, self._precedents.settled.get("orders", ()))
+        self._precedents.decide("orders", orders)
+        return Clock.of_days(days)
 
     @property
     def wave(self) -> Question | None:
@@ -132,13 +138,24 @@ class Survey(Respondents):
         """The same survey, with some more derived questions. What it has coded so far is not coded again."""
         survey = replace(self, questions=(*self.questions, *derived))
         survey._variables.update(self._variables)
+        survey._precedents.made.update(self._precedents.made)
         return survey
 
     def of_columns(self, columns: Sequence[Column]) -> "Survey":
         """The same reading for another batch of the same file."""
-        return replace(
-            self, sheets=(), _columns=columns, _sample_codes=np.zeros(len(columns[0].cells.codes), dtype=np.int8)
-        )
+        closed = {number for question in self.select(*CLOSED) for number in question.columns}
+        pairs = enumerate(zip(columns, self._columns, strict=True), 1)
+        columns = [replace(column, precedent=own.usual) if n in closed else column for n, (column, own) in pairs]
+        files = np.zeros(len(columns[0].cells.codes), dtype=np.int8)
+        return replace(self, sheets=(), _columns=columns, _sample_codes=files, _settled=self._decisions)
+
+    @cached_property
+    def _decisions(self) -> Mapping[Hashable, Any]:
+        """All that the coding of these respondents infers."""
+        if self._settled is None:
+            for question in (question for question in self.select() if question.columns):
+                self.variable(question)
+        return self._settled or self._precedents.made
 
     def variable(self, question: Name) -> Variable:
         """A question's typed answers."""
@@ -153,8 +170,11 @@ class Survey(Respondents):
             self._variables[question] = coded.apply(question, source, *written)
         elif question not in self._variables:
             found = self._routing.variable(question)
-            clock = None if question.role is Role.PARADATA or question.kind not in CLOSED else self._clock
-            self._variables[question] = while_offered(found, clock) if clock else found
+            may_be_timed = question.role is not Role.PARADATA and question.kind in CLOSED
+            if self._precedents.settled.get(timed := ("timed", question.name), may_be_timed) and self._clock:
+                found = while_offered(found, self._clock, self._precedents)
+            self._precedents.decide(timed, bool(found.periods))
+            self._variables[question] = found
         return self._variables[question]
 
     def _waves(self, question: Question, recipe: Waves) -> Single:
@@ -316,7 +336,11 @@ class Survey(Respondents):
 
     @cached_property
     def _routing(self) -> Routing:
-        return Routing([question for question in self.questions if question.columns], self._columns)
+        return Routing([question for question in self.questions if question.columns], self._columns, self._precedents)
+
+    @cached_property
+    def _precedents(self) -> Precedents:
+        return Precedents(self._settled)
 
     @cached_property
     def _unmatched(self) -> dict[Question, dict[str, list[str]]]:
