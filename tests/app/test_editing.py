@@ -212,9 +212,14 @@ def test_one_question_alone_makes_no_map(session):
 
 def test_the_figures_of_a_file_in_batches_say_that_they_are_of_a_subsample(shelf, frame, monkeypatch):
     monkeypatch.setattr("chimap.analysis.source.is_large", lambda _: True)
-    session = shelf.drop([("large.csv", io.BytesIO(pd.concat([frame[CLOSED]] * 80).to_csv(index=False).encode()))])
-    for name in "questions", "tables":
+    large = pd.concat([frame[CLOSED]] * 80, ignore_index=True)
+    large.loc[39_990:, "Class"] = [f"Carriage {number}" for number in range(10)]
+    session = shelf.drop([("large.csv", io.BytesIO(large.to_csv(index=False).encode()))])
+    recipe = Recipe(method="mca", title="Trips", questions=CLOSED, among={"Purpose": ("Business", "Holiday")})
+    session.change(lambda state: state.study.replace(analyses=(recipe,), permutations=0, replicates=0))
+    for name in "questions", "tables", "maps":
         assert "of its 40,000 respondents" in screen(session, name, question="Class")
+    assert "data-map" in screen(session, "tested")
 
 
 def test_words_move_between_themes(shelf):

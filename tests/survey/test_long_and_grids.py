@@ -255,7 +255,8 @@ def test_what_one_person_typed_for_every_product_is_not_published():
     frame["Bought where?"] = np.random.default_rng(1).choice(["Shop", "Market", "Online"], len(frame))
     frame.loc[:5, "Bought where?"] = "From my aunt Vera"
     survey = read_survey(frame)
-    said = {answer.key.option for answers in answers_of(survey, survey["Bought where?"]).values() for answer in answers}
+    published = answers_of(survey, survey["Bought where?"], lambda answer: answer.has.sum())
+    said = {answer.key.option for answers in published.values() for answer in answers}
     assert "Shop" in said
     assert "From my aunt Vera" not in said
 

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from chimap import read_survey
 from chimap.analysis.plan.profile import Profile
 from chimap.narrative.about import only_weighted
+from chimap.narrative.traits import Traits
 from chimap.survey import read_crosstabs
 from chimap.survey.codebook import write_codebook
 
@@ -68,7 +69,7 @@ def test_a_separate_sample_stays_out_of_the_figures(rng, pets, name, main):
     for reading in (survey, read_survey(frame, overrides=survey.reading())):
         assert_allclose(reading.weights, own * main)
     assert name in survey["weight"].doubt
-    assert f"the weight “weight”. The other {np.count_nonzero(~main)} are left out" in only_weighted(survey)
+    assert f"the weight “weight”. The other {np.count_nonzero(~main)} are left out" in only_weighted(Traits(survey))
 
 
 @pytest.mark.parametrize("part", ["Wave", "Country", "País"])

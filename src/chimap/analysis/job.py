@@ -57,8 +57,11 @@ class Job:
     def add_tally(self, tally: Tally) -> None:
         self.tally = self.tally + tally if self.tally else tally
 
-    def fit(self, in_file: int) -> None:
-        """Fit the survey, which is a subsample if it has fewer respondents than are `in_file`."""
+    def fit(self, in_file: int, at_hand: Survey) -> None:
+        """Fit the survey, which is a subsample if it has fewer respondents than are `in_file`.
+
+        The report is of the survey `at_hand`, which may have further rows.
+        """
         method, survey, inputs = self.method, self.survey, self.method.inputs(self.survey)
         tally, size = self.tally or inputs.tally, len(inputs.weights)
         if size < _FEWEST_RESPONDENTS:
@@ -87,10 +90,11 @@ class Job:
         analysis = method.fit(analysis, survey, inputs, is_summed=self.tally is not None)
         analysis = with_factors(analysis, survey, self.recipe.factors)
         if in_file > self._whole.respondents:
-            part = "The tables, the supplementary points and the quotes are" if self.tally else "This analysis is"
+            part = "The supplementary points and the quotes are" if self.tally else "This analysis is"
             note = f"{part} of a random subsample: {size:,} respondents of a file of {in_file:,}."
-            analysis = replace(analysis, notes=(*analysis.notes, told(note)))
-        self._inputs, self._fitted = inputs, self._over_every_file(analysis, method.among(survey))
+            analysis = replace(analysis, notes=(*analysis.notes, told(note)), is_sampled=not self.tally)
+        among = method.among(at_hand if at_hand.respondents > self._whole.respondents else survey)
+        self._inputs, self._fitted = inputs, self._over_everyone(analysis, among, at_hand.respondents)
 
     def result(self, recipe: Recipe, study: Study) -> Analysis | LeftOut:
         """The fit, under the recipe's title, with the test, the ellipses and the clusters that the study asks for."""
@@ -134,16 +138,14 @@ class Job:
             analysis, clusters=self._clusters.get(study.clusters, lambda: cluster(respondents, study.clusters or None))
         )
 
-    def _over_every_file(self, analysis: Analysis, among: Booleans) -> Analysis:
-        beyond = 0, self._whole.respondents - self.survey.respondents
+    def _over_everyone(self, analysis: Analysis, among: Booleans, size: int) -> Analysis:
+        beyond = 0, size - self.survey.respondents
         recoded = {
             key: replace(bands, codes=np.pad(bands.codes, beyond, constant_values=OUTSIDE))
             for key, bands in analysis.recoded.items()
         }
-        text = analysis.text and replace(
-            analysis.text, languages=analysis.text.languages.reindex(self._whole.weights.index)
-        )
-        return replace(analysis, among=np.pad(among, beyond), recoded=recoded, text=text)
+        text = analysis.text and replace(analysis.text, languages=analysis.text.languages.reindex(range(size)))
+        return replace(analysis, among=np.pad(among, (0, size - len(among))), recoded=recoded, text=text)
 
 
 def _like_the_first_file(survey: Survey, recipe: Recipe) -> Survey:

@@ -13,7 +13,7 @@ from chimap.analysis.illustration import with_illustrations, with_meanings
 from chimap.analysis.inference import design_frames, with_inference
 from chimap.analysis.model import Analysis, Guide, MapKind
 from chimap.analysis.study.model import Recipe, Study
-from chimap.analysis.variables import Variables, find_variables, gave, untranslated
+from chimap.analysis.variables import Variables, find_variables, gave_all, untranslated
 from chimap.errors import ChimapError, Note, listing
 from chimap.interpret.resampling.skip_logic import TickLists
 from chimap.survey import Survey
@@ -172,10 +172,7 @@ class Method:
 
     def among(self, survey: Survey) -> Booleans:
         """Those who gave the answers that the recipe names."""
-        rows = np.ones(survey.respondents, dtype=bool)
-        for name, answers in self.recipe.among.items():
-            rows &= gave(survey, name, answers)
-        return rows
+        return gave_all(survey, self.recipe.among)
 
     def min_share(self, respondents: int) -> float:
         """Below this, a category is rare: 5% of a small sample, 50 respondents, or 2% of a large one."""

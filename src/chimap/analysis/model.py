@@ -20,7 +20,7 @@ from chimap.results.cloud import Cloud
 from chimap.survey import Crosstab, Question, Survey
 from chimap.tables.distances import classical_coordinates
 from chimap.tables.table import Table
-from chimap.tabulation import RaoScott
+from chimap.tabulation import Census, RaoScott
 from chimap.tabulation.subclouds import Contrasts
 from chimap.text import WordCounter
 from chimap.translation import ENGLISH
@@ -196,6 +196,8 @@ class Analysis:
     subsample : int or None
         For a file read in batches: `model` and `respondents` are of the whole file, while `data`, the frames, the
         test and the bootstrap are of this many respondents. The model holds only these.
+    is_sampled : bool
+        Whether even `model` and `respondents` are of such a file's subsample.
     respondent_cloud : Cloud or None
         The respondents of the frames on the model's axes, indexed like them whatever the method.
     notes : tuple of Note
@@ -243,6 +245,7 @@ class Analysis:
     pairs: pd.DataFrame | None = None
     focus: str = ""
     subsample: int | None = None
+    is_sampled: bool = False
     respondent_cloud: Cloud | None = None
     notes: tuple[Note, ...] = ()
     warnings: tuple[Note, ...] = ()
@@ -297,7 +300,7 @@ class Report:
     sources : tuple of str
         The files' names, without their folders.
     survey : Survey or None
-        None for a table. For a file read in batches, the subsample.
+        None for a table. For a file read in batches, the subsample, then some givers of the answers that it lacks.
     respondents : int or None
         In the whole survey.
     synthetic : bool
@@ -315,6 +318,8 @@ class Report:
         On request. They are also a question of `survey`.
     language : str
         The code of the language in which it is written.
+    census : Census or None
+        For a file read in batches, what sums its tables over everyone.
     """
 
     title: str
@@ -332,6 +337,7 @@ class Report:
     segments: Segmented | None = None
     language: str = ENGLISH
     findings: tuple[FindingChoice, ...] = ()
+    census: Census | None = None
 
     @property
     def shown(self) -> tuple[Analysis, ...]:

@@ -1,10 +1,13 @@
-"""Fit every analysis in one pass over a large file, here or on a Dask cluster. Words take a pass before it."""
+"""The passes over a large file, here or on a Dask cluster. One fits every analysis; words take one before it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter, getitem
+from operator import add, attrgetter, getitem
 from typing import Any
+
+import numpy as np
 
 from chimap.analysis.base import Inputs
 from chimap.analysis.job import Job
@@ -14,32 +17,70 @@ from chimap.survey import Batches, Survey
 from chimap.tables.partitions import sum_partitions
 
 Progress = Callable[[str], None]
+Summand = Callable[[Survey], Any]
+"""What it gives for two batches adds up."""
 _CONNECTION_SECONDS = 10
 
 
-def stream(jobs: Sequence[Job], batches: Batches, progress: Progress) -> None:
-    """Add every batch to every job."""
-    counts: dict[Job, Any] = {}
-    for job, batch in _each([job for job in jobs if job.method.needs_first_pass], batches, progress, "Counting words"):
-        with job.guarded():
-            counts[job] = counts[job] + job.method.count(batch) if job in counts else job.method.count(batch)
-    for job, counted in counts.items():
-        with job.guarded():
-            job.method.learn_counts(counted)
-    for job, batch in _each(jobs, batches, progress, "Summing"):
-        with job.guarded():
-            inputs = job.method.inputs(batch)
-            job.add_tally(inputs.tally)
-            if inputs.tally.respondents:
-                job.method.add(*inputs.data, sample_weight=inputs.sample_weight)
+@dataclass(frozen=True)
+class Passes:
+    """A file's batches, and the address of the scheduler that sums them, if any."""
+
+    batches: Batches
+    scheduler: str | None
+    progress: Progress
+
+    def add_up(self, summands: Sequence[Summand], jobs: Sequence[Job] = (), work: str = "Summing") -> list[Any]:
+        """Add every batch to every job and, in the same pass, sum some functions of the batches."""
+        if self.scheduler:
+            self.progress(f"{work} on the cluster")
+            return _distribute(summands, jobs, self.batches, self.scheduler, self.progress)
+        self._count_words([job for job in jobs if job.method.needs_first_pass])
+        totals = _Totals([])
+        for batch in self._each(work) if summands or jobs else ():
+            for job in (job for job in jobs if not job.failure):
+                with job.guarded():
+                    inputs = job.method.inputs(batch)
+                    job.add_tally(inputs.tally)
+                    if inputs.tally.respondents:
+                        job.method.add(*inputs.data, sample_weight=inputs.sample_weight)
+            totals += _Totals.of(summands, batch)
+        return totals.values
+
+    def tabulate(self, summand: Summand) -> Any:
+        return self.add_up([summand], work="Tabulating")[0]
+
+    def _count_words(self, jobs: Sequence[Job]) -> None:
+        counts: dict[Job, Any] = {}
+        for batch in self._each("Counting words") if jobs else ():
+            for job in (job for job in jobs if not job.failure):
+                with job.guarded():
+                    counts[job] = counts[job] + job.method.count(batch) if job in counts else job.method.count(batch)
+        for job, counted in counts.items():
+            with job.guarded():
+                job.method.learn_counts(counted)
+
+    def _each(self, work: str) -> Iterator[Survey]:
+        done = 0
+        for batch in self.batches:
+            yield batch
+            done += batch.respondents
+            self.progress(f"{work}: {done:,} of {self.batches.respondents:,} respondents")
 
 
-def _each(jobs: Sequence[Job], batches: Batches, progress: Progress, work: str) -> Iterator[tuple[Job, Survey]]:
-    done = 0
-    for batch in batches if jobs else ():
-        yield from ((job, batch) for job in jobs if not job.failure)
-        done += batch.respondents
-        progress(f"{work}: {done:,} of {batches.respondents:,} respondents")
+@dataclass(frozen=True)
+class _Totals:
+    """Of several functions; or of none, where there is no respondent."""
+
+    values: list[Any]
+
+    @classmethod
+    def of(cls, summands: Sequence[Summand], batch: Survey) -> "_Totals":
+        with collect_warnings():  # the subsample has drawn the same ones
+            return cls([summand(batch) for summand in summands if batch.respondents])
+
+    def __add__(self, other: "_Totals") -> "_Totals":
+        return _Totals(list(map(add, self.values, other.values)) or self.values or other.values)
 
 
 @contextmanager
@@ -57,15 +98,18 @@ def _connected(address: str) -> Iterator[Any]:
         yield client
 
 
-def distribute(jobs: Sequence[Job], batches: Batches, address: str, progress: Progress) -> None:
+def _distribute(
+    summands: Sequence[Summand], jobs: Sequence[Job], batches: Batches, address: str, progress: Progress
+) -> list[Any]:
     """Map the same sums over the batches on a cluster, and add them up as a tree."""
     with _connected(address) as client:
         from dask.delayed import delayed
 
         # Workers read a Parquet file themselves. A CSV file's rows cannot be found without reading all before them.
-        shared = delayed(batches, traverse=False)
+        shared = delayed(batches.without_sample(), traverse=False)
         parts = [shared.read_group(group) for group in range(batches.n_groups)]
-        parts = parts or [delayed(client.scatter(batch, hash=False)) for batch in batches]
+        # A batch keeps what is coded from it, and must not change while it is sent from one worker to another.
+        parts = parts or [delayed(_copied)(client.scatter(batch, hash=False)) for batch in batches]
         for job in jobs:
             progress(f"Summing on the cluster: {job.recipe.title}")
             with job.guarded():
@@ -81,6 +125,11 @@ def distribute(jobs: Sequence[Job], batches: Batches, address: str, progress: Pr
                 data = [_spread([part.data[place] for part in inputs], given) for place, given in enumerate(like.data)]
                 weights = _spread([part.sample_weight for part in inputs], like.sample_weight)
                 method.add_partitions(*data, sample_weight=weights)
+        return sum_partitions(partial(_Totals.of, summands), [(part,) for part in parts]).values if summands else []
+
+
+def _copied(batch: Survey) -> Survey:
+    return batch.take(np.arange(batch.respondents))
 
 
 def _prepared(method: Method, batch: Survey) -> Inputs:

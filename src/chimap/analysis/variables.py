@@ -118,9 +118,11 @@ class Variables:
         phrases = {name: name for banding in (self.bands or {}).values() for name in banding.names}
         return {
             key: Breakdown(
-                tuple(_answer(key, phrases.get(name, name)) for name in column.categories), column.codes.to_numpy()
+                tuple(_answer(key, phrases.get(name, name)) for name in column.categories),
+                column.codes.to_numpy(),
+                edges=self.bands[label].edges if self.bands else None,
             )
-            for key, column in zip(self.keys, columns, strict=True)
+            for (key, label), column in zip(self.labelled, columns, strict=True)
         }
 
     def categories(self, survey: Survey) -> pd.DataFrame:
@@ -291,6 +293,11 @@ def gave(survey: Survey, name: str, answers: Sequence[str]) -> Booleans:
     if unknown := [answer for answer in answers if fold(answer) not in map(fold, offered)]:
         raise ChimapError(f"{name!r} has no answer {listing(unknown)}. It has {listing(offered)}.")
     return boxes[[option for option in boxes.columns if fold(option) in wanted]].any(axis=1).to_numpy()
+
+
+def gave_all(survey: Survey, among: Mapping[str, Sequence[str]]) -> Booleans:
+    """Who gave one of the answers named for each of some questions."""
+    return np.logical_and.reduce([np.ones(survey.respondents, bool), *(gave(survey, *pair) for pair in among.items())])
 
 
 def untranslated(survey: Survey, question: Question) -> str:

@@ -11,6 +11,7 @@ from chimap.algebra.parallel import serial_blas, thread_map
 from chimap.analysis.base import all_of, told
 from chimap.analysis.doubts import bare_codes
 from chimap.analysis.job import Job
+from chimap.analysis.large_file import LargeFile
 from chimap.analysis.model import Analysis, LeftOut, Report, Shortfall
 from chimap.analysis.plan.choose import plan
 from chimap.analysis.segmented import Segmented
@@ -18,7 +19,7 @@ from chimap.analysis.segments.stage import Segmenter, with_segments
 from chimap.analysis.selection import shortfalls
 from chimap.analysis.source import Data, Source
 from chimap.analysis.stage import Stage
-from chimap.analysis.streaming import Progress, distribute, stream
+from chimap.analysis.streaming import Passes, Progress
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
 from chimap.analysis.themes import term_themes, with_frames
@@ -58,7 +59,7 @@ class Workspace:
         self._scheduler = scheduler
         self._progress: Progress = progress or (lambda _: None)
         self._fitted, self._segmenter = Stage[dict[str, Job]](), Segmenter()
-        self._themes = Stage[list[Question]]()
+        self._themes, self._large = Stage[list[Question]](), Stage[LargeFile]()
 
     def analyze(self, study: Study, options: Options | None = None) -> tuple[Study, Report]:
         """The study with its analyses in full, as `options` or the plan choose them, and its report."""
@@ -92,11 +93,13 @@ class Workspace:
         if study.term_themes and (added := self._themes.get((read, study.words), lambda: term_themes(survey, study))):
             survey = survey.with_questions(*added)
         notes = [*bare_codes(survey), *survey.notes, *said, *unmet, *_design_notes(source), *unstated_waves(survey)]
+        passes = self._passes(source)
+        census = self._large_file(read).census(survey, study, passes) if passes else None
         return study, Report(
             study.title or self.data.title,
             tuple(analyses),
             tuple(path.name for path in self.data.paths),
-            survey,
+            census.survey if census else survey,
             source.respondents,
             study.synthetic,
             (*failed, *left_out),
@@ -108,6 +111,7 @@ class Workspace:
             segments=segments,
             language=study.report_language,
             findings=study.findings,
+            census=census,
         )
 
     def respondents(self, study: Study) -> tuple[Study, Source, Segmented | None]:
@@ -120,6 +124,10 @@ class Workspace:
         """The fit of one analysis of a planned study, on its `respondents`. The others wait."""
         with speaking(study.report_language):
             return self._jobs(study, source, self.data.source(study), slice(place, place + 1))[0]
+
+    def at_hand(self, source: Source, read: Source) -> Survey:
+        """The survey that the fits of a source describe. A large file's is known once anything has been fitted."""
+        return self._large_file(read).at_hand(source.survey) if source.batches else source.survey
 
     def placed(self, study: Study, analysis: Analysis, batch: Survey) -> pd.DataFrame:
         """The coordinates of a batch of a large file, in an analysis of a study's report."""
@@ -163,22 +171,26 @@ class Workspace:
             if inputs not in kept:
                 self._progress(f"Preparing: {recipe.title}")
                 new[inputs] = Job(recipe, study, source.survey)
-        self._fit(list(new.values()), source)
+        self._fit(list(new.values()), source, read)
         current = {inputs: kept.get(inputs) or new[inputs] for inputs, _ in wanted if inputs in kept or inputs in new}
         kept.clear()
         kept |= current
         return [current[inputs] for inputs, _ in wanted[only]]
 
-    def _fit(self, jobs: Sequence[Job], source: Source) -> None:
-        summed = [job for job in jobs if not job.failure and job.method.can_sum]
-        if source.batches and self._scheduler:
-            distribute(summed, source.batches, self._scheduler, self._progress)
-        elif source.batches:
-            stream(summed, source.batches, self._progress)
+    def _fit(self, jobs: Sequence[Job], source: Source, read: Source) -> None:
+        if passes := self._passes(source):
+            self._large_file(read).fit([job for job in jobs if not job.failure and job.method.can_sum], passes)
+        at_hand = self.at_hand(source, read)
         for job in (job for job in jobs if not job.failure):
             self._progress(f"Fitting: {job.recipe.title}")
             with job.guarded():
-                job.fit(source.respondents)
+                job.fit(source.respondents, at_hand)
+
+    def _passes(self, source: Source) -> Passes | None:
+        return Passes(source.batches, self._scheduler, self._progress) if source.batches else None
+
+    def _large_file(self, read: Source) -> LargeFile:
+        return self._large.get(read, lambda: LargeFile(read.survey))
 
 
 def _fit_inputs(recipe: Recipe, study: Study, added: Sequence[Question]) -> str:

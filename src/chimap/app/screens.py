@@ -28,7 +28,6 @@ from chimap.export.html.render import page_environment
 from chimap.narrative.choice import Choice
 from chimap.narrative.compose import SYNTHETIC
 from chimap.narrative.document import Unit
-from chimap.narrative.evidence import Evidence
 from chimap.narrative.maps import main_figure
 from chimap.narrative.sections import section_of
 from chimap.narrative.segments import segment_section
@@ -142,7 +141,7 @@ def _maps(asked: Asked) -> Context:
     try:
         state.seen[recipe.title] = sides_of(analysis := state.untested(place))
         if place not in state.tested:
-            figure = main_figure(Evidence(analysis, state.traits))
+            figure = main_figure(state.evidence(analysis))
             figure = replace(figure, title=recipe.title, base=analysis.base, notice=SYNTHETIC * state.study.synthetic)
             figure = figure.styled(state.study.figures)
     except ChimapError as error:
@@ -178,7 +177,7 @@ def _test(asked: Asked, place: int, **settings: object) -> Analysis:
 def _tested(asked: Asked) -> Context:
     state, place = asked.state, asked.place
     _test(asked, place, replicates=0)
-    evidence = Evidence(_test(asked, place), state.traits)
+    evidence = state.evidence(_test(asked, place))
     progress("Wording the findings")
     notice = SYNTHETIC * state.study.synthetic
     state.tested[place] = section_of(place + 1, evidence, notice, state.study.figures, state.segments)[0]
@@ -220,7 +219,7 @@ def _themes(asked: Asked) -> Context:
         themes = state.survey.variable(framed[0])
         assert isinstance(themes, Themes)
         tally, plain = state.table(themes.question)
-        report = ThemeReport(state.survey, themes, tally, state.among, False)
+        report = ThemeReport(state.traits, themes, tally, state.among, False)
         uncoded = themes.answers[themes.ticks[Key(framed[0], option=NO_THEME)] & state.among]
         loose = [(name, word) for name in themes.users for word in report.words(NO_THEME, name)[:_MOST_LOOSE_WORDS]]
         context |= {"themes": themes, "result": report.result(plain), "loose": loose, "shares": _shares(tally)}

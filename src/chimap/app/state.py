@@ -15,13 +15,14 @@ from chimap.analysis.segmented import Segmented
 from chimap.analysis.source import Source
 from chimap.analysis.study.model import Recipe, Study
 from chimap.analysis.study.options import Options
-from chimap.analysis.variables import gave
+from chimap.analysis.variables import gave_all
 from chimap.analysis.workspace import Workspace
 from chimap.app.work import progress
 from chimap.errors import ChimapError
 from chimap.narrative.banner import Banner
 from chimap.narrative.compose import compose
 from chimap.narrative.document import Document, QuestionResult, Section
+from chimap.narrative.evidence import Evidence
 from chimap.narrative.questions import result_of
 from chimap.narrative.tallies import Tally, tallies
 from chimap.narrative.traits import Traits
@@ -79,12 +80,17 @@ class State:
             raise ChimapError(found.reason)
         return found
 
+    def evidence(self, analysis: Analysis) -> Evidence:
+        """A large file's analyses are over its subsample and some further rows."""
+        survey = self.workspace.at_hand(self.source, self.read)
+        return Evidence(analysis, self.traits if survey is self.survey else Traits(survey))
+
     @cached_property
     def among(self) -> Booleans:
         """As in the report, a subgroup that every map has is that of the tables too."""
         everyone = np.ones(self.survey.respondents, bool)
         rows = [
-            np.all([everyone, *(gave(self.survey, *pair) for pair in recipe.among.items())], axis=0)
+            gave_all(self.survey, recipe.among)
             for recipe in self.study.analyses
             if all(other.among for other in self.study.analyses)
         ]

@@ -5,18 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import effective_size
 from chimap.analysis.model import Report
 from chimap.analysis.wording import counted, joined, percent, quote, sentence, series
 from chimap.narrative.banner import Banner
 from chimap.narrative.document import Fact, Listing
+from chimap.narrative.tables import OF_SUBSAMPLE
+from chimap.narrative.traits import Traits
 from chimap.narrative.withheld import REASONS
 from chimap.survey import Survey
 from chimap.survey.dates import as_dates
-from chimap.tabulation import FEWEST_NAMED, compare
+from chimap.tabulation import FEWEST_NAMED, Answer, compare
+from chimap.tabulation.estimates import Estimates
+from chimap.tabulation.rules import Labels, Rule
 from chimap.text.languages import language_name
 from chimap.translation import dated, labelled, mark, phrase, tr, trn
-from chimap.variables import Kind, Role, Status
+from chimap.variables import Key, Kind, Role, Status
 
 _NOTABLE_PART = 0.05
 _LONGEST_FIELDWORK = pd.Timedelta(days=15 * 365)
@@ -35,16 +38,19 @@ def fieldwork(survey: Survey) -> tuple[str, str]:
     return months, interviews.question.name
 
 
-def _in_figures(report: Report) -> int:
+def _in_figures(report: Report, source: Traits | None) -> int:
     """The respondents, but for those who have no weight."""
-    is_whole = report.survey and report.survey.respondents == report.respondents
-    return int(np.count_nonzero(report.survey.weights)) if report.survey and is_whole else report.respondents or 0
+    return source.count(source.everyone, weighted=True) if source else report.respondents or 0
 
 
-def only_weighted(survey: Survey) -> str:
+def _weightless(source: Traits) -> int:
+    return source.count(source.everyone) - source.count(source.everyone, weighted=True)
+
+
+def only_weighted(source: Traits) -> str:
     """Whom the figures describe, if they leave out a part of the file for want of a weight."""
-    weightless = int((survey.design.weights == 0).sum())
-    if not survey.weight or weightless < _NOTABLE_PART * survey.respondents:
+    survey, weightless = source.survey, _weightless(source)
+    if not survey.weight or weightless < _NOTABLE_PART * source.respondents:
         return ""
     return tr(
         "The figures are for those who have the weight {weight}. The other {count:,} are left out.",
@@ -53,19 +59,19 @@ def only_weighted(survey: Survey) -> str:
     )
 
 
-def sample(report: Report, months: str) -> str:
+def sample(report: Report, source: Traits | None, months: str) -> str:
     """How many, and when."""
     is_weighted = bool(report.survey and report.survey.weight)
-    size = counted(_in_figures(report), "respondent") if report.respondents else ""
+    size = counted(_in_figures(report, source), "respondent") if report.respondents else ""
     size = tr("{respondents}, weighted", respondents=size) if size and is_weighted else size
     return " · ".join(filter(None, [size, months]))
 
 
-def standfirst(report: Report, months: str, n_questions: int) -> str:
+def standfirst(report: Report, sample: str, n_questions: int) -> str:
     """The line under the title."""
     failed = sum(entry.failed for entry in report.left_out)
     parts = [
-        sample(report, months),
+        sample,
         counted(n_questions, "question") * bool(n_questions),
         counted(len(report.shown), "map") if report.shown else tr("no map"),
     ]
@@ -88,23 +94,11 @@ def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[
     if banner is None:
         return found
     survey = banner.source.survey
-    who = counted(_in_figures(report), "person", "people")
-    if report.respondents != survey.respondents:
-        who = tr(
-            "{who}. The percentages are of {respondents:,} of them, drawn at random",
-            who=who,
-            respondents=survey.respondents,
-        )
     months, column = when
-    found += [Fact(phrase("Who"), [f"{who}."])]
-    languages = survey.languages.map(language_name)
-    for term, names in ((phrase("Files"), survey.samples), (survey.language or phrase("Language"), languages)):
-        if len(sizes := names.value_counts(sort=False).loc[lambda sizes: sizes >= FEWEST_NAMED]) > 1:
-            found.append(
-                Fact(
-                    term, [joined(tr("{name}: {size:,} people", name=name, size=size) for name, size in sizes.items())]
-                )
-            )
+    found += [Fact(phrase("Who"), [f"{counted(_in_figures(report, banner.source), 'person', 'people')}."])]
+    for term, labels in ((phrase("Files"), "samples"), (survey.language or phrase("Language"), "languages")):
+        if len(sizes := list(_sizes(banner.source, labels))) > 1:
+            found.append(Fact(term, [joined(sizes)]))
     found += [
         Fact(
             phrase("When"),
@@ -115,25 +109,37 @@ def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[
             ],
         )
     ]
-    found += [Fact(phrase("Weighting"), [_weighting(survey)])]
-    shares = compare(banner.groups, [], survey.design).overall
+    found += [Fact(phrase("Weighting"), [_weighting(banner.source)])]
+    if report.census and not report.census.is_exact:
+        found.append(Fact(phrase("Design"), [tr(_JOINED)]))
+    shares = compare(banner.groups, [], banner.source.population).overall
     for columns in banner.parts.values():
         groups = [f"{percent(shares[column])} {quote(banner.groups[column].name)}" for column in columns]
         found.append(Fact(banner.source.term(banner.groups[columns[0]].part), [", ".join(groups)]))
     return found
 
 
-def _weighting(survey: Survey) -> str:
-    if not survey.weight:
+def _sizes(source: Traits, labels: str) -> Iterator[str]:
+    """The people in each of a survey's "samples" or "languages"."""
+    held = getattr(source.survey, labels).cat
+    coding, codes = Labels(labels, tuple(held.categories)), held.codes.to_numpy() + 1
+    for slot, name in enumerate(coding.names, 1):
+        size = source.count(Answer(Key(""), codes == slot, codes > 0, rule=Rule(coding, (slot,))))
+        if size >= FEWEST_NAMED:
+            yield tr("{name}: {size:,} people", name=language_name(name) if labels == "languages" else name, size=size)
+
+
+def _weighting(source: Traits) -> str:
+    if not source.survey.weight:
         return tr("None: every respondent counts alike.")
-    size = effective_size(survey.design.weights)
+    size = Estimates.of([source.everyone], [source.everyone], source.population).effective[0, 0, 0]
     return tr(
         "Percentages are weighted, and bases count people. The weights leave the precision of {size:,.0f} people.",
         size=size,
     )
 
 
-def left_out(report: Report, unmapped: int) -> Listing:
+def left_out(report: Report, source: Traits | None, unmapped: int) -> Listing:
     """All that the report does not show. `unmapped` questions have a result, but are on no map."""
     rows = [(entry.what, tr("This analysis could not be done.")) for entry in report.left_out if entry.failed]
     rows += [
@@ -141,10 +147,10 @@ def left_out(report: Report, unmapped: int) -> Listing:
         for each in report.analyses
         if each.shortfall
     ]
-    if report.survey is None:
+    if source is None:
         rows += [(entry.what, tr("Not among the tables chosen.")) for entry in report.left_out if not entry.failed]
     else:
-        rows += _left_out_of(report.survey)
+        rows += _left_out_of(source)
     if unmapped:
         rows.append(
             (
@@ -153,19 +159,20 @@ def left_out(report: Report, unmapped: int) -> Listing:
             )
         )
     for number, analysis in enumerate(report.shown, 1):
-        if report.survey and (missing := _in_figures(report) - (analysis.respondents or 0)) > 0:
-            why = tr("They were not asked its questions, or gave too few answers to be placed.")
+        if source and (missing := _in_figures(report, source) - (analysis.respondents or 0)) > 0:
+            why = tr(OF_SUBSAMPLE if analysis.is_sampled else _NOT_PLACED)
             rows.append(
                 (tr("{people}, from map {number}", people=counted(missing, "person", "people"), number=number), why)
             )
     return Listing(tr("What was left out"), pd.DataFrame(rows, columns=[tr("What"), tr("Why")]))
 
 
-def _left_out_of(survey: Survey) -> Iterator[tuple[str, str]]:
-    if weightless := int((survey.design.weights == 0).sum()):
+def _left_out_of(source: Traits) -> Iterator[tuple[str, str]]:
+    survey = source.survey
+    if weightless := _weightless(source):
         yield counted(weightless, "person", "people"), tr("They have no weight, so they are in no figure.")
     asked = [question for question in survey.select() if question.columns]
-    if asked and (gone := int((survey.variable(asked[-1]).status == Status.DROPPED_OUT).sum())):
+    if asked and (gone := source.count(Answer.in_status(survey.variable(asked[-1]), Status.DROPPED_OUT))):
         yield (
             tr("{people}, from later questions", people=counted(gone, "person", "people")),
             tr("They stopped before the end."),
@@ -179,6 +186,8 @@ def _left_out_of(survey: Survey) -> Iterator[tuple[str, str]]:
     )
 
 
+_JOINED = mark("The file has too many clusters or strata to keep apart, so the tests of the tables join some of them.")
+_NOT_PLACED = mark("They were not asked its questions, or gave too few answers to be placed.")
 _EMPTY = mark("They are empty, or hold nothing to count.")
 _UNUSED: dict[Role | None, str] = {
     Role.IDENTIFIER: mark("They identify people, or hold personal details."),

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from chimap.algebra.arrays import Booleans, Floats
+from chimap.algebra.arrays import Booleans
 from chimap.analysis.variables import as_categories, find_variables
 from chimap.narrative.obvious import is_recode
 from chimap.narrative.traits import Form, Trait, Traits
-from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Columns, compare
+from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Columns, Population, compare
+from chimap.tabulation.measures import any_given
 from chimap.tabulation.small_cells import handfuls
 from chimap.translation import spoken
 from chimap.variables import Key, Kind, Role
@@ -43,6 +42,10 @@ class Banner:
         waves = self._groups_of(wave.name, FEWEST_NAMED) if wave and wave.name not in self.by else []
         return waves + self._chosen()
 
+    @cached_property
+    def size(self) -> int:
+        return self.source.count(self.source.everyone.among(self.among))
+
     def _chosen(self) -> list[Trait]:
         if self.by or not self.chooses:
             return [group for name in self.by for group in self._groups_of(name, FEWEST_NAMED)]
@@ -58,7 +61,7 @@ class Banner:
             if fits and not any(
                 groups is other
                 or (groups[0].is_age and other[0].is_age)
-                or is_recode(compare(groups, other, survey.design), _SAME_GROUPS)
+                or is_recode(compare(groups, other, self.source.population), _SAME_GROUPS)
                 for other in chosen
             ):
                 chosen.append(groups)
@@ -66,11 +69,11 @@ class Banner:
 
     def _demographics(self) -> Iterator[list[Trait]]:
         """The groups of each demographic that sorts nearly everyone, and not nearly all into one."""
-        survey, size = self.source.survey, int(self.among.sum())
+        survey, size = self.source.survey, self.size
         for question in survey.select(Kind.SINGLE, Kind.SCALE, Kind.NUMBER):
             if question.role is Role.DEMOGRAPHIC and len(question.keys) == 1:
                 groups = self._groups_of(question.name, max(SMALL_BASE, _LEAST_SHARE * size))
-                sizes = [int(group.has.sum()) for group in groups]
+                sizes = list(map(self.source.count, groups))
                 if (
                     1 < len(sizes) <= _MOST_GROUPS
                     and max(sizes) <= _MOST_IN_ONE * size
@@ -80,7 +83,7 @@ class Banner:
 
     @cached_property
     def columns(self) -> Columns:
-        return Columns(self.groups, self.source.survey.design, lettered=True)
+        return Columns(self.groups, self.source.population, lettered=True)
 
     @cached_property
     def parts(self) -> dict[Key, list[int]]:
@@ -99,16 +102,16 @@ class Banner:
             for part in variables.keys
             for group in (source.recoded(part, recoded[part]) if part in recoded else source.answers(part))
         ]
-        kept = [group for group in groups if group.telling and np.count_nonzero(group.has) >= fewest]
-        return with_handfuls(kept, source.survey.design.weights)
+        kept = [group for group in groups if group.telling and source.count(group) >= fewest]
+        return with_handfuls(kept, source.population)
 
 
-def with_handfuls(groups: Sequence[Trait], weights: Floats) -> list[Trait]:
+def with_handfuls(groups: Sequence[Trait], population: Population) -> list[Trait]:
     """The groups, where a handful of people that a question's groups leave out are counted with one, and named."""
     pooled = list(groups)
-    for place, people in handfuls(groups, weights):
+    for place, people in handfuls(groups, population):
         if (host := groups[place]).form is Form.ANSWER:
             name, deed = f"{host.name} + {spoken(RARE)}", host.deed._replace(is_pooled=True)
             label = host.label._replace(name=name)
-            pooled[place] = replace(host, has=host.has | people, name=name, deed=deed, label=label, is_pooled=True)
+            pooled[place] = replace(host.combined(any_given, people), name=name, deed=deed, label=label, is_pooled=True)
     return pooled

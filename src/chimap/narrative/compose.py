@@ -47,13 +47,24 @@ def compose(report: Report, on_section: OnSection = lambda section, is_shown: No
     """Tabulate and word a report. Each section goes to `on_section` at once, so that its maps can be begun."""
     # A reader cannot act on what the counting of words or the tests of the wording set aside.
     with collect_warnings(), speaking(report.language), serial_blas():
-        return _compose(report, on_section)
+        census = report.census
+
+        def on_final(section: Section, is_shown: bool) -> None:
+            if not (census and census.ordered):
+                on_section(section, is_shown)
+
+        document = _compose(report, on_final)
+        # A draft on a large file's subsample finds out which sums are needed, so that one pass can make them all.
+        while census and census.ordered:
+            census.complete()
+            document = _compose(report, on_final)
+        return document
 
 
 def _compose(report: Report, on_section: OnSection) -> Document:
     survey = report.survey
     notice = tr(SYNTHETIC) if report.synthetic else ""
-    source = Traits(survey) if survey else None
+    source = Traits(survey, report.census) if survey else None
     evidence = [Evidence(analysis, source) for analysis in report.analyses]
     built = []
     for number, found in enumerate(evidence, 1):
@@ -80,7 +91,8 @@ def _compose(report: Report, on_section: OnSection) -> Document:
     sections = [replace(section, findings=choice.reworded(section.findings)) for section in sections]
     segments = segments and replace(segments, summary=choice.reworded([segments.summary])[0])
     when = about.fieldwork(survey) if survey else ("", "")
-    left_out = about.left_out(report, sum(not (result.maps or result.listing) for result in questions))
+    sample = about.sample(report, source, when[0])
+    left_out = about.left_out(report, source, sum(not (result.maps or result.listing) for result in questions))
 
     warnings = [tr(_BARE_CODES)] if on_topic(Topic.BARE_CODES, report.notes) else []
     subgroup = (
@@ -88,14 +100,14 @@ def _compose(report: Report, on_section: OnSection) -> Document:
         if banner and not banner.among.all()
         else ""
     )
-    subgroup = " ".join(filter(None, [subgroup, about.only_weighted(survey) if survey else ""]))
+    subgroup = " ".join(filter(None, [subgroup, about.only_weighted(source) if source else ""]))
     technical = {"Set aside": in_english(listings.set_aside_listing, report)} if report.left_out else {}
     technical |= {"Questions": in_english(listings.questions_listing, survey)} if survey else {}
     libraries = [f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "matplotlib")]
     document = Document(
         title=report.title,
-        standfirst=about.standfirst(report, when[0], sum(not result.listing for result in questions)),
-        sample=about.sample(report, when[0]),
+        standfirst=about.standfirst(report, sample, sum(not result.listing for result in questions)),
+        sample=sample,
         source=about.source(report, when[0], subgroup),
         notice=notice,
         warnings=[*warnings, *filter(None, [subgroup])],

@@ -74,7 +74,7 @@ def contrast(
             else group.title
         )
     bars = Bar(name, share, base), Bar(tr(OTHERS), rest, rest_base)
-    balance, reach = 4 * base * rest_base / (base + rest_base) ** 2, (base + rest_base) / len(trait.has)
+    balance, reach = 4 * base * rest_base / (base + rest_base) ** 2, (base + rest_base) / trait.respondents
     interest = weight * min(abs(gap), _TELLING_GAP) * (balance * reach) ** 0.5
     columns = [everyone(), group.as_group, Label(group.subject, tr(OTHERS))]
     counted = Label(trait.subject, trait.name)

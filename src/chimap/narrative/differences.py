@@ -11,6 +11,7 @@ from chimap.narrative.contrasts import LEAST_GAP, LEAST_WORD_GAP, PICKED_Z, cont
 from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
+from chimap.narrative.mentions import any_word
 from chimap.narrative.obvious import worth
 from chimap.narrative.traits import Form
 from chimap.tabulation import Comparison, share_test
@@ -68,9 +69,7 @@ def word_families(evidence: Evidence) -> Iterator[Finding]:
         if len(words) < 2:
             continue
         names = series((quote(word.name) for word in words), "or")
-        family = replace(
-            words[0], name=names, deed=Deed(Act.MENTION, names), has=np.any([w.has for w in words], axis=0)
-        )
+        family = replace(any_word(words), name=names, deed=Deed(Act.MENTION, names))
         table = evidence.compare([family], evidence.groups)
         if table.z.max() > PICKED_Z:
             column = int(table.z.argmax())

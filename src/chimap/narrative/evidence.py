@@ -42,9 +42,9 @@ class Evidence(Standing):
     @cached_property
     def stacked(self) -> Stacked | None:
         """The answers to a grid of objects by attributes, if that is what is mapped."""
-        if self.analysis.kind is not MapKind.GRID or self.survey is None or len(self.analysis.questions) > 1:
+        if self.analysis.kind is not MapKind.GRID or self.source is None or len(self.analysis.questions) > 1:
             return None
-        return Stacked.of(self.survey, self.analysis.questions[0], self.analysis.among)
+        return Stacked.of(self.source.survey, self.analysis.questions[0], self.analysis.among, self.source.census)
 
     @cached_property
     def sides(self) -> tuple[list[str], list[str]]:
@@ -69,7 +69,7 @@ class Evidence(Standing):
     def compare(self, rows: Iterable[Answer | Score], groups: Iterable[Answer]) -> Comparison:
         """Under the survey's design."""
         assert self.source is not None
-        return compare(list(rows), list(groups), self.source.survey.design)
+        return compare(list(rows), list(groups), self.source.population)
 
     @cached_property
     def traits(self) -> list[Trait]:
@@ -136,7 +136,7 @@ class Evidence(Standing):
                 found += source.recoded(part, analysis.recoded[part])
             else:
                 found += source.ends(part) if self._is_scored(part, source) else source.answers(part)
-        return found if analysis.among.all() else [trait.among(analysis.among) for trait in found]
+        return [trait.among(analysis.among) for trait in found]
 
     def _is_scored(self, part: Key, source: Traits) -> bool:
         kind, map_kind = source.survey[part.variable].kind, self.analysis.kind
@@ -158,9 +158,11 @@ class Evidence(Standing):
         if not groups and not analysis.text:
             leading = {trait.part for axis in self.read_axes or [1] for end in self.ends(axis) for trait in end[:2]}
             groups = [trait for trait in self.traits if trait.part in leading]
-        groups = [group for group in groups if group.telling and group.has.sum() >= FEWEST_NAMED]
+        if (source := self.source) is None:
+            return []
+        groups = [group for group in groups if group.telling and source.count(group) >= FEWEST_NAMED]
         is_apart = groups and groups[0].part not in mapped
-        return with_handfuls(groups, self.survey.design.weights) if self.survey and is_apart else groups
+        return with_handfuls(groups, source.population) if is_apart else groups
 
     @cached_property
     def comparison(self) -> Comparison | None:

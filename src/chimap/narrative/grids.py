@@ -35,6 +35,8 @@ def grid_tables(evidence: Evidence) -> list[Table]:
     columns, rows = ([Label("", name) for name in side] for side in evidence.sides)
     title, unit = (tr("Averages"), Unit.MEAN) if is_rated else (tr("Percentages"), Unit.SHARE)
     note, key = map(tr, _OF_RATINGS if is_rated else _OF_TICKS)
+    if evidence.stacked.everyone:
+        key += " " + tr("The figures are of everyone, and the marks are tested on a random subsample.")
     return [table_of(title, evidence.comparison, rows, columns, [unit] * len(rows), note, False, key)]
 
 

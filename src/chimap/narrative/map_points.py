@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from chimap.algebra.arrays import Booleans
 from chimap.analysis.model import MapKind
 from chimap.analysis.wording import LONGEST_BEFORE, MOST_LETTERS, counted, group_name, percent
 from chimap.errors import label_text
@@ -15,12 +14,13 @@ from chimap.lexicon import is_no, is_yes
 from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, excerpt, tidy, unnumbered
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.mentions import mapped_words
-from chimap.narrative.traits import Form, Trait, Traits
+from chimap.narrative.traits import Form, Trait
 from chimap.plot import Detail
 from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
 from chimap.survey.detect.scales import order_stated
 from chimap.tabulation import FEWEST_NAMED
+from chimap.tabulation.census import share_of
 from chimap.text.languages import language_name
 from chimap.translation import labelled, mark, spoken, tr
 from chimap.variables import Key, Kind, Question, Role
@@ -97,10 +97,10 @@ class Points:
 
     def words(self, cloud: Cloud) -> list[Point]:
         """Words, under the names of their languages if there are several."""
-        analysis, survey = self.evidence.analysis, self.evidence.survey
-        assert analysis.text is not None and survey is not None
+        analysis, source = self.evidence.analysis, self.evidence.source
+        assert analysis.text is not None and source is not None
         text, points = analysis.text, []
-        traits = {trait.key: trait for trait in mapped_words(analysis, Traits(survey), len(cloud))}
+        traits = {trait.key: trait for trait in mapped_words(analysis, source, len(cloud))}
         for label in cloud.labels:
             sample, word = map(str, label if isinstance(label, tuple) else (next(iter(text.words)), label))
             key, language = Key(text.question.name, sample, word), language_name(sample) * (len(text.words) > 1)
@@ -202,20 +202,12 @@ class Points:
     def _share(
         self, trait: Trait | None, did: str, who: str = _BASE, *, opposite: bool = False, **words: str
     ) -> list[str]:
-        survey = self.evidence.survey
-        if trait is None or survey is None:
+        if trait is None or self.evidence.source is None:
             return []
-        if (base := np.count_nonzero(trait.base & self._counts)) < FEWEST_NAMED:
+        share, base = share_of(trait, self.evidence.source.population)
+        if base < FEWEST_NAMED:
             return []
-        # Picking the rows out would take most of the time of a large survey's map.
-        having, total = (np.einsum("i,i", survey.design.weights, rows) for rows in (trait.has, trait.base))
-        share = float(having / total)
         return [tr(did, share=percent(1 - share if opposite else share), **words), tr(who, count=base, **words)]
-
-    @cached_property
-    def _counts(self) -> Booleans:
-        assert self.evidence.survey is not None
-        return self.evidence.survey.design.weights > 0
 
     @cached_property
     def _questions(self) -> dict[str, Question]:

@@ -82,8 +82,8 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
 
     def count(traits: Iterable[Trait]) -> list[Count]:
         rows = [trait.among(banner.among) for trait in traits]
-        counts = counts_of(rows, compare(rows, [], source.survey.design)) if rows else []
-        return [count for count in counts if count.base >= _LEAST_ASKED * banner.among.sum()]
+        counts = counts_of(rows, compare(rows, [], source.population)) if rows else []
+        return [count for count in counts if count.base >= _LEAST_ASKED * banner.size]
 
     if question.kind is Kind.SCALE and len(parts) > 1:
         highs = (end for part in parts for end in source.ends(part) if end.form is Form.HIGH)

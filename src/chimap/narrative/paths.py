@@ -15,6 +15,7 @@ from chimap.narrative.banner import Banner
 from chimap.narrative.document import Section
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.figure import Figure
+from chimap.narrative.tables import OF_SUBSAMPLE
 from chimap.narrative.tracking import Tracker
 from chimap.plot import Detail, Layer, LayerKind
 from chimap.plot.style import COLOURS
@@ -50,7 +51,9 @@ def path_figures(
             objects = set(found.stacked.objects if found.stacked else ())
             fixed = [each for each in fixed if objects.isdisjoint(answer for _, answer in each.wording or ())]
             grey = [replace(each, faint=True, paths=()) for each in fixed]
-            figure = maps.figure_of(found, f"waves-{number}", tr(_CAPTION, number=number), [layer, *grey])
+            is_sampled = bool(found.analysis.subsample or found.analysis.is_sampled)
+            caption = tr(_CAPTION, number=number) + f" {tr(OF_SUBSAMPLE)}" * is_sampled
+            figure = maps.figure_of(found, f"waves-{number}", caption, [layer, *grey])
             main = section.figure
             titled = replace(
                 figure, title=tr("Wave by wave: {title}", title=main.title), base=main.base, notice=main.notice

@@ -52,7 +52,7 @@ def _largest(parts: Iterable[list[Trait]], banner: Banner, most: int, is_tested:
     """Each group's largest gaps from the others, one at most from each part."""
     found: list[list[tuple[float, str]]] = [[] for _ in banner.groups]
     for traits in filter(None, parts):
-        table = compare(traits, banner.groups, banner.source.survey.design)
+        table = compare(traits, banner.groups, banner.source.population)
         if is_tested and len({trait.part for trait in traits}) == 1 and is_recode(table):
             continue
         gaps = np.nan_to_num(table.value - table.rest) * [[trait.telling] for trait in traits]

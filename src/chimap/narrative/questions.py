@@ -44,7 +44,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     columns = [group.as_group for group in banner.groups]
     bases = found.overall_base[tally.places(Unit.SHARE) or tally.places(Unit.MEAN)]
     if question.kind is Kind.TEXT or not len(bases):
-        bases = np.array([(writers(survey, question) & banner.among & (survey.design.weights > 0)).sum()])
+        bases = np.array([banner.source.count(writers(survey, question).among(banner.among), weighted=True)])
     people = int(bases.max())
     wording = clip(unnumbered(spoken(question.wording), question.name), _LONGEST_WORDING)
     title = banner.source.title(question)
@@ -95,7 +95,7 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     if conditions := _conditions(survey, question):
         who = tr("{who}, of those who answered {conditions}", who=who, conditions=conditions)
     if len(survey.sample_names) > 1:
-        files = survey.samples[writers(survey, question)].unique()
+        files = survey.samples[writers(survey, question).has].unique()
         kept = [name for name in survey.sample_names if name in files and name not in survey.unmatched(question)]
         who = (
             tr("{who}, in {names} only", who=who, names=series(kept))

@@ -21,10 +21,10 @@ from chimap.narrative.findings import find
 from chimap.narrative.grids import grid_listings, grid_tables, turned_figures
 from chimap.narrative.notes import for_audience, publishable
 from chimap.narrative.quotes import Quotes
-from chimap.narrative.tables import table_of
+from chimap.narrative.tables import OF_SUBSAMPLE, table_of
 from chimap.narrative.traits import Form, Trait
 from chimap.narrative.voices import VOICES_NOTE, voices
-from chimap.tabulation import Comparison
+from chimap.tabulation import Comparison, compare
 from chimap.translation import in_english, mark, phrase, spoken, tr
 from chimap.variables import Breakdown, Key
 
@@ -125,9 +125,11 @@ def _facts(evidence: Evidence) -> list[Fact]:
             if evidence.source
             else tr("{who} Total: {respondents:,}", who=who, respondents=analysis.respondents)
         )
-        if analysis.subsample:
+        if analysis.is_sampled:
+            who = tr("{who}, drawn at random", who=who)
+        elif analysis.subsample:
             who = tr(
-                "{who}; percentages and tests are from a random {subsample:,} of them",
+                "{who}; the map is tested on a random {subsample:,} of them",
                 who=who,
                 subsample=analysis.subsample,
             )
@@ -201,7 +203,8 @@ def _clusters(evidence: Evidence, segmented: Segmented | None) -> Segments | Non
     codes = analysis.clusters.labels.reindex(range(source.survey.respondents)).fillna(0).to_numpy(int) - 1
     clusters = source.recoded(Key(""), Breakdown(tuple(Key("", option=name) for name in names), codes))
     rows = evidence.rows + [g for g in evidence.groups if g.form is not Form.LOW and g not in evidence.rows]
-    found, shares = evidence.compare(rows, clusters), evidence.compare(clusters, []).overall
+    # Only the respondents in memory have a cluster.
+    found, shares = compare(rows, clusters, source.survey.design), compare(clusters, [], source.survey.design).overall
     portraits = [
         Finding(
             Point.COUNT,
@@ -214,6 +217,9 @@ def _clusters(evidence: Evidence, segmented: Segmented | None) -> Segments | Non
         text = tr("The map does not beat chance, so these clusters only slice noise.")
         portraits = [Finding(Point.CAUTION, tr("These are not real segments"), text)]
     note = tr("The clusters were built to differ on the mapped answers, so there the marks only describe.")
+    if analysis.subsample or analysis.is_sampled:
+        portraits = [replace(each, text=f"{each.text} {tr(OF_SUBSAMPLE)}") for each in portraits]
+        note += f" {tr(OF_SUBSAMPLE)}"
     table = table_of(tr("Clusters"), found, [r.label for r in rows], [Label("", c.name) for c in clusters], note=note)
     index = analysis.weights.index
     members = pd.Series(pd.Categorical.from_codes(codes[index], pd.Index(map(spoken, names))), index)

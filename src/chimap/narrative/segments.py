@@ -25,7 +25,8 @@ from chimap.narrative.portraits import portraits, traits_of
 from chimap.narrative.tables import table_of
 from chimap.narrative.traits import Traits
 from chimap.survey import Survey
-from chimap.tabulation import compare
+from chimap.tabulation import Answer, compare
+from chimap.tabulation.measures import any_given, both_given
 from chimap.translation import mark, tr
 from chimap.variables import Filter, Key
 
@@ -42,6 +43,7 @@ def segment_section(
     segments: Segmented, source: Traits, evidence: Sequence[Evidence], notice: str, settings: Figures
 ) -> SegmentSection:
     banner = Banner(source, (segments.name,), np.ones(source.survey.respondents, bool), chooses=False)
+    segments = _of_everyone(segments, source) if source.census else segments
     bars = tuple(map(Bar, segments.rule.names, segments.shares.tolist(), repeat(segments.placed)))
     verdict, cautions = segment_verdict.verdict(segments), list(segment_verdict.cautions(segments))
     summary = Finding(
@@ -52,12 +54,12 @@ def segment_section(
         figures_of_bars(Label("", tr("Share of people")), bars),
     )
     sizes = (
-        tr("{share} · {count:,} people", share=percent(bar.value), count=group.has.sum())
+        tr("{share} · {count:,} people", share=percent(bar.value), count=source.count(group))
         for bar, group in zip(bars, banner.groups, strict=True)
     )
     rows = [trait for key in segments.keys for trait in traits_of(source, key)]
     columns = [Label("", name) for name in segments.rule.names]
-    table = compare(rows, banner.groups, source.survey.design)
+    table = compare(rows, banner.groups, source.population)
     figure = _figure(segments, evidence)
     return SegmentSection(
         tr("Segments"),
@@ -71,6 +73,18 @@ def segment_section(
         segment_verdict.solutions_listing(segments),
         _short_form(segments, source),
     )
+
+
+def _of_everyone(segments: Segmented, source: Traits) -> Segmented:
+    """Segments that were found on a large file's subsample, with their sizes in the whole file."""
+    members, eligible = source.answers(Key(segments.name)), source.everyone
+    for keys in segments.rule.among:
+        parts = source.survey.variable(keys[0].variable).breakdowns.items()
+        first, *others = (Answer.of(part, breakdown, *keys) for part, breakdown in parts)
+        eligible = eligible.combined(both_given, first.combined(any_given, *others))
+    shares = compare(members, [], source.population).overall
+    placed = sum(map(source.count, members))
+    return replace(segments, shares=shares, placed=placed, eligible=source.count(eligible))
 
 
 def segment_sheets(section: SegmentSection) -> list[Sheet]:
@@ -87,6 +101,8 @@ def _facts(segments: Segmented, source: Traits) -> list[Fact]:
         Fact(tr("Who"), [who, tr("Only those who answered {group}.", group=group)][: 1 + bool(group)]),
     ]
     relative = Fact(tr("Ratings"), [tr("Each counts as above or below the person's own average, not as high or low.")])
+    if source.census:
+        facts[1].texts.append(tr("The file is large, so the segments were found and tested on a random subsample."))
     return facts + [relative] * segments.rule.space.relative
 
 

@@ -65,7 +65,7 @@ def survey_results(banner: Banner, evidence: Sequence[Evidence], sections: Seque
         waves = waves_of(tracker, path_figures(tracker, banner, evidence, sections))
         counts = [tracker.with_sure_marks(tally, banner.parts.get(Key(tracker.wave.name), [])) for tally in counts]
     results = [result_of(tally, banner, maps.get(tally.question.name, [])) for tally in counts]
-    results, themes = with_themes(banner.source.survey, banner.among, counts, results)
+    results, themes = with_themes(banner.source, banner.among, counts, results)
     # Whoever names the maps has said what matters, and an outcome that pools the waves hides how it stands now.
     is_open = not waves and (not evidence or any(found.analysis.optional for found in evidence))
     first, further = outcomes(banner, counts) if is_open else ([], [])

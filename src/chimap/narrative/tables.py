@@ -10,6 +10,7 @@ from chimap.tabulation import FEWEST_NAMED, SMALL_BASE, Comparison, Letters, let
 from chimap.translation import mark, tr
 
 PEOPLE, AT_LEAST = mark("Base (people)"), mark("Base (people), at least")
+OF_SUBSAMPLE = mark("The file is large, so this is of a random subsample.")
 _MARKED = mark("▲ ▼ Clearly above or below the other groups under the same heading.")
 _SMALL = mark("* Fewer than {count} people: only indicative.")
 _WITHHELD = mark("– Withheld: it is of fewer than {count} people, or would give theirs away by subtraction.")

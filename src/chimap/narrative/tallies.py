@@ -14,7 +14,6 @@ from chimap.narrative.document import Label, Unit
 from chimap.narrative.mentions import unmapped_words
 from chimap.narrative.traits import Trait, Traits
 from chimap.tabulation import Answer, Comparison, Letters, Score, scores_of, top_steps
-from chimap.tabulation.measures import step_score
 from chimap.translation import figure, tr
 from chimap.variables import Breakdown, Key, Kind, Question, Role
 from chimap.variables.answers import OUTSIDE
@@ -109,7 +108,9 @@ def _summaries(source: Traits, question: Question, part: Key, breakdown: Breakdo
         names, scores = brief(question.options), question.steps
         low, high = (f"{quote(names[step])} = {figure(scores[step], 'g')}" for step in (steps[0], steps[-1]))
         label = Label(subject, tr("Average") if is_numbered else tr("Average ({low}, {high})", low=low, high=high))
-        yield Line(part, step_score(question, part, breakdown), label, Unit.MEAN, codes, extra=not is_numbered)
+        yield Line(
+            part, Score.of(source.survey.variable(question), part), label, Unit.MEAN, codes, extra=not is_numbered
+        )
 
 
 def _nets(source: Traits, nets: Mapping[Key, list[Question]], part: Key, heading: str) -> Iterator[Line]:
@@ -118,7 +119,7 @@ def _nets(source: Traits, nets: Mapping[Key, list[Question]], part: Key, heading
         for key, box in source.survey.variable(net).breakdowns.items():
             yield Line(
                 part,
-                Answer.of(box, key),
+                Answer.of(key, box, key),
                 Label(heading, tr("Net: {option}", option=key.option)),
                 Unit.SUM,
                 box.codes,
@@ -130,4 +131,6 @@ def _bands(part: Key, numbers: Floats) -> Breakdown:
     banding = Banding.of(numbers, _BANDS)
     if not banding.edges:
         return Breakdown((), np.full(len(numbers), -1))
-    return Breakdown(tuple(part._replace(option=name) for name in banding.names), banding.cut(numbers).codes)
+    return Breakdown(
+        tuple(part._replace(option=name) for name in banding.names), banding.cut(numbers).codes, edges=banding.edges
+    )

@@ -18,6 +18,7 @@ from chimap.narrative.contrasts import figures_of_bars
 from chimap.narrative.document import Bar, Finding, Label, Listing, Point, QuestionResult
 from chimap.narrative.quotes import MOST_TRIED, Quotes
 from chimap.narrative.tallies import Tally
+from chimap.narrative.traits import Traits
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
 from chimap.text.languages import language_name
@@ -47,11 +48,15 @@ _LEARNT = mark(
 class ThemeReport:
     """The themes of one question, among the respondents whom the report is about."""
 
-    survey: Survey
+    source: Traits
     themes: Themes
     tally: Tally
     among: Booleans
     is_quoted: bool
+
+    @property
+    def survey(self) -> Survey:
+        return self.source.survey
 
     @cached_property
     def _bars(self) -> dict[str, Bar]:
@@ -118,7 +123,7 @@ class ThemeReport:
         if NO_THEME in self._bars:
             text += " " + tr("{share} wrote something that fits no theme.", share=percent(self._bars[NO_THEME].value))
         keys = tuple(Key(name, option=theme) for theme in ranked)
-        reach = (bars[0].base / self.survey.respondents) ** 0.5
+        reach = (bars[0].base / self.source.respondents) ** 0.5
         interest = (
             _OF_WHAT_IS_ASKED if self._recipe.is_stated else _INTEREST * reach * min(bars[0].value / _COMMON_THEME, 1)
         )
@@ -264,7 +269,7 @@ class ThemeReport:
 
 
 def with_themes(
-    survey: Survey, among: Booleans, tallies: Sequence[Tally], results: Sequence[QuestionResult]
+    traits: Traits, among: Booleans, tallies: Sequence[Tally], results: Sequence[QuestionResult]
 ) -> tuple[list[QuestionResult], list[Finding]]:
     """The results, in which an open question's themes follow it and take the place of its chart; and their findings."""
     by_name, following, findings = (
@@ -274,10 +279,10 @@ def with_themes(
     )
     for tally in tallies:
         if isinstance(recipe := tally.question.recipe, Coded) and (source := by_name.get(recipe.sources[0].variable)):
-            themes = survey.variable(tally.question)
+            themes = traits.survey.variable(tally.question)
             assert isinstance(themes, Themes)
             # Unasked, no answer is quoted but those of a question whose map quotes some already.
-            report = ThemeReport(survey, themes, tally, among, recipe.is_stated or bool(source.maps))
+            report = ThemeReport(traits, themes, tally, among, recipe.is_stated or bool(source.maps))
             following.setdefault(source.name, []).append(result := report.result(by_name.pop(tally.question.name)))
             if result.bars:
                 # Terms alone would repeat the map's commonest words.

@@ -163,7 +163,7 @@ def _finding(heading: str, text: str, counts: list[Count], every: list[Count], w
     is_one_part = first.part == counts[-1].trait.part
     counted = Label("", names.get(first.form, tr("Give this answer") if is_one_part else first.name))
     table = figures_of_bars(counted, bars)
-    interest = weight * _INTEREST * (counts[0].base / len(first.has)) ** 0.5
+    interest = weight * _INTEREST * (counts[0].base / first.respondents) ** 0.5
     interest *= min((1 - counts[0].share) / _FEW_DISSENT, 1)  # what nearly everyone says is seldom news
     keys = tuple(count.trait.point for count in counts)
     return Finding(Point.COUNT, heading, text, bars, table, keys, None, interest, ranking=ranking)

@@ -38,7 +38,7 @@ class Tracker:
 
     @cached_property
     def found(self) -> Tracking:
-        return track(self.source.survey, self._parts.values(), self.among)
+        return track(self.source.survey, self._parts.values(), self.among, self.source.population)
 
     @cached_property
     def rewordings(self) -> dict[Key, Key]:
@@ -56,7 +56,7 @@ class Tracker:
     def unconfirmed(self) -> Tracking:
         """As if each reworded question were still the same, under the key of its first wording."""
         joined = (_joined(self._parts[old], self._parts[new]) for old, new in self.rewordings.items())
-        return track(self.source.survey, joined, self.among)
+        return track(self.source.survey, joined, self.among, self.source.population)
 
     def with_sure_marks(self, tally: Tally, columns: Sequence[int]) -> Tally:
         """In the `columns` of the waves, mark only a change, and only if every wave shown is compared."""

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,20 @@ from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Label
 from chimap.survey import Survey
 from chimap.survey.detect.naming import cut_answers, has_wording, is_code, questionnaire_of
-from chimap.tabulation import FEWEST_NAMED, RARE, SMALL_BASE, Answer, answers_of, bottom_steps, top_steps
+from chimap.tabulation import (
+    FEWEST_NAMED,
+    RARE,
+    SMALL_BASE,
+    Answer,
+    Census,
+    Population,
+    answers_of,
+    bottom_steps,
+    count,
+    top_steps,
+)
+from chimap.tabulation.measures import any_given, none_given
+from chimap.tabulation.rules import Cut, Labels, Rule, Split
 from chimap.translation import labelled, later, phrase, spoken, tr
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role
 from chimap.variables.coded import Coded
@@ -65,6 +79,8 @@ class Trait(Answer):
         Whether a handful who gave other answers are counted with it.
     statement : str
         What is agreed with, where the answers that are counted all agree, or all disagree.
+    respondents : int
+        In the whole survey.
     """
 
     form: Form
@@ -79,6 +95,7 @@ class Trait(Answer):
     short_subject: str = ""
     is_pooled: bool = False
     statement: str = ""
+    respondents: int = field(kw_only=True)
 
     @property
     def verb(self) -> str:
@@ -139,10 +156,13 @@ class Trait(Answer):
 
 
 class Traits:
-    """The traits of a survey's questions, each over its question's own base."""
+    """The traits of a survey's questions, each over its question's own base.
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+    They are tabulated on the `population`, which for a large file is its `census`.
+    """
+
+    def __init__(self, survey: Survey, census: Census | None = None) -> None:
+        self.survey, self.census, self.everyone = survey, census, Answer.everyone(survey.respondents)
         self._questions = {question.name: question for question in survey.questions}
         self._uses = Counter(name for q in survey.select() for name in {q.title(key) for key in q.keys})
         self._cut = cut_answers(survey.questions)
@@ -152,6 +172,23 @@ class Traits:
     @cached_property
     def questionnaire(self) -> Questionnaire:
         return questionnaire_of(self.survey.questions)
+
+    @property
+    def population(self) -> Population:
+        return self.census or self.survey.design
+
+    @cached_property
+    def respondents(self) -> int:
+        return self.count(self.everyone)
+
+    def count(self, answer: Answer, weighted: bool = False) -> int:
+        """How many gave an answer; if `weighted`, of those who have a weight."""
+        return count(answer, self.population, weighted)
+
+    def trait(self, answer: Answer, *described: Any, **further: Any) -> Trait:
+        """An answer with the other attributes of a Trait."""
+        further |= {"rule": answer.rule, "within": answer.within, "respondents": self.respondents}
+        return Trait(answer.key, answer.has, answer.base, *described, **further)
 
     def subject(self, part: Key) -> str:
         """What to call a question or an item. An item of a few words means little without its question."""
@@ -250,13 +287,13 @@ class Traits:
         """The answers to a question or an item, in the questionnaire's order; or a box's tick."""
         question = self.survey[part.variable]
         if question.name not in self._answers:
-            self._answers[question.name] = answers_of(self.survey, question)
+            self._answers[question.name] = answers_of(self.survey, question, self.count)
         answers = self._answers[question.name].get(part, [])
         if not part.option:
             traits = self._chosen(part, _pooled(question, answers))
             if traits and question.non_answers:
                 keys = (part._replace(option=option) for option in question.non_answers)
-                unnamed = self.survey.variable(question).breakdowns[part].gave(*keys)
+                unnamed = Answer.of(part, self.survey.variable(question).breakdowns[part], *keys)
                 traits = [replace(trait, unnamed=unnamed) for trait in traits]
             return self._comparable(question, traits)
         heading, name = self.title(question), self.name(part)
@@ -275,11 +312,14 @@ class Traits:
                 tr("{heading}: ranked first", heading=heading),
             )
         named = self.subject(part), state, deed, Label(heading, name), _tells(part.option, question.non_answers)
-        return self._comparable(question, [Trait(part, box.has, box.base, Form.TICK, part, *named) for box in answers])
+        return self._comparable(question, [self.trait(box, Form.TICK, part, *named) for box in answers])
 
     def recoded(self, part: Key, breakdown: Breakdown) -> list[Trait]:
         """Categories that no question offers, such as a number's bands, the files or clusters."""
-        answers = (Answer.of(breakdown, key) for key in breakdown.keys)
+        answers = [Answer.of(part, breakdown, key) for key in breakdown.keys]
+        if breakdown.edges is None:
+            coding = Labels("samples" if part.variable == BY_FILE else part, tuple(k.option for k in breakdown.keys))
+            answers = [replace(each, rule=Rule(coding, (slot,))) for slot, each in enumerate(answers, 1)]
         return self._chosen(part, [answer for answer in answers if answer.has.sum() >= FEWEST_NAMED])
 
     def ends(self, part: Key) -> list[Trait]:
@@ -288,39 +328,41 @@ class Traits:
         short, name = question.title(part), quote(subject)
         short = short if any(map(str.isalpha, short)) else subject
         if question.kind is Kind.NUMBER:
-            values = self.survey.variable(question).scores[part]
-            base, act, sides = np.isfinite(values), Act.ANSWER, _halves(values)
+            act, sides = Act.ANSWER, _halves(part, self.survey.variable(question).scores[part])
         elif question.kind is Kind.RANKING:
             variable, top = self.survey.variable(question), len(top_steps(question))
-            base, act, name = variable.breakdowns[part].base, Act.RANK, quote(short)
+            act, name = Act.RANK, quote(short)
             first = phrase("first") if top == 1 else phrase("in the top {top}", top=top)
             below = phrase("below first") if top == 1 else phrase("below the top {top}", top=top)
-            ranked = variable.scores[part] <= top
-            sides = [(first, ranked), (below, base & ~ranked)]
+            high = _from(part, variable.scores[part], top + 0.5).combined(none_given)
+            ranked = Answer.of(part, variable.breakdowns[part], part).combined(_second_given, high)
+            sides = [(first, ranked), (below, ranked.combined(none_given))]
         else:
             if question.kind is Kind.SINGLE:  # bare codes, analysed as numbers
                 codes = sorted(question.valid_options, key=lambda code: leading_number(code) or 0)
                 question = replace(question, options=tuple(codes))
             breakdown, names = self.survey.variable(part.variable).breakdowns[part], brief(question.options)
             is_rating = all(step.isdecimal() for step in question.valid_options) and not subject.endswith("?")
-            base, act = breakdown.base, Act.RATE if is_rating else Act.ANSWER
+            act = Act.RATE if is_rating else Act.ANSWER
             sides = [
                 (
                     later(any_of, [names[step] for step in steps]),
-                    breakdown.gave(*(part._replace(option=s) for s in steps)),
+                    Answer.of(part, breakdown, *(part._replace(option=s) for s in steps)),
                 )
                 for steps in (top_steps(question)[::-1], bottom_steps(question))
                 if steps
             ]
         statement = subject if _asks_agreement(question) else ""
         found, is_group = [], question.kind is Kind.NUMBER and question.role is Role.DEMOGRAPHIC
-        for form, (option, has) in zip((Form.HIGH, Form.LOW), sides, strict=False):
+        for form, (option, side) in zip((Form.HIGH, Form.LOW), sides, strict=False):
             is_alone, counted = len(question.keys) == 1, spoken(option)
             label = Label(counted, subject) if is_alone else Label(labelled(self.title(question), counted), short)
             key = Key(part.variable, part.item or part.option, option)
             named = subject, counted, Deed(act, counted, name), label
             is_step = question.kind is Kind.SCALE
-            found.append(Trait(key, has, base, form, part, *named, True, is_group, is_step, statement=statement))
+            found.append(
+                self.trait(replace(side, key=key), form, part, *named, True, is_group, is_step, statement=statement)
+            )
         return self._comparable(question, found)
 
     def comparable(self, question: Question) -> Booleans:
@@ -345,8 +387,8 @@ class Traits:
         names = brief(spoken(shown.get(answer.key.option, answer.key.option)) for answer in answers)
         timed = map(self.timed, (answer.key for answer in answers), names.values())
         return [
-            Trait(
-                *(answer.key, answer.has, answer.base, Form.ANSWER, part, subject, name),
+            self.trait(
+                *(answer, Form.ANSWER, part, subject, name),
                 deed=Deed(Act.BELONG, quote(answer.key.option))
                 if isinstance(question.recipe, Segmentation)
                 else Deed(Act.CHOOSE, quote(name))
@@ -380,18 +422,26 @@ def _pooled(question: Question, answers: list[Answer]) -> list[Answer]:
     """In a long list or a demographic, an answer that a handful gave could point to them."""
     if question.kind is not Kind.SINGLE or (len(answers) <= _LONG_LIST and question.role is not Role.DEMOGRAPHIC):
         return answers
-    counts = [int(answer.has.sum()) for answer in answers]
-    rare = [a for a, count in zip(answers, counts, strict=True) if count < FEWEST_NAMED or a.key.option == RARE]
+    rare = [answer for answer in answers if answer.has.sum() < FEWEST_NAMED or answer.key.option == RARE]
     kept = [answer for answer in answers if answer not in rare]
-    has = np.any([answer.has for answer in rare], axis=0)
-    return [*kept, Answer(answers[0].key._replace(option=RARE), has, answers[0].base)] if has.any() else kept
+    if not any(answer.has.any() for answer in rare):
+        return kept
+    return [*kept, replace(rare[0].combined(any_given, *rare[1:]), key=rare[0].key._replace(option=RARE))]
 
 
 def _tells(answer: str, non_answers: tuple[str, ...]) -> bool:
     return answer not in (WRITE_IN, RARE, *non_answers) and not is_catch_all(answer)
 
 
-def _halves(numbers: Floats) -> list[tuple[str, Booleans]]:
+def _second_given(answers: Sequence[Split]) -> Split:
+    return answers[1][0], answers[0][1]
+
+
+def _from(part: Key, numbers: Floats, edge: float) -> Answer:
+    return Answer(part, numbers >= edge, np.isfinite(numbers), rule=Rule(Cut(part, (edge,)), (2,)))
+
+
+def _halves(part: Key, numbers: Floats) -> list[tuple[str, Answer]]:
     """Cut where the answers fall most nearly in half, unless that would single out a handful."""
     values, counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
     below = counts.cumsum()
@@ -400,13 +450,9 @@ def _halves(numbers: Floats) -> list[tuple[str, Booleans]]:
         return []
     # People think of "50 or more", not of "more than 49".
     if values[last] % _ROUND and not values[last + 1] % _ROUND:
-        cut = later(spelled, values[last + 1])
-        return [
-            (phrase("{number} or more", number=cut), numbers > values[last]),
-            (phrase("less than {number}", number=cut), numbers <= values[last]),
-        ]
-    cut = later(spelled, round(values[last], 6))
-    return [
-        (phrase("more than {number}", number=cut), numbers > values[last]),
-        (phrase("{number} or less", number=cut), numbers <= values[last]),
-    ]
+        cut, high = later(spelled, values[last + 1]), _from(part, numbers, values[last + 1])
+        names = phrase("{number} or more", number=cut), phrase("less than {number}", number=cut)
+    else:
+        cut, high = later(spelled, round(values[last], 6)), _from(part, numbers, np.nextafter(values[last], np.inf))
+        names = phrase("more than {number}", number=cut), phrase("{number} or less", number=cut)
+    return list(zip(names, (high, high.combined(none_given)), strict=True))

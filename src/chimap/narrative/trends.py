@@ -17,6 +17,7 @@ from chimap.narrative.obvious import is_circumstance, plainness
 from chimap.narrative.tracking import Tracker
 from chimap.narrative.traits import Form, Trait
 from chimap.narrative.uncompared import caution, uncompared
+from chimap.tabulation import Answer
 from chimap.tabulation.changes import Series
 from chimap.translation import figure, labelled, mark, spoken, tr
 from chimap.variables import Key, Kind
@@ -31,6 +32,8 @@ _ONE_FACT, _SHORTEST_NAME = 0.4, 4
 # A shift this large in who was interviewed could account for other changes.
 _OTHER_SAMPLE = 0.1
 _NEARLY_ALL = 0.7
+# Among millions, a change of a fraction of a point is sure. It is listed, but told only if none is larger.
+_LEAST_TOLD = 0.01
 _HEADINGS = {True: mark("More people {verb} than in {first}"), False: mark("Fewer people {verb} than in {first}")}
 _PAST_HEADINGS = {
     True: mark("In {last}, more people {verb} than in {first}"),
@@ -52,7 +55,8 @@ _TEXTS = {
 
 def waves_of(tracker: Tracker, paths: list[Figure]) -> Waves:
     found, names = tracker.found, tracker.names
-    ranked = sorted(found.changes, key=lambda series: -_interest(series))
+    telling = [series for series in found.changes if abs(series.gap) >= _LEAST_TOLD]
+    ranked = sorted(telling or found.changes, key=lambda series: -_interest(series))
     leading = list({series.answer.key.variable: series for series in reversed(ranked)}.values())
     leading.sort(key=ranked.index)
     main = _different_facts([series for series in ranked if not is_circumstance(_trait(series))] or ranked)
@@ -207,10 +211,12 @@ def _no_change(tracker: Tracker) -> Finding:
 
 
 def _summary(tracker: Tracker) -> str:
-    survey, found = tracker.source.survey, tracker.found
-    sizes = survey.lone_answers(tracker.wave)[tracker.among & (survey.design.weights > 0)].value_counts(sort=False)
-    names = dict(zip(tracker.wave.options, tracker.names, strict=True))
-    waves = joined(labelled(names[str(name)], counted(size, "person", "people")) for name, size in sizes.items())
+    source, found = tracker.source, tracker.found
+    ((part, breakdown),) = source.survey.variable(tracker.wave).breakdowns.items()
+    sizes = (source.count(Answer.of(part, breakdown, key).among(tracker.among), True) for key in breakdown.keys)
+    waves = joined(
+        labelled(name, counted(size, "person", "people")) for name, size in zip(tracker.names, sizes, strict=True)
+    )
     return tr(
         "{waves}. Of the {percentages} that could be compared, {count:,} changed by more than chance would allow.",
         waves=waves,

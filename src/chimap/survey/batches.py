@@ -1,9 +1,10 @@
 """Files larger than memory: the questions from a sample, then the respondents in batches."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -79,6 +80,13 @@ class Batches:
                 part = self._read_alike(part) if len(part) else part
                 assert part.origin
                 yield part.origin.people, self.sample.of_columns(part.columns) if len(part) else None
+
+    def without_sample(self) -> Self:
+        """The same reader, light to send to a worker, whose threads then share nothing that changes."""
+        reader, nobody = copy(self), np.arange(0)
+        reader.sample = self.sample.of_columns([column.take(nobody) for column in self.sample.columns])
+        reader.sheet = self.sheet.take(nobody)
+        return reader
 
     def read_group(self, group: int) -> Survey:
         """The respondents of one row group of a Parquet file, counted from 0."""

@@ -38,6 +38,11 @@ class Respondents:
         return len(self._sample_codes)
 
     @property
+    def columns(self) -> Sequence[Column]:
+        """Every column's cells."""
+        return self._columns
+
+    @property
     def headers(self) -> list[str]:
         """Every column's name, as in the first header row."""
         return [column.header for column in self._columns]

@@ -242,15 +242,15 @@ class Routing:
         if is_sparse and not may_be_silent:
             return ~replied
         absent = np.zeros(len(status), dtype=bool)
-        replies = [(other, self._replied(other)) for other in self._neighbours(question)]
+        replies = [(place, other, self._replied(other)) for place, other in enumerate(self._neighbours(question))]
         # The widest come first, so that those who left are no evidence against those who only skipped a neighbour.
-        for other, there in sorted(replies, key=lambda reply: -np.count_nonzero(reply[1])):
+        for place, other, there in sorted(replies, key=lambda reply: -np.count_nonzero(reply[2])):
             lacking = asked & ~there & ~absent
             expected = lacking.sum() * (replied & there).sum() / max((asked & there).sum(), 1)
             # What follows from having ticked something says nothing of those who ticked nothing.
             follows = may_be_silent and other.columns > question.columns and not (there & asked & ~replied).any()
             is_block = expected >= _FEWEST_ABSENT and (lacking & replied).sum() <= _HARDLY_ANY * expected
-            if self._decide(("block", question.name, other.name), is_block and not follows):
+            if self._decide(("block", question.name, place), is_block and not follows):
                 absent |= lacking
         return absent
 

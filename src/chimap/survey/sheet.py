@@ -82,7 +82,7 @@ class Cells:
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
-        """Cells of text, one part below the other."""
+        """The cells of one column, one part below the other."""
         starts = np.cumsum([0, *(len(part.distinct) for part in parts)])
         codes = [np.where(part.codes < 0, -1, part.codes + start) for part, start in zip(parts, starts, strict=False)]
         distinct = pa.concat_arrays([part.distinct for part in parts])

@@ -147,15 +147,14 @@ class Survey(Respondents):
         pairs = enumerate(zip(columns, self._columns, strict=True), 1)
         columns = [replace(column, precedent=own.usual) if n in closed else column for n, (column, own) in pairs]
         files = np.zeros(len(columns[0].cells.codes), dtype=np.int8)
-        return replace(self, sheets=(), _columns=columns, _sample_codes=files, _settled=self._decisions)
+        return replace(self, sheets=(), _columns=columns, _sample_codes=files, _settled=self._decisions())
 
-    @cached_property
     def _decisions(self) -> Mapping[Hashable, Any]:
         """All that the coding of these respondents infers."""
         if self._settled is None:
             for question in (question for question in self.select() if question.columns):
                 self.variable(question)
-        return self._settled or self._precedents.made
+        return self._settled or dict(self._precedents.made)
 
     def variable(self, question: Name) -> Variable:
         """A question's typed answers."""

@@ -1,6 +1,7 @@
 """Percentages and means by groups, with their tests under the sample design. No model is needed."""
 
 from chimap.tables.limits import LEVEL
+from chimap.tabulation.census import Census, Population, count
 from chimap.tabulation.comparison import SMALL_BASE, Columns, Comparison, compare, share_test
 from chimap.tabulation.counts import compare_counts
 from chimap.tabulation.disclosure import FEWEST_NAMED
@@ -14,15 +15,18 @@ __all__ = [
     "RARE",
     "SMALL_BASE",
     "Answer",
+    "Census",
     "Columns",
     "Comparison",
     "Letters",
+    "Population",
     "RaoScott",
     "Score",
     "answers_of",
     "bottom_steps",
     "compare",
     "compare_counts",
+    "count",
     "letter",
     "rao_scott",
     "scores_of",

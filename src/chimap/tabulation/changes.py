@@ -10,10 +10,11 @@ from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.lexicon import is_catch_all, is_none_of_these
 from chimap.survey import Survey
 from chimap.tables.limits import LEVEL
+from chimap.tabulation.census import Population
 from chimap.tabulation.comparability import Comparable, Obstacle, Part, Questionnaires, Skipped
 from chimap.tabulation.comparison import compare
 from chimap.tabulation.measures import RARE, Answer
-from chimap.variables import WRITE_IN, Key, Kind, SampleDesign
+from chimap.variables import WRITE_IN, Kind
 
 # The change from the first wave to the last is the one to tell, if it is this much of the largest.
 _MOST_OF_IT = 0.7
@@ -58,16 +59,16 @@ class Tracking:
     skipped: list[Skipped]
 
 
-def track(survey: Survey, parts: Iterable[Part], among: Booleans) -> Tracking:
+def track(survey: Survey, parts: Iterable[Part], among: Booleans, population: Population) -> Tracking:
     """Follow some answers through a survey's waves. The parts come in the questionnaire's order."""
     from scipy.stats import false_discovery_control
 
-    questionnaires = Questionnaires(survey, among)
+    questionnaires = Questionnaires(survey, among, population)
     rows = [row for part in parts for row in questionnaires.comparable(part)]
     alike: dict[bytes, list[Comparable]] = {}
     for row in _on_their_own(rows, questionnaires.skipped):
         alike.setdefault(row.waves.tobytes(), []).append(row)
-    tested = [series for some in alike.values() for series in _tested(some, questionnaires.codes, survey.design)]
+    tested = [series for some in alike.values() for series in _tested(some, questionnaires, population)]
     passes = false_discovery_control([series.p_value for series in tested]) <= LEVEL if tested else []
     changes = [series for series, passed in zip(tested, np.atleast_1d(passes), strict=True) if passed]
     return Tracking(tested, sorted(changes, key=lambda series: -series.size), questionnaires.skipped)
@@ -91,21 +92,17 @@ def _on_their_own(rows: Sequence[Comparable], skipped: list[Skipped]) -> Iterato
             yield row._replace(waves=waves)
 
 
-def _tested(rows: Sequence[Comparable], codes: Integers, design: SampleDesign) -> Iterator[Series]:
+def _tested(rows: Sequence[Comparable], questionnaires: Questionnaires, population: Population) -> Iterator[Series]:
     """Each wave against the one before, the first and the last. Simes's rule makes one p-value of those.
 
     Of many waves, the first third is also set against the last, to find a slow drift. That takes half of the level.
     """
     waves = np.flatnonzero(rows[0].waves).tolist()
     pairs = [(a, b) for n, a in enumerate(waves) for b in waves[n + 1 :] if not n or b in (waves[n + 1], waves[-1])]
-    groups = [Answer(Key("", option=str(pair)), codes == pair[1], np.isin(codes, pair)) for pair in pairs]
+    groups = [questionnaires.in_waves(pair[1:], pair) for pair in pairs]
     if third := (len(waves) + 1) // 3 * (len(waves) >= _MANY_WAVES):
-        groups.append(
-            Answer(
-                Key("", option="drift"), np.isin(codes, waves[-third:]), np.isin(codes, waves[:third] + waves[-third:])
-            )
-        )
-    table, (earlier, later) = compare([row.answer for row in rows], groups, design), np.array(pairs).T
+        groups.append(questionnaires.in_waves(waves[-third:], waves[:third] + waves[-third:]))
+    table, (earlier, later) = compare([row.answer for row in rows], groups, population), np.array(pairs).T
     n_pairs, whole = len(pairs), len(waves) - 2
     for place, row in enumerate(rows):
         shares, bases = np.full((2, len(row.waves)), np.nan)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,10 @@ from chimap.algebra.arrays import Booleans, Floats, Integers, as_bits, ratio
 from chimap.survey import Survey
 from chimap.survey.offers import BY_CHANCE
 from chimap.survey.wave_recipe import Waves
+from chimap.tabulation.census import Census, Population
 from chimap.tabulation.comparison import SMALL_BASE, share_test
 from chimap.tabulation.measures import Answer
+from chimap.tabulation.rules import Options, Rule
 from chimap.variables import Key, Question, Status
 
 # An answer was not on offer in a wave in which nobody gave it, where this many would be expected to.
@@ -71,9 +74,11 @@ class Comparable(NamedTuple):
 class Questionnaires:
     """Goes through the parts in the questionnaire's order, and keeps what it has `skipped`."""
 
-    def __init__(self, survey: Survey, among: Booleans) -> None:
+    def __init__(self, survey: Survey, among: Booleans, population: Population) -> None:
         assert survey.wave is not None
-        (breakdown,) = survey.variable(survey.wave).breakdowns.values()
+        ((part, breakdown),) = survey.variable(survey.wave).breakdowns.items()
+        self._coding, self._within = Options(part, breakdown.keys), () if among.all() else (among,)
+        self._census = population if isinstance(population, Census) else None
         self._survey, self._n_waves = survey, len(breakdown.keys)
         self._counted = among & breakdown.base & (survey.design.weights > 0)
         self.codes = np.where(self._counted, breakdown.codes, -1).astype(np.intp)
@@ -88,6 +93,24 @@ class Questionnaires:
         """How many of some respondents are in each wave."""
         return np.bitwise_count(self._members & as_bits(rows)).sum(axis=1, dtype=float)
 
+    def in_waves(self, waves: Sequence[int], base: Sequence[int]) -> Answer:
+        """Those in some waves, out of those in some more."""
+        rule = Rule(self._coding, tuple(wave + 1 for wave in waves), tuple(wave + 1 for wave in base))
+        rows = np.isin(self.codes, waves), np.isin(self.codes, base)
+        return Answer(Key("", option=str(base)), *rows, rule=rule, within=self._within)
+
+    @cached_property
+    def _each_wave(self) -> list[Answer]:
+        return [self.in_waves([wave], [wave]) for wave in range(self._n_waves)]
+
+    def _sizes_and_counts(self, part: Part, base: Booleans, answers: Sequence[Answer]) -> tuple[Floats, Floats]:
+        """How many of each wave were asked, and gave each answer. Periods are judged on a large file's subsample."""
+        if self._census and not self._survey.variable(part.question).periods:
+            found = [self._census.totals(answer, self._each_wave) for answer in answers]
+            if len(known := np.array([totals.counted for totals in found if totals])) == len(found):
+                return known[0, 0], known[:, 1]
+        return self.counts(base), np.array([self.counts(answer.has) for answer in answers])
+
     def comparable(self, part: Part) -> Iterator[Comparable]:
         """A part's answers and sums, each with the waves that can be compared on it."""
         # The unlisted were asked the question: it is the list that changed.
@@ -95,16 +118,13 @@ class Questionnaires:
         base = first.base | self._survey.variable(part.question).unlisted.get(first.key, False)
         reached = self._files_in_common(base)
         base = base & reached
-        sizes = self.counts(base)
+        answers, sums = ([row.among(reached) for row in rows] for rows in (part.answers, part.sums))
+        sizes, counts = self._sizes_and_counts(part, base, answers)
         waves = self._with_enough(part, sizes)
         if waves.sum() > 1:
             waves = self._asked_of_the_same_people(part, base, reached, waves)
         if waves.sum() < 2:
             return
-        answers, sums = (
-            rows if reached.all() else [row.among(reached) for row in rows] for rows in (part.answers, part.sums)
-        )
-        counts = np.array([self.counts(answer.has) for answer in answers])
         lacks = _lacks(counts, sizes, part.question.write_ins)
         for wave, timeline in enumerate(self._timelines):
             asked = timeline[base[timeline]]

@@ -9,12 +9,14 @@ from scipy import special
 
 from chimap.algebra.arrays import Booleans, Floats, Integers, ratio
 from chimap.tables.limits import LEVEL
+from chimap.tabulation.census import Population, at_hand
 from chimap.tabulation.disclosure import FEWEST_NAMED
-from chimap.tabulation.estimates import Codes, Sides
+from chimap.tabulation.estimates import Sides
 from chimap.tabulation.letters import Letters, pairs_of
 from chimap.tabulation.measures import Answer, Score
+from chimap.tabulation.respondent_sums import Codes
 from chimap.tabulation.small_cells import partitions
-from chimap.variables import Key, SampleDesign
+from chimap.variables import Key
 
 SMALL_BASE = 30
 _FEWEST_DEGREES, _FARTHEST = 3, 37
@@ -76,14 +78,13 @@ class Crossed(NamedTuple):
 class Columns:
     """Some groups, made ready for any number of tables. Only if they are `lettered` are their pairs tested."""
 
-    def __init__(self, groups: Sequence[Answer], design: SampleDesign, lettered: bool = False) -> None:
-        everyone = np.ones(len(design.weights), bool)
-        self.groups, self.partitions = groups, partitions(groups)
+    def __init__(self, groups: Sequence[Answer], population: Population, lettered: bool = False) -> None:
+        self.groups, self.partitions = groups, partitions(groups, population)
         self.pairs = np.array(pairs_of(groups) if lettered else [], int).reshape(-1, 2)
         # A further group is summed only where the rest of a partition's base is not all unlisted.
         self.unlisted = {each: each.unlisted for each in self.partitions if groups[each.places[0]].unnamed is not None}
-        summed = [Answer(Key(""), everyone, everyone), *groups, *self.unlisted.values()]
-        self.sides = Sides(summed, design, (self.pairs + 1).tolist())
+        summed = [Answer.everyone(len(at_hand(population).weights)), *groups, *self.unlisted.values()]
+        self.sides = Sides(summed, population, (self.pairs + 1).tolist())
 
     def cross(self, rows: Sequence[Answer | Score], codes: Codes | None = None) -> Crossed:
         """The share of each answer, or the mean of each score, in each group. No answer is compared with itself."""
@@ -146,9 +147,9 @@ class Columns:
         return itself
 
 
-def compare(rows: Sequence[Answer | Score], groups: Sequence[Answer], design: SampleDesign) -> Comparison:
+def compare(rows: Sequence[Answer | Score], groups: Sequence[Answer], population: Population) -> Comparison:
     """One table of rows by groups."""
-    return Columns(groups, design).cross(rows).comparison
+    return Columns(groups, population).cross(rows).comparison
 
 
 def _difference(means: Floats, spreads: Floats, sizes: Floats, is_share: Booleans) -> Floats:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,14 +12,34 @@ from chimap.algebra.sparse_products import membership
 from chimap.lexicon import is_catch_all, is_non_answer, plain
 from chimap.survey import Survey
 from chimap.tables.evaluations import completed
+from chimap.tabulation.census import Census, share_of
 from chimap.tabulation.comparison import SMALL_BASE, Comparison, as_normal, compare, notable_among
 from chimap.tabulation.disclosure import FEWEST_NAMED, own_words
-from chimap.tabulation.measures import Answer, Score
+from chimap.tabulation.measures import Answer, Score, in_any_base
 from chimap.tabulation.variance import Units
-from chimap.variables import Key, Kind, Question, SampleDesign
+from chimap.variables import Key, Kind, Question, SampleDesign, Variable
 
 _FEWEST_EXPECTED, _FEWEST_RATERS = 5, 10
 _LEAST_DEPARTURE = 10
+
+
+class _Everyone(NamedTuple):
+    """A whole file's figures and bases, as attributes by objects; and the share of it that rated each object."""
+
+    value: Floats
+    base: Floats
+    asked: Floats
+
+    @classmethod
+    def of(cls, variable: Variable, keys: list[list[Key]], among: Booleans, census: Census) -> Self:
+        parts, everyone = variable.breakdowns, Answer.everyone(len(among))
+        if variable.question.kind is Kind.GRID:
+            cells: list[list[Answer | Score]] = [[Answer.of(key, parts[key], key) for key in row] for row in keys]
+        else:
+            cells = [[Score.of(variable, key) for key in row] for row in keys]
+        table = compare([cell.among(among) for row in cells for cell in row], [], census)
+        asked = [share_of(everyone.combined(in_any_base, *row).among(among), census)[0] for row in cells]
+        return cls(table.overall.reshape(len(keys), -1).T, table.overall_base.reshape(len(keys), -1).T, np.array(asked))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +48,7 @@ class Stacked:
     `shown`. "None of these" and "Other" are neither objects nor attributes.
 
     A rating is part of a tick: 0 at the low end of its `scale`, and 1 at the high end. `keys` holds each cell's, by
-    object and attribute.
+    object and attribute. For a large file, the rows are of its subsample, on which the cells are tested.
     """
 
     objects: list[str]
@@ -40,9 +60,10 @@ class Stacked:
     design: SampleDesign
     keys: list[list[Key]]
     scale: tuple[float, float] | None = None
+    everyone: _Everyone | None = None
 
     @classmethod
-    def of(cls, survey: Survey, question: Question, among: Booleans) -> Self:
+    def of(cls, survey: Survey, question: Question, among: Booleans, census: Census | None = None) -> Self:
         variable, (objects, attributes) = survey.variable(question), question.sides
         silent = {*question.non_answers, *own_words(survey, question)} if question.kind is Kind.GRID else set()
         rows, columns = (
@@ -72,6 +93,7 @@ class Stacked:
             survey.design.of_rows(people),
             [keys[row] for row in kept],
             scale,
+            _Everyone.of(variable, [keys[row] for row in kept], among, census) if census else None,
         )
 
     @property
@@ -95,6 +117,8 @@ class Stacked:
         every = np.ones(len(self.rated), bool)
         groups = [Answer(Key("", option=name), self.rated == n, every) for n, name in enumerate(self.objects)]
         table = compare(self._rows(), groups, self.design)
+        if self.everyone:
+            table = replace(table, value=self.everyone.value, base=self.everyone.base)
         z, fewest = self._departures(), SMALL_BASE if self.scale is None else _FEWEST_RATERS
         z, notable = notable_among(z, (np.minimum(table.base, table.rest_base) >= fewest) & (z != 0))
         # In a large sample nearly every cell departs a little.
@@ -109,14 +133,14 @@ class Stacked:
     @cached_property
     def expected(self) -> Floats:
         """Attributes by objects: the share, or mean, if all that is said of an object were spread as it is overall."""
-        sums, weights = self._sums, np.bincount(self.rated, self.design.weights, len(self.objects))
+        sums, weights = self._totals
         shares = np.outer(ratio(sums.sum(axis=0), sums.sum()), ratio(sums.sum(axis=1), weights))
         return shares if self.scale is None else self.scale[0] + shares * np.ptp(self.scale)
 
     @property
     def index(self) -> Floats:
         """Attributes by objects: what is said, with 100 for what is expected."""
-        sums = self._sums.T
+        sums = self._totals[0].T
         return 100 * ratio(sums * sums.sum(), np.outer(sums.sum(axis=1), sums.sum(axis=0)))
 
     def z(self, attribute: int, first: int, second: int) -> float:
@@ -139,6 +163,14 @@ class Stacked:
     @cached_property
     def _sums(self) -> Floats:
         return membership(self.rated, self.design.weights, len(self.objects)) @ self._completed
+
+    @cached_property
+    def _totals(self) -> tuple[Floats, Floats]:
+        """All that is said of each object, and the weight of those who were asked about it."""
+        if not self.everyone:
+            return self._sums, np.bincount(self.rated, self.design.weights, len(self.objects)).astype(float)
+        (low, high), (value, _, asked) = self.scale or (0, 1), self.everyone
+        return np.nan_to_num(ratio(value - low, high - low) * asked).T, asked
 
     def _departures(self) -> Floats:
         """Each attribute's part in what is said of an object, less its part for the others, over its standard error."""

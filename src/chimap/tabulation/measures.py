@@ -1,5 +1,6 @@
 """The rows and columns of a table: answers to count, and scores to average."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self, cast
 
@@ -9,8 +10,9 @@ from chimap.algebra.arrays import Booleans, Floats
 from chimap.survey import Survey
 from chimap.survey.sheet import Codes, look_up
 from chimap.tabulation.disclosure import own_words
+from chimap.tabulation.rules import EVERYONE, Combination, Combined, Cut, Numbers, Options, Rule, Split, Statuses
 from chimap.translation import placeholder
-from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question
+from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Status, Variable
 
 RARE = placeholder("(rare answers)")
 _WIDEST_BOX = 3
@@ -20,21 +22,46 @@ _EXTREME, _OF_SUM, _ONE_OF_SUM, _ONE_OF_VARIANCE = 10, 1 / 3, 1 / 25, 1 / 2
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class _Measure:
+    """`rule` finds it again in a batch of a large file, in the subgroups that it is `within`."""
+
+    key: Key
+    rule: Rule | None = field(default=None, kw_only=True)
+    within: tuple[Booleans, ...] = field(default=(), kw_only=True)
+
+    def _narrowed(self, rows: Booleans) -> tuple[Booleans, ...]:
+        return self.within if any(rows is other for other in self.within) else (*self.within, rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer(_Measure):
     """Who gave an answer, and who is in its base. It is a row's percentage, or a column's group.
 
     `unnamed` are those of the base whose reply, such as "refused", puts them in no group that anyone could know.
+    Change `has` or `base` only by a method, which changes the `rule` too.
     """
 
-    key: Key
     has: Booleans
     base: Booleans
-    unnamed: Booleans | None = field(default=None, kw_only=True)
+    unnamed: "Answer | None" = field(default=None, kw_only=True)
 
     @classmethod
-    def of(cls, breakdown: Breakdown, *keys: Key) -> Self:
-        """Any of some answers, under the key of the first."""
-        return cls(keys[0], breakdown.gave(*keys), breakdown.base)
+    def everyone(cls, respondents: int) -> Self:
+        rows = np.ones(respondents, bool)
+        return cls(Key(""), rows, rows, rule=EVERYONE)
+
+    @classmethod
+    def of(cls, part: Key, breakdown: Breakdown, *keys: Key) -> Self:
+        """Any of some answers to a part of a question, or of its bands, under the key of the first."""
+        coding = Options(part, breakdown.keys) if breakdown.edges is None else Cut(part, breakdown.edges)
+        slots = tuple(slot for slot, key in enumerate(breakdown.keys, 1) if key in keys)
+        return cls(keys[0], breakdown.gave(*keys), breakdown.base, rule=Rule(coding, slots))
+
+    @classmethod
+    def in_status(cls, variable: Variable, *statuses: Status) -> Self:
+        """Those of everyone who fared so at a question."""
+        has, name = np.logical_or.reduce([variable.status == each.value for each in statuses]), variable.question.name
+        return cls(Key(name), has, np.ones(len(has), bool), rule=Rule(Statuses(name), tuple(s + 1 for s in statuses)))
 
     @property
     def values(self) -> Booleans:
@@ -42,50 +69,102 @@ class Answer:
 
     def among(self, rows: Booleans) -> Self:
         """The same answer in a subgroup."""
-        return replace(self, has=self.has & rows, base=self.base & rows)
+        if rows.all():
+            return self
+        return replace(self, has=self.has & rows, base=self.base & rows, within=self._narrowed(rows))
+
+    def combined(self, how: Combination, *others: "Answer | Score") -> Self:
+        """What `how` makes of this answer and some others, which are of the same subgroup."""
+        measures: list[Answer | Score] = [self, *others]
+        has, base = how([(each.values.astype(bool, copy=False), each.base) for each in measures])
+        rules = tuple(each.rule for each in measures if each.rule)
+        return replace(
+            self, has=has, base=base, rule=Rule(Combined(how, rules), (2,)) if rules[len(others) :] else None
+        )
+
+
+def any_given(answers: Sequence[Split]) -> Split:
+    """Who gave any of some answers, in the base of the first."""
+    return np.logical_or.reduce([has for has, _ in answers]), answers[0][1]
+
+
+def none_given(answers: Sequence[Split]) -> Split:
+    """The rest of that base."""
+    return answers[0][1] & ~any_given(answers)[0], answers[0][1]
+
+
+def both_given(answers: Sequence[Split]) -> Split:
+    return answers[0][0] & answers[1][0], answers[0][1]
+
+
+def in_any_base(answers: Sequence[Split]) -> Split:
+    """Who is in any of their bases, of those who have the first."""
+    return np.logical_or.reduce([base for _, base in answers[1:]]) & answers[0][0], answers[0][0]
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class Score(_Measure):
     """A number to average. `values` are 0 outside the base."""
 
-    key: Key
     values: Floats
     base: Booleans
 
+    @classmethod
+    def of(cls, variable: Variable, part: Key) -> Self:
+        """The steps, numbers or ranks of one part. Steps take a byte for each respondent if they allow it."""
+        if variable.question.kind is not Kind.SCALE:
+            base = np.isfinite(numbers := variable.scores[part])
+            return cls(part, np.where(base, numbers, 0.0), base, rule=Rule(Numbers(part), (1,), (0,), squares=2))
+        breakdown = variable.breakdowns[part]
+        steps = np.array([*(variable.question.score(key.option) for key in breakdown.keys), None], float)
+        values, is_step = np.nan_to_num(steps), np.isfinite(steps)
+        slots = tuple((np.flatnonzero(is_step) + 1).tolist())
+        rule = Rule(Options(part, breakdown.keys), slots, slots, tuple(steps[is_step].tolist()))
+        # Their squares must fit as well.
+        values = values.astype(np.int8) if all(value in range(-11, 12) for value in values.tolist()) else values
+        codes = cast(Codes, breakdown.codes)
+        return cls(part, look_up(values, codes, 0), look_up(is_step, codes, False), rule=rule)
+
     def among(self, rows: Booleans) -> Self:
         """The same score in a subgroup."""
-        return replace(self, values=self.values * rows, base=self.base & rows)
+        if rows.all():
+            return self
+        return replace(self, values=self.values * rows, base=self.base & rows, within=self._narrowed(rows))
 
 
-def answers_of(survey: Survey, question: Question) -> dict[Key, list[Answer]]:
+def answers_of(survey: Survey, question: Question, count: Callable[[Answer], int]) -> dict[Key, list[Answer]]:
     """The publishable answers under each of a question's keys, in the questionnaire's order.
 
-    What a handful typed themselves is pooled as `RARE`, and a non-answer that nobody gave is left out.
+    What a handful typed themselves is pooled as `RARE`, and a non-answer whose `count` is 0 is left out.
     """
-    private, found = own_words(survey, question), {}
+    private, optional, found = own_words(survey, question), (WRITE_IN, *question.non_answers), {}
     for part, breakdown in survey.variable(question).breakdowns.items():
-        base = breakdown.base
-        bases = {key: base & ~rows for key, rows in breakdown.unlisted.items()}
-        answers = [Answer(key, breakdown.codes == n, bases.get(key, base)) for n, key in enumerate(breakdown.keys)]
-        optional = (WRITE_IN, *question.non_answers)
+        base, coding = breakdown.base, Options(part, breakdown.keys)
+        timed = {key: (base & ~rows, replace(coding, offered=key)) for key, rows in breakdown.unlisted.items()}
+        answers = []
+        for slot, key in enumerate(breakdown.keys, 1):
+            its_base, its_coding = timed.get(key, (base, coding))
+            answers.append(Answer(key, breakdown.codes == slot - 1, its_base, rule=Rule(its_coding, (slot,))))
         found[part] = [
             answer
             for answer in answers
-            if answer.key.option not in private and (answer.key.option not in optional or answer.has.any())
+            if answer.key.option not in private and (answer.key.option not in optional or count(answer))
         ]
-        if not part.option and (rare := [key for key in breakdown.keys if key.option in private]):
-            found[part].append(Answer(part._replace(option=RARE), breakdown.gave(*rare), base))
+        if not part.option and (rare := {n: key for n, key in enumerate(breakdown.keys, 1) if key.option in private}):
+            # The last slot holds what a large file has too many kinds of to list.
+            rule = Rule(coding, (*rare, coding.size - 1))
+            found[part].append(Answer(part._replace(option=RARE), breakdown.gave(*rare.values()), base, rule=rule))
     return {part: answers for part, answers in found.items() if answers}
 
 
 def scores_of(survey: Survey, question: Question) -> list[Score]:
     """The steps, numbers or ranks under each of a question's keys; but for numbers that have no true mean."""
-    scores = survey.variable(question).scores
-    if question.kind is Kind.NUMBER:
-        counted = survey.design.weights > 0
-        scores = {key: values for key, values in scores.items() if not _is_made_by_extremes(values[counted])}
-    return [Score(key, np.where(base := np.isfinite(values), values, 0.0), base) for key, values in scores.items()]
+    variable, counted = survey.variable(question), survey.design.weights > 0
+    return [
+        Score.of(variable, part)
+        for part, values in variable.scores.items()
+        if question.kind is not Kind.NUMBER or not _is_made_by_extremes(values[counted])
+    ]
 
 
 def _is_made_by_extremes(numbers: Floats) -> bool:
@@ -97,16 +176,6 @@ def _is_made_by_extremes(numbers: Floats) -> bool:
     squares = np.square((numbers - numbers.mean()) / extremes.max())
     is_ones = extremes.max() > _ONE_OF_SUM * sizes.sum() and squares.max() > _ONE_OF_VARIANCE * squares.sum()
     return bool(is_ones or extremes.sum() > _OF_SUM * sizes.sum())
-
-
-def step_score(question: Question, part: Key, breakdown: Breakdown) -> Score:
-    """The same for one item of a scale, in a byte for each respondent if the steps allow it."""
-    steps = np.array([*(question.score(key.option) for key in breakdown.keys), None], float)
-    values = np.nan_to_num(steps)
-    # Their squares must fit as well.
-    values = values.astype(np.int8) if all(value in range(-11, 12) for value in values.tolist()) else values
-    codes = cast(Codes, breakdown.codes)
-    return Score(part, look_up(values, codes, 0), look_up(np.isfinite(steps), codes, False))
 
 
 def top_steps(question: Question) -> tuple[str, ...]:

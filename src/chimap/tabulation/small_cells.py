@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats
+from chimap.tabulation.census import Population, count
 from chimap.tabulation.disclosure import FEWEST_NAMED
-from chimap.tabulation.measures import Answer
+from chimap.tabulation.measures import Answer, none_given
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,26 +37,27 @@ def by_question(groups: Sequence[Answer]) -> list[list[int]]:
     return list(places.values())
 
 
-def partitions(groups: Sequence[Answer]) -> list[Partition]:
+def partitions(groups: Sequence[Answer], population: Population) -> list[Partition]:
     """A question's groups are one partition. Tick boxes overlap, so each is its own."""
-    found, sizes = [], [np.count_nonzero(group.has) for group in groups]
+    found, sizes = [], [count(group, population) for group in groups]
     for places in by_question(groups):
-        listed = np.logical_or.reduce([groups[place].has for place in places])
-        are_apart = np.count_nonzero(listed) == sum(sizes[place] for place in places)
+        members = [groups[place].has for place in places]
+        are_apart = np.count_nonzero(np.logical_or.reduce(members)) == sum(map(np.count_nonzero, members))
         for part in [places] if are_apart else [[place] for place in places]:
-            first = groups[part[0]]
-            unlisted = first.base & ~(listed if are_apart else first.has)
-            unlisted = unlisted if first.unnamed is None else unlisted & ~first.unnamed
-            found.append(Partition(sorted(part, key=sizes.__getitem__), Answer(first.key, unlisted, first.base)))
+            first, *others = (groups[place] for place in part)
+            unlisted = first.combined(none_given, *others, *filter(None, [first.unnamed]))
+            found.append(Partition(sorted(part, key=sizes.__getitem__), unlisted))
     return found
 
 
-def handfuls(groups: Sequence[Answer], weights: Floats) -> Iterator[tuple[int, Booleans]]:
+def handfuls(groups: Sequence[Answer], population: Population) -> Iterator[tuple[int, Answer]]:
     """Where a question's groups leave out only a handful: the group that would be withheld for them, and who they are.
 
     Counted with that group, they cost a table no column.
     """
-    for each in partitions(groups):
-        left = each.unlisted.base & ~np.logical_or.reduce([groups[place].has for place in each.places])
-        if each.places[1:] and weights[each.unlisted.has].any() and np.count_nonzero(weights[left]) < FEWEST_NAMED:
+    for each in (each for each in partitions(groups, population) if each.places[1:]):
+        first, *others = (groups[place] for place in sorted(each.places))
+        left = first.combined(none_given, *others)
+        unlisted, n_left = (count(people, population, weighted=True) for people in (each.unlisted, left))
+        if unlisted and n_left < FEWEST_NAMED:
             yield each.places[0], left

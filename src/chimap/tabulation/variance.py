@@ -23,25 +23,25 @@ class Units:
     of_row : each respondent's unit, from 0
     strata : each unit's stratum, from 0
     sizes : the number of units in each stratum
+    are_clusters : whether some unit has several respondents
+
+    Those of a large file have no `of_row` and, without clusters, list each stratum once.
     """
 
     of_row: Integers
     strata: Integers
     sizes: Integers
+    are_clusters: bool
 
     @classmethod
     def of(cls, design: SampleDesign) -> Self:
         size = len(design.weights)
         strata = np.zeros(size, np.intp) if design.strata is None else np.unique(design.strata, return_inverse=True)[1]
         if design.psu is None:
-            return cls(np.arange(size), strata, np.bincount(strata))
+            return cls(np.arange(size), strata, np.bincount(strata), False)
         nested = strata * (int(design.psu.max()) + 1) + design.psu
         _, first, of_row = np.unique(nested, return_index=True, return_inverse=True)
-        return cls(of_row, strata[first], np.bincount(strata[first]))
-
-    @property
-    def are_clusters(self) -> bool:
-        return len(self.strata) < len(self.of_row)
+        return cls(of_row, strata[first], np.bincount(strata[first]), len(first) < size)
 
     @property
     def square_factors(self) -> Floats:

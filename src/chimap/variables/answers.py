@@ -36,11 +36,13 @@ class Breakdown:
 
     `codes` holds each respondent's place in `keys`; one past the last for whoever is in the base but gave none of
     them, as with an unticked box; and -1 outside the base. The `unlisted` are outside that of one answer only.
+    The bands of a number start at its `edges`.
     """
 
     keys: tuple[Key, ...]
     codes: Integers
     unlisted: Mapping[Key, Booleans] = field(default_factory=dict)
+    edges: tuple[float, ...] | None = None
 
     @property
     def base(self) -> Booleans:
