@@ -158,8 +158,9 @@ def _box(question: Question, column: Column, item: str) -> Codes:
         if _is_slip(cell, column) and not is_non_answer(cell):
             return BLANK
         if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.usual) == 1):
-            is_blank = column.is_inapplicable(cell) or is_unanswered(cell) or is_blank_code(cell, column)
-            return BLANK if is_blank else NON_ANSWER
+            # A box has no row for its non-answers, so a bare code would pass for a no. Left out, it is named.
+            is_bare = cell.lstrip("-").isdecimal()
+            return BLANK if is_bare or column.is_inapplicable(cell) or is_unanswered(cell) else NON_ANSWER
         return ANSWER
 
     return look_up(np.array([given(cell) for cell in column.answers], dtype=np.int8), column.cells.codes, BLANK)

@@ -23,6 +23,8 @@ FEWEST_CHANCE_DOUBLES = 5
 MOST_UNTICKED = 0.2
 # An item of more words than this is a question of its own, unless some wording leads up to it.
 MOST_WORDS_IN_AN_OPTION = 8
+# More than this share have a bare 99 in a box because they passed it by, and not because they do not know.
+MOST_UNSURE = 0.15
 
 
 def real_answers(column: Column, among: Iterable[str] | None = None) -> Iterator[str]:
@@ -154,7 +156,8 @@ def _as_list(run: Run) -> Question:
         if are_numbered(question.items) and (subject := common_start(question.items).rstrip(" _0123456789")):
             question = replace(question, wording=f"{question.wording} - {subject}".removeprefix(" - "))
     reserved = ((a, c) for c in columns for a in c.tally if is_reserved_code(a) and len(c.tally) > 1)
-    codes = sorted({answer for answer, column in reserved if not coding.is_blank_code(answer, column)})
+    rare = ((a, c) for a, c in reserved if c.usual[a] <= MOST_UNSURE * c.usual.total())
+    codes = sorted({answer for answer, column in rare if not coding.is_blank_code(answer, column)})
     return replace(
         question,
         items=items,
