@@ -110,3 +110,9 @@ def test_who_differs_is_sought_on_every_outcome(told, habits, answers, camp, lea
     habits["Do you approve of the job that the mayor does?"] = leaning("Approve", "Disapprove", 0.4)
     habits["Gender"] = np.where(camp, "Male", "Female")
     assert any("mayor" in finding.heading and finding.by for finding in told(habits).findings)
+
+
+def test_a_portrait_that_mentions_satisfaction_is_no_rating_of_it(told, habits, answers):
+    steps = ["Not at all important", "Slightly important", "Quite important", "Very important"]
+    habits["Being satisfied with what one has"] = answers(dict(zip(steps, (60, 120, 180, 240), strict=True)))
+    assert not any(finding.heading.startswith("Being satisfied") for finding in told(habits).findings)

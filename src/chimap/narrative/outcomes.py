@@ -1,5 +1,6 @@
 """The results that a survey is usually run for: the vote, approval, satisfaction, the brands."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -74,7 +75,15 @@ def _parts_on(outcome: str, question: Question, wording: str) -> Iterator[Sequen
     if question.is_battery and outcome == "overall":
         yield from ([part] for part in question.keys if cue.search(plain(part.item)))
     elif cue.search(wording) and not words("outcomes.aside").search(wording) and not question.has_objects:
-        yield question.keys
+        yield from [question.keys] * (outcome != "satisfaction" or _is_rated(question, cue))
+
+
+def _is_rated(question: Question, cue: re.Pattern[str]) -> bool:
+    """Whether the steps measure what a cue names, as "Very like me" does not."""
+    steps = [plain(step) for step in question.valid_options]
+    return question.wording.rstrip().endswith("?") or any(
+        step.isdecimal() or cue.search(step) or words("steps.agreement").search(step) for step in steps
+    )
 
 
 def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: bool) -> Iterator[Finding]:
