@@ -523,3 +523,49 @@ def test_less_than_a_year_is_zero_years(spss):
 def test_a_lone_column_of_bare_codes_is_no_rating_by_its_range(spss, wording, kind):
     colours = each("Red|Green|Blue|Pink|Grey")
     assert spss(["Hat", "Coat", wording], hat=colours, coat=colours, v3=(colours[0], None))["v3"].kind == kind
+
+
+def test_a_bare_code_in_a_box_is_no_no(spss):
+    rng, labels = np.random.default_rng(0), {1: "Yes", 2: "No"}
+    boxes = {f"q1_{n}": ([*rng.permutation([1] * 30 + [2] * 45), *[99] * 25], labels) for n in (1, 2, 3)}
+    survey = spss([f"What held you back? - {name}" for name in ("Money", "Time", "Distance")], **boxes)
+    assert survey.percentages(1).iloc[:, 0].tolist() == pytest.approx([40] * 3)
+    assert list(survey.exempted(1)) == ["99"]
+
+
+@pytest.mark.parametrize(("form", "is_code"), [("F{:03} B", True), ("{} days", False)])
+def test_a_code_for_everyone_may_hold_a_space(form, is_code):
+    survey = read_survey(pd.DataFrame({"Sheet": map(form.format, range(60)), "Tea": ["Yes", "No"] * 30}))
+    assert (survey.questions[0].role == "identifier") is is_code
+
+
+def test_a_label_that_says_null_is_none(spss):
+    assert spss(["NULL"], region=each("Flanders|Wallonia"))["region"].caption == "region"
+
+
+def test_an_item_that_nobody_rated_low_stays_in_its_battery(spss):
+    rng, names = np.random.default_rng(0), ["farms", "schools", "sport", "roads", "health", "arts", "science"]
+    items = {name: (rng.integers(4 if name in ("schools", "health") else 1, 6, 100), None) for name in names}
+    survey = spss(sex=([1, 2] * 50, {1: "Male", 2: "Female"}), car=([1, 2] * 50, None), **items)
+    assert {(survey[name].kind, survey[name].options) for name in names} == {("scale", tuple("12345"))}
+    assert survey["car"].kind == "single"
+
+
+def test_bands_that_are_coded_by_the_alphabet_are_put_in_order(spss):
+    survey = spss(income=each("Above 900|From 300 to 599|From 600 to 900|Under 300"))
+    assert survey["income"].options == ("Under 300", "From 300 to 599", "From 600 to 900", "Above 900")
+
+
+@pytest.mark.parametrize(("unused", "kind"), [(0, "text"), (10, "single")])
+def test_typed_answers_may_each_have_a_code(spss, unused, kind):
+    verbs, things = ("like", "miss", "need", "want", "use"), ("bus", "tram", "park", "pool", "shop", "school")
+    said = sorted(f"I {verb} the {thing}" for verb in verbs for thing in things)
+    survey = spss(q=(range(len(said) - unused), dict(enumerate(said))))
+    assert survey["q"].kind == kind
+    assert kind == "single" or survey.texts("q").iloc[:, 0].tolist() == said
+
+
+@pytest.mark.parametrize(("name", "least"), [("Height (cm)", 150), ("Spent", 0)])
+def test_nobody_is_0_cm_tall(name, least):
+    survey = read_survey(pd.DataFrame({name: [*range(150, 200), *[0] * 6], "Tea": ["Yes", "No"] * 28}))
+    assert survey.scores(name).min().item() == least

@@ -11,7 +11,7 @@ from chimap.survey.detect.labelled import read_labelled
 from chimap.survey.detect.numeric import unlabelled_numbers
 from chimap.survey.detect.profile import Profile, pooled
 from chimap.survey.detect.rules import resolve
-from chimap.survey.detect.typed import stated_text, varied_text
+from chimap.survey.detect.typed import numbered_text, stated_text, varied_text
 from chimap.survey.sheet import Column, Sheet
 from chimap.variables.question import Kind, Question
 
@@ -44,6 +44,6 @@ def read_values(base: Question, columns: Sequence[Column], sheet: Sheet) -> Ques
     """The kind, options and non-answers of columns that hold the same sort of answer."""
     profile = Profile(base, columns, sheet)
     if profile.is_labelled:
-        return resolve([stated_list, labelled_combinations], profile) or read_labelled(profile)
+        return resolve([stated_list, labelled_combinations, numbered_text], profile) or read_labelled(profile)
     rules = (stated_list, stated_text, joined_options, unlabelled_numbers, varied_text)
     return resolve(rules, profile) or read_choices(profile)

@@ -165,7 +165,7 @@ def _steps(values: list[int], profile: Profile) -> list[int]:
     if not is_stated and (_are_choices(values, profile) or _were_edited(values, profile)):
         return []
     if is_in_battery(low, high, profile):
-        return list(range(low, high + 1))
+        return list(range(1, high + 1))
     if not (is_stated or profile.is_grid) and (profile.says(cues.NOMINAL) or profile.says(cues.CODE)):
         return []
     is_count = profile.says(cues.COUNT) and not re.search("(?i)how (?:likely|often)", first.title)

@@ -273,13 +273,18 @@ def _serial(column: Column) -> Proposal | None:
     return _propose(Role.IDENTIFIER, "numbers that rise from row to row") if is_rising else None
 
 
+def _is_phrase(value: str) -> bool:
+    """Whether it has several parts, of which one is a word: "3 days", and not "F010 B"."""
+    return " " in value and any(part.isalpha() and len(part) > 1 and not part.isupper() for part in value.split())
+
+
 def _code_for_everyone(column: Column) -> Proposal | None:
     is_unique = len(column.tally) >= max(FEWEST_IDENTIFIERS, NEARLY_ALL * len(column.filled))
     if not is_unique or column.labels or column.kind in (Kind.NUMBER, Hint.OPEN):
         return None
     numbers = column.numbers
     if np.isnan(numbers).sum() > np.isfinite(numbers).sum():
-        is_code = all(" " not in value and any(map(str.isdigit, value)) for value in column.tally)
+        is_code = all(any(map(str.isdigit, value)) and not _is_phrase(value) for value in column.tally)
     else:
         # Codes are consecutive, in order, or as long as no quantity is.
         is_dense = len(numbers) > VARIED * np.ptp(numbers)

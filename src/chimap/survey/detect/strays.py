@@ -154,7 +154,8 @@ def _beside_amounts(numbers: Mapping[str, float], profile: Profile) -> list[str]
     below = bisect_left(values, 0)
     is_one_sided = 0 < below <= MOST_NEGATIVE_CODES < len(values) - below and values[0] != -values[-1]
     low = ordered[:below] if is_one_sided and values[0] < -MOST_STEPS / 2 else []
-    if len(values) > MOST_STEPS and values[0] == 0 and values[1] > MOST_STEPS and profile.says(words("roles.age")):
+    is_cut_off = len(values) > MOST_STEPS and values[0] == 0 and values[1] > MOST_STEPS
+    if is_cut_off and any(profile.says(words(f"roles.{never_nil}")) for never_nil in ("age", "height", "weight")):
         low = ordered[:1]
     # A round one may be what people said.
     high = ordered[-1:] if len(values) > MOST_STEPS and values[-1] > FAR * values[-2] > 0 and values[-1] % 100 else []
@@ -194,15 +195,22 @@ def _beside_years(numbers: Mapping[str, float], profile: Profile) -> list[str]:
 
 
 def is_in_battery(low: int, high: int, profile: Profile) -> bool:
-    """Whether a column stands in a run of unlabelled ones that all go from 1 to the same usual top."""
-    if low != 1 or high not in USUAL_TOPS or profile.is_grid:
+    """Whether a column stands in a run of unlabelled ones that go from 1 to the same usual top.
+
+    An item that nobody rated low belongs to the run, but is no evidence for it.
+    """
+    if low < 1 or high not in USUAL_TOPS or profile.is_grid:
         return False
 
+    def is_whole(column: Column) -> bool:
+        return len(column.numbers) > 3 and bool(column.numbers.min() == 1)
+
     def is_alike(column: Column) -> bool:
-        return (
-            not column.labels and len(column.numbers) > 3 and (column.numbers.min(), column.numbers.max()) == (1, high)
-        )
+        if column.labels or not len(column.numbers) or column.numbers.max() != high or (column.numbers % 1).any():
+            return False
+        return is_whole(column) or bool(column.numbers.min() > 1)
 
     columns, at = profile.sheet.columns, profile.first.number - 1
-    sides = (columns[max(at - BATTERY, 0) : at][::-1], columns[at + 1 : at + BATTERY])
-    return 1 + sum(len(list(itertools.takewhile(is_alike, side))) for side in sides) >= BATTERY
+    sides = (columns[max(at - 2 * BATTERY, 0) : at][::-1], columns[at + 1 : at + 2 * BATTERY])
+    run = [column for side in sides for column in itertools.takewhile(is_alike, side)]
+    return (low == 1) + sum(map(is_whole, run)) >= BATTERY

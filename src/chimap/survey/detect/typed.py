@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
-from chimap.lexicon import is_no, is_not_asked, is_nothing, is_yes
+from chimap.lexicon import is_no, is_not_asked, is_nothing, is_yes, plain
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MANY_ANSWERS, Profile, offered
 from chimap.survey.detect.rules import Proposal, Strength
@@ -18,6 +19,7 @@ EASING = 0.6
 FEWEST_ANSWERS = 10
 """Fewer answers, or fewer lone ones, show little."""
 MOST_OPTIONS = 1_000
+_IN_ORDER = 0.95
 _FILLER = re.compile(r"[-._]|-\d{1,3}")
 
 
@@ -36,6 +38,17 @@ def varied_text(profile: Profile) -> Proposal | None:
     if profile.is_numeric or profile.first.kind in (Hint.CLOSED, Kind.SINGLE) or not _is_varied(profile):
         return None
     return _text(profile, f"{len(profile.valid):,} different answers among {profile.valid.total():,}", Strength.LIKELY)
+
+
+def numbered_text(profile: Profile) -> Proposal | None:
+    """Typed answers that were each given a code, in the order of the alphabet. A list would have unused options."""
+    said, labels = profile.valid, [plain(label) for label in profile.first.labels.values() if label in profile.valid]
+    lone = [answer for answer, count in said.items() if count == 1 and len(answer.split()) >= 3]
+    is_all_used = len(profile.first.labels) <= len(profile.tally) + 1
+    is_sorted = sum(a[:1] <= b[:1] for a, b in pairwise(labels)) >= _IN_ORDER * (len(labels) - 1)
+    if profile.is_grid or len(lone) <= max(MANY_ANSWERS, LONE_SHARE * said.total()) or not (is_all_used and is_sorted):
+        return None
+    return _text(profile, "typed answers, each with a code of its own", Strength.LIKELY)
 
 
 def _text(profile: Profile, reason: str, strength: Strength) -> Proposal:

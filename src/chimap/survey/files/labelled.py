@@ -24,6 +24,7 @@ from chimap.variables.question import Kind
 # The share of the repeats expected by chance past which the variables of a set are rated one by one.
 _BY_CHANCE = 0.7
 _MARK = re.compile(r"(?:[:?]| [-–]) (?![-–] )")
+_NO_LABEL = ("NULL", "<none>", "NA", "nan")  # what R, SPSS and pandas write for a label that is lacking
 _OPENING = 40  # a label may be cut short
 
 
@@ -148,6 +149,7 @@ def _column(number: int, name: str, values: pd.Series, meta: Any) -> Column:
     spans = [(span["lo"], span["hi"]) for span in meta.missing_ranges.get(name, [])]
     missing |= {low.strip() for low, _ in spans if isinstance(low, str)}
     wording = _decoded(meta.column_names_to_labels.get(name) or "").strip()
+    wording = "" if wording in _NO_LABEL else wording
     ranges = [span for span in spans if not isinstance(span[0], str)]
     column = declaring_missing(Column(number, name, cells, wording, labels=labels), missing, ranges)
     if meta.readstat_variable_types.get(name) == "string" and not labels and not len(cells.distinct):
