@@ -138,6 +138,15 @@ def test_a_long_file_is_not_cut_into_batches(tmp_path):
         read_batches(tmp_path / "long.csv")
 
 
+@pytest.mark.parametrize("write", ["csv", "parquet"])
+def test_nor_is_one_whose_subsample_parts_each_persons_rows(tmp_path, monkeypatch, write):
+    monkeypatch.setattr("chimap.survey.batches.DETECTION_ROWS", 100)
+    getattr(long_file(1_000), f"to_{write}")(path := tmp_path / f"long.{write}", index=False)
+    with pytest.raises(ChimapError, match="with --long"):
+        read_batches(path)
+    assert read_batches(path, overrides={"long": []}).respondents == 4_000
+
+
 @pytest.fixture
 def ticks():
     return np.random.default_rng(0).random((300, 4, 6)) < 0.25 + 0.4 * np.eye(4, 6)

@@ -13,6 +13,7 @@ from chimap.algebra.arrays import Integers
 from chimap.errors import ChimapError
 from chimap.survey import files
 from chimap.survey.detect import DETECTION_ROWS
+from chimap.survey.detect.long_form import find_long_form
 from chimap.survey.files import Format, delimited, frames
 from chimap.survey.files.grid import header_rows, respondent_rows, under_header
 from chimap.survey.limits import LARGE_CSV_BYTES, LARGE_PARQUET_CELLS
@@ -23,7 +24,7 @@ from chimap.survey.sheet import Cells, Sheet
 from chimap.survey.stated import Reading
 from chimap.survey.survey import Survey
 
-_BATCH_CELLS = 8_000_000
+_BATCH_CELLS, _TOP_ROWS = 8_000_000, 1_000
 
 
 def is_large(path: str | Path) -> bool:
@@ -64,8 +65,13 @@ class Batches:
         if self.sheet.folded:
             raise ChimapError(f"{path} is too large to join each record's rows. Export one event or form at a time.")
         self.sample = assemble([sheet], overrides)
-        if self.sample.respondents < len(sheet) or any(overrides.get("long", ())):
-            raise ChimapError(f"{path} has several rows for each person, which cannot be joined in batches.")
+        stated = overrides.get("long")
+        is_long = len(sample) < size and self._starts_long() if stated is None else any(stated)
+        if is_long or self.sample.respondents < len(sheet):
+            raise ChimapError(
+                f"{path} has several rows for each person, which cannot be joined in batches. Name the person's and "
+                'the product\'s column with --long to read it whole, or give --long "" to count each row.'
+            )
         headers = self.sheet.skipped - sample.skipped
         has_tests = len(self.sheet) + headers < len(sample)
         self.respondents = sum(batch.respondents for batch in self) if has_tests else size - headers
@@ -96,6 +102,13 @@ class Batches:
             if not len(rows):
                 return self.sample.take(np.arange(0))
             return self.sample.of_columns(self._read_alike(frames.from_frame(rows)).columns)
+
+    def _starts_long(self) -> bool:
+        """Whether the first rows are each of a person and a product. A random sample parts a person's rows."""
+        with files.reading(self._path):
+            top = self._read_alike(next(self._parts(self.sheet, _TOP_ROWS)))
+        found = find_long_form(top.columns, np.zeros(len(top), np.int8))
+        return bool(found and found[1])
 
     def _read_alike(self, part: Sheet) -> Sheet:
         pairs = zip(self.sheet.columns, part.columns, strict=False)
@@ -137,7 +150,7 @@ class Batches:
             return frames.from_frame(pa.Table.from_batches(drawn, file.schema_arrow), self._path.stem), size
 
     def _sample_text(self, settings: Mapping[str, Any]) -> tuple[Sheet, int]:
-        top = under_header(next(delimited.read(self._path, settings, 1_000)))
+        top = under_header(next(delimited.read(self._path, settings, _TOP_ROWS)))
         draw, size = np.random.default_rng(0), 0
         # Each row draws a lot, and the lowest lots so far are kept.
         lots, kept = np.empty(0), [column.cells.take(slice(0)) for column in top.columns]
