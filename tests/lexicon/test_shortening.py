@@ -52,3 +52,9 @@ def test_a_stem_ends_where_its_items_brackets_open():
 def test_answers_lose_a_code_only_if_all_share_it():
     assert list(brief(["P20-Good", "P20- Bad"]).values()) == ["Good", "Bad"]
     assert list(brief(["A1-Beginner", "B2-Fluent"]).values()) == ["A1-Beginner", "B2-Fluent"]
+
+
+def test_a_variant_of_a_stem_stays_whole_and_keeps_no_other_from_losing_it():
+    rests = ["reich zu sein", "Spaß zu haben", "alle Gesetze zu befolgen", "nie gedemütigt zu werden"]
+    names = [*(f"Es ist ihr wichtig, {rest}" for rest in rests), "Es ist ihr sehr wichtig, anderen zu helfen"]
+    assert shared_stem(Questionnaire(names), names).labels == [*(r[0].upper() + r[1:] for r in rests), names[-1]]

@@ -141,9 +141,8 @@ def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str
     unmarked = [_MARK.sub("", name.removeprefix(f"{asked}: ").removeprefix(f"{asked}? ")) for name in names]
     names = unmarked if len(set(unmarked)) == len(names) else names
     language, spelt = questionnaire.language, [name.replace(" : ", ": ").split() or [""] for name in names]
-    first = Counter(_bare(words[0]) for words in spelt).most_common(1)[0][0]
-    alike = [words for words in spelt if _bare(words[0]) == first]
-    start = _opening(alike, language) if len(alike) >= max(_MOST_OF_THEM * len(names), 2) else 0
+    alike = _most_alike(spelt)
+    start = _opening(alike, language) if alike else 0
     # Under a question of their own, "More likely to" and "Episode" are part of each item.
     if heading and 0 < start <= _FEWEST_WORDS and not _ENDS_CLAUSE.search(alike[0][start - 1]):
         start = 0
@@ -154,7 +153,7 @@ def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str
     items = [_FULL_STOP.sub("", item) for item in items]
     if not (start or end) or not all(items) or all(map(str.isdecimal, items)) or len(set(items)) < len(items):
         return Subject(heading, list(names))
-    opening, ending = " ".join(alike[0][:start]), " ".join(rests[0][len(rests[0]) - end :])
+    opening, ending = " ".join((alike or spelt)[0][:start]), " ".join(rests[0][len(rests[0]) - end :])
     ending = "" if ending.startswith("(") else ending
     goes_on = bool(ending) and not _is_stop(rests[0][-end - 1])
     is_open = goes_on or bool(start and not _ENDS_CLAUSE.search(alike[0][start - 1]))
@@ -165,6 +164,17 @@ def shared_stem(questionnaire: Questionnaire, names: Sequence[str], heading: str
     if set(plain(stem).split()) <= set(plain(heading).split()):
         return Subject(heading, labels)
     return Subject(_under(heading * (plain(heading) not in plain(stem)), stem), labels, items * is_open)
+
+
+def _most_alike(spelt: list[list[str]]) -> list[list[str]]:
+    """Those that open with one clause, or else with one word, if most do. A variant of the clause stays whole."""
+    clauses = [next((place for place, word in enumerate(words[:-1], 1) if _is_stop(word)), 0) for words in spelt]
+    for lengths in (clauses, [1] * len(spelt)):
+        openings = [tuple(map(_bare, words[:length])) for words, length in zip(spelt, lengths, strict=True)]
+        ((first, count),) = Counter(openings).most_common(1)
+        if first and count >= max(_MOST_OF_THEM * len(spelt), 2):
+            return [words for words, opening in zip(spelt, openings, strict=True) if opening == first]
+    return []
 
 
 def _is_stop(word: str) -> bool:
@@ -191,8 +201,13 @@ def _opening(spelt: Sequence[Sequence[str]], language: str) -> int:
     # In "for or against", the denial is an answer on offer.
     pairs = takewhile(lambda pair: pair[1] is not Part.NEGATION or pair[0] is Part.JOINS, pairwise([None, *parts]))
     parts = parts[: len(list(pairs))]
-    # "The federal" opens each item's own name.
-    while Part.ARTICLE in parts and set(parts[len(parts) - parts[::-1].index(Part.ARTICLE) :]) <= {Part.CONTENT}:
+    # "The federal" opens each item's own name, unless a comma ends it.
+    is_open = not (parts and shared[whole + len(parts) - 1].endswith(","))
+    while (
+        is_open
+        and Part.ARTICLE in parts
+        and set(parts[len(parts) - parts[::-1].index(Part.ARTICLE) :]) <= {Part.CONTENT}
+    ):
         parts.pop()
     is_stem = {Part.CONTENT, Part.ASKS} & set(parts) and len(parts) > bool(whole)
     return whole + len(parts) * bool(is_stem)
