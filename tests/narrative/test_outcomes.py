@@ -116,3 +116,9 @@ def test_a_portrait_that_mentions_satisfaction_is_no_rating_of_it(told, habits, 
     steps = ["Not at all important", "Slightly important", "Quite important", "Very important"]
     habits["Being satisfied with what one has"] = answers(dict(zip(steps, (60, 120, 180, 240), strict=True)))
     assert not any(finding.heading.startswith("Being satisfied") for finding in told(habits).findings)
+
+
+@pytest.mark.parametrize(("unsure", "are_named"), [(90, True), (30, False)])
+def test_the_undecided_are_named_if_they_outnumber_a_party_that_is(unsure, are_named, told, habits, answers):
+    habits["Voting intention"] = answers({"Oak": 390 - unsure, "Elm": 150, "Ash": 60, "Don't know": unsure})
+    assert ("Don't know" in told(habits).findings[0].text) is are_named

@@ -93,10 +93,9 @@ def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[
     found = [Fact(phrase("Source"), [series(report.sources)])] if report.sources else []
     if banner is None:
         return found
-    survey = banner.source.survey
     months, column = when
     found += [Fact(phrase("Who"), [f"{counted(_in_figures(report, banner.source), 'person', 'people')}."])]
-    for term, labels in ((phrase("Files"), "samples"), (survey.language or phrase("Language"), "languages")):
+    for term, labels in ((phrase("Files"), "samples"), (phrase("Language"), "languages")):
         if len(sizes := list(_sizes(banner.source, labels))) > 1:
             found.append(Fact(term, [joined(sizes)]))
     found += [

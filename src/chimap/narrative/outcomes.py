@@ -34,7 +34,7 @@ _OUTCOMES = {
     "direction": _RATINGS,
     "satisfaction": _ANY_SCALE,
 }
-_MOST, _MOST_UNMAPPED, _LEAST_ASKED = 3, 5, 0.5
+_MOST, _MOST_UNMAPPED, _NAMED, _LEAST_ASKED = 3, 5, 3, 0.5
 # Who differs on an outcome matters more than who differs on another question.
 _OF_AN_OUTCOME = 2
 
@@ -116,7 +116,7 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
         finding = sides(counts[:2]).under(source.title(question)) if is_opinion else commonest(counts, question)
         # A lead means less beside a crowd of the undecided.
         others = (count for count in every if count not in counts and count.trait.key.option != RARE)
-        if undecided := [str(count) for count in others if count.share > counts[1].share]:
+        if undecided := [str(count) for count in others if count.share > counts[:_NAMED][-1].share]:
             said = tr("Others answer {answers}.", answers=series(undecided, "or"))
             finding = replace(finding, text=f"{finding.text} {said}")
         yield finding
