@@ -90,3 +90,11 @@ def test_the_legend_gives_the_long_question_of_a_group(frame):
     assert {"Centre", "Suburbs"} <= set(texts(figure))
     assert "town" in figure.scenes()[0][-1].legend[-1].text
     assert details(figure)["Centre"].context == question
+
+
+def test_an_axis_on_which_all_items_rise_together_singles_none_out(rng):
+    liking = rng.normal(size=(600, 1)) + rng.normal(size=(600, 6))
+    frame = pd.DataFrame(np.take(STEPS, np.digitize(liking, [-1.2, -0.4, 0.4, 1.2])), columns=list("ABCDEF"))
+    view = figure_of(frame.assign(Weight=1), method="doubling", questions=list(frame)).views[0]
+    assert sorted(view.ends[0]) == [["Strongly agree: all 6 items"], ["Strongly disagree: all 6 items"]]
+    assert not any("all 6" in name for end in view.ends[1] for name in end)

@@ -17,7 +17,7 @@ from chimap.results.cloud import Cloud
 from chimap.survey.detect.naming import is_code
 from chimap.translation import labelled, tr
 
-_NAMES_AT_AN_END, _SHORT_QUESTION = 3, 14
+_NAMES_AT_AN_END, _FEWEST_ON_A_LEVEL, _SHORT_QUESTION = 3, 5, 14
 # A name must have this share of the contribution of the first at its end.
 _LEAST_BESIDE_FIRST = 0.25
 
@@ -151,7 +151,19 @@ def axis_ends(clouds: Sequence[Named], axis: int) -> tuple[list[str], list[str]]
             sides[int(place > 0)]["" if is_alone else point.subject, point.answer] = share
             if is_number:
                 sides[int(place <= 0)][point.subject, point.opposite] = share
-    return _names(sides[0]), _names(sides[1])
+    level = _level(clouds[0], axis) if len(clouds) == 1 and not any(are_numbers(clouds[0].cloud)) else None
+    return level or (_names(sides[0]), _names(sides[1]))
+
+
+def _level(named: Named, axis: int) -> tuple[list[str], list[str]] | None:
+    """The ends of an axis that sets each item's high pole against its low one. To name a few would single them out."""
+    sides = np.sign(named.cloud.values[:, axis - 1])
+    poles = {(side, point.answer) for side, point in zip(sides, named.points, strict=True)}
+    count = sum(not point.is_low for point in named.points)
+    if count < _FEWEST_ON_A_LEVEL or len(poles) != len(dict(poles)) or not all(p.opposite for p in named.points):
+        return None
+    name = {side: [labelled(_capital(answer), tr("all {count} items", count=count))] for side, answer in poles}
+    return (name.get(-1, []), name.get(1, [])) if len({answer for _, answer in poles}) == len(poles) > 0 else None
 
 
 def _names(shares: dict[tuple[str, str], float]) -> list[str]:
