@@ -58,3 +58,8 @@ def test_a_variant_of_a_stem_stays_whole_and_keeps_no_other_from_losing_it():
     rests = ["reich zu sein", "Spaß zu haben", "alle Gesetze zu befolgen", "nie gedemütigt zu werden"]
     names = [*(f"Es ist ihr wichtig, {rest}" for rest in rests), "Es ist ihr sehr wichtig, anderen zu helfen"]
     assert shared_stem(Questionnaire(names), names).labels == [*(r[0].upper() + r[1:] for r in rests), names[-1]]
+
+
+def test_a_stem_goes_whether_or_not_a_colon_follows_it():
+    names = [*(f"How would you rate: {name}" for name in ("Farmers", "Nurses", "Pilots")), "How would you rate Judges"]
+    assert shared_stem(Questionnaire(names), names).labels == ["Farmers", "Nurses", "Pilots", "Judges"]

@@ -171,9 +171,10 @@ def _most_alike(spelt: list[list[str]]) -> list[list[str]]:
     clauses = [next((place for place, word in enumerate(words[:-1], 1) if _is_stop(word)), 0) for words in spelt]
     for lengths in (clauses, [1] * len(spelt)):
         openings = [tuple(map(_bare, words[:length])) for words, length in zip(spelt, lengths, strict=True)]
-        ((first, count),) = Counter(openings).most_common(1)
-        if first and count >= max(_MOST_OF_THEM * len(spelt), 2):
-            return [words for words, opening in zip(spelt, openings, strict=True) if opening == first]
+        ((first, _),) = Counter(openings).most_common(1)
+        alike = [words for words in spelt if tuple(map(_bare, words[: len(first)])) == first]
+        if first and len(alike) >= max(_MOST_OF_THEM * len(spelt), 2):
+            return alike
     return []
 
 
