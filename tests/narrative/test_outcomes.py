@@ -122,3 +122,9 @@ def test_a_portrait_that_mentions_satisfaction_is_no_rating_of_it(told, habits, 
 def test_the_undecided_are_named_if_they_outnumber_a_party_that_is(unsure, are_named, told, habits, answers):
     habits["Voting intention"] = answers({"Oak": 390 - unsure, "Elm": 150, "Ash": 60, "Don't know": unsure})
     assert ("Don't know" in told(habits).findings[0].text) is are_named
+
+
+def test_a_group_called_none_is_named_with_its_question(told, habits):
+    habits["Religion"] = np.repeat(["None", "Catholic", "Muslim"], 200)
+    habits["Voting intention"] = ["Oak"] * 160 + ["Elm", "Oak", "Ash", "Elm"] * 110
+    assert any("The “Religion: None” group" in each.heading for each in told(habits, by="Religion").findings)

@@ -13,7 +13,7 @@ import numpy as np
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.wording import STATEMENT, group_name, quote, series, spelled
-from chimap.lexicon import is_catch_all, is_no, is_yes, leading_number, plain
+from chimap.lexicon import is_catch_all, is_no, is_nothing, is_yes, leading_number, plain
 from chimap.lexicon.shortening import ELLIPSIS, Questionnaire, brief, tidy, with_cut_marked
 from chimap.lexicon.steps import is_agreement
 from chimap.lexicon.vocabulary import words
@@ -110,10 +110,11 @@ class Trait(Answer):
 
     @property
     def title(self) -> str:
-        """A name that stands on its own. "Women" does; "Yes" and "Under 30" need their question."""
+        """A name that stands on its own. "Women" does; "Yes", "None" and "Under 30" need their question."""
         if self.form in (Form.TICK, Form.WORD):
             return self.label.name
-        is_clear = self.is_group and not (is_yes(self.name) or is_no(self.name) or any(map(str.isdecimal, self.name)))
+        is_bare = any(says(self.name) for says in (is_yes, is_no, is_nothing, is_catch_all))
+        is_clear = self.is_group and not (is_bare or any(map(str.isdecimal, self.name)))
         return self.name if is_clear else labelled(self.as_group.heading.rstrip("?:"), self.name)
 
     @property
