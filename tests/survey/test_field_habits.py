@@ -569,3 +569,9 @@ def test_typed_answers_may_each_have_a_code(spss, unused, kind):
 def test_nobody_is_0_cm_tall(name, least):
     survey = read_survey(pd.DataFrame({name: [*range(150, 200), *[0] * 6], "Tea": ["Yes", "No"] * 28}))
     assert survey.scores(name).min().item() == least
+
+
+@pytest.mark.parametrize(("third", "people"), [(2, 4), (np.nan, 5)])
+def test_empty_cases_are_nobody_if_they_all_stand_last(spss, third, people):
+    survey = spss(tea=([1, 2, np.nan, 1, np.nan], {1: "Yes", 2: "No"}), cups=([3, np.nan, third, 1, np.nan], None))
+    assert survey.respondents == people

@@ -9,7 +9,7 @@ from typing import TypeGuard
 
 from chimap.errors import ChimapError, listing
 from chimap.survey.files import delimited, frames, labelled, workbook
-from chimap.survey.files.grid import under_header
+from chimap.survey.files.grid import under_header, without_spare_rows
 from chimap.survey.sheet import Sheet
 
 
@@ -65,4 +65,4 @@ def load(source: object, settings: Mapping[str, str]) -> Sheet:
                 with frames.parquet_file(path) as file:
                     return frames.from_frame(file.read(), path.stem).read_from(path)
             case Format.LABELLED:
-                return labelled.read(path, settings.get("encoding")).read_from(path)
+                return without_spare_rows(labelled.read(path, settings.get("encoding")).read_from(path))

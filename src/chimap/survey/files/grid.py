@@ -23,6 +23,13 @@ def _filled_per_row(sheet: Sheet) -> Codes:
     return filled
 
 
+def without_spare_rows(sheet: Sheet) -> Sheet:
+    """Less the last rows that came along from a spreadsheet. Where others are empty too, people ticked nothing."""
+    filled = _filled_per_row(sheet) > 0
+    size = np.count_nonzero(filled)
+    return sheet.take(slice(size)) if 0 < size < len(sheet) and filled[:size].all() else sheet
+
+
 def _rows_and_titles(grid: Sheet) -> tuple[Codes, int]:
     """The rows that hold something, and how many of them are above the header."""
     filled = _filled_per_row(grid)
