@@ -575,3 +575,9 @@ def test_nobody_is_0_cm_tall(name, least):
 def test_empty_cases_are_nobody_if_they_all_stand_last(spss, third, people):
     survey = spss(tea=([1, 2, np.nan, 1, np.nan], {1: "Yes", 2: "No"}), cups=([3, np.nan, third, 1, np.nan], None))
     assert survey.respondents == people
+
+
+@pytest.mark.parametrize(("midpoints", "mean"), [([250, 750.5, 1500, 0], 833.5), ([0, 750.5, 1500, 250], 625.125)])
+def test_a_recode_into_midpoints_gives_the_silent_no_amount(spss, midpoints, mean):
+    survey = spss(pay=each("Under 500|500 to 999|1000 or more|Don't know"), euros=(midpoints * 20, None))
+    assert survey.scores("euros").mean().item() == pytest.approx(mean)

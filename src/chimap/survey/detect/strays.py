@@ -10,7 +10,7 @@ from math import inf
 from chimap.lexicon import coded_apart, is_missing_code, is_non_answer, leading_number
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
-from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, OFFERED_SHARE, USUAL_TOPS, Profile
+from chimap.survey.detect.profile import MANY_ANSWERS, MOST_STEPS, MOST_TYPED, OFFERED_SHARE, USUAL_TOPS, Profile
 from chimap.survey.detect.runs import LONGEST_SHARED_START, common_start
 from chimap.survey.sheet import Column, Sheet
 from chimap.variables.question import Kind
@@ -37,7 +37,7 @@ _RARER_CODE = re.compile(r"([56])\1{2,}|-?99+\.9+|-100")
 def strays(counted: Mapping[str, float], profile: Profile) -> list[str]:
     """The answers whose numbers are no values."""
     far = sentinels(counted, profile)
-    for rule in (_beside_ratings, _beside_amounts, _beside_counts, _mistyped, _beside_years):
+    for rule in (_beside_ratings, _beside_amounts, _beside_midpoints, _beside_counts, _mistyped, _beside_years):
         far += rule({answer: value for answer, value in counted.items() if answer not in far}, profile)
     return far
 
@@ -160,6 +160,21 @@ def _beside_amounts(numbers: Mapping[str, float], profile: Profile) -> list[str]
     # A round one may be what people said.
     high = ordered[-1:] if len(values) > MOST_STEPS and values[-1] > FAR * values[-2] > 0 and values[-1] % 100 else []
     return [answer for end in (low, high) if end and profile.tally[end[0]] >= FEWEST_HEAPED for answer in end]
+
+
+def _beside_midpoints(numbers: Mapping[str, float], profile: Profile) -> list[str]:
+    """The 0 that a recode of bands into amounts gave to those who named no band."""
+    zeros = [answer for answer, value in numbers.items() if value == 0 and profile.tally[answer] >= FEWEST_HEAPED]
+    if profile.is_grid or not (zeros and len(numbers) <= MANY_ANSWERS and max(numbers.values()) > MOST_STEPS):
+        return []
+    is_zero = profile.first.holds(zeros.__contains__)
+    for source in (column for column in profile.sheet.columns if column.labels and column.non_answers):
+        silent = source.holds(source.non_answers.__contains__)
+        is_theirs = is_zero[silent].all() and silent.sum() > (1 - MOST_TYPED) * is_zero.sum()
+        # As many amounts as bands: a follow-up's 0, for those who were not asked it, may be a true one.
+        if is_theirs and len(source.tally.keys() - source.non_answers) in (len(numbers) - 1, len(numbers)):
+            return zeros
+    return []
 
 
 def _beside_counts(numbers: Mapping[str, float], profile: Profile) -> list[str]:
