@@ -132,6 +132,11 @@ def is_blank_code(answer: str, column: Column) -> bool:
     return is_common or bool(re.fullmatch(r"-\d+", answer)) or (answer == "0" and answer in column.missing)
 
 
+def reserved_codes(column: Column) -> list[str]:
+    """The codes such as 99 in a box's column. One that is all it holds is its tick."""
+    return [answer for answer in column.tally if is_reserved_code(answer)] if len(column.tally) > 1 else []
+
+
 def was_shown(column: Column) -> Mask:
     """The rows that are neither blank nor coded as not asked."""
     return column.holds(lambda answer: not column.is_inapplicable(answer))

@@ -13,7 +13,6 @@ from chimap.lexicon import (
     is_none_of_these,
     is_not_asked,
     is_off_scale,
-    is_reserved_code,
     is_stock_non_answer,
     is_unanswered,
 )
@@ -215,7 +214,7 @@ class Routing:
         columns = self.columns(question)
         given = {a for c in columns for a in (*question.non_answers, *c.non_answers) if a in c.tally}
         if question.kind is Kind.MULTIPLE and question.items:
-            given |= {a for c in columns for a in c.tally if is_reserved_code(a) and len(c.tally) > 1}
+            given.update(*map(coding.reserved_codes, columns))
         # "Does not apply" may have been offered, unless the file declares it missing.
         given -= {answer for column in columns for answer in column.missing if is_not_asked(answer)}
         unsure = sorted(answer for answer in given if not is_unanswered(answer) and question.kind is not Kind.TEXT)

@@ -155,7 +155,7 @@ def _as_list(run: Run) -> Question:
         items = tuple(distinct(list(found), fold))
         if are_numbered(question.items) and (subject := common_start(question.items).rstrip(" _0123456789")):
             question = replace(question, wording=f"{question.wording} - {subject}".removeprefix(" - "))
-    reserved = ((a, c) for c in columns for a in c.tally if is_reserved_code(a) and len(c.tally) > 1)
+    reserved = ((a, c) for c in columns for a in coding.reserved_codes(c))
     rare = ((a, c) for a, c in reserved if c.usual[a] <= MOST_UNSURE * c.usual.total())
     codes = sorted({answer for answer, column in rare if not coding.is_blank_code(answer, column)})
     return replace(

@@ -261,8 +261,8 @@ def _coded_off(labels: Labels, answers: list[str]) -> set[str]:
 def _choice(labels: Labels) -> Proposal:
     options = labels.valid
     # SPSS numbers the texts of a column by the alphabet, which scatters bands.
-    if options == sorted(options, key=plain) and None not in amounts(options):
-        options = [option for _, option in sorted(zip(amounts(options), options, strict=True))]
+    if options == sorted(options, key=plain) and None not in (sizes := amounts(options)):
+        options = [option for _, option in sorted(zip(sizes, options, strict=True))]
     question = labels.question(Kind.SINGLE, options, "labelled options")
     is_ordinal = labels.profile.first.kind is Hint.ORDINAL and 2 < len(labels.valid) <= MOST_STEPS
     return Proposal(replace(question, alternative=Kind.SCALE if is_ordinal else None), Strength.HARMLESS)

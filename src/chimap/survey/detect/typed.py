@@ -42,11 +42,14 @@ def varied_text(profile: Profile) -> Proposal | None:
 
 def numbered_text(profile: Profile) -> Proposal | None:
     """Typed answers that were each given a code, in the order of the alphabet. A list would have unused options."""
-    said, labels = profile.valid, [plain(label) for label in profile.first.labels.values() if label in profile.valid]
-    lone = [answer for answer, count in said.items() if count == 1 and len(answer.split()) >= 3]
     is_all_used = len(profile.first.labels) <= len(profile.tally) + 1
-    is_sorted = sum(a[:1] <= b[:1] for a, b in pairwise(labels)) >= _IN_ORDER * (len(labels) - 1)
-    if profile.is_grid or len(lone) <= max(MANY_ANSWERS, LONE_SHARE * said.total()) or not (is_all_used and is_sorted):
+    if profile.is_grid or len(profile.tally) <= MANY_ANSWERS or not is_all_used:
+        return None
+    said = profile.valid
+    lone = sum(count == 1 and len(answer.split()) >= 3 for answer, count in said.items())
+    initials = [plain(label)[:1] for label in profile.first.labels.values() if label in said]
+    is_sorted = sum(a <= b for a, b in pairwise(initials)) >= _IN_ORDER * (len(initials) - 1)
+    if lone <= max(MANY_ANSWERS, LONE_SHARE * said.total()) or not is_sorted:
         return None
     return _text(profile, "typed answers, each with a code of its own", Strength.LIKELY)
 
