@@ -140,6 +140,8 @@ def line_notes(layers: Sequence[Layer], points: Sequence[Point]) -> list[str]:
 
 def axis_ends(clouds: Sequence[Named], axis: int) -> tuple[list[str], list[str]]:
     """The points that contribute most to the negative and to the positive end of an axis, as their labels call them."""
+    if len(clouds) == 1 and (level := _level(clouds[0], axis)):
+        return level
     sides: tuple[dict[tuple[str, str], float], ...] = {}, {}
     for named in clouds:
         cloud, is_one_question = named.cloud, len({point.subject for point in named.points}) == 1
@@ -151,19 +153,20 @@ def axis_ends(clouds: Sequence[Named], axis: int) -> tuple[list[str], list[str]]
             sides[int(place > 0)]["" if is_alone else point.subject, point.answer] = share
             if is_number:
                 sides[int(place <= 0)][point.subject, point.opposite] = share
-    level = _level(clouds[0], axis) if len(clouds) == 1 and not any(are_numbers(clouds[0].cloud)) else None
-    return level or (_names(sides[0]), _names(sides[1]))
+    return _names(sides[0]), _names(sides[1])
 
 
 def _level(named: Named, axis: int) -> tuple[list[str], list[str]] | None:
     """The ends of an axis that sets each item's high pole against its low one. To name a few would single them out."""
-    sides = np.sign(named.cloud.values[:, axis - 1])
-    poles = {(side, point.answer) for side, point in zip(sides, named.points, strict=True)}
     count = sum(not point.is_low for point in named.points)
-    if count < _FEWEST_ON_A_LEVEL or len(poles) != len(dict(poles)) or not all(p.opposite for p in named.points):
+    if count < _FEWEST_ON_A_LEVEL or any(are_numbers(named.cloud)) or not all(p.opposite for p in named.points):
+        return None
+    sides, answers = np.sign(named.cloud.values[:, axis - 1]), [point.answer for point in named.points]
+    poles = set(zip(sides, answers, strict=True))
+    if not len(poles) == len(set(sides)) == len(set(answers)):  # one answer to a side, and one side to an answer
         return None
     name = {side: [labelled(_capital(answer), tr("all {count} items", count=count))] for side, answer in poles}
-    return (name.get(-1, []), name.get(1, [])) if len({answer for _, answer in poles}) == len(poles) > 0 else None
+    return name.get(-1, []), name.get(1, [])
 
 
 def _names(shares: dict[tuple[str, str], float]) -> list[str]:

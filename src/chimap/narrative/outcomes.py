@@ -8,12 +8,13 @@ from itertools import chain, islice
 from chimap.analysis.wording import series
 from chimap.lexicon import is_yes, plain
 from chimap.lexicon.shortening import as_stem
+from chimap.lexicon.steps import has
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.banner import Banner
 from chimap.narrative.document import Finding
 from chimap.narrative.group_findings import differences_by
 from chimap.narrative.tallies import Tally
-from chimap.narrative.toplines import Count, commonest, counts_of, extremes, sides
+from chimap.narrative.toplines import MOST_LISTED, Count, commonest, counts_of, extremes, sides
 from chimap.narrative.traits import Form, Trait
 from chimap.survey.detect.naming import has_wording
 from chimap.tabulation import RARE, compare
@@ -34,7 +35,7 @@ _OUTCOMES = {
     "direction": _RATINGS,
     "satisfaction": _ANY_SCALE,
 }
-_MOST, _MOST_UNMAPPED, _NAMED, _LEAST_ASKED = 3, 5, 3, 0.5
+_MOST, _MOST_UNMAPPED, _LEAST_ASKED = 3, 5, 0.5
 # Who differs on an outcome matters more than who differs on another question.
 _OF_AN_OUTCOME = 2
 
@@ -75,14 +76,16 @@ def _parts_on(outcome: str, question: Question, wording: str) -> Iterator[Sequen
     if question.is_battery and outcome == "overall":
         yield from ([part] for part in question.keys if cue.search(plain(part.item)))
     elif cue.search(wording) and not words("outcomes.aside").search(wording) and not question.has_objects:
-        yield from [question.keys] * (outcome != "satisfaction" or _is_rated(question, cue))
+        is_measured = outcome != "satisfaction" or _is_rated(question, cue)
+        if is_measured:
+            yield question.keys
 
 
 def _is_rated(question: Question, cue: re.Pattern[str]) -> bool:
     """Whether the steps measure what a cue names, as "Very like me" does not."""
     steps = [plain(step) for step in question.valid_options]
     return question.wording.rstrip().endswith("?") or any(
-        step.isdecimal() or cue.search(step) or words("steps.agreement").search(step) for step in steps
+        step.isdecimal() or cue.search(step) or has("agreement", step) for step in steps
     )
 
 
@@ -116,7 +119,7 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
         finding = sides(counts[:2]).under(source.title(question)) if is_opinion else commonest(counts, question)
         # A lead means less beside a crowd of the undecided.
         others = (count for count in every if count not in counts and count.trait.key.option != RARE)
-        if undecided := [str(count) for count in others if count.share > counts[:_NAMED][-1].share]:
+        if undecided := [str(count) for count in others if count.share > counts[:MOST_LISTED][-1].share]:
             said = tr("Others answer {answers}.", answers=series(undecided, "or"))
             finding = replace(finding, text=f"{finding.text} {said}")
         yield finding

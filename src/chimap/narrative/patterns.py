@@ -17,8 +17,8 @@ from chimap.translation import mark, tr
 from chimap.variables import Key
 
 _LEAST_SHARE, _MOST_PATTERNS, _MOST_ROWS, _LONGEST_HEADING = 0.2, 3, 100, 100
-# Within one scale or list? As usual? Its items nearly always go together, which is no news to open a report with.
-_BY_TIE = {(False, False): 0.7, (False, True): 0.7, (True, False): 0.35, (True, True): 0.08}
+# The items of one scale or list nearly always go together, which is no news to open a report with.
+_ACROSS, _WITHIN, _WITHIN_AS_USUAL = 0.7, 0.35, 0.08
 # Headings for items that go opposite ways, and for items that go together.
 _RANKED = (
     mark("People who rank {first} high tend to rank {others} low"),
@@ -102,7 +102,8 @@ def _pair(family: list[Trait], cell: Comparison, weight: float, topic: str) -> F
     is_within = is_one_scale or given.part.variable == trait.part.variable or (are_numbers and bool(topic))
     is_within = is_within or (given.is_step and given.name == trait.name)
     is_usual = together or (is_one_scale and bool(given.part.option))  # to rank one higher is to rank another lower
-    found = contrast(Point.PATTERN, trait, given, cell, weight * _BY_TIE[is_within, is_usual], heading)
+    within = _WITHIN_AS_USUAL if is_usual else _WITHIN
+    found = contrast(Point.PATTERN, trait, given, cell, weight * (within if is_within else _ACROSS), heading)
     if not (are_numbers or (is_one_scale and given.is_step)):
         return found
     text = tr(

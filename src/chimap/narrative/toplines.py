@@ -19,7 +19,7 @@ from chimap.tabulation import SMALL_BASE, Comparison
 from chimap.translation import tr, trn
 from chimap.variables import Question
 
-_MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
+MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
 _INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.25
 _FEW_DISSENT, _OF_WORDS = 0.15, 0.6
 
@@ -72,12 +72,12 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
 
 def _tied(counts: list[Count]) -> list[Count]:
     """The first, and those that cannot be told from it."""
-    return counts[:1] + list(takewhile(lambda count: not counts[0].is_above(count), counts[1:_MOST_LISTED]))
+    return counts[:1] + list(takewhile(lambda count: not counts[0].is_above(count), counts[1:MOST_LISTED]))
 
 
 def commonest(counts: list[Count], question: Question) -> Finding:
     """The answers, or the boxes, that lead a question."""
-    tied, shown, (first, share, *_) = _tied(counts), counts[:_MOST_LISTED], counts[0]
+    tied, shown, (first, share, *_) = _tied(counts), counts[:MOST_LISTED], counts[0]
     if len(tied) > 1:
         heading = tr("{names} lead", names=series(map(str, tied)))
         said = [tr("They are too close to say which is first.")]
@@ -115,12 +115,12 @@ def _words(counts: list[Count], wording: str) -> Finding:
             "Among {writers}, the commonest words are {words}.",
             len(words),
             writers=tr("those who wrote in {language}", language=name) if name else tr("those who wrote an answer"),
-            words=series(map(str, words[:_MOST_LISTED])),
+            words=series(map(str, words[:MOST_LISTED])),
         )
         for name, words in list(by_language.items())[:_MOST_LANGUAGES]
     )
     in_phrases = {word for count in main if " " in count.trait.name for word in count.trait.name.split()}
-    if in_phrases.intersection(count.trait.name for count in main[:_MOST_LISTED]):
+    if in_phrases.intersection(count.trait.name for count in main[:MOST_LISTED]):
         text += " " + tr("A word in a set phrase counts only for that phrase.")
     # Of course people repeat the question's words, and many have nothing to add.
     leader = plain(main[0].trait.name)
@@ -129,7 +129,7 @@ def _words(counts: list[Count], wording: str) -> Finding:
     return _finding(
         tr("{heading}, in {language}", heading=heading, language=language) if language else heading,
         text,
-        main[:_MOST_LISTED],
+        main[:MOST_LISTED],
         main,
         weight,
     ).under(main[0].trait.subject)
@@ -138,7 +138,7 @@ def _words(counts: list[Count], wording: str) -> Finding:
 def extremes(counts: list[Count], topic: str) -> Iterator[Finding]:
     """The first and the last of several items of one scale, if they lie clearly apart."""
     if (
-        len(counts) < _MOST_LISTED
+        len(counts) < MOST_LISTED
         or counts[0].share - counts[-1].share < LEAST_GAP
         or not counts[0].is_above(counts[-1])
     ):

@@ -15,7 +15,7 @@ from chimap.analysis.study.model import BY_FILE
 from chimap.analysis.wording import STATEMENT, group_name, quote, series, spelled
 from chimap.lexicon import is_catch_all, is_no, is_nothing, is_yes, leading_number, plain
 from chimap.lexicon.shortening import ELLIPSIS, Questionnaire, brief, tidy, with_cut_marked
-from chimap.lexicon.steps import is_agreement
+from chimap.lexicon.steps import has, is_agreement
 from chimap.lexicon.vocabulary import words
 from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Label
@@ -416,7 +416,7 @@ def _asks_agreement(question: Question) -> bool:
 
 
 def _is_agreed(question: Question) -> bool:
-    return any(words("steps.agreement").search(plain(text)) for text in (question.wording, *question.valid_options))
+    return any(has("agreement", plain(text)) for text in (question.wording, *question.valid_options))
 
 
 def _pooled(question: Question, answers: list[Answer]) -> list[Answer]:
