@@ -98,3 +98,24 @@ def test_an_axis_on_which_all_items_rise_together_singles_none_out(rng):
     view = figure_of(frame.assign(Weight=1), method="doubling", questions=list(frame)).views[0]
     assert sorted(view.ends[0]) == [["Strongly agree: all 6 items"], ["Strongly disagree: all 6 items"]]
     assert not any("all 6" in name for end in view.ends[1] for name in end)
+
+
+def test_an_axis_that_one_item_makes_is_named_after_it(rng):
+    liking = rng.normal(size=(600, 1)) * [0.25, 0.25, 0.25, 0.25, 3] + rng.normal(size=(600, 5)) * 0.5
+    frame = pd.DataFrame(np.take(STEPS, np.digitize(liking, [-1.2, -0.4, 0.4, 1.2])), columns=list("ABCDE"))
+    view = figure_of(frame.assign(Weight=1), method="doubling", questions=list(frame)).views[0]
+    assert sorted(view.ends[0]) == [["E: Strongly agree"], ["E: Strongly disagree"]]
+
+
+def test_a_question_asked_on_two_scales_is_told_by_its_ends(rng, told):
+    columns = {}
+    for asked, (low, high) in {"place": ("Left", "Right"), "place the leaders of": ("Weak", "Strong")}.items():
+        steps = [f"1 - {low}", "2", "3", "4", f"5 - {high}"]
+        places = np.digitize(
+            rng.normal(size=(600, 2)).repeat(3, axis=1) + rng.normal(0, 0.6, (600, 6)), [-1.2, -0.4, 0.4, 1.2]
+        )
+        for party, given in zip(["Reds", "Blues", "Greens", "Pinks", "Greys", "Browns"], places.T, strict=True):
+            columns[f"Where would you {asked} [{party}]"] = np.take(steps, given)
+    sections = told(pd.DataFrame(columns)).sections
+    headings = " ".join(finding.heading for section in sections for finding in section.findings)
+    assert "(“Left” to “Right”)" in headings

@@ -8,7 +8,7 @@ from statistics import median
 from typing import Literal
 
 from chimap.lexicon import plain
-from chimap.lexicon.shortening import Clause, Questionnaire, Wording, capitalised, one_line, tidy
+from chimap.lexicon.shortening import Clause, Questionnaire, Wording, brief, capitalised, one_line, tidy
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Question
 from chimap.survey.detect.naming import has_wording
@@ -21,6 +21,7 @@ STATEMENT = 6
 MOST_LETTERS, LONGEST_BEFORE = 1500, 72
 """The room on a map for the names of all its items, and for one name that an answer follows."""
 _SHORT_NAME, _SHORT_LABEL = 2, 20  # in words, and in letters
+_STEP_NUMBER = re.compile(r"^\d+ ?[-–=] (?=[^\W\d])")
 _SUBJECTS = {"age": mark("Age"), "gender": mark("Gender"), "education": mark("Education")}
 # Spanish has another "and" before the sound of an i, and another "or" before that of an o.
 _I_SOUND, _O_SOUND = re.compile("h?i(?![aeou])", re.IGNORECASE), re.compile(r"h?o|8|11\b", re.IGNORECASE)
@@ -132,3 +133,17 @@ def sentence(text: str) -> str:
 def spelled(number: float) -> str:
     """A number as it would be typed. Four digits may be a year."""
     return figure(number, ",.15g" if abs(number) >= 10_000 else ".12g")
+
+
+def scale_ends(question: Question) -> tuple[str, str]:
+    """What the low and the high end of a score are called."""
+    if question.kind is Kind.RANKING:
+        return tr("ranked last"), tr("ranked first")
+    if question.kind is not Kind.SCALE or not question.steps:
+        return tr("low"), tr("high")
+    steps, names = sorted(question.steps, key=question.steps.__getitem__), brief(question.options)
+    low, high = (
+        _STEP_NUMBER.sub("", names[step]) if any(map(str.isalpha, step)) else f"{end} ({step})"
+        for end, step in ((tr("low"), steps[0]), (tr("high"), steps[-1]))
+    )
+    return low, high

@@ -10,7 +10,7 @@ import numpy as np
 from chimap.algebra.arrays import Floats
 from chimap.analysis.model import MapKind
 from chimap.analysis.standing import Standing
-from chimap.analysis.wording import part_names
+from chimap.analysis.wording import part_names, quote, scale_ends
 from chimap.interpret.meaning import axis_ends
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import as_stem, shared_stem
@@ -23,6 +23,7 @@ from chimap.survey import Survey
 from chimap.survey.detect.naming import has_wording
 from chimap.tabulation import FEWEST_NAMED, LEVEL, Answer, Comparison, Score, compare, compare_counts, scores_of
 from chimap.tabulation.grids import Stacked
+from chimap.translation import tr
 from chimap.variables import Key, Kind
 
 _MOST_AT_AN_END, _MOST_PAIRS = 7, 6
@@ -112,6 +113,19 @@ class Evidence(Standing):
     def stem(self) -> str:
         """That question, as it stands before a finding about its items."""
         return as_stem(self.source.questionnaire, self.items[0]) if self.source else ""
+
+    @cached_property
+    def stem_with_scale(self) -> str:
+        """For a finding that names no answer: the ends of the scale follow, if the question is asked on another too."""
+        if not (self.source and self.stem):
+            return ""
+        scales = (question for question in self.source.survey.select() if question.kind is Kind.SCALE)
+        alike = [question for question in scales if self.source.title(question).startswith(self.items[0])]
+        own = {scale_ends(question) for question in alike if question in self.analysis.questions}
+        if len(own) != 1 or own.issuperset(map(scale_ends, alike)):
+            return self.stem
+        low, high = map(quote, min(own))
+        return tr("{question} ({low} to {high})", question=self.stem, low=low, high=high)
 
     @cached_property
     def mirrored(self) -> set[Key]:

@@ -165,6 +165,9 @@ def _level(named: Named, axis: int) -> tuple[list[str], list[str]] | None:
     poles = set(zip(sides, answers, strict=True))
     if not len(poles) == len(set(sides)) == len(set(answers)):  # one answer to a side, and one side to an answer
         return None
+    shares = named.cloud.contributions[axis].groupby([point.subject for point in named.points]).sum()
+    if shares.median() < _LEAST_BESIDE_FIRST * shares.max():  # the axis is one item's
+        return None
     name = {side: [labelled(_capital(answer), tr("all {count} items", count=count))] for side, answer in poles}
     return name.get(-1, []), name.get(1, [])
 

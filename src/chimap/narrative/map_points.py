@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from chimap.analysis.model import MapKind
-from chimap.analysis.wording import LONGEST_BEFORE, MOST_LETTERS, counted, group_name, percent
+from chimap.analysis.wording import LONGEST_BEFORE, MOST_LETTERS, counted, group_name, percent, scale_ends
 from chimap.errors import label_text
 from chimap.lexicon import is_no, is_yes
-from chimap.lexicon.shortening import LONGEST_LABEL, brief, clip, excerpt, tidy, unnumbered
+from chimap.lexicon.shortening import LONGEST_LABEL, clip, excerpt, tidy, unnumbered
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.mentions import mapped_words
 from chimap.narrative.traits import Form, Trait
@@ -152,7 +152,7 @@ class Points:
 
     def _score(self, question: Question, key: Key, is_low: bool, is_pole: bool) -> Point:
         assert self.evidence.source is not None
-        ends = _scale_ends(question)
+        ends = scale_ends(question)
         # A rank is a number that grows away from first place; only doubling turns it round.
         is_reversed = question.kind is Kind.RANKING and not is_pole
         answer, opposite = ends if is_low or is_reversed else ends[::-1]
@@ -280,17 +280,3 @@ def _is_undirected(question: Question) -> bool:
         return False
     order = order_stated(steps)
     return not (order.is_scale and order.options[-1] == steps[-1])
-
-
-def _scale_ends(question: Question) -> tuple[str, str]:
-    """What the low and the high end of a score are called."""
-    if question.kind is Kind.RANKING:
-        return tr("ranked last"), tr("ranked first")
-    if question.kind is not Kind.SCALE or not question.steps:
-        return tr("low"), tr("high")
-    steps, names = sorted(question.steps, key=question.steps.__getitem__), brief(question.options)
-    low, high = (
-        names[step] if any(map(str.isalpha, step)) else f"{end} ({step})"
-        for end, step in ((tr("low"), steps[0]), (tr("high"), steps[-1]))
-    )
-    return low, high

@@ -66,13 +66,13 @@ def _among(evidence: Evidence, axes: Sequence[tuple[list[Trait], list[Trait]]]) 
                     family += [other] if other not in family and (within[other, family] > 0).all() else []
                 said.append({traits[member].part for member in family})
                 members = [traits[member] for member in family]
-                yield _pair(members, table.take([row], [column]), weights[row, column], evidence.stem)
+                yield _pair(members, table.take([row], [column]), weights[row, column], evidence.stem_with_scale)
         # The opposite ends of closed questions are only their other answers.
         across = score * np.not_equal.outer(side, side)
         if place == 0 and across.min() < 0 and all(trait.form is not Form.ANSWER for trait in traits):
             row, column = map(int, np.unravel_index(across.argmin(), across.shape))
             members = [traits[column], traits[row]]
-            yield _pair(members, table.take([row], [column]), weights[row, column], evidence.stem)
+            yield _pair(members, table.take([row], [column]), weights[row, column], evidence.stem_with_scale)
 
 
 def _usual_gap(evidence: Evidence) -> float:

@@ -15,6 +15,9 @@ _BASE_COST = _REACH + 5 * (_GAPS[0] < _REACH) + 3 * np.abs(_DIRECTIONS.prod(axis
 _CROSSING_COST, _AMBIGUITY_COST, _MOST_COST = 25.0, 14.0, 190.0
 _MARKER_RADIUS, _CELL = 5.0, 2.0
 _LEADER_FROM, _MOST_RESCUES = 10.0, 16
+_IS_LED = _REACH > _LEADER_FROM
+# Around a box, across and up, for leader lines: on a slide they start at the marker's edge.
+_CLEARANCE = np.array([4.0, 1.0])
 # On a zoomed map, a label tries the spots at three of the gaps, against its nearest neighbours.
 _ZOOMED_SPOTS = np.flatnonzero(np.isin(_REACH, _GAPS[[0, 2, 4]]))
 _NEIGHBOURS, _DOUBLING_COST = 16, 30.0
@@ -48,9 +51,9 @@ def place_labels(
         The centre of each box; NaN where there is no room.
     """
     halves = sizes / 2
-    tips = anchors[:, None] + _DIRECTIONS * _REACH[:, None]
-    centres = tips + _SIDES * halves[:, None]
+    centres = anchors[:, None] + _DIRECTIONS * _REACH[:, None] + _SIDES * halves[:, None]
     low, high = centres - halves[:, None], centres + halves[:, None]
+    tips = np.clip(anchors[:, None], low, high)
     cost = _BASE_COST + _covered(low, high, frame, obstacles, costs).clip(max=_MOST_COST / 2)
     cost += _turning_cost(headings)
     cost[((low < 2) | (high > np.subtract(frame, 2))).any(axis=2)] = np.inf
@@ -59,12 +62,11 @@ def place_labels(
         gaps = np.hypot(*np.maximum(np.abs(centres[label, :, None] - others) - halves[label], 0).transpose(2, 0, 1))
         cost[label, (gaps < _MARKER_RADIUS).any(axis=1)] = np.inf
         # A box that is as near to other points could be read as theirs, and takes the room that they need.
-        cost[label] += (
-            (gaps < _LEADER_FROM).sum(axis=1).clip(max=4) * np.where(_REACH < _LEADER_FROM, 1, 0.3) * _AMBIGUITY_COST
-        )
+        cost[label] += (gaps < _LEADER_FROM).sum(axis=1).clip(max=4) * np.where(_IS_LED, 0.3, 1) * _AMBIGUITY_COST
         # A leader line that runs through another point seems to start there.
         apart = others[np.hypot(*(others - anchors[label]).T) > _MARKER_RADIUS]
-        cost[label] += _CROSSING_COST * _hits(anchors[label], tips[label, :, None], apart - 4, apart + 4).any(axis=1)
+        crossed = _hits(anchors[label], tips[label, :, None], apart - _MARKER_RADIUS - 2, apart + _MARKER_RADIUS + 2)
+        cost[label] += _CROSSING_COST * crossed.sum(axis=1).clip(max=2) * _IS_LED
 
     board = _Board(anchors, tips, low, high, cost)
     board.settle()
@@ -178,17 +180,20 @@ class _Board:
 
         blocked = (low[:, :1] < their_high[:, 0]) & (high[:, :1] > their_low[:, 0])
         blocked &= (low[:, 1:] < their_high[:, 1]) & (high[:, 1:] > their_low[:, 1])
-        blocked |= _hits(anchor, tips, their_low, their_high) | _hits(starts, ends, low[:, None], high[:, None])
+        blocked |= _hits(anchor, tips, their_low - _CLEARANCE, their_high + _CLEARANCE) & _IS_LED[:, None]
+        blocked |= _hits(starts, ends, low[:, None] - _CLEARANCE, high[:, None] + _CLEARANCE) & _IS_LED[spots[1]]
         crossed = _turn(anchor, tips, starts) * _turn(anchor, tips, ends) < 0
         crossed &= _turn(starts, ends, anchor) * _turn(starts, ends, tips) < 0
         return others, blocked, self.cost[label] + _CROSSING_COST * crossed.sum(axis=1)
 
 
 def leader_tip(offset: Floats, size: Floats) -> Floats | None:
-    """Where a leader line meets a box centred at `offset` from its point; None if the box is too near to need one."""
-    spots = _DIRECTIONS * _REACH[:, None]
-    spot = np.abs(spots + _SIDES * size / 2 - offset).sum(axis=1).argmin()
-    return spots[spot] if _REACH[spot] > _LEADER_FROM else None
+    """Where a leader line meets a box centred at `offset` from its point; None if the box is too near to need one.
+
+    It takes the shortest way, as it does in the viewer and in an office program, which draw their own.
+    """
+    tip = np.clip(0, offset - size / 2, offset + size / 2)
+    return tip if np.hypot(*tip) > _LEADER_FROM else None
 
 
 def _covered(low: Floats, high: Floats, frame: tuple[float, float], obstacles: Floats, costs: Floats) -> Floats:

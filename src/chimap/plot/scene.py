@@ -18,7 +18,7 @@ from chimap.plot.surround import END_STRIP, Align, Caption, Entry, Part, Stack, 
 from chimap.translation import tr, trn
 
 NARROW = 480
-_SMALLEST, _AXIS_FOOT = 200, 48
+_SMALLEST, _AXIS_FOOT, _ARROW_CROWDING = 200, 48, 4
 
 
 @dataclass(frozen=True)
@@ -209,9 +209,10 @@ def _with_room_for_labels(
     """Push out each side of the box that many labelled points crowd against."""
     labelled = [(shown, chosen & shown.major) for shown, chosen in zip(plane.layers, wanted, strict=True)]
     xy, span = np.vstack([shown.xy[chosen] for shown, chosen in labelled]), (high - low).max()
-    # A label counts once for each of its lines.
+    # A label counts once for each of its lines. An arrow's counts for more, since it has room only beyond the tip.
     lines = [
-        1 + len("".join(shown.layer.wording[row])) // 30 if shown.layer.wording else 1
+        (1 + len("".join(shown.layer.wording[row])) // 30 if shown.layer.wording else 1)
+        * (_ARROW_CROWDING if shown.layer.kind is LayerKind.ARROWS else 1)
         for shown, chosen in labelled
         for row in shown.rows[chosen]
     ]

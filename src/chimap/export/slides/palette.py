@@ -87,7 +87,7 @@ class Palette:
     @property
     def quiet(self) -> Paint:
         """For what is there only to compare."""
-        return self.faded(self.ink, 0.65)
+        return self.legible(self.faded(self.ink, 0.65), _MARK_CONTRAST)
 
     @cached_property
     def _series(self) -> list[Paint]:
