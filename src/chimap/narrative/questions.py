@@ -66,8 +66,8 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     is_grid = len({line.part.item for line in tally.lines}) > 1 and question.kind is not Kind.TEXT
     # A grid of numbers is shown by its means, unless some item has none.
     is_banded = is_grid and question.kind is Kind.NUMBER and len(tally.places(Unit.MEAN)) < len(question.keys)
-    # How the interview went is of no interest by age or region. The workbook has it.
-    is_record = question.role is Role.PARADATA and not banner.by and len(tally.places()) <= _MOST_BARS
+    # How the interview went, or what a whole group said, is of no interest by age or region. The workbook has it.
+    is_record = question.role in (Role.PARADATA, Role.COPIED) and not banner.by and len(tally.places()) <= _MOST_BARS
     result = replace(result, table=whole, how=tr(_HOW.get(question.kind, "")))
     result = replace(result, by_group=[] if is_record else _by_group(tally, banner, is_grid and not is_banded))
     if is_banded:
@@ -108,6 +108,8 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
         said.append(tr("Those who seem, from {question}, not to have been asked are left out.", question=source))
     if question.kind is Kind.SINGLE and survey.variable(question).periods:
         said.append(tr(_OF_A_PERIOD))
+    if question.role is Role.COPIED:
+        said.append(tr("The answer seems to be a whole group's, and counts once for each of its members."))
     if exempted := quoted(survey, question, survey.exempted(question)):
         said.append(tr("Those who answered {names} are left out.", names=series(exempted, "or")))
     return " ".join(said + [tr("That is too few to rely on.")] * (FEWEST_NAMED <= people < SMALL_BASE))

@@ -79,7 +79,7 @@ class Tracker:
 
     def _parts_of(self, tally: Tally) -> Iterator[Part]:
         question = tally.question
-        if question.kind is Kind.TEXT or question.role is Role.PARADATA or self._holds_years(question):
+        if question.kind is Kind.TEXT or question.role in (Role.PARADATA, Role.COPIED) or self._holds_years(question):
             return
         rows: dict[Key, dict[Unit, list[Trait]]] = {}
         for line in tally.lines:

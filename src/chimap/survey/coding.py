@@ -127,9 +127,9 @@ def _is_slip(answer: str, column: Column) -> bool:
 
 
 def is_blank_code(answer: str, column: Column) -> bool:
-    """Whether a non-answer is a bare code that seems no reply: negative, a declared 0, or too common for one."""
+    """Whether a non-answer is a bare code that seems no reply: negative, declared missing, or too common for one."""
     is_common = answer.isdecimal() and column.usual[answer] > MOST_SKIPPED * column.usual.total()
-    return is_common or bool(re.fullmatch(r"-\d+", answer)) or (answer == "0" and answer in column.missing)
+    return is_common or bool(re.fullmatch(r"-\d+", answer)) or (answer.isdecimal() and answer in column.missing)
 
 
 def reserved_codes(column: Column) -> list[str]:

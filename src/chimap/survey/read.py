@@ -14,6 +14,7 @@ from chimap.survey.codebook import with_codebooks
 from chimap.survey.derived import with_derived
 from chimap.survey.detect import detection_sample
 from chimap.survey.detect.conventions import with_conventions
+from chimap.survey.detect.copied import with_copies_marked
 from chimap.survey.detect.design import (
     choose_design,
     choose_language,
@@ -105,6 +106,10 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     whole, comparable, samples = rows.whole, rows.comparable, rows.samples
     columns, names = list(whole.columns), tuple(distinct([sheet.name for sheet in sheets]))
     detected = with_stated_grids(rows.questions, stated.grids, stated.swap, columns)
+    # Rows of one person are clusters already.
+    detected, groups = (
+        (detected, []) if rows.clusters else with_copies_marked(detected, detection_sample(whole).columns)
+    )
     questions, filtered = correct(detected, stated.corrections(), columns)
     # A question that some sample lacks, or words differently, would seem filtered by whatever tells samples apart.
     first = comparable if len(sheets) == 1 else comparable.take(samples == 0)
@@ -118,7 +123,7 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     layers, units = choose_design(questions, columns)
     strata, psu = (
         _chosen("strata", stated.strata, layers, columns),
-        _chosen("psu", stated.psu, units or rows.clusters, columns),
+        _chosen("psu", stated.psu, units or rows.clusters or [columns[number - 1] for number in groups], columns),
     )
     if stated.weight is None:
         questions = with_weight_doubts(questions, columns, weights)

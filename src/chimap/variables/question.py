@@ -42,6 +42,7 @@ class Role(_Word):
     DEMOGRAPHIC = "demographic"
     PARADATA = "paradata"
     RECODE = "recode"
+    COPIED = "copied"
 
 
 class Key(NamedTuple):
@@ -122,8 +123,9 @@ class Question:
     asked_if : Filter or None
     role : str or None
         "identifier", "personal" (names, e-mail, IP, GPS), "fieldwork" (interviewer, device), "metadata",
-        "weight", "language", "other_specify" or "demographic". "paradata" (how the interview went) and "recode"
-        (computed from other columns) keep their answers, but the plan never maps them.
+        "weight", "language", "other_specify" or "demographic". "paradata" (how the interview went), "recode"
+        (computed from other columns) and "copied" (a whole group's answer) keep their answers, but the plan never
+        maps them.
     reason : str
         Why it is read so.
     doubt : str or None

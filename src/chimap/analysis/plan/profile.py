@@ -160,6 +160,8 @@ class Profile:
         question = self.question
         if question.role is Role.PARADATA:
             return "It records how the interview went."
+        if question.role is Role.COPIED:
+            return "It was answered once for a whole group."
         if question.role is Role.RECODE:
             return "It is computed from other questions."
         if question.name in self.whole.bilingual:

@@ -14,7 +14,7 @@ from chimap.survey.codebook.themes import frames_in
 from chimap.survey.survey import Survey
 from chimap.variables import Key, Kind, Question, Role
 
-_ASKED_ROLES = (None, Role.DEMOGRAPHIC, Role.OTHER_SPECIFY, Role.PARADATA, Role.RECODE)
+_ASKED_ROLES = (None, Role.DEMOGRAPHIC, Role.OTHER_SPECIFY, Role.PARADATA, Role.RECODE, Role.COPIED)
 
 
 class Edit(NamedTuple):

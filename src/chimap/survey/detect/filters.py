@@ -70,7 +70,7 @@ def add_filters(questions: Sequence[Question], sheet: Sheet, stated: Collection[
         elif rule is not None and all(number in owners and number < question.columns[0] for number, _ in rule):
             filters = [_stated(owners[number], number, answers) for number, answers in rule]
             found[question.name] = replace(filters[0], also=tuple(filters[1:])) if filters else None
-        else:
+        elif question.role is not Role.COPIED:  # the blanks of a few groups fit many a filter by chance
             found[question.name] = finder.find(question, place, found)
     return [replace(question, asked_if=found.get(question.name)) for question in questions]
 
