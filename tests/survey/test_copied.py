@@ -44,3 +44,13 @@ def test_a_bare_code_that_is_declared_missing_is_in_no_base(tmp_path):
     labels, path = {"q": dict(enumerate(STEPS, 1))}, tmp_path / "s.sav"
     pyreadstat.write_sav(frame, path, variable_value_labels=labels, missing_ranges={"q": [99]})
     assert read_survey(path).percentages("q").loc["Strongly agree"].iloc[0] == pytest.approx(200 / 3)
+
+
+def test_a_teachers_lone_tick_box_is_of_everyone():
+    frame = school(np.random.default_rng(0), 10)
+    classes = frame["Class"].str[-1]
+    for name, ticked in {"Fitness": "ABCD", "Fun": "AB"}.items():
+        frame[f"Sport is for {name}"] = np.where(classes.isin(list(ticked)), "Selected", None)
+        frame[f"Rooms for {name}"] = classes.map(ord) % 3
+    survey = read_survey(frame)
+    assert survey.percentages("Sport is for Fun").iloc[0, 0] == pytest.approx(10)

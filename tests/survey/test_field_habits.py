@@ -581,3 +581,9 @@ def test_empty_cases_are_nobody_if_they_all_stand_last(spss, third, people):
 def test_a_recode_into_midpoints_gives_the_silent_no_amount(spss, midpoints, mean):
     survey = spss(pay=each("Under 500|500 to 999|1000 or more|Don't know"), euros=(midpoints * 20, None))
     assert survey.scores("euros").mean().item() == pytest.approx(mean)
+
+
+def test_columns_that_hold_their_own_place_are_no_ranking(spss):
+    slots = {f"q7_{place}": ([place] * (100 - 20 * place) + [np.nan] * 20 * place, None) for place in (1, 2, 3)}
+    slots["q7_1"][0][0], slots["q7_2"][0][0], slots["q7_2"][0][1], slots["q7_3"][0][1] = 2, 1, 3, 2
+    assert all(question.kind != "ranking" for question in spss(**slots).questions)

@@ -23,7 +23,7 @@ def bare_codes(survey: Survey) -> list[Note]:
     """A note, if nearly all closed questions, or most of the unordered ones, have numbers for answers."""
 
     def count_coded(questions: list[Question]) -> int:
-        numbered = (q for q in questions if all(option.lstrip("-").isdecimal() for option in q.valid_options))
+        numbered = filter(_is_numbered, questions)
         # Under a wording, a rating is plain to read, and so is a count from 0.
         return sum(not ((q.kind is Kind.SCALE or _is_count(q)) and _is_worded(survey, q)) for q in numbered)
 
@@ -31,7 +31,12 @@ def bare_codes(survey: Survey) -> list[Note]:
     unordered = [question for question in closed if question.kind is not Kind.SCALE and len(question.options) > 2]
     shares = ((closed, _MOSTLY), (unordered, 0.5))
     is_coded = any(count_coded(some) >= max(share * len(some), _FEWEST_CODED) for some, share in shares)
-    return [Note(_CODES, Topic.BARE_CODES)] if is_coded else []
+    is_labelled = sum(not _is_numbered(question) for question in closed) > _MOSTLY * len(closed)
+    return [Note(_CODES, Topic.BARE_CODES)] if is_coded and not is_labelled else []
+
+
+def _is_numbered(question: Question) -> bool:
+    return all(option.lstrip("-").isdecimal() for option in question.valid_options)
 
 
 def _is_count(question: Question) -> bool:

@@ -21,7 +21,7 @@ from chimap.survey.precedents import Precedents
 from chimap.survey.sheet import Codes, Column, Mask, look_up
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
 from chimap.variables.answers import MOST_SKIPPED
-from chimap.variables.question import WRITE_IN, Filter, Key, Kind, Question
+from chimap.variables.question import WRITE_IN, Filter, Key, Kind, Question, Role
 
 # Someone dropped out who, after their last answer, missed this many questions that most others answered.
 _MISSED, _MOST = 3, 0.7
@@ -252,7 +252,9 @@ class Routing:
             # What follows from having ticked something says nothing of those who ticked nothing.
             follows = may_be_silent and other.columns > question.columns and not (there & asked & ~replied).any()
             is_block = expected >= _FEWEST_ABSENT and (lacking & replied).sum() <= _HARDLY_ANY * expected
-            if self._decide(("block", question.name, place), is_block and not follows):
+            # Among a few groups, two lists are often left empty together by chance.
+            is_chance = question.role is Role.COPIED and self._may_be_silent(other)
+            if self._decide(("block", question.name, place), is_block and not (follows or is_chance)):
                 absent |= lacking
         return absent
 
