@@ -73,6 +73,14 @@ def test_typical_answers_are_distinct_masked_and_characteristic():
     assert typical["group"].tolist() == ["day", "night", "night", "night"]
 
 
+def test_typical_answers_name_nobody():
+    answers = pd.Series(["noise from Ana Ruiz of 221 Elm Road to Paris"] + ["noise in Paris"] * 11 + ["price"] * 12)
+    typical = typical_answers(
+        answers, pd.DataFrame({"noise": [1] * 12 + [0] * 12, "price": [0] * 12 + [1] * 12}), [0] * 12 + [1] * 12
+    )
+    assert typical["answer"][0] == "noise from [name] [name] of [name] [name] [name] to Paris"
+
+
 def test_one_respondent_who_repeats_a_word_does_not_make_it_characteristic():
     counts = pd.DataFrame({"bed": [1] * 40, "never": [30] + [0] * 38 + [1]})
     assert characteristic_words(words_by_group(counts, [0] * 20 + [1] * 20))["p_value"].min() == 1

@@ -17,9 +17,9 @@ from chimap.survey import Survey
 from chimap.survey.coded_answers import coded_in_survey, read_examples
 from chimap.survey.derived import with_derived
 from chimap.survey.detect.naming import has_wording
-from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.open_answers import frames_of, guess_languages, interviewers_names
 from chimap.survey.stated import Derived, named
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.text import WordCounter
 from chimap.text.answers import joined_boxes
 from chimap.text.languages import ANY_LANGUAGE, UNKNOWN, guess_language, language_key

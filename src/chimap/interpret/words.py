@@ -12,6 +12,7 @@ from chimap.tables.table import Table
 from chimap.tables.totals import find_totals
 from chimap.text.answers import read_boxes
 from chimap.text.masks import mask
+from chimap.text.names import Rarity
 
 
 def words_by_group(words: Data, groups: Data, *, sample_weight: Data = None) -> Table:
@@ -97,7 +98,7 @@ def characteristic_words(groups_by_words: Data, p_value: str = "doubled", *, n: 
 def typical_answers(
     answers: Data, words: Data, groups: Data, *, sample_weight: Data = None, n_answers: int = 3
 ) -> pd.DataFrame:
-    """The answers of each group that best say what sets it apart, with contact details masked.
+    """The answers of each group that best say what sets it apart, with contact details and likely names masked.
 
     An answer's score is the sum of its words' v-tests in its group, over the square root of their number: several
     characteristic words beat one, and padding counts against them. Only positive scores are kept, and of answers
@@ -117,9 +118,27 @@ def typical_answers(
     -------
     DataFrame indexed by respondent, with ``group``, ``answer`` and ``score``; each group's best first
     """
-    sums, table, codes = _grouped(words, groups, sample_weight)
+    index, typical = _typical(words, groups, sample_weight, n_answers)
     boxes, labels = read_boxes(answers)
-    places = np.arange(len(labels))[Rows.of(words, table.index).positions(answers, len(labels), "answers")]
+    places = np.arange(len(labels))[Rows.of(words, index).positions(answers, len(labels), "answers")]
+
+    def text(place: int) -> str:
+        return " / ".join(filter(None, (box[place].as_py().strip() for box in boxes)))
+
+    rarity, rows = Rarity(map(text, places)), typical.pop("row").to_numpy(int)
+    typical.insert(1, "answer", [rarity.masked(mask(text(place))) for place in places[rows]])
+    return typical.set_index(index[rows])
+
+
+def typical_respondents(words: Data, groups: Data, sample_weight: Data, count: int) -> pd.Series:
+    """The group of each respondent whom `typical_answers` would quote."""
+    index, typical = _typical(words, groups, sample_weight, count)
+    return typical["group"].set_axis(index[typical["row"].to_numpy(int)])
+
+
+def _typical(words: Data, groups: Data, sample_weight: Data, n_answers: int) -> tuple[pd.Index, pd.DataFrame]:
+    """All the respondents; and the row, the group and the score of the typical ones."""
+    sums, table, codes = _grouped(words, groups, sample_weight)
     used = sparse.csr_array(table.values > 0)
     tests = characteristic_words(sums)["v_test"].unstack()
     v_tests = tests.reindex(sums.index, columns=sums.columns.to_flat_index()).fillna(0).to_numpy()
@@ -134,12 +153,8 @@ def typical_answers(
             if len(best) >= n_answers:
                 break
             best.setdefault(written.indices[written.indptr[member] : written.indptr[member + 1]].tobytes(), member)
-        for member in best.values():
-            place = places[members[member]]
-            text = " / ".join(filter(None, (box[place].as_py().strip() for box in boxes)))
-            chosen.append((members[member], group, mask(text), scores[member]))
-    quoted = pd.DataFrame(chosen, columns=["row", "group", "answer", "score"])
-    return quoted.set_index(table.index[quoted.pop("row").to_numpy(int)])
+        chosen += [(members[member], group, scores[member]) for member in best.values()]
+    return table.index, pd.DataFrame(chosen, columns=["row", "group", "score"])
 
 
 def _grouped(words: Data, groups: Data, sample_weight: Data) -> tuple[Table, Table, Integers]:

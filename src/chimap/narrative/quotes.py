@@ -7,24 +7,20 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import regex
 
 from chimap.lexicon.shortening import tidy
 from chimap.survey import Survey
 from chimap.survey.open_answers import interviewers_names
 from chimap.tables.table import Table
-from chimap.tabulation import FEWEST_NAMED
 from chimap.text import mask
 from chimap.text.dictionary import Dictionary
+from chimap.text.names import WORD, Rarity, is_name_like
 from chimap.variables import Role
 
 QUOTES, MOST_TRIED = 2, 40
-_LONGEST_QUOTE, _MOST_READ, _TOO_ALIKE = 240, 20_000, 0.7
-_WORD = regex.compile(r"[\pL\pM\pN]+")
+_LONGEST_QUOTE, _TOO_ALIKE = 240, 0.7
 _MASK = re.compile(r"\[(?:e-mail|phone|link|name)\]")
 _INTRODUCED = re.compile(r"\b((?:Mr|Mrs|Ms|Dr|Sra?|Mme|Herr|Frau)\.? |(?i:my name is|me llamo) )[A-Z]\w+(?: [A-Z]\w+)?")
-_SENTENCE_END = (".", "!", "?", "/", "¡", "¿")
-_LONGEST_COUNT = 2
 
 
 class Quotes:
@@ -64,17 +60,12 @@ class Quotes:
             return ""
         private = self._staff | _name_like(str(column[row]) for column in self._personal if pd.notna(column[row]))
         answer = _INTRODUCED.sub(r"\1[name]", mask(tidy(self._answers[row])))
-        pieces = [_WORD.sub(lambda w: "[name]" if w[0].casefold() in private else w[0], p) for p in _MASK.split(answer)]
+        pieces = [WORD.sub(lambda w: "[name]" if w[0].casefold() in private else w[0], p) for p in _MASK.split(answer)]
         answer = "".join(piece + masked for piece, masked in zip(pieces, [*_MASK.findall(answer), ""], strict=True))
         bare, dictionary = _MASK.sub(" ", answer), self._dictionaries[self._languages[row]]
-        for found in _WORD.finditer(bare):
-            word, before = found[0], bare[: found.start()].rstrip()
-            if self._users.get(word.casefold(), 0) >= FEWEST_NAMED or (
-                word.isdecimal() and len(word) <= _LONGEST_COUNT
-            ):
-                continue
-            is_capitalised = word[0].isupper() and bool(before) and not before.endswith(_SENTENCE_END)
-            if is_capitalised or not dictionary.is_common_word(word.lower()):
+        for found in WORD.finditer(bare):
+            is_rare = self._rarity.is_rare(found[0])
+            if is_rare and (is_name_like(found) or not dictionary.is_common_word(found[0].lower())):
                 return ""
         return answer
 
@@ -83,11 +74,8 @@ class Quotes:
         return self._answers.str.len()
 
     @cached_property
-    def _users(self) -> dict[str, int]:
-        """How many wrote each word. A large survey's first answers are read, which errs towards caution."""
-        answers = self._answers.head(_MOST_READ)
-        words = [word for answer in answers for word in set(_WORD.findall(answer.casefold()))]
-        return {str(word): int(count) for word, count in pd.Series(words).value_counts().items()}
+    def _rarity(self) -> Rarity:
+        return Rarity(self._answers)
 
     @cached_property
     def _dictionaries(self) -> dict[str, Dictionary]:
@@ -105,5 +93,5 @@ class Quotes:
 
 def _name_like(cells: Iterable[str]) -> set[str]:
     """The words of private cells that could be a name: those with a capital or a digit, or alone in their cell."""
-    found = ((cell, word) for cell in cells for word in _WORD.findall(cell) if len(word) > 2)
+    found = ((cell, word) for cell in cells for word in WORD.findall(cell) if len(word) > 2)
     return {word.casefold() for cell, word in found if not word.islower() or word == cell}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.errors import ChimapError
-from chimap.interpret.words import characteristic_words, typical_answers, words_by_group
+from chimap.interpret.words import characteristic_words, typical_respondents, words_by_group
 from chimap.narrative.document import Voice
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.quotes import MOST_TRIED, Quotes
@@ -37,8 +37,7 @@ def voices(evidence: Evidence, parts: list[Key], quotes: Quotes) -> list[Voice]:
                 continue
             try:
                 tests = characteristic_words(words_by_group(table, members, sample_weight=weights))
-                answers = text.answers.reindex(table.index)
-                quoted = typical_answers(answers, table, members, sample_weight=weights, n_answers=MOST_TRIED)
+                quoted = typical_respondents(table, members, weights, MOST_TRIED)
             except ChimapError:  # this sample has only one of the groups
                 continue
             tests = tests[(tests["q_value"] <= LEVEL) & (tests["v_test"] > 0)].reset_index()
@@ -48,7 +47,7 @@ def voices(evidence: Evidence, parts: list[Key], quotes: Quotes) -> list[Voice]:
                 is_mirror = group.form in (Form.HIGH, Form.LOW) and typical["v_test"].max() < tests["v_test"].max() / 2
                 if len(typical) and (members == code).sum() >= SMALL_BASE and not is_mirror:
                     words = [str(word) for word in typical["word"][:_MOST_WORDS]]
-                    said = quotes.choose(quoted.index[quoted["group"] == code])
+                    said = quotes.choose(quoted.index[quoted == code])
                     language = language_name(sample) if len(text.words) > 1 else ""
                     rank = (part not in evidence.analysis.by, place, -typical["v_test"].max())
                     found.append((rank, Voice(group.as_group, language, words, said)))

@@ -8,8 +8,6 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_SHEET_CELLS = 50_000_000
 LARGE_CSV_BYTES = 200_000_000
 LARGE_PARQUET_CELLS = 20_000_000
-# An answer that fewer gave could point to a person, and says nothing of a group.
-FEWEST_NAMED = 5
 
 
 def check_width(width: int) -> None:

@@ -3,8 +3,8 @@
 import re
 
 from chimap.lexicon import is_stock_non_answer
-from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.survey import Survey
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.variables import WRITE_IN, Question
 
 SHORT_CODE = re.compile(r"-?\d{1,2}")

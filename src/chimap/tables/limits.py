@@ -6,6 +6,8 @@ from numbers import Integral
 from chimap.errors import ChimapError
 
 LEVEL = 0.05
+# An answer that fewer gave could point to a person, and says nothing of a group.
+FEWEST_NAMED = 5
 MAX_DENSE_CELLS = 500_000_000
 MAX_LEVELS = 5_000
 MAX_CODED_COLUMNS = 10_000

@@ -5,8 +5,8 @@ from typing import Any
 
 from chimap.errors import listing
 from chimap.survey import Question, Survey
-from chimap.survey.limits import FEWEST_NAMED as FEWEST_NAMED
 from chimap.survey.rare import own_words as own_words
+from chimap.tables.limits import FEWEST_NAMED as FEWEST_NAMED
 from chimap.translation import mark, spoken, tr
 from chimap.variables.question import Kind, Role
 

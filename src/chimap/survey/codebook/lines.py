@@ -8,10 +8,10 @@ from chimap.errors import listing
 from chimap.lexicon import fold
 from chimap.survey.codebook.layout import BLANK, FORMAT, Head, Line, Setting, flat, listed
 from chimap.survey.coding import Coder
-from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.rare import SHORT_CODE, own_words
 from chimap.survey.survey import Survey
 from chimap.survey.wave_recipe import Waves
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.variables import WRITE_IN, Key, Kind, Question
 from chimap.variables.coded import Coded
 from chimap.variables.recipes import Bands, Merge, Net

@@ -11,8 +11,8 @@ from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, MOST_TYPED, Profile
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.scales import Order, order_by_use, order_words, step_counts
-from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.sheet import Hint
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.variables.question import Kind, Question
 
 RARE_SHARE = 0.01

@@ -12,8 +12,8 @@ from chimap.survey import grids
 from chimap.survey.coding import typed
 from chimap.survey.detect import cues
 from chimap.survey.detect.runs import are_numbered, common_start, is_wording
-from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.sheet import Column
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.variables import WRITE_IN, Kind, Question
 
 # Fewer lists than this are more often separate questions, such as which brands one knows, has tried and would buy.

@@ -7,13 +7,13 @@ import numpy as np
 from chimap.errors import Audience, ChimapError, Note, Topic, warn
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
-from chimap.survey.limits import FEWEST_NAMED
 from chimap.survey.periods import MOST_WAVES, spans_of
 from chimap.survey.stated import BY_FILE, Reading
 from chimap.survey.survey import Survey
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.survey.waves.files import as_wave, file_waves, numbers_in
 from chimap.survey.waves.signs import fieldwork_by_file
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.translation import phrase
 from chimap.variables import Key, Kind, Question, Role
 
