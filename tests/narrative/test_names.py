@@ -151,3 +151,11 @@ def test_an_item_keeps_its_name_beside_a_demographic_of_that_name(told, rng):
     frame["Education"] = rng.choice(["School", "University"], 300)
     (section,) = told(frame, method="doubling", questions=["1-4"], supplementary=["5"]).sections
     assert {name for name, _ in section.figure.views[0].layers[0].wording} == set(items)
+
+
+def test_answers_that_would_read_alike_keep_their_own_words(told, leaning):
+    frame = pd.DataFrame({"Course": leaning("Course finished", "Course dropped"), "Gender": leaning("Male", "Female")})
+    alike = {"option_labels": dict.fromkeys(["Course finished", "Course dropped"], "Course…")}
+    document = told(read_survey(frame, overrides={"questions": {"Course": alike}}))
+    said = " ".join(finding.heading + finding.text for finding in document.findings)
+    assert "Course…" not in said and ("Course finished" in said or "Course dropped" in said)

@@ -385,8 +385,13 @@ class Traits:
         statements, heading = dict(question.statements), tidy(spoken(group_name(question, self.questionnaire)))
         shown = {o: with_cut_marked(self.questionnaire, o, o) for o in self._cut.intersection(question.options)}
         shown |= statements | dict(question.option_labels)
-        names = brief(spoken(shown.get(answer.key.option, answer.key.option)) for answer in answers)
-        timed = map(self.timed, (answer.key for answer in answers), names.values())
+        options = [answer.key.option for answer in answers]
+        texts = [spoken(shown.get(option, option)) for option in options]
+        # Answers that would read alike keep their own words.
+        uses = Counter(texts)
+        texts = [text if uses[text] == 1 else option for text, option in zip(texts, options, strict=True)]
+        names = brief(texts)
+        timed = (self.timed(answer.key, names[text]) for answer, text in zip(answers, texts, strict=True))
         return [
             self.trait(
                 *(answer, Form.ANSWER, part, subject, name),
