@@ -94,3 +94,9 @@ def test_rare_typed_answers_are_not_quoted():
     spanish = pd.DataFrame({"pet": ["Gato", "Perro"] * 30 + ["mi loro", "dos peces", "una cabra"]})
     (answers,) = read_survey(english, spanish).unmatched("pet").values()
     assert set(answers) == {"Gato", "Perro", WRITE_IN}
+
+
+@pytest.mark.parametrize("spelling", ["{}分{}秒", "{}m {}s"])
+def test_durations_to_the_second_are_no_open_answers(spelling):
+    frame = pd.DataFrame({"Q1": [spelling.format(5 + row % 30, row % 60) for row in range(90)]})
+    assert read_survey(frame)["Q1"].role == "metadata"

@@ -54,6 +54,7 @@ _BY_VALUE = [
         "telephone numbers",
     ),
     (re.compile(rf"{_DAY}(?:[T ,]+\d\d?[:.]\d\d.*)?|\d\d?:\d\d:\d\d\S*"), Role.METADATA, "dates or times"),
+    (re.compile(r"(?:\d+ ?(?:h|小?时|時間) ?)?\d+ ?(?:m|mins?|分) ?\d+ ?(?:s|secs?|秒)"), Role.METADATA, "durations"),
     (re.compile(r"https?://\S+|Mozilla/.*|\S+\.(?:jpe?g|png|m4a|mp[34])"), Role.PERSONAL, "links, files or browsers"),
     (re.compile(r"(?:uuid:)?[\da-fA-F]{8}(?:-?[\da-fA-F]{4}){3}-?[\da-fA-F]{12,}"), Role.IDENTIFIER, "identifiers"),
 ]
