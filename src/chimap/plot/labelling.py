@@ -17,7 +17,7 @@ from chimap.plot.style import Shape
 from chimap.plot.wording import short_labels
 
 Offset = tuple[float, float]
-_MINOR_TURN = 1.5
+_MINOR_TURN, _FEW_POINTS = 3.0, 40
 # Shares of the frame that labels cover.
 _WELL_COVERED, _MOST_COVERED = 0.2, 0.26
 _LABEL_PADDING = np.array([5.0, 1.0])
@@ -193,7 +193,7 @@ def _obstacles(plane: Plane, wanted: list[Booleans], circle: bool, scale: float)
     lines += [Stroke(ends * along, "", cost=0.15) for along in np.eye(2)]
     for mark in dots(plane, wanted):
         count = len(mark.shown.rows)
-        cost = 0.2 if mark.shown.layer.kind is LayerKind.CROWD else 40.0 if mark.part else min(60.0, 2500 / count)
+        cost = 0.2 if mark.shown.layer.kind is LayerKind.CROWD else 40.0 if mark.part else _hiding_cost(count)
         parts.append((mark.xy[np.isfinite(mark.xy).all(axis=1)], cost))
         if mark.look.shape is Shape.ARROW:
             lines += [Stroke(np.array([[0, 0], tip]), "", cost=1.0 * mark.opacity**3) for tip in mark.xy[:100]]
@@ -202,3 +202,8 @@ def _obstacles(plane: Plane, wanted: list[Booleans], circle: bool, scale: float)
         steps = np.linspace(0, run[-1], int(min(run[-1] / 3, 1000)))
         parts.append((np.column_stack([np.interp(steps, run, side) for side in line.xy.T]), 3 * line.cost))
     return np.vstack([xy for xy, _ in parts]), np.concatenate([np.full(len(xy), cost) for xy, cost in parts])
+
+
+def _hiding_cost(count: int) -> float:
+    """Among a few points each is looked for, so to hide one is a label's last resort."""
+    return 160.0 if count <= _FEW_POINTS else 2500 / count

@@ -54,7 +54,11 @@ def place_labels(
     centres = anchors[:, None] + _DIRECTIONS * _REACH[:, None] + _SIDES * halves[:, None]
     low, high = centres - halves[:, None], centres + halves[:, None]
     tips = np.clip(anchors[:, None], low, high)
-    cost = _BASE_COST + _covered(low, high, frame, obstacles, costs).clip(max=_MOST_COST / 2)
+    # However many small things lie under a box, it may go there. One that is dear counts in full.
+    cost = _BASE_COST + _covered(low, high, frame, obstacles, costs * (costs <= _MOST_COST / 2)).clip(
+        max=_MOST_COST / 2
+    )
+    cost += _covered(low, high, frame, obstacles, costs * (costs > _MOST_COST / 2))
     cost += _turning_cost(headings)
     cost[((low < 2) | (high > np.subtract(frame, 2))).any(axis=2)] = np.inf
     for label in range(len(anchors)):
