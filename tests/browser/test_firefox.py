@@ -44,7 +44,9 @@ def test_hover_zoom_search_axes_keys_and_saving(firefox, address, downloads, wid
 
     firefox.set_window_rect(width=width, height=1000)
     firefox.navigate(address)
-    firefox.execute_script("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", [find(".map-stage")])
+    # From its buttons down: around a centred map, they may lie under the contents bar.
+    top = find("[aria-label='Zoom in']")
+    firefox.execute_script("arguments[0].scrollIntoView({block: 'start', behavior: 'instant'})", [top])
     whole = texts(".map-label")
     firefox.actions.sequence("pointer", "mouse").pointer_move(0, 0, origin=find(".map-label")).perform()
     assert texts(".map-name") == whole[:1]
