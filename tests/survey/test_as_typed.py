@@ -100,3 +100,8 @@ def test_rare_typed_answers_are_not_quoted():
 def test_durations_to_the_second_are_no_open_answers(spelling):
     frame = pd.DataFrame({"Q1": [spelling.format(5 + row % 30, row % 60) for row in range(90)]})
     assert read_survey(frame)["Q1"].role == "metadata"
+
+
+def test_a_dash_among_words_is_a_blank():
+    survey = read_survey(pd.DataFrame({"Pet": ["Cat", "Dog", "Fish", "Cat", "-"] * 20}))
+    assert survey.percentages("Pet").iloc[:, 0].to_dict() == pytest.approx({"Cat": 50, "Dog": 25, "Fish": 25})

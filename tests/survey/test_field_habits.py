@@ -587,3 +587,10 @@ def test_columns_that_hold_their_own_place_are_no_ranking(spss):
     slots = {f"q7_{place}": ([place] * (100 - 20 * place) + [np.nan] * 20 * place, None) for place in (1, 2, 3)}
     slots["q7_1"][0][0], slots["q7_2"][0][0], slots["q7_2"][0][1], slots["q7_3"][0][1] = 2, 1, 3, 2
     assert all(question.kind != "ranking" for question in spss(**slots).questions)
+
+
+def test_two_boxes_that_share_their_labels_are_one_list(spss):
+    labels = {1: "Commercial", 2: "Technical"}
+    wording = [f"Which subjects does your school teach? - {label}" for label in labels.values()]
+    survey = spss(wording, a11_com=([1, 0, 1, 0, 0] * 20, labels), a11_tec=([0, 2, 2, 2, 0] * 20, labels))
+    assert survey.percentages(1).iloc[:, 0].to_dict() == pytest.approx({"Commercial": 40, "Technical": 60})

@@ -12,6 +12,7 @@ from chimap.variables.question import Kind
 
 # What R, SQL, SPSS, Stata and spreadsheets write for an empty cell.
 _BLANKS = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#NULL!", "__NA__", "n/a", ".", "\\N")
+_MOST_READ = 200
 _ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NUM!")
 
 
@@ -88,4 +89,11 @@ def settle(sheet: Sheet) -> Sheet:
                 columns[index] = replace(column, blanks=column.blanks | {spelling})
         if everywhere:
             sheet = sheet.noting(f"{spelling!r} stands for an empty cell.")
-    return replace(sheet, columns=columns)
+    return replace(sheet, columns=[replace(c, blanks=c.blanks | {"-"}) if _has_dashes(c) else c for c in columns])
+
+
+def _has_dashes(column: Column) -> bool:
+    """Whether a dash stands among typed words, for nothing. Beside "+" it is a step, and beside one mark no tick."""
+    if not _count(column, "-") or _count(column, "+"):
+        return False
+    return sum(any(map(str.isalpha, value)) for value in column.cells.values[:_MOST_READ]) > 2

@@ -59,7 +59,8 @@ def are_boxes(columns: Sequence[Column]) -> bool:
     # Columns that share all the options' labels may each hold only an option of their own.
     held = [_marks(column, 1, given=True) for column in columns]
     marks = list(chain(*held))
-    return max(map(len, held)) == 1 and 2 < len(marks) == len(set(marks))
+    are_all = len(marks) > 1 and all(set(column.labels.values()) == set(marks) for column in columns)
+    return max(map(len, held)) == 1 and len(marks) == len(set(marks)) and (len(marks) > 2 or are_all)
 
 
 def _unticked(columns: Sequence[Column]) -> list[str]:
