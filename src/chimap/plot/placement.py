@@ -55,10 +55,10 @@ def place_labels(
     low, high = centres - halves[:, None], centres + halves[:, None]
     tips = np.clip(anchors[:, None], low, high)
     # However many small things lie under a box, it may go there. One that is dear counts in full.
-    cost = _BASE_COST + _covered(low, high, frame, obstacles, costs * (costs <= _MOST_COST / 2)).clip(
-        max=_MOST_COST / 2
-    )
-    cost += _covered(low, high, frame, obstacles, costs * (costs > _MOST_COST / 2))
+    is_dear = costs > _MOST_COST / 2
+    cost = _BASE_COST + _covered(low, high, frame, obstacles, costs * ~is_dear).clip(max=_MOST_COST / 2)
+    if is_dear.any():
+        cost += _covered(low, high, frame, obstacles[is_dear], costs[is_dear])
     cost += _turning_cost(headings)
     cost[((low < 2) | (high > np.subtract(frame, 2))).any(axis=2)] = np.inf
     for label in range(len(anchors)):

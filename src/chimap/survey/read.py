@@ -106,14 +106,14 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     whole, comparable, samples = rows.whole, rows.comparable, rows.samples
     columns, names = list(whole.columns), tuple(distinct([sheet.name for sheet in sheets]))
     detected = with_stated_grids(rows.questions, stated.grids, stated.swap, columns)
-    # Rows of one person are clusters already.
-    detected, groups = (
-        (detected, []) if rows.clusters else with_copies_marked(detected, detection_sample(whole).columns)
-    )
+    sample, clusters = detection_sample(whole), rows.clusters
+    if not clusters:  # the rows of one person are clusters already
+        detected, group = with_copies_marked(detected, sample.columns)
+        clusters = [columns[group - 1]] if group else []
     questions, filtered = correct(detected, stated.corrections(), columns)
     # A question that some sample lacks, or words differently, would seem filtered by whatever tells samples apart.
     first = comparable if len(sheets) == 1 else comparable.take(samples == 0)
-    first = detection_sample(first)
+    first = sample if first is whole else detection_sample(first)
     questions = with_awareness(add_filters(questions, first, filtered), first)
 
     ignored = [question for question in questions if question.kind is Kind.IGNORED]
@@ -123,7 +123,7 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     layers, units = choose_design(questions, columns)
     strata, psu = (
         _chosen("strata", stated.strata, layers, columns),
-        _chosen("psu", stated.psu, units or rows.clusters or [columns[number - 1] for number in groups], columns),
+        _chosen("psu", stated.psu, units or clusters, columns),
     )
     if stated.weight is None:
         questions = with_weight_doubts(questions, columns, weights)

@@ -18,10 +18,10 @@ FEWEST_COPIED = 10
 FEWEST_GROUPS, _ROWS_TRIED = 10, 200
 
 
-def with_copies_marked(questions: Sequence[Question], columns: Sequence[Column]) -> tuple[list[Question], list[int]]:
+def with_copies_marked(questions: Sequence[Question], columns: Sequence[Column]) -> tuple[list[Question], int | None]:
     """The questions with their roles, and the number of the groups' column if they can serve as sampling units."""
     if (grouping := _grouping(questions, columns)) is None:
-        return list(questions), []
+        return list(questions), None
     group = columns[grouping.columns[0] - 1]
     doubt = (
         f"Everyone with the same {group.header!r} has the same answer, so it seems to be the group's. "
@@ -40,7 +40,7 @@ def with_copies_marked(questions: Sequence[Question], columns: Sequence[Column])
 
     marked = [replace(q, role=Role.COPIED, doubt=q.doubt or doubt) if is_copied(q) else q for q in questions]
     is_unit = grouping.role is not Role.DEMOGRAPHIC and group.filled.all() and len(group.tally) >= FEWEST_UNITS
-    return marked, [group.number] * bool(is_unit)
+    return marked, group.number if is_unit else None
 
 
 def _grouping(questions: Sequence[Question], columns: Sequence[Column]) -> Question | None:

@@ -59,9 +59,9 @@ def ranks_by_thing(run: Run) -> Proposal | None:
     table = coding.ranks(question, columns).to_numpy()
     rankers, tied = _repeats(table)
     asked = run.says(cues.RANKING)
-    if not asked and (table == np.arange(1, len(run) + 1)).sum() > (1 - MOST_TIED) * np.isfinite(table).sum():
-        return None  # each column holds its own place, as those of the first, second and third mention may
     if not asked:
+        if (table == np.arange(1, len(run) + 1)).sum() > (1 - MOST_TIED) * np.isfinite(table).sum():
+            return None  # each column holds its own place, as those of the first, second and third mention may
         # Whoever ranks several things puts one first.
         tied += int(((np.isfinite(table).sum(axis=1) > 1) & ~(table == 1).any(axis=1)).sum())
     enough = rankers > 2 if asked else rankers >= FEWEST_RANKERS and len(run) > 2
