@@ -114,7 +114,7 @@ def facts(report: Report, banner: Banner | None, when: tuple[str, str]) -> list[
     shares = compare(banner.groups, [], banner.source.population).overall
     for columns in banner.parts.values():
         groups = [f"{percent(shares[column])} {quote(banner.groups[column].name)}" for column in columns]
-        found.append(Fact(banner.source.term(banner.groups[columns[0]].part), [", ".join(groups)]))
+        found.append(Fact(banner.source.names.term(banner.groups[columns[0]].part), [", ".join(groups)]))
     return found
 
 

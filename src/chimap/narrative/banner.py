@@ -116,7 +116,7 @@ class Banner:
 
 def _subject(source: Traits, group: Trait) -> str:
     question = source.survey[group.part.variable]
-    return demographic_subject(question, source.questionnaire) if question.role is Role.DEMOGRAPHIC else ""
+    return demographic_subject(question, source.names.questionnaire) if question.role is Role.DEMOGRAPHIC else ""
 
 
 def with_handfuls(groups: Sequence[Trait], population: Population) -> list[Trait]:

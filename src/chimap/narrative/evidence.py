@@ -51,7 +51,7 @@ class Evidence(Standing):
     def sides(self) -> tuple[list[str], list[str]]:
         """The grid's objects and attributes, each with its period if it was not offered throughout."""
         assert self.stacked and self.source
-        grid, timed = self.stacked, self.source.timed
+        grid, timed = self.stacked, self.source.names.timed
         objects = [timed(keys[0]._replace(option=""), name) for keys, name in zip(grid.keys, grid.objects, strict=True)]
         return objects, [timed(key._replace(item=""), n) for key, n in zip(grid.keys[0], grid.attributes, strict=True)]
 
@@ -105,16 +105,16 @@ class Evidence(Standing):
         questions = [self.source.survey[part.variable] for part in parts]
         names = part_names(list(zip(questions, parts, strict=True)))
         widest = max(questions, key=lambda question: len(question.keys))
-        topic = self.source.title(widest) * has_wording(widest)
-        topic *= all(self.source.title(question).startswith(topic) for question in set(questions))
+        topic = self.source.names.title(widest) * has_wording(widest)
+        topic *= all(self.source.names.title(question).startswith(topic) for question in set(questions))
         if not self.analysis.text:
-            topic, names, *_ = shared_stem(self.source.questionnaire, names, topic)
+            topic, names, *_ = shared_stem(self.source.names.questionnaire, names, topic)
         return topic, dict(zip(parts, names, strict=True))
 
     @property
     def stem(self) -> str:
         """That question, as it stands before a finding about its items."""
-        return as_stem(self.source.questionnaire, self.items[0]) if self.source else ""
+        return as_stem(self.source.names.questionnaire, self.items[0]) if self.source else ""
 
     @cached_property
     def stem_with_scale(self) -> str:
@@ -122,7 +122,7 @@ class Evidence(Standing):
         if not (self.source and self.stem):
             return ""
         scales = (question for question in self.source.survey.select() if question.kind is Kind.SCALE)
-        alike = [question for question in scales if self.source.title(question).startswith(self.items[0])]
+        alike = [question for question in scales if self.source.names.title(question).startswith(self.items[0])]
         own = {scale_ends(question) for question in alike if question in self.analysis.questions}
         if len(own) != 1 or own.issuperset(map(scale_ends, alike)):
             return self.stem

@@ -88,4 +88,4 @@ def _rows(factor: Factor, found: Contrasts, evidence: Evidence) -> pd.DataFrame:
 
 def _name(factor: Factor, evidence: Evidence) -> str:
     assert evidence.source is not None
-    return evidence.source.subject(factor.key)
+    return evidence.source.names.subject(factor.key)

@@ -101,7 +101,7 @@ def _readability(finding: Finding, source: Traits | None) -> float:
     if source is None:
         return value
     is_empty = any(is_none_of_these(key.option) for key in finding.keys[:1])
-    value *= _UNREADABLE if is_empty or not all(map(source.reads_well, finding.keys)) else 1
+    value *= _UNREADABLE if is_empty or not all(map(source.names.reads_well, finding.keys)) else 1
     return float(value * _IN_DOUBT ** sum(not source.is_sure(name) for name in finding.questions))
 
 

@@ -229,12 +229,14 @@ class Points:
         for part in names:
             question, source = self._questions[part.variable], self.evidence.source
             if source and part == Key(question.name):
-                names[part] = spoken(group_name(question, source.questionnaire))
+                names[part] = spoken(group_name(question, source.names.questionnaire))
         added = [part for part in names if part not in self.evidence.analysis.active]
         camps = {part: CAMPS.get(main_choice(self._questions[part.variable])) for part in added}
         names |= {part: tr(name) for part, name in camps.items() if name and list(camps.values()).count(name) == 1}
         if source := self.evidence.source:
-            brief_names = {part: excerpt(source.questionnaire, name, LONGEST_BEFORE) for part, name in names.items()}
+            brief_names = {
+                part: excerpt(source.names.questionnaire, name, LONGEST_BEFORE) for part, name in names.items()
+            }
             names = brief_names | self._fuller(names)
         # A supplementary "Education" is told from an item of that name by its answer.
         uses = Counter(name for part, name in names.items() if part.item or part in self.evidence.analysis.active)
@@ -260,7 +262,7 @@ class Points:
             rooms = range(LONGEST_BEFORE if has_ends else _LONGEST_ALONE, LONGEST_LABEL, -1)
             room = next((r for r in rooms if sum(min(len(name), r) for name in whole.values()) <= MOST_LETTERS), 0)
         names = {
-            part: excerpt(source.questionnaire, name, max(room, LONGEST_BEFORE))
+            part: excerpt(source.names.questionnaire, name, max(room, LONGEST_BEFORE))
             for part, name in whole.items()
             if part in short and (len(name) <= max(room, LONGEST_LABEL) or len(short[part]) > LONGEST_LABEL)
         }

@@ -104,7 +104,7 @@ class _Counted:
         places = order[(kept & (users >= FEWEST_NAMED))[order]]
         names, is_default = list(map(str, words[places])), bool(source.survey.languages[base].isna().any())
         coding = Words(part.variable, part.item, is_default, self.identity, self.counter, tuple(zip(names)))
-        subject, heading = source.title(source.survey[part.variable]), language_name(part.item) if several else ""
+        subject, heading = source.names.title(source.survey[part.variable]), language_name(part.item) if several else ""
         found, within = [], source.everyone.among(self.among).within
         for slot, (place, word) in enumerate(zip(places, names, strict=True), 1):
             has, key = np.zeros(len(base), bool), part._replace(option=word)

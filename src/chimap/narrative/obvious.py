@@ -51,7 +51,9 @@ def worth(source: Traits, rows: Sequence[Trait], groups: Sequence[Trait], table:
             found[row, column] = 1
         found[row, column] *= plainness(trait) * plainness(group)
         found[row, column] *= _INNER_STEP if _is_inner_step(source, trait) or _is_inner_step(source, group) else 1
-    down, across = ([1 if source.reads_well(trait.key) else _BARE_CODE for trait in side] for side in (rows, groups))
+    down, across = (
+        [1 if source.names.reads_well(trait.key) else _BARE_CODE for trait in side] for side in (rows, groups)
+    )
     return found * np.outer(down, across)
 
 

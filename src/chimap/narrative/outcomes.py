@@ -84,7 +84,9 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
     if question.kind is Kind.SCALE and len(parts) > 1:
         highs = (end for part in parts for end in source.ends(part) if end.form is Form.HIGH and end.telling)
         named = (replace(end, label=end.label._replace(name=question.title(end.part))) for end in highs)
-        yield from extremes(count(named), as_stem(source.questionnaire, source.title(question)), source, banner.among)
+        yield from extremes(
+            count(named), as_stem(source.names.questionnaire, source.names.title(question)), source, banner.among
+        )
         return
     if question.kind is Kind.SCALE:
         counts = count(source.ends(parts[0]))
@@ -97,13 +99,13 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
                 net = sum(count.share if count.trait.form is Form.HIGH else -count.share for count in counts)
                 said = tr("The Net Promoter Score is {score}.", score=figure(round(100 * net), "+d"))
                 finding = replace(finding, text=f"{finding.text} {said}")
-            yield finding.under(source.subject(parts[0]))
+            yield finding.under(source.names.subject(parts[0]))
         return
     every = count(answer for part in parts for answer in source.answers(part))
     counts = [count for count in every if count.trait.telling and any(map(str.isalpha, count.trait.label.name))]
     if len(counts) > 1 and not any(part.item for part in parts):
         if is_opinion:
-            finding = sides(counts[:2]).under(source.title(question))
+            finding = sides(counts[:2]).under(source.names.title(question))
         else:
             finding = commonest(counts, question, source.undecided(question, banner.among))
         # A lead means less beside a crowd of the undecided.

@@ -48,7 +48,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
         bases = np.array([banner.source.count(writers(survey, question).among(banner.among), weighted=True)])
     people = int(bases.max())
     wording = clip(unnumbered(spoken(question.wording), question.name), _LONGEST_WORDING)
-    title = banner.source.title(question)
+    title = banner.source.names.title(question)
     undecided = of_undecided(banner.source.undecided(question, banner.among)) if people >= SMALL_BASE else []
     result = QuestionResult(
         question.name,
@@ -171,7 +171,7 @@ def _matrix(tally: Tally, source: Traits) -> Table:
     for place in places:
         line = tally.lines[place]
         if line.part.item not in rows:
-            label = Label("", source.name(line.part._replace(option="")))
+            label = Label("", source.names.part(line.part._replace(option="")))
             rows[line.part.item] = Row(label, unit, [np.nan] * len(names), base=found.overall_base[place])
         rows[line.part.item].values[names.index(line.label.name)] = float(found.overall[place])
     table = Table(tr("All respondents"), [Label("", name) for name in names], list(rows.values()))

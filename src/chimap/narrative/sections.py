@@ -175,7 +175,7 @@ def _tables(evidence: Evidence, shown: list[int] | None = None) -> list[Table]:
     base = tr(_ANSWERED) if are_mentions else tr(_BASES.get(kind, _ANSWERED))
     tables = [(tr("Percentages"), evidence.comparison, labels, Unit.SHARE, base)]
     if evidence.means and evidence.source:
-        names = [Label("", evidence.source.subject(key)) for key in evidence.means.rows]
+        names = [Label("", evidence.source.names.subject(key)) for key in evidence.means.rows]
         tables.append(
             (tr("Averages"), evidence.means, names, Unit.MEAN, tr("{scores} “Don’t know” is left out.", scores=scores))
         )

@@ -97,7 +97,7 @@ def _facts(segments: Segmented, source: Traits) -> list[Fact]:
     group = all_of(condition(source.survey, rule)[0] for rule in rules)
     who = tr("The {placed:,} people who answered enough of these questions.", placed=segments.placed)
     facts = [
-        Fact(tr("Made from"), [source.subject(key) for key in segments.keys]),
+        Fact(tr("Made from"), [source.names.subject(key) for key in segments.keys]),
         Fact(tr("Who"), [who, tr("Only those who answered {group}.", group=group)][: 1 + bool(group)]),
     ]
     relative = Fact(tr("Ratings"), [tr("Each counts as above or below the person's own average, not as high or low.")])
@@ -121,7 +121,13 @@ def _headers(key: Key, survey: Survey) -> str:
 def _short_form(segments: Segmented, source: Traits) -> Listing:
     size = len(segments.rule.short_form.items) if segments.rule.short_form else 0
     rows = [
-        (place, source.subject(key), _headers(key, source.survey), tr("Yes") if place <= size else "", float(accuracy))
+        (
+            place,
+            source.names.subject(key),
+            _headers(key, source.survey),
+            tr("Yes") if place <= size else "",
+            float(accuracy),
+        )
         for place, (key, accuracy) in enumerate(zip(segments.best_items, segments.accuracy, strict=True), 1)
     ]
     right = tr("Placed rightly by it and those above")

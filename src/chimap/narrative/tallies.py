@@ -83,7 +83,7 @@ def _lines(source: Traits, question: Question, nets: Mapping[Key, list[Question]
     variable = source.survey.variable(question)
     means = {} if question.kind is Kind.SCALE else {score.key: score for score in scores_of(source.survey, question)}
     for part in variable.breakdowns or variable.scores:
-        subject, is_number = source.subject(part), question.kind is Kind.NUMBER
+        subject, is_number = source.names.subject(part), question.kind is Kind.NUMBER
         breakdown = _bands(part, variable.scores[part]) if is_number else variable.breakdowns[part]
         answers = source.recoded(part, breakdown) if is_number else source.answers(part)
         codes = None if breakdown.unlisted else breakdown.codes
@@ -94,14 +94,14 @@ def _lines(source: Traits, question: Question, nets: Mapping[Key, list[Question]
             yield Line(part, means[part], Label(subject, tr("Average")), Unit.MEAN)
         yield from _nets(source, nets, part, subject)
     if question.kind is Kind.MULTIPLE:
-        yield from _nets(source, nets, Key(question.name), source.title(question))
+        yield from _nets(source, nets, Key(question.name), source.names.title(question))
     for part, ranks in means.items() if question.kind is Kind.RANKING else ():
         yield Line(part, ranks, Label(tr("Average rank (1 is first)"), question.title(part)), Unit.MEAN)
 
 
 def _summaries(source: Traits, question: Question, part: Key, breakdown: Breakdown) -> Iterator[Line]:
     """A scale's two ends, and its mean. Unless the steps score their own numbers, its label gives their scores."""
-    subject, steps, codes = source.subject(part), list(question.steps), breakdown.codes
+    subject, steps, codes = source.names.subject(part), list(question.steps), breakdown.codes
     if len(top_steps(question) + bottom_steps(question)) > 2:
         yield from (Line(part, end, Label(subject, end.name), Unit.SUM, codes) for end in source.ends(part)[::-1])
     is_numbered = question.has_objects or all(leading_number(s) == question.steps[s] for s in top_steps(question))

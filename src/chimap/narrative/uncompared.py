@@ -45,7 +45,7 @@ def uncompared(tracker: Tracker) -> Listing:
 def _rows(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
     source, names, reworded = tracker.source, tracker.names, tracker.rewordings
     for old, new in reworded.items():
-        yield source.subject(old), "", tr(_REWORDED, later=quote(source.subject(new)))
+        yield source.names.subject(old), "", tr(_REWORDED, later=quote(source.names.subject(new)))
     alike: dict[tuple[str, Obstacle, tuple[int, ...]], list[Skipped]] = {}
     for skip in sorted(tracker.found.skipped, key=lambda skip: list(_REASONS).index(skip.obstacle)):
         if skip.obstacle is not Obstacle.NOT_ASKED or skip.part not in (*reworded, *reworded.values()):
@@ -61,7 +61,7 @@ def _rows(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
         whole_items = {item for item, n in Counter(key.item for key in parts).items() if n == len(question.options) > 1}
         shown = (Key("", key.item, "" if key.item in whole_items else key.option) for key in parts)
         named = "" if is_whole else some(list(dict.fromkeys(map(quote, shown))))
-        yield source.title(question), named, tr(reason, waves=listed, answers=lone, count=SMALL_BASE)
+        yield source.names.title(question), named, tr(reason, waves=listed, answers=lone, count=SMALL_BASE)
 
 
 def _files_left_out(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
@@ -74,7 +74,7 @@ def _files_left_out(tracker: Tracker) -> Iterator[tuple[str, str, str]]:
         replied = survey.variable(question).answered & np.isin(waves, first.waves) & tracker.among
         kept = set(files[first.answer.base])
         if others := [file for file in files[replied].unique() if file not in kept]:
-            yield tracker.source.title(question), "", tr(_FILES, files=series(others))
+            yield tracker.source.names.title(question), "", tr(_FILES, files=series(others))
 
 
 def some(names: list[str]) -> str:

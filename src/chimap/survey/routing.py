@@ -10,25 +10,22 @@ import pandas as pd
 
 from chimap.lexicon import (
     is_non_answer,
-    is_none_of_these,
     is_not_asked,
-    is_off_scale,
     is_stock_non_answer,
     is_unanswered,
 )
 from chimap.survey import coding, grids
 from chimap.survey.precedents import Precedents
 from chimap.survey.sheet import Codes, Column, Mask, look_up
-from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
+from chimap.variables import Status
 from chimap.variables.answers import MOST_SKIPPED
-from chimap.variables.question import WRITE_IN, Filter, Key, Kind, Question, Role
+from chimap.variables.question import WRITE_IN, Filter, Kind, Question, Role
 
 # Someone dropped out who, after their last answer, missed this many questions that most others answered.
 _MISSED, _MOST = 3, 0.7
 # Two questions are in one block if, of those who lack one, this many would have answered the other, and hardly any did.
 _FEWEST_ABSENT, _HARDLY_ANY = 8, 0.05
 _NEIGHBOURS = 3
-_FEW_BLANK, _MANY_TYPED = 0.1, 0.2
 # A code is what a file writes for "not asked" if this share of those whom a filter stops have it.
 _MOST_FILLED = 0.9
 
@@ -39,9 +36,9 @@ class Routing:
     def __init__(
         self, questions: Sequence[Question], columns: Sequence[Column], precedents: Precedents | None = None
     ) -> None:
-        self._precedents = precedents or Precedents()
-        self._decide = self._precedents.decide
-        self._questions = {question.name: question for question in questions}
+        self.precedents = precedents or Precedents()
+        self._decide = self.precedents.decide
+        self.questions = {question.name: question for question in questions}
         self._columns = columns
         self._asked = [question for question in questions if question.kind is not Kind.IGNORED]
         self._closed = [question for question in self._asked if question.kind is not Kind.TEXT]
@@ -53,7 +50,7 @@ class Routing:
         """A question's columns."""
         return [self._columns[number - 1] for number in question.columns]
 
-    def _as_list(self, question: Question) -> tuple[Question, list[Column]]:
+    def as_list(self, question: Question) -> tuple[Question, list[Column]]:
         """A grid as one long list, with a column for each box; any other question as it is."""
         columns = self.columns(question)
         if question.kind is not Kind.GRID:
@@ -63,7 +60,7 @@ class Routing:
     def given(self, question: Question) -> Codes:
         """What each respondent gave, as `coding.given` grades it."""
         if question.name not in self._given:
-            self._given[question.name] = coding.given(*self._as_list(question))
+            self._given[question.name] = coding.given(*self.as_list(question))
         return self._given[question.name]
 
     def boxes(self, question: Question) -> pd.DataFrame:
@@ -95,7 +92,7 @@ class Routing:
             # Whoever is sent past the last questions has finished.
             if (rule := question.asked_if) and min(question.columns) in self._common:
                 stopped = ~self.passes(rule, self.given(question) == coding.ANSWER)
-                stopped &= self.given(self._questions[rule.question]) > coding.NOTHING
+                stopped &= self.given(self.questions[rule.question]) > coding.NOTHING
                 missed -= stopped & (self._last_answered < min(question.columns))
         return np.where(missed >= _MISSED, self._last_answered, len(self._columns))
 
@@ -104,7 +101,7 @@ class Routing:
         return self._left_after >= min(question.columns)
 
     def passes(self, rule: Filter, responded: Mask) -> Mask:
-        source = self._questions[rule.question]
+        source = self.questions[rule.question]
         if source.kind is Kind.MULTIPLE or source.is_battery:
             boxes = self.boxes(source)
             passes = np.asarray(boxes.loc[:, boxes.columns.isin(rule.answers)].any(axis=1))
@@ -189,12 +186,12 @@ class Routing:
         silent = self.given(question) < coding.ANSWER
         if not (rule := question.asked_if) or not silent.any():
             return np.zeros(len(silent), dtype=bool)
-        source = self._questions[rule.question]
+        source = self.questions[rule.question]
         reached = self.status(source) != Status.DROPPED_OUT if source.columns < question.columns else True
         stopped = silent & reached & ~self.passes(rule, ~silent)
         # A non-answer is a reply, unless the file writes it for those who were stopped, and mostly for them.
         replied, is_single = np.zeros(len(stopped), dtype=bool), question.kind in (Kind.SINGLE, Kind.SCALE)
-        replies = set(question.non_answers) - self._uncounted(question) if is_single and not question.is_spread else ()
+        replies = set(question.non_answers) - self.uncounted(question) if is_single and not question.is_spread else ()
         for column in self.columns(question):
             declined = stopped & (column.holds(replies.__contains__) if replies else coding.declined(column))
             held = np.bincount(column.cells.codes[declined], minlength=len(column.cells.counts))
@@ -228,7 +225,7 @@ class Routing:
         if not unsure or question.kind is Kind.NUMBER:
             return unsure
         if question.kind in (Kind.SINGLE, Kind.SCALE):
-            uncounted = self._uncounted(question)
+            uncounted = self.uncounted(question)
             if question.is_battery or not question.asked_if:
                 return [answer for answer in unsure if answer in uncounted]
         outside = self.status(question) >= Status.BLANK.value
@@ -236,7 +233,7 @@ class Routing:
             outside &= ~self.routed_past(question)
         return [answer for answer in unsure if any((outside & column.holds(answer.__eq__)).any() for column in columns)]
 
-    def _uncounted(self, question: Question) -> frozenset[str]:
+    def uncounted(self, question: Question) -> frozenset[str]:
         """The answers to a single question, or a scale, that are in no base."""
         return _inapplicable(question, self.columns(question)).union(self._coded_blanks(question))
 
@@ -272,78 +269,20 @@ class Routing:
         )
         return question.kind in (Kind.MULTIPLE, Kind.GRID, Kind.TEXT) and not is_coded
 
+    def _place(self, question: Question) -> int:
+        return bisect_left(self._closed, question.columns, key=lambda other: other.columns)
+
+    def beside(self, question: Question, reach: int) -> list[Question]:
+        """So many closed questions on each side of one."""
+        place = self._place(question)
+        return [
+            other for other in self._closed[max(place - reach, 0) : place + reach + 1] if other.name != question.name
+        ]
+
     def _neighbours(self, question: Question) -> list[Question]:
-        before = bisect_left(self._closed, question.columns, key=lambda other: other.columns)
-        near = self._closed[max(before - _NEIGHBOURS, 0) : before + _NEIGHBOURS + 1]
         # Filtered questions hide who was there, so the last one that everybody got is a neighbour too.
-        earlier = islice((other for other in reversed(self._closed[:before]) if not other.asked_if), 1)
-        return [other for other in (*near, *earlier) if other.name != question.name]
-
-    def variable(self, question: Question) -> Variable:
-        """A question's typed answers."""
-        columns, status = self.columns(question), self.status(question)
-        match question.kind:
-            case Kind.SINGLE | Kind.SCALE:
-                choices = dict(zip(question.keys, coding.choices(question, columns), strict=True))
-                for chosen in choices.values() if question.asked_if and question.non_answers else ():
-                    chosen[self.routed_past(question)] = np.nan
-                variable = Scale if question.kind is Kind.SCALE else Single
-                return variable(question, status, choices, self._uncounted(question))
-            case Kind.MULTIPLE | Kind.GRID:
-                return self._ticked(question, status)
-            case Kind.NUMBER:
-                values = (coding.numbers(question, column) for column in columns)
-                return Number(question, status, dict(zip(question.keys, values, strict=True)))
-            case Kind.RANKING:
-                ranks = coding.ranks(question, columns)
-                return Ranking(
-                    question, status, {Key(question.name, option=str(o)): ranks[o].to_numpy() for o in ranks}
-                )
-        return Text(question, status)
-
-    def _ticked(self, question: Question, status: Codes) -> Multiple:
-        """Each box with its base."""
-        flat, columns = self._as_list(question)
-        boxes, withheld = coding.ticks(flat, columns), coding.withheld_boxes(flat, columns, self._precedents)
-        base = (status < Status.NOT_ASKED) & ~self._skipped(question, status, boxes)
-        listed = dict(zip(flat.options, question.keys, strict=False))
-        keys = {option: listed.get(option) or Key(question.name, option=option) for option in boxes.columns}
-        ticks = {key: boxes[option].to_numpy() for option, key in keys.items()}
-        shown = {key: base & ~withheld[option] if option in withheld else base for option, key in keys.items()}
-        if question.kind is Kind.GRID or not withheld:
-            shown |= {key: shown[key] & ~empty for key, empty in _passed_over(ticks, self._precedents).items()}
-        if question.kind is not Kind.GRID:
-            return Multiple(question, status, ticks, shown)
-        awareness = self.boxes(self._questions[question.known]) if question.known else pd.DataFrame()
-        grid = grids.with_blanks_unticked(Grid(question, status, ticks, shown), self._precedents)
-        return grids.among_those_who_know(grid, awareness)
-
-    def _skipped(self, question: Question, status: Codes, boxes: pd.DataFrame) -> Mask:
-        """Whose empty list is no reply. Ticking nothing is one, unless "none of these" could have been ticked."""
-        blank = status == Status.BLANK.value
-        if question.holds_mentions:
-            return blank
-        if nones := list(filter(is_none_of_these, (*question.options, *question.items))):
-            # Some platforms write "not selected" in every box for those who never saw the list.
-            is_used = self._decide(
-                ("none", question.name), bool(boxes.loc[:, boxes.columns.isin(nones)].any(axis=None))
-            )
-            is_empty = (self.given(question) == coding.NOTHING) & (question.kind is Kind.MULTIPLE and is_used)
-            return blank | is_empty
-        if not question.separator or question.kind is Kind.GRID:
-            return np.zeros_like(blank)
-        # Where many typed their own, anything could have been said.
-        replied = np.count_nonzero(status < Status.BLANK)
-        if self._decide(
-            ("typed", question.name), bool(WRITE_IN in boxes and boxes[WRITE_IN].sum() > _MANY_TYPED * replied)
-        ):
-            return blank
-        # Where nearly all ticked something, whoever left the question beside it empty too was skipping.
-        place = bisect_left(self._closed, question.columns, key=lambda other: other.columns)
-        beside = (*self._closed[max(place - 1, 0) : place], *self._closed[place + 1 : place + 2])
-        silent = [self.given(other) < coding.NOTHING for other in beside if not other.asked_if]
-        are_few = self._decide(("few blank", question.name), bool(blank.sum() <= _FEW_BLANK * (replied + blank.sum())))
-        return blank & np.any(silent, axis=0) & are_few
+        earlier = (other for other in reversed(self._closed[: self._place(question)]) if not other.asked_if)
+        return [*self.beside(question, _NEIGHBOURS), *islice(earlier, 1)]
 
 
 def _inapplicable(question: Question, columns: Sequence[Column]) -> frozenset[str]:
@@ -360,19 +299,6 @@ def _inapplicable_boxes(question: Question) -> list[str]:
     """With a reason after it, such a box is the list's "none of these"."""
     boxes = question.items if question.kind is Kind.MULTIPLE else ()
     return [box for box in question.non_answers if box in boxes and is_not_asked(box) and is_stock_non_answer(box)]
-
-
-def _passed_over(ticks: dict[Key, Mask], precedents: Precedents) -> dict[Key, Mask]:
-    """For each box, who left its list empty though it has a box such as "I don't use it", which is ticked alone."""
-    found: dict[Key, Mask] = {}
-    for key, ticked in ticks.items():
-        if is_off_scale(key.option) or is_off_scale(key.item):
-            by_item = is_off_scale(key.option)
-            beside = [other for other in ticks if (other.item == key.item if by_item else other.option == key.option)]
-            counts = np.sum([ticks[other] for other in beside], axis=0)
-            if precedents.decide(("off scale", key), (counts[ticked] == 1).sum() > _MOST * ticked.sum()):
-                found |= dict.fromkeys(beside, counts == 0)
-    return found
 
 
 def _writes_no(question: Question) -> bool:

@@ -13,6 +13,7 @@ from chimap.survey.detect.naming import add_labels, questionnaire_of
 from chimap.survey.overrides import find_column
 from chimap.survey.routing import Routing
 from chimap.survey.sheet import Column, Sheet
+from chimap.survey.typed_answers import variable_of
 from chimap.variables import Grid, Key, Kind, Question
 
 # A list led to a grid if, of those who did not name a brand in it, this many would have ticked it and hardly any did.
@@ -82,7 +83,7 @@ def _leading_lists(question: Question, lists: Sequence[Question], routing: Routi
     for other, boxes in named:
         if other.columns > question.columns or 2 * len(boxes) <= len(question.items):
             continue
-        grid, aware, expected, seen = routing.variable(question), routing.boxes(other), 0.0, 0
+        grid, aware, expected, seen = variable_of(question, routing), routing.boxes(other), 0.0, 0
         assert isinstance(grid, Grid)
         for name in (name for name in boxes if name not in question.non_answers):
             keys = [Key(question.name, name, option) for option in question.valid_options]

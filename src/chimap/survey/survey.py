@@ -21,6 +21,7 @@ from chimap.survey.respondents import Respondents
 from chimap.survey.routing import Routing
 from chimap.survey.samples import Rewording, unmatched_answers
 from chimap.survey.sheet import Column, Mask, Sheet
+from chimap.survey.typed_answers import variable_of
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.text.answers import joined_boxes
 from chimap.variables import Filter, Key, Single, Variable
@@ -168,7 +169,7 @@ class Survey(Respondents):
             written = joined_boxes(self.texts(source.question)), self.languages_or(coded.guessed)
             self._variables[question] = coded.apply(question, source, *written)
         elif question not in self._variables:
-            found = self._routing.variable(question)
+            found = variable_of(question, self._routing)
             may_be_timed = question.role is not Role.PARADATA and question.kind in CLOSED
             if self._precedents.settled.get(timed := ("timed", question.name), may_be_timed) and self._clock:
                 found = while_offered(found, self._clock, self._precedents)

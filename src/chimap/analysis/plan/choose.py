@@ -37,7 +37,7 @@ def plan(study: Study, options: Options, survey: Survey) -> tuple[Study, list[Le
             recipes = for_method(options.method, candidates) if options.method else _handful(candidates)
         if not options.supplementary and not options.names_questions:
             recipes = [
-                recipe.replace(supplementary=candidates.supplementary(recipe, _active(recipe, survey)))
+                recipe.replace(supplementary=candidates.describers.supplementary(recipe, _active(recipe, survey)))
                 if recipe.method not in ("ca", "grid")
                 else recipe
                 for recipe in recipes
@@ -77,7 +77,7 @@ def _handful(candidates: Candidates) -> list[Recipe]:
     families.append(_in_order(candidates.texts)[:_MOST_TEXTS])
     ranked = [(each.worth * _NEXT_OF_A_FAMILY**n, each) for family in families for n, each in enumerate(family)]
     best = [each for _, each in sorted(ranked, key=lambda found: -found[0])]
-    least = _LEAST_IF_LONG if candidates.is_long else _LEAST_WORTH
+    least = _LEAST_IF_LONG if candidates.stock.is_long else _LEAST_WORTH
     chosen = [
         each.recipe
         for place, each in enumerate(best)
@@ -119,7 +119,7 @@ def _left_out(recipes: Sequence[Recipe], candidates: Candidates, by: Sequence[st
     ]
     used = {*by, *(variables.question.name for variables in find_variables(candidates.survey, names))}
     labels: dict[str, list[str]] = {}
-    for name, profile in candidates.profiles.items():
+    for name, profile in candidates.stock.profiles.items():
         if name not in used:
             unmatched = "The files word its answers differently. Give the mapping of their translations."
             reason = profile.unfit or (unmatched if profile.first_file else _UNCHOSEN)

@@ -101,7 +101,7 @@ def completed(recipe: Recipe, candidates: Candidates) -> list[Recipe]:
     if recipe.active:
         return [recipe]
     if recipe.text:
-        return [recipe.replace(context=tuple(profile.name for profile in candidates.context(recipe.text)))]
+        return [recipe.replace(context=tuple(profile.name for profile in candidates.describers.context(recipe.text)))]
     return [found.replace(**recipe.stated) for found in for_method(recipe.method, candidates)] or [recipe]
 
 
@@ -115,9 +115,9 @@ def for_method(method: str, candidates: Candidates) -> list[Recipe]:
     }
     if method in families and ((found := families[method]()) or method in ("galt", "grid")):
         return [candidate.recipe for candidate in sorted(found, key=lambda each: -each.worth)[:_MOST_OF_A_METHOD]]
-    suited = [profile for profile in candidates.usable if profile.kind in method_named(method).accepts]
+    suited = [profile for profile in candidates.stock.usable if profile.kind in method_named(method).accepts]
     opinions = [profile for profile in suited if not profile.is_demographic]
-    anything = [profile for profile in candidates.usable if profile.kind is not Kind.TEXT]
+    anything = [profile for profile in candidates.stock.usable if profile.kind is not Kind.TEXT]
     chosen = next((some for some in (opinions, suited) if sum(profile.width for profile in some) > 1), anything)
     parts = [part for profile in chosen if not profile.first_file for part in profile.parts]
     # An imposed margin is made for questions that were put to different people.

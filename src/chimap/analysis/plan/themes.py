@@ -27,12 +27,14 @@ def theme_maps(candidates: Candidates, by: Sequence[str], planned: Sequence[Reci
     for name, text in theme_questions(candidates.survey).items():
         if name in mapped:
             continue
-        described = candidates.supplementary(Recipe(method="galt", text=text), ())
-        places = {profile.name: place for place, profile in enumerate(candidates.profiles.values())}
-        near = sorted(candidates.context(text), key=lambda profile: abs(places[profile.name] - places.get(text, 0)))
+        described = candidates.describers.supplementary(Recipe(method="galt", text=text), ())
+        places = {profile.name: place for place, profile in enumerate(candidates.stock.profiles.values())}
+        near = sorted(
+            candidates.describers.context(text), key=lambda profile: abs(places[profile.name] - places.get(text, 0))
+        )
         suited = (
             [p.name for p in some if _makes_groups(p)]
-            for some in (near, map(candidates.profiles.__getitem__, described))
+            for some in (near, map(candidates.stock.profiles.__getitem__, described))
         )
         asked = [group for group in by if group != BY_FILE]
         for group in asked or dict.fromkeys(names[0] for names in suited if names):

@@ -63,7 +63,7 @@ def add_map(state: State, questions: Names = ()) -> Study:
     if len(named) == 1 and not suited(recipe, state.survey):
         raise ChimapError("This question makes no map alone. Choose a second to map it with.")
     return state.study.replace(
-        analyses=tuple(with_titles([*earlier, recipe], state.survey, state.traits.questionnaire))
+        analyses=tuple(with_titles([*earlier, recipe], state.survey, state.traits.names.questionnaire))
     )
 
 
@@ -231,7 +231,7 @@ def sides_of(analysis: Analysis) -> Sides:
 
 
 def _titled(recipe: Recipe, state: State) -> Recipe:
-    return with_titles([recipe], state.survey, state.traits.questionnaire)[0]
+    return with_titles([recipe], state.survey, state.traits.names.questionnaire)[0]
 
 
 def _refitted(state: State, place: int, recipe: Recipe) -> Study:

@@ -1,10 +1,8 @@
-"""Any answer as something that a respondent has or has not, so that all findings are percentages of one kind."""
+"""The traits of each kind of question."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,15 +10,17 @@ import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, ratio
 from chimap.analysis.study.model import BY_FILE
-from chimap.analysis.wording import STATEMENT, group_name, quote, series, spelled
-from chimap.lexicon import is_catch_all, is_no, is_nothing, is_yes, leading_number, plain
-from chimap.lexicon.shortening import ELLIPSIS, Questionnaire, brief, tidy, with_cut_marked
-from chimap.lexicon.steps import has, is_agreement
-from chimap.lexicon.vocabulary import words
+from chimap.analysis.wording import group_name, quote, series
+from chimap.lexicon import is_catch_all, leading_number
+from chimap.lexicon.shortening import brief, tidy, with_cut_marked
+from chimap.lexicon.steps import is_agreement
 from chimap.narrative.deeds import Act, Deed
 from chimap.narrative.document import Label
+from chimap.narrative.traits.halves import at_least, halves
+from chimap.narrative.traits.names import Names
+from chimap.narrative.traits.trait import Form, Trait
 from chimap.survey import Survey
-from chimap.survey.detect.naming import cut_answers, has_wording, is_code, questionnaire_of
+from chimap.survey.detect.naming import cut_answers
 from chimap.tabulation import (
     FEWEST_NAMED,
     RARE,
@@ -35,126 +35,13 @@ from chimap.tabulation import (
 )
 from chimap.tabulation.census import share_of
 from chimap.tabulation.measures import any_given, none_given
-from chimap.tabulation.rules import Cut, Labels, Rule, Split
+from chimap.tabulation.rules import Labels, Rule, Split
 from chimap.translation import labelled, later, phrase, spoken, tr
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role, Status
 from chimap.variables.coded import Coded
 from chimap.variables.segments import Segmentation
 
-_ROUND = 5
 _LONG_LIST, _MOST_LISTED = 12, 3
-_IDENTIFIER = re.compile(r"[A-Z]{2,}[a-z]{3,}\w*|\w+_\w+")
-
-
-class Form(Enum):
-    """An answer given, a box ticked, the two ends of a score, or a word used."""
-
-    ANSWER = auto()
-    TICK = auto()
-    HIGH = auto()
-    LOW = auto()
-    WORD = auto()
-
-
-@dataclass(frozen=True, eq=False)
-class Trait(Answer):
-    """An Answer, with its words.
-
-    Attributes
-    ----------
-    part : Key
-        The question, item or box that it comes from. The traits of one part exclude each other.
-    subject, name : str
-        What a sentence calls the part, and the answers that are counted.
-    deed : Deed
-        What those who have it do.
-    label : Label
-        Its place among a table's rows.
-    telling : bool
-        False for "don't know", "other" and the like, which make no finding.
-    is_group, is_step : bool
-        Whether it is a demographic group, and whether it is a step of a scale.
-    short_subject : str
-        What the head of a column calls the part, if that is not `subject`.
-    is_pooled : bool
-        Whether a handful who gave other answers are counted with it.
-    statement : str
-        What is agreed with, where the answers that are counted all agree, or all disagree.
-    respondents : int
-        In the whole survey.
-    """
-
-    form: Form
-    part: Key
-    subject: str
-    name: str
-    deed: Deed
-    label: Label
-    telling: bool = True
-    is_group: bool = False
-    is_step: bool = False
-    short_subject: str = ""
-    is_pooled: bool = False
-    statement: str = ""
-    respondents: int = field(kw_only=True)
-
-    @property
-    def verb(self) -> str:
-        """Completes "those who ..."."""
-        return self.deed.verb
-
-    @property
-    def gist(self) -> Deed:
-        """`deed` for a heading, which need not name every step of agreement."""
-        act = Act.AGREE if self.form is Form.HIGH else Act.DISAGREE
-        return Deed(act, question=quote(self.statement)) if self.statement else self.deed
-
-    @property
-    def title(self) -> str:
-        """A name that stands on its own. "Women" does; "Yes", "None" and "Under 30" need their question."""
-        if self.form in (Form.TICK, Form.WORD):
-            return self.label.name
-        is_bare = any(says(self.name) for says in (is_yes, is_no, is_nothing, is_catch_all))
-        is_clear = self.is_group and not (is_bare or any(map(str.isdecimal, self.name)))
-        return self.name if is_clear else labelled(self.as_group.heading.rstrip("?:"), self.name)
-
-    @property
-    def topic(self) -> str:
-        """The question that `gist.alone` leaves unsaid, if any."""
-        if self.form is Form.WORD:
-            return self.subject
-        return "" if self.gist.alone == self.gist else self.label.heading if self.form is Form.TICK else self.subject
-
-    @property
-    def is_age(self) -> bool:
-        """Whether it is an age group. Four digits are a year of birth."""
-        return self.is_about("age") and bool(re.fullmatch(r"\D*(?:\d{1,2}(?:[^\d.,]+|$)){1,2}", self.name))
-
-    @property
-    def is_gender(self) -> bool:
-        return self.is_about("gender")
-
-    def is_about(self, subject: str) -> bool:
-        return self.is_group and bool(words(f"roles.{subject}").search(plain(self.subject)))
-
-    @property
-    def is_file(self) -> bool:
-        return self.part.variable == BY_FILE
-
-    @property
-    def point(self) -> Key:
-        """The key of its point on a map."""
-        return self.part if self.form in (Form.HIGH, Form.LOW) else self.key
-
-    @property
-    def as_group(self) -> Label:
-        """Its place among a table's columns."""
-        return Label(self.short_subject or self.subject, self.name)
-
-    @property
-    def sample(self) -> str:
-        """The language of a word."""
-        return self.key.item if self.form is Form.WORD else ""
 
 
 class Traits:
@@ -166,14 +53,10 @@ class Traits:
     def __init__(self, survey: Survey, census: Census | None = None) -> None:
         self.survey, self.census, self.everyone = survey, census, Answer.everyone(survey.respondents)
         self._questions = {question.name: question for question in survey.questions}
-        self._uses = Counter(name for q in survey.select() for name in {q.title(key) for key in q.keys})
+        self.names = Names(survey)
         self._cut = cut_answers(survey.questions)
         self._answers: dict[str, dict[Key, list[Answer]]] = {}
         self._correlations: dict[frozenset[Key], float] = {}
-
-    @cached_property
-    def questionnaire(self) -> Questionnaire:
-        return questionnaire_of(self.survey.questions)
 
     @property
     def population(self) -> Population:
@@ -192,58 +75,9 @@ class Traits:
         further |= {"rule": answer.rule, "within": answer.within, "respondents": self.respondents}
         return Trait(answer.key, answer.has, answer.base, *described, **further)
 
-    def subject(self, part: Key) -> str:
-        """What to call a question or an item. An item of a few words means little without its question."""
-        if part.variable == BY_FILE:
-            return tr("File")
-        question = self.survey[part.variable]
-        if not part.item and not part.option:
-            return self.title(question)
-        name = self.name(part)
-        if part.item and part.option:
-            return labelled(self.name(part._replace(option="")), self.timed(part._replace(item=""), part.option))
-        if self._stands_alone(question, name):
-            return name
-        # The ends of a scale tell a reader more than its code does.
-        ends = question.valid_options[:1] + question.valid_options[-1:]
-        if question.kind is Kind.SCALE and not has_wording(question) and not any(map(is_code, (name, *ends))):
-            return f"{name} ({tr('{start} to {end}', start=quote(ends[0]), end=quote(ends[-1]))})"
-        return labelled((self.title(question) if has_wording(question) else question.name).rstrip("?:"), name)
-
-    def name(self, part: Key) -> str:
-        """An item or a box, without its question."""
-        return self.timed(part, self.survey[part.variable].title(part))
-
-    def timed(self, key: Key, name: str) -> str:
-        """An answer's name, with the period of its base if that is not all the fieldwork."""
-        periods = self.survey.variable(key.variable).periods if key.variable in self._questions else {}
-        first, last = map(spoken, periods.get(key, ("", "")))
-        if first and last:
-            period = first if first == last else tr("{start} to {end}", start=first, end=last)
-            return f"{name} ({period})"
-        if last:
-            return tr("{name} (up to {last})", name=name, last=last)
-        return tr("{name} (from {first})", name=name, first=first) if first else name
-
-    def term(self, part: Key) -> str:
-        """`subject`, as a phrase."""
-        return later(self.subject, part)
-
-    def title(self, question: Question) -> str:
-        return tidy(question.title(Key(question.name)))
-
     def is_sure(self, name: str) -> bool:
         """Whether a question is read without doubt."""
         return name not in self._questions or not self._questions[name].doubt
-
-    def reads_well(self, key: Key) -> bool:
-        """Whether what a key belongs to has a whole name in words, as "q7_2", "HHSize" and "2" are not."""
-        if (question := self._questions.get(key.variable)) is None or question.is_written:
-            return True
-        name = question.title(key if key in question.keys else key._replace(option=""))
-        is_named = any(map(str.isalpha, name)) and not _IDENTIFIER.fullmatch(name) and not name.endswith(ELLIPSIS)
-        # Under a worded question, "PP" and "MI5" are names.
-        return is_named and ((name != self.title(question) and has_wording(question)) or not is_code(name))
 
     def depend(self, first: Key, second: Key) -> bool:
         """Whether one of two questions filters the other or is derived from it, or both have one source."""
@@ -269,13 +103,6 @@ class Traits:
         common = [answer.has for answer in answers if answer.telling and answer.has.sum() >= SMALL_BASE]
         return np.array(common, float).reshape(len(common), self.survey.respondents)
 
-    def _stands_alone(self, question: Question, name: str) -> bool:
-        """Whether the name of an item or a box would gain nothing from its question's."""
-        is_worded = any(map(str.isalpha, name)) and self._uses[name] == 1
-        # "Agree" says what was asked of a statement, as "Comfortable" does not.
-        is_statement = len(name.split()) >= STATEMENT and (question.kind is not Kind.SCALE or _is_agreed(question))
-        return is_worded and (is_statement or not has_wording(question))
-
     def _ancestors(self, name: str) -> tuple[set[str], set[str]]:
         """The questions that filter one, and those that it is made from, itself included."""
         filters, sources, question = set[str](), {name}, self._questions.get(name)
@@ -297,14 +124,14 @@ class Traits:
                 unnamed = self._any_non_answer(question, part)
                 traits = [replace(trait, unnamed=unnamed) for trait in traits]
             return self._comparable(question, traits)
-        heading, name = self.title(question), self.name(part)
+        heading, name = self.names.title(question), self.names.part(part)
         if part.item:
-            heading = self.subject(part._replace(option=""))
-            name = self.timed(part._replace(item=""), spoken(part.option))
-        act = Act.CHOOSE_FOR if part.item or not self._stands_alone(question, name) else Act.CHOOSE
+            heading = self.names.subject(part._replace(option=""))
+            name = self.names.timed(part._replace(item=""), spoken(part.option))
+        act = Act.CHOOSE_FOR if part.item or not self.names.stands_alone(question, name) else Act.CHOOSE
         deed, state = Deed(act, quote(name), quote(heading)), tr("Chosen")
         if isinstance(question.recipe, Coded):
-            asked = quote(self.title(self.survey[question.recipe.sources[0].variable]))
+            asked = quote(self.names.title(self.survey[question.recipe.sources[0].variable]))
             deed, state = Deed(Act.MENTION_IN, quote(name), asked), tr("Mentioned")
         if question.kind is Kind.RANKING:
             deed, state, heading = (
@@ -312,7 +139,7 @@ class Traits:
                 tr("Ranked first"),
                 tr("{heading}: ranked first", heading=heading),
             )
-        named = self.subject(part), state, deed, Label(heading, name), _tells(part.option, question.non_answers)
+        named = self.names.subject(part), state, deed, Label(heading, name), _tells(part.option, question.non_answers)
         return self._comparable(question, [self.trait(box, Form.TICK, part, *named) for box in answers])
 
     def undecided(self, question: Question, among: Booleans) -> float:
@@ -345,17 +172,17 @@ class Traits:
 
     def ends(self, part: Key) -> list[Trait]:
         """The high end of a score, then the low one, each named by all that it counts; or neither."""
-        question, subject = self.survey[part.variable], self.subject(part)
+        question, subject = self.survey[part.variable], self.names.subject(part)
         short, name = question.title(part), quote(subject)
         short = short if any(map(str.isalpha, short)) else subject
         if question.kind is Kind.NUMBER:
-            act, sides = Act.ANSWER, _halves(part, self.survey.variable(question).scores[part])
+            act, sides = Act.ANSWER, halves(part, self.survey.variable(question).scores[part])
         elif question.kind is Kind.RANKING:
             variable, top = self.survey.variable(question), len(top_steps(question))
             act, name = Act.RANK, quote(short)
             first = phrase("first") if top == 1 else phrase("in the top {top}", top=top)
             below = phrase("below first") if top == 1 else phrase("below the top {top}", top=top)
-            high = _from(part, variable.scores[part], top + 0.5).combined(none_given)
+            high = at_least(part, variable.scores[part], top + 0.5).combined(none_given)
             ranked = Answer.of(part, variable.breakdowns[part], part).combined(_second_given, high)
             sides = [(first, ranked), (below, ranked.combined(none_given))]
         else:
@@ -377,7 +204,7 @@ class Traits:
         found, is_group = [], question.kind is Kind.NUMBER and question.role is Role.DEMOGRAPHIC
         for form, (option, side) in zip((Form.HIGH, Form.LOW), sides, strict=False):
             is_alone, counted = len(question.keys) == 1, spoken(option)
-            label = Label(counted, subject) if is_alone else Label(labelled(self.title(question), counted), short)
+            label = Label(counted, subject) if is_alone else Label(labelled(self.names.title(question), counted), short)
             key = Key(part.variable, part.item or part.option, option)
             named = subject, counted, Deed(act, counted, name), label
             flags = _is_told_apart(question, part), is_group, question.kind is Kind.SCALE
@@ -399,9 +226,9 @@ class Traits:
 
     def _chosen(self, part: Key, answers: list[Answer]) -> list[Trait]:
         question = self._questions.get(part.variable, Question("", (), Kind.SINGLE))
-        subject = self.subject(part) if part.variable else tr("Cluster")
-        statements, heading = dict(question.statements), tidy(spoken(group_name(question, self.questionnaire)))
-        shown = {o: with_cut_marked(self.questionnaire, o, o) for o in self._cut.intersection(question.options)}
+        subject = self.names.subject(part) if part.variable else tr("Cluster")
+        statements, heading = dict(question.statements), tidy(spoken(group_name(question, self.names.questionnaire)))
+        shown = {o: with_cut_marked(self.names.questionnaire, o, o) for o in self._cut.intersection(question.options)}
         # Beside 0 to 10, a bare 999 would look like a step.
         codes = (option for option in question.non_answers if option.removeprefix("-").isdecimal())
         shown |= {code: tr("No answer (code {code})", code=code) for code in codes}
@@ -412,7 +239,7 @@ class Traits:
         uses = Counter(texts)
         texts = [text if uses[text] == 1 else option for text, option in zip(texts, options, strict=True)]
         names = brief(texts)
-        timed = (self.timed(answer.key, names[text]) for answer, text in zip(answers, texts, strict=True))
+        timed = (self.names.timed(answer.key, names[text]) for answer, text in zip(answers, texts, strict=True))
         return [
             self.trait(
                 *(answer, Form.ANSWER, part, subject, name),
@@ -442,10 +269,6 @@ def _asks_agreement(question: Question) -> bool:
     return question.kind is Kind.SCALE and is_statement and is_agreement(top_steps(question), bottom_steps(question))
 
 
-def _is_agreed(question: Question) -> bool:
-    return any(has("agreement", plain(text)) for text in (question.wording, *question.valid_options))
-
-
 def _pooled(question: Question, answers: list[Answer]) -> list[Answer]:
     """In a long list or a demographic, an answer that a handful gave could point to them."""
     if question.kind is not Kind.SINGLE or (len(answers) <= _LONG_LIST and question.role is not Role.DEMOGRAPHIC):
@@ -467,24 +290,3 @@ def _is_told_apart(question: Question, part: Key) -> bool:
 
 def _second_given(answers: Sequence[Split]) -> Split:
     return answers[1][0] & answers[0][1], answers[0][1]
-
-
-def _from(part: Key, numbers: Floats, edge: float) -> Answer:
-    return Answer(part, numbers >= edge, np.isfinite(numbers), rule=Rule(Cut(part, (edge,)), (2,)))
-
-
-def _halves(part: Key, numbers: Floats) -> list[tuple[str, Answer]]:
-    """Cut where the answers fall most nearly in half, unless that would single out a handful."""
-    values, counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
-    below = counts.cumsum()
-    last = int(np.abs(below - counts.sum() / 2).argmin()) if len(values) else 0
-    if len(values) < 2 or min(below[last], counts.sum() - below[last]) < FEWEST_NAMED:
-        return []
-    # People think of "50 or more", not of "more than 49".
-    if values[last] % _ROUND and not values[last + 1] % _ROUND:
-        cut, high = later(spelled, values[last + 1]), _from(part, numbers, values[last + 1])
-        names = phrase("{number} or more", number=cut), phrase("less than {number}", number=cut)
-    else:
-        cut, high = later(spelled, round(values[last], 6)), _from(part, numbers, np.nextafter(values[last], np.inf))
-        names = phrase("more than {number}", number=cut), phrase("{number} or less", number=cut)
-    return list(zip(names, (high, high.combined(none_given)), strict=True))
