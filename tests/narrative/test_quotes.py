@@ -12,6 +12,8 @@ SAID = {
     "the room was dirty and john knew": False,
     "the room was dirty, ask Reed": False,
     "dirty room, flat 4417": False,
+    "the room was dirty for my holiday": True,
+    "the room was dirty for my disability": False,
 }
 
 

@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from chimap.analysis.wording import percent
 from chimap.demo import FACTORS, SCORES, TRANSLATIONS
@@ -78,3 +79,9 @@ def test_a_long_table_stops_between_questions(told, leaning, rng):
 
 def test_a_percentage_is_none_or_all_only_when_that_is_exact():
     assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+
+
+@pytest.mark.parametrize(("weights", "is_weighted"), [([1.0], False), ([0.5, 1.5], True)])
+def test_a_weight_that_is_the_same_for_all_is_not_called_weighting(told, habits, weights, is_weighted):
+    document = told(habits.assign(Weight=np.resize(weights, len(habits))), weight="Weight")
+    assert ("weighted" in document.standfirst) is is_weighted

@@ -161,12 +161,13 @@ def test_names_that_only_some_gave_are_personal(header, form):
     assert survey[2].role == "personal"
 
 
-def test_boxes_that_say_no_for_those_who_had_left():
-    stayed = np.arange(N) < 100
-    frame = pd.DataFrame({"Pet": ["Cat", "Dog"] * 60, "Hat": np.where(stayed, ["Red", "Red", "Blue"] * 40, None)})
+@pytest.mark.parametrize("n_with_a_hat", [100, N])
+def test_boxes_that_say_no_for_those_who_had_left(n_with_a_hat):
+    stayed, hats = np.arange(N) < 100, np.where(np.arange(N) < n_with_a_hat, ["Red", "Red", "Blue"] * 40, None)
+    frame = pd.DataFrame({"Pet": ["Cat", "Dog"] * 60, "Hat": hats})
     for box, every in (("Saw", 2), ("Axe", 4), ("Awl", 5)):
         frame[f"Which do you use? [{box}]"] = np.where(stayed & (np.arange(N) % every == 0), "Yes", "No")
-    frame = frame.assign(Coat=frame["Hat"], Shoe=frame["Hat"])
+    frame = frame.assign(**dict.fromkeys(["Coat", "Shoe", "Sock"], np.where(stayed, hats, None)))
     assert read_survey(frame).percentages(3).iloc[:, 0].tolist() == [50, 25, 20]
 
 

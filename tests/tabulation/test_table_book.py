@@ -15,6 +15,8 @@ from chimap.export.html import render_page
 from chimap.export.results import results_text
 from chimap.export.workbook import write_workbook
 from chimap.narrative.compose import compose
+from chimap.survey.detect.demographics import is_of_another
+from chimap.variables import Kind, Question
 
 STEPS = ["Very poor", "Poor", "Fair", "Good", "Very good"]
 DRINKS, REGIONS = ["Tea", "Coffee", "Cocoa"], ["East", "North", "West"]
@@ -217,6 +219,11 @@ def test_no_end_of_a_lopsided_scale_holds_its_middle():
     frame = pd.DataFrame({"Return": pd.Categorical(steps * 20, steps, ordered=True), "Pet": ["Cat", "Dog"] * 60})
     shares = tabulate(read_survey(frame), "Return", by=[]).percentages["All"].squeeze()
     assert_allclose(shares.iloc[len(steps) :], [100 / 3, 50])
+
+
+@pytest.mark.parametrize(("member", "is_own"), [("fourth", False), ("5th", False), ("youth", True)])
+def test_a_numbered_member_is_someone_else(member, is_own):
+    assert is_of_another(Question("q1", (1,), Kind.SINGLE, f"Gender of {member} member")) is not is_own
 
 
 def test_the_banner_has_only_the_respondents_own_gender(people):

@@ -207,7 +207,7 @@ def _as_note(text: str) -> Note:
 
 def _design_notes(source: Source) -> Iterator[Note]:
     survey = source.survey
-    if survey.weight:
+    if survey.is_weighted:
         yield told(
             tr("Respondents are weighted by {columns}.", columns=listing([survey.weight, *survey.further_weights]))
         )

@@ -61,7 +61,7 @@ def only_weighted(source: Traits) -> str:
 
 def sample(report: Report, source: Traits | None, months: str) -> str:
     """How many, and when."""
-    is_weighted = bool(report.survey and report.survey.weight)
+    is_weighted = bool(report.survey and report.survey.is_weighted)
     size = counted(_in_figures(report, source), "respondent") if report.respondents else ""
     size = tr("{respondents}, weighted", respondents=size) if size and is_weighted else size
     return " · ".join(filter(None, [size, months]))
@@ -84,7 +84,7 @@ def standfirst(report: Report, sample: str, n_questions: int) -> str:
 def source(report: Report, months: str, subgroup: str) -> str:
     """The line at the foot of a slide."""
     named = (report.slides and report.slides.source) or ", ".join(filter(None, [report.title, months]))
-    weighted = tr("Percentages are weighted.") if report.survey and report.survey.weight else ""
+    weighted = tr("Percentages are weighted.") if report.survey and report.survey.is_weighted else ""
     return " ".join(filter(None, [subgroup, sentence(tr("Source: {named}", named=named)), weighted]))
 
 
@@ -129,7 +129,7 @@ def _sizes(source: Traits, labels: str) -> Iterator[str]:
 
 
 def _weighting(source: Traits) -> str:
-    if not source.survey.weight:
+    if not source.survey.is_weighted:
         return tr("None: every respondent counts alike.")
     size = Estimates.of([source.everyone], [source.everyone], source.population).effective[0, 0, 0]
     return tr(

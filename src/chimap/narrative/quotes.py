@@ -8,7 +8,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from chimap.lexicon import plain
 from chimap.lexicon.shortening import tidy
+from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
 from chimap.survey.open_answers import interviewers_names
 from chimap.tables.table import Table
@@ -55,7 +57,7 @@ class Quotes:
         return self.choose(rows[np.argsort(distance, kind="stable")[: MOST_TRIED // 4]])
 
     def _screen(self, row: int) -> str:
-        """An answer with its contact details and known names masked; or "" if any word of it could be a name."""
+        """An answer with its contact details and known names masked; or "" if a rare word is a name or is sensitive."""
         if self._lengths[row] > _LONGEST_QUOTE:
             return ""
         private = self._staff | _name_like(str(column[row]) for column in self._personal if pd.notna(column[row]))
@@ -64,8 +66,11 @@ class Quotes:
         answer = "".join(piece + masked for piece, masked in zip(pieces, [*_MASK.findall(answer), ""], strict=True))
         bare, dictionary = _MASK.sub(" ", answer), self._dictionaries[self._languages[row]]
         for found in WORD.finditer(bare):
-            is_rare = self._rarity.is_rare(found[0])
-            if is_rare and (is_name_like(found) or not dictionary.is_common_word(found[0].lower())):
+            if self._rarity.is_rare(word := found[0]) and (
+                is_name_like(found)
+                or not dictionary.is_common_word(word.lower())
+                or words("wording.sensitive").fullmatch(plain(word))
+            ):
                 return ""
         return answer
 

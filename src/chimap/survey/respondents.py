@@ -54,6 +54,11 @@ class Respondents:
         parts = [(self._column(header), factor) for header, factor in factors.items()]
         return pd.Series(first_weights(parts) if parts else np.ones(self.respondents), name="weight")
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether some count for more than others, as they do not under a weight that is the same for all."""
+        return bool(self.weight and np.ptp(self.design.weights))
+
     @cached_property
     def design(self) -> SampleDesign:
         """The weights, strata and primary sampling units. The blanks make one more stratum, and a unit each."""

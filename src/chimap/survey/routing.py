@@ -130,12 +130,9 @@ class Routing:
             parts = coding.choices(question, self.columns(question))
             status[np.logical_and.reduce([part.isin(coded_blanks) | part.isna() for part in parts])] = Status.BLANK
         status[self._ticked_inapplicable(question)] = Status.NOT_ASKED
-        if _writes_no(question):
-            # Some platforms write "No" in every box for those who had left before an earlier question.
-            earlier = max((column for column in self._common if column < min(question.columns)), default=0)
-            status[(given == coding.NOTHING) & (self._left_after < earlier)] = Status.DROPPED_OUT
-        if (blank := status == Status.BLANK.value).any():
-            status[blank & ~self.present(question)] = Status.DROPPED_OUT
+        # Some platforms write "No" in every box for those who had left.
+        if (silent := (status == Status.BLANK.value) | (given == coding.NOTHING) & _writes_no(question)).any():
+            status[silent & ~self.present(question)] = Status.DROPPED_OUT
         status[self.routed_past(question)] = Status.NOT_ASKED
         absent = [column.absent for column in self.columns(question) if column.absent is not None]
         if len(absent) == len(question.columns):
