@@ -244,6 +244,11 @@ def test_a_brand_that_joins_a_grid_is_counted_from_its_first_tick():
     assert row == (since.mean().round(3), len(since))
 
 
+def test_a_yes_that_comes_late_is_counted_among_everyone():
+    found = tracker(stacked(wave(Flooded=column({"No": 1})), wave(Flooded=column({"No": 0.5, "Yes": 0.5}))))
+    assert rows_of(found, "Flooded")["Flooded", "Yes"] == (0.25, 2 * N)
+
+
 def test_a_late_option_and_a_late_brand_are_told_with_their_period(tmp_path):
     rng, late = np.random.default_rng(0), np.arange(2 * N) >= N
     chances = {

@@ -758,3 +758,10 @@ def test_a_column_with_one_label_is_never_given_by_everyone(spss):
     survey = spss(q=each("Oak|Elm|Ash|Fir|Box|Bay"), pets=(ticked, {5: "Keeps bees"}), rent=(ticked, {5: "Don't know"}))
     assert survey.percentages("pets").iloc[0, 0] == pytest.approx(100 / 3)
     assert survey["rent"].kind == "ignored"
+
+
+@pytest.mark.parametrize(("yeses", "share"), [(29, 100), (30, 10)])
+def test_blanks_are_noes_where_many_said_yes_and_nobody_no(spss, yeses, share):
+    labels = {1: "Yes", 2: "No"}
+    survey = spss(q1=(np.resize([1, 2], 300), labels), q2=(np.where(np.arange(300) < yeses, 1, np.nan), labels))
+    assert survey.percentages("q2").iloc[0, 0] == pytest.approx(share)

@@ -21,6 +21,8 @@ LEAST_DAYS = 90
 BY_CHANCE = 1e-6
 # Unless this share gave answers that lasted, a single choice only tells the time, as the month of the interview does.
 _LASTING = 1 / 3
+# Beside one answer that lasted, a late one tells of an event, as "Yes" to "Interviewed in lockdown" does.
+_FEWEST_LASTING = 2
 
 
 class Clock(NamedTuple):
@@ -68,6 +70,7 @@ def while_offered(variable: Variable, clock: Clock, precedents: Precedents) -> V
         return replace(variable, shown=shown, periods=periods, unlisted=unlisted)
     (breakdown,) = variable.breakdowns.values()
     is_question = breakdown.gave(*periods).sum() < (1 - _LASTING) * breakdown.base.sum()
+    is_question &= len(set(variable.question.valid_options) - {key.option for key in periods}) >= _FEWEST_LASTING
     is_question = precedents.decide(("lasting", variable.question.name), is_question)
     return replace(variable, periods=periods, unlisted=unlisted) if is_question else variable
 
@@ -81,7 +84,7 @@ def _offers(variable: Variable) -> Iterator[tuple[Key, dict[Key, Mask], Mask]]:
                 boxes.setdefault(offer, []).append(key)
         for offer, keys in boxes.items():
             yield offer, {key: variable.shown[key] for key in keys}, np.any([variable.ticks[k] for k in keys], axis=0)
-    elif isinstance(variable, Single) and variable.question.kind is Kind.SINGLE:
+    elif isinstance(variable, Single) and variable.question.kind is Kind.SINGLE and not variable.question.is_record:
         (breakdown,) = variable.breakdowns.values()
         base = breakdown.base
         yield from ((key, {key: base}, breakdown.codes == place) for place, key in enumerate(breakdown.keys))

@@ -21,6 +21,8 @@ __all__ = ["pooled", "read_column", "read_values"]
 
 MOST_BLANK = 0.05
 """A column with one answer and more blanks than this is a tick box, not a constant."""
+FEWEST_YESES = 30
+"""If so many said yes and nobody said no, the blanks are the noes."""
 
 
 def read_column(column: Column, sheet: Sheet) -> Question:
@@ -37,7 +39,8 @@ def read_column(column: Column, sheet: Sheet) -> Question:
     is_only_label = list(tally) == list(column.labels.values())
     if len(tally) == 1 and is_only_label and (column.non_answers or is_typed_non_answer(min(tally))):
         return replace(base, reason=ESCAPE)
-    if len(tally) == 1 and (is_only_label or all(is_box_mark(mark) and is_yes(mark) for mark in tally)):
+    is_only_yes = all(is_yes(mark) and (is_box_mark(mark) or tally[mark] >= FEWEST_YESES) for mark in tally)
+    if len(tally) == 1 and (is_only_label or is_only_yes):
         # As a single choice, it would be given by 100%.
         box = (column.item or column.title,)
         return replace(base, kind=Kind.MULTIPLE, items=box, options=box, reason="a tick box by itself")
