@@ -378,6 +378,23 @@ def test_a_title_is_not_the_interviewers_script(stem, title):
     assert recipe.title == title
 
 
+@pytest.mark.parametrize(
+    ("stem", "last", "title"),
+    [
+        ("Trust in", "the army", "Trust in 5 institutions"),
+        ("Trust", "scientists", "Trust (5 institutions)"),
+    ],
+)
+def test_a_title_says_what_its_items_are(stem, last, title):
+    (recipe,) = planned(rated(stem, ["the police", "the courts", "parliament", "the church", last]))
+    assert recipe.title == title
+
+
+def test_a_stem_that_its_items_finish_is_no_title_alone():
+    (recipe,) = planned(rated("Your present line manager at work", ["shouts?", "listens?", "helps?", "delegates?"]))
+    assert "shouts" in recipe.title.lower()
+
+
 def test_a_stem_that_leaves_its_verb_to_the_items_runs_on_into_them():
     deeds = ["Bake bread", "Buy cheese", "Pick apples", "Brew coffee", "Cook rice"]
     (recipe,) = planned(

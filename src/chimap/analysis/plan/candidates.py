@@ -13,7 +13,7 @@ from chimap.analysis.plan.describers import Describers
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, same_people
 from chimap.analysis.plan.profile import Part, Profile
 from chimap.analysis.plan.stock import SHORT_SCALE, Stock, names_of
-from chimap.analysis.plan.titles import subject_of
+from chimap.analysis.plan.subjects import subject_of
 from chimap.analysis.plan.worth import Appraiser, named_whole, names, of_grid, room_for
 from chimap.analysis.study.model import Recipe
 from chimap.analysis.variables import find_variables

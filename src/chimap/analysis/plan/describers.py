@@ -12,7 +12,7 @@ from chimap.analysis.plan.choices import has_names, is_legible
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, is_copy
 from chimap.analysis.plan.profile import Profile
 from chimap.analysis.plan.stock import SHORT_SCALE, Stock, names_of
-from chimap.analysis.plan.titles import beyond_answers
+from chimap.analysis.plan.subjects import beyond_answers
 from chimap.analysis.study.model import Recipe
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import LONGEST_LABEL

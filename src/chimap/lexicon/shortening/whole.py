@@ -54,7 +54,7 @@ def heading_of(
     said = [c for c in roots if roots[c] or (c.words and (c.asks or c.words[0].part is Part.ASKS))]
     if not (said := said or [clause for clause in main if len(clause.roots) >= _FEWEST_ROOTS]):
         return ""
-    core = max(said, key=lambda c: (c.asks, c.asks and bool(roots[c]), c.asks and c.words[0].part is Part.ASKS))
+    core = max(said, key=lambda c: (c.asks, c.asks and bool(roots[c]), c.words[0].part is Part.ASKS))
     if len(core.text) > LONGEST_WHOLE:
         return questionnaire.phrase([core], LONGEST_TITLE)
     at, kept, core_stems = said.index(core), [core], {root[:_STEM] for root in roots[core]}
