@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from chimap.lexicon.shortening import clip
+from chimap.narrative.document import Mark
 from chimap.translation import speaking
 
 SATISFIED = ["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
@@ -161,3 +162,37 @@ def test_the_mean_of_a_scale_that_is_turned_round_says_how_it_counts(told, habit
     habits["How was the food?"] = answers(steps)
     (mean,) = [row for row in told(habits).questions[-1].table.rows if row.label.name.startswith("Average")]
     assert (mean.label.name, mean.values[0]) == ("Average (“5 Very bad” = 1, “1 Very good” = 5)", pytest.approx(4))
+
+
+def test_the_next_answer_is_named_after_three_that_lead(told, habits, answers):
+    habits["Which party would you vote for?"] = answers({"Oak": 143, "Elm": 142, "Ash": 141, "Yew": 140, "Fir": 34})
+    assert told(habits).findings[0].text.endswith("Next comes “Yew” (23%).")
+
+
+def test_falls_are_told_where_they_far_outnumber_rises(told, rng):
+    trouble = rng.normal(size=(600, 2)) @ [[1, 1, 1, 0.2, 0.2, 0.2], [0, 0, 0, 1, 1, 1]] + rng.normal(size=(600, 6))
+    steps = np.digitize(np.linspace(-1, 1, 6) - trouble, [-0.3, 2.5])
+    items = ("bread", "meat", "fruit", "travel", "books", "clothes")
+    frame = pd.DataFrame(np.take(["Less", "The same", "More"], steps), columns=[f"Spending [{item}]" for item in items])
+    headings = [finding.heading for finding in told(frame, method="doubling").sections[0].findings]
+    assert any(f"{np.mean(steps[:, 0] == 0):.0%} answer “less” for “bread”" in each.lower() for each in headings)
+
+
+def test_words_that_echo_the_question_do_not_head_its_finding(told, habits, leaning):
+    wishes = zip(leaning("seats", "coffee"), leaning("prices", "toilets"), leaning("music", "lights"), strict=True)
+    habits["What should the ferry change?"] = [f"on the ferry, the {a}, the {b} and the {c}" for a, b, c in wishes]
+    document = told(habits, text="What should the ferry change?", context=["Drink", "Cake"], language="en")
+    first = document.sections[0].findings[0]
+    assert first.heading.endswith("after the question's own words") and "“ferry”" not in first.heading
+    assert "“ferry” (100%)" in first.text
+
+
+@pytest.mark.parametrize(("heaviest", "is_small"), [(1, False), (40, True)])
+def test_a_group_whose_weight_is_mostly_one_persons_is_small(told, habits, heaviest, is_small):
+    is_islander = np.arange(600) < 60
+    habits = habits.assign(Region=np.where(is_islander, "Isles", "Mainland"), Weight=np.r_[heaviest, np.ones(599)])
+    habits.loc[is_islander, "Pay"] = "Cash"
+    (pay,) = (each for each in told(habits, weight="Weight", by="Region").questions if each.name == "Pay")
+    place = [column.name for column in pay.table.columns].index("Isles")
+    assert (pay.table.rows[0].marks[place] is Mark.SMALL_BASE) is is_small
+    assert pay.table.rows[-1].values[place] == 60

@@ -103,8 +103,8 @@ def tabulate(survey: Survey, questions: Names = None, by: Names = None) -> Table
             keys += map(_key, tally.lines)
             is_mean += [line.unit is Unit.MEAN for line in tally.lines]
             cells += [["", *row] for row in tally.letters.cells()]
-            parts = found.overall, found.value, found.overall_base, found.base, tally.effective, tally.letters.z
-            figures.append(np.column_stack(parts))
+            people = found.overall_base, found.base, found.overall_effective, found.effective
+            figures.append(np.column_stack([found.overall, found.value, *people, tally.letters.z]))
     index = pd.MultiIndex.from_tuples(keys, names=["question", "item", "answer"])
     heads = [
         (str(group.key._replace(option="")), group.key.option + POOLED * group.is_pooled) for group in banner.groups

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from chimap.algebra.arrays import effective_size
 from chimap.analysis.model import MapKind
 from chimap.analysis.outcomes import CAMPS, main_choice
 from chimap.analysis.wording import LONGEST_BEFORE, MOST_LETTERS, counted, group_name, percent, scale_ends
@@ -44,7 +45,7 @@ class Point:
         Short names. A score's answer is the end of its scale that the point stands for.
     detail : Detail
     people : int
-        Who gave the answer, or used the word.
+        Who gave the answer, or used the word, as an effective number.
     step : int, optional
         Its place among the answers of an ordered question.
     opposite : str
@@ -115,8 +116,13 @@ class Points:
             )
             facts = self._share(traits.get(key), mark("{share} used this word."), base, language=language)
             detail = Detail(word, _wording(text.question), facts, key, word=True)
-            points.append(Point(language, word, detail, _people(traits.get(key)), stands_alone=True))
+            points.append(Point(language, word, detail, self._people(traits.get(key)), stands_alone=True))
         return points
+
+    def _people(self, trait: Trait | None) -> int:
+        if trait is None or (survey := self.evidence.survey) is None or not survey.design.weights[trait.has].any():
+            return 0
+        return round(effective_size(survey.design.weights[trait.has]))
 
     def _answer(self, question: Question, key: Key) -> Point:
         part = _part(question, key)
@@ -132,7 +138,9 @@ class Points:
             answer = _first_named(answer, [other.name for other in traits])
         is_acronym = answer.isalpha() and answer.isupper() and len(answer) > 1
         alone = (is_acronym or sum(map(str.isalpha, answer)) >= _FEWEST_LETTERS_ALONE) and not is_yes_or_no(answer)
-        point = Point(self._names[part], answer, detail, _people(trait), place if is_step else None, stands_alone=alone)
+        point = Point(
+            self._names[part], answer, detail, self._people(trait), place if is_step else None, stands_alone=alone
+        )
         is_graded = question.kind is Kind.SCALE and question.role is not Role.DEMOGRAPHIC
         is_band = any(map(str.isdecimal, answer)) and sum(map(str.isalpha, answer)) <= _MOST_LETTERS_IN_A_BAND
         is_bare = is_graded or is_yes_or_no(answer) or is_band
@@ -183,7 +191,7 @@ class Points:
         if isinstance(label, tuple) and (key := analysis.keys.get(label)):  # the files
             trait = next((trait for trait in self._traits(key._replace(option="")) if trait.key == key), None)
             detail = Detail(name, facts=self._share(trait, mark("{share} are in this file.")), key=key)
-            return Point(str(label[0]), key.option, detail, _people(trait))
+            return Point(str(label[0]), key.option, detail, self._people(trait))
         banners = {} if analysis.crosstab is None else analysis.crosstab.banners
         banner = next((banner for banner, columns in banners.items() if label in columns), "")
         key, facts = Key(banner, option=name.removeprefix(f"{banner}: ")), []
@@ -283,10 +291,6 @@ def _first_named(group: str, groups: Sequence[str]) -> str:
     is_name = len(first) > _SHORTEST_GROUP and first.isupper() == group.isupper() and others.count(first) == 1
     is_denied = words("wording.negation").search(plain(group.removeprefix(first)))
     return first if len(group) > LONGEST_LABEL and is_name and not is_denied else group
-
-
-def _people(trait: Trait | None) -> int:
-    return 0 if trait is None else int(np.count_nonzero(trait.has))
 
 
 def _wording(question: Question) -> str:

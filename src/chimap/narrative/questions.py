@@ -63,8 +63,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     if people < FEWEST_NAMED or not tally.lines:
         return replace(result, remark=tr("Too few answers to show.") if people else "")
     labels, units = [line.label for line in tally.lines], [line.unit for line in tally.lines]
-    effective = tally.effective if survey.is_weighted else None
-    whole = table_of(title, found, labels, columns, units, letters=tally.letters, effective=effective)
+    whole = table_of(title, found, labels, columns, units, letters=tally.letters, with_effective=survey.is_weighted)
     is_grid = len({line.part.item for line in tally.lines}) > 1 and question.kind is not Kind.TEXT
     # A grid of numbers is shown by its means, unless some item has none.
     is_banded = is_grid and question.kind is Kind.NUMBER and len(tally.places(Unit.MEAN)) < len(question.keys)

@@ -40,13 +40,12 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """A question's lines, their comparison across the banner, its letters and its effective bases."""
+    """A question's lines, their comparison across the banner, and its letters."""
 
     question: Question
     lines: list[Line]
     comparison: Comparison
     letters: Letters
-    effective: Floats
 
     def places(self, *units: Unit) -> list[int]:
         """Of the lines in some units, or in any; but for the extra ones."""

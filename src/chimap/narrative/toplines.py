@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.wording import percent, quote, series
 from chimap.lexicon import is_nothing, plain
+from chimap.lexicon.vocabulary import words
 from chimap.narrative.contrasts import LEAST_GAP, figures_of_bars
 from chimap.narrative.document import Bar, Finding, Label, Point
 from chimap.narrative.evidence import Evidence
@@ -22,7 +23,7 @@ from chimap.variables import Question
 
 MOST_LISTED, _MOST_LANGUAGES, _CLEAR_Z, _STEM = 3, 3, 2, 5
 _INTEREST, _EXPECTED, _WIDE_GAP, _COMMON_WORD = 0.34, 0.3, 0.25, 0.25
-_MANY_UNDECIDED, _MANY_UNRATED = 0.05, 0.15
+_MANY_UNDECIDED, _MANY_UNRATED, _FAR_MORE = 0.05, 0.15, 1.5
 _FEW_DISSENT, _OF_WORDS, _TINY = 0.15, 0.6, 1e-12
 
 
@@ -71,7 +72,18 @@ def toplines(evidence: Evidence) -> Iterator[Finding]:
         counts = counts_of(boxes, evidence.compare(boxes, []))
         yield from [commonest(counts, question, source.undecided(question, among))] if len(counts) > 2 else []
     elif {(row.form, row.name) for row in rows} == {(Form.HIGH, rows[0].name)}:
-        yield from extremes(_with_unmapped(counts, evidence), evidence.stem, source, evidence.analysis.among)
+        counts = _falls(counts, evidence) or _with_unmapped(counts, evidence)
+        yield from extremes(counts, evidence.stem, source, evidence.analysis.among)
+
+
+def _falls(rises: list[Count], evidence: Evidence) -> list[Count]:
+    """Those who answer "less" or "worse", if they far outnumber those who answer "more" or "better"."""
+    lows = [trait for trait in evidence.traits if trait.form is Form.LOW and trait.telling]
+    are_changes = (
+        rises and lows and all(words("wording.comparison").search(plain(t.name)) for t in (lows[0], rises[0].trait))
+    )
+    falls = counts_of(lows, evidence.compare(lows, [])) if are_changes else []
+    return falls if falls and falls[0].share > _FAR_MORE * rises[0].share else []
 
 
 def _with_unmapped(counts: list[Count], evidence: Evidence) -> list[Count]:
@@ -91,7 +103,9 @@ def _tied(counts: list[Count]) -> list[Count]:
 
 def commonest(counts: list[Count], question: Question, undecided: float) -> Finding:
     """The answers, or the boxes, that lead a question."""
-    tied, shown, (first, share, *_) = _tied(counts), counts[:MOST_LISTED], counts[0]
+    tied, (first, share, *_) = _tied(counts), counts[0]
+    # The last of those that lead may be no higher than the next.
+    shown = counts[: max(MOST_LISTED, len(tied) + 1)]
     if len(tied) > 1:
         heading = tr("{names} lead", names=series(map(str, tied)))
         said = [tr("They are too close to say which is first.")]
@@ -126,26 +140,25 @@ def _words(counts: list[Count], wording: str) -> Finding:
     by_language: dict[str, list[Count]] = {}
     for count in sorted(counts, key=lambda count: -count.base):
         by_language.setdefault(count.trait.label.heading, []).append(count)
-    (language, main), *_ = by_language.items()
+    (language, every), *_ = by_language.items()
+    main = list(dropwhile(lambda count: _echoes(count.trait.name, wording), every)) or every
     tied = [quote(count.trait.label.name) for count in _tied(main)]
     heading = trn("{names} comes up most often", "{names} come up most often", len(tied), names=series(tied))
+    heading = heading if main[0] is every[0] else tr("{heading}, after the question's own words", heading=heading)
     text = " ".join(
         trn(
             "Among {writers}, the commonest word is {words}.",
             "Among {writers}, the commonest words are {words}.",
-            len(words),
+            len(used),
             writers=tr("those who wrote in {language}", language=name) if name else tr("those who wrote an answer"),
-            words=series(map(str, words[:MOST_LISTED])),
+            words=series(map(str, used[:MOST_LISTED])),
         )
-        for name, words in list(by_language.items())[:_MOST_LANGUAGES]
+        for name, used in list(by_language.items())[:_MOST_LANGUAGES]
     )
     in_phrases = {word for count in main if " " in count.trait.name for word in count.trait.name.split()}
     if in_phrases.intersection(count.trait.name for count in main[:MOST_LISTED]):
         text += " " + tr("A word in a set phrase counts only for that phrase.")
-    # Of course people repeat the question's words, and many have nothing to add.
-    leader = plain(main[0].trait.name)
-    is_expected = is_nothing(leader) or any(word.startswith(leader[:_STEM]) for word in plain(wording).split())
-    weight = _OF_WORDS * _EXPECTED**is_expected * min(main[0].share / _COMMON_WORD, 1)
+    weight = _OF_WORDS * _EXPECTED ** is_nothing(plain(main[0].trait.name)) * min(main[0].share / _COMMON_WORD, 1)
     return _finding(
         tr("{heading}, in {language}", heading=heading, language=language) if language else heading,
         text,
@@ -153,6 +166,11 @@ def _words(counts: list[Count], wording: str) -> Finding:
         main,
         weight,
     ).under(main[0].trait.subject)
+
+
+def _echoes(word: str, wording: str) -> bool:
+    """Of course people repeat the question's words."""
+    return any(asked.startswith(plain(word)[:_STEM]) for asked in plain(wording).split())
 
 
 def extremes(counts: list[Count], topic: str, source: Traits, among: Booleans) -> Iterator[Finding]:

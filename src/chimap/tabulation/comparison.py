@@ -24,7 +24,7 @@ _FEWEST_DEGREES, _FARTHEST = 3, 37
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Answers or scores by groups. The arrays have the shape (rows, columns), but for the last four: (rows,).
+    """Answers or scores by groups. The arrays have the shape (rows, columns), but for the last five: (rows,).
 
     Attributes
     ----------
@@ -33,12 +33,14 @@ class Comparison:
         The weighted share, or mean, in the group and among the rest of its base; NaN where it is withheld.
     base, rest_base : arrays
         The respondents behind each; NaN if it is withheld, or a table does not tell.
+    effective : array
+        The number of unweighted respondents that would be as precise as `base`.
     z : array
         The difference as a normal deviate; 0 where it was not tested.
     notable : array of booleans
         The differences that stand at a false-discovery rate of 5% over the table, small bases apart.
-    overall, overall_base, overall_error : arrays
-        For everyone: the figure, the respondents, and the standard error.
+    overall, overall_base, overall_effective, overall_error : arrays
+        For everyone: the figure, the respondents, their effective number, and the standard error.
     is_private : array of booleans
         The rows that are withheld in every group, though their bases are not.
     """
@@ -49,10 +51,12 @@ class Comparison:
     rest: Floats
     base: Floats
     rest_base: Floats
+    effective: Floats
     z: Floats
     notable: Booleans
     overall: Floats
     overall_base: Floats
+    overall_effective: Floats
     overall_error: Floats
     is_private: Booleans
 
@@ -71,11 +75,10 @@ class Comparison:
 
 
 class Crossed(NamedTuple):
-    """A comparison, the tests of its pairs of columns, and the effective base of everyone and of each column."""
+    """A comparison, and the tests of its pairs of columns."""
 
     comparison: Comparison
     letters: Letters
-    effective: Floats
 
 
 class Columns:
@@ -107,11 +110,11 @@ class Columns:
 
         # Each of these holds the first and the second side of every difference.
         ends = np.array([self.sides.first, self.sides.second])
-        means, spreads, counts, sizes = (
+        means, spreads, sizes = (
             array.reshape(len(rows), 2 * paired)[:, ends].swapaxes(0, 1)
-            for array in (mean, found.spread, found.count, found.effective)
+            for array in (mean, found.spread, found.effective)
         )
-        tested = np.isfinite(means).all(axis=0) & (counts.min(axis=0) >= SMALL_BASE)
+        tested = np.isfinite(means).all(axis=0) & ~is_small(sizes.min(axis=0))
         tested &= found.degrees >= _FEWEST_DEGREES
         is_share = np.array([isinstance(row, Answer) for row in rows], bool)
         z = as_normal(_difference(means, spreads, ratio(sizes, found.design_effect, 0.0), is_share), found.degrees)
@@ -123,15 +126,17 @@ class Columns:
             mean[:, 1, groups],
             count[:, 0, groups],
             count[:, 1, groups],
+            effective[:, 0, groups],
             *notable_among(z[:, groups], tested[:, groups]),
             mean[:, 0, 0],
             count[:, 0, 0],
+            effective[:, 0, 0],
             found.error[:, 0, 0],
             is_private,
         )
         z, tested = z[:, paired:], tested[:, paired:]
         letters = Letters(len(self.groups), self.pairs, np.where(tested, z, np.nan), notable_among(z, tested)[1])
-        return Crossed(comparison, letters, effective[:, 0, shown])
+        return Crossed(comparison, letters)
 
     def _withheld(self, counts: Floats) -> Booleans:
         inside, rest = counts[:, 0, 1:], counts[:, 1, 1:]
@@ -163,6 +168,11 @@ def compare(
 ) -> Comparison:
     """One table of rows by groups."""
     return Columns(groups, population).cross(rows, parts=parts).comparison
+
+
+def is_small(effective: Floats | float) -> Booleans:
+    """Whether a base is too small to test or to tell of. A few heavy weights can make one of many people so."""
+    return np.round(effective) < SMALL_BASE
 
 
 def _difference(means: Floats, spreads: Floats, sizes: Floats, is_share: Booleans) -> Floats:

@@ -44,7 +44,8 @@ def compare_counts(table: Crosstab, effective_size: float | None = None) -> Comp
     )
     error = np.sqrt(ratio(overall * (1 - overall), overall_base).clip(0))
     is_private = np.zeros(len(rows), bool)
-    return Comparison(rows, columns, value, rest, base, rest_base, z, notable, overall, overall_base, error, is_private)
+    by_column = value, rest, base, rest_base, base, z, notable
+    return Comparison(rows, columns, *by_column, overall, overall_base, overall_base, error, is_private)
 
 
 def _runs_across(percentages: pd.DataFrame, bases: pd.Series | None) -> bool:

@@ -28,6 +28,7 @@ class _Everyone(NamedTuple):
 
     value: Floats
     base: Floats
+    effective: Floats
     asked: Floats
 
     @classmethod
@@ -39,7 +40,9 @@ class _Everyone(NamedTuple):
             cells = [[Score.of(variable, key) for key in row] for row in keys]
         table = compare([cell.among(among) for row in cells for cell in row], [], census)
         asked = [share_of(everyone.combined(in_any_base, *row).among(among), census)[0] for row in cells]
-        return cls(table.overall.reshape(len(keys), -1).T, table.overall_base.reshape(len(keys), -1).T, np.array(asked))
+        figures = table.overall, table.overall_base, table.overall_effective
+        value, base, effective = (each.reshape(len(keys), -1).T for each in figures)
+        return cls(value, base, effective, np.array(asked))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +121,9 @@ class Stacked:
         groups = [Answer(Key("", option=name), self.rated == n, every) for n, name in enumerate(self.objects)]
         table = compare(self._rows(), groups, self.design)
         if self.everyone:
-            table = replace(table, value=self.everyone.value, base=self.everyone.base)
+            table = replace(
+                table, value=self.everyone.value, base=self.everyone.base, effective=self.everyone.effective
+            )
         z, fewest = self._departures(), SMALL_BASE if self.scale is None else _FEWEST_RATERS
         z, notable = notable_among(z, (np.minimum(table.base, table.rest_base) >= fewest) & (z != 0))
         # In a large sample nearly every cell departs a little.
@@ -126,9 +131,8 @@ class Stacked:
         # Over all the objects a share would be of pairs, and no share of people.
         unknown = np.full(len(self.attributes), np.nan)
         rows = tuple(Key("", option=name) for name in self.attributes)
-        return replace(
-            table, rows=rows, z=z, notable=notable, overall=unknown, overall_base=unknown, overall_error=unknown
-        )
+        table = replace(table, overall=unknown, overall_base=unknown, overall_effective=unknown, overall_error=unknown)
+        return replace(table, rows=rows, z=z, notable=notable)
 
     @cached_property
     def expected(self) -> Floats:
@@ -169,7 +173,7 @@ class Stacked:
         """All that is said of each object, and the weight of those who were asked about it."""
         if not self.everyone:
             return self._sums, np.bincount(self.rated, self.design.weights, len(self.objects)).astype(float)
-        (low, high), (value, _, asked) = self.scale or (0, 1), self.everyone
+        (low, high), (value, *_, asked) = self.scale or (0, 1), self.everyone
         return np.nan_to_num(ratio(value - low, high - low) * asked).T, asked
 
     def _departures(self) -> Floats:

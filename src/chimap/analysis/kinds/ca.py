@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from chimap.algebra.arrays import effective_size
 from chimap.analysis.base import TO_KEEP, Base, Inputs, told
 from chimap.analysis.inference import around, design_frames, tested_rows, with_inference
 from chimap.analysis.method import Method
@@ -23,6 +24,7 @@ from chimap.methods.fits.crossed import CrossedFit
 from chimap.methods.multi_response import MultiResponseCA
 from chimap.survey import Crosstab, Survey
 from chimap.tabulation import FEWEST_NAMED, RaoScott, rao_scott
+from chimap.tabulation.comparison import is_small
 from chimap.tabulation.variance import Units
 from chimap.translation import mark
 from chimap.variables import Key, Kind, Question
@@ -53,12 +55,18 @@ class Crossed(Method):
         self.active, self.summed = as_categories(survey, self.active), pd.DataFrame()
         self.note_off_topic(survey, self.active, "are left out")
         base = self.base(survey)
-        counts = base.of(side_by_side((variables.ticks(survey) for variables in self.active), survey)).sum()
+        ticks = base.of(side_by_side((variables.ticks(survey) for variables in self.active), survey))
+        counts, weights = ticks.sum(), base.of(survey.weights)
         keeps_rare = self.recipe.min_share is None and not self.recipe.optional
         fewest = FEWEST_NAMED if keeps_rare else self.min_share(len(base)) * len(base)
         self.rare = counts.index[(counts > 0) & (counts < fewest)]
         if len(self.rare):
             self.notes += [told(f"Set aside {len(self.rare):,} answer(s) that under {ceil(fewest):,} gave."), TO_KEEP]
+        if self.recipe.optional and len(self.active) > 2:
+            # A group whose weight is mostly one person's would make an axis of that person.
+            groups = ticks.loc[:, counts > 0].drop(columns=counts.index[0][0], level=0)
+            slight = [name for name, has in groups.items() if is_small(effective_size(weights[has].to_numpy()))]
+            self.rare = self.rare.union(counts.index[counts.index.isin(slight)], sort=False)
         self.share_answers = counts.index.unique(0).size == 2 and counts.index.get_level_values(1).has_duplicates
 
     def estimator(self, axes: int) -> CA:
