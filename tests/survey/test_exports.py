@@ -289,3 +289,13 @@ def test_codes_with_some_blanks_are_no_crosstab(save, rng):
 
 def test_a_supervisor_who_is_answered_yes_or_no_is_a_question():
     assert read_survey(pd.DataFrame({"supervisor": ["Yes", "No", "Some of them"] * 20}))[1].kind == "single"
+
+
+@pytest.mark.parametrize(("goes_on", "base"), [(False, 115), (True, N)])
+def test_who_leaves_the_last_two_lists_empty_has_left(goes_on, base):
+    frame, place = pd.DataFrame({"Pet": ["Cat", "Dog"] * 60}), np.arange(N)
+    for stem, boxes in (("Which do you read?", ("Sun", "Post")), ("Which do you use?", ("Saw", "Axe"))):
+        for box, rest in zip(boxes, (0, 1), strict=True):
+            frame[f"{stem} [{box}]"] = np.where((place < 115) & ((place % 2 == rest) | (place < 40)), box, None)
+    survey = read_survey(frame.assign(Hat=["Red", "Red", "Blue"] * 40) if goes_on else frame)
+    assert survey.percentages(4).iloc[0, 0] == pytest.approx(100 * 78 / base)

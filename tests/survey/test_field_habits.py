@@ -765,3 +765,37 @@ def test_blanks_are_noes_where_many_said_yes_and_nobody_no(spss, yeses, share):
     labels = {1: "Yes", 2: "No"}
     survey = spss(q1=(np.resize([1, 2], 300), labels), q2=(np.where(np.arange(300) < yeses, 1, np.nan), labels))
     assert survey.percentages("q2").iloc[0, 0] == pytest.approx(share)
+
+
+def boxes_with(rng, code, label):
+    """Five boxes, in all of which the first 100 of 300 people have one code."""
+    ticks = np.where(np.arange(300)[:, None] < 100, code, rng.random((300, 5)) < 0.4)
+    labels = {code: label, -1: "Don't know", 0: "Not mentioned", 1: "Mentioned"}
+    return ticks, {f"q1_{place}": (column, labels) for place, column in enumerate(ticks.T, 1)}
+
+
+@pytest.mark.parametrize(("label", "base"), [("None", 300), ("With no one", 300), ("Different card applied", 200)])
+def test_a_none_in_every_box_is_a_no_to_each(spss, rng, label, base):
+    ticks, variables = boxes_with(rng, -5, label)
+    survey = spss({name: f"Who do you talk to? - {name[-1] * 3}" for name in variables}, **variables)
+    (question,) = survey.select()
+    assert survey.percentages(question).squeeze().tolist() == pytest.approx(100 * (ticks == 1).sum(axis=0) / base)
+    assert not (survey.status(question) == "non-answer").any()
+
+
+@pytest.mark.parametrize(("zero", "one", "kind"), [("Dislike", "Like", "single"), ("Not owned", "Owned", "multiple")])
+def test_a_dislike_is_an_answer_and_no_empty_box(spss, rng, zero, one, kind):
+    things = {"q1_1": "Oak", "q1_2": "Elm", "q1_3": "Ash"}
+    variables = {name: (rng.integers(0, 2, 300), {0: zero, 1: one}) for name in things}
+    survey = spss({name: f"Trees - {thing}" for name, thing in things.items()}, **variables)
+    assert {question.kind for question in survey.select()} == {kind}
+
+
+def test_a_later_mention_takes_a_label_that_only_the_first_has(spss, rng):
+    labels = dict(enumerate(["Pay", "Hours", "Travel", "Colleagues", "Boredom"], 1))
+    given = np.array([rng.permutation(5)[:3] + 1 for _ in range(300)])
+    fewer = {code: label for code, label in labels.items() if code < 5}
+    variables = {f"q1_{n + 1}": (given[:, n], fewer if n else labels) for n in range(3)}
+    survey = spss({name: f"Reason {name[-1]}" for name in variables}, **variables)
+    shares = survey.percentages(survey.select()[0]).squeeze()
+    assert len(shares) == 5 and shares["Boredom"] == pytest.approx(100 * (given == 5).any(axis=1).mean())

@@ -221,7 +221,7 @@ def test_no_end_of_a_lopsided_scale_holds_its_middle():
     assert_allclose(shares.iloc[len(steps) :], [100 / 3, 50])
 
 
-@pytest.mark.parametrize(("member", "is_own"), [("fourth", False), ("5th", False), ("youth", True)])
+@pytest.mark.parametrize(("member", "is_own"), [("fourth", False), ("1st", False), ("youth", True)])
 def test_a_numbered_member_is_someone_else(member, is_own):
     assert is_of_another(Question("q1", (1,), Kind.SINGLE, f"Gender of {member} member")) is not is_own
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from chimap.lexicon import (
     fold,
+    is_denial,
     is_never,
     is_no,
     is_non_answer,
@@ -18,6 +19,7 @@ from chimap.lexicon import (
     is_reserved_code,
     is_unanswered,
     leading_number,
+    non_answers_among,
     plain,
 )
 from chimap.lexicon.vocabulary import words
@@ -166,8 +168,10 @@ def _box(question: Question, column: Column, item: str) -> Codes:
             return BLANK
         if says_nothing(cell, column) and not (is_reserved_code(cell) and len(column.usual) == 1):
             # A box has no row for its non-answers, so a bare code would pass for a no. Left out, it is named.
-            is_bare = cell.lstrip("-").isdecimal()
-            return BLANK if is_bare or column.is_inapplicable(cell) or is_unanswered(cell) else NON_ANSWER
+            if cell.lstrip("-").isdecimal() or column.is_inapplicable(cell) or is_unanswered(cell):
+                return BLANK
+            # "None" or "With no one", in every box, is a no to each.
+            return NOTHING if is_denial(cell) and not non_answers_among([cell]) else NON_ANSWER
         return ANSWER
 
     return look_up(np.array([given(cell) for cell in column.answers], dtype=np.int8), column.cells.codes, BLANK)

@@ -71,7 +71,8 @@ class Routing:
         return pd.concat([pd.get_dummies(chosen, prefix=item, prefix_sep=": ") for item, chosen in parts], axis=1)
 
     @cached_property
-    def _last_answered(self) -> Codes:
+    def last_answered(self) -> Codes:
+        """The first column of the last question that each respondent answered."""
         last = np.zeros(len(self._columns[0].cells.codes), dtype=np.int32)
         for question in self._asked:
             np.maximum(last, (self.given(question) > coding.NOTHING) * np.int32(min(question.columns)), out=last)
@@ -80,21 +81,21 @@ class Routing:
     @cached_property
     def _common(self) -> list[int]:
         """The first column of each question that most people answered."""
-        least = _MOST * np.count_nonzero(self._last_answered)
+        least = _MOST * np.count_nonzero(self.last_answered)
         common = sorted(min(q.columns) for q in self._asked if np.count_nonzero(self.given(q)) >= least)
         return self._decide("common", common)
 
     @cached_property
     def _left_after(self) -> Codes:
         """The column after which each respondent left; past the last one for those who stayed."""
-        missed = len(self._common) - np.searchsorted(self._common, self._last_answered, side="right")
+        missed = len(self._common) - np.searchsorted(self._common, self.last_answered, side="right")
         for question in self._asked:
             # Whoever is sent past the last questions has finished.
             if (rule := question.asked_if) and min(question.columns) in self._common:
                 stopped = ~self.passes(rule, self.given(question) == coding.ANSWER)
                 stopped &= self.given(self.questions[rule.question]) > coding.NOTHING
-                missed -= stopped & (self._last_answered < min(question.columns))
-        return np.where(missed >= _MISSED, self._last_answered, len(self._columns))
+                missed -= stopped & (self.last_answered < min(question.columns))
+        return np.where(missed >= _MISSED, self.last_answered, len(self._columns))
 
     def present(self, question: Question) -> Mask:
         """Who had not dropped out before a question."""

@@ -67,7 +67,7 @@ def _skipped(question: Question, routing: Routing, status: Codes, boxes: pd.Data
         is_used = decide(("none", question.name), bool(boxes.loc[:, boxes.columns.isin(nones)].any(axis=None)))
         is_empty = (routing.given(question) == coding.NOTHING) & (question.kind is Kind.MULTIPLE and is_used)
         return blank | is_empty
-    if not question.separator or question.kind is Kind.GRID:
+    if question.kind is Kind.GRID or len(question.options) == 1:
         return np.zeros_like(blank)
     # Where many typed their own, anything could have been said.
     replied = np.count_nonzero(status < Status.BLANK)
@@ -76,7 +76,9 @@ def _skipped(question: Question, routing: Routing, status: Codes, boxes: pd.Data
     # Where nearly all ticked something, whoever left the question beside it empty too was skipping.
     silent = [routing.given(other) < coding.NOTHING for other in routing.beside(question, 1) if not other.asked_if]
     are_few = decide(("few blank", question.name), bool(blank.sum() <= _FEW_BLANK * (replied + blank.sum())))
-    return blank & np.any(silent, axis=0) & are_few
+    # Boxes that stand in view may all be declined, so only those who never answered again were skipping.
+    has_left = True if question.separator else routing.last_answered < min(question.columns)
+    return blank & np.any(silent, axis=0) & are_few & has_left
 
 
 def _passed_over(ticks: dict[Key, Mask], precedents: Precedents) -> dict[Key, Mask]:

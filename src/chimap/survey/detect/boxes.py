@@ -1,5 +1,6 @@
 """Tick boxes: one column for each option of a question."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -74,11 +75,16 @@ def _unticked(columns: Sequence[Column]) -> list[str]:
     if all("" not in pair and pair.issuperset(held) for pair, held in zip(pairs, answers, strict=True)):
         zeros = sorted({column.labels["0"] for column in columns})
         # One denial for all, or each option's own. Beside "Men", "Women" is no tick: its share would go unnamed.
-        are_denied = all(fold(c.labels["1"]) in fold(c.labels["0"]) for c in columns)
+        are_denied = all(_denies(fold(c.labels["0"]), fold(c.labels["1"])) for c in columns)
         return zeros if are_denied or (len(zeros) == 1 and is_denial(zeros[0])) else []
     # Where nobody has more than two, 1 and 2 are a first and a second choice.
     filled = np.array([column.filled for column in columns])
     return ["2"] if set(chain(*answers)) == {"1", "2"} and filled.sum(axis=0).max() > 2 else []
+
+
+def _denies(zero: str, one: str) -> bool:
+    """As "No car" does "Car". "Dislike" is an answer of its own, whose share would go unnamed."""
+    return bool(re.search(rf"(?<![a-z]){re.escape(one)}", zero))
 
 
 def _shared_filler(columns: Sequence[Column]) -> str:

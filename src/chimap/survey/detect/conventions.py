@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chimap.lexicon import coded_apart, is_non_answer, is_other, leading_number, plain
+from chimap.lexicon import coded_apart, is_non_answer, is_none_of_these, is_other, leading_number, plain
 from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect.later_mentions import with_later_mentions_labelled
@@ -99,7 +99,8 @@ def _possible_skips(column: Column, fewest: int = FEWEST_SKIPPERS) -> set[str]:
     """The unknown labels that are declared missing, or coded away from the answers."""
     apart = coded_apart(column.codes) if column.labels else set()
     labels = (label for label in column.labels.values() if label in column.missing or label in apart)
-    common = (label for label in labels if column.tally[label] >= fewest and not is_non_answer(label))
+    unknown = (label for label in labels if not (is_non_answer(label) or is_none_of_these(label)))
+    common = (label for label in unknown if column.tally[label] >= fewest)
     return {label for label in common if label in column.missing or not _is_reply(label)}
 
 

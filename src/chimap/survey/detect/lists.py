@@ -173,9 +173,15 @@ def _after_ordinals(run: Run) -> str:
 
 
 def _respelled(run: Run) -> dict[str, str]:
-    """The labels of later columns that are the first column's in other letters: same code, and nearly the words."""
+    """What later columns hold for the first column's labels: the bare code, or the same code in nearly its words."""
     first = run.columns[0].labels
-    return {
+    bare = {
+        code: first[code]
+        for column in run.columns[1:]
+        for code in first.keys() & column.tally
+        if code not in column.labels and code not in first.values()
+    }
+    return dict(sorted(bare.items())) | {
         label: first[code]
         for column in run.columns[1:]
         for code, label in column.labels.items()
