@@ -11,11 +11,14 @@ from chimap.analysis.model import Analysis, MapKind, Shortfall
 from chimap.errors import collect_warnings
 from chimap.interpret.meaning import AxisMeanings, Finding, describe_axes
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, Cause
+from chimap.results.cloud import Cloud
 from chimap.tabulation import LEVEL
 
 SCORED = (MapKind.RATINGS, MapKind.NUMBERS)
 FEWEST_ITEMS, ONE_BOX = 4, 0.5
-_MOST_READ, _FEWEST_BEYOND_LEVEL = 3, 6
+LEAST_TIE = 0.1
+"""A group that goes less closely with a map is not worth its label."""
+_MOST_READ, _FEWEST_BEYOND_LEVEL, _CLEAR_V_TEST = 3, 6, 3.0
 _ONE_ITEM, _A_RIVAL, _ONE_ANSWER = 0.65, 0.15, 0.75
 # An axis of these kinds says nothing of what people think. Fieldwork and language only cast doubt on one.
 _HOLLOW = (Cause.FILTER, Cause.TICKS, Cause.BLANKS, Cause.RARE, Cause.ARCH)
@@ -108,6 +111,16 @@ class Standing:
         """The coordinates of the main points, without the opposite end of each item or box."""
         points = self.analysis.anchor
         return points.values[[label not in self.analysis.opposites for label in points.labels]]
+
+    def ties(self, groups: Cloud) -> Floats:
+        """How closely each of some supplementary points goes with the plane, as a correlation; 0 if it may not."""
+        axes, size = [axis - 1 for axis in self.plane if axis in self.read_axes], self.analysis.effective_size or 1
+        v_tests = groups.given.get("v_test", np.full(groups.values.shape, np.nan))
+        if "correlations" in groups.given:
+            v_tests = np.where(np.isnan(v_tests), groups.given["correlations"] * size**0.5, v_tests)
+        v_tests = np.nan_to_num(v_tests[:, axes])
+        is_clear = np.abs(v_tests).max(axis=1, initial=0) > _CLEAR_V_TEST
+        return np.where(is_clear, np.sqrt(np.square(v_tests).sum(axis=1) / size), 0)
 
     def lack(self, axis: int) -> Shortfall | None:
         """Why a sound axis would still tell a client nothing."""

@@ -83,6 +83,8 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
 def _from_code(code: str, subject: str) -> str:
     """ "Province" for "CPS_PROVINCE", and "Age" for "s_age"."""
     named = subject and words(f"roles.{subject}").search(words_of(code))
+    if subject == "age" and words("roles.birth").search(words_of(code)):
+        return phrase("Year of birth")
     if named and len(named[0]) > _ABBREVIATION:
         return capitalised(named[0])
     return phrase(_SUBJECTS[subject]) if named and named[0] == subject and subject in _SUBJECTS else code

@@ -15,7 +15,7 @@ from chimap.narrative.traits import Form, Trait
 from chimap.survey.wave_recipe import WAVE
 from chimap.tabulation import LEVEL, SMALL_BASE
 from chimap.translation import tr
-from chimap.variables import Key
+from chimap.variables import Key, Role
 
 # The sum of a scale's end says more than one of its steps, and an opinion more than who a group is made of.
 _SUM, _DEMOGRAPHIC, _MOST_LISTED = 1.5, 0.3, 12
@@ -24,7 +24,9 @@ _SUM, _DEMOGRAPHIC, _MOST_LISTED = 1.5, 0.3, 12
 def differences_by(banner: Banner, tallies: Sequence[Tally]) -> list[Finding]:
     """The largest difference on each question, largest first; and a word on each `by` that shows none."""
     found: list[tuple[float, Finding]] = []
-    silent, tallies = [], [tally for tally in tallies if banner.by or not tally.question.is_record]
+    # What a recode shows, its source does.
+    asked = (tally for tally in tallies if not (tally.question.is_record or tally.question.role is Role.RECODE))
+    silent, tallies = [], tallies if banner.by else list(asked)
     # How the waves differ is told as changes, which allow for the questionnaire.
     for part, columns in ((part, columns) for part, columns in banner.parts.items() if part.variable != WAVE):
         others = [tally for tally in tallies if not banner.source.depend(Key(tally.question.name), part)]

@@ -6,6 +6,7 @@ from chimap.narrative.evidence import Evidence
 from chimap.narrative.map_layers import Named
 from chimap.plot import Ellipses, Layer, LayerKind
 from chimap.plot.layers import are_numbers
+from chimap.results.cloud import Cloud
 from chimap.translation import mark, tr
 
 _MOST_ELLIPSES = 14
@@ -14,7 +15,7 @@ _WIDEST_ELLIPSE = 0.2
 _ELLIPSES = mark("An ellipse shows how far a main point might move in another sample (95% confidence).")
 
 
-def ellipses_of(evidence: Evidence, name: str, named: Named, layer: Layer, span: float) -> list[Ellipses]:
+def ellipses_of(evidence: Evidence, name: str, named: Named, layer: Layer, anchor: Cloud) -> list[Ellipses]:
     """Around the points of a cloud that matter most, and only on axes that beat chance."""
     bootstrap = evidence.analysis.bootstrap
     if bootstrap is None or evidence.n_passing < 2 or name not in bootstrap.covariances:
@@ -28,6 +29,7 @@ def ellipses_of(evidence: Evidence, name: str, named: Named, layer: Layer, span:
     every = bootstrap.ellipses(name, test=evidence.analysis.test)
     rows, scales = every.labels.get_indexer(named.cloud.labels), np.broadcast_to(every.scale, len(every.labels))
     radii = scales * np.sqrt(every.covariances[:, [0, 1], [0, 1]].max(axis=1))
+    span = np.ptp(np.nan_to_num(anchor.values[:, :2]), axis=0).max(initial=0)
     # A few vast ellipses would hide the map, and a heap of them says nothing.
     small = (rows >= 0) & (radii[rows] < _WIDEST_ELLIPSE * span / (1 + (name in ("supplementary", "words"))))
     small &= ~are_numbers(named.cloud)

@@ -14,8 +14,9 @@ from chimap.analysis.wording import percent, series
 from chimap.narrative.evidence import Evidence
 from chimap.narrative.figure import WIDE, Figure
 from chimap.narrative.guide import axis_notes, axis_title
-from chimap.narrative.map_clouds import ACTIVE, shown_clouds, span_of
+from chimap.narrative.map_clouds import ACTIVE, shown_clouds
 from chimap.narrative.map_ellipses import ellipses_of
+from chimap.narrative.map_groups import magnification
 from chimap.narrative.map_layers import Named, axis_ends, line_notes
 from chimap.narrative.map_points import Points
 from chimap.narrative.theme_places import ThemePlaces
@@ -52,7 +53,7 @@ _LEGEND = {
 def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
     """The map of an analysis. It holds the groups that its findings cite, so that these can lead to them."""
     clouds = shown_clouds(evidence, cited)
-    joins, span = _joins(list(clouds.values())), span_of(next(iter(clouds.values())).cloud, slice(2))
+    joins, anchor = _joins(list(clouds.values())), next(iter(clouds.values())).cloud
     legend = legend_of(evidence)
     layers, ellipses, notes = [], [], []
     hidden = evidence.mirrored.difference(cited)
@@ -77,9 +78,13 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
         elif name == "columns" and evidence.analysis.has_banner:
             # The groups recede, so that the answers stand out.
             layers += [replace(layer, in_ink=True) for layer in named.layers(legend[name], kind, joins)]
+        elif name == "supplementary" and (times := magnification(evidence, named.cloud, anchor)) > 1:
+            found = named.layers(legend[name], kind, joins)
+            layers += [replace(layer, positions=times * layer.cloud.values) for layer in found]
+            notes.append(tr("Groups are drawn {times} times as far from the centre as they lie.", times=times))
         else:
             layers += (found := named.layers(legend.get(name, name), kind, joins))
-            ellipses += ellipses_of(evidence, name, named, found[0], span)
+            ellipses += ellipses_of(evidence, name, named, found[0], anchor)
     notes += line_notes(layers, [point for named in drawn.values() for point in named.points])
     if (total := getattr(evidence.analysis.model, "explained_total_", None)) is not None:
         notes.append(tr("This method's axes show {share} of the pattern between them.", share=percent(total)))

@@ -104,8 +104,9 @@ def _tied(counts: list[Count]) -> list[Count]:
 def commonest(counts: list[Count], question: Question, undecided: float) -> Finding:
     """The answers, or the boxes, that lead a question."""
     tied, (first, share, *_) = _tied(counts), counts[0]
-    # The last of those that lead may be no higher than the next.
-    shown = counts[: max(MOST_LISTED, len(tied) + 1)]
+    # The last that is named may be no higher than the next.
+    is_level = len({percent(count.share) for count in counts[MOST_LISTED - 1 : MOST_LISTED + 1]}) == 1
+    shown = counts[: MOST_LISTED + (is_level or len(tied) == MOST_LISTED)]
     if len(tied) > 1:
         heading = tr("{names} lead", names=series(map(str, tied)))
         said = [tr("They are too close to say which is first.")]
