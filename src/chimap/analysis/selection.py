@@ -8,7 +8,7 @@ import pandas as pd
 from chimap.algebra.arrays import Floats
 from chimap.analysis.model import Analysis, MapKind, Shortfall
 from chimap.analysis.outcomes import main_choice
-from chimap.analysis.standing import FEWEST_ITEMS, ONE_BOX, SCORED, Standing
+from chimap.analysis.standing import FEWEST_ITEMS, LEAST_TIE, ONE_BOX, SCORED, Standing
 from chimap.lexicon import fold
 from chimap.lexicon.shortening import share_of_small, unnumbered
 from chimap.methods.artefacts import MOST_OF_AN_AXIS, Cause
@@ -29,7 +29,9 @@ _RARE_BOX, _FEWEST_COMMON, _TWO_BOXES, _THREE_BOXES, _SHORT_LIST, _ALL_RARE = 0.
 _MOST_POINTS, _KNOT_OF_ITEMS, _KNOT_OF_BOXES, _FEWEST_KNOTTED = 0.6, 0.21, 0.18, 5
 # The least that two axes past a common level may hold; and the least first eigenvalue of a choice by groups.
 _BEYOND_ALL_LEVEL, _LEAST_BY_GROUPS = 0.15, 0.01
-_LEAST_SECOND = 0.03
+_LEAST_SECOND, _ALL_ON_A_LINE = 0.03, 0.88
+# Fewer items that all rise together say little, unless groups differ on them.
+_ENOUGH_WITHOUT_GROUPS = 9
 _ARTEFACTS = {
     Cause.TICKS: Shortfall.TICKS,
     Cause.FILTER: Shortfall.FILTER,
@@ -72,15 +74,25 @@ def _dullness(standing: Standing) -> Shortfall | None:
     analysis, axes = standing.analysis, [axis - 1 for axis in standing.plane]
     if analysis.has_banner:
         is_weak = analysis.model.eigenvalues_[0] < _LEAST_BY_GROUPS
-        return Shortfall.LINE if _is_line(standing) else Shortfall.WEAK if is_weak else None
+        is_line = _is_line(standing) or np.asarray(analysis.model.explained_inertia_)[0] > _ALL_ON_A_LINE
+        return Shortfall.LINE if is_line else Shortfall.WEAK if is_weak else None
     if analysis.kind not in (*SCORED, MapKind.RANKING, MapKind.TICKS) or len(standing.sound_axes) < 2:
         return None
     if standing.skipped and np.asarray(analysis.model.explained_inertia_)[axes].sum() < _BEYOND_ALL_LEVEL:
+        return Shortfall.LEVEL
+    is_level = standing.lack(1) is Shortfall.LEVEL
+    if is_level and len(analysis.active) < _ENOUGH_WITHOUT_GROUPS and not _has_groups(standing):
         return Shortfall.LEVEL
     if analysis.kind is MapKind.NUMBERS:  # they are arrows within a circle, so none lies far out
         return None
     reach = _KNOT_OF_BOXES if analysis.kind is MapKind.TICKS else _KNOT_OF_ITEMS
     return Shortfall.KNOT if _is_knot(standing.item_places[:, axes], reach) else None
+
+
+def _has_groups(standing: Standing) -> bool:
+    """Whether the map can say who answers how."""
+    groups = standing.analysis.supplementary_cloud
+    return groups is not None and bool(standing.ties(groups).max() >= LEAST_TIE)
 
 
 def _is_knot(places: Floats, reach: float) -> bool:

@@ -12,7 +12,7 @@ from chimap.lexicon.shortening import Clause, Questionnaire, Wording, brief, cap
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Question
 from chimap.survey.detect.cues import words_of
-from chimap.survey.detect.demographics import demographic_subject, is_of_another
+from chimap.survey.detect.demographics import demographic_subject, is_of_another, subject_of_answers
 from chimap.survey.detect.naming import has_wording, is_code
 from chimap.translation import NO_BREAK, current_language, figure, labelled, mark, phrase, tr, trc, trn
 from chimap.variables import Key, Kind, Role
@@ -71,7 +71,7 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
             return label
         worded = [clause for clause in said if len(clause.plain) > 1]
         has_item = subject == "age" and not any(c.asks for c in said) and not all(term.search(c.plain) for c in worded)
-        return label if has_item else phrase(_SUBJECTS[subject])
+        return label if has_item and subject_of_answers(question) != "age" else phrase(_SUBJECTS[subject])
     for clause in said if len(label) > _SHORT_LABEL else ():
         runs = groupby(clause.words, lambda word: any(each.fullmatch(word.plain) for each in (term, qualifier)))
         for run in (Clause(tuple(found)) for is_named, found in runs if is_named):

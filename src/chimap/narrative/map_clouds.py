@@ -38,9 +38,10 @@ def shown_clouds(evidence: Evidence, cited: Collection[Key] = ()) -> dict[str, N
         clouds["noise"] = words.take(noisy)
     if (cloud := every.get("supplementary")) is not None:
         added = Named(cloud, points.of(cloud))
-        others = sum(len(named.points) for named in clouds.values())
+        labels = {text for named in clouds.values() for point in named.points for text in (point.subject, point.answer)}
+        letters = sum(map(len, labels))
         clouds["supplementary"] = (
-            added if evidence.is_table else groups_shown(evidence, _sizeable(added), others, cited)
+            added if evidence.is_table else groups_shown(evidence, _sizeable(added), letters, cited)
         )
     return {name: named for name, named in clouds.items() if named.points}
 

@@ -11,7 +11,7 @@ from chimap.plot.layers import are_numbers
 from chimap.results.cloud import Cloud
 from chimap.variables import Key
 
-_MOST_GROUPS, _MOST_IF_CROWDED, _CROWDED = 10, 5, 30
+_MOST_GROUPS, _MOST_IF_CROWDED, _CROWDED_LETTERS = 10, 4, 500
 _MOST_QUESTIONS, _MOST_OF_A_QUESTION = 2, 7
 # Shares of the respondents: the least for any group, and for one that is shown only beside the others of its question.
 _LEAST_SHARE, _LEAST_IF_UNCLEAR = 0.02, 0.08
@@ -20,14 +20,17 @@ _OF_THE_FIRST = 0.4
 _MOST_MAGNIFIED, _OF_THE_REACH = 3, 0.7
 
 
-def groups_shown(evidence: Evidence, groups: Named, n_others: int, cited: Collection[Key]) -> Named:
-    """The groups asked for; and those of the questions that go most with the map, each with its large groups."""
+def groups_shown(evidence: Evidence, groups: Named, n_letters: int, cited: Collection[Key]) -> Named:
+    """The groups asked for; and those of the questions that go most with the map, each with its large groups.
+
+    `n_letters` are those of the map's other labels.
+    """
     keys, ties = [Key(*point.detail.key) for point in groups.points], evidence.ties(groups.cloud)
     shares = np.array([point.people for point in groups.points]) / (evidence.analysis.effective_size or 1)
     ties *= (shares >= _LEAST_SHARE) | are_numbers(groups.cloud)
     compared = {key[:2] for key in evidence.analysis.by}
     chosen = np.array([key[:2] in compared for key in keys], bool)
-    room = (_MOST_GROUPS if n_others < _CROWDED else _MOST_IF_CROWDED) - chosen.sum()
+    room = (_MOST_GROUPS if n_letters < _CROWDED_LETTERS else _MOST_IF_CROWDED) - chosen.sum()
 
     questions = [np.array([key[:2] == part for key in keys]) for part in dict.fromkeys(key[:2] for key in keys)]
     # The share of the plane's variance that lies between a question's groups, as a correlation.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import effective_size
+from chimap.algebra.arrays import Floats, effective_size
 from chimap.analysis.base import TO_KEEP, Base, Inputs, told
 from chimap.analysis.inference import around, design_frames, tested_rows, with_inference
 from chimap.analysis.method import Method
@@ -28,6 +28,8 @@ from chimap.tabulation.comparison import is_small
 from chimap.tabulation.variance import Units
 from chimap.translation import mark
 from chimap.variables import Key, Kind, Question
+
+_LEAST_GROUP = 0.04
 
 
 class Crossed(Method):
@@ -62,11 +64,11 @@ class Crossed(Method):
         self.rare = counts.index[(counts > 0) & (counts < fewest)]
         if len(self.rare):
             self.notes += [told(f"Set aside {len(self.rare):,} answer(s) that under {ceil(fewest):,} gave."), TO_KEEP]
-        if self.recipe.optional and len(self.active) > 2:
-            # A group whose weight is mostly one person's would make an axis of that person.
-            groups = ticks.loc[:, counts > 0].drop(columns=counts.index[0][0], level=0)
-            slight = [name for name, has in groups.items() if is_small(effective_size(weights[has].to_numpy()))]
+        if self.recipe.optional and self.recipe.min_share is None and len(self.active) > 2:
+            groups = ticks.loc[:, counts >= max(fewest, 1)].drop(columns=counts.index[0][0], level=0, errors="ignore")
+            slight = [name for name, has in groups.items() if _is_slight(weights[has].to_numpy(), weights.sum())]
             self.rare = self.rare.union(counts.index[counts.index.isin(slight)], sort=False)
+            self.notes += [told(f"Set aside {len(slight):,} small group(s)."), TO_KEEP] if slight else []
         self.share_answers = counts.index.unique(0).size == 2 and counts.index.get_level_values(1).has_duplicates
 
     def estimator(self, axes: int) -> CA:
@@ -184,6 +186,11 @@ class Crossed(Method):
     def _is_bare(self, side: pd.DataFrame) -> bool:
         """Whether a side's answers need no question before them."""
         return side.columns.unique(0).size == 1 and not self.share_answers
+
+
+def _is_slight(weights: Floats, total: float) -> bool:
+    """Whether a group is small, or its weight is mostly a few people's. It would lie far out, and take an axis."""
+    return bool(weights.sum() < _LEAST_GROUP * total or is_small(effective_size(weights)))
 
 
 def _transposed(errors: Bootstrap, rows: pd.Index, columns: pd.Index) -> Bootstrap:

@@ -38,7 +38,7 @@ def demographic_subject(question: Question, questionnaire: Questionnaire) -> str
                     return subject
     bare = re.sub(r"\b(?:\w|\w?\d+)\b", "", words("roles.demographic_qualifier").sub("", name)).strip()
     named = next((subject for subject in SUBJECTS if words(f"roles.{subject}").fullmatch(bare)), "")
-    return named or (_subject_of_answers(question) if question.role is Role.DEMOGRAPHIC else "")
+    return named or (subject_of_answers(question) if question.role is Role.DEMOGRAPHIC else "")
 
 
 def is_of_another(question: Question) -> bool:
@@ -50,7 +50,7 @@ def known_by_answers(questions: Sequence[Question], questionnaire: Questionnaire
     """The places of the gender and the age, where no wording names them: "Are you…?" has only its answers to go by."""
     found = {demographic_subject(q, questionnaire) for q in questions if q.role is Role.DEMOGRAPHIC}
     for place, question in enumerate(questions):
-        subject = "" if question.role or question.is_battery else _subject_of_answers(question)
+        subject = "" if question.role or question.is_battery else subject_of_answers(question)
         if subject and subject not in found:
             wording = cues.texts_of(question)[1]
             is_own = not (words("roles.opinion").search(wording) or is_of_another(question))
@@ -59,7 +59,7 @@ def known_by_answers(questions: Sequence[Question], questionnaire: Questionnaire
                 yield place
 
 
-def _subject_of_answers(question: Question) -> str:
+def subject_of_answers(question: Question) -> str:
     """ "gender" for a man and a woman; "age" for bands that go from youth to middle age at least."""
     options = question.valid_options if question.kind in (Kind.SINGLE, Kind.SCALE) else ()
     if not 1 < len(options) <= MOST_STEPS:
