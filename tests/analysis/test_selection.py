@@ -370,3 +370,11 @@ def test_the_lowest_item_says_how_many_did_not_rate_it():
     frame = battery([0, 0, 0, 0, 1, 1, 1, 1])
     frame.iloc[: N // 2, 0] = "Don't know"
     assert any("But 50% did not rate that one" in finding.text for finding in compose(run(frame)).offered)
+
+
+@pytest.mark.parametrize(("share", "is_drawn"), [(0.03, False), (0.05, True)])
+def test_a_small_group_is_left_off_a_planned_map_of_who_chooses_what(share, is_drawn):
+    frame = pd.concat([voters(0.8)] * 2, ignore_index=True)
+    frame.loc[np.random.default_rng(0).permutation(len(frame))[: int(share * len(frame))], "Region"] = "Isles"
+    (analysis,) = run(frame).analyses
+    assert ("Isles" in analysis.model.columns_.labels.get_level_values(-1)) is is_drawn

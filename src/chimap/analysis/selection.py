@@ -30,8 +30,8 @@ _MOST_POINTS, _KNOT_OF_ITEMS, _KNOT_OF_BOXES, _FEWEST_KNOTTED = 0.6, 0.21, 0.18,
 # The least that two axes past a common level may hold; and the least first eigenvalue of a choice by groups.
 _BEYOND_ALL_LEVEL, _LEAST_BY_GROUPS = 0.15, 0.01
 _LEAST_SECOND, _ALL_ON_A_LINE = 0.03, 0.88
-# Fewer items that all rise together say little, unless groups differ on them.
-_ENOUGH_WITHOUT_GROUPS = 9
+# With fewer items, and no group that goes with them, those two axes must hold more.
+_ENOUGH_WITHOUT_GROUPS, _IF_BARE = 9, 0.25
 _ARTEFACTS = {
     Cause.TICKS: Shortfall.TICKS,
     Cause.FILTER: Shortfall.FILTER,
@@ -78,11 +78,10 @@ def _dullness(standing: Standing) -> Shortfall | None:
         return Shortfall.LINE if is_line else Shortfall.WEAK if is_weak else None
     if analysis.kind not in (*SCORED, MapKind.RANKING, MapKind.TICKS) or len(standing.sound_axes) < 2:
         return None
-    if standing.skipped and np.asarray(analysis.model.explained_inertia_)[axes].sum() < _BEYOND_ALL_LEVEL:
-        return Shortfall.LEVEL
-    is_level = standing.lack(1) is Shortfall.LEVEL
-    if is_level and len(analysis.active) < _ENOUGH_WITHOUT_GROUPS and not _has_groups(standing):
-        return Shortfall.LEVEL
+    if standing.skipped:
+        is_bare = len(analysis.active) < _ENOUGH_WITHOUT_GROUPS and not _has_groups(standing)
+        if np.asarray(analysis.model.explained_inertia_)[axes].sum() < (_IF_BARE if is_bare else _BEYOND_ALL_LEVEL):
+            return Shortfall.LEVEL
     if analysis.kind is MapKind.NUMBERS:  # they are arrows within a circle, so none lies far out
         return None
     reach = _KNOT_OF_BOXES if analysis.kind is MapKind.TICKS else _KNOT_OF_ITEMS
