@@ -1,5 +1,7 @@
 """Place labels beside their points, clear of each other and of the frame. All in pixels, with y upwards."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from chimap.algebra.arrays import Booleans, Floats, Integers
@@ -17,7 +19,7 @@ _MARKER_RADIUS, _CELL = 5.0, 2.0
 _LEADER_FROM, _MOST_RESCUES = 10.0, 16
 _IS_LED = _REACH > _LEADER_FROM
 # Around a box, across and up, for leader lines: on a slide they start at the marker's edge.
-_CLEARANCE = np.array([4.0, 1.0])
+_CLEARANCE = np.reshape([4.0, 1.0], (2, 1, 1))
 # On a zoomed map, a label tries the spots at three of the gaps, against its nearest neighbours.
 _ZOOMED_SPOTS = np.flatnonzero(np.isin(_REACH, _GAPS[[0, 2, 4]]))
 _NEIGHBOURS, _DOUBLING_COST = 16, 30.0
@@ -50,35 +52,39 @@ def place_labels(
     array of shape (n_labels, 2)
         The centre of each box; NaN where there is no room.
     """
-    halves = sizes / 2
-    centres = anchors[:, None] + _DIRECTIONS * _REACH[:, None] + _SIDES * halves[:, None]
-    low, high = centres - halves[:, None], centres + halves[:, None]
-    tips = np.clip(anchors[:, None], low, high)
+    # From here on x and y lie along the first axis, where NumPy is several times as fast.
+    points, halves = anchors.T[..., None].copy(), sizes.T[..., None].copy() / 2
+    centres = np.ascontiguousarray(points + _DIRECTIONS.T[:, None] * _REACH + _SIDES.T[:, None] * halves)
+    low, high = centres - halves, centres + halves
+    tips = np.clip(points, low, high)
     # However many small things lie under a box, it may go there. One that is dear counts in full.
     is_dear = costs > _MOST_COST / 2
     cost = _BASE_COST + _covered(low, high, frame, obstacles, costs * ~is_dear).clip(max=_MOST_COST / 2)
     if is_dear.any():
         cost += _covered(low, high, frame, obstacles[is_dear], costs[is_dear])
     cost += _turning_cost(headings)
-    cost[((low < 2) | (high > np.subtract(frame, 2))).any(axis=2)] = np.inf
+    cost[((low < 2) | (high > np.reshape(frame, (2, 1, 1)) - 2)).any(axis=0)] = np.inf
     for label in range(len(anchors)):
-        others = np.delete(anchors, label, axis=0)
-        gaps = np.hypot(*np.maximum(np.abs(centres[label, :, None] - others) - halves[label], 0).transpose(2, 0, 1))
-        cost[label, (gaps < _MARKER_RADIUS).any(axis=1)] = np.inf
+        point = points[:, label, None]
+        others = np.delete(points, label, axis=1)
+        others = others[:, (np.abs(others - point) < _GAPS[-1] + 2 * halves[:, label, None] + _LEADER_FROM).all((0, 2))]
+        across, up = np.maximum(np.abs(centres[:, label, None] - others) - halves[:, label, None], 0)
+        gaps = np.sqrt(across**2 + up**2)
+        cost[label, (gaps < _MARKER_RADIUS).any(axis=0)] = np.inf
         # A box that is as near to other points could be read as theirs, and takes the room that they need.
-        cost[label] += (gaps < _LEADER_FROM).sum(axis=1).clip(max=4) * np.where(_IS_LED, 0.3, 1) * _AMBIGUITY_COST
+        cost[label] += (gaps < _LEADER_FROM).sum(axis=0).clip(max=4) * np.where(_IS_LED, 0.3, 1) * _AMBIGUITY_COST
         # A leader line that runs through another point seems to start there.
-        apart = others[np.hypot(*(others - anchors[label]).T) > _MARKER_RADIUS]
-        crossed = _hits(anchors[label], tips[label, :, None], apart - _MARKER_RADIUS - 2, apart + _MARKER_RADIUS + 2)
-        cost[label] += _CROSSING_COST * crossed.sum(axis=1).clip(max=2) * _IS_LED
+        apart = others[:, np.hypot(*(others - point))[:, 0] > _MARKER_RADIUS]
+        crossed = _hits(point, tips[:, label, None], apart - _MARKER_RADIUS - 2, apart + _MARKER_RADIUS + 2)
+        cost[label] += _CROSSING_COST * crossed.sum(axis=0).clip(max=2) * _IS_LED
 
-    board = _Board(anchors, tips, low, high, cost)
+    board = _Board(points, tips, low, high, cost)
     board.settle()
     for label in np.flatnonzero(board.chosen < 0)[:_MOST_RESCUES]:
         board.make_room(label)
     # The first ones chose without knowing of the later ones.
     board.settle()
-    return np.where(board.chosen[:, None] >= 0, centres[np.arange(len(anchors)), board.chosen], np.nan)
+    return np.where(board.chosen[:, None] >= 0, centres[:, np.arange(len(anchors)), board.chosen].T, np.nan)
 
 
 def reveal_labels(points: Floats, sizes: Floats, headings: Floats, least_scale: float) -> tuple[Floats, Floats]:
@@ -135,12 +141,23 @@ def _turning_cost(headings: Floats) -> Floats:
     return _AMBIGUITY_COST * (np.hypot(*headings.T)[:, None] - headings @ _DIRECTIONS.T)
 
 
+class _Effect(NamedTuple):
+    """The labels within reach of a placed one, and which of their spots it rules out, or crosses with its line."""
+
+    labels: Integers
+    blocked: Booleans
+    crossed: Booleans
+
+
 class _Board:
     """Each label's possible spots, as arrays of labels by spots, and the spot that it has: -1 for none."""
 
     def __init__(self, anchors: Floats, tips: Floats, low: Floats, high: Floats, cost: Floats) -> None:
         self.anchors, self.tips, self.low, self.high, self.cost = anchors, tips, low, high, cost
-        self.chosen = np.full(len(anchors), -1)
+        self.chosen = np.full(len(cost), -1)
+        self._reach = low.min(axis=2, keepdims=True), high.max(axis=2, keepdims=True)
+        self._blockers, self._crossings = np.zeros((2, *cost.shape), np.int16)
+        self._effects: dict[tuple[int, int], _Effect] = {}
 
     def settle(self) -> None:
         """Give each label in turn its best spot, unless it has the best of all."""
@@ -149,46 +166,61 @@ class _Board:
 
     def place(self, label: int) -> bool:
         """Move a label to its cheapest free spot, if it has one."""
-        _, blocked, cost = self._survey(label)
-        cost[blocked.any(axis=1)] = np.inf
+        cost = np.where(self._blockers[label], np.inf, self.cost[label] + _CROSSING_COST * self._crossings[label])
         if found := bool(cost.min() < _MOST_COST):
-            self.chosen[label] = cost.argmin()
+            self._move(label, int(cost.argmin()))
         return found
 
     def make_room(self, label: int) -> bool:
         """Take a spot from one or two other labels, provided that they find another."""
-        others, blocked, cost = self._survey(label)
-        cost += _CROSSING_COST * blocked.sum(axis=1)
-        spots = np.flatnonzero((cost < _MOST_COST) & (blocked.sum(axis=1) <= 2))
+        cost = self.cost[label] + _CROSSING_COST * self._crossings[label] + _CROSSING_COST * self._blockers[label]
+        spots = np.flatnonzero((cost < _MOST_COST) & (self._blockers[label] <= 2))
+        if not len(spots):
+            return False
         before = self.chosen.copy()
-        by_blockers = {tuple(others[blocked[spot]]): spot for spot in spots[np.argsort(-cost[spots])]}
+        blocked = np.zeros(self.cost.shape, bool)
+        for other in np.flatnonzero(before >= 0).tolist():
+            effect = self._effects[other, before[other]]
+            blocked[other] = effect.blocked[effect.labels == label].any(axis=0)
+        by_blockers = {tuple(np.flatnonzero(blocked[:, spot])): spot for spot in spots[np.argsort(-cost[spots])]}
         for blockers, spot in sorted(by_blockers.items(), key=lambda item: cost[item[1]])[:4]:
-            self.chosen[list(blockers)], self.chosen[label] = -1, spot
+            for other in blockers:
+                self._move(other, -1)
+            self._move(label, spot)
             if all(self.place(other) for other in blockers):
                 return True
-            self.chosen = before.copy()
+            for moved in (label, *blockers):
+                self._move(moved, before[moved])
         return False
 
-    def _survey(self, label: int) -> tuple[Integers, Booleans, Floats]:
-        """The placed labels within reach, which of them rule out each of this label's spots, and the spots' costs."""
-        low, high, anchor, tips = self.low[label], self.high[label], self.anchors[label], self.tips[label, :, None]
-        others = np.flatnonzero((self.chosen >= 0) & (np.arange(len(self.chosen)) != label))
-        spots = others, self.chosen[others]
-        reach_low, reach_high = (
-            np.minimum(self.low[spots], self.anchors[others]),
-            np.maximum(self.high[spots], self.anchors[others]),
-        )
-        others = others[((reach_low < high.max(axis=0)) & (reach_high > low.min(axis=0))).all(axis=1)]
-        spots = others, self.chosen[others]
-        their_low, their_high, starts, ends = self.low[spots], self.high[spots], self.anchors[others], self.tips[spots]
+    def _move(self, label: int, spot: int) -> None:
+        if spot == self.chosen[label]:
+            return
+        for count, at in ((np.subtract, self.chosen[label]), (np.add, spot)):
+            if at >= 0:
+                if (label, at) not in self._effects:
+                    self._effects[label, at] = self._effect(label, at)
+                labels, blocked, crossed = self._effects[label, at]
+                self._blockers[labels] = count(self._blockers[labels], blocked)
+                self._crossings[labels] = count(self._crossings[labels], crossed)
+        self.chosen[label] = spot
 
-        blocked = (low[:, :1] < their_high[:, 0]) & (high[:, :1] > their_low[:, 0])
-        blocked &= (low[:, 1:] < their_high[:, 1]) & (high[:, 1:] > their_low[:, 1])
-        blocked |= _hits(anchor, tips, their_low - _CLEARANCE, their_high + _CLEARANCE) & _IS_LED[:, None]
-        blocked |= _hits(starts, ends, low[:, None] - _CLEARANCE, high[:, None] + _CLEARANCE) & _IS_LED[spots[1]]
-        crossed = _turn(anchor, tips, starts) * _turn(anchor, tips, ends) < 0
-        crossed &= _turn(starts, ends, anchor) * _turn(starts, ends, tips) < 0
-        return others, blocked, self.cost[label] + _CROSSING_COST * crossed.sum(axis=1)
+    def _effect(self, label: int, spot: int) -> _Effect:
+        anchor = self.anchors[:, label, None]
+        tip, low, high = (each[:, label, spot, None, None] for each in (self.tips, self.low, self.high))
+        is_near = ((np.minimum(low, anchor) < self._reach[1]) & (np.maximum(high, anchor) > self._reach[0])).all((0, 2))
+        is_near[label] = False
+        others = np.flatnonzero(is_near)
+        starts, ends, their_low, their_high = (
+            each.take(others, axis=1) for each in (self.anchors, self.tips, self.low, self.high)
+        )
+        blocked = ((their_low < high) & (their_high > low)).all(axis=0)
+        blocked |= _hits(starts, ends, low - _CLEARANCE, high + _CLEARANCE) & _IS_LED
+        if _IS_LED[spot]:
+            blocked |= _hits(anchor, tip, their_low - _CLEARANCE, their_high + _CLEARANCE)
+        crossed = _turn(starts, ends, anchor) * _turn(starts, ends, tip) < 0
+        crossed &= _turn(anchor, tip, starts) * _turn(anchor, tip, ends) < 0
+        return _Effect(others, blocked, crossed)
 
 
 def leader_tip(offset: Floats, size: Floats) -> Floats | None:
@@ -205,16 +237,15 @@ def _covered(low: Floats, high: Floats, frame: tuple[float, float], obstacles: F
     shape = (np.divide(frame, _CELL)).astype(int) + 2
     cells = np.clip(obstacles / _CELL + 1, 1, shape - 1).astype(int)
     table = np.bincount(cells[:, 0] * shape[1] + cells[:, 1], costs, shape.prod()).reshape(shape).cumsum(0).cumsum(1)
-    left, bottom = np.clip((low - 2) / _CELL, 0, shape - 1).astype(int).transpose(2, 0, 1)
-    right, top = np.clip((high + 2) / _CELL + 1, 0, shape - 1).astype(int).transpose(2, 0, 1)
+    left, bottom = np.clip((low - 2) / _CELL, 0, shape[:, None, None] - 1).astype(int)
+    right, top = np.clip((high + 2) / _CELL + 1, 0, shape[:, None, None] - 1).astype(int)
     return table[right, top] - table[left, top] - table[right, bottom] + table[left, bottom]
 
 
 def _hits(start: Floats, end: Floats, low: Floats, high: Floats) -> Booleans:
     """Whether segments pass through boxes: they do unless x, y or the segment's normal separates them."""
-    half, step = (high - low) / 2 - 1, (end - start) / 2
-    apart = (start + end - low - high) / 2
-    x, y, dx, dy, width, height = apart[..., 0], apart[..., 1], step[..., 0], step[..., 1], half[..., 0], half[..., 1]
+    (width, height), (dx, dy) = (high - low) / 2 - 1, (end - start) / 2
+    x, y = (start + end - low - high) / 2
     return (
         (np.abs(x) < width + np.abs(dx))
         & (np.abs(y) < height + np.abs(dy))
@@ -225,4 +256,4 @@ def _hits(start: Floats, end: Floats, low: Floats, high: Floats) -> Booleans:
 def _turn(start: Floats, end: Floats, point: Floats) -> Floats:
     """Positive where a point is to the left of a line."""
     along, towards = end - start, point - start
-    return along[..., 0] * towards[..., 1] - along[..., 1] * towards[..., 0]
+    return along[0] * towards[1] - along[1] * towards[0]
