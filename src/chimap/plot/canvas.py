@@ -2,6 +2,7 @@
 
 import threading
 import warnings
+import zlib
 from collections.abc import Callable, Iterable
 from io import BytesIO
 from itertools import product
@@ -125,7 +126,7 @@ def figure_files(
         if "pdf" in files and is_truetype("".join(text.get_text() for text in figure.findobj(Text))):
             matplotlib.rcParams["pdf.fonttype"] = 42
         for name, file in files.items():
-            # Light compression takes a third of the time, and a map is mostly white.
-            quick: dict[str, Any] = {"pil_kwargs": {"compress_level": 1}} if name == "png" else {}
+            # A map is mostly white, so to compress only its runs is far quicker, and about as good.
+            quick: dict[str, Any] = {"pil_kwargs": {"compress_type": zlib.Z_RLE}} if name == "png" else {}
             figure.savefig(file, format=name, metadata=_UNDATED[name], **quick)
     return {name: file.getvalue() for name, file in files.items()}

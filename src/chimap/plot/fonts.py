@@ -83,8 +83,13 @@ def undrawable(text: str) -> set[str]:
 
 
 @cache
+def _base_font(bold: bool) -> FT2Font:
+    return FT2Font(findfont(FontProperties(family=[_base_family()], weight="bold" if bold else "normal")))
+
+
+@cache
 def _advance(character: str, bold: bool) -> float:
-    font = FT2Font(findfont(FontProperties(family=[_base_family()], weight="bold" if bold else "normal")))
+    font = _base_font(bold)
     return font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
 
 
