@@ -19,8 +19,8 @@ may_start = ContextVar("may_start", default=False)
 
 @contextmanager
 def workers(count: int) -> Iterator[None]:
-    """Let so many processes take each Task meanwhile, if they `may_start` and would have a core of their own."""
-    if count < 2 or not may_start.get():
+    """Let so many processes take each Task meanwhile, if they `may_start`."""
+    if count < 1 or not may_start.get():
         yield
         return
     pool = futures.ProcessPoolExecutor(count, initializer=_follow_parent)

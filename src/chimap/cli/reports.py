@@ -54,7 +54,8 @@ def _other_cores() -> AbstractContextManager[None]:
     import chimap.analysis.request  # noqa: F401
     from chimap.algebra.parallel import thread_count
 
-    return workers(min(thread_count(), _MOST_WORKERS))
+    # A worker without a core of its own would slow the command, and import matplotlib once more.
+    return workers(min(thread_count() - 1, _MOST_WORKERS))
 
 
 def make_demo(folder: Path, options: Mapping[str, Any]) -> None:
