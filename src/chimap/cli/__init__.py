@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import signal
 import sys
 from typing import NoReturn
@@ -23,6 +24,8 @@ def main(arguments: list[str] | None = None) -> None:
         # The libraries and dictionaries are millions of lasting objects, and searching them for cycles takes a second.
         gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
+        # An idle thread of OpenBLAS spins for 2^28 cycles by default, on the core that a worker needs.
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
         may_start.set(True)
     try:
         from chimap.cli.commands import app
