@@ -1,6 +1,6 @@
 """What simplemma's dictionaries know of a form."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 
 from chimap.lexicon import unaccented
@@ -10,6 +10,8 @@ from chimap.workers import Task
 LONGEST_WORD = 40
 
 _MOST_KEPT = 8
+# So many look-ups in a packed dictionary take about as long as unpacking it. Most surveys need far fewer.
+_MOST_PACKED_LOOK_UPS = 25_000
 _SHARED_DICTIONARIES = {"hr": "hbs", "sr": "hbs"}
 _ACCENTED = {
     "es": "áéíóúñü",
@@ -26,7 +28,7 @@ _OWN_LEMMAS = {"worse", "worst"}
 
 
 def load_ahead(languages: Iterable[str]) -> None:
-    """Have a worker, if there is one, decode some dictionaries: each takes up to a second."""
+    """Have a worker, if there is one, load some dictionaries: each takes tenths of a second."""
     for code in dict.fromkeys(map(_code, languages)):
         _loading(code)
 
@@ -35,15 +37,30 @@ def _code(language: str | None) -> str:
     return _SHARED_DICTIONARIES.get(language or "", language or "")
 
 
+class _Lemmas:
+    """A dictionary that stays packed until it is much used. It then loads sooner, and passes between processes."""
+
+    def __init__(self, code: str) -> None:
+        from simplemma.strategies.dictionaries import StreamDictionaryFactory
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        self._code, self._found = code, dict[str, str | None]()
+        self.packed = StreamDictionaryFactory().get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
+        self.get: Callable[[str], str | None] = self._look_up if self.packed else self.packed.get
+
+    def _look_up(self, form: str) -> str | None:
+        if form not in self._found:
+            self._found[form] = self.packed.get(form)
+            if len(self._found) == _MOST_PACKED_LOOK_UPS:
+                from simplemma.strategies import DefaultDictionaryFactory
+
+                self.get = DefaultDictionaryFactory().get_dictionary(self._code).get
+        return self._found[form]
+
+
 @lru_cache(_MOST_KEPT)
-def _loading(code: str) -> Task[Mapping[str, str]]:
-    return Task(partial(_decoded, code))
-
-
-def _decoded(code: str) -> Mapping[str, str]:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES, DefaultDictionaryFactory
-
-    return DefaultDictionaryFactory().get_dictionary(code) if code in SUPPORTED_LANGUAGES else {}
+def _loading(code: str) -> Task[_Lemmas]:
+    return Task(partial(_Lemmas, code))
 
 
 class Dictionary:
@@ -60,7 +77,7 @@ class Dictionary:
         self._accents += _TYPED_UMLAUTS if code == "de" else []
 
     def __bool__(self) -> bool:
-        return bool(self._lemmas)
+        return bool(self._lemmas.packed)
 
     def lemma(self, form: str) -> str | None:
         """The lemma in lower case, or None for an unknown form. "Better" is not filed under "good"."""
@@ -74,7 +91,7 @@ class Dictionary:
 
     def is_common_word(self, form: str) -> bool:
         """Whether a form is known in lower case only, and so is hardly a name."""
-        return form in self._lemmas and form.capitalize() not in self._lemmas
+        return self._lemmas.get(form) is not None and self._lemmas.get(form.capitalize()) is None
 
     def accented(self, form: str) -> Iterator[str]:
         """The known forms that have one accent more."""
