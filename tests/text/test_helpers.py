@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from chimap.text import find_non_answers, guess_language, is_non_answer, language_code, mask
+from chimap.lexicon import typed_phrases
+from chimap.text import dictionary, find_non_answers, guess_language, is_non_answer, language_code, mask
 
 
 @pytest.mark.parametrize(
@@ -99,3 +100,18 @@ def test_the_helpers_do_without_scikit_learn():
 @pytest.mark.parametrize("address", ["ana at example dot org", "ana@example,com"])
 def test_addresses_that_are_spelled_out_or_mistyped(address):
     assert mask(f"See {address} today") == "See [e-mail] today"
+
+
+def test_a_non_answer_is_one_among_few_answers_as_among_many():
+    phrases = [phrase.replace("(", "").replace(")", "") for phrase in typed_phrases()]
+    typed = [f"¡{phrase.upper().replace(' ', ' - ')}… 😀\n" for phrase in phrases if phrase.isascii()]
+    answers, others = [*phrases, *typed, "", "[\\]^_`"], [f"{phrase} 2" for phrase in phrases]
+    for times in (1, 20):
+        assert find_non_answers(answers * times).all() and not find_non_answers(others * times).any()
+
+
+def test_a_dictionary_says_the_same_once_it_is_unpacked(monkeypatch):
+    monkeypatch.setattr(dictionary, "_MOST_PACKED_LOOK_UPS", 3)
+    lemmas = dictionary._Lemmas("en")
+    for _ in range(2):
+        assert list(map(lemmas.get, ["beds", "mice", "xqzt", "went"])) == ["bed", "mouse", None, "go"]

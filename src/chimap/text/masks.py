@@ -2,11 +2,10 @@
 
 import regex
 
-# These two are also given to Arrow, so they keep to the syntax that RE2 shares.
 EMAIL = r"[\pL\pM\pN._%+'-]+[@＠][\pL\pM\pN-]+(?:\.[\pL\pM\pN-]+)+"
 LINK = r"(?i:(?:https?|ftp)://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]']"
 ADDRESS_SIGN = r"[@＠]|://|(?i:www\.)"
-"""What each of them holds. It compiles sixty times as fast."""
+"""What each of them holds, for Arrow to find."""
 
 _SPELLED_EMAIL = r"[\w.+-]+(?: @ ?|@ | ?[(\[](?i:at|arroba)[)\]] ?)[\w-]+(?:(?:\.| ?[(\[](?i:dot)[)\]] ?)[\w-]+)+"
 _SLIPPED_EMAIL = r"[\w.+-]+(?:@\w[\w-]+(?:,(?i:com|org|net)\b)?|(?i: at [\w-]+(?: dot \w+)+))"

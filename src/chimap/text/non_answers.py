@@ -9,7 +9,9 @@ from chimap.lexicon import typed_phrases, unaccented
 if TYPE_CHECKING:
     from chimap.algebra.arrays import Booleans
 
-_MARK = r"[[:punct:]\s\x{a0}\x{3000}’‘´¿¡…–—。、！？।\x{fe0f}\x{200d}\x{2600}-\x{27bf}\x{1f300}-\x{1faff}]"
+_MARK = "[ -/:-@\\[-`{-~\t\n\f\r\xa0\u3000’‘´¿¡…–—。、！？।\ufe0f\u200d\u2600-\u27bf\U0001f300-\U0001faff]"
+# Arrow compiles the long pattern at each call, in the time that Python takes to match so many answers.
+_FEW_ANSWERS = 1_000
 
 
 def find_non_answers(answers: Any) -> "Booleans":
@@ -22,11 +24,15 @@ def find_non_answers(answers: Any) -> "Booleans":
     >>> find_non_answers(["N/A", "No sé.", "-", None, "Nothing"]).tolist()
     [True, True, True, True, False]
     """
+    import numpy as np
     import pyarrow.compute as pc
 
     from chimap.text.answers import read_texts
 
-    return pc.match_substring_regex(read_texts(answers), _pattern(), ignore_case=True).to_numpy(zero_copy_only=False)
+    if len(texts := read_texts(answers)) > _FEW_ANSWERS:
+        return pc.match_substring_regex(texts, _pattern(_MARK), ignore_case=True).to_numpy(zero_copy_only=False)
+    marks, pattern = re.compile(f"{_MARK}+"), re.compile(_pattern(" "))
+    return np.array([bool(pattern.match(marks.sub(" ", text.lower()))) for text in texts.to_pylist()], bool)
 
 
 def is_non_answer(text: str) -> bool:
@@ -35,25 +41,23 @@ def is_non_answer(text: str) -> bool:
 
 
 @cache
-def _pattern() -> str:
-    phrases = "|".join(map(_phrase, typed_phrases()))
-    return f"^{_MARK}*(?:(?:{phrases}){_MARK}*)?$"
+def _pattern(mark: str) -> str:
+    phrases = "|".join(_phrase(phrase, mark) for phrase in typed_phrases())
+    return f"^{mark}*(?:(?:{phrases}){mark}*)?$"
 
 
-def _phrase(phrase: str) -> str:
+def _phrase(phrase: str, mark: str) -> str:
     first, *others = phrase.split()
     if first.startswith("("):
-        return f"(?:{_word(first)}{_MARK}+)?{_phrase(' '.join(others))}"
-    return _word(first) + "".join(f"(?:{_MARK}+{_word(word)}){'?' * word.startswith('(')}" for word in others)
+        return f"(?:{_word(first, mark)}{mark}+)?{_phrase(' '.join(others), mark)}"
+    return _word(first, mark) + "".join(f"(?:{mark}+{_word(w, mark)}){'?' * w.startswith('(')}" for w in others)
 
 
-def _word(word: str) -> str:
+def _word(word: str, mark: str) -> str:
     """Match a word with or without its accents and inner punctuation."""
-    return "".join(_character(character) for character in word.strip("()"))
+    return "".join(f"{mark}*" if character in "'/." else _letter(character) for character in word.strip("()"))
 
 
-def _character(character: str) -> str:
-    if character in "'/.":
-        return f"{_MARK}*"
-    bare = unaccented(character)
-    return re.escape(character) if bare == character else rf"(?:{character}|{bare}[\x{{300}}-\x{{36f}}]*)"
+def _letter(letter: str) -> str:
+    bare = unaccented(letter)
+    return re.escape(letter) if bare == letter else f"(?:{letter}|{bare}[\u0300-\u036f]*)"

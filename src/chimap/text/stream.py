@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
 from chimap.algebra.arrays import Booleans, Integers
 from chimap.algebra.parallel import row_blocks, thread_map
@@ -23,6 +24,8 @@ _REACH = 4
 # The forms with fixed codes: the end of an answer, and the gap left by a form that joined an expression.
 _RESERVED = ["\n", ""]
 _END, _GAP = range(len(_RESERVED))
+# An address is no word. Like a line break in a list of points, it ends a clause.
+_CLAUSE_END = regex.compile(rf"{LINK}|(?<![\w.%+'-]){EMAIL}|\n")
 
 
 class Piece(NamedTuple):
@@ -123,10 +126,10 @@ def _tally(non_answers: pa.Array) -> Counter[str]:
 
 def _tokenise_chunks(chunks: pa.Array, rules: Rules) -> tuple[list[str], pa.Array]:
     """The distinct forms, and the list of their codes in each chunk."""
-    # An address is no word. Like a line break in a list of points, it ends a clause.
-    has_addresses = pc.any(pc.match_substring_regex(chunks, ADDRESS_SIGN)).as_py()
-    chunks = pc.replace_substring_regex(chunks, rf"{LINK}|{EMAIL}|\n" if has_addresses else r"\n", ",")
-    text = "\n".join([*pc.ascii_rtrim(chunks, " ").to_pylist(), ""])
+    texts = pc.ascii_rtrim(chunks, " ").to_pylist()
+    for at in pc.indices_nonzero(pc.match_substring_regex(chunks, rf"{ADDRESS_SIGN}|\n")).to_pylist():
+        texts[at] = _CLAUSE_END.sub(",", texts[at])
+    text = "\n".join([*texts, ""])
     if rules.language == "tr":
         text = text.replace("I", "ı")
     tokens = pa.array(_RESERVED + tokenise(text), pa.large_string()).dictionary_encode()
