@@ -64,7 +64,7 @@ def count_stream(stream: Stream, rules: Rules) -> Counts:
     """Count one block of answers."""
     uses = np.zeros((len(stream.forms), len(rules.negations)), np.int64)
     for piece in stream.pieces:
-        negated = np.flatnonzero(piece.negations)
+        negated = np.flatnonzero(piece.negations > 0)
         np.add.at(uses, (piece.forms[negated], piece.negations[negated]), 1)
     uses[:, 0] = stream.uses - uses.sum(axis=1)
     keys = np.concatenate(thread_map(_pair_keys, stream.pieces))

@@ -95,10 +95,11 @@ class Dictionary:
 
     def accented(self, form: str) -> Iterator[str]:
         """The known forms that have one accent more."""
+        find = self._lemmas.get
         for bare, letter in self._accents if len(form) < LONGEST_WORD else ():
-            at = form.find(bare)
+            at = form.find(bare) if bare in form else -1
             while at >= 0:
                 candidate = form[:at] + letter + form[at + len(bare) :]
-                if self.lemma(candidate):
+                if find(candidate) or find(candidate.capitalize()):
                     yield candidate
                 at = form.find(bare, at + 1)

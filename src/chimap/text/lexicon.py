@@ -60,7 +60,7 @@ class Lexicon:
         dictionary = Dictionary(rules.language)
         lemmas = {form: dictionary.lemma(form) for form in uses}
         self.respelled = {form: (right, Action.CORRECTION) for form, right in rules.corrections.items()}
-        self._lemmas: dict[str, str] = {}
+        self._lemmas, self._heads = dict[str, str](), dict[str, str]()
         if dictionary:
             accented = restore_accents(uses, lemmas, dictionary)
             if rules.elided:
@@ -107,11 +107,16 @@ class Lexicon:
         lemma = self._lemmas.get(form) or dictionary.lemma(form) or form
         if lemma == form:
             return form
+        if (key := self._heads.get(lemma)) is None:
+            key = self._heads[lemma] = self._head(lemma, dictionary)
+        return key or form
+
+    def _head(self, lemma: str, dictionary: Dictionary) -> str:
         # "Meetings" goes wherever "meeting" went. "Estado" is no form of the function word "estar".
         for key in (self._lemmas.get(lemma) or dictionary.lemma(lemma) or lemma, lemma):
             if self.rules.role(key) == Role.CONTENT and key not in self.rules.weak_words:
                 return key
-        return form
+        return ""
 
     def shown(self, form: str) -> str:
         """The user's name for a form's word, or else its right spelling if anyone wrote that."""
@@ -122,12 +127,8 @@ class Lexicon:
     def _glued_elisions(self, lemmas: Mapping[str, str | None], function_uses: Mapping[str, int]) -> dict[str, str]:
         """Unknown forms such as "leau", which are an elided word and a known one that was written too."""
         written = [*function_uses, *(form for form, lemma in lemmas.items() if lemma and len(form) > 2)]
-        known = {
-            bare: form
-            for form in sorted(written)
-            if form.startswith(tuple(VOWELS))
-            for bare in (unaccented(form), form)
-        }
+        on_vowel = sorted(form for form in written if form and form[0] in VOWELS)
+        known = {bare: form for form in on_vowel for bare in (unaccented(form), form)}
         elided = tuple(sorted(self.rules.elided, key=len))
         unknown = (form for form, lemma in lemmas.items() if not lemma and form.startswith(elided))
         cuts = ((form, form[len(start) :]) for form in unknown for start in elided if form.startswith(start))

@@ -10,7 +10,7 @@ from chimap.text.counts import Pairs
 from chimap.text.dictionary import LONGEST_WORD
 from chimap.text.rules import JOINTS
 
-_LEAST_USES = 5
+_LEAST_USES, _BUCKETS = 5, 65_521
 # The share of each word's uses that the pair must hold: of the rarer word, and of the commoner.
 _SHARE_OF_RARER, _SHARE_OF_COMMONER = 0.5, 0.2
 
@@ -43,7 +43,10 @@ def choose_phrases(
     candidates = np.column_stack([-written, *np.divmod(spelled, size)])[written > 0].tolist()
     usual = [candidate for candidate in candidates if -candidate[0] >= min_count]
     is_free = ~np.isin(np.arange(size), [compounds[first, second] for _, first, second in usual])
-    for group, tight in ((pairs, False), (joined, True)):
+    # To spare sorting them all: a pair can be frequent only if its bucket is.
+    buckets = (pairs.first * size + pairs.second) % _BUCKETS
+    common = pairs.take(np.flatnonzero((np.bincount(buckets, pairs.uses) >= min_count)[buckets]))
+    for group, tight in ((common, False), (joined, True)):
         sums = sparse.csr_array((group.uses, (group.first, group.second)), shape=(size, size)).tocoo()
         frequent = sums.data >= (min_count if tight else max(min_count, _LEAST_USES))
         uses, first, second = sums.data[frequent], sums.row[frequent], sums.col[frequent]

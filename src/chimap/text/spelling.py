@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from chimap.algebra.parallel import thread_map
 from chimap.lexicon import unaccented
 from chimap.text.dictionary import LONGEST_WORD, Dictionary
 from chimap.text.tokens import VOWELS
@@ -17,7 +18,7 @@ _MOST_USES_OF_A_SLIP = 2
 # A slip that many make is still one, beside a word of the dictionary that is used so many times as often.
 _RARER_THAN_ITS_WORD = 10
 _LEAST_USES_OF_A_TARGET = 5
-_SHORTEST_SLIP = 6
+_SHORTEST_SLIP, _MANY_SLIPS = 6, 1_000
 # Short names that no dictionary has are often one letter apart: dplyr and dbplyr.
 _SHORTEST_UNKNOWN_TARGET = 7
 
@@ -26,13 +27,22 @@ def restore_accents(
     uses: Mapping[str, int], lemmas: Mapping[str, str | None], dictionary: Dictionary
 ) -> dict[str, str]:
     """Map each form that is no word of the language to its spelling with accents."""
-    accented = sorted((form for form in uses if not form.isascii()), key=lambda f: (bool(lemmas[f]), uses[f], f))
-    usual = {bare: form for form in accented if (bare := unaccented(form)) != form}
+
+    def rank(form: str) -> tuple[bool, int, str]:
+        return bool(lemmas[form]), uses[form], form
+
+    accented = [form for form in uses if not form.isascii()]
+    bare_of = dict(zip(accented, unaccented("\n".join(accented)).split("\n"), strict=False))
+    usual: dict[str, str] = {}
+    for form, bare in bare_of.items():
+        if bare != form and (rival := usual.setdefault(bare, form)) != form:
+            usual[bare] = max(form, rival, key=rank)
     # The capitals of "ß" are "SS", and case must make no difference.
-    restored = {form.replace("ß", "ss"): form for form in accented if "ß" in form and form.replace("ß", "ss") in uses}
+    sharp = sorted((form for form in accented if "ß" in form), key=rank)
+    restored = {plain: form for form in sharp if (plain := form.replace("ß", "ss")) in uses}
     for form, lemma in lemmas.items():
         if lemma is None:
-            right = usual.get(unaccented(form))
+            right = usual.get(bare_of.get(form, form))
             if right and not lemmas[right] and uses[right] < uses[form]:
                 continue  # nothing shows that the rarer spelling is the right one
             if right is None and len(candidates := list(dictionary.accented(form))) == 1:
@@ -101,7 +111,7 @@ def respelled_as(unknown: Iterable[str], words: Iterable[str], elided: Collectio
 
 def _neighbours(slips: list[str], targets: list[str]) -> dict[str, set[str]]:
     """The targets one edit from each slip. Two such forms are equal once each has lost at most one letter."""
-    of_slips, of_targets = _shortened(slips), _shortened(targets)
+    of_slips, of_targets = thread_map(_shortened, [slips, targets], len(slips) > _MANY_SLIPS)
     of_targets = of_targets.filter(pc.is_in(of_targets["short"], of_slips["short"]))
     of_slips = of_slips.filter(pc.is_in(of_slips["short"], of_targets["short"]))
     sources = defaultdict(list)

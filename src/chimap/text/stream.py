@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 import regex
 
 from chimap.algebra.arrays import Booleans, Integers
-from chimap.algebra.parallel import row_blocks, thread_map
+from chimap.algebra.parallel import row_blocks, thread_count, thread_map
 from chimap.text.masks import ADDRESS_SIGN, EMAIL, LINK
 from chimap.text.non_answers import find_non_answers
 from chimap.text.rules import Role, Rules, spell
 from chimap.text.tokens import NUMBER, VOWELS, tokenise
 
 # Answers handled at once: small arrays reuse memory and stay in the processor's cache.
-_PIECE = 25_000
+_PIECE, _PIECE_BYTES = 25_000, 2_500_000
 # How many function words a negation reaches across: "not at all very clean".
 _REACH = 4
 # The forms with fixed codes: the end of an answer, and the gap left by a form that joined an expression.
@@ -55,8 +55,10 @@ class Stream:
 def read_stream(texts: pa.Array, rules: Rules) -> Stream:
     """Split on spaces in Arrow, so that Python sees each distinct chunk of text once."""
     # In large blocks, since each call compiles a long pattern.
-    unanswered = np.concatenate(thread_map(find_non_answers, (texts[r] for r in row_blocks(len(texts), 10 * _PIECE))))
-    parts = thread_map(lambda rows: _split(texts[rows], unanswered[rows]), row_blocks(len(texts), _PIECE))
+    blocks = row_blocks(len(texts), max(_PIECE, -(-len(texts) // thread_count())))
+    unanswered = np.concatenate(thread_map(lambda rows: find_non_answers(texts[rows]), blocks))
+    most = min(_PIECE, len(texts) * _PIECE_BYTES // max(texts.nbytes, 1))
+    parts = thread_map(lambda rows: _split(texts[rows], unanswered[rows]), row_blocks(len(texts), most))
     chunks = pa.concat_arrays([part.chunks.dictionary for part in parts]).dictionary_encode()
     forms, forms_of_chunk = _tokenise_chunks(chunks.dictionary, rules)
     code_of = {form: code for code, form in enumerate(forms)}
@@ -78,7 +80,8 @@ def read_stream(texts: pa.Array, rules: Rules) -> Stream:
 
     def read_piece(task: tuple[_Part, int]) -> tuple[Piece, Integers]:
         part, first_chunk = task
-        expanded = forms_of_chunk.take(chunks.indices[first_chunk:].take(part.chunks.indices))
+        own = forms_of_chunk.take(chunks.indices.slice(first_chunk, len(part.chunks.dictionary)))
+        expanded = own.take(part.chunks.indices)
         ends = expanded.offsets.to_numpy()[part.offsets]
         codes = np.insert(expanded.values.to_numpy(), ends, _END).astype(np.intp)
         watched = np.flatnonzero(is_watched[codes])
@@ -178,6 +181,7 @@ def _negate(role: Integers, codes: Integers, negation_of: Integers, backwards: b
 def _link(words: Integers, codes: Integers, negations: Integers, link_of: Integers) -> Integers:
     """Two content words make a pair when nothing, or one link, stands between them."""
     gaps = np.diff(words, append=-1)
-    links = np.where(gaps == 2, link_of[codes[words + 1]], (gaps == 1).view(np.int8) - 1)
+    # Sums of booleans, since `np.where` is slow on a condition that has no pattern.
+    links = (link_of[codes[1:][words]] + 1) * (gaps == 2) + (gaps == 1) - 1
     links[:-1][negations[1:] > 0] = -1
     return links

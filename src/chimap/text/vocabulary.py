@@ -112,10 +112,13 @@ class Vocabulary:
             units[linked[at]], units[linked[at] + 1] = self._unit_of_phrase[phrase], _NO_WORD
             columns = self._column_of[2 * units + (piece.negations > 0)]
             kept = np.flatnonzero(columns >= 0)
-            table = sparse.csr_array(
-                (np.ones(len(kept), np.int64), columns[kept], np.searchsorted(kept, piece.starts).astype(np.int32)),
-                shape=(len(piece.starts) - 1, len(self.terms)),
-            )
+            columns, starts = columns[kept], np.searchsorted(kept, piece.starts).astype(np.int32)
+            shape = len(starts) - 1, len(self.terms)
+            # NumPy sorts all the cells far sooner than SciPy sorts each row.
+            cells = shape[0] * shape[1]
+            rows = np.arange(0, cells, shape[1], np.int32 if cells < 2**31 else np.int64).repeat(np.diff(starts))
+            columns = (np.sort(rows + columns) - rows).astype(np.int32, copy=False)
+            table = sparse.csr_array((np.ones(len(kept), np.int64), columns, starts), shape=shape)
             table.sum_duplicates()
             return table
 
@@ -179,7 +182,7 @@ class Vocabulary:
 
     def _name_terms(self, term_uses: Floats | Integers) -> None:
         """Show each frequent term as it was most often written."""
-        spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        spellings: defaultdict[int, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
         frequent = self._writings[term_uses[self._writings[:, 0]] >= self.min_count]
         for term, uses, negation, first, second, link in frequent.tolist():
             spellings[term][self._spell(negation, first, second, link, corrected=True)] += uses
@@ -197,9 +200,8 @@ class Vocabulary:
         self._column_of[list(labels)] = self.terms.index.get_indexer(pd.Index(list(labels.values())))
 
     def _spell(self, negation: int, first: int, second: int, link: int, corrected: bool) -> str:
-        forms = [self.counts.forms[code] for code in (first, second) if code >= 0]
-        if corrected:
-            forms = [self.lexicon.shown(form) for form in forms]
+        shown, forms = self.lexicon.shown if corrected else str, self.counts.forms
         if second < 0 and not negation:
-            return forms[0]
-        return spell([self.rules.negations[negation], forms[0], self.rules.links[max(link, 0)], *forms[1:]])
+            return shown(forms[first])
+        following = [self.rules.links[link], shown(forms[second])] if second >= 0 else []
+        return spell([self.rules.negations[negation], shown(forms[first]), *following])
