@@ -20,7 +20,7 @@ def guess_languages(survey: Survey, question: Question) -> list[str]:
         unstated = survey.languages.isna() & (survey.samples.cat.codes == place)
         # Terse answers have few function words, so the other open questions and the wording may tell more.
         asked = [question, *survey.select(Kind.TEXT)[:_MOST_OTHERS]] if unstated.any() else []
-        answers = (survey.texts(each)[unstated].stack().dropna() for each in asked)
+        answers = (survey.texts(each)[unstated].to_numpy().ravel() for each in asked)
         wordings = [each.wording for each in survey.questions if asked and place == 0]
         guessed.append(next(filter(None, map(guess_language, chain(answers, [wordings]))), UNKNOWN))
     return guessed

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 import regex
@@ -93,7 +93,11 @@ def guess_language(answers: Iterable[object]) -> str | None:
     'es'
     """
     texts = (answer if isinstance(answer, str) else getattr(answer, "as_py", str)() for answer in answers)
-    text = " ".join(islice(filter(None, texts), _ANSWERS_READ))
+    return _language_of(" ".join(islice(filter(None, texts), _ANSWERS_READ)))
+
+
+@lru_cache(32)  # each step of a report asks anew
+def _language_of(text: str) -> str | None:
     letters = sum(map(str.isalpha, text))
     for code, script in _SCRIPTS.items():
         if len(regex.findall(f"[{script}]", text)) > 0.2 * letters:

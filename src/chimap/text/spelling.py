@@ -111,6 +111,8 @@ def respelled_as(unknown: Iterable[str], words: Iterable[str], elided: Collectio
 
 def _neighbours(slips: list[str], targets: list[str]) -> dict[str, set[str]]:
     """The targets one edit from each slip. Two such forms are equal once each has lost at most one letter."""
+    if not (slips and targets):
+        return {}
     of_slips, of_targets = thread_map(_shortened, [slips, targets], len(slips) > _MANY_SLIPS)
     of_targets = of_targets.filter(pc.is_in(of_targets["short"], of_slips["short"]))
     of_slips = of_slips.filter(pc.is_in(of_slips["short"], of_targets["short"]))
