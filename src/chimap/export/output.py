@@ -11,13 +11,17 @@ from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
+from xlsxwriter.exceptions import FileCreateError
+
 from chimap.analysis.model import Report
 from chimap.analysis.segments.file import SEGMENTS, segments_text
 from chimap.analysis.study.file import is_edited
 from chimap.analysis.study.model import Slides
 from chimap.errors import ChimapError, listing, warn
+from chimap.export.html import render_page
 from chimap.export.maps import Drawings
 from chimap.export.results import results_text, write_respondents
+from chimap.export.workbook import write_workbook
 from chimap.narrative.colours import unknown_groups
 from chimap.narrative.compose import compose
 from chimap.narrative.deck import slides_of
@@ -152,11 +156,6 @@ def write_deck(report: Report, document: Document, asked: Slides, path: Path) ->
 
 def present(document: Document, folder: Path, drawings: Drawings) -> None:
     """Write what people read. The workbook comes first, while the maps are being drawn."""
-    from xlsxwriter.exceptions import FileCreateError
-
-    from chimap.export.html import render_page
-    from chimap.export.workbook import write_workbook
-
     try:
         write_workbook(document, folder / WORKBOOK)
     except FileCreateError as error:

@@ -2,9 +2,9 @@
 
 import math
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from chimap.analysis.wording import counted, percent, quote
@@ -16,14 +16,9 @@ from chimap.narrative.document import Document, Row, Unit
 from chimap.narrative.tables import PEOPLE, everyone
 from chimap.translation import figure, speaking, spoken, tr, trn
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
-
-def page_environment() -> "Environment":
+def page_environment() -> Environment:
     """The page's templates, with all that their macros need."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
     environment = Environment(
         loader=PackageLoader(__package__, "templates"),
         autoescape=True,

@@ -3,20 +3,18 @@
 import base64
 import re
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from jinja2 import Environment
 from markupsafe import Markup
 
 from chimap.narrative.figure import Figure
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 _SCRIPTS = ("view.js", "draw.js", "gestures.js", "viewer.js", "page.js")
 _TAG, _STYLE, _DECIMALS = map(re.compile, (r"(?:\n *)?(<[^>]*>)", r'style="([^"]*)"', r"(\.\d\d)\d+"))
 
 
-def install_viewer(environment: "Environment") -> None:
+def install_viewer(environment: Environment) -> None:
     """Let an environment's templates import map.html."""
     environment.filters |= {
         "map_image": lambda figure: map_image(figure.drawn(()).svg),
