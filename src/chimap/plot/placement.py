@@ -182,7 +182,8 @@ class _Board:
         for other in np.flatnonzero(before >= 0).tolist():
             effect = self._effects[other, before[other]]
             blocked[other] = effect.blocked[effect.labels == label].any(axis=0)
-        by_blockers = {tuple(np.flatnonzero(blocked[:, spot])): spot for spot in spots[np.argsort(-cost[spots])]}
+        dearest_first = spots[np.argsort(-cost[spots])].tolist()
+        by_blockers = {tuple(np.flatnonzero(blocked[:, spot]).tolist()): spot for spot in dearest_first}
         for blockers, spot in sorted(by_blockers.items(), key=lambda item: cost[item[1]])[:4]:
             for other in blockers:
                 self._move(other, -1)

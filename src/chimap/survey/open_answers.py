@@ -1,6 +1,7 @@
 """What must be known before the words of an open question are counted."""
 
 import re
+from collections.abc import Iterable
 from itertools import chain
 
 from chimap.survey.detect.roles import holds_interviewers
@@ -20,7 +21,7 @@ def guess_languages(survey: Survey, question: Question) -> list[str]:
         unstated = survey.languages.isna() & (survey.samples.cat.codes == place)
         # Terse answers have few function words, so the other open questions and the wording may tell more.
         asked = [question, *survey.select(Kind.TEXT)[:_MOST_OTHERS]] if unstated.any() else []
-        answers = (survey.texts(each)[unstated].to_numpy().ravel() for each in asked)
+        answers: Iterable[Iterable[object]] = (survey.texts(each)[unstated].to_numpy().ravel() for each in asked)
         wordings = [each.wording for each in survey.questions if asked and place == 0]
         guessed.append(next(filter(None, map(guess_language, chain(answers, [wordings]))), UNKNOWN))
     return guessed

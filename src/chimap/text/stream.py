@@ -25,7 +25,7 @@ _REACH = 4
 _RESERVED = ["\n", ""]
 _END, _GAP = range(len(_RESERVED))
 # An address is no word. Like a line break in a list of points, it ends a clause.
-_CLAUSE_END = regex.compile(rf"{LINK}|(?<![\w.%+'-]){EMAIL}|\n")
+_CLAUSE_END = regex.compile(rf"{LINK}|(?:\G|(?<![\w.%+'-])){EMAIL}|\n")
 
 
 class Piece(NamedTuple):

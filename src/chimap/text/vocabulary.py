@@ -115,8 +115,8 @@ class Vocabulary:
             columns, starts = columns[kept], np.searchsorted(kept, piece.starts).astype(np.int32)
             shape = len(starts) - 1, len(self.terms)
             # NumPy sorts all the cells far sooner than SciPy sorts each row.
-            cells = shape[0] * shape[1]
-            rows = np.arange(0, cells, shape[1], np.int32 if cells < 2**31 else np.int64).repeat(np.diff(starts))
+            kind: type[np.integer] = np.int32 if shape[0] * shape[1] < 2**31 else np.int64
+            rows: Integers = (np.arange(shape[0]) * shape[1]).astype(kind).repeat(np.diff(starts))
             columns = (np.sort(rows + columns) - rows).astype(np.int32, copy=False)
             table = sparse.csr_array((np.ones(len(kept), np.int64), columns, starts), shape=shape)
             table.sum_duplicates()
