@@ -47,7 +47,7 @@ def test_groups_that_lie_far_out_or_were_asked_for_are_drawn_where_they_lie(pull
 
 @pytest.mark.parametrize(("has_age", "shortfall"), [(False, "level"), (True, None)])
 def test_the_last_axes_of_a_short_battery_need_groups_to_be_shown(has_age, shortfall):
-    frame = guests(0.5, general=2.1)
+    frame = guests(0.5, general=2.3)
     (analysis,) = planned(frame if has_age else frame.drop(columns="Age")).analyses
     assert 0.15 < analysis.model.explained_inertia_[1:3].sum() < 0.25
     assert analysis.shortfall == shortfall
