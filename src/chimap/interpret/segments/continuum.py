@@ -70,6 +70,7 @@ class Continuum:
 def _root(correlations: Floats) -> Floats:
     """A square root of the nearby matrix that is a true correlation matrix."""
     values, vectors = np.linalg.eigh(correlations)
-    root = vectors * np.sqrt(values.clip(1e-6))
+    # The symmetric root is unique, so the draws do not depend on the signs that a machine gives the vectors.
+    root = vectors * np.sqrt(values.clip(1e-6)) @ vectors.T
     unit: Floats = root / np.linalg.norm(root, axis=1, keepdims=True)
     return unit
