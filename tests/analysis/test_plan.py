@@ -7,6 +7,7 @@ import pytest
 from chimap import ChimapError, read_survey
 from chimap.analysis.plan.candidates import Candidates
 from chimap.analysis.plan.choose import plan
+from chimap.analysis.plan.profile import profiles
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
 from chimap.demo import MEAL_BLOCK, SCORES
@@ -486,3 +487,16 @@ def test_closed_questions_give_way_if_a_map_cannot_print_their_answers():
         return Candidates(read_survey(choices(3, 400, **dict(zip(THINGS, answers, strict=False))))).closed[0].worth
 
     assert worth(" that my neighbour lent me when I first moved into the street") < 0.6 * worth("")
+
+
+@pytest.mark.parametrize(("spelt", "is_mapped"), [(str.upper, False), (str.lower, True)])
+def test_long_names_in_capitals_that_recur_are_not_peoples_own_words(spelt, is_mapped):
+    firms = [f"{thing} {kind} trading company" for thing in THINGS for kind in ("import", "export", "retail", "market")]
+    written = [
+        spelt(f"{firms[n % len(firms)]} {'and sons ' * (n // 100) * (n % 3 == 0)}{n * (n % 3 == 0)}")
+        for n in range(400)
+    ]
+    (profile,) = profiles(
+        read_survey(pd.DataFrame({"Where": written}), overrides={"questions": {"Where": {"kind": "text"}}})
+    )
+    assert (profile.unfit == "") is is_mapped

@@ -95,7 +95,7 @@ def test_each_label_opens_its_point(page, screen):
     places = np.array(figure.locator(".map-label").evaluate_all(BOXES)).reshape(-1, 2, 2).mean(axis=1)
     for text, at in list(zip(labels(figure), places, strict=True))[::3]:
         press(page, screen, at)
-        assert figure.locator(".map-card.is-chosen .map-name").text_content().startswith(text)
+        assert figure.locator(".map-card.is-chosen .map-name").text_content().startswith(text.split(": ")[-1])
         figure.get_by_role("button", name="Close").dispatch_event("click")
 
 
@@ -142,7 +142,7 @@ def test_search_finds_a_word_without_its_accent_and_shows_its_answers(page, docu
     for _ in range(int(figure.get_by_role("status").text_content().split()[0])):
         field.press("Enter")
         found.add(figure.locator(".map-name").text_content().split(":")[0])
-    assert {"not clean", "Clean cabin", "Clean toilets"} <= found
+    assert {"not clean", "Clean corridors", "Clean toilets"} <= found
     field.fill("zeppelin")
     assert "Nothing" in figure.get_by_role("status").text_content()
 

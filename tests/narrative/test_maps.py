@@ -75,6 +75,14 @@ def test_a_rare_word_does_not_set_the_frame(frame):
     assert details(figure)["stopaa"].facts[0] == f"{np.average(used, weights=frame['Weight']):.0%} used this word."
 
 
+def test_a_picture_of_words_has_no_nameless_point_though_the_page_has_them_all(frame):
+    figure = figure_of(frame, text="Comment", context=ITEMS, min_count=5)
+    (_, scene), *_ = figure.scenes()
+    total = len(figure.viewer()["planes"][0]["points"])
+    assert sum(len(mark.points) for mark in scene.dots) == len(scene.labels) < total
+    assert scene.tally.startswith(f"The {len(scene.labels)} of {total} points")
+
+
 def test_noise_has_one_plane_no_named_ends_and_a_warning(frame):
     rng = np.random.default_rng(1)
     shuffled = frame.apply(lambda column: rng.permutation(column.tolist()))

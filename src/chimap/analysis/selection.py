@@ -27,8 +27,8 @@ _MOST_WORDS_ON_A_LINE, _STRAY_STOP_WORDS, _MOSTLY_SCALES = 24, 0.1, 0.7
 _RARE_BOX, _FEWEST_COMMON, _TWO_BOXES, _THREE_BOXES, _SHORT_LIST, _ALL_RARE = 0.4, 6, 0.7, 0.85, 10, 0.8
 # So many of a map's points, within such a share of its width around one of them, are a knot.
 _MOST_POINTS, _KNOT_OF_ITEMS, _KNOT_OF_BOXES, _FEWEST_KNOTTED = 0.6, 0.21, 0.18, 5
-# The least that two axes past a common level may hold; and the least first eigenvalue of a choice by groups.
-_BEYOND_ALL_LEVEL, _LEAST_BY_GROUPS = 0.15, 0.01
+# The least that two axes past a common level may hold; and the least first eigenvalues, by groups and of words.
+_BEYOND_ALL_LEVEL, _LEAST_BY_GROUPS, _LEAST_OF_WORDS = 0.15, 0.01, 0.08
 _LEAST_SECOND, _ALL_ON_A_LINE = 0.03, 0.88
 # With fewer items, and no group that goes with them, those two axes must hold more.
 _ENOUGH_WITHOUT_GROUPS, _IF_BARE = 9, 0.25
@@ -76,6 +76,9 @@ def _dullness(standing: Standing) -> Shortfall | None:
         is_weak = analysis.model.eigenvalues_[0] < _LEAST_BY_GROUPS
         is_line = _is_line(standing) or np.asarray(analysis.model.explained_inertia_)[0] > _ALL_ON_A_LINE
         return Shortfall.LINE if is_line else Shortfall.WEAK if is_weak else None
+    # Balancing several languages takes this meaning from the eigenvalue.
+    if analysis.text and len(analysis.text.words) == 1 and analysis.model.eigenvalues_[0] < _LEAST_OF_WORDS:
+        return Shortfall.WEAK
     if analysis.kind not in (*SCORED, MapKind.RANKING, MapKind.TICKS) or len(standing.sound_axes) < 2:
         return None
     if standing.skipped:

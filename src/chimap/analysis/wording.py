@@ -21,7 +21,7 @@ STATEMENT = 6
 """An item of so many words needs no question before it."""
 MOST_LETTERS, LONGEST_BEFORE = 1500, 72
 """The room on a map for the names of all its items, and for one name that an answer follows."""
-_SHORT_NAME, _SHORT_LABEL = 2, 20  # in words, and in letters
+_SHORT_NAME, _SHORT_LABEL, _LONGEST_INCOME = 2, 20, 25  # in words, and in letters
 _ABBREVIATION = 4
 _STEP_NUMBER = re.compile(r"^\d+ ?[-–=] (?=[^\W\d])")
 _SUBJECTS = {"age": mark("Age"), "gender": mark("Gender"), "education": mark("Education")}
@@ -76,7 +76,8 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
         runs = groupby(clause.words, lambda word: any(each.fullmatch(word.plain) for each in (term, qualifier)))
         for run in (Clause(tuple(found)) for is_named, found in runs if is_named):
             if term.search(run.plain):
-                return min(capitalised(run.text), label, key=len)
+                name = min(capitalised(run.text), label, key=len)
+                return phrase("Income") if subject == "income" and len(name) > _LONGEST_INCOME else name
     return label
 
 

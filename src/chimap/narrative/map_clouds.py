@@ -16,7 +16,7 @@ from chimap.themes.empty import are_empty
 from chimap.variables import Key
 
 ACTIVE = ("words", "points", "rows", "columns")
-_MOST_USED = 3
+_MOST_USED, _MOST_ANSWERS = 3, 5
 _MOST_ARROWS, _FEW_ARROWS, _SHORTEST_ARROW = 5, 4, 0.5
 # A group or a word needs this many people for a steady place. Yet the most used words always set the frame.
 _SMALLEST_GROUP, _RAREST_WORD, _FEWEST_FRAMING = SMALL_BASE, 10, 20
@@ -34,7 +34,10 @@ def shown_clouds(evidence: Evidence, cited: Collection[Key] = ()) -> dict[str, N
         scores = every["variables"].take(are_numbers(every["variables"]))
         clouds = {"words": words.take(~noisy), "variables": _longest(evidence, Named(scores, points.of(scores)), cited)}
         if (centroids := every.get("category_centroids")) is not None:
-            clouds["category_centroids"] = _sizeable(Named(centroids, points.of(centroids)))
+            answers = _sizeable(Named(centroids, points.of(centroids)))
+            clouds["category_centroids"] = (
+                _furthest(evidence, answers, cited) if evidence.analysis.optional else answers
+            )
         clouds["noise"] = words.take(noisy)
     if (cloud := every.get("supplementary")) is not None:
         added = Named(cloud, points.of(cloud))
@@ -60,16 +63,27 @@ def _are_minor(words: Sequence[Point], cited: Collection[Key]) -> Booleans:
 
 def _longest(evidence: Evidence, scores: Named, cited: Collection[Key]) -> Named:
     """Of many arrows only the longest, since their labels hide the words. The correlation circle has them all."""
-    if len(scores.points) <= (_FEW_ARROWS if evidence.analysis.optional else _MOST_ARROWS + 1):
+    most = _FEW_ARROWS if evidence.analysis.optional else _MOST_ARROWS
+    if len(scores.points) <= most + (not evidence.analysis.optional):
         return scores
-    lengths = np.square(
-        scores.cloud.given["correlations"][:, [axis - 1 for axis in evidence.plane if axis <= evidence.n_axes]]
-    ).sum(axis=1)
+    lengths = np.square(scores.cloud.given["correlations"][:, _columns(evidence)]).sum(axis=1)
     parts = {key[:2] for key in cited}
     is_cited = np.array([point.detail.key[:2] in parts for point in scores.points])
     # The long name of a short arrow would bury the centre.
-    shortest = max(np.sort(lengths)[-_MOST_ARROWS:][0], _SHORTEST_ARROW**2 * lengths.max())
+    shortest = max(np.sort(lengths)[-most:][0], _SHORTEST_ARROW**2 * lengths.max())
     return scores.take(lengths >= np.where(is_cited, shortest / 2, shortest))
+
+
+def _furthest(evidence: Evidence, answers: Named, cited: Collection[Key]) -> Named:
+    """Of many closed answers among words, those that hold most of the plane. The others would bury its centre."""
+    people = np.array([point.people for point in answers.points])
+    held = people * np.square(answers.cloud.values[:, _columns(evidence)]).sum(axis=1)
+    is_cited = np.array([point.detail.key in cited for point in answers.points], bool)
+    return answers.take(is_cited | (held >= np.sort(held)[-_MOST_ANSWERS:].min(initial=np.inf)))
+
+
+def _columns(evidence: Evidence) -> list[int]:
+    return [axis - 1 for axis in evidence.plane if axis <= evidence.n_axes]
 
 
 def _sizeable(named: Named) -> Named:

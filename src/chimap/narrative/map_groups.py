@@ -30,7 +30,7 @@ def groups_shown(evidence: Evidence, groups: Named, n_letters: int, cited: Colle
     ties *= (shares >= _LEAST_SHARE) | are_numbers(groups.cloud)
     compared = {key[:2] for key in evidence.analysis.by}
     chosen = np.array([key[:2] in compared for key in keys], bool)
-    room = (_MOST_GROUPS if n_letters < _CROWDED_LETTERS else _MOST_IF_CROWDED) - chosen.sum()
+    most = _MOST_GROUPS if n_letters < _CROWDED_LETTERS else _MOST_IF_CROWDED
 
     questions = [np.array([key[:2] == part for key in keys]) for part in dict.fromkeys(key[:2] for key in keys)]
     # The share of the plane's variance that lies between a question's groups, as a correlation.
@@ -39,10 +39,9 @@ def groups_shown(evidence: Evidence, groups: Named, n_letters: int, cited: Colle
         its = questions[place] & ~chosen
         if ties[its].max(initial=0) >= LEAST_TIE and strengths[place] >= _OF_THE_FIRST * max(strengths):
             wanted = np.flatnonzero(its & ((ties > 0) | (shares >= _LEAST_IF_UNCLEAR)))
-            wanted = wanted[np.argsort(-(ties + shares)[wanted])][:_MOST_OF_A_QUESTION]
-            # Half a question would seem to say that the rest lie at the centre.
-            if not chosen.any() or 1 < len(wanted) <= room:
-                chosen[wanted], room = True, room - len(wanted)
+            wanted = wanted[np.argsort(-(ties + shares)[wanted])][: min(_MOST_OF_A_QUESTION, most)]
+            # A further question comes whole or not at all, lest its other groups seem to lie at the centre.
+            chosen[wanted] = not chosen.any() or 1 < len(wanted) <= most - chosen.sum()
     return groups.take(chosen | (np.array([key in cited for key in keys], bool) & (ties >= LEAST_TIE)))
 
 

@@ -90,7 +90,8 @@ def main_figure(evidence: Evidence, cited: Collection[Key] = ()) -> Figure:
         notes.append(tr("This method's axes show {share} of the pattern between them.", share=percent(total)))
     # An item's undrawn end in a caption would seem to be the point of that name on the other side.
     captioned = drawn if _is_long_battery(evidence) else clouds
-    whole = replace(_map(evidence, layers, captioned), ellipses=ellipses, notes=notes)
+    # A picture cannot be zoomed, so a nameless word or arrow would only be clutter there.
+    whole = replace(_map(evidence, layers, captioned), ellipses=ellipses, notes=notes, only_labelled="words" in drawn)
     is_short = sum(len(named.points) for named in drawn.values()) <= _MOST_ON_A_LINE
     if (
         evidence.analysis.optional

@@ -130,6 +130,7 @@ class Description:
     greyscale: bool = False
     stressed: Collection[tuple[str, ...]] = ()
     moved: Mapping[tuple[str, ...], tuple[float, float]] = field(default_factory=dict)
+    only_labelled: bool = False
 
     def __post_init__(self) -> None:
         check_choice("select", self.select, Measure)

@@ -57,6 +57,8 @@ class Map(Description):
         The keys, in the layers' `details`, of points to label first, and in bold.
     moved : dict
         From a point's key and name in `details`, as one tuple, to its label's place: pixels right and up from it.
+    only_labelled : bool
+        Leave out the points that have no room for a label. The report's viewer still has them all.
     """
 
     def draw(self, ax: "Axes | None" = None) -> "Axes":

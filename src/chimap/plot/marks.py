@@ -43,7 +43,7 @@ def drawn_look(look: Look, kind: LayerKind) -> Look:
     return Look(look.colour, Shape.ARROW if kind is LayerKind.ARROWS else look.shape, kind is LayerKind.SUPPLEMENTARY)
 
 
-def dots(plane: Plane, labelled: list[Booleans]) -> list[Dots]:
+def dots(plane: Plane, labelled: list[Booleans], only_labelled: bool = False) -> list[Dots]:
     """The markers, back to front. Points without a label are smaller and paler."""
     marks = []
     for shown, has_label in zip(plane.layers, labelled, strict=True):
@@ -51,7 +51,7 @@ def dots(plane: Plane, labelled: list[Booleans]) -> list[Dots]:
         for group in dict.fromkeys(shown.groups):
             look = drawn_look(plane.looks[group], kind)
             faint = (5.5, 0.5) if count < 300 else (4.5, 0.4) if count < 1000 else (3.5, 0.35)
-            for chosen, (size, opacity) in [(~has_label, faint), (has_label, (8.0, 1.0))]:
+            for chosen, (size, opacity) in [(~has_label, faint), (has_label, (8.0, 1.0))][only_labelled:]:
                 if len(points := np.flatnonzero(chosen & (groups == group))):
                     marks.append(Dots(shown.xy[points], look, size, opacity, shown, points))
         points = np.flatnonzero(has_label)[:_MOST_STARS]

@@ -126,14 +126,14 @@ def lay_out(description: Description, width: float, height: float | None, frame_
         (left, right, head.height, height - head.height - tall),
         limits,
         [] if ends else [tidy(description.axis_titles[column]) for column in plane.columns],
-        dots(plane, labelled),
+        dots(plane, labelled, description.only_labelled),
         strokes(plane, labelled, description.circle),
         labels,
         size,
         foot.legend,
         [caption for caption in (*captions, *foot.captions) if caption.text],
         [*plane.notes, *star_note(plane, labelled)],
-        _tally(plane, labelled, beyond),
+        _tally(description, plane, labelled, beyond),
     )
 
 
@@ -181,14 +181,22 @@ def _add_key(stack: Stack, description: Description, plane: Plane, labelled: lis
     stack.add_legend(legend_looks(plane))
     for paragraph in (" ".join([*plane.notes, *star_note(plane, labelled)]), *description.key):
         stack.add(Caption(paragraph, colour=MUTED))
-    stack.add(Caption(_tally(plane, labelled, beyond), colour=MUTED, part=Part.TALLY))
+    stack.add(Caption(_tally(description, plane, labelled, beyond), colour=MUTED, part=Part.TALLY))
     stack.height += 4
 
 
-def _tally(plane: Plane, labelled: list[Booleans], beyond: int) -> str:
+def _tally(description: Description, plane: Plane, labelled: list[Booleans], beyond: int) -> str:
     named = [has for shown, has in zip(plane.layers, labelled, strict=True) if shown.layer.kind is not LayerKind.CROWD]
     if not (missing := sum(int((~has).sum()) for has in named)):
         return ""
+    total = sum(map(len, named))
+    if description.only_labelled:
+        return tr(
+            "The {count:,} of {total:,} {noun} that matter most on these axes are drawn.",
+            count=total - missing,
+            total=total,
+            noun=tr("points"),
+        )
     rare = trn(
         "That includes {count:,} minor one beyond the frame.",
         "That includes {count:,} minor ones beyond the frame.",
@@ -198,7 +206,7 @@ def _tally(plane: Plane, labelled: list[Booleans], beyond: int) -> str:
         "{count:,} of {total:,} points is unlabelled.",
         "{count:,} of {total:,} points are unlabelled.",
         missing,
-        total=sum(map(len, named)),
+        total=total,
     )
     return tally + f" {rare}" * bool(beyond)
 

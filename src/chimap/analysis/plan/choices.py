@@ -7,7 +7,7 @@ import numpy as np
 
 from chimap.analysis.outcomes import Outcome, is_unprompted_vote, main_choice
 from chimap.analysis.plan.profile import Profile
-from chimap.analysis.plan.worth import Appraiser
+from chimap.analysis.plan.worth import Appraiser, is_of_household
 from chimap.lexicon import is_yes_or_no, places, plain
 from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.shortening import LONGEST_LABEL
@@ -57,7 +57,7 @@ def _is_circumstance(question: Question) -> bool:
     """Whether it says who people are, as their household or their trade does. Anyone knows how that goes with age."""
     wording = plain(question.wording)
     is_named = any(words(f"roles.{subject}").search(wording) for subject in SUBJECTS)
-    is_own = words("wording.household").search(wording) or (is_named and not words("roles.opinion").search(wording))
+    is_own = is_of_household(question) or (is_named and not words("roles.opinion").search(wording))
     return bool(is_own) or any(words("wording.life_stage").match(plain(option)) for option in question.valid_options)
 
 

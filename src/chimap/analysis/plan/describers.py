@@ -13,6 +13,7 @@ from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, is_cop
 from chimap.analysis.plan.profile import Profile
 from chimap.analysis.plan.stock import SHORT_SCALE, Stock, names_of
 from chimap.analysis.plan.subjects import beyond_answers
+from chimap.analysis.plan.worth import is_of_household
 from chimap.analysis.study.model import Recipe
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import LONGEST_LABEL
@@ -70,7 +71,7 @@ class Describers:
             key=lambda profile: (profile.is_demographic, min(abs(column - at) for at in profile.question.columns))
         )
         room = max(int(rows.sum()) // _ANSWERS_A_TERM, 2)
-        scales = [profile for profile in known if profile.kind is Kind.SCALE and not profile.is_demographic]
+        scales = [p for p in known if p.kind is Kind.SCALE and not (p.is_demographic or is_of_household(p.question))]
         # An arrow called "Do you agree or disagree" explains no word.
         said = [
             p

@@ -25,6 +25,7 @@ _FEWEST_WORDS, _FEWEST_WORDS_AN_ANSWER = 300, 3
 _PIPED = re.compile(r"\{[^{}\s]+\}|\[QID\d+[^\]]*\]")
 _STANDING_INSERT = 8
 """What is piped into so many questions is the survey's setting, such as the respondent's city."""
+_SPACES_IN_A_LONG_NAME, _MOST_ALIKE = 2, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,8 +194,11 @@ class Profile:
         return ""
 
     def holds_names(self) -> bool:
-        """Places and the like: most words have a capital."""
+        """Places and the like: most words have a capital, or long answers in capitals come again and again."""
         texts = self._texts.iloc[:_ROWS_COMPARED]
+        are_long = texts.str.count(" ") >= _SPACES_IN_A_LONG_NAME
+        if (texts.duplicated() & are_long & texts.str.isupper()).mean() > _MOST_ALIKE:
+            return True
         words = [
             word for text in texts if not text.isupper() for word in re.findall(r"[^\W\d]{4,}|\b[A-Z]{2}\b", text)[1:]
         ]

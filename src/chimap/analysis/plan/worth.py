@@ -67,9 +67,7 @@ class Appraiser:
 
     def _place(self, profiles: Sequence[Profile]) -> float:
         """Less among demographics and records, where possessions and the interviewer's notes stand."""
-        if profiles[0].kind is not Kind.SCALE and words("wording.household").search(
-            plain(profiles[0].question.wording)
-        ):
+        if profiles[0].kind is not Kind.SCALE and is_of_household(profiles[0].question):
             return _BACKGROUND
         if len(self._places) <= LONG:
             return 1
@@ -80,6 +78,11 @@ class Appraiser:
         if is_closing or (before >= _FEWEST_AROUND and any(self._is_background[first:last])):
             return _BACKGROUND_RATINGS if profiles[0].kind is Kind.SCALE else _BACKGROUND
         return 1
+
+
+def is_of_household(question: Question) -> bool:
+    """Whether it asks who lives there or what they have, which is no opinion."""
+    return bool(words("wording.household").search(plain(question.wording)))
 
 
 def _depth(parts: Sequence[Part]) -> float:
