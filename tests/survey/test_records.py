@@ -241,3 +241,18 @@ def test_items_whose_labels_do_not_pad_their_numbers_are_one_grid(rng, tmp_path)
 def test_telephone_numbers_have_no_mean_where_many_wrote_zero(rng):
     numbers = np.where(np.arange(N) % 3, rng.integers(650_000_000, 700_000_000, N), 0)
     assert read({"Deputy": numbers})["Deputy"].role == "personal"
+
+
+@pytest.mark.parametrize(
+    ("header", "returns", "is_cluster"), [("Member ID", 4, False), ("Member ID", 5, True), ("会員ID", 5, True)]
+)
+def test_the_rows_of_one_who_comes_again_and_again_are_a_cluster(header, returns, is_cluster):
+    members = np.r_[np.full(returns, 7), 10 + 3 * np.arange(200 - returns)]
+    survey = read_survey(pd.DataFrame({header: members, "Pet": np.resize(["Cat", "Dog", "Hen"], 200)}))
+    assert survey.psu == (header if is_cluster else None)
+
+
+@pytest.mark.parametrize(("step", "kind"), [(1117, "single"), (1000, "number")])
+def test_long_numbers_that_recur_are_codes_unless_they_are_round(step, kind):
+    values = 330_000 + step * np.random.default_rng(0).geometric(0.1, 600)
+    assert read_survey(pd.DataFrame({"Highest reached": values, "Pet": ["Cat", "Dog"] * 300}))[1].kind == kind

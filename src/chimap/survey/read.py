@@ -26,7 +26,7 @@ from chimap.survey.detect.filters import add_filters
 from chimap.survey.folding import one_row_each
 from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column
-from chimap.survey.repeats import repeated_forms
+from chimap.survey.repeats import repeated_forms, returning_people
 from chimap.survey.samples import not_compared, stack
 from chimap.survey.sheet import Column, Sheet
 from chimap.survey.stated import FILE_SETTINGS, Reading
@@ -110,7 +110,7 @@ def _read(sheets: Sequence[Sheet], overrides: Mapping[str, Any]) -> Survey:
     sample, clusters = detection_sample(whole), rows.clusters
     if not clusters:  # the rows of one person are clusters already
         detected, group = with_copies_marked(detected, sample.columns)
-        clusters = [columns[group - 1]] if group else []
+        clusters = [columns[group - 1]] if group else returning_people(detected, columns)
     questions, filtered = correct(detected, stated.corrections(), columns)
     # A question that some sample lacks, or words differently, would seem filtered by whatever tells samples apart.
     first = comparable if len(sheets) == 1 else comparable.take(samples == 0)

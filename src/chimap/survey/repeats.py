@@ -1,4 +1,4 @@
-"""One person's form, sent again and again."""
+"""People who sent the form again and again."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,10 +6,22 @@ import numpy as np
 
 from chimap.survey.sheet import Column
 from chimap.tables.limits import FEWEST_NAMED
-from chimap.variables import Kind, Question
+from chimap.variables import Kind, Question, Role
 
 OWN_BYTES = 30
 """Nobody types so long an answer just as another did."""
+FEWEST_RETURNS = 5
+"""An identifier that comes less often may only start again in each wave."""
+
+
+def returning_people(questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
+    """The identifier that some have in many rows, if most rows have their own. One person's rows are a cluster."""
+    identifiers = (columns[question.columns[0] - 1] for question in questions if question.role is Role.IDENTIFIER)
+    return [
+        column
+        for column in identifiers
+        if column.filled.all() and column.cells.counts.max() >= FEWEST_RETURNS and np.median(column.cells.counts) == 1
+    ][:1]
 
 
 def repeated_forms(questions: Sequence[Question], columns: Sequence[Column]) -> Iterator[str]:

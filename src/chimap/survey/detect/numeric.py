@@ -1,7 +1,7 @@
 """Columns of numbers: quantities, ratings, or the codes of options."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,6 +19,8 @@ from chimap.variables.question import Kind, Question
 
 MOST_CODES = 300
 """The most options that a question without labels is taken to have."""
+CLASSIFIED_DIGITS = 5
+"""Shorter numbers of one width may be years."""
 FEWEST_BESIDE_A_GAP = 10
 """A code that nobody gave was not on offer, if so many gave the one on each side."""
 
@@ -113,12 +115,23 @@ def _place_codes(numbers: _Numbers) -> Proposal | None:
         return None
     is_padded = len(set(map(len, cells))) == 1 and any(re.fullmatch(r"0\d{3,}", cell) for cell in cells)
     is_place = words("roles.place").fullmatch(cues.words_of(profile.first.title))  # "Village" is no amount
-    if not (is_padded or ((is_place or profile.says(cues.CODE)) and max(cells.values()) > MOST_STEPS)):
+    if not (
+        is_padded
+        or _are_classified(cells, profile)
+        or ((is_place or profile.says(cues.CODE)) and max(cells.values()) > MOST_STEPS)
+    ):
         return None
     if len(cells) > MOST_CODES:
         return Proposal(replace(profile.base, reason="codes, too many to count"), Strength.SURE)
     options = (*sorted(cells, key=cells.__getitem__), *numbers.question.non_answers)
     return Proposal(replace(numbers.question, kind=Kind.SINGLE, options=options, reason="codes"), Strength.SURE)
+
+
+def _are_classified(cells: Collection[str], profile: Profile) -> bool:
+    """Whether long numbers of one width recur and are not round, as those of a classification do."""
+    is_even = len(set(map(len, cells))) == 1 and len(min(cells)) >= CLASSIFIED_DIGITS and not profile.says(cues.COUNT)
+    rounded = sum(profile.tally[cell] for cell in cells if cell.endswith("0"))
+    return is_even and MOST_STEPS < len(cells) < profile.tally.total() / 2 and rounded < profile.tally.total() / 2
 
 
 def _codes(numbers: _Numbers) -> Proposal | None:
