@@ -196,3 +196,27 @@ def test_a_group_whose_weight_is_mostly_one_persons_is_small(told, habits, heavi
     place = [column.name for column in pay.table.columns].index("Isles")
     assert (pay.table.rows[0].marks[place] is Mark.SMALL_BASE) is is_small
     assert pay.table.rows[-1].values[place] == 60
+
+
+def test_a_word_in_a_set_phrase_is_mentioned(told, habits, answers):
+    counts = {
+        "customer service": 200,
+        "the service was slow": 100,
+        "a customer": 50,
+        "no service": 50,
+        "tea": 200,
+    }
+    habits["What went wrong?"] = [f"{text} {'and ' * (n % 90)}" for n, text in enumerate(answers(counts))]
+    (result,) = (each for each in told(habits, language="en").questions if each.name == "What went wrong?")
+    shares = {row.label.name: row.values[0] for row in result.table.rows}
+    assert [shares[word] for word in ("service", "customer", "customer service")] == pytest.approx(
+        [3 / 6, 2.5 / 6, 2 / 6]
+    )
+
+
+@pytest.mark.parametrize(("strays", "wording"), [(0, "of those who answered"), (5, "nearly all of whom answered")])
+def test_a_filter_that_leaked_is_not_told_as_a_rule(told, habits, rng, strays, wording):
+    habits["Did you dine?"] = np.where(np.arange(600) < 300, "Yes", "No")
+    habits["Which dish?"] = np.where(np.arange(600) < 300 + strays, rng.choice(["Soup", "Pie"], 600), None)
+    (result,) = (each for each in told(habits).questions if each.name == "Which dish?")
+    assert f"{300 + strays} people who replied, {wording} “Yes”" in result.base

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from chimap.lexicon import typed_phrases
-from chimap.text import dictionary, find_non_answers, guess_language, is_non_answer, language_code, mask
+from chimap.text import WordCounter, dictionary, find_non_answers, guess_language, is_non_answer, language_code, mask
 
 
 @pytest.mark.parametrize(
@@ -115,3 +115,8 @@ def test_a_dictionary_says_the_same_once_it_is_unpacked(monkeypatch):
     lemmas = dictionary._Lemmas("en")
     for _ in range(2):
         assert list(map(lemmas.get, ["beds", "mice", "xqzt", "went"])) == ["bed", "mouse", None, "go"]
+
+
+def test_japanese_particles_are_no_words():
+    table = WordCounter("ja", min_count=1).fit_transform(["景色がきれいでした", "料理は少し高いと思いました"])
+    assert set(table.columns) == {"景色", "きれい", "料理", "高い"}

@@ -17,7 +17,7 @@ from chimap.survey import Survey
 from chimap.survey.open_answers import guess_languages, interviewers_names
 from chimap.tables.table import Table
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE, Answer
-from chimap.tabulation.rules import Rule, Words
+from chimap.tabulation.rules import Rule, Words, members_of
 from chimap.text import WordCounter
 from chimap.text.languages import UNKNOWN, language_name
 from chimap.variables import Key, Question, Status
@@ -77,7 +77,8 @@ def any_word(words: Sequence[Trait]) -> Trait:
     """The first of some words of one language, counted for whoever used any of them."""
     rule = words[0].rule
     assert rule and isinstance(rule.coding, Words)
-    coding = replace(rule.coding, families=(tuple(word.name for word in words),))
+    families = {family[0]: family for family in rule.coding.families}
+    coding = replace(rule.coding, families=(tuple(dict.fromkeys(term for w in words for term in families[w.name])),))
     return replace(words[0], has=np.any([word.has for word in words], axis=0), rule=Rule(coding, (1,), (0,)))
 
 
@@ -95,15 +96,25 @@ class _Counted:
     def traits(self, tables: list[Table], several: bool, also: Iterable[str] = ()) -> list[Trait]:
         """The most used words in tables of respondents by words, and some others, from the most used down."""
         source, part, base = self.source, self.part, self.base
-        used = sparse.csc_array(sparse.vstack([table.values > 0 for table in tables]))
         rows, words = np.concatenate([table.index for table in tables]), tables[0].columns
+        # Whoever wrote "customer service" mentioned service.
+        phrases = self.counter.phrases_
+        families = [(word, *(each for each in phrases.get(word, ()) if each in words)) for word in map(str, words)]
+        used = sparse.csc_array(sparse.vstack([table.values for table in tables]) @ members_of(families, words) > 0)
         users = used.sum(axis=0)
         order = np.argsort(-users, kind="stable")
         kept = words.isin(list(also))
         kept[order[:_FREQUENT_WORDS]] = True
         places = order[(kept & (users >= FEWEST_NAMED))[order]]
         names, is_default = list(map(str, words[places])), bool(source.survey.languages[base].isna().any())
-        coding = Words(part.variable, part.item, is_default, self.identity, self.counter, tuple(zip(names)))
+        coding = Words(
+            part.variable,
+            part.item,
+            is_default,
+            self.identity,
+            self.counter,
+            tuple(families[place] for place in places),
+        )
         subject, heading = source.names.title(source.survey[part.variable]), language_name(part.item) if several else ""
         found, within = [], source.everyone.among(self.among).within
         for slot, (place, word) in enumerate(zip(places, names, strict=True), 1):

@@ -33,7 +33,7 @@ _HOW = {
     Kind.TEXT: (
         mark(
             "An open question: the share who used each of the commonest words, in the forms that chimap knows. A "
-            "word in a set phrase, or after a negation, counts only for that phrase."
+            "word after a negation is counted apart."
         )
     ),
 }
@@ -93,7 +93,10 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     else:
         who = trn("{count:,} person who replied", "{count:,} people who replied", people)
     who = tr("up to {who}", who=who) if varies else who
-    if conditions := _conditions(survey, question):
+    conditions = _conditions(survey, question)
+    if conditions and (survey.variable(question).answered & ~survey.passes_filter(question)).any():
+        who = tr("{who}, nearly all of whom answered {conditions}", who=who, conditions=conditions)
+    elif conditions:
         who = tr("{who}, of those who answered {conditions}", who=who, conditions=conditions)
     if len(survey.sample_names) > 1:
         files = survey.samples[writers(survey, question).has].unique()

@@ -156,9 +156,6 @@ def _words(counts: list[Count], wording: str) -> Finding:
         )
         for name, used in list(by_language.items())[:_MOST_LANGUAGES]
     )
-    in_phrases = {word for count in main if " " in count.trait.name for word in count.trait.name.split()}
-    if in_phrases.intersection(count.trait.name for count in main[:MOST_LISTED]):
-        text += " " + tr("A word in a set phrase counts only for that phrase.")
     weight = _OF_WORDS * _EXPECTED ** is_nothing(plain(main[0].trait.name)) * min(main[0].share / _COMMON_WORD, 1)
     return _finding(
         tr("{heading}, in {language}", heading=heading, language=language) if language else heading,

@@ -207,16 +207,21 @@ class Words(Coding):
 
     def __call__(self, batch: Batch) -> Any:
         base, words, used = batch.kept((self.question, self.language, self.identity), lambda: self._count(batch.survey))
-        named = words.get_indexer([word for family in self.families for word in family])
-        families = np.repeat(np.arange(len(self.families)), list(map(len, self.families)))
-        members = sparse.csr_array((np.ones(len(named)), (named, families)), (len(words), len(self.families)))
-        return sparse.hstack([sparse.csr_array(base[:, None]), used @ members > 0], "csr", float)
+        mentions = used @ members_of(self.families, words) > 0
+        return sparse.hstack([sparse.csr_array(base[:, None]), mentions], "csr", float)
 
     def _count(self, survey: Survey) -> tuple[Booleans, pd.Index, sparse.csr_array]:
         speak = (survey.languages == self.language) | (survey.languages.isna() & self.is_default)
         base = speak.to_numpy() & (survey.variable(self.question).status <= Status.NON_ANSWER.value)
         table = self.counter.transform(survey.texts(self.question)[base])
         return base, table.columns, sparse.eye_array(len(base), format="csc")[:, base] @ table.values
+
+
+def members_of(families: Sequence[Sequence[str]], words: pd.Index) -> sparse.csr_array:
+    """Words by families of them, as 0 and 1."""
+    named = words.get_indexer(pd.Index([word for family in families for word in family]))
+    places = np.repeat(np.arange(len(families)), list(map(len, families)))
+    return sparse.csr_array((np.ones(len(named)), (named, places)), (len(words), len(families)))
 
 
 @dataclass(frozen=True)

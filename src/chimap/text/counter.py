@@ -53,6 +53,8 @@ class WordCounter(BaseEstimator):
     ----------
     vocabulary_ : Series
         The uses of each term, in the order of the table's columns.
+    phrases_ : dict
+        For each word, the set phrases that hold it. In the table, those uses count only for the phrase.
     min_count_ : int
         The threshold that was applied.
     merges_ : DataFrame
@@ -132,6 +134,10 @@ class WordCounter(BaseEstimator):
     @property
     def merges_(self) -> pd.DataFrame:
         return self._vocabulary.merges()
+
+    @property
+    def phrases_(self) -> dict[str, list[str]]:
+        return self._vocabulary.phrases()
 
     def get_feature_names_out(self, input_features: Data = None) -> NDArray[np.object_]:
         """The terms, in the order of the table's columns."""

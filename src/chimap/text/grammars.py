@@ -248,6 +248,14 @@ GRAMMARS = {
         "和 与 與 及 或 或者 但 但是 而 而且 并 並 并且 並且 因为 因為 所以 如果 虽然 雖然 然后 然後 什么 什麼 只",
         (("不", "不 不是 不会 不會 不能 不太"), ("没有", "没 没有"), ("沒有", "沒 沒有")),
     ),
+    "ja": Grammar(
+        """の に は を が と で も へ や か な ね よ わ て た だ し ん ま れ さ せ い う る ら り っ お ご たり など
+        から まで より ので のに のが のは のも には では にも とは として について という って です でし
+        ます まし ませ した して する され られ れる いる いた いて ある あり あっ なる なり なっ でき できる
+        でした だっ かっ かった てい てる たい たく しょう よう そう こと もの ため ところ これ それ あれ この その あの
+        ここ そこ どこ 私 僕 自分 的 等 方 とても もう もっと 少し まだ すごく 特に 思う 思い 思っ""",
+        "しかし でも けど けれど ただ そして また ですが",
+    ),
     "ca": Grammar(
         """el la els les lo un una uns unes al als del dels pel pels aquest aquesta aquests aquestes això aquell aquella
         aquells aquelles allò cada algun alguna alguns algunes tot tota tots totes altre altra altres mateix mateixa jo
