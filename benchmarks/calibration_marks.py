@@ -42,7 +42,7 @@ def false_alarms(rng: np.random.Generator, n_clusters: int, size: int, n_strata:
     )
     weights = rng.gamma(8, size=n_clusters)[psu] * rng.gamma(8, size=len(psu)) if weighted else everyone * 1.0
     design = SampleDesign(weights, psu % n_strata if n_strata > 1 else None, psu if size > 1 else None)
-    table, letters, _ = Columns(groups, design, lettered=True).cross(rows)
+    table, letters = Columns(groups, design, lettered=True).cross(rows)
     z = letters.z[np.isfinite(letters.z)]
     return [table.notable.any(), letters.notable.any(), np.mean(np.abs(z) > 1.96)]
 

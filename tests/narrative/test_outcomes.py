@@ -220,3 +220,9 @@ def test_a_filter_that_leaked_is_not_told_as_a_rule(told, habits, rng, strays, w
     habits["Which dish?"] = np.where(np.arange(600) < 300 + strays, rng.choice(["Soup", "Pie"], 600), None)
     (result,) = (each for each in told(habits).questions if each.name == "Which dish?")
     assert f"{300 + strays} people who replied, {wording} “Yes”" in result.base
+
+
+def test_approval_is_told_by_its_two_sides(told, habits, answers):
+    counts = {"Disapprove": 450, "Neither approve nor disapprove": 90, "Approve": 60}
+    habits["Do you approve or disapprove of the way the mayor is handling her job?"] = answers(counts)
+    assert told(habits).findings[0].text == "10% answer “Approve”."

@@ -159,7 +159,7 @@ def _table_ends(evidence: Evidence, axis: int) -> tuple[list[Label], ...]:
 def _related(evidence: Evidence, axis: int) -> str:
     """The questions outside the map's points that explain most of an axis."""
     mapped = set(evidence.traits)
-    subjects = {group.part: group.subject for group in evidence.groups if group not in mapped}
+    subjects = {group.part: group.as_group.heading for group in evidence.groups if group not in mapped}
     names = {label_text(label): subjects[key] for label, key in evidence.analysis.keys.items() if key in subjects}
     related, least = evidence.meanings.related, max(_LEAST_RELATED, _BEYOND_CHANCE / max(len(evidence.weights), 1))
     rows = zip(*(related[column].tolist() for column in ("axis", "variable", "share")), strict=True)

@@ -12,7 +12,7 @@ from chimap.results.cloud import Cloud
 from chimap.variables import Key
 
 _MOST_GROUPS, _MOST_IF_CROWDED, _CROWDED_LETTERS = 10, 4, 500
-_MOST_QUESTIONS, _MOST_OF_A_QUESTION = 2, 7
+_MOST_PLANNED, _MOST_OF_A_QUESTION = 2, 7
 # Shares of the respondents: the least for any group, and for one that is shown only beside the others of its question.
 _LEAST_SHARE, _LEAST_IF_UNCLEAR = 0.02, 0.08
 # A further question must go with the map this closely, beside the first.
@@ -35,7 +35,7 @@ def groups_shown(evidence: Evidence, groups: Named, n_letters: int, cited: Colle
     questions = [np.array([key[:2] == part for key in keys]) for part in dict.fromkeys(key[:2] for key in keys)]
     # The share of the plane's variance that lies between a question's groups, as a correlation.
     strengths = [np.sqrt(ties[its] ** 2 @ (1 - shares[its].clip(0, 1))) for its in questions]
-    for place in np.argsort(strengths)[::-1][:_MOST_QUESTIONS]:
+    for place in np.argsort(strengths)[::-1][: _MOST_PLANNED if evidence.analysis.optional else None]:
         its = questions[place] & ~chosen
         if ties[its].max(initial=0) >= LEAST_TIE and strengths[place] >= _OF_THE_FIRST * max(strengths):
             wanted = np.flatnonzero(its & ((ties > 0) | (shares >= _LEAST_IF_UNCLEAR)))

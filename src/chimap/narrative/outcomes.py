@@ -105,7 +105,9 @@ def _told(banner: Banner, question: Question, parts: Sequence[Key], is_opinion: 
     counts = [count for count in every if count.trait.telling and any(map(str.isalpha, count.trait.label.name))]
     if len(counts) > 1 and not any(part.item for part in parts):
         if is_opinion:
-            finding = sides(counts[:2]).under(source.names.title(question))
+            # "Neither" is no side, however many say it.
+            taken = [count for count in counts if not has("middle", plain(count.trait.key.option))]
+            finding = sides((taken if len(taken) > 1 else counts)[:2]).under(source.names.title(question))
         else:
             finding = commonest(counts, question, source.undecided(question, banner.among))
         # A lead means less beside a crowd of the undecided.

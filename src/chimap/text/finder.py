@@ -115,9 +115,8 @@ class Finder:
         """The forms that no dictionary has, and that are a listed word mistyped."""
         if not self._dictionary:
             return {}
-        listed = set(map(self._key, self._forms))
         unknown = [form for form in stream.forms if form.isalpha() and not self._dictionary.lemma(form)]
-        return respelled_as([f for f in unknown if self._key(f) not in listed], self._forms, self._rules.elided)
+        return respelled_as([f for f in unknown if self._key(f) not in self._listed], self._forms, self._rules.elided)
 
 
 def compound_parts(word: str, language: str | None) -> list[str]:
