@@ -312,3 +312,13 @@ def test_the_segments_of_a_file_read_in_batches_reach_every_batch(people, tmp_pa
     expected = chimap.analyze(path, **asked).analyses[0].model.eigenvalues_
     monkeypatch.setattr("chimap.analysis.source.is_large", lambda path: True)
     assert_allclose(chimap.analyze(path, **asked).analyses[0].model.eigenvalues_, expected)
+
+
+@pytest.mark.parametrize("spelling", ["{},0", "{}.0E+00"])
+def test_ratings_that_another_program_spelled_are_assigned_alike(spelling, tmp_path, undrawn):
+    draw = np.random.default_rng(0)
+    camps = draw.integers(0, 2, (300, 1)) * [1, 1, 1, -1, -1, -1]
+    frame = pd.DataFrame((5 + 3 * camps + draw.integers(-2, 3, (300, 6))), columns=[f"Rate [{name}]" for name in RATED])
+    chimap.analyze(frame, segments=2, **QUICK | {"output": tmp_path / "report"})
+    frame.map(spelling.format).to_csv(tmp_path / "next.csv", sep=";", index=False)
+    assert chimap.assign(tmp_path / "report", tmp_path / "next.csv").equals(chimap.assign(tmp_path / "report", frame))

@@ -90,12 +90,19 @@ class FrozenQuestion:
             non_answers=self.non_answers,
             items=self.items,
             separator=self.separator,
-            recode=(*self.recode.items(), *rare.items()),
+            recode=(*self._respelled(columns), *self.recode.items(), *rare.items()),
             write_ins=self.write_ins,
             lists_items=self.lists_items,
             mentions=self.mentions,
             known=self.known,
         )
+
+    def _respelled(self, columns: Sequence[Column]) -> Iterator[tuple[str, str]]:
+        """Another program may write the step 9 as "9,0"."""
+        for column in (column for column in columns if not (column.labels or self.separator)):
+            for cell, number in zip(column.answers, column.numbers.tolist(), strict=True):
+                if cell not in self.options and (option := f"{number:.15g}") in self.options and np.isfinite(number):
+                    yield cell, option
 
 
 @dataclass(frozen=True, eq=False)
