@@ -226,3 +226,10 @@ def test_approval_is_told_by_its_two_sides(told, habits, answers):
     counts = {"Disapprove": 450, "Neither approve nor disapprove": 90, "Approve": 60}
     habits["Do you approve or disapprove of the way the mayor is handling her job?"] = answers(counts)
     assert told(habits).findings[0].text == "10% answer “Approve”."
+
+
+def test_a_question_and_its_twin_make_one_main_finding(told, habits, leaning, camp):
+    party = leaning("Oak", "Elm")
+    frame = pd.DataFrame({"Gender": np.where(camp, "Woman", "Man"), "Tree": party, "Wood": party, "Pay": habits["Pay"]})
+    figures = [tuple(bar.value for bar in finding.bars) for finding in told(frame).findings if finding.bars]
+    assert len(set(figures)) == len(figures) > 1

@@ -122,3 +122,10 @@ def test_typed_words_for_one_gender_are_counted_together():
     survey = read_survey(pd.DataFrame({"Timestamp": "2020-01-01 10:00", "Gender": typed}))
     shares = survey.percentages("Gender").squeeze()
     assert shares[["Male", "Female"]].tolist() == pytest.approx([100 * 162 / 254, 100 * 88 / 254])
+
+
+@pytest.mark.parametrize(("retyped", "kind"), [(15, "single"), (25, "text")])
+def test_an_answer_that_many_typed_among_other_words_is_no_option(retyped, kind):
+    others = [f"Aeropress {a}{b}" for a in "bcdfg" for b in "aeiou"][:retyped]
+    answers = ["Aeropress"] * 500 + ["Moka pot"] * 100 + ["Siphon"] * 60 + others
+    assert read_survey(pd.DataFrame({"Brewer": answers}))["Brewer"].kind == kind

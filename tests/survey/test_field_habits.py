@@ -799,3 +799,10 @@ def test_a_later_mention_takes_a_label_that_only_the_first_has(spss, rng):
     survey = spss({name: f"Reason {name[-1]}" for name in variables}, **variables)
     shares = survey.percentages(survey.select()[0]).squeeze()
     assert len(shares) == 5 and shares["Boredom"] == pytest.approx(100 * (given == 5).any(axis=1).mean())
+
+
+def test_a_demographic_that_is_only_worded_are_you_goes_by_its_name(spss, rng):
+    races = dict(enumerate(["White", "Black", "Asian"], 1))
+    wording = {"race": "Are you:", "page_q1_timing": "Timing Data for Page q1"}
+    survey = spss(wording, race=(rng.integers(1, 4, 300), races), page_q1_timing=(rng.random(300).round(3) * 40, None))
+    assert [question.label for question in survey.select()] == ["Race"]

@@ -48,7 +48,7 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
     """What stands before a group: "Age" or "Household income", out of a whole question about it. Or else its label."""
     wording, label = plain(question.wording), question.caption
     if question.role is Role.DEMOGRAPHIC and not question.wording.endswith(" (2)"):
-        label = label.removesuffix(" (2)")  # the bands beside a number
+        label = label.removesuffix(" (2)").removesuffix(f" ({question.name})")  # the bands beside a number
     if question.role is Role.DEMOGRAPHIC and is_code(label) and label == question.name:
         return _from_code(label, demographic_subject(question, questionnaire))
     is_stated = not question.titles and plain(label) not in wording

@@ -95,6 +95,15 @@ def _count_alike(source: Traits, first: Finding, second: Finding) -> bool:
     return len(set(counted)) == 2 and source.depend(*counted)
 
 
+def _say_the_same(first: Finding, second: Finding) -> bool:
+    """Whether they tell of one group and one answer in the same figures, as a question and its twin do."""
+    ours, theirs = (
+        ([key.option for key in each.keys], [(bar.label, percent(bar.value)) for bar in each.bars])
+        for each in (first, second)
+    )
+    return bool(first.bars) and ours == theirs and all(ours[0])
+
+
 def _readability(finding: Finding, source: Traits | None) -> float:
     """Less for a long heading, a doubtful reading, a name that is a code, or a list that "None of these" leads."""
     value = min(_SHORT_HEADING / len(finding.heading), 1) * min(_LONG_HEADING / len(finding.heading), 1)
@@ -131,7 +140,7 @@ def main_findings(
         for other in chosen:
             if set(finding.keys) == set(other.keys) or (finding.by == other.by and finding.keys[:1] == other.keys[:1]):
                 return 0
-            if source and _count_alike(source, finding, other):
+            if _say_the_same(finding, other) or (source and _count_alike(source, finding, other)):
                 return 0
             value *= _SAME_MAP if 0 < finding.section == other.section and len(sections) > 1 else 1
             value *= _SAME_MAP if _names(finding) & _names(other) else 1

@@ -17,6 +17,7 @@ from chimap.lexicon.shortening import (
     Questionnaire,
     Wording,
     abbreviations,
+    capitalised,
     cut_labels,
     full_names,
     is_whole,
@@ -137,6 +138,8 @@ def _labelled(
             label = f"{labelled[-1].label}: {label}"
         elif len(items) > 1 and not has_wording(question):
             label = _after_items(questionnaire, items, room) or label
+        elif question.role is Role.DEMOGRAPHIC and question.name.isalpha() and has_no_subject(question, questionnaire):
+            label = capitalised(question.name.lower()) if has_wording(question) else label  # "Are you:", named "race"
         elif question.kind is Kind.SINGLE and (
             offers[fold(questionnaire.cleaned(wording))] > 2
             or not any(clause.roots for clause in questionnaire.said(Wording(f"{label}?")))

@@ -22,7 +22,7 @@ FEWEST_ANSWERS = 10
 MOST_OPTIONS = 1_000
 MOST_CODES_IN_TEXT = 4
 """More different numbers than this, and one in a hundred answers, are what people typed."""
-_IN_ORDER = 0.95
+_IN_ORDER, _RETYPED_SHARE, _SHORT_ANSWER = 0.95, 0.03, len("yes")
 _FILLER = re.compile(r"[-._]|-\d{1,3}")
 
 
@@ -94,6 +94,8 @@ def _is_varied(profile: Profile) -> bool:
         return True
     if not lone:
         return False
+    if _are_retyped(said):
+        return True
     is_invited = is_open or profile.says(cues.OPEN) or profile.says(cues.SPECIFY)
     is_wordy = sum(len(answer.split()) for answer in said) >= 3 * len(said)
     if size < FEWEST_ANSWERS:
@@ -106,3 +108,11 @@ def _is_varied(profile: Profile) -> bool:
         return lone >= size * LONE_SHARE
     # Where a file takes no write-ins, a list of options leaves no tail of lone answers.
     return lone >= size * LONE_SHARE * EASING ** (is_invited + is_wordy + is_scattered + 2 * (not takes_write_ins))
+
+
+def _are_retyped(said: Counter[str]) -> bool:
+    """Whether many lone answers hold the commonest one among other words. As an option, it would be undercounted."""
+    ((commonest, _),) = said.most_common(1)
+    lone = [f" {plain(answer)} " for answer, count in said.items() if count == 1]
+    holding = sum(f" {plain(commonest)} " in answer for answer in lone) if len(commonest) > _SHORT_ANSWER else 0
+    return holding >= max(FEWEST_ANSWERS, _RETYPED_SHARE * said.total())
