@@ -244,6 +244,12 @@ def test_a_brand_that_joins_a_grid_is_counted_from_its_first_tick():
     assert row == (since.mean().round(3), len(since))
 
 
+def test_a_region_that_fieldwork_reached_late_is_counted_among_everyone():
+    old, new = {"North": 0.5, "South": 0.5}, {"North": 0.4, "South": 0.3, "Isles": 0.3}
+    found = tracker(stacked(wave(Region=column(old)), wave(Region=column(new))))
+    assert rows_of(found, "Region")["Region", "Isles"] == (0.15, 2 * N)
+
+
 def test_a_yes_that_comes_late_is_counted_among_everyone():
     found = tracker(stacked(wave(Flooded=column({"No": 1})), wave(Flooded=column({"No": 0.5, "Yes": 0.5}))))
     assert rows_of(found, "Flooded")["Flooded", "Yes"] == (0.25, 2 * N)

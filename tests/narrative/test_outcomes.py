@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from chimap.lexicon.shortening import clip
-from chimap.narrative.document import Mark
+from chimap.narrative.document import Mark, Point
 from chimap.translation import speaking
 
 SATISFIED = ["Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
@@ -233,3 +233,23 @@ def test_a_question_and_its_twin_make_one_main_finding(told, habits, leaning, ca
     frame = pd.DataFrame({"Gender": np.where(camp, "Woman", "Man"), "Tree": party, "Wood": party, "Pay": habits["Pay"]})
     figures = [tuple(bar.value for bar in finding.bars) for finding in told(frame).findings if finding.bars]
     assert len(set(figures)) == len(figures) > 1
+
+
+def test_those_who_refuse_the_first_question_are_not_among_the_others(told, rng):
+    liking = rng.normal(size=(900, 2))[:, [0, 0, 0, 1, 1, 1]] + rng.normal(size=(900, 6))
+    steps = np.take(SATISFIED, np.digitize(liking, [-1.5, -0.5, 0.5, 1.5])).astype(object)
+    steps[:150, :5] = "Prefer not to say"
+    frame = pd.DataFrame(
+        steps, columns=[f"How satisfied? [{item}]" for item in ("Oak", "Elm", "Ash", "Fir", "Yew", "Box")]
+    )
+    found = next(each for each in told(frame, method="doubling").sections[0].findings if each.point is Point.PATTERN)
+    second, first = (frame[f"How satisfied? [{key.item}]"] for key in found.keys)
+    others = second[first.isin(SATISFIED[:3])]
+    assert (found.bars[1].base, found.bars[1].value) == (len(others), pytest.approx(others.isin(SATISFIED[3:]).mean()))
+
+
+@pytest.mark.parametrize(("capped", "has_mean"), [(530, True), (550, False)])
+def test_a_number_that_nearly_all_have_at_its_top_has_no_mean(told, habits, capped, has_mean):
+    habits["How many months old?"] = np.r_[np.full(capped, 12), np.arange(600 - capped) % 12]
+    (result,) = (each for each in told(habits).questions if each.name == "How many months old?")
+    assert any(row.label.name == "Average" for row in result.table.rows) is has_mean

@@ -767,6 +767,13 @@ def test_blanks_are_noes_where_many_said_yes_and_nobody_no(spss, yeses, share):
     assert survey.percentages("q2").iloc[0, 0] == pytest.approx(share)
 
 
+def test_a_few_ones_among_blanks_are_ticks(spss):
+    survey = spss(
+        q1=(np.resize([1, 2], 300), {1: "Yes", 2: "No"}), notime=(np.where(np.arange(300) < 6, 1, np.nan), None)
+    )
+    assert survey.percentages("notime").iloc[0, 0] == pytest.approx(2)
+
+
 def boxes_with(rng, code, label):
     """Five boxes, in all of which the first 100 of 300 people have one code."""
     ticks = np.where(np.arange(300)[:, None] < 100, code, rng.random((300, 5)) < 0.4)

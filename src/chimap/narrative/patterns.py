@@ -63,7 +63,7 @@ def _among(evidence: Evidence, axes: Sequence[tuple[list[Trait], list[Trait]]]) 
         traits, side = negative + positive, np.arange(len(negative) + len(positive)) < len(negative)
         if len(traits) < 2 or evidence.source is None:
             continue
-        table = evidence.compare(traits, traits)
+        table = evidence.compare(traits, map(evidence.source.against_real_answers, traits))
         gap = np.nan_to_num(table.value - table.rest)
         large = ((gap >= LEAST_GAP + usual) & (table.value >= _LEAST_SHARE)) | (gap <= -LEAST_GAP)
         weights = worth(evidence.source, traits, traits, table, (np.abs(table.z) > PICKED_Z) & large)

@@ -51,6 +51,8 @@ class Clock(NamedTuple):
         first, last, asked = given.min(), given.max(), self.times[base]
         silences = (np.mean(gap >= self.least) for gap in (first - asked, asked - last))
         came, went = ((1 - silent) ** len(given) < BY_CHANCE for silent in silences)
+        if came and went and last - first < self.least - 1:  # no list changes for so short a time
+            return -np.inf, np.inf
         return first if came else -np.inf, last if went else np.inf
 
 
@@ -84,7 +86,8 @@ def _offers(variable: Variable) -> Iterator[tuple[Key, dict[Key, Mask], Mask]]:
                 boxes.setdefault(offer, []).append(key)
         for offer, keys in boxes.items():
             yield offer, {key: variable.shown[key] for key in keys}, np.any([variable.ticks[k] for k in keys], axis=0)
-    elif isinstance(variable, Single) and variable.question.kind is Kind.SINGLE and not variable.question.is_record:
+    elif isinstance(variable, Single) and variable.question.kind is Kind.SINGLE and variable.question.role is None:
+        # Fieldwork moves from one place, group or mode to the next, with no change in what is offered.
         (breakdown,) = variable.breakdowns.values()
         base = breakdown.base
         yield from ((key, {key: base}, breakdown.codes == place) for place, key in enumerate(breakdown.keys))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from chimap.survey.detect.roles import role_by_name
 from chimap.survey.sheet import Column
 from chimap.tables.limits import FEWEST_NAMED
 from chimap.variables import Kind, Question, Role
@@ -16,7 +17,9 @@ FEWEST_RETURNS = 5
 
 def returning_people(questions: Sequence[Question], columns: Sequence[Column]) -> list[Column]:
     """The identifier that some have in many rows, if most rows have their own. One person's rows are a cluster."""
-    identifiers = (columns[question.columns[0] - 1] for question in questions if question.role is Role.IDENTIFIER)
+    marked = (columns[question.columns[0] - 1] for question in questions if question.role is Role.IDENTIFIER)
+    # Times of interview rise from row to row too, and some coincide.
+    identifiers = (column for column in marked if role_by_name(column.header) is Role.IDENTIFIER)
     return [
         column
         for column in identifiers

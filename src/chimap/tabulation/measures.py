@@ -20,6 +20,7 @@ from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Status, V
 
 RARE = placeholder("(rare answers)")
 _WIDEST_BOX, _PROMOTING, _DETRACTING = 3, 2, 7
+_FEW_VALUES, _AT_A_CAP = 8, 0.9
 # A number is extreme at so many times the upper quartile. A mean is the extremes' if they make this share of the sum,
 # or if one alone makes such shares of the sum and of the variance.
 _EXTREME, _OF_SUM, _ONE_OF_SUM, _ONE_OF_VARIANCE = 10, 1 / 3, 1 / 25, 1 / 2
@@ -101,6 +102,11 @@ def both_given(answers: Sequence[Split]) -> Split:
     return answers[0][0] & answers[1][0], answers[0][1]
 
 
+def without_second(answers: Sequence[Split]) -> Split:
+    """The first answer, in a base that lacks those who gave the second."""
+    return answers[0][0] & ~answers[1][0], answers[0][1] & ~answers[1][0]
+
+
 def in_any_base(answers: Sequence[Split]) -> Split:
     """Who is in any of their bases, of those who have the first."""
     return np.logical_or.reduce([base for _, base in answers[1:]]) & answers[0][0], answers[0][0]
@@ -167,7 +173,8 @@ def scores_of(survey: Survey, question: Question) -> list[Score]:
     return [
         Score.of(variable, part)
         for part, values in variable.scores.items()
-        if question.kind is not Kind.NUMBER or not _is_made_by_extremes(values[counted])
+        if question.kind is not Kind.NUMBER
+        or not (_is_made_by_extremes(values[counted]) or _is_capped(values[counted]))
     ]
 
 
@@ -180,6 +187,12 @@ def _is_made_by_extremes(numbers: Floats) -> bool:
     squares = np.square((numbers - numbers.mean()) / extremes.max())
     is_ones = extremes.max() > _ONE_OF_SUM * sizes.sum() and squares.max() > _ONE_OF_VARIANCE * squares.sum()
     return bool(is_ones or extremes.sum() > _OF_SUM * sizes.sum())
+
+
+def _is_capped(numbers: Floats) -> bool:
+    """Whether nearly all have the highest of many values, which then stands for "so many or more"."""
+    counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)[1]
+    return len(counts) > _FEW_VALUES and bool(counts[-1] > _AT_A_CAP * counts.sum())
 
 
 def top_steps(question: Question) -> tuple[str, ...]:

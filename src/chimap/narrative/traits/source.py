@@ -34,7 +34,7 @@ from chimap.tabulation import (
     top_steps,
 )
 from chimap.tabulation.census import share_of
-from chimap.tabulation.measures import any_given, none_given
+from chimap.tabulation.measures import any_given, none_given, without_second
 from chimap.tabulation.rules import Labels, Rule, Split
 from chimap.translation import labelled, later, phrase, spoken, tr
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Question, Role, Status
@@ -157,6 +157,13 @@ class Traits:
         if question.kind is not Kind.SCALE or not question.non_answers:
             return 0
         return share_of(self._any_non_answer(question, part).among(among), self.population)[0]
+
+    def against_real_answers(self, trait: Trait) -> Trait:
+        """As a group whose rest gave another real answer. Those who refuse one question refuse the next too."""
+        question = self._questions.get(trait.part.variable)
+        if not (question and question.kind in (Kind.SINGLE, Kind.SCALE) and question.non_answers):
+            return trait
+        return replace(trait.combined(without_second, self._any_non_answer(question, trait.part)), unnamed=None)
 
     def _any_non_answer(self, question: Question, part: Key) -> Answer:
         keys = (part._replace(option=option) for option in question.non_answers)

@@ -14,6 +14,7 @@ from chimap.survey.detect.profile import Profile, pooled
 from chimap.survey.detect.rules import resolve
 from chimap.survey.detect.typed import numbered_text, stated_text, varied_text
 from chimap.survey.sheet import Column, Sheet
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.text import is_non_answer as is_typed_non_answer
 from chimap.variables.question import Kind, Question
 
@@ -40,6 +41,7 @@ def read_column(column: Column, sheet: Sheet) -> Question:
     if len(tally) == 1 and is_only_label and (column.non_answers or is_typed_non_answer(min(tally))):
         return replace(base, reason=ESCAPE)
     is_only_yes = all(is_yes(mark) and (is_box_mark(mark) or tally[mark] >= FEWEST_YESES) for mark in tally)
+    is_only_yes |= list(tally) == ["1"] and tally.total() >= FEWEST_NAMED and column.kind is not Kind.NUMBER
     if len(tally) == 1 and (is_only_label or is_only_yes):
         # As a single choice, it would be given by 100%.
         box = (column.item or column.title,)
