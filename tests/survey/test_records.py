@@ -256,3 +256,13 @@ def test_the_rows_of_one_who_comes_again_and_again_are_a_cluster(header, returns
 def test_long_numbers_that_recur_are_codes_unless_they_are_round(step, kind):
     values = 330_000 + step * np.random.default_rng(0).geometric(0.1, 600)
     assert read_survey(pd.DataFrame({"Highest reached": values, "Pet": ["Cat", "Dog"] * 300}))[1].kind == kind
+
+
+def test_a_flag_among_ratings_adds_no_step_and_a_district_has_no_mean():
+    rng = np.random.default_rng(0)
+    rated = {f"bus_{name}": rng.integers(1, 6, 400) for name in ("rate", "clean", "safe", "driver")}
+    survey = read_survey(
+        pd.DataFrame({"bus_user": rng.integers(0, 2, 400), **rated, "dem_district": rng.integers(1, 12, 400)})
+    )
+    assert [survey[column].options for column in (1, 2)] == [("0", "1"), ("1", "2", "3", "4", "5")]
+    assert survey["dem_district"].kind == "single"

@@ -120,3 +120,8 @@ def test_a_dictionary_says_the_same_once_it_is_unpacked(monkeypatch):
 def test_japanese_particles_are_no_words():
     table = WordCounter("ja", min_count=1).fit_transform(["景色がきれいでした", "料理は少し高いと思いました"])
     assert set(table.columns) == {"景色", "きれい", "料理", "高い"}
+
+
+def test_thai_function_words_are_no_words():
+    table = WordCounter("th", min_count=1).fit_transform(["ห้องของผมไม่สะอาด"])
+    assert set(table.columns) == {"ห้อง", "ไม่ สะอาด"}

@@ -121,7 +121,7 @@ def test_the_table_of_merges_names_every_change():
     }
 
 
-@pytest.mark.parametrize(("language", "answer", "word"), [("th", "ห้องสะอาด", "ห้อง"), ("hi", "कमरा साफ़ है", "कमरा")])
+@pytest.mark.parametrize(("language", "answer", "word"), [("lo", "ຫ້ອງສະອາດ", "ຫ້ອງ"), ("hi", "कमरा साफ़ है", "कमरा")])
 def test_a_language_without_a_list_works_and_says_so(language, answer, word):
     with pytest.warns(ChimapWarning, match="no list of function words"):
         assert word in terms([answer], language)[0]

@@ -256,6 +256,12 @@ GRAMMARS = {
         ここ そこ どこ 私 僕 自分 的 等 方 とても もう もっと 少し まだ すごく 特に 思う 思い 思っ""",
         "しかし でも けど けれど ただ そして また ですが",
     ),
+    "th": Grammar(
+        """การ ความ ให้ ที่ ของ ใน มี เป็น คือ ได้ จะ ก็ กับ ไป มา ว่า นี้ นั้น ๆ อยู่ แล้ว ด้วย จาก เพื่อ โดย ถึง ต่อ แบบ
+        มาก กว่า ยัง ต้อง ควร อยาก กัน เรา ผม ฉัน เขา มัน ครับ ค่ะ คะ นะ อย่าง เลย ทุก บาง""",
+        "และ หรือ แต่ เพราะ ถ้า ซึ่ง เมื่อ",
+        (("ไม่", "ไม่"),),
+    ),
     "ca": Grammar(
         """el la els les lo un una uns unes al als del dels pel pels aquest aquesta aquests aquestes això aquell aquella
         aquells aquelles allò cada algun alguna alguns algunes tot tota tots totes altre altra altres mateix mateixa jo

@@ -38,6 +38,8 @@ def rated_items(run: Run) -> Proposal | None:
     spare = SPARE_STEPS_IF_SURE if run.sure else SPARE_STEPS
     if not any(stated) and len(pooled(used)) > max(len(column.tally) for column in used) + spare:
         return None
+    if _has_a_flag(used):
+        return None
     base = run.question(Kind.SCALE, "")
     if not run.sure and not _look_alike(run, base, alone):
         return None
@@ -46,6 +48,12 @@ def rated_items(run: Run) -> Proposal | None:
         return None
     question = with_items_apart(question, run.columns)
     return Proposal(replace(question, reason=f"{question.reason}, for {len(run)} items"), Strength.LIKELY)
+
+
+def _has_a_flag(columns: Sequence[Column]) -> bool:
+    """Whether a column of 0 and 1 stands among ratings that start at 1. Its 0 would become their lowest step."""
+    with_zero = [column for column in columns if "0" in column.tally]
+    return 0 < 2 * len(with_zero) < len(columns) and all(column.tally.keys() <= {"0", "1"} for column in with_zero)
 
 
 def _look_alike(run: Run, base: Question, alone: list[Question]) -> bool:

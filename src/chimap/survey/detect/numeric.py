@@ -230,7 +230,9 @@ def _are_codes(values: list[int], profile: Profile) -> bool:
     kind, sheet, is_listable = profile.first.kind, profile.sheet, len(values) <= MOST_CODES
     if values == [0, 1] or _are_choices(values, profile) or (kind in (Hint.CLOSED, Kind.SINGLE) and is_listable):
         return True
-    is_nominal = profile.says(cues.NOMINAL) or profile.says(cues.CODE)
+    *prefix, last = cues.words_of(profile.first.title).split() or [""]
+    is_place = len(prefix) == 1 and words("roles.place").fullmatch(last)  # "dem_district"
+    is_nominal = is_place or profile.says(cues.NOMINAL) or profile.says(cues.CODE)
     if kind in (Hint.OPEN, Kind.SCALE) or (profile.says(cues.COUNT) and not is_nominal):
         return False
     if is_nominal and is_listable:
