@@ -24,9 +24,10 @@ _SUM, _DEMOGRAPHIC, _MOST_LISTED = 1.5, 0.3, 12
 def differences_by(banner: Banner, tallies: Sequence[Tally]) -> list[Finding]:
     """The largest difference on each question, largest first; and a word on each `by` that shows none."""
     found: list[tuple[float, Finding]] = []
-    # What a recode shows, its source does.
-    asked = (tally for tally in tallies if not (tally.question.is_record or tally.question.role is Role.RECODE))
-    silent, tallies = [], tallies if banner.by else list(asked)
+    silent = []
+    if not banner.by:
+        # What a recode shows, its source does.
+        tallies = [tally for tally in tallies if not (tally.question.is_record or tally.question.role is Role.RECODE)]
     # How the waves differ is told as changes, which allow for the questionnaire.
     for part, columns in ((part, columns) for part, columns in banner.parts.items() if part.variable != WAVE):
         others = [tally for tally in tallies if not banner.source.depend(Key(tally.question.name), part)]

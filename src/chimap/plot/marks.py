@@ -51,7 +51,8 @@ def dots(plane: Plane, labelled: list[Booleans], only_labelled: bool = False) ->
         for group in dict.fromkeys(shown.groups):
             look = drawn_look(plane.looks[group], kind)
             faint = (5.5, 0.5) if count < 300 else (4.5, 0.4) if count < 1000 else (3.5, 0.35)
-            for chosen, (size, opacity) in [(~has_label, faint), (has_label, (8.0, 1.0))][only_labelled:]:
+            behind = [] if only_labelled else [(~has_label, faint)]
+            for chosen, (size, opacity) in [*behind, (has_label, (8.0, 1.0))]:
                 if len(points := np.flatnonzero(chosen & (groups == group))):
                     marks.append(Dots(shown.xy[points], look, size, opacity, shown, points))
         points = np.flatnonzero(has_label)[:_MOST_STARS]

@@ -37,15 +37,17 @@ def read_column(column: Column, sheet: Sheet) -> Question:
         return replace(base, reason="empty")
     if len(tally) == 1 and tally.total() >= max(3, (1 - MOST_BLANK) * len(sheet)):
         return replace(base, reason=f"the same for everyone: {listing(tally)}")
-    is_only_label = list(tally) == list(column.labels.values())
-    if len(tally) == 1 and is_only_label and (column.non_answers or is_typed_non_answer(min(tally))):
-        return replace(base, reason=ESCAPE)
-    is_only_yes = all(is_yes(mark) and (is_box_mark(mark) or tally[mark] >= FEWEST_YESES) for mark in tally)
-    is_only_yes |= list(tally) == ["1"] and tally.total() >= FEWEST_NAMED and column.kind is not Kind.NUMBER
-    if len(tally) == 1 and (is_only_label or is_only_yes):
-        # As a single choice, it would be given by 100%.
-        box = (column.item or column.title,)
-        return replace(base, kind=Kind.MULTIPLE, items=box, options=box, reason="a tick box by itself")
+    if len(tally) == 1:
+        [(mark, count)] = tally.items()
+        is_only_label = list(column.labels.values()) == [mark]
+        if is_only_label and (column.non_answers or is_typed_non_answer(mark)):
+            return replace(base, reason=ESCAPE)
+        is_only_yes = is_yes(mark) and (is_box_mark(mark) or count >= FEWEST_YESES)
+        is_only_one = mark == "1" and count >= FEWEST_NAMED and column.kind is not Kind.NUMBER
+        if is_only_label or is_only_yes or is_only_one:
+            # As a single choice, it would be given by 100%.
+            box = (column.item or column.title,)
+            return replace(base, kind=Kind.MULTIPLE, items=box, options=box, reason="a tick box by itself")
     question = read_values(base, [column], sheet)
     return replace(question, reason=column.reason) if column.reason else question
 

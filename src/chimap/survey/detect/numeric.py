@@ -129,9 +129,10 @@ def _place_codes(numbers: _Numbers) -> Proposal | None:
 
 def _are_classified(cells: Collection[str], profile: Profile) -> bool:
     """Whether long numbers of one width recur and are not round, as those of a classification do."""
-    is_even = len(set(map(len, cells))) == 1 and len(min(cells)) >= CLASSIFIED_DIGITS and not profile.says(cues.COUNT)
-    rounded = sum(profile.tally[cell] for cell in cells if cell.endswith("0"))
-    return is_even and MOST_STEPS < len(cells) < profile.tally.total() / 2 and rounded < profile.tally.total() / 2
+    if len(set(map(len, cells))) != 1 or len(min(cells)) < CLASSIFIED_DIGITS or profile.says(cues.COUNT):
+        return False
+    half = profile.tally.total() / 2
+    return MOST_STEPS < len(cells) < half and sum(profile.tally[cell] for cell in cells if cell.endswith("0")) < half
 
 
 def _codes(numbers: _Numbers) -> Proposal | None:
