@@ -253,3 +253,14 @@ def test_a_number_that_nearly_all_have_at_its_top_has_no_mean(told, habits, capp
     habits["How many months old?"] = np.r_[np.full(capped, 12), np.arange(600 - capped) % 12]
     (result,) = (each for each in told(habits).questions if each.name == "How many months old?")
     assert any(row.label.name == "Average" for row in result.table.rows) is has_mean
+
+
+def test_a_list_says_how_many_of_its_base_ticked_nothing(told, habits):
+    habits["Which pets?"] = ["Cat;Dog", "Dog;Fish", "Cat", None] * 150
+    (result,) = (each for each in told(habits).questions if each.name == "Which pets?")
+    assert result.base == "Base: 600 people who were asked. 150 of them ticked nothing."
+
+
+def test_bold_marks_are_no_part_of_a_heading(told, habits):
+    habits["Which pet do you like **most**?"] = ["Cat", "Dog", "Fish"] * 200
+    assert told(habits).questions[-1].title == "Which pet do you like most"

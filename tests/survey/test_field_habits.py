@@ -813,3 +813,46 @@ def test_a_demographic_that_is_only_worded_are_you_goes_by_its_name(spss, rng):
     wording = {"race": "Are you:", "page_q1_timing": "Timing Data for Page q1"}
     survey = spss(wording, race=(rng.integers(1, 4, 300), races), page_q1_timing=(rng.random(300).round(3) * 40, None))
     assert [question.label for question in survey.select()] == ["Race"]
+
+
+def test_an_attention_check_is_no_item_of_its_grid(rng):
+    items = ["I like my job", "I am paid well", "Please select strongly agree", "I feel safe"]
+    steps = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
+    frame = pd.DataFrame({f"About your work [{item}]": rng.choice(steps, 200) for item in items})
+    frame.iloc[:, 2] = [steps[-1]] * 185 + steps[:3] * 5
+    grid, check = read_survey(frame).questions
+    assert grid.items == ("I like my job", "I am paid well", "I feel safe")
+    assert check.role == "paradata" and "15 of 200 did not answer 'Strongly agree'" in check.doubt
+    frame.iloc[:, 2] = steps * 50
+    assert len(read_survey(frame).questions[0].items) == 4
+
+
+def test_keys_pressed_by_mistake_make_no_scale_of_yes_and_no():
+    typed = ["Yes"] * 40 + ["No"] * 140 + ["3", "7", "9"] * 6
+    assert read_survey(pd.DataFrame({"Friends": typed})).questions[0].kind == "single"
+
+
+def test_moments_as_a_spreadsheet_stores_them_have_no_mean(rng):
+    frame = pd.DataFrame({"X1": 44_130 + 9 * rng.random(200), "X2": 44_130 + 9_000 * rng.random(200)})
+    assert [question.kind for question in read_survey(frame).questions] == ["ignored", "number"]
+
+
+def test_two_long_codes_have_no_mean():
+    assert read_survey(pd.DataFrame({"IMP": [12345, 54321] * 20})).questions[0].kind == "single"
+
+
+@pytest.mark.parametrize(("denial", "expected"), [("No, I use no tool", 200), ("Tools that are not free", 210)])
+def test_a_denial_that_is_ticked_alone_makes_an_empty_list_a_skip(denial, expected):
+    last = denial if denial.startswith("No") else f"{denial};Conda"
+    cells = ["Conda;Docker", "Conda;Venv", "Docker;Venv", "Venv", last] * 40 + [None] * 10
+    survey = read_survey(pd.DataFrame({"Pet": ["Cat", "Dog"] * 105, "Tools": cells, "Sex": ["F", "M", "M"] * 70}))
+    assert survey.percentages("Tools").loc["Docker"].item() == pytest.approx(100 * 80 / expected)
+
+
+def test_headers_that_all_open_with_a_tag(rng):
+    ticks = {
+        f"[question] [apps.{app}] Which apps do you use?": rng.integers(0, 2, 90) for app in ("Maps", "Mail", "Pay")
+    }
+    frame = pd.DataFrame({"[dem] gender": rng.choice(["male", "female"], 90), **ticks})
+    gender, apps = read_survey(frame).questions
+    assert (gender.wording, apps.wording, apps.options) == ("gender", "Which apps do you use?", ("Maps", "Mail", "Pay"))

@@ -159,7 +159,7 @@ def spelled(number: float) -> str:
 def scale_ends(question: Question) -> tuple[str, str]:
     """What the low and the high end of a score are called."""
     if question.kind is Kind.RANKING:
-        return tr("ranked last"), tr("ranked first")
+        return tr("ranked low"), tr("ranked high")
     if question.kind is not Kind.SCALE or not question.steps:
         return tr("low"), tr("high")
     steps, names = sorted(question.steps, key=question.steps.__getitem__), brief(question.options)

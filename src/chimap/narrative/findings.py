@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from chimap.analysis.wording import percent, quote, series
-from chimap.lexicon import is_none_of_these
+from chimap.lexicon import is_none_of_these, plain
+from chimap.lexicon.vocabulary import words
 from chimap.methods.artefacts import Cause
 from chimap.narrative.differences import group_differences, table_differences, word_families
 from chimap.narrative.document import Finding, Point, Section
@@ -47,14 +48,14 @@ def find(evidence: Evidence) -> list[Finding]:
     found = [*_cautions(evidence), *toplines(evidence)]
     if not evidence.analysis.text:
         return [*found, *patterns(evidence), *group_differences(evidence, 2)]
-    words = list(group_differences(ThemeEvidence(evidence.analysis, evidence.source), 4))
-    words += group_differences(evidence, 4 - len(words))
-    words += word_families(evidence) if len(words) < 2 and evidence.n_passing else []
-    if not words and evidence.p_value is not None:
+    said = list(group_differences(ThemeEvidence(evidence.analysis, evidence.source), 4))
+    said += group_differences(evidence, 4 - len(said))
+    said += word_families(evidence) if len(said) < 2 and evidence.n_passing else []
+    if not said and evidence.p_value is not None:
         text = tr("Taken together, the words go with the other answers, but only faintly.")
-        words = [Finding(Point.CAUTION, tr("No single word sets a group clearly apart"), text)]
+        said = [Finding(Point.CAUTION, tr("No single word sets a group clearly apart"), text)]
     themes = ThemePlaces.of(evidence)
-    return [*found, *words, *(themes.findings() if themes else ())]
+    return [*found, *said, *(themes.findings() if themes else ())]
 
 
 def _cautions(evidence: Evidence) -> Iterator[Finding]:
@@ -105,11 +106,12 @@ def _say_the_same(first: Finding, second: Finding) -> bool:
 
 
 def _readability(finding: Finding, source: Traits | None) -> float:
-    """Less for a long heading, a doubtful reading, a name that is a code, or a list that "None of these" leads."""
+    """Less for a long heading, a doubtful reading, a code, a lead of "None of these", or remarks on the survey."""
     value = min(_SHORT_HEADING / len(finding.heading), 1) * min(_LONG_HEADING / len(finding.heading), 1)
     if source is None:
         return value
     is_empty = any(is_none_of_these(key.option) for key in finding.keys[:1])
+    is_empty |= any(words("wording.the_survey").fullmatch(plain(key.option)) for key in finding.keys)
     value *= _UNREADABLE if is_empty or not all(map(source.names.reads_well, finding.keys)) else 1
     return float(value * _IN_DOUBT ** sum(not source.is_sure(name) for name in finding.questions))
 

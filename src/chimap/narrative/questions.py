@@ -8,7 +8,7 @@ import pandas as pd
 
 from chimap.analysis.base import all_of, condition, is_split
 from chimap.analysis.doubts import doubt_on
-from chimap.analysis.wording import question_name, quote, series
+from chimap.analysis.wording import counted, question_name, quote, series
 from chimap.lexicon.shortening import clip, unnumbered
 from chimap.narrative.banner import MOST_COLUMNS, Banner
 from chimap.narrative.document import Bar, Label, QuestionResult, Row, Table, Unit
@@ -20,8 +20,9 @@ from chimap.narrative.traits import Traits
 from chimap.survey import Survey
 from chimap.tabulation import FEWEST_NAMED, SMALL_BASE
 from chimap.tabulation.disclosure import quoted
+from chimap.tabulation.measures import Answer, both_given, none_given
 from chimap.translation import labelled, mark, spoken, tr, trn
-from chimap.variables import Kind, Multiple, Question, Role, Variable
+from chimap.variables import Kind, Multiple, Question, Role, Status, Variable
 
 _MOST_BARS, _MOST_WORDS, _LONGEST_WORDING, _LONGEST_FILTER = 16, 10, 600, 200
 _OF_A_PERIOD = mark(
@@ -54,7 +55,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
         question.name,
         title,
         "" if wording.rstrip("?:. ") == title.rstrip("?:. ") else wording,
-        " ".join([_base(survey, question, people, varies=int(bases.min()) < people), *undecided]),
+        " ".join([_base(banner, question, people, varies=int(bases.min()) < people), *undecided]),
         doubt_on(survey, question),
         tuple(maps),
         condition="" if is_split(survey, question.asked_if) else _conditions(survey, question),
@@ -81,15 +82,19 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
     return replace(result, bars=bars, remark=" ".join(filter(None, [result.how, remark])))
 
 
-def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
+def _base(banner: Banner, question: Question, people: int, varies: bool) -> str:
     """Who is behind the percentages."""
+    survey = banner.source.survey
     are_boxes = question.kind in (Kind.MULTIPLE, Kind.GRID) and not question.holds_mentions
+    silent = _left_empty(banner, question) if are_boxes and not varies else 0
     if question.kind is Kind.RANKING:
         who = trn("{count:,} person who ranked any", "{count:,} people who ranked any", people)
     elif question.is_written:
         who = trn("{count:,} person who wrote an answer", "{count:,} people who wrote an answer", people)
     elif are_boxes and not _only_ticks_count(survey.variable(question)):
         who = trn("{count:,} person who was asked", "{count:,} people who were asked", people)
+    elif silent:
+        who = counted(people, "person", "people")
     else:
         who = trn("{count:,} person who replied", "{count:,} people who replied", people)
     who = tr("up to {who}", who=who) if varies else who
@@ -107,6 +112,7 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
             else who
         )
     said = [tr("Base: {base}", base=who) + "."]
+    said += [trn("{count:,} of them ticked nothing.", "{count:,} of them ticked nothing.", silent)] * (silent > 0)
     if (rule := question.asked_if) and not conditions and (are_boxes or survey.sure_filter(question)):
         source = quote(question_name(survey[rule.question]))
         said.append(tr("Those who seem, from {question}, not to have been asked are left out.", question=source))
@@ -119,12 +125,23 @@ def _base(survey: Survey, question: Question, people: int, varies: bool) -> str:
     return " ".join(said + [tr("That is too few to rely on.")] * (FEWEST_NAMED <= people < SMALL_BASE))
 
 
+def _left_empty(banner: Banner, question: Question) -> int:
+    """How many in a list's base left it empty, which counts as a no to each box."""
+    variable = banner.source.survey.variable(question)
+    if question.kind is not Kind.MULTIPLE or question.recipe or len(variable.breakdowns) < 2:
+        return 0
+    key, box = next(iter(variable.breakdowns.items()))
+    unticked = Answer.of(key, box, key).combined(none_given)
+    silent = unticked.combined(both_given, Answer.in_status(variable, Status.BLANK))
+    return banner.source.count(silent.among(banner.among), weighted=True)
+
+
 def _only_ticks_count(variable: Variable) -> bool:
     """Whether the base lacks some who were asked; or may, since some were not and it has nobody without a tick."""
     if not isinstance(variable, Multiple):
         return False
-    ticked, counted = (np.any(list(boxes.values()), axis=0) for boxes in (variable.ticks, variable.shown))
-    return bool((variable.asked & ~counted).any() or (np.all(ticked == variable.asked) and not variable.asked.all()))
+    ticked, base = (np.any(list(boxes.values()), axis=0) for boxes in (variable.ticks, variable.shown))
+    return bool((variable.asked & ~base).any() or (np.all(ticked == variable.asked) and not variable.asked.all()))
 
 
 def _conditions(survey: Survey, question: Question) -> str:

@@ -3,19 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from chimap.lexicon import (
-    is_none_of_these,
-    is_off_scale,
-)
+from chimap.lexicon import is_denial, is_none_of_these, is_off_scale
 from chimap.survey import coding, grids
 from chimap.survey.precedents import Precedents
 from chimap.survey.routing import Routing
 from chimap.survey.sheet import Codes, Mask
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
 from chimap.variables.question import WRITE_IN, Key, Kind, Question
 
 _FEW_BLANK, _MANY_TYPED = 0.1, 0.2
-_MOSTLY_ALONE = 0.7
+_MOSTLY_ALONE, _NEARLY_ALONE = 0.7, 0.9
 
 
 def variable_of(question: Question, routing: Routing) -> Variable:
@@ -62,7 +60,8 @@ def _skipped(question: Question, routing: Routing, status: Codes, boxes: pd.Data
     blank, decide = status == Status.BLANK.value, routing.precedents.decide
     if question.holds_mentions:
         return blank
-    if nones := list(filter(is_none_of_these, (*question.options, *question.items))):
+    nones = list(filter(is_none_of_these, (*question.options, *question.items)))
+    if nones := nones or decide(("denials", question.name), _lone_denials(question, boxes)):
         # Some platforms write "not selected" in every box for those who never saw the list.
         is_used = decide(("none", question.name), bool(boxes.loc[:, boxes.columns.isin(nones)].any(axis=None)))
         is_empty = (routing.given(question) == coding.NOTHING) & (question.kind is Kind.MULTIPLE and is_used)
@@ -79,6 +78,21 @@ def _skipped(question: Question, routing: Routing, status: Codes, boxes: pd.Data
     # Boxes that stand in view may all be declined, so only those who never answered again were skipping.
     has_left = True if question.separator else routing.last_answered < min(question.columns)
     return blank & np.any(silent, axis=0) & are_few & has_left
+
+
+def _lone_denials(question: Question, boxes: pd.DataFrame) -> list[str]:
+    """The boxes such as "No, I use no tool", which are ticked alone though others seldom are."""
+    denials = [box for box in question.valid_options if is_denial(box) and box in boxes]
+    if question.kind is not Kind.MULTIPLE or not denials:
+        return []
+    counts = boxes.to_numpy().sum(axis=1)
+    return [
+        box
+        for box in denials
+        if (ticked := boxes[box].to_numpy()).sum() >= FEWEST_NAMED
+        and (counts[ticked] == 1).mean() > _NEARLY_ALONE
+        and (counts[~ticked] == 1).sum() < _MOSTLY_ALONE * np.count_nonzero(counts[~ticked])
+    ]
 
 
 def _passed_over(ticks: dict[Key, Mask], precedents: Precedents) -> dict[Key, Mask]:

@@ -128,7 +128,8 @@ def only_asks(heading: str, question: Question, questionnaire: Questionnaire) ->
     if ends_on_subject(heading):
         return False
     telling = len(beyond_answers(heading, question, questionnaire))
-    return telling <= (len(heading) > _LONG_HEADING) or (has("agreement", plain(heading)) and telling <= 2 * _TELLING)
+    is_instruction = has("agreement", plain(heading)) or bool(words("wording.statements").search(plain(heading)))
+    return telling <= (len(heading) > _LONG_HEADING) or (is_instruction and telling <= 2 * _TELLING)
 
 
 def stands_alone(heading: str, labels: Sequence[str], question: Question, questionnaire: Questionnaire) -> bool:

@@ -35,6 +35,7 @@ _NO_WORDING = re.compile(
 )
 _LAST_SENTENCE = re.compile(r"((?:\S+ ){4,}\S*\w{3}(?: ?\?|\.))\s*([¿A-Z][^?.]*)")
 _QUOTED = re.compile(r'^["“«] ?([^"“”«»]+?) ?["”»]\.?$')
+_BOLD = re.compile(r"\*\*(\w[^*]*)\*\*")
 # A hyphen ends a stem, as in "Do you trust-Banks", if several different words follow it.
 _HYPHENED, _FEWEST_ITEMS = re.compile(r"([^-]*[^\W\d]{4})-([A-Z]\w+)"), 4
 BLANK = "___"
@@ -91,7 +92,7 @@ class Questionnaire:
         if (found := _HYPHENED.match(text)) and found[1] in self._stems:
             text = f"{found[1]}: {text[found.start(2) :]}"
         text = _NO_WORDING.sub(" ", unnumbered(text, wording.code).translate(_BRACKETS))
-        text = _QUOTED.sub(r"\1", " ".join(text.split()))
+        text = _QUOTED.sub(r"\1", _BOLD.sub(r"\1", " ".join(text.split())))
         text = re.sub(r" _+ ?(?=[?:.]|$)", "", _FILLED_IN.sub(BLANK, text))
         if len(text) > LONGEST_LABEL or "[" in text:
             rest, _, last = re.sub(r"^\(([^()]*)\)$|^\[([^][]*)]$", r"\1\2", text).rpartition(" ")

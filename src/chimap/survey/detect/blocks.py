@@ -16,12 +16,13 @@ from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables import Kind, Question, Role
 
 _RULES = (joined_beside_boxes, tick_boxes, ranks_by_thing, mentions, rated_items)
+_APART = (Role.OTHER_SPECIFY, Role.PARADATA)
 
 
 def find_blocks(sheet: Sheet, alone: Sequence[Question]) -> list[Question]:
     """The questions of several columns, given how each column reads alone."""
     readings = {question.columns[0]: question for question in alone}
-    free = [c for c in sheet.columns if c.kind is not Kind.IGNORED and c.role is not Role.OTHER_SPECIFY]
+    free = [c for c in sheet.columns if c.kind is not Kind.IGNORED and c.role not in _APART]
     typed = [column for column in free if readings[column.number].kind is Kind.TEXT or not column.tally]
     write_ins = {column.number for box, column in itertools.pairwise(sheet.columns) if _is_write_in(column, box)}
     # An "other" box may sit among the tick boxes, and must not part them.

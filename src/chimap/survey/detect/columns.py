@@ -49,6 +49,7 @@ def read_column(column: Column, sheet: Sheet) -> Question:
             box = (column.item or column.title,)
             return replace(base, kind=Kind.MULTIPLE, items=box, options=box, reason="a tick box by itself")
     question = read_values(base, [column], sheet)
+    question = replace(question, doubt=column.doubt, alternative=None) if column.doubt else question
     return replace(question, reason=column.reason) if column.reason else question
 
 

@@ -12,7 +12,7 @@ from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, USUAL_TOPS, Profile
 from chimap.survey.detect.quantities import are_amounts
 from chimap.survey.detect.rules import Proposal, Strength, resolve
-from chimap.survey.detect.strays import is_in_battery, strays
+from chimap.survey.detect.strays import FEWEST_RATINGS, is_in_battery, strays
 from chimap.survey.sheet import Hint, Platform
 from chimap.survey.spelling import ambiguous_number
 from chimap.variables.question import Kind, Question
@@ -236,7 +236,8 @@ def _are_codes(values: list[int], profile: Profile) -> bool:
     is_nominal = is_place or profile.says(cues.NOMINAL) or profile.says(cues.CODE)
     if kind in (Hint.OPEN, Kind.SCALE) or (profile.says(cues.COUNT) and not is_nominal):
         return False
-    if is_nominal and is_listable:
+    is_two_valued = len(values) <= 2 and profile.tally.total() >= FEWEST_RATINGS
+    if (is_nominal and is_listable) or is_two_valued:
         return True
     if sheet.labelled:
         return len(values) <= 3 and values[-1] <= 3

@@ -29,10 +29,12 @@ FEWEST_IDENTIFIERS = 8
 CODE_DIGITS, PHONE_DIGITS = 9, 7
 """Numbers of one such length that are not round are no quantities; the second, under a telephone's name."""
 NAME_WORDS = 3
-EARLIEST_DATE = 20_000
+EARLIEST_DATE, DAYS = 20_000, 366
 """As spreadsheets count days."""
 ANSWERS_READ = 200
 """Only the commonest answers are matched, which is quick."""
+MOSTLY_PASSED = 0.6
+"""The least share who give the answer that an attention check asks for."""
 FEWEST_MINUTES = 16
 """Round amounts, such as 105 and 250, have fewer endings than this below 60."""
 _NO_TIME = (9997, 9998, 9999, 999999)
@@ -94,6 +96,8 @@ def _marked(column: Column) -> Column:
         return column
     if reading.role is Role.OTHER_SPECIFY:
         return replace(column, kind=Hint.OPEN, role=reading.role)
+    if reading.role is Role.PARADATA:
+        return replace(column, role=reading.role, doubt=reading.doubt)
     return replace(column.ignored(reading.reason, reading.role), doubt=reading.doubt)
 
 
@@ -201,9 +205,18 @@ def _record(column: Column) -> Proposal | None:
         return _propose(Role.METADATA, "a record of the interview")
     if words("roles.date").search(name) and (column.numbers > EARLIEST_DATE).all():
         return _propose(Role.METADATA, "dates, stored as numbers")
+    if _are_moments(column):
+        return _propose(Role.METADATA, "dates and times, stored as numbers")
     if "status" in name and all(words("roles.status").fullmatch(cues.words_of(value)) for value in column.tally):
         return _propose(Role.METADATA, "a record of the interview")
     return None
+
+
+def _are_moments(column: Column) -> bool:
+    """Whether nearly all have a fraction of their own, within a year's worth of days as a spreadsheet counts them."""
+    numbers = column.numbers[column.cells.counts > 0]
+    are_days = numbers.min() > EARLIEST_DATE and numbers.max() < 3 * EARLIEST_DATE and np.ptp(numbers) < DAYS
+    return bool(len(numbers) > MOST_CHOICES and are_days and (numbers % 1 > 0).mean() > NEARLY_ALL)
 
 
 def _clock_times(column: Column) -> Proposal | None:
@@ -266,6 +279,19 @@ def _full_names(column: Column) -> Proposal | None:
     return _propose(Role.PERSONAL, "people's names", doubt=_NAME_LIKE) if are_names else None
 
 
+def _attention_check(column: Column) -> Proposal | None:
+    """An item that names the answer to give, which most then gave. Among ratings, it would top their battery."""
+    if not column.tally or not words("roles.attention").search(cues.words_of(column.title, column.item)):
+        return None
+    [(answer, passed)], replied = column.tally.most_common(1), column.tally.total()
+    doubt = (
+        f"An attention check: {replied - passed:,} of {replied:,} did not answer {answer!r}, and are counted. "
+        "To leave them out, use --among."
+    )
+    is_check = passed > MOSTLY_PASSED * replied
+    return _propose(Role.PARADATA, "", Strength.SURE, doubt if passed < replied else None) if is_check else None
+
+
 def _design(column: Column) -> Proposal | None:
     return _propose(Role.FIELDWORK, "the sample design") if is_design(column) else None
 
@@ -316,6 +342,7 @@ _RULES = (
     _language,
     _design,
     _other_box,
+    _attention_check,
     _by_name,
     _by_cells,
     _record,

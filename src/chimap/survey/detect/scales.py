@@ -24,6 +24,7 @@ from chimap.lexicon import (
     is_other,
     is_statement,
     is_yes,
+    is_yes_or_no,
     leading_number,
     places,
     unrelated_denials,
@@ -204,6 +205,9 @@ def _anchored(answers: Sequence[str]) -> Order | None:
         steps = _sorted(answers, [float(found[0]) for found in inside])
         return order_numbered(steps, steps[0], steps[-1])
     ends = [answer for answer in answers if answer not in bare]
+    # Beside a yes and a no, digits are keys pressed by mistake, unless they count up without a gap.
+    if any(map(is_yes_or_no, ends)) and int(bare[-1]) - int(bare[0]) >= len(bare):
+        return None
     found = places(ends)
     if len(ends) == 2 and found.count(None) == 1 and any(found):
         # One known end tells the other.

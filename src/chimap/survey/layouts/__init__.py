@@ -12,7 +12,7 @@ from chimap.survey.layouts import (
     redcap,
     surveymonkey,
 )
-from chimap.survey.layouts.brackets import mark_items
+from chimap.survey.layouts.brackets import mark_items, without_tags
 from chimap.survey.layouts.dhs import name_design
 from chimap.survey.sheet import Sheet
 
@@ -23,4 +23,4 @@ def apply_layout(sheet: Sheet) -> Sheet:
         if layout.recognises(sheet):
             sheet = replace(layout.read(sheet), platform=layout.PLATFORM)
             return mark_items(sheet.noting(f"The layout is that of {layout.PLATFORM}."))
-    return mark_items(name_design(plain.read(sheet)))
+    return mark_items(name_design(without_tags(plain.read(sheet))))

@@ -1,4 +1,4 @@
-"""Headers such as "question [item]" that hold further brackets, in the item or as a second pair."""
+"""Headers that hold more than one pair of brackets: in an item, after it, or as a tag before all else."""
 
 import itertools
 import re
@@ -8,6 +8,19 @@ from dataclasses import replace
 from chimap.survey.sheet import Column, Sheet
 
 _TWO_PAIRS = re.compile(r"\[([^\[\]]+)\] ?\[([^\[\]]+)\]")
+_TAGGED = re.compile(r"\[\w+\] (?:\[(\w+)(?:\.([^\[\]]+))?\] ?)?(.*)", re.DOTALL)
+
+
+def without_tags(sheet: Sheet) -> Sheet:
+    """Where a few tags open every header, as in "[question] [name.item] wording", take out its parts."""
+    tags = {column.title.partition("]")[0] for column in sheet.columns}
+    parsed = [found for column in sheet.columns if (found := _TAGGED.fullmatch(column.title))]
+    if len(parsed) < len(sheet.columns) or 2 * len(tags) > len(parsed):
+        return sheet
+    return sheet.changing(
+        replace(column, wording=wording or name, item=item, group=name if item else "", sure=bool(item))
+        for column, (name, item, wording) in zip(sheet.columns, (found.groups("") for found in parsed), strict=True)
+    )
 
 
 def _stem(title: str) -> str | None:
