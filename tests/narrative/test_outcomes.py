@@ -264,3 +264,11 @@ def test_a_list_says_how_many_of_its_base_ticked_nothing(told, habits):
 def test_bold_marks_are_no_part_of_a_heading(told, habits):
     habits["Which pet do you like **most**?"] = ["Cat", "Dog", "Fish"] * 200
     assert told(habits).questions[-1].title == "Which pet do you like most"
+
+
+@pytest.mark.parametrize(("word", "is_told"), [("survey", False), ("coffee", True)])
+def test_remarks_on_the_survey_are_no_main_finding(told, rng, word, is_told):
+    remarks = [f"{rng.choice(['nice', 'long', 'odd'])} {word} {'and ' * (n % 90)}" for n in range(300)]
+    frame = pd.DataFrame({"Pet": rng.choice(["Cat", "Dog"], 300), "Drink": rng.choice(["Tea", "Milk"], 300)})
+    findings = told(frame.assign(Comments=remarks), language="en").findings
+    assert any(word in finding.heading.lower() for finding in findings) == is_told

@@ -105,13 +105,20 @@ def _say_the_same(first: Finding, second: Finding) -> bool:
     return bool(first.bars) and ours == theirs and all(ours[0])
 
 
+def _is_on_the_survey(finding: Finding, source: Traits) -> bool:
+    """Whether the commonest words of an open question show that it collects remarks on the questionnaire."""
+    remarks = (key for key in finding.keys if words("wording.the_survey").match(plain(key.option)))
+    return finding.point is Point.COUNT and any(source.survey[key.variable].is_written for key in remarks)
+
+
 def _readability(finding: Finding, source: Traits | None) -> float:
-    """Less for a long heading, a doubtful reading, a code, a lead of "None of these", or remarks on the survey."""
+    """Less for a long heading, a doubtful reading, a name that is a code, or a list that "None of these" leads."""
     value = min(_SHORT_HEADING / len(finding.heading), 1) * min(_LONG_HEADING / len(finding.heading), 1)
     if source is None:
         return value
+    if _is_on_the_survey(finding, source):
+        return 0
     is_empty = any(is_none_of_these(key.option) for key in finding.keys[:1])
-    is_empty |= any(words("wording.the_survey").fullmatch(plain(key.option)) for key in finding.keys)
     value *= _UNREADABLE if is_empty or not all(map(source.names.reads_well, finding.keys)) else 1
     return float(value * _IN_DOUBT ** sum(not source.is_sure(name) for name in finding.questions))
 
