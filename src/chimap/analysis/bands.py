@@ -9,7 +9,7 @@ import pandas as pd
 
 from chimap.algebra.arrays import Floats
 from chimap.analysis.wording import spelled
-from chimap.tabulation.disclosure import FEWEST_NAMED
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.translation import later, mark, phrase
 
 _VALUES_A_BAND, _STEPS_IN_THE_SPREAD = 2.5, 10

@@ -14,10 +14,10 @@ from chimap.analysis.study.model import BY_FILE
 from chimap.errors import ChimapError, listing, warn
 from chimap.lexicon import fold, is_catch_all, is_volunteered
 from chimap.survey import Survey
+from chimap.survey.rare import masked, own_words
 from chimap.survey.survey import CLOSED
 from chimap.tables.answers import MISSING
-from chimap.tables.limits import MAX_LEVELS
-from chimap.tabulation.disclosure import FEWEST_NAMED, masked, own_words
+from chimap.tables.limits import FEWEST_NAMED, MAX_LEVELS
 from chimap.translation import phrase, placeholder
 from chimap.variables import WRITE_IN, Breakdown, Key, Kind, Multiple, Question, Role
 

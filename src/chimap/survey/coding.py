@@ -179,6 +179,11 @@ def _box(question: Question, column: Column, item: str) -> Codes:
 
 def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
     """Respondents by options, True where ticked."""
+    return pd.DataFrame(ticked(question, columns), index=pd.RangeIndex(len(columns[0].cells.codes)), dtype=bool)
+
+
+def ticked(question: Question, columns: Sequence[Column]) -> dict[str, Mask]:
+    """Who ticked each option."""
     coder = Coder(question)
     boxes = {option: np.zeros(len(columns[0].cells.codes), dtype=bool) for option in question.options}
     for column, item in zip(columns, question.items or [None] * len(columns), strict=True):
@@ -194,8 +199,8 @@ def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
                 table = np.zeros(len(column.answers), dtype=bool)
                 table[holders[name]] = True
                 found[name] = look_up(table, column.cells.codes, False)
-        for name, ticked in found.items():
-            boxes[name] = boxes.get(name, False) | ticked
+        for name, rows in found.items():
+            boxes[name] = boxes.get(name, False) | rows
     boxes.pop("", None)
     if question.holds_mentions:
         # After a real mention, "None" and "Don't know" only say that there is no other.
@@ -206,7 +211,7 @@ def ticks(question: Question, columns: Sequence[Column]) -> pd.DataFrame:
         unasked = list(filter(is_not_asked, silent))
         replied = np.any([boxes[name] for name in boxes if name not in unasked], axis=0)
         boxes |= {name: boxes[name] & ~replied for name in unasked}
-    return pd.DataFrame(boxes, index=pd.RangeIndex(len(columns[0].cells.codes)), dtype=bool)
+    return boxes
 
 
 def _is_none(answer: str) -> bool:

@@ -45,6 +45,7 @@ class Routing:
         self._given: dict[str, Codes] = {}
         self._status: dict[str, Codes] = {}
         self._routed: dict[tuple[str, Filter | None], Mask] = {}
+        self._passing: dict[tuple[str, tuple[str, ...]], tuple[Mask, Codes | None]] = {}
 
     def columns(self, question: Question) -> list[Column]:
         """A question's columns."""
@@ -102,20 +103,32 @@ class Routing:
         return self._left_after >= min(question.columns)
 
     def passes(self, rule: Filter, responded: Mask) -> Mask:
-        source = self.questions[rule.question]
-        if source.kind is Kind.MULTIPLE or source.is_battery:
-            boxes = self.boxes(source)
-            passes = np.asarray(boxes.loc[:, boxes.columns.isin(rule.answers)].any(axis=1))
-        else:
-            chosen = coding.choices(source, self.columns(source))[0]
-            codes, size = chosen.codes.astype(np.intp), len(chosen.categories)
+        """Whom a filter lets through. The result is not to be changed."""
+        if (key := (rule.question, rule.answers)) not in self._passing:
+            self._passing[key] = self._find_passing(rule)
+        passes, unlisted = self._passing[key]
+        if unlisted is not None:
             # The reading cannot speak for an answer that it does not list, such as a translation: its givers do.
-            unlisted = ~chosen.categories.isin([*source.options, *source.non_answers, WRITE_IN])
-            went_on = np.bincount(codes + 1, responded - 0.25, minlength=size + 1)[1:] > 0
-            passes = look_up(chosen.categories.isin(rule.answers) | unlisted & went_on, codes, False)
+            went_on = np.bincount(unlisted.astype(np.intp) + 1, responded - 0.25)[1:] > 0
+            passes = passes | look_up(went_on, unlisted, False)
         for other in rule.also:
             passes = passes & self.passes(other, responded)
         return passes
+
+    def _find_passing(self, rule: Filter) -> tuple[Mask, Codes | None]:
+        """Who gave one of a filter's answers; and the codes of those that the reading does not list, if any."""
+        source = self.questions[rule.question]
+        if source.kind is Kind.MULTIPLE or source.is_battery:
+            boxes = self.boxes(source)
+            return boxes.to_numpy(bool)[:, boxes.columns.isin(rule.answers)].any(axis=1), None
+        chosen, listed = (
+            coding.choices(source, self.columns(source))[0],
+            {*source.options, *source.non_answers, WRITE_IN},
+        )
+        answers = chosen.categories.tolist()
+        passing, unlisted = np.array([[a in rule.answers for a in answers], [a not in listed for a in answers]], bool)
+        others = np.where(look_up(unlisted, chosen.codes, False), chosen.codes, -1) if unlisted.any() else None
+        return look_up(passing, chosen.codes, False), others
 
     def status(self, question: Question) -> Codes:
         """Each respondent's Status. Whoever answered was asked, even if a filter leaked."""

@@ -123,7 +123,10 @@ class Cells:
 
     def text(self, row: int) -> str:
         """One cell."""
-        return "" if self.codes[row] < 0 else str(self.distinct[self.codes[row]].cast(pa.large_string()))
+        if self.codes[row] < 0:
+            return ""
+        value = self.distinct[self.codes[row]]
+        return str(value if self.is_text else value.cast(pa.large_string()))
 
     def numbers(self, decimal_comma: bool) -> Floats:
         """Each distinct value as a number, or NaN."""
@@ -133,7 +136,8 @@ class Cells:
         text = pc.replace_substring_regex(pc.utf8_normalize(self.distinct, "NFKC"), r"^[$€£¥]\s?|\s?[%$€£]$", "")
         text = pc.replace_substring(text, "−", "-")
         grouped = pc.match_substring_regex(text, _GROUPED.format(group=group, point=point))
-        text = pc.if_else(grouped, pc.replace_substring_regex(text, rf"[^-\d{point}]", ""), text)
+        if grouped.true_count:
+            text = pc.if_else(grouped, pc.replace_substring_regex(text, rf"[^-\d{point}]", ""), text)
         text = pc.replace_substring(text, point, ".")
         return pc.if_else(pc.match_substring_regex(text, _NUMBER), text, None).cast("float64").to_numpy(False)
 

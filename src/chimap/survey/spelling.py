@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from chimap.survey.sheet import Column, Sheet
 from chimap.variables.question import Kind
@@ -14,13 +16,15 @@ from chimap.variables.question import Kind
 _BLANKS = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#NULL!", "__NA__", "n/a", ".", "\\N")
 _MOST_READ = 200
 _ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NUM!")
+_SIGNS = pa.array(["-", "+"], pa.large_string())
 
 
-def _count(column: Column, value: str) -> int:
+def _counts(column: Column, values: pa.Array) -> list[int]:
+    """How many cells hold each of some texts."""
     if not column.cells.is_text or column.labels:
-        return 0
-    index = column.cells.distinct.index(value).as_py()
-    return int(column.cells.counts[index]) if index >= 0 else 0
+        return [0] * len(values)
+    places = pc.index_in(values, column.cells.distinct).to_pylist()
+    return [0 if place is None else int(column.cells.counts[place]) for place in places]
 
 
 def points_mark_thousands(columns: Sequence[Column]) -> bool:
@@ -44,7 +48,7 @@ def _unescaped(column: Column) -> Column:
 
 def _with_commas(column: Column, separator: str) -> Column:
     """Whether "1,5" and "1.234" are written with a decimal comma."""
-    if column.kind is Kind.MULTIPLE:
+    if column.kind is Kind.MULTIPLE or not column.cells.matches(r"\d[.,]\d"):
         return column
     proofs = column.cells.matches(
         r"^\D{0,2}[\d. ]*\d,(\d{1,2}|\d{4,})\D{0,2}$|^-?0,\d+$|^\d+(\.\d{3})+,\d+$|^\d+(\.\d{3}){2,}$"
@@ -72,8 +76,9 @@ def settle(sheet: Sheet) -> Sheet:
     """
     columns = [_with_commas(_unescaped(column), sheet.settings.get("separator", "")) for column in sheet.columns]
     empty = sum(np.count_nonzero(column.cells.codes < 0) for column in columns)
-    for spelling in _BLANKS + _ERRORS:
-        counts = [_count(column, spelling) for column in columns]
+    spellings = pa.array(_BLANKS + _ERRORS, pa.large_string())
+    held = zip(*(_counts(column, spellings) for column in columns), strict=True)
+    for spelling, counts in zip(_BLANKS + _ERRORS, held, strict=False):
         if not any(counts):
             continue
         among_numbers = [
@@ -94,6 +99,7 @@ def settle(sheet: Sheet) -> Sheet:
 
 def _has_dashes(column: Column) -> bool:
     """Whether a dash stands among typed words, for nothing. Beside "+" it is a step, and beside one mark no tick."""
-    if not _count(column, "-") or _count(column, "+"):
+    dashes, pluses = _counts(column, _SIGNS)
+    if not dashes or pluses:
         return False
     return sum(any(map(str.isalpha, value)) for value in column.cells.values[:_MOST_READ]) > 2

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from chimap.errors import listing
 from chimap.survey import Question, Survey
+from chimap.survey.rare import UNQUOTED
+from chimap.survey.rare import masked as masked
 from chimap.survey.rare import own_words as own_words
 from chimap.tables.limits import FEWEST_NAMED as FEWEST_NAMED
-from chimap.translation import mark, spoken, tr
+from chimap.translation import spoken, tr
 from chimap.variables.question import Kind, Role
-
-_UNQUOTED = mark("a rare answer")
 
 
 def identifies(question: Question) -> bool:
@@ -22,7 +21,7 @@ def quoted(survey: Survey, question: Question, answers: Iterable[str]) -> list[s
     """Some of a question's answers in quotation marks, but for those that only a handful gave."""
     rare = own_words(survey, question)
     return list(
-        dict.fromkeys(tr(_UNQUOTED) if answer in rare else tr("“{text}”", text=spoken(answer)) for answer in answers)
+        dict.fromkeys(tr(UNQUOTED) if answer in rare else tr("“{text}”", text=spoken(answer)) for answer in answers)
     )
 
 
@@ -31,10 +30,3 @@ def holds(value: Any, answers: set[str]) -> bool:
     if isinstance(value, dict | list):
         return any(holds(part, answers) for part in ([*value, *value.values()] if isinstance(value, dict) else value))
     return value in answers
-
-
-def masked(message: str, answers: set[str]) -> str:
-    """A message without the answers that it quotes."""
-    for answer in sorted(answers):
-        message = message.replace(listing([answer]), _UNQUOTED)
-    return message

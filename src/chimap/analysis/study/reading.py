@@ -9,8 +9,8 @@ from chimap.analysis.study.model import Study
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold
 from chimap.survey import Survey
+from chimap.survey.rare import masked, own_words
 from chimap.survey.stated import Derived, Reading
-from chimap.tabulation.disclosure import masked, own_words
 from chimap.variables import Kind, Question
 
 _COLUMN_SETTINGS = ("weight", "language", "strata", "psu")

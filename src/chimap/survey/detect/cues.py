@@ -1,6 +1,7 @@
 """What a question's wording or name hints at, where its values leave the kind open."""
 
 import re
+from functools import lru_cache
 
 from chimap.lexicon import plain
 from chimap.lexicon.shortening import unnumbered
@@ -24,6 +25,7 @@ NAMED_ENDS = re.compile(r"\b([01]) ?(?:-|–|to|a|al|à|bis) ?(4|5|6|7|9|10)\b")
 _GLUED = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Z][a-z]{2})")
 
 
+@lru_cache(maxsize=65_536)
 def words_of(*texts: str) -> str:
     """Names and wording as plain words: "hhSize_2" gives "hh size 2"."""
     return plain(_GLUED.sub(" ", " ".join(dict.fromkeys(texts))))

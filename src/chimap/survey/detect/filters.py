@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import xlogy
 
 from chimap.algebra.arrays import as_bits
 from chimap.lexicon import is_not_asked, is_other, is_unanswered, leading_number
@@ -55,6 +54,11 @@ class _Source:
         coded = {a for a in self.question.non_answers if is_not_asked(a) or is_unanswered(a) or a in self.skips}
         return np.array([level in coded for level in self.levels], dtype=bool)
 
+    @cached_property
+    def numbers(self) -> Floats:
+        """The number that each level starts with, or NaN."""
+        return np.array([leading_number(level) for level in self.levels], dtype=float)
+
 
 def add_filters(questions: Sequence[Question], sheet: Sheet, stated: Collection[str]) -> list[Question]:
     """Give each conditioned question its filter, but those whose filter the user has `stated`."""
@@ -92,14 +96,17 @@ def _levels(question: Question, routing: Routing) -> Iterator[tuple[str, list[st
             boxes = chosen.codes == np.arange(len(chosen.categories))[:, None]
             yield f"{item}: ", list(chosen.categories), boxes, chosen.codes >= 0
     elif question.kind is Kind.MULTIPLE or (question.kind in (Kind.SINGLE, Kind.SCALE, Kind.NUMBER) and few):
-        ticks = routing.boxes(question)
-        yield "", list(ticks.columns), ticks.to_numpy().T, routing.given(question) > coding.BLANK
+        ticks = coding.ticked(question, columns)
+        given = routing.given(question) > coding.BLANK
+        yield "", list(ticks), np.array([*ticks.values()], dtype=bool).reshape(-1, len(given)), given
 
 
 def _fit(answered: Floats, size: Floats) -> Floats:
     """The log-likelihood of so many answers among so many people, at their own rate."""
     rate = answered / np.maximum(size, 1)
-    return xlogy(answered, rate) + xlogy(size - answered, 1 - rate)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        yes, no = answered * np.log(rate), (size - answered) * np.log(1 - rate)
+    return np.where(answered == 0, 0, yes) + np.where(answered == size, 0, no)
 
 
 class _Finder:
@@ -113,13 +120,16 @@ class _Finder:
             for prefix, levels, boxes, given in _levels(question, routing):
                 skips = routing.columns(question)[0].skips
                 self._sources.append(_Source(question, prefix, levels, len(rows), place, skips))
-                rows += [*map(as_bits, boxes), as_bits(given)]
+                rows += [*as_bits(boxes), as_bits(given)]
         self._bits = np.array(rows)
         sizes = [len(source.levels) + 1 for source in self._sources]
         self._owner = np.repeat(np.arange(len(sizes)), sizes)
         self._is_total = np.zeros(len(rows), dtype=bool)
         self._is_total[np.cumsum(sizes, dtype=int) - 1] = True
         self._is_tick = np.array([s.question.kind is Kind.MULTIPLE for s in self._sources], dtype=bool)[self._owner]
+        self._is_worded = np.zeros(len(rows), dtype=bool)
+        for source in (source for source in self._sources if source.question.kind is Kind.NUMBER):
+            self._is_worded[source.start + np.flatnonzero(np.isnan(source.numbers))] = True
 
     def find(self, question: Question, place: int, known: dict[str, Filter | None]) -> Filter | None:
         """The filter that best explains who answered, if any does."""
@@ -187,11 +197,19 @@ class _Finder:
         telling = (
             np.where(self._is_tick[:stop], a > STOPPED * total, (n > 0) & (a <= STOPPED * n)) & ~self._is_total[:stop]
         )
+        leading = self._leading(n, a)
+        # Most questions let everyone through, which is told of all at once. Among numbers, no word leads on.
+        stopped = self._by_source(n * (~leading | self._is_worded[:stop] | self._is_tick[:stop]))
+        telling &= ((stopped > 0) | (self._by_source(n) != n[self._is_total[:stop]]))[self._owner[:stop]]
         previous = known.get(next(reversed(known), ""))
         best, best_score = None, -np.inf
         for source in map(self._sources.__getitem__, np.unique(self._owner[:stop][telling])):
             span = slice(source.start, source.start + len(source.levels))
-            passing, n_in, a_in = self._passing(source, n[span], a[span], answered, present, leak)
+            if source.question.kind is Kind.MULTIPLE:
+                passing, n_in, a_in = self._passing_boxes(source, n[span], a[span], answered, present, leak)
+            else:
+                passing = _passing_levels(source, leading[span], n[span], leak)
+                n_in, a_in = float(n[span] @ passing), float(a[span] @ passing)
             n_out, a_out = n[span.stop] - n_in, a[span.stop] - a_in
             allowed = leak * total + (total >= 8) if leak else 0.005 * total
             # Those who skipped the filter question itself may have been let through.
@@ -239,37 +257,49 @@ class _Finder:
                 best, best_score = Filter(source.question.name, tuple(source.prefix + a for a in levels)), score
         return best
 
-    def _passing(
+    def _by_source(self, values: Floats) -> Floats:
+        """The sum over each source's levels."""
+        return np.bincount(self._owner[: len(values)], values * ~self._is_total[: len(values)])
+
+    def _leading(self, n: Floats, a: Floats) -> Mask:
+        """The levels after which people answer at a good part of the rate that is usual for their source."""
+        rate, owner = a / np.maximum(n, 1), self._owner[: len(n)]
+        answers = self._by_source(a)
+        usual = self._by_source(a * rate) / np.maximum(answers, 1)
+        # A level that few gave, and none of them answered, is not shown to stop anyone when most levels lead on.
+        most_lead = (answers > 0.5 * usual * self._by_source(n)) & (usual < 1 - LEAK)
+        return (rate > STOPPED * usual[owner]) | most_lead[owner] & (n * usual[owner] < 1) & (n > 0)
+
+    def _passing_boxes(
         self, source: _Source, n: Floats, a: Floats, answered: Mask, present: Mask, leak: float
     ) -> tuple[Mask, float, float]:
-        """The levels that lead on, how many people gave one of them, and how many of those answered."""
-        rate = a / np.maximum(n, 1)
-        if source.question.kind is Kind.MULTIPLE:
-            passing = np.zeros(len(n), dtype=bool)
-            fits = _fit(a, n) + _fit(answered.sum() - a, present.sum() - n)
-            passing[np.argmax(np.where(rate * present.sum() > answered.sum(), fits, -np.inf))] = True
-            boxes = self._bits[source.start : source.start + len(n)]
-            # Beside a box that nearly all who answered ticked, only those count that bring in the rest of them.
-            is_needed = _shared(boxes & ~boxes[passing], answered) > 0
-            is_needed |= a[passing].sum() < (1 - leak) * answered.sum()
-            passing |= is_needed & (rate >= max((1 - LEAK / 2) * rate[passing].max(), 1 - LEAK))
-            union = np.bitwise_or.reduce(boxes[passing])
-            return passing, float(_shared(union, present)), float(_shared(union, answered))
-        usual = (a @ rate) / max(a.sum(), 1)
-        # A level that few gave, and none of them answered, is not shown to stop anyone when most levels lead on.
-        unproven = (n * usual < 1) & (a.sum() > 0.5 * usual * n.sum()) & (usual < 1 - LEAK)
-        passing = (rate > STOPPED * usual) | unproven & (n > 0)
-        if source.question.kind is Kind.NUMBER and passing.any():
-            # A number filters by a threshold.
-            values = np.array([leading_number(level) for level in source.levels], dtype=float)
-            low, high = np.fmin.reduce(values[passing]), np.fmax.reduce(values[passing])
-            passing = values >= low if n[values < low].sum() >= n[values > high].sum() else values <= high
-        if not leak:
-            # Who has no opinion on one question often has none on the next; that is no filter.
-            silent = np.array([level in source.question.non_answers for level in source.levels])
-            if n[~passing & ~silent].sum() < n[~passing & silent].sum():
-                passing = np.ones(len(n), dtype=bool)
-        return passing, float(n[passing].sum()), float(a[passing].sum())
+        """The boxes that lead on, how many people ticked one of them, and how many of those answered."""
+        rate, total, size = a / np.maximum(n, 1), np.count_nonzero(answered), np.count_nonzero(present)
+        passing = np.zeros(len(n), dtype=bool)
+        fits = _fit(a, n) + _fit(total - a, size - n)
+        passing[np.argmax(np.where(rate * size > total, fits, -np.inf))] = True
+        boxes = self._bits[source.start : source.start + len(n)]
+        # Beside a box that nearly all who answered ticked, only those count that bring in the rest of them.
+        is_needed = _shared(boxes & ~boxes[passing], answered) > 0
+        is_needed |= a[passing].sum() < (1 - leak) * total
+        passing |= is_needed & (rate >= max((1 - LEAK / 2) * rate[passing].max(), 1 - LEAK))
+        union = np.bitwise_or.reduce(boxes[passing])
+        return passing, float(_shared(union, present)), float(_shared(union, answered))
+
+
+def _passing_levels(source: _Source, passing: Mask, n: Floats, leak: float) -> Mask:
+    """The levels that a filter would let through, given those that seem to lead on."""
+    if source.question.kind is Kind.NUMBER and passing.any():
+        # A number filters by a threshold.
+        values = source.numbers
+        low, high = np.fmin.reduce(values[passing]), np.fmax.reduce(values[passing])
+        passing = values >= low if n @ (values < low) >= n @ (values > high) else values <= high
+    if not leak:
+        # Who has no opinion on one question often has none on the next; that is no filter.
+        silent = np.array([level in source.question.non_answers for level in source.levels])
+        if n @ (~passing & ~silent) < n @ (~passing & silent):
+            return np.ones(len(n), dtype=bool)
+    return passing
 
 
 def _shared(bits: np.ndarray, rows: Mask) -> Floats:

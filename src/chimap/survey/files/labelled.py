@@ -109,12 +109,9 @@ def clean_labels(labels: dict[str, str]) -> dict[str, str]:
     """Drop the code that a label repeats, as in "(1) Very satisfied", and keep two codes' labels apart."""
     cleaned = {}
     for code, label in labels.items():
-        escaped = re.escape(code)
-        repeated = (
-            rf"^(?:[(\[]0*{escaped}[)\]]\s*|0*{escaped}(?:\.+-\s*|(?:[.):=]|\s[-–=:])\s*(?![\d\s])))|\s*\({escaped}\)$"
-        )
         # "-3-" is a step between dashes, and no negative number.
-        cleaned[code] = re.sub(repeated, "", re.sub(r"^- ?(\d+) ?-$", r"\1", label.strip())) or code
+        text = re.sub(r"^- ?(\d+) ?-$", r"\1", label.strip())
+        cleaned[code] = (_repeating(code).sub("", text) if code in text else text) or code
     # "1 Yes" repeats its code, but "1 year" beside "Never" does not.
     bare = {code: label.removeprefix(f"{code} ") for code, label in cleaned.items()}
     stripped = [code for code, label in cleaned.items() if label != code]
@@ -125,6 +122,13 @@ def clean_labels(labels: dict[str, str]) -> dict[str, str]:
         cleaned = bare
     counts = Counter(label.casefold() for label in cleaned.values())
     return {code: f"{label} ({code})" if counts[label.casefold()] > 1 else label for code, label in cleaned.items()}
+
+
+def _repeating(code: str) -> re.Pattern[str]:
+    code = re.escape(code)
+    return re.compile(
+        rf"^(?:[(\[]0*{code}[)\]]\s*|0*{code}(?:\.+-\s*|(?:[.):=]|\s[-–=:])\s*(?![\d\s])))|\s*\({code}\)$"
+    )
 
 
 def declaring_missing(column: Column, codes: Iterable[str], spans: Sequence[tuple[float, float]]) -> Column:
