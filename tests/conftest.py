@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -37,12 +38,14 @@ def quick():
 def undrawn(monkeypatch):
     """Stand in for the page, the maps and the workbook, which are slow to make and have their own tests."""
 
-    def present(document, folder, drawings):
+    @contextmanager
+    def presenting(document, folder, drawings):
         names = ["report.html", "tables.xlsx", *(f"maps/{file_stem(s.notes[0])[:5]}.svg" for s in document.sections)]
+        yield names
         for name in names:
             (folder / name).write_text(document.title, encoding="utf-8")
 
-    monkeypatch.setattr("chimap.export.output.present", present)
+    monkeypatch.setattr("chimap.export.output.presenting", presenting)
 
 
 @pytest.fixture

@@ -16,13 +16,10 @@ from chimap.analysis.study.file import study_text
 from chimap.analysis.study.model import Study
 from chimap.analysis.study.reading import by_name
 from chimap.analysis.workspace import Workspace
-from chimap.errors import ChimapError, collect_warnings, listing, warn
+from chimap.errors import ChimapError, listing, warn
 from chimap.export.data import Field, check_target, derived_fields, map_fields, write_data
 from chimap.export.output import RESPONDENTS, WORKBOOK, staging, write_report
-from chimap.narrative.figure import load_drawing_tools
 from chimap.survey import Survey
-from chimap.survey.open_answers import load_dictionaries
-from chimap.workers import prepare_workers
 
 _MOST_DOUBTS = 20
 
@@ -84,11 +81,7 @@ def run(
         check_target(data_file, [*request.inputs, *(folder / name for name in (WORKBOOK, RESPONDENTS) if folder)])
     with staging(folder) if folder else nullcontext() as stage:
         progress(f"Reading {', '.join(path.name for path in request.paths) or 'the frame'}")
-        data, study, is_table, changes = request.opened.result()
-        if not is_table:
-            with collect_warnings():  # the Workspace repeats them
-                load_dictionaries(data.source(study).survey)
-        prepare_workers(load_drawing_tools)
+        data, study, is_table, changes, _ = request.opened.result()
         workspace = Workspace(data, scheduler=request.scheduler, progress=progress)
         if is_table:
             report = table_report(data.paths[0], study, options, progress)

@@ -3,10 +3,10 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
 from typing import Generic, TypeVar
 
 from chimap.errors import Note, collect_warnings, warn
@@ -49,11 +49,40 @@ class Task(Generic[Result]):
         running = _pool.get() if is_for_workers else None
         self._work, self._future = work, running and running[0].submit(_with_notes, work)
         self._done: tuple[Result, list[Note]] | None = None
+        self._hand_out: Callable[[Result], None] = lambda result: None
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether a worker has yet to finish it."""
+        return bool(self._future and not self._future.done())
+
+    def then(self, hand_out: Callable[[Result], None]) -> None:
+        """Give the workers further tasks as soon as this one has succeeded, however busy this thread is then."""
+        context = copy_context()
+
+        def go_on(future: futures.Future[tuple[Result, list[Note]]]) -> None:
+            # A pool that is closing takes no more.
+            with suppress(RuntimeError, futures.CancelledError):
+                if not future.exception():
+                    context.run(hand_out, future.result()[0])
+
+        if self._future:
+            self._future.add_done_callback(go_on)
+        else:
+            self._hand_out = hand_out
+
+    def meanwhile(self, chores: Iterable[Callable[[], object]]) -> None:
+        """Instead of waiting, do as many as there is time for of some things that would have to be done later."""
+        for chore in chores:
+            if not self.is_under_way:
+                return
+            chore()
 
     def result(self) -> Result:
         """The first call repeats the work's warnings, or raises its error."""
         if self._done is None:
             self._done = self._future.result() if self._future else _with_notes(self._work)
+            self._hand_out(self._done[0])
             for note in self._done[1]:
                 warn(note)
         return self._done[0]

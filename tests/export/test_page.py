@@ -11,6 +11,7 @@ import chimap
 from chimap.demo import SCORES
 from chimap.export.html import render_page
 from chimap.export.maps import Drawings, file_stem
+from chimap.export.output import PAGE, WORKBOOK, presenting
 from chimap.export.workbook import write_workbook
 from chimap.narrative.compose import compose
 
@@ -77,8 +78,9 @@ def test_users_text_stays_text_in_the_page_and_its_json(hostile_page, hostile):
 
 
 def test_users_text_stays_text_in_maps_and_their_names(hostile_report, tmp_path):
-    Drawings().save(compose(hostile_report), tmp_path / "maps")
-    png, svg = sorted(path for path in tmp_path.rglob("*") if path.is_file())
+    (tmp_path / "maps").mkdir()
+    with presenting(compose(hostile_report), tmp_path, Drawings()) as names:
+        png, svg = sorted(tmp_path / name for name in names if name not in (PAGE, WORKBOOK))
     assert re.fullmatch(r"01-[\w-]+", svg.stem) and svg.parent == png.parent == tmp_path / "maps"
     assert png.read_bytes().startswith(b"\x89PNG")
     picture = ElementTree.parse(svg).getroot()

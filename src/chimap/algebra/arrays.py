@@ -15,7 +15,7 @@ EPSILON = float(np.finfo(float).eps)
 
 def ratio(numerator: ArrayLike, denominator: ArrayLike, undefined: float = np.nan) -> Floats:
     """Divide, giving `undefined` where the denominator is not positive."""
-    out = np.full(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)), undefined)
+    out = np.full(np.broadcast(numerator, denominator).shape, undefined)
     return np.divide(numerator, denominator, out=out, where=np.greater(denominator, 0))
 
 

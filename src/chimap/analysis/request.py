@@ -12,6 +12,7 @@ from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, Note, collect_warnings, listing
 from chimap.survey import is_crosstab
+from chimap.survey.open_answers import first_languages
 from chimap.workers import Task
 
 _TABLE_OPTIONS = {"tables", "banners", "distances", "supplementary_rows", "supplementary_columns"}
@@ -22,12 +23,16 @@ _LARGEST_READ_AHEAD = 30_000_000
 
 
 class Opened(NamedTuple):
-    """The data, and the study as it suits them, with the `changes` that this took. A table is not read yet."""
+    """The data, and the study as it suits them, with the `changes` that this took. A table is not read yet.
+
+    The dictionaries of the `languages` will soon be needed.
+    """
 
     data: Data
     study: Study
     is_table: bool
     changes: Sequence[Note] = ()
+    languages: Sequence[str] = ()
 
 
 class Request:
@@ -60,8 +65,7 @@ def _opened(data: Data, stated: Study, options: Options, may_be_table: bool) -> 
     with collect_warnings() as changes:
         study = options.applied_to(adapted(stated, data))
     with collect_warnings():  # the data keep them, and repeat them
-        data.source(study)
-    return Opened(data, study, False, changes)
+        return Opened(data, study, False, changes, first_languages(data.source(study).survey))
 
 
 def _is_table(path: Path, options: Options) -> bool:

@@ -39,10 +39,15 @@ def make_report(
 
         request = Request(files, options, scheduler)
 
+        from chimap.cli.loading import load_in_workers, to_load_here
+
+        request.opened.then(load_in_workers)
+
         from chimap.cli.summary import summarise
         from chimap.export.output import PAGE
         from chimap.run import run
 
+        request.opened.meanwhile(to_load_here())
         report = run(request, folder, step, attachments)
     summarise(report, folder / PAGE, said)
     if saved := options.get("save_data"):

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from chimap.narrative.document import Document, Section
 from chimap.narrative.figure import Drawing, Figure, no_quotes
@@ -25,11 +24,17 @@ class Drawings:
         for _, figure, formats in _of_section(section, is_shown):
             self._begun(figure, formats, is_shown)
 
-    def save(self, document: Document, folder: Path) -> None:
-        """Write each map under its title. One that the page withholds is written too, for the analyst to judge."""
-        folder.mkdir(parents=True, exist_ok=True)
-        tasks = [
-            (stem, self._begun(figure, formats, is_shown))
+    @property
+    def n_under_way(self) -> int:
+        return sum(task.is_under_way for task in self._tasks.values())
+
+    def files(self, document: Document) -> dict[str, tuple[Figure, str]]:
+        """Begin every map, and name its files after its title: the figure and the format of each.
+
+        One that the page withholds has a file too, for the analyst to judge.
+        """
+        maps = [
+            (stem, figure, formats, is_shown)
             for is_shown, sections in ((True, document.sections), (False, document.withheld))
             for section in sections
             for stem, figure, formats in _of_section(section, is_shown)
@@ -37,10 +42,10 @@ class Drawings:
         paths = document.waves.paths if document.waves else []
         further = {f"{figure.name}-{file_stem(figure.title)}": figure for figure in paths}
         further |= {"segments": document.segments.figure} if document.segments and document.segments.figure else {}
-        tasks += [(stem, self._begun(figure, _formats(figure, True))) for stem, figure in further.items()]
-        for stem, task in tasks:
-            for suffix, content in task.result().files.items():
-                (folder / f"{stem}.{suffix}").write_bytes(content)
+        maps += [(stem, figure, _formats(figure, True), True) for stem, figure in further.items()]
+        for _, figure, formats, is_shown in maps:
+            self._begun(figure, formats, is_shown)
+        return {f"{stem}.{suffix}": (figure, suffix) for stem, figure, formats, _ in maps for suffix in formats}
 
     def _begun(self, figure: Figure, formats: tuple[str, ...], is_on_page: bool = True) -> Task[Drawing]:
         if figure not in self._tasks:

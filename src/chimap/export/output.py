@@ -11,27 +11,28 @@ from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
-from xlsxwriter.exceptions import FileCreateError
-
 from chimap.analysis.model import Report
 from chimap.analysis.segments.file import SEGMENTS, segments_text
 from chimap.analysis.study.file import is_edited
 from chimap.analysis.study.model import Slides
 from chimap.errors import ChimapError, listing, warn
-from chimap.export.html import render_page
+from chimap.export.html import compile_page, render_page
 from chimap.export.maps import Drawings
 from chimap.export.results import results_text, write_respondents
-from chimap.export.workbook import write_workbook
+from chimap.export.workbook import workbook_maker
 from chimap.narrative.colours import unknown_groups
 from chimap.narrative.compose import compose
 from chimap.narrative.deck import slides_of
 from chimap.narrative.document import Document
 from chimap.translation import speaking
+from chimap.workers import Task
 
 PAGE, WORKBOOK, RESULTS, STUDY = "report.html", "tables.xlsx", "results.json", "study.toml"
 RESPONDENTS, CHECKSUMS, SLIDES, _KEPT = "respondents.csv", ".checksums", "slides.pptx", "earlier"
 _OURS = re.compile(rf"maps/[^/\\]+\.(?:png|svg|pdf)|{PAGE}|{WORKBOOK}|{RESULTS}|{SLIDES}|{RESPONDENTS}|{SEGMENTS}")
 _STAGES = ".chimap-" + "[a-z0-9_]" * 8
+# A worker with more maps than this left to draw would finish the workbook later than its caller.
+_FEW_MAPS_LEFT = 2
 
 
 def earlier_files(folder: Path) -> list[str]:
@@ -135,13 +136,13 @@ def _build(report: Report, new: Path) -> list[str]:
         warn(f"figures.colours: no map or chart has {listing(unknown)}. Write each as its legend or label does.")
     if report.slides:
         write_deck(report, document, report.slides, new / SLIDES)
-    present(document, new, drawings)
-    if report.segments:
-        _write(new / SEGMENTS, segments_text(report.segments))
-    if report.respondent_rows:
-        write_respondents(report, new / RESPONDENTS)
-    names = [*sorted(path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file()), RESULTS]
-    _write(new / RESULTS, results_text(report, document, names))
+    with presenting(document, new, drawings) as presented:
+        if report.segments:
+            _write(new / SEGMENTS, segments_text(report.segments))
+        if report.respondent_rows:
+            write_respondents(report, new / RESPONDENTS)
+        names = [*sorted([*presented, *(path.name for path in new.iterdir() if path.is_file())]), RESULTS]
+        _write(new / RESULTS, results_text(report, document, names))
     _write(new / CHECKSUMS, "".join(f"{_digest(new / name)}  {name}\n" for name in names))
     return [*names, CHECKSUMS]
 
@@ -154,14 +155,20 @@ def write_deck(report: Report, document: Document, asked: Slides, path: Path) ->
     write_slides(slides, open_template(asked.template, report.figures.colours), report.title, path)
 
 
-def present(document: Document, folder: Path, drawings: Drawings) -> None:
-    """Write what people read. The workbook comes first, while the maps are being drawn."""
-    try:
-        write_workbook(document, folder / WORKBOOK)
-    except FileCreateError as error:
-        raise error.args[0] from None
-    drawings.save(document, folder / "maps")
+@contextmanager
+def presenting(document: Document, folder: Path, drawings: Drawings) -> Iterator[list[str]]:
+    """Name the files that people read, and write them after the block. Workers make what they can meanwhile."""
+    maps = {f"maps/{name}": drawn for name, drawn in drawings.files(document).items()}
+    workbook = Task(workbook_maker(document), drawings.n_under_way <= _FEW_MAPS_LEFT)
+    yield [PAGE, WORKBOOK, *maps]
+    # All that needs no map comes before the first wait for one.
+    if not workbook.is_under_way:
+        workbook.result()
+    compile_page()
     _write(folder / PAGE, render_page(document, drawings))
+    for name, (figure, suffix) in maps.items():
+        (folder / name).write_bytes(drawings[figure].files[suffix])
+    (folder / WORKBOOK).write_bytes(workbook.result())
 
 
 def _numbered(stem: str, suffix: str = "") -> Iterator[str]:

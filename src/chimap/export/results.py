@@ -1,6 +1,5 @@
 """results.json, and respondents.csv."""
 
-import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic_core import to_json
 
 from chimap.analysis.model import Analysis, Factor, Report
 from chimap.analysis.segmented import Segmented
@@ -56,7 +56,8 @@ def results_text(report: Report, document: Document, files: Sequence[str]) -> st
         "notes": publishable(report.notes),
         "files": files,
     }
-    return json.dumps(plain(results), ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+    # The standard library indents in Python, many times as slowly.
+    return to_json(plain(results), indent=1).decode() + "\n"
 
 
 def _analysis(analysis: Analysis) -> dict[str, Any]:
@@ -207,12 +208,14 @@ def plain(value: Any) -> Any:
     """Lists, dicts, text and finite numbers. The last digits are dropped, as they vary with the threads of BLAS."""
     if isinstance(value, float):
         return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else None
-    if value is None or isinstance(value, (str, int)):
+    if isinstance(value, str):  # a lone surrogate is no text
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if value is None or isinstance(value, int):
         return value
     if isinstance(value, (list, tuple)):
         return list(map(plain, value))
     if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
+        return {plain(str(key)): plain(item) for key, item in value.items()}
     if isinstance(value, pd.Series | pd.DataFrame):
         return plain({"labels": list(value.index), "values": value.to_numpy()})
     return plain(value.tolist()) if isinstance(value, np.ndarray | np.generic) else value

@@ -1,10 +1,13 @@
 """A Document's tables as a formatted workbook."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from os import PathLike, fspath
+from functools import partial
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 from xlsxwriter import Workbook
@@ -13,7 +16,7 @@ from xlsxwriter.worksheet import Worksheet
 from chimap.export.sheets import FONT, LINE, TALLEST, TOP, Sheets, cell_text, lines
 from chimap.export.table_book import write_book
 from chimap.lexicon.shortening import clip
-from chimap.narrative.document import Book, Document, Listing, Table, Unit
+from chimap.narrative.document import Book, Document, Listing, Sheet, Table, Unit
 from chimap.translation import labelled, speaking, tr, trc
 
 _MOST_ROWS, _WIDE, _WIDEST, _ROWS_IN_VIEW = 1_000_000, 45, 70, 18
@@ -22,17 +25,26 @@ _LABEL = 34
 
 def write_workbook(document: Document, path: str | PathLike[str]) -> None:
     """Write every sheet of a Document, after a sheet of contents. No text ever becomes a formula or a link."""
+    Path(path).write_bytes(workbook_maker(document)())
+
+
+def workbook_maker(document: Document) -> Callable[[], bytes]:
+    """What makes that file. It holds no more of the Document than it needs, so that a worker can be handed it."""
+    return partial(_workbook, document.title, document.notice, document.language, document.sheets)
+
+
+def _workbook(title: str, notice: str, language: str, held: Sequence[Sheet]) -> bytes:
     with (
-        speaking(document.language),
+        speaking(language),
         _uncollected(),
-        Workbook(fspath(path), {"in_memory": True, "default_format_properties": FONT}) as file,
+        Workbook(made := BytesIO(), {"in_memory": True, "default_format_properties": FONT}) as file,
     ):
         # A fixed date, so that one report always gives the same bytes.
-        file.set_properties({"title": clip(document.title, 200), "created": datetime(2000, 1, 1, tzinfo=UTC)})
-        sheets = Sheets(file, document.notice)
-        contents = sheets.add(tr("Contents"), document.title)
+        file.set_properties({"title": clip(title, 200), "created": datetime(2000, 1, 1, tzinfo=UTC)})
+        sheets = Sheets(file, notice)
+        contents = sheets.add(tr("Contents"), title)
         entries, questions = [], []
-        for name, about, content in document.sheets:
+        for name, about, content in held:
             sheet = sheets.add(name, labelled(about, content.title))
             entries.append((f"'{sheet.name}'!A1", sheet.name, about))
             if isinstance(content, Book):
@@ -56,6 +68,7 @@ def write_workbook(document: Document, path: str | PathLike[str]) -> None:
         )
         for row, (target, name, _) in enumerate(entries, TOP + 1):
             contents.write_url(row, 0, f"internal:{target}", sheets.style("link"), name)
+    return made.getvalue()
 
 
 @contextmanager

@@ -31,6 +31,7 @@ _WORD_OR_SIGN = re.compile(r"[\u3400-\u9fff]|[\uac00-\ud7af]{2}|[^\W\d\u2e80-\ud
 _GRADING = ("middle", "none", "little", "negation", "low", "small", "high", "almost", "filler")
 
 
+@lru_cache(maxsize=65_536)
 def has(kind: str, text: str) -> bool:
     """Whether plain text holds a word of one of the lists about steps."""
     return bool(words(f"steps.{kind}").search(text))

@@ -16,6 +16,11 @@ def _lists() -> dict[str, dict[str, list[str]]]:
     return lists
 
 
+def names() -> list[str]:
+    """Every list."""
+    return list(_lists())
+
+
 def languages(name: str) -> list[str]:
     """The codes of the languages that have a list."""
     return list(_lists()[name])

@@ -98,6 +98,7 @@ def leading_number(text: str) -> float | None:
     return float(found[1]) if found else None
 
 
+@lru_cache(maxsize=65_536)
 def _says(kind: str, label: str) -> bool:
     """Whether a label is an entry of a list, with or without a code before it."""
     return bool(words(f"answers.{kind}").fullmatch(_uncoded(label))) and not _SIGNED_LETTER.fullmatch(label)
@@ -226,6 +227,7 @@ def is_other(label: str) -> bool:
     return bool(words("answers.other").match(_uncoded(label)))
 
 
+@lru_cache(maxsize=65_536)
 def is_catch_all(label: str) -> bool:
     """Whether an option is a bare "Other", or one with a box to fill: it stands for a different answer each time."""
     to_fill = re.search(r":\W*$", label) or words("answers.specify").search(plain(label))

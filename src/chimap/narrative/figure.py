@@ -34,9 +34,12 @@ def no_quotes(sample: str, word: str) -> Sequence[str]:
 
 
 def load_drawing_tools() -> None:
-    """Import all that drawing a figure takes."""
+    """Import all that drawing a figure takes. Matplotlib loads much of that only at its first figure."""
     import chimap.plot.static
     import chimap.plot.web  # noqa: F401
+    from chimap.plot.canvas import figure_files, font
+
+    figure_files(["svg", "png"], (20, 20), lambda ax: (ax.set_axis_off(), ax.text(0, 0, "a", **font("a", 12))))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ from itertools import chain
 
 from chimap.survey.detect.roles import holds_interviewers
 from chimap.survey.survey import Survey
-from chimap.text.dictionary import load_ahead
 from chimap.text.languages import UNKNOWN, guess_language
 from chimap.variables import Kind, Question
 from chimap.variables.coded import Coded
@@ -40,7 +39,7 @@ def interviewers_names(survey: Survey) -> list[str]:
     return sorted({part for cell in cells for part in re.findall(r"[^\W\d_]{3,}", cell)})
 
 
-def load_dictionaries(survey: Survey) -> None:
-    """Begin on those that the first open question will need. English tells its terms from slips in any language."""
-    for question in [each for each in survey.select(Kind.TEXT) if not each.role][:1]:
-        load_ahead([*survey.languages_or(guess_languages(survey, question)).unique(), "en"])
+def first_languages(survey: Survey) -> list[str]:
+    """Those whose dictionaries the first open question will need. English tells its terms from slips in any other."""
+    question = next((each for each in survey.select(Kind.TEXT) if not each.role), None)
+    return [*survey.languages_or(guess_languages(survey, question)).unique(), "en"] if question else []

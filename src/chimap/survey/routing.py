@@ -121,11 +121,8 @@ class Routing:
         if source.kind is Kind.MULTIPLE or source.is_battery:
             boxes = self.boxes(source)
             return boxes.to_numpy(bool)[:, boxes.columns.isin(rule.answers)].any(axis=1), None
-        chosen, listed = (
-            coding.choices(source, self.columns(source))[0],
-            {*source.options, *source.non_answers, WRITE_IN},
-        )
-        answers = chosen.categories.tolist()
+        chosen = coding.choices(source, self.columns(source))[0]
+        answers, listed = chosen.categories.tolist(), {*source.options, *source.non_answers, WRITE_IN}
         passing, unlisted = np.array([[a in rule.answers for a in answers], [a not in listed for a in answers]], bool)
         others = np.where(look_up(unlisted, chosen.codes, False), chosen.codes, -1) if unlisted.any() else None
         return look_up(passing, chosen.codes, False), others

@@ -2,9 +2,11 @@
 
 import math
 from importlib.resources import files
+from types import CodeType
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from chimap.analysis.wording import counted, percent, quote
@@ -17,10 +19,34 @@ from chimap.narrative.tables import PEOPLE, everyone
 from chimap.translation import figure, speaking, spoken, tr, trn
 
 
+class _Compiled(BytecodeCache):
+    """Keeps the templates' code in memory, since each page has an environment of its own."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+_COMPILED = _Compiled()
+
+
+def compile_page() -> None:
+    """Compile the templates that every page has, ahead of their use."""
+    environment = page_environment()
+    for name in ("report", "parts", "map", "section", "questions", "appendix"):
+        environment.get_template(f"{name}.html")
+
+
 def page_environment() -> Environment:
     """The page's templates, with all that their macros need."""
     environment = Environment(
         loader=PackageLoader(__package__, "templates"),
+        bytecode_cache=_COMPILED,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

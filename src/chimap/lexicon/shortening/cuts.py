@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from chimap.translation import ENGLISH, NO_BREAK, current_language
 
@@ -17,6 +18,7 @@ _BESIDE_GUILLEMET = re.compile("(?<=«) | (?=»)")
 _SHORTEST_STEM, _LONGEST_READ = 8, 1000
 
 
+@lru_cache(maxsize=4_096)
 def tidy(text: str) -> str:
     """One line, with single spaces."""
     return _BLANKS.sub(" ", text).strip()

@@ -82,7 +82,8 @@ class ColumnPoints:
         parts = []
         if block.codes:
             sizes, means = centroids(block.category_sums, inside, scores)
-            means -= inside[:, None] @ scores / inside.sum(axis=1)[:, None, None]
+            totals = (inside @ scores)[:, None] if scores.ndim == 2 else inside[:, None] @ scores
+            means -= totals / inside.sum(axis=1)[:, None, None]
             if members is not None:
                 among_all = block.category_sums(weights.T / weights.sum(axis=1), np.ones(block.n_rows)).T[..., None]
                 means = np.nan_to_num(means) * ratio(sizes, among_all * inside.sum(axis=1)[:, None, None])

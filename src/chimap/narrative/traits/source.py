@@ -56,6 +56,8 @@ class Traits:
         self.names = Names(survey)
         self._cut = cut_answers(survey.questions)
         self._answers: dict[str, dict[Key, list[Answer]]] = {}
+        self._worded: dict[Key, list[Trait]] = {}
+        self._ends: dict[Key, list[Trait]] = {}
         self._correlations: dict[frozenset[Key], float] = {}
 
     @property
@@ -114,16 +116,18 @@ class Traits:
 
     def answers(self, part: Key) -> list[Trait]:
         """The answers to a question or an item, in the questionnaire's order; or a box's tick."""
+        if part not in self._worded:
+            self._worded[part] = self._find_answers(part)
+        return list(self._worded[part])
+
+    def _find_answers(self, part: Key) -> list[Trait]:
         question = self.survey[part.variable]
         if question.name not in self._answers:
             self._answers[question.name] = answers_of(self.survey, question, self.count)
         answers = self._answers[question.name].get(part, [])
         if not part.option:
-            traits = self._chosen(part, _pooled(question, answers))
-            if traits and question.non_answers:
-                unnamed = self._any_non_answer(question, part)
-                traits = [replace(trait, unnamed=unnamed) for trait in traits]
-            return self._comparable(question, traits)
+            unnamed = self._any_non_answer(question, part) if answers and question.non_answers else None
+            return self._comparable(question, self._chosen(part, _pooled(question, answers), unnamed))
         heading, name = self.names.title(question), self.names.part(part)
         if part.item:
             heading = self.names.subject(part._replace(option=""))
@@ -179,6 +183,11 @@ class Traits:
 
     def ends(self, part: Key) -> list[Trait]:
         """The high end of a score, then the low one, each named by all that it counts; or neither."""
+        if part not in self._ends:
+            self._ends[part] = self._find_ends(part)
+        return list(self._ends[part])
+
+    def _find_ends(self, part: Key) -> list[Trait]:
         question, subject = self.survey[part.variable], self.names.subject(part)
         short, name = question.title(part), quote(subject)
         short = short if any(map(str.isalpha, short)) else subject
@@ -231,10 +240,10 @@ class Traits:
         traits = [trait.among(rows) for trait in traits]
         return [t for t in traits if t.form is not Form.ANSWER or t.key.option in question.options or t.has.any()]
 
-    def _chosen(self, part: Key, answers: list[Answer]) -> list[Trait]:
+    def _chosen(self, part: Key, answers: list[Answer], unnamed: Answer | None = None) -> list[Trait]:
         question = self._questions.get(part.variable, Question("", (), Kind.SINGLE))
-        subject = self.names.subject(part) if part.variable else tr("Cluster")
-        statements, heading = dict(question.statements), tidy(spoken(group_name(question, self.names.questionnaire)))
+        subject, statements = self.names.subject(part) if part.variable else tr("Cluster"), dict(question.statements)
+        heading = "" if part.item or part.option else tidy(spoken(group_name(question, self.names.questionnaire)))
         shown = {o: with_cut_marked(self.names.questionnaire, o, o) for o in self._cut.intersection(question.options)}
         # Beside 0 to 10, a bare 999 would look like a step.
         codes = (option for option in question.non_answers if option.removeprefix("-").isdecimal())
@@ -259,7 +268,8 @@ class Traits:
                 telling=_tells(answer.key.option, question.non_answers) and _is_told_apart(question, part),
                 is_group=question.role is Role.DEMOGRAPHIC and not part.item,
                 is_step=question.kind is not Kind.SINGLE,
-                short_subject="" if part.item or part.option else heading,
+                short_subject=heading,
+                unnamed=unnamed,
             )
             for answer, name in zip(answers, timed, strict=True)
         ]
