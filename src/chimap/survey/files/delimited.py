@@ -77,29 +77,17 @@ def text_of(path: Path) -> str:
 
 
 def _encoding(path: Path) -> str:
+    import chardet
+
     with path.open("rb") as file:
         data = file.read(LARGE_CSV_BYTES // 10)
     telling = re.match(rb"(?:[\0-\x7f]*+[\x80-\xff]){%d}" % _TELLING_BYTES, data)
     # Long stretches of codes would drown the few words that tell the language.
     sample = re.sub(rb"([\t-~]{100})[\t-~]+([\t-~]{100})", rb"\1 \2", telling[0]) if telling else data
-    if _is_plain_utf8(sample, is_cut=bool(telling)):
-        return "utf-8-sig" if sample.startswith(codecs.BOM_UTF8) else "utf-8"
-    # Only now, since its models take longer to load than most files take to read.
-    import chardet
-
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS + _ENCODINGS_BEYOND_EUROPE)
     if not found["encoding"]:
         raise ChimapError("It is not text. If it is a workbook or a data file, give it its own extension.")
     return found["encoding"].lower().replace("ascii", "utf-8")
-
-
-def _is_plain_utf8(sample: bytes, is_cut: bool) -> bool:
-    """Whether some bytes are UTF-8 without control codes. If they are cut, they may end within a letter."""
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(sample, final=not is_cut)
-    except UnicodeDecodeError:
-        return False
-    return not re.search(rb"[\0-\x08\x0e-\x1f]", sample)
 
 
 def _specimen(path: Path, encoding: str, head: str) -> str:
