@@ -272,3 +272,11 @@ def test_remarks_on_the_survey_are_no_main_finding(told, rng, word, is_told):
     frame = pd.DataFrame({"Pet": rng.choice(["Cat", "Dog"], 300), "Drink": rng.choice(["Tea", "Milk"], 300)})
     findings = told(frame.assign(Comments=remarks), language="en").findings
     assert any(word in finding.heading.lower() for finding in findings) == is_told
+
+
+def test_a_word_counts_within_a_phrase_that_some_typed_solid(told, habits, answers):
+    counts = {"battery life": 200, "batterylife": 4, "the battery": 96, "price": 150, "design": 150}
+    habits["What to improve?"] = [f"{text} {'and ' * (n % 90)}" for n, text in enumerate(answers(counts))]
+    results = {each.name: each for each in told(habits, language="en").questions}
+    for name, word in (("What to improve?", "battery"), ("What to improve? themes", "Battery")):
+        assert {row.label.name: row.values[0] for row in results[name].table.rows}[word] == pytest.approx(0.5)

@@ -856,3 +856,39 @@ def test_headers_that_all_open_with_a_tag(rng):
     frame = pd.DataFrame({"[dem] gender": rng.choice(["male", "female"], 90), **ticks})
     gender, apps = read_survey(frame).questions
     assert (gender.wording, apps.wording, apps.options) == ("gender", "Which apps do you use?", ("Maps", "Mail", "Pay"))
+
+
+def test_a_worded_non_answer_that_stands_for_those_routed_past(rng):
+    doctor = rng.choice(["Yes", "No"], 300)
+    why = np.where(doctor == "Yes", rng.choice(["Career", "Curiosity"], 300), "No answer")
+    survey = read_survey(pd.DataFrame({"Doctor": doctor, "Pet": rng.choice(["Cat", "Dog"], 300), "Why": why}))
+    expected = 100 * (why[doctor == "Yes"] == "Career").mean()
+    assert survey.percentages("Why").loc["Career"].item() == pytest.approx(expected)
+
+
+def test_a_zero_beside_yes_and_no_is_a_blank():
+    survey = read_survey(pd.DataFrame({"Join": ["Yes", "Yes", "Yes", "No", "0"] * 20}))
+    assert survey.percentages("Join").loc["Yes"].item() == pytest.approx(75)
+
+
+def test_statas_missing_values_without_a_label_are_outside_the_base(tmp_path):
+    frame = pd.DataFrame({"q1": [1.0, 1.0, 2.0, "a", "b"] * 20})
+    labels = {"q1": {1: "Tea", 2: "Milk"}}
+    pyreadstat.write_dta(
+        frame, tmp_path / "s.dta", variable_value_labels=labels, missing_user_values={"q1": ["a", "b"]}
+    )
+    assert read_survey(tmp_path / "s.dta").percentages("q1").loc["Tea"].item() == pytest.approx(200 / 3)
+
+
+@pytest.mark.parametrize(("mean", "weight"), [(0.9997, "trip_weight"), (0.997, None)])
+def test_a_weight_whose_mean_is_far_nearer_to_one_than_chance_would_bring_it(rng, mean, weight):
+    values = rng.lognormal(0, 1, 1500)
+    frame = pd.DataFrame({"Pet": rng.choice(["Cat", "Dog"], 1500), "trip_weight": mean * values / values.mean()})
+    assert read_survey(frame).weight == weight
+
+
+def test_forstas_records_and_a_display_order_are_no_questions(rng):
+    names = ["Q1", "vos", "vbrowser", "vlist", "conditionsGroup1", "source", "Q1_DO_1"]
+    frame = pd.DataFrame({name: rng.choice(["Oak", "Elm", "Ash"], 90) for name in names})
+    assert [question.name for question in read_survey(frame).select()] == ["Q1"]
+    assert "source" in [question.name for question in read_survey(frame.drop(columns="vos")).select()]

@@ -71,7 +71,7 @@ def test_a_remark_of_short_words_is_no_step(rare, is_step):
 @pytest.mark.parametrize(
     ("name", "distinct", "mean", "outcome"),
     [
-        ("Parcel weight", N, 1.00015, "doubted"),
+        ("Parcel weight", N, 1.002, "doubted"),
         ("Parcel weight", N, 1.03, "doubted"),
         ("Quota weight", N, 1.00007, "used"),
         ("Quota weight", 0.9 * N, 1.03, "used"),

@@ -71,6 +71,7 @@ def group_name(question: Question, questionnaire: Questionnaire) -> str:
             return label
         worded = [clause for clause in said if len(clause.plain) > 1]
         has_item = subject == "age" and not any(c.asks for c in said) and not all(term.search(c.plain) for c in worded)
+        has_item = has_item and not term.fullmatch(plain(question.name))
         return label if has_item and subject_of_answers(question) != "age" else phrase(_SUBJECTS[subject])
     for clause in said if len(label) > _SHORT_LABEL else ():
         runs = groupby(clause.words, lambda word: any(each.fullmatch(word.plain) for each in (term, qualifier)))

@@ -175,7 +175,9 @@ class Evidence(Standing):
             groups = [trait for trait in self.traits if trait.part in leading]
         if (source := self.source) is None:
             return []
-        groups = [group for group in groups if group.telling and source.count(group) >= FEWEST_NAMED]
+        # Of under ten people, a share often tells what each one said. Only the user may ask for that.
+        fewest = {group: FEWEST_NAMED * (1 if group.part in analysis.by else 2) for group in groups if group.telling}
+        groups = [group for group in fewest if source.count(group) >= fewest[group]]
         is_apart = groups and groups[0].part not in mapped
         return with_handfuls(groups, source.population) if is_apart else groups
 

@@ -133,7 +133,8 @@ def _is_slip(answer: str, column: Column) -> bool:
 def is_blank_code(answer: str, column: Column) -> bool:
     """Whether a non-answer is a bare code that seems no reply: negative, declared missing, or too common for one."""
     is_common = answer.isdecimal() and column.usual[answer] > MOST_SKIPPED * column.usual.total()
-    return is_common or bool(re.fullmatch(r"-\d+", answer)) or (answer.isdecimal() and answer in column.missing)
+    is_declared = answer in column.missing and re.fullmatch(r"\d+|[a-z]", answer)  # Stata's .a to .z
+    return is_common or bool(is_declared or re.fullmatch(r"-\d+", answer))
 
 
 def reserved_codes(column: Column) -> list[str]:

@@ -9,12 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from chimap.lexicon import is_no, is_yes
 from chimap.survey.sheet import Column, Sheet
 from chimap.variables.question import Kind
 
 # What R, SQL, SPSS, Stata and spreadsheets write for an empty cell.
 _BLANKS = ("NA", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#NULL!", "__NA__", "n/a", ".", "\\N")
-_MOST_READ = 200
+_MOST_READ, _MOST_BESIDE_ZEROS = 200, 12
 _ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NUM!")
 _SIGNS = pa.array(["-", "+"], pa.large_string())
 
@@ -94,7 +95,18 @@ def settle(sheet: Sheet) -> Sheet:
                 columns[index] = replace(column, blanks=column.blanks | {spelling})
         if everywhere:
             sheet = sheet.noting(f"{spelling!r} stands for an empty cell.")
-    return replace(sheet, columns=[replace(c, blanks=c.blanks | {"-"}) if _has_dashes(c) else c for c in columns])
+    for filler, is_filled in (("-", _has_dashes), ("0", _has_zeros)):
+        columns = [replace(c, blanks=c.blanks | {filler}) if is_filled(c) else c for c in columns]
+    return replace(sheet, columns=columns)
+
+
+def _has_zeros(column: Column) -> bool:
+    """Whether a 0 stands beside a yes and a no, as a spreadsheet's formula writes it for an empty cell."""
+    if not column.cells.is_text or column.labels or len(column.cells.distinct) > _MOST_BESIDE_ZEROS:
+        return False
+    values = column.cells.values
+    worded = [value for value in values if value.isalpha()]
+    return "0" in values and "1" not in values and any(map(is_yes, worded)) and any(map(is_no, worded))
 
 
 def _has_dashes(column: Column) -> bool:

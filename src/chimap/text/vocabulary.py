@@ -125,11 +125,11 @@ class Vocabulary:
         return sparse.vstack(thread_map(tabulate_piece, stream.pieces), format="csr")
 
     def phrases(self) -> dict[str, list[str]]:
-        """For each word, the phrases that it is part of. A compound is a word of its own."""
+        """For each word, the phrases that it is part of. A compound that is mostly written solid is none."""
         size, found = len(self._keys), defaultdict[str, list[str]](list)
         for key, unit in zip(self._phrases.tolist(), self._unit_of_phrase.tolist(), strict=True):
             whole, *parts = self._column_of[2 * np.array([unit, *divmod(key, size)])].tolist()
-            for part in dict.fromkeys(parts) if unit >= size and whole >= 0 else ():
+            for part in dict.fromkeys(parts) if whole >= 0 and (unit >= size or " " in self.terms.index[whole]) else ():
                 if part >= 0:
                     found[self.terms.index[part]].append(self.terms.index[whole])
         return dict(found)

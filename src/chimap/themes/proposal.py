@@ -47,22 +47,25 @@ def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
     # a language that few wrote in may well have none.
     few = {name for name, size in terms.spoken.items() if meaning and size < _FEW * sum(terms.spoken.values())}
     covered = [[name for name, words in terms.by_language(group).items() if words or name in few] for group in groups]
-    shares = sizes / [_STEADY_BASE + sum(map(terms.spoken.__getitem__, languages)) for languages in covered]
-    chosen = [place for place in np.argsort(-shares, kind="stable") if sizes[place] >= fewest][:n_themes]
+    bases = [_STEADY_BASE + sum(map(terms.spoken.__getitem__, languages)) for languages in covered]
+    chosen = [place for place in np.argsort(-sizes / bases, kind="stable") if sizes[place] >= fewest][:n_themes]
     if not chosen:
         raise ChimapError("Too few people used the same words to make a theme. Check that these are open answers.")
     names, themes = list[str](), list[dict[str, object]]()
+    members = {place: places[groups[place]] for place in chosen}
+    if not meaning:
+        # Such a theme is only its word, so it has that word's share: "battery life" counts for "battery" too.
+        members = {place: every.with_phrases(own) for place, own in members.items()}
+        chosen.sort(key=lambda place: -len(np.unique(every.used[:, members[place]].indices)) / bases[place])
     for place in chosen:
-        words, name = terms.by_language(groups[place]), _name(terms, groups[place], spelled)
+        words, name = every.by_language(members[place]), _name(terms, groups[place], spelled)
         only = ", ".join(map(language_name, covered[place]))
         names.append(
             name if len(covered[place]) == len(words) else tr("{name} (in {language})", name=name, language=only)
         )
         themes.append({"words": {language: words[language] for language in covered[place]}})
     model = meaning.name if meaning else ""
-    named = dict(zip(distinct(names), themes, strict=True)) | every.shields(
-        places[np.concatenate([groups[p] for p in chosen])]
-    )
+    named = dict(zip(distinct(names), themes, strict=True)) | every.shields(np.concatenate([*members.values()]))
     return Frame.read({"model": model, "themes": named, "seen": every.common})
 
 

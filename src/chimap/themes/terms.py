@@ -89,10 +89,15 @@ class Terms:
         """Some of them, under every language that was written in."""
         return {name: [self.texts[p] for p in places if self.languages[p] == name] for name in self.spoken}
 
+    def with_phrases(self, places: Integers) -> Integers:
+        """Some terms, then the phrases that hold one of them."""
+        phrases = np.flatnonzero([" " in text for text in self.texts])
+        words = {language: listed for language, listed in self.by_language(places).items() if listed}
+        return np.append(places, np.setdiff1d(phrases[self.take(phrases).holding(words)], places))
+
     def shields(self, kept: Integers) -> dict[str, dict[str, object]]:
         """The entry of a frame of the `kept` terms by which "middle class" still does not count as "class"."""
-        is_shield = self.holding(self.by_language(kept)) & np.array([" " in text for text in self.texts])
-        words = self.by_language(np.setdiff1d(np.flatnonzero(is_shield), kept))
+        words = self.by_language(self.with_phrases(kept)[len(kept) :])
         return {NO_THEME: {"words": words}} if any(words.values()) else {}
 
     @property

@@ -126,6 +126,7 @@ class Describers:
             found,
             key=lambda each: (
                 each[0],
+                each[1].size < _NEARLY_ALL_OF_THEM * self._stock.survey.respondents,
                 each[1].kind is Kind.NUMBER or each[1].shares.max() > _NEARLY_ALL_OF_THEM,
                 not words("roles.region").search(plain(each[1].question.wording)),
                 each[1].steps > SHORT_SCALE,

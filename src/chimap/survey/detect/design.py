@@ -27,6 +27,8 @@ ROUNDED_WITHIN = 0.002
 """How near to 1 the mean of "Parcel weight" must be, if its values are rounded as a measure's are."""
 UNROUNDED_WITHIN = 0.0001
 """The same, if they are unrounded and all differ; and for a column whose name says nothing."""
+OF_ITS_ERROR = 0.02
+"""Or within this share of its standard error, which a measure of about 1 comes to once in sixty."""
 SHARED_VALUES = 0.95
 """People of one age, sex and place share a weight, so weights have fewer values than this for each person."""
 FEWEST_WEIGHTS = 8
@@ -64,9 +66,9 @@ def weight_evidence(column: Column) -> Strength | None:
         return Strength.WEAK if abs(mean - 1) < (EXACTLY_SCALED_WITHIN if is_precise else ROUNDED_WITHIN) else None
     # "Parcel weight" may be a measure; "rim_wt" is none, whatever its label.
     may_be_measure = all(re.search("[aeiou]", word) for word in words("roles.weight").findall(text) or [""])
-    within = EXACTLY_SCALED_WITHIN
+    within, spread = EXACTLY_SCALED_WITHIN, np.sqrt(np.average((numbers - mean) ** 2, weights=counts))
     if may_be_measure and not (is_precise and are_shared):
-        within = UNROUNDED_WITHIN if is_precise else ROUNDED_WITHIN
+        within = max(UNROUNDED_WITHIN if is_precise else ROUNDED_WITHIN, OF_ITS_ERROR * spread / np.sqrt(counts.sum()))
     is_scaled = 1 / SCALED_WITHIN < mean < SCALED_WITHIN if is_bare or _is_national(column) else abs(mean - 1) < within
     are_codes = len(numbers) > 1 and not (numbers % 1).any() and np.ptp(numbers) < 2 * len(numbers)
     if (is_stated or is_scaled) and not are_codes:
@@ -74,7 +76,7 @@ def weight_evidence(column: Column) -> Strength | None:
     # Weights that expand to a population are computed, uneven and large. Prices and kilos stop at two decimals.
     signs = [
         is_precise,
-        np.sqrt(np.average((numbers - mean) ** 2, weights=counts)) > UNEVEN_SPREAD * mean,
+        spread > UNEVEN_SPREAD * mean,
         mean > HEAVIER_THAN_PEOPLE or (mean < SCALED_WITHIN and (is_bare or are_shared or not may_be_measure)),
     ]
     return Strength.LIKELY if signs.count(False) <= is_bare else Strength.WEAK

@@ -139,17 +139,12 @@ class _Finder:
         found = self._search(
             question, place, shown, present, known, LEAK_AFTER_IF if _IF.match(question.wording) else LEAK
         )
-        # Some files write a missing-value code, or unticked boxes, for those who were not asked.
+        # Some files write a non-answer, or unticked boxes, for those who were not asked.
         answered = given == coding.ANSWER
-        coded = (
-            question.is_spread
-            or self._routing.columns(question)[0].labels
-            or any(a.lstrip("-").isdecimal() for a in question.non_answers)
-        )
         # Where a whole class or village gives one answer, any box is ticked by just those of some places.
         if found and len(found.answers) > MOST_LOOSE_PICKS and self._is_computed(question, found):
             return None
-        if not coded or (shown & ~answered).sum() <= LEAK / 2 * shown.sum():
+        if question.kind is Kind.TEXT or (shown & ~answered).sum() <= LEAK / 2 * shown.sum():
             return found
         among, replied = shown if found else present, shown & (given != coding.NON_ANSWER)
         further = self._search(question, place, answered, among, known, 0)

@@ -199,6 +199,8 @@ def _mostly(cells: re.Pattern[str], tally: dict[str, int], share: float) -> bool
 def _record(column: Column) -> Proposal | None:
     """A name that could be a question's, over values that could not."""
     name = cues.words_of(column.header)
+    if re.search(r"\d[a-z]?_DO(_|$)", column.header) and "?" not in column.title:  # as Qualtrics names it
+        return _propose(Role.METADATA, "the order in which options were shown")
     if column.labels or not column.tally:
         return None
     if column.header.startswith("@_"):  # SPSS's spelling of the underscore that KoBo's own columns start with

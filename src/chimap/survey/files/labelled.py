@@ -49,6 +49,11 @@ def contents(path: Path, encoding: str | None, **asked: bool) -> tuple[Any, Any,
         check_width(len(reader(path, metadataonly=True, **options)[1].column_names))
         frame, meta = reader(path, **options, **asked)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
+        if isinstance(error, UnicodeError) and platform is Platform.STATA and not _is_unicode(path):
+            raise ChimapError(
+                "It has long texts (strL) in a code page, to which no stated encoding applies. "
+                "Convert it in Stata with 'unicode translate', or save it as CSV."
+            ) from error
         if isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error):
             raise ChimapError(
                 f"Some of its text is not in the encoding that it declares ({error}). State its encoding: "

@@ -13,6 +13,7 @@ from chimap.survey.layouts import (
     surveymonkey,
 )
 from chimap.survey.layouts.brackets import mark_items, without_tags
+from chimap.survey.layouts.decipher import mark_records
 from chimap.survey.layouts.dhs import name_design
 from chimap.survey.sheet import Sheet
 
@@ -23,4 +24,4 @@ def apply_layout(sheet: Sheet) -> Sheet:
         if layout.recognises(sheet):
             sheet = replace(layout.read(sheet), platform=layout.PLATFORM)
             return mark_items(sheet.noting(f"The layout is that of {layout.PLATFORM}."))
-    return mark_items(name_design(without_tags(plain.read(sheet))))
+    return mark_items(mark_records(name_design(without_tags(plain.read(sheet)))))
