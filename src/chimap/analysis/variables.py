@@ -314,9 +314,9 @@ def untranslated(survey: Survey, question: Question) -> str:
 def translated_in(answers: pd.Series, languages: pd.Series) -> bool:
     """Whether two languages each have a common answer that the other lacks, as "Yes" and "Sí" would be."""
     (rows, spoken), (columns, given) = pd.factorize(languages), pd.factorize(answers)
-    counts = np.zeros((len(spoken) + 1, len(given) + 1))
-    np.add.at(counts, (rows, columns), 1)
-    counts = counts[:-1, :-1][counts[:-1, :-1].any(axis=1)]  # blanks were counted last
+    shape = len(spoken) + 1, len(given) + 1
+    counts = np.bincount((rows + 1) * shape[1] + columns + 1, minlength=shape[0] * shape[1]).reshape(shape)
+    counts = counts[1:, 1:][counts[1:, 1:].any(axis=1)]  # blanks were counted first
     sizes = counts.sum(axis=1)
     lacks = (((counts / sizes[:, None])[:, None] * sizes[None, :, None] >= 7) & (counts[None] == 0)).any(axis=-1)
     return bool((lacks & lacks.T).any())

@@ -16,7 +16,6 @@ from chimap.errors import ChimapError, check_choice, listing, warn
 from chimap.interpret.permutation import PermutationTest
 from chimap.interpret.resampling import inputs
 from chimap.interpret.resampling.design import Design, crossed
-from chimap.interpret.resampling.flips import CELLS_PER_BATCH
 from chimap.interpret.resampling.progress import Progress, reporting
 from chimap.interpret.resampling.replicates import Replicates, given_replicates, multinomial, rescaled_bootstrap
 from chimap.methods.base import Estimator
@@ -36,6 +35,8 @@ class BootstrapKind(StrEnum):
 
 
 FEWEST_DEGREES = 2.3
+# Each batch builds many small sparse arrays, which costs more than larger ones lose by leaving the cache.
+_CELLS_PER_BATCH = 2_000_000
 # A replicate's own axes take in the sample's noise and then its own, which a whole step would count twice.
 TOTAL_STEP = 1 / 3
 # The share of a squared bias that an ellipse adds. Half about covers a known bias; the partial one is a rough estimate.
@@ -230,7 +231,7 @@ def _summarise(fit: Fit, replicates: Replicates, kind: BootstrapKind, drawn: boo
     move = _on_fitted_axes(fit) if kind is BootstrapKind.PARTIAL else _on_own_axes(fit)
     sums: dict[str, Floats] = dict.fromkeys(clouds, np.zeros(1))
     mean_factors = np.zeros((1, len(fit.weights)))
-    for batch in row_blocks(n_replicates, CELLS_PER_BATCH // fit.cells_per_replicate):
+    for batch in row_blocks(n_replicates, _CELLS_PER_BATCH // fit.cells_per_replicate):
         factors = replicates.factors(batch)
         mean_factors += factors.sum(axis=0) / n_replicates
         for name, moves in move(factors).items():

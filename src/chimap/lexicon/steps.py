@@ -115,6 +115,11 @@ def places(answers: Sequence[str]) -> list[float | None]:
     >>> places(["Very dissatisfied", "Neutral", "Blue", "Somewhat satisfied"])
     [-3.0, 0.0, None, 1.0]
     """
+    return list(_places(tuple(answers)))
+
+
+@lru_cache(maxsize=4_096)
+def _places(answers: tuple[str, ...]) -> list[float | None]:
     texts = _without_shared_pole(list(map(_grade, answers)))
     # "Low cost, Good quality, Very fast delivery" are options that happen to hold graded words.
     subjects = [min(len(unshared), 2) for unshared in _unshared(texts)]

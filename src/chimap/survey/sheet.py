@@ -27,6 +27,7 @@ Floats = NDArray[np.float64]
 Rows = Codes | Mask | slice
 
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?$"
+_WORDLESS = r"^[^a-df-z]*\d[^a-df-z]*$"
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}([{group} '’\x{{a0}}\x{{202f}}]\d{{3}})+([{point}]\d+)?$"
 
 
@@ -133,7 +134,11 @@ class Cells:
         if not self.is_text:
             return np.asarray(self.distinct.to_numpy(zero_copy_only=False), dtype=float)
         group, point = ".," if decimal_comma else ",."
-        text = pc.replace_substring_regex(pc.utf8_normalize(self.distinct, "NFKC"), r"^[$€£¥]\s?|\s?[%$€£]$", "")
+        text = pc.utf8_normalize(self.distinct, "NFKC")
+        # Arrow compiles each pattern at each call, so words are told apart first.
+        if not (is_wordless := pc.match_substring_regex(text, _WORDLESS)).true_count:
+            return np.full(len(text), np.nan)
+        text = pc.replace_substring_regex(pc.if_else(is_wordless, text, None), r"^[$€£¥]\s?|\s?[%$€£]$", "")
         text = pc.replace_substring(text, "−", "-")
         grouped = pc.match_substring_regex(text, _GROUPED.format(group=group, point=point))
         if grouped.true_count:

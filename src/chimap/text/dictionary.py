@@ -30,7 +30,7 @@ _OWN_LEMMAS = {"worse", "worst"}
 def load_ahead(languages: Iterable[str]) -> None:
     """Have a worker, if there is one, load some dictionaries: each takes tenths of a second."""
     for code in dict.fromkeys(map(_code, languages)):
-        _loading(code)
+        _loading(code, is_for_workers=True)
 
 
 def _code(language: str | None) -> str:
@@ -58,9 +58,17 @@ class _Lemmas:
         return self._found[form]
 
 
+def _loading(code: str, is_for_workers: bool = False) -> Task[_Lemmas]:
+    """One that is wanted now is loaded here, since a worker may have many maps to draw first."""
+    if not (kept := _kept(code)):
+        kept.append(Task(partial(_Lemmas, code), is_for_workers))
+    return kept[0]
+
+
 @lru_cache(_MOST_KEPT)
-def _loading(code: str) -> Task[_Lemmas]:
-    return Task(partial(_Lemmas, code))
+def _kept(code: str) -> list[Task[_Lemmas]]:
+    """Holds a language's task, once it has one."""
+    return []
 
 
 class Dictionary:

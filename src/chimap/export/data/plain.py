@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from chimap.errors import ChimapError
 from chimap.export.data.dataset import Code, Dataset, Field, as_text, say, simplified, tell
@@ -68,7 +67,9 @@ def write_parquet(parts: Iterable[Dataset], path: Path) -> None:
                 names = distinct([each.name or f"v{number}" for number, each in enumerate(part.fields, 1)])
                 named = zip(names, arrays, part.fields, strict=True)
                 schema = pa.schema([pa.field(name, array.type, metadata=_about(each)) for name, array, each in named])
-                writer = stack.enter_context(pq.ParquetWriter(path, schema))
+                from pyarrow.parquet import ParquetWriter
+
+                writer = stack.enter_context(ParquetWriter(path, schema))
                 tagged = (each.name for each in part.fields if each.tags)
                 tell("Parquet has no .a to .z, so they are negative codes (-101 for .a) in", tagged)
                 spss_only(part, "Parquet")

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate, takewhile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from chimap.errors import ChimapError
 from chimap.survey.limits import check_width
 from chimap.survey.sheet import Cells, Column, Hint, Sheet
+
+if TYPE_CHECKING:
+    from pyarrow.parquet import ParquetFile
 
 
 def arrays(frame: Any) -> Iterator[tuple[str, pa.Array | pa.ChunkedArray]]:
@@ -58,8 +60,10 @@ def to_arrow(series: pd.Series) -> pa.Array:
 
 
 @contextmanager
-def parquet_file(path: Path) -> Iterator[pq.ParquetFile]:
+def parquet_file(path: Path) -> "Iterator[ParquetFile]":
     """An open Parquet file, whose text is read as dictionaries."""
+    import pyarrow.parquet as pq
+
     try:
         schema = pq.read_schema(path)
         check_width(len(schema))
@@ -70,7 +74,7 @@ def parquet_file(path: Path) -> Iterator[pq.ParquetFile]:
         raise ChimapError(f"It is damaged, or is not a Parquet file ({error}).") from error
 
 
-def tables(file: pq.ParquetFile, rows: int) -> Iterator[pa.Table]:
+def tables(file: "ParquetFile", rows: int) -> Iterator[pa.Table]:
     """A Parquet file's rows, at most so many at a time. Small row groups are joined, and large ones cut."""
     sizes, start = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)], 0
     while start < len(sizes):
