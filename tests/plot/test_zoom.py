@@ -72,3 +72,11 @@ def test_the_viewers_points_lie_at_their_coordinates(map_of):
     drawn = {data["points"][point][0]: [x * plane["unit"], -y * plane["unit"]] for point, _, x, y in plane["points"]}
     expected = description.layers[0].cloud.coordinates[[3, 2]]
     np.testing.assert_allclose([drawn[name] for name in expected.index], expected, atol=plane["unit"])
+
+
+def test_a_few_points_take_smaller_print_if_that_names_more_of_them(map_of):
+    names = [f"{n} of the long statements that a client must read whole" for n in range(30)]
+    roomy, crowded = (lay_out(map_of(names[:count]), 800, None) for count in (8, 30))
+    fixed = lay_out(map_of(names), 800, crowded.size[1])
+    assert (roomy.label_size, len(roomy.labels)) == (12, 8)
+    assert crowded.label_size < fixed.label_size == 12 and len(crowded.labels) > len(fixed.labels)

@@ -121,7 +121,7 @@ def _facts(evidence: Evidence) -> list[Fact]:
     who = sentence(analysis.base)
     if analysis.respondents:
         who = (
-            tr("{who}: {count:,} on the map", who=who.removesuffix("."), count=analysis.respondents)
+            tr("{who} ({count:,} on the map)", who=who.removesuffix("."), count=analysis.respondents)
             if evidence.source
             else tr("{who} Total: {respondents:,}", who=who, respondents=analysis.respondents)
         )

@@ -17,7 +17,7 @@ from chimap.plot.style import Shape
 from chimap.plot.wording import short_labels
 
 Offset = tuple[float, float]
-_ARROWS_TURN, _MINOR_TURN, _FEW_POINTS = 0.25, 3.0, 40
+_ARROWS_TURN, _MINOR_TURN, FEW_POINTS = 0.25, 3.0, 40
 # Shares of the frame that labels cover.
 _WELL_COVERED, _MOST_COVERED = 0.2, 0.26
 _LABEL_PADDING = np.array([5.0, 1.0])
@@ -208,4 +208,4 @@ def _obstacles(plane: Plane, wanted: list[Booleans], circle: bool, scale: float)
 
 def _hiding_cost(count: int) -> float:
     """Among a few points each is looked for, so to hide one is a label's last resort."""
-    return 160.0 if count <= _FEW_POINTS else 2500 / count
+    return 160.0 if count <= FEW_POINTS else 2500 / count

@@ -10,7 +10,7 @@ from chimap.errors import ChimapError
 from chimap.lexicon.shortening import tidy
 from chimap.plot.description import Description, LayerKind
 from chimap.plot.fonts import text_size
-from chimap.plot.labelling import Label, height_needed, moved_labels, placed_labels, to_label
+from chimap.plot.labelling import FEW_POINTS, Label, height_needed, moved_labels, placed_labels, to_label
 from chimap.plot.marks import Dots, Stroke, bounds, dots, star_note, strokes
 from chimap.plot.plane import Plane, project
 from chimap.plot.style import AXIS_TEXT, CAUTION, MUTED, TITLE_TEXT
@@ -18,6 +18,7 @@ from chimap.plot.surround import END_STRIP, Align, Caption, Entry, Part, Stack, 
 from chimap.translation import tr, trn
 
 NARROW = 480
+_SMALL_PRINT = (11.0, 10.0)
 _SMALLEST, _AXIS_FOOT, _ARROW_CROWDING = 200, 48, 4
 
 
@@ -108,10 +109,16 @@ def lay_out(description: Description, width: float, height: float | None, frame_
     moved = moved_labels(plane, description.moved)
     for turn, point in moved:
         wanted[turn][point] = True
-    labels, labelled = placed_labels(
-        plane, wanted, description.circle, limits[0], scale, frame, size, wanted_all, moved
-    )
     beyond = sum(int((~shown.within(*limits)).sum()) for shown in plane.layers)
+    n_points = sum(len(shown.rows) for shown in plane.layers)
+    # Among a few points each is looked for, so smaller print is better than a nameless one.
+    may_shrink = height is None and not (narrow or description.only_labelled) and n_points <= FEW_POINTS
+    tried = {}
+    for each in (size, *_SMALL_PRINT * may_shrink):
+        tried[each] = placed_labels(plane, wanted, description.circle, limits[0], scale, frame, each, wanted_all, moved)
+        if len(tried[each][0]) >= min(n_points - beyond, sum(map(np.count_nonzero, wanted))):
+            break
+    size, (labels, labelled) = max(tried.items(), key=lambda found: len(found[1][0]))
     foot = _foot(description, plane, across, narrow, _round_step(55 / scale))
     if not frame_only:
         _add_key(foot, description, plane, labelled, beyond)
