@@ -500,3 +500,10 @@ def test_long_names_in_capitals_that_recur_are_not_peoples_own_words(spelt, is_m
         read_survey(pd.DataFrame({"Where": written}), overrides={"questions": {"Where": {"kind": "text"}}})
     )
     assert (profile.unfit == "") is is_mapped
+
+
+def test_placements_from_left_to_right_are_worth_less():
+    def worth(stem):
+        return Candidates(read_survey(rated(stem, THINGS[:8]))).ratings[0].worth
+
+    assert worth("From left to right, where is") < 0.5 * worth("From poor to good, where is")

@@ -892,3 +892,22 @@ def test_forstas_records_and_a_display_order_are_no_questions(rng):
     frame = pd.DataFrame({name: rng.choice(["Oak", "Elm", "Ash"], 90) for name in names})
     assert [question.name for question in read_survey(frame).select()] == ["Q1"]
     assert "source" in [question.name for question in read_survey(frame.drop(columns="vos")).select()]
+
+
+@pytest.mark.parametrize(
+    ("reason", "share", "expected"), [("Parents deceased", 4, 60), ("Parents deceased", 2, 80), ("No idea", 4, 100)]
+)
+def test_a_declared_missing_value_that_many_have_is_outside_the_base(tmp_path, reason, share, expected):
+    frame = pd.DataFrame({"q1": [1.0, 2.0] * 30 + [-51.0] * 10 * share})
+    labels = {"q1": {-51: reason, 1: "Tea", 2: "Milk"}}
+    pyreadstat.write_sav(frame, tmp_path / "s.sav", variable_value_labels=labels, missing_ranges={"q1": [-51]})
+    assert base(read_survey(tmp_path / "s.sav"), "q1") == expected
+
+
+@pytest.mark.parametrize(("slips", "kind"), [(2, "multiple"), (4, "single")])
+def test_a_slip_among_keyed_ticks(spss, rng, slips, kind):
+    boxes = {name: (np.where(rng.random(200) < 0.4, 1, np.nan), {}) for name in ("gym", "yoga", "weightlifting")}
+    survey = spss(
+        pet=([1, 2] * 100, {1: "Cat", 2: "Dog"}), sport=([1] * 60 + [2] * slips + [np.nan] * (140 - slips), {}), **boxes
+    )
+    assert (survey["sport"].kind, survey["weightlifting"].kind) == (kind, "multiple")

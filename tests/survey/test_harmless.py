@@ -351,7 +351,7 @@ def test_a_missing_value_that_the_same_people_have_in_several_lists_is_their_rou
 
 def test_a_filter_takes_no_stray_non_answer_out_of_the_base(spss, rng):
     works = np.arange(N) < 250
-    hours = np.where(works, rng.choice([1, 2, 9], N), np.where(np.arange(N) < 255, 9, np.nan))
+    hours = np.where(works, rng.choice([1, 2, 1, 2, 9], N), np.where(np.arange(N) < 255, 9, np.nan))
     survey = spss({"hours": [9]}, works=(works, YES_NO), hours=(hours, {1: "Days", 2: "Nights", 9: "Tyhja"}))
     assert survey["hours"].asked_if and bases(survey, "hours") == {255}
 

@@ -113,12 +113,14 @@ def is_exemption(answer: str) -> bool:
     # Archives write NAP for "not applicable", and NAV for "not available".
     if is_other_ballot(answer) or re.match(r"NA[PV]\b", answer):
         return True
-    text = head(answer)
-    is_reply = is_non_answer(answer) or is_no(answer) or is_none_of_these(answer) or _opens_as("hedged", answer)
-    is_stance = any(has(kind, text) for kind in ("middle", "no_effect", "little")) or words("answers.stance").search(
-        core(answer)
-    )
-    return is_denial(answer) and not (is_reply or is_stance)
+    return is_denial(answer) and not is_reply(answer)
+
+
+def is_reply(answer: str) -> bool:
+    """Whether a non-answer is known as something that people say when they are asked: "No idea", "No difference"."""
+    is_stock = is_non_answer(answer) or is_no(answer) or is_none_of_these(answer) or _opens_as("hedged", answer)
+    is_stance = any(has(kind, head(answer)) for kind in ("middle", "no_effect", "little"))
+    return is_stock or is_stance or bool(words("answers.stance").search(core(answer)))
 
 
 def is_undecided(answer: str) -> bool:

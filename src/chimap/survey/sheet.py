@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 
 from chimap.errors import ChimapError, Note, Topic
 from chimap.lexicon import fold, is_exemption, is_non_answer, is_not_asked, labelled_non_answers, leading_number
-from chimap.lexicon.neighbours import is_other_ballot
+from chimap.lexicon.neighbours import is_other_ballot, is_reply
 from chimap.survey.limits import MAX_CELL_LENGTH
 from chimap.survey.origin import Origin, Row
+from chimap.variables.answers import MOST_SKIPPED
 from chimap.variables.question import Kind, Role
 
 Codes = NDArray[np.signedinteger[Any]]
@@ -275,6 +276,10 @@ class Column:
     def is_inapplicable(self, answer: str) -> bool:
         """Whether an answer says that the question was not put, or did not apply. Its people are in no base."""
         if is_not_asked(answer) or answer in self.skips:
+            return True
+        # What so many were given, and is no known reply, says why the question did not apply: "Parents deceased".
+        is_common = answer in self.missing and self.usual[answer] > MOST_SKIPPED * self.usual.total()
+        if is_common and answer in self.labels.values() and not is_reply(answer):
             return True
         # Unless it is declared missing, "Never had one" may be a reply, and as a row it misleads nobody.
         return (

@@ -25,6 +25,8 @@ _PEOPLE_A_POINT, _PEOPLE_A_BOX, _PEOPLE_A_CAPPED_BOX = 10, 30, 120
 """A tick says less than a rating, and one of "the three most important" says least."""
 _CLOSING, _AROUND, _FEWEST_AROUND = 2 / 3, 20, 3
 _LETTERS = 1200
+_PLACEMENTS = 0.4
+"""A map of who places each party further right is taken for a map of where the parties stand, and read backwards."""
 _CODED_OBJECTS, _ONE_ANSWER = 0.9, 0.6
 _BACKGROUND, _BACKGROUND_RATINGS = 0.55, 0.75
 
@@ -94,7 +96,9 @@ def _depth(parts: Sequence[Part]) -> float:
     if first.kind is Kind.RANKING:
         return float(min(first.whole.ranks(first.question).count().sum() / first.size / _FULL_RANKS, 1))
     if all(part.profile.kind is not Kind.SINGLE for part in parts):
-        return 1
+        ends = " ".join((*first.question.valid_options[:1], *first.question.valid_options[-1:]))
+        is_placement = any(words("cues.left_right").search(plain(text)) for text in (ends, first.question.wording))
+        return _PLACEMENTS if is_placement else 1
     axes = sum(max(part.profile.common - 1, 1) for part in parts)
     # The points of a few questions with the same answers only gather by the answer.
     is_alike = first.steps > 2 and len({part.profile.offered for part in parts}) == 1

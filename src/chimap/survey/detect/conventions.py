@@ -17,6 +17,7 @@ FEWEST_LISTS = 3
 """A label is the file's own convention if so many different lists of options share it."""
 FEWEST_SKIPPERS = 20
 """Fewer people may all give one reply to several questions."""
+MOST_SLIPS, TICKS_A_SLIP, MOST_TICKED = 3, 10, 0.95
 _PREFIX = re.compile(r"[A-Z][A-Z\d_]+-")
 
 
@@ -25,7 +26,7 @@ def with_conventions(sheet: Sheet) -> Sheet:
     if not sheet.labelled:
         return sheet
     sheet = _with_shared_non_answers(_without_blanks(without_letter_codes(_without_prefixes(sheet))))
-    return with_later_mentions_labelled(_with_skips(sheet))
+    return with_later_mentions_labelled(_with_skips(_without_slips(sheet)))
 
 
 def _lists(sheet: Sheet) -> list[Column]:
@@ -70,6 +71,17 @@ def _without_blanks(sheet: Sheet) -> Sheet:
     return sheet.changing(emptied(column) for column in labelled if not blanks.isdisjoint(column.labels.values()))
 
 
+def _without_slips(sheet: Sheet) -> Sheet:
+    """Where ticks are keyed in as 1s among blanks, a rare other digit is a slip. It would make the 1s 99%."""
+    bare = [column for column in sheet.columns if not column.labels and len(column.cells.distinct) <= 1 + MOST_SLIPS]
+    ticked = [column for column in bare if column.tally["1"] and column.filled.mean() < MOST_TICKED]
+    if sum(len(column.tally) == 1 for column in ticked) < FEWEST_LISTS:
+        return sheet
+    slips = {column.number: column.tally.total() - column.tally["1"] for column in ticked}
+    slipped = (c for c in ticked if 0 < slips[c.number] <= min(MOST_SLIPS, c.tally["1"] / TICKS_A_SLIP))
+    return sheet.changing(replace(column, blanks=frozenset(column.tally) - {"1"}) for column in slipped)
+
+
 def _with_shared_non_answers(sheet: Sheet) -> Sheet:
     """A negative code that is a non-answer in several lists is one wherever it has that label."""
 
@@ -101,10 +113,10 @@ def _possible_skips(column: Column, fewest: int = FEWEST_SKIPPERS) -> set[str]:
     labels = (label for label in column.labels.values() if label in column.missing or label in apart)
     unknown = (label for label in labels if not (is_non_answer(label) or is_none_of_these(label)))
     common = (label for label in unknown if column.tally[label] >= fewest)
-    return {label for label in common if label in column.missing or not _is_reply(label)}
+    return {label for label in common if label in column.missing or not _is_shared_view(label)}
 
 
-def _is_reply(label: str) -> bool:
+def _is_shared_view(label: str) -> bool:
     """Whoever has not heard of left and right says so of every party."""
     is_number = leading_number(label) is not None or is_amount(label)
     return is_number or is_other(label) or bool(words("answers.stance").search(plain(label)))

@@ -71,6 +71,8 @@ def weight_evidence(column: Column) -> Strength | None:
         within = max(UNROUNDED_WITHIN if is_precise else ROUNDED_WITHIN, OF_ITS_ERROR * spread / np.sqrt(counts.sum()))
     is_scaled = 1 / SCALED_WITHIN < mean < SCALED_WITHIN if is_bare or _is_national(column) else abs(mean - 1) < within
     are_codes = len(numbers) > 1 and not (numbers % 1).any() and np.ptp(numbers) < 2 * len(numbers)
+    if not (is_stated or is_bare) and set(numbers) == {1} and not column.filled.all():
+        return None  # the ticks of "weightlifting"
     if (is_stated or is_scaled) and not are_codes:
         return Strength.SURE
     # Weights that expand to a population are computed, uneven and large. Prices and kilos stop at two decimals.

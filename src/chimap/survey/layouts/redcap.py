@@ -18,6 +18,7 @@ _ADDED = {
     Role.METADATA: f"redcap.*|.*timestamp|dataaccessgroup|{_EVENT}|{_INSTRUMENT}|{_INSTANCE}",
 }
 _BOX = re.compile(r"(\w+?)___(\w+)|(.*) \(choice=(.*)\)", re.DOTALL)
+_EMBEDDED = re.compile(r"(?<=\S) ?\{\w+\}")  # where another field is shown
 _STATUS = re.compile(r"\w+_complete|Complete\?(\.\d+)?")
 
 
@@ -46,7 +47,7 @@ def _is_status(column: Column) -> bool:
 
 def _column(column: Column) -> Column:
     if box := _BOX.fullmatch(column.title) or _BOX.fullmatch(column.header):
-        stem, item = box[1] or box[3], box[2] or box[4]
+        stem, item = box[1] or box[3], _EMBEDDED.sub("", box[2] or box[4])
         return replace(column, kind=Kind.MULTIPLE, group=stem, sure=True, wording=stem, item=item)
     if _is_status(column):
         return column.ignored("REDCap adds this column")
