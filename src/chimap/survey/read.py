@@ -15,14 +15,9 @@ from chimap.survey.derived import with_derived
 from chimap.survey.detect import detection_sample
 from chimap.survey.detect.conventions import with_conventions
 from chimap.survey.detect.copied import with_copies_marked
-from chimap.survey.detect.design import (
-    choose_design,
-    choose_language,
-    choose_weight,
-    further_weights,
-    with_weight_doubts,
-)
+from chimap.survey.detect.design import choose_design, choose_language
 from chimap.survey.detect.filters import add_filters
+from chimap.survey.detect.weighting import choose_weight, further_weights, with_weight_doubts
 from chimap.survey.folding import one_row_each
 from chimap.survey.loading import load_sheets
 from chimap.survey.overrides import correct, find_column

@@ -9,7 +9,7 @@ import numpy as np
 
 from chimap.analysis.plan import groups
 from chimap.analysis.plan.choices import banner, worth_of_choice
-from chimap.analysis.plan.describers import Describers
+from chimap.analysis.plan.describers import LEAST_COVERED, Describers
 from chimap.analysis.plan.groups import FEWEST_QUESTIONS, MOST_QUESTIONS, Sign, same_people
 from chimap.analysis.plan.profile import Part, Profile
 from chimap.analysis.plan.stock import SHORT_SCALE, Stock, names_of
@@ -167,7 +167,7 @@ class Candidates:
     def choices(self) -> list[Candidate]:
         reason = "A choice among named answers, by demographic groups that were chosen without a look at it."
         everyone, found = np.ones(self.survey.respondents, bool), []
-        demographics = self.describers.one_a_subject(lambda profile: profile.covers(everyone) >= _MOST_OF_THEM)
+        demographics = self.describers.one_a_subject(lambda profile: profile.covers(everyone) >= LEAST_COVERED)
         for profile in self.stock.of_kind(Kind.SINGLE, Kind.MULTIPLE) if demographics else ():
             if (worth := worth_of_choice(profile, self._appraiser)) and (by := banner(demographics, profile.common)):
                 recipe = Recipe(method="ca", reason=reason, questions=names_of([profile, *by]))

@@ -24,7 +24,9 @@ from chimap.variables import Kind
 
 _MOST_SCORES, _MOST_CONTEXT, _ANSWERS_A_TERM = 20, 6, 6
 _MOST_DEMOGRAPHICS, _MOST_PROFILING, _MOST_GROUPS = 5, 2, 20
-_MOST_OF_THEM, _NEARLY_ALL_OF_THEM = 0.6, 0.8
+_NEARLY_ALL_OF_THEM = 0.8
+LEAST_COVERED = 0.6
+"""The share of a map's people who must have answered a question that describes it."""
 
 
 class Describers:
@@ -42,7 +44,7 @@ class Describers:
 
         def describes(profile: Profile) -> bool:
             is_readable = recipe.first_file or not profile.first_file
-            return profile.name not in active and is_readable and profile.covers(rows) >= _MOST_OF_THEM
+            return profile.name not in active and is_readable and profile.covers(rows) >= LEAST_COVERED
 
         chosen, others = self.one_a_subject(describes), []
         if len(self._stock.closed) <= MOST_QUESTIONS and len(chosen) < FEWEST_QUESTIONS:

@@ -13,9 +13,9 @@ from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.boxes import is_box
 from chimap.survey.detect.demographics import SUBJECTS
-from chimap.survey.detect.design import weight_evidence
 from chimap.survey.detect.roles import role_by_name
 from chimap.survey.detect.rules import Strength
+from chimap.survey.detect.weighting import weight_evidence
 from chimap.survey.sheet import Codes, Column, look_up
 from chimap.variables import Role
 

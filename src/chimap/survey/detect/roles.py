@@ -11,11 +11,13 @@ from chimap.lexicon import is_no, is_non_answer, is_not_asked, is_other, is_yes,
 from chimap.lexicon.shortening import unnumbered
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
-from chimap.survey.detect.design import MOST_CELLS, is_design, is_language, weight_evidence
+from chimap.survey.detect.design import MOST_CELLS, is_design, is_language
 from chimap.survey.detect.numeric import MOST_CODES
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.scales import order_words
-from chimap.survey.sheet import Column, Floats, Hint
+from chimap.survey.detect.times import EARLIEST_DATE, are_moments, are_times_of_day
+from chimap.survey.detect.weighting import weight_evidence
+from chimap.survey.sheet import Column, Hint
 from chimap.variables.question import Kind, Question, Role
 
 VARIED = 0.5
@@ -29,15 +31,10 @@ FEWEST_IDENTIFIERS = 8
 CODE_DIGITS, PHONE_DIGITS = 9, 7
 """Numbers of one such length that are not round are no quantities; the second, under a telephone's name."""
 NAME_WORDS = 3
-EARLIEST_DATE, DAYS = 20_000, 366
-"""As spreadsheets count days."""
 ANSWERS_READ = 200
 """Only the commonest answers are matched, which is quick."""
 MOSTLY_PASSED = 0.6
 """The least share who give the answer that an attention check asks for."""
-FEWEST_MINUTES = 16
-"""Round amounts, such as 105 and 250, have fewer endings than this below 60."""
-_NO_TIME = (9997, 9998, 9999, 999999)
 _CLOCK = re.compile(r"\d\d?[:h][0-5]\d(?: ?[AaPp]\.?[Mm]\.?)?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _NAME_LIKE = "Its cells look like people's names, so it is in no output. Places and job titles can look the same."
@@ -207,39 +204,20 @@ def _record(column: Column) -> Proposal | None:
         return _propose(Role.METADATA, "a record of the interview")
     if words("roles.date").search(name) and (column.numbers > EARLIEST_DATE).all():
         return _propose(Role.METADATA, "dates, stored as numbers")
-    if _are_moments(column):
+    if len(column.tally) > MOST_CHOICES and are_moments(column):
         return _propose(Role.METADATA, "dates and times, stored as numbers")
     if "status" in name and all(words("roles.status").fullmatch(cues.words_of(value)) for value in column.tally):
         return _propose(Role.METADATA, "a record of the interview")
     return None
 
 
-def _are_moments(column: Column) -> bool:
-    """Whether nearly all have a fraction of their own, within a year's worth of days as a spreadsheet counts them."""
-    numbers = column.numbers[column.cells.counts > 0]
-    are_days = numbers.min() > EARLIEST_DATE and numbers.max() < 3 * EARLIEST_DATE and np.ptp(numbers) < DAYS
-    return bool(len(numbers) > MOST_CHOICES and are_days and (numbers % 1 > 0).mean() > NEARLY_ALL)
-
-
 def _clock_times(column: Column) -> Proposal | None:
-    """Times written as 8:30, 830, 8.30 or 83015. Among so many quantities, some would have 60 minutes or more."""
     if column.labels or len(column.tally) <= MOST_CHOICES:
         return None
     if _mostly(_CLOCK, _commonest(column), MOST_CELLS):
         return _propose(Role.METADATA, "times of day")
-    numbers = column.numbers[column.valid & (column.cells.counts > 0) & (column.numbers >= 0)]
-    numbers = numbers[~np.isin(numbers, _NO_TIME)]
-    forms = (numbers * 100, numbers) + (numbers // 100,) * bool((numbers % 100 < 60).all() and not (numbers % 1).any())
-    is_timed = any(map(_are_times, forms)) and not (cues.says(cues.CODE, column) or cues.says(cues.NOMINAL, column))
+    is_timed = are_times_of_day(column) and not (cues.says(cues.CODE, column) or cues.says(cues.NOMINAL, column))
     return _propose(Role.METADATA, "times of day") if is_timed else None
-
-
-def _are_times(numbers: Floats) -> bool:
-    hours, minutes = np.divmod(numbers.round(), 100)
-    if (hours > 24).any() or (minutes >= 60).any() or not np.allclose(numbers, numbers.round()):
-        return False
-    # Districts that are numbered 101, 102, 201 seldom reach the fifties.
-    return len(set(hours)) > 2 and len(set(minutes[hours > 0])) >= FEWEST_MINUTES and 5 in minutes // 10
 
 
 def _contact(column: Column) -> Proposal | None:
