@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from chimap.algebra.arrays import Floats
+from chimap.algebra.arrays import Floats, Integers
 from chimap.analysis.wording import spelled
 from chimap.tables.limits import FEWEST_NAMED
 from chimap.translation import later, mark, phrase
@@ -43,9 +43,13 @@ class Banding:
         highest = _number(distinct[-1]) if distinct[-2] < edges[-1] else phrase(above, number=_number(edges[-1]))
         return cls((lowest, *inner, highest), edges)
 
+    def codes(self, values: Floats) -> Integers:
+        """The place of each value's band, or -1."""
+        places = np.where(np.isnan(values), -1, np.searchsorted(self.edges, values, side="right"))
+        return places.astype(np.min_scalar_type(-len(self.names) - 2))
+
     def cut(self, values: Floats) -> pd.Categorical:
-        codes = np.where(np.isnan(values), -1, np.searchsorted(self.edges, values, side="right"))
-        return pd.Categorical.from_codes(codes, pd.Index(self.names, dtype="str"), ordered=True)
+        return pd.Categorical.from_codes(self.codes(values), pd.Index(self.names, dtype="str"), ordered=True)
 
 
 def _number(value: float) -> str:

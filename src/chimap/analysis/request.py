@@ -12,6 +12,7 @@ from chimap.analysis.study.model import Study
 from chimap.analysis.study.options import Options
 from chimap.errors import ChimapError, Note, collect_warnings, listing
 from chimap.survey import is_crosstab
+from chimap.survey.files import reading_once
 from chimap.survey.open_answers import first_languages
 from chimap.workers import Task
 
@@ -59,6 +60,7 @@ class Request:
         return [*self.paths, *map(Path, filter(None, [*others, slides.template if slides else ""]))]
 
 
+@reading_once()
 def _opened(data: Data, stated: Study, options: Options, may_be_table: bool) -> Opened:
     if may_be_table and _is_table(data.paths[0], options):
         return Opened(data, options.applied_to(Study(title=data.title)), True)

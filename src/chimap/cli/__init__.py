@@ -20,18 +20,25 @@ class _Interrupted(BaseException):
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Whatever goes wrong ends in one message; `python -X dev -m chimap` shows a fault's traceback."""
     handlers = {number: signal.signal(number, _interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    statuses: list[object] = []
     if arguments is None:
+        atexit.register(_leave_at_once, statuses)
         # The libraries and dictionaries are millions of lasting objects, and searching them for cycles takes a second.
         gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         # An idle thread of OpenBLAS spins for 2^28 cycles by default, on the core that a worker needs.
         os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
+        # Having freed a block of this size, glibc reuses the memory of smaller ones, and no longer maps each afresh.
+        bytes(32_000_000)
         may_start.set(True)
     try:
         from chimap.cli.commands import app
 
         with collect_warnings():  # a command tells those that matter
             app(arguments, prog_name="chimap")
+    except SystemExit as end:
+        statuses.append(end.code)
+        raise
     except _Interrupted:
         _stop("Interrupted. No report was left half written.", INTERRUPTED)
     except (ChimapError, OSError) as error:
@@ -45,6 +52,14 @@ def main(arguments: list[str] | None = None) -> None:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+def _leave_at_once(statuses: list[object]) -> None:
+    """After a success, and after the libraries' own exit handlers, spare Python freeing every module one by one."""
+    if statuses == [0]:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
 
 
 def _interrupt(number: int, _: object) -> NoReturn:

@@ -32,7 +32,7 @@ RESPONDENTS, CHECKSUMS, SLIDES, _KEPT = "respondents.csv", ".checksums", "slides
 _OURS = re.compile(rf"maps/[^/\\]+\.(?:png|svg|pdf)|{PAGE}|{WORKBOOK}|{RESULTS}|{SLIDES}|{RESPONDENTS}|{SEGMENTS}")
 _STAGES = ".chimap-" + "[a-z0-9_]" * 8
 # A worker with more maps than this left to draw would finish the workbook later than its caller.
-_FEW_MAPS_LEFT = 2
+_FEW_MAPS_LEFT = 1
 
 
 def earlier_files(folder: Path) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -36,7 +37,7 @@ class Named:
             self, cloud=self.cloud.take(chosen), points=points, minor=None if self.minor is None else self.minor[chosen]
         )
 
-    @property
+    @cached_property
     def labels(self) -> pd.MultiIndex:
         """As `cloud_layers` takes them: a pole is a sign. Points that would share a label are numbered."""
         seen, pairs = Counter[tuple[str, str]](), []

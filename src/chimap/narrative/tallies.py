@@ -132,5 +132,5 @@ def _bands(part: Key, numbers: Floats) -> Breakdown:
     if not banding.edges:
         return Breakdown((), np.full(len(numbers), -1))
     return Breakdown(
-        tuple(part._replace(option=name) for name in banding.names), banding.cut(numbers).codes, edges=banding.edges
+        tuple(part._replace(option=name) for name in banding.names), banding.codes(numbers), edges=banding.edges
     )

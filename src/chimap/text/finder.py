@@ -40,7 +40,7 @@ class Finder:
     def __init__(self, terms: Sequence[str], language: str | None) -> None:
         (self._rules, self._dictionary, _), self._key = _language(language), partial(_key, language)
         stream = read_stream(read_texts([*terms, ""]), self._rules)
-        self._forms = [form for form, role in zip(stream.forms, stream.roles, strict=True) if role == Role.CONTENT]
+        self._forms = list(compress(stream.forms, stream.roles == Role.CONTENT.value))
         words, keys = _joined(stream), np.array([self._key(form) for form in stream.forms], object)
         spelled = [
             "-" * bool(words.negations[start:end].any()) + "".join(keys[words.forms[start:end]])

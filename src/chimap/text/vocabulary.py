@@ -145,7 +145,7 @@ class Vocabulary:
             column = self._column_of[term]
             label = self.terms.index[column] if column >= 0 else ""
             if column < 0:
-                why = why or self._why_dropped(term, form, self.counts.roles[first])
+                why = why or self._why_dropped(term, form, int(self.counts.roles[first]))
             elif second >= 0:
                 why = Action.COMPOUND if term < 2 * len(self._keys) else Action.PHRASE
             elif not why and written != label:

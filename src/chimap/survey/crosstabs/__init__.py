@@ -9,7 +9,7 @@ from chimap.survey import files
 from chimap.survey.crosstabs.page import Page
 from chimap.survey.crosstabs.table import Crosstab
 from chimap.survey.detect.roles import role_by_name
-from chimap.survey.files import delimited, workbook
+from chimap.survey.files import workbook
 
 __all__ = ["Crosstab", "is_crosstab", "read_crosstabs"]
 
@@ -49,7 +49,7 @@ def read_crosstabs(
 def _pages(path: Path, sheet: str | None, settings: dict[str, str]) -> list[Page]:
     match files.format_of(path):
         case files.Format.TEXT:
-            return [Page(grid) for grid in delimited.read(path, settings)]
+            return [Page(files.text_grid(path, settings))]
         case files.Format.WORKBOOK:
             return [Page(grid) for grid in workbook.read(path, sheet)]
     raise ChimapError("A crosstab is read from CSV or a workbook. For one row per respondent, use `analyze`.")

@@ -3,14 +3,17 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import Enum
 from pathlib import Path
 from typing import TypeGuard
 
-from chimap.errors import ChimapError, listing
+from chimap.errors import ChimapError, Note, collect_warnings, listing, warn
 from chimap.survey.files import delimited, frames, labelled, workbook
 from chimap.survey.files.grid import under_header, without_spare_rows
 from chimap.survey.sheet import Sheet
+
+_grids = ContextVar[dict[tuple[Path, str, str], tuple[Sheet, list[Note]]]]("grids")
 
 
 class Format(Enum):
@@ -49,6 +52,28 @@ def reading(path: Path) -> Iterator[None]:
         raise ChimapError(f"Cannot read {path}. {error}") from error
 
 
+@contextmanager
+def reading_once() -> Iterator[None]:
+    """Meanwhile, keep the cells of each text file: one that proves to be no crosstab is then loaded as a survey."""
+    token = _grids.set({})
+    try:
+        yield
+    finally:
+        _grids.reset(token)
+
+
+def text_grid(path: Path, settings: Mapping[str, str]) -> Sheet:
+    """Every row of a CSV file, headers and titles included."""
+    kept, key = _grids.get({}), (path, settings.get("encoding") or "", settings.get("separator") or "")
+    if key not in kept:
+        with collect_warnings() as said:
+            (grid,) = delimited.read(path, settings)
+        kept[key] = grid, said
+    for note in kept[key][1]:
+        warn(note)
+    return kept[key][0]
+
+
 def load(source: object, settings: Mapping[str, str]) -> Sheet:
     """A file or frame as a Sheet. The settings may state its "encoding", "separator" and "sheet"."""
     if not is_path(source):
@@ -57,8 +82,7 @@ def load(source: object, settings: Mapping[str, str]) -> Sheet:
     with reading(path):
         match format_of(path):
             case Format.TEXT:
-                (grid,) = delimited.read(path, settings)
-                return under_header(grid.read_from(path))
+                return under_header(text_grid(path, settings).read_from(path))
             case Format.WORKBOOK:
                 return under_header(workbook.read_largest(path, settings.get("sheet")).read_from(path))
             case Format.PARQUET:
