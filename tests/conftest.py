@@ -40,7 +40,7 @@ def undrawn(monkeypatch):
 
     @contextmanager
     def presenting(document, folder, drawings):
-        names = ["report.html", "tables.xlsx", *(f"maps/{file_stem(s.notes[0])[:5]}.svg" for s in document.sections)]
+        names = ["report.html", "tables.xlsx", *{f"maps/{file_stem(s.notes[0])[:5]}.svg" for s in document.sections}]
         yield names
         for name in names:
             (folder / name).write_text(document.title, encoding="utf-8")

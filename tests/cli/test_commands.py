@@ -133,7 +133,7 @@ def test_bad_input_ends_in_one_message(chimap, trips, arguments, message):
 
 
 def test_ctrl_c_ends_in_one_message(chimap, trips, monkeypatch):
-    monkeypatch.setattr("chimap.export.output.present", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr("chimap.export.output.presenting", lambda *_: signal.raise_signal(signal.SIGINT))
     status, _, errors = chimap("analyze", trips, *QUICK)
     assert (status, errors) == (130, "Interrupted. No report was left half written.\n")
     assert not Path("chimap-report").exists()

@@ -39,7 +39,7 @@ def load_drawing_tools() -> None:
     import chimap.plot.web  # noqa: F401
     from chimap.plot.canvas import figure_files, font
 
-    figure_files(["svg", "png"], (20, 20), lambda ax: (ax.set_axis_off(), ax.text(0, 0, "a", **font("a", 12))))
+    figure_files(["svg", "png"], (20, 20), lambda ax: (ax.axis("off"), ax.text(0, 0, "a", **font("a", 12))))
 
 
 @dataclass(frozen=True, eq=False)

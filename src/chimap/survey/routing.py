@@ -120,7 +120,7 @@ class Routing:
         source = self.questions[rule.question]
         if source.kind is Kind.MULTIPLE or source.is_battery:
             boxes = self.boxes(source)
-            return boxes.to_numpy(bool)[:, boxes.columns.isin(rule.answers)].any(axis=1), None
+            return np.asarray(boxes.to_numpy(bool)[:, boxes.columns.isin(rule.answers)].any(axis=1)), None
         chosen = coding.choices(source, self.columns(source))[0]
         answers, listed = chosen.categories.tolist(), {*source.options, *source.non_answers, WRITE_IN}
         passing, unlisted = np.array([[a in rule.answers for a in answers], [a not in listed for a in answers]], bool)

@@ -256,7 +256,7 @@ class _Finder:
 
     def _by_source(self, values: Floats) -> Floats:
         """The sum over each source's levels."""
-        return np.bincount(self._owner[: len(values)], values * ~self._is_total[: len(values)])
+        return np.bincount(self._owner[: len(values)], values * ~self._is_total[: len(values)]).astype(float)
 
     def _leading(self, n: Floats, a: Floats) -> Mask:
         """The levels after which people answer at a good part of the rate that is usual for their source."""
