@@ -3,6 +3,7 @@ import subprocess
 import sys
 from contextvars import copy_context
 from functools import partial
+from queue import Queue
 
 import pytest
 
@@ -31,6 +32,34 @@ def test_a_worker_hands_back_its_result_its_warnings_and_its_error():
 
     process, said = in_a_command(work)
     assert process != os.getpid() and said == ["Look at this."]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_task_leads_to_further_ones_only_if_it_succeeds():
+    def work():
+        further = Queue()
+        failing, passing = Task(partial(int, "x")), Task(partial(int, "-3"))
+        failing.then(further.put)
+        passing.then(lambda number: further.put(Task(os.getpid)))
+        with pytest.raises(ValueError, match="invalid literal"):
+            failing.result()
+        return further.get(timeout=60).result(), further
+
+    process, further = in_a_command(work)
+    assert process != os.getpid() and further.empty()
+
+
+def test_without_workers_there_is_no_wait_to_fill_and_the_sequel_follows_the_result():
+    task, seen = Task(partial(int, "3")), []
+    task.then(seen.append)
+    task.meanwhile([partial(seen.append, "chore")])
+    assert not seen
+    assert task.result() == task.result() == 3 and seen == [3]
+
+
+def test_a_worker_begins_to_read_before_scipy_is_loaded():
+    code = "import sys, chimap.analysis.request; sys.exit('scipy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_no_worker_starts_in_a_users_program():
