@@ -117,7 +117,7 @@ def test_an_axis_that_one_item_makes_is_named_after_it(rng):
 
 def test_a_question_asked_on_two_scales_is_told_by_its_ends(rng, told):
     columns = {}
-    for asked, (low, high) in {"place": ("Left", "Right"), "place the leaders of": ("Weak", "Strong")}.items():
+    for asked, (low, high) in {"place": ("Rural", "Urban"), "place the leaders of": ("Weak", "Strong")}.items():
         steps = [f"1 - {low}", "2", "3", "4", f"5 - {high}"]
         places = np.digitize(
             rng.normal(size=(600, 2)).repeat(3, axis=1) + rng.normal(0, 0.6, (600, 6)), [-1.2, -0.4, 0.4, 1.2]
@@ -126,4 +126,4 @@ def test_a_question_asked_on_two_scales_is_told_by_its_ends(rng, told):
             columns[f"Where would you {asked} [{party}]"] = np.take(steps, given)
     sections = told(pd.DataFrame(columns)).sections
     headings = " ".join(finding.heading for section in sections for finding in section.findings)
-    assert "(“Left” to “Right”)" in headings
+    assert "(“Rural” to “Urban”)" in headings

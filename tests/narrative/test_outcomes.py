@@ -280,3 +280,12 @@ def test_a_word_counts_within_a_phrase_that_some_typed_solid(told, habits, answe
     results = {each.name: each for each in told(habits, language="en").questions}
     for name, word in (("What to improve?", "battery"), ("What to improve? themes", "Battery")):
         assert {row.label.name: row.values[0] for row in results[name].table.rows}[word] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(("asked", "column"), [(1000, "Woman"), (500, "Woman + (rare answers)")])
+def test_a_few_people_cost_no_column_in_half_a_sample(told, rng, asked, column):
+    gender = np.array(["Man"] * 560 + ["Woman"] * 440, object)[rng.permutation(1000)]
+    gender[[0, 1, 600, 601, 602, 603, 604]] = "Non-binary"
+    answers = {f"Pick {n}": np.where(np.arange(1000) < asked, rng.choice(["Oak", "Elm"], 1000), None) for n in "AB"}
+    table = told(pd.DataFrame({"Gender": gender, **answers})).questions[-1].table
+    assert table.columns[-1].name == column and np.isfinite(table.rows[0].values[-1])

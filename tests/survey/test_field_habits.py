@@ -911,3 +911,9 @@ def test_a_slip_among_keyed_ticks(spss, rng, slips, kind):
         pet=([1, 2] * 100, {1: "Cat", 2: "Dog"}), sport=([1] * 60 + [2] * slips + [np.nan] * (140 - slips), {}), **boxes
     )
     assert (survey["sport"].kind, survey["weightlifting"].kind) == (kind, "multiple")
+
+
+@pytest.mark.parametrize(("tail", "kind"), [([3, 2, 1, 1, 1], "number"), ([9, 9, 9, 5, 5], "scale")])
+def test_numbers_that_peter_out_before_ten_are_no_ratings(spss, tail, kind):
+    values = np.repeat(range(11), [400, 200, 100, 50, 20, 10, *tail])
+    assert spss(pet=(values % 2, {0: "Cat", 1: "Dog"}), q12=(values, {}))["q12"].kind == kind

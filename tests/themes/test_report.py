@@ -82,12 +82,12 @@ def test_an_open_question_alone_gives_a_report(tmp_path):
     assert "commonest theme" in (tmp_path / "report.html").read_text()
 
 
-@pytest.mark.parametrize("layout", ["ticks", "names", "question"])
+@pytest.mark.parametrize("layout", ["ticks", "exponents", "names", "question"])
 def test_a_frame_is_learnt_from_codes_however_they_are_laid_out(layout, tmp_path):
     (frame, truth), (earlier, codes) = coded_answers(), coded_answers(200, seed=2)
     names = codes.apply(lambda row: "; ".join(row.index[row]), axis=1)
     table = pd.DataFrame({"id": range(200), "answer": earlier["Why"]}).join(
-        codes.astype(int) if layout == "ticks" else names.rename("Themes")
+        {"ticks": codes.astype(int), "exponents": codes.map("{:.0E}".format)}.get(layout, names.rename("Themes"))
     )
     table.to_csv(coded := tmp_path / "coded.csv", index=False)
     if layout == "question":

@@ -17,7 +17,7 @@ REASONS = {
     Shortfall.FORCED: mark(
         "Its answers follow from one another, as when one question is put twice or in two languages."
     ),
-    Shortfall.STYLE: mark("It shows mostly that people give the same answer to each of its questions."),
+    Shortfall.STYLE: mark("Its points mostly gather by the answer, whatever the question."),
     Shortfall.LEVEL: mark("It shows little but that those who answer high on one item do so on the others."),
     Shortfall.ONE_POINT: mark("It shows only single answers that stand apart from the rest."),
     Shortfall.KNOT: mark("A few of its points lie far out, and the rest too close together to tell apart."),

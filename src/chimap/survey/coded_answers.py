@@ -17,7 +17,7 @@ from chimap.variables import Kind, Question
 
 _ANSWER, _LANGUAGE = re.compile(r"answers?|text|verbatims?"), "language"
 _NAMES = re.compile(r"(?:theme|code)s?[ _]?\d*")
-_TICKED, _UNTICKED = {"1", "1.0", "x", "true"}, {"0", "0.0", "false", ""}
+_TICKED, _UNTICKED = re.compile(r"1([.,]0+)?(e\+0+)?|x|true"), re.compile(r"0([.,]0+)?(e\+0+)?|false|")
 _MOST_STRAYS = 0.1
 
 
@@ -42,7 +42,7 @@ def read_examples(path: Path, survey: Survey, question: Question) -> Examples:
     columns = files.load(path, {}).columns
     own = {fold(name) for name in (question.name, question.wording, survey.headers[question.columns[0] - 1])}
     named = [c for c in columns if fold(c.header) in own] or [c for c in columns if _ANSWER.fullmatch(fold(c.header))]
-    if not named:
+    if not named or not named[0].tally:
         raise ChimapError(f"{path.name} needs the answers under the header {question.name!r} or 'answer'.")
     stated = [column for column in columns if fold(column.header) == _LANGUAGE]
     others = [column for column in columns if column is not named[0] and fold(column.header) != _LANGUAGE]
@@ -70,8 +70,8 @@ def _texts(column: Column) -> "pd.Series[str]":
 def _ticks(column: Column) -> "pd.Series[bool] | None":
     """None unless the cells are yes and no, and some but not all are yes."""
     cells, distinct = _texts(column), set(column.answers)
-    ticks = cells.isin([cell for cell in distinct if fold(cell) in _TICKED or is_yes(cell)])
-    odd = cells[cells.notna() & ~ticks & ~cells.isin([c for c in distinct if fold(c) in _UNTICKED or is_no(c)])]
+    ticks = cells.isin([cell for cell in distinct if _TICKED.fullmatch(fold(cell)) or is_yes(cell)])
+    odd = cells[cells.notna() & ~ticks & ~cells.isin([c for c in distinct if _UNTICKED.fullmatch(fold(c)) or is_no(c)])]
     if not ticks.any() or ticks.all() or len(odd) > _MOST_STRAYS * cells.count():
         return None
     if len(odd):

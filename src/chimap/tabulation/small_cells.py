@@ -112,8 +112,10 @@ def nests(groups: Sequence[Answer], found: Sequence[Partition]) -> list[Nest]:
     return sorted(nested, key=lambda nest: np.count_nonzero(members[nest.total]))
 
 
-def handfuls(groups: Sequence[Answer], population: Population) -> Iterator[tuple[int, Answer]]:
-    """Where a question's groups leave out only a handful: the group that would be withheld for them, and who they are.
+def handfuls(
+    groups: Sequence[Answer], population: Population, fewest: float = FEWEST_NAMED
+) -> Iterator[tuple[int, Answer]]:
+    """Where a question's groups leave out under `fewest`: the group that would be withheld for them, and who they are.
 
     Counted with that group, they cost a table no column.
     """
@@ -121,7 +123,7 @@ def handfuls(groups: Sequence[Answer], population: Population) -> Iterator[tuple
         first, *others = (groups[place] for place in sorted(each.places))
         left = first.combined(none_given, *others)
         unlisted, n_left = (count(people, population, weighted=True) for people in (each.unlisted, left))
-        if unlisted and n_left < FEWEST_NAMED:
+        if unlisted and n_left < fewest:
             yield each.places[0], left
 
 

@@ -10,7 +10,7 @@ from chimap.lexicon import is_reserved_code, spelled_number
 from chimap.lexicon.vocabulary import words
 from chimap.survey.detect import cues
 from chimap.survey.detect.profile import MOST_STEPS, USUAL_TOPS, Profile
-from chimap.survey.detect.quantities import are_amounts
+from chimap.survey.detect.quantities import are_amounts, peters_out
 from chimap.survey.detect.rules import Proposal, Strength, resolve
 from chimap.survey.detect.strays import FEWEST_RATINGS, is_in_battery, strays
 from chimap.survey.sheet import Hint, Platform
@@ -181,8 +181,9 @@ def _steps(values: list[int], profile: Profile) -> list[int]:
         return list(range(1, high + 1))
     if not (is_stated or profile.is_grid) and (profile.says(cues.NOMINAL) or profile.says(cues.CODE)):
         return []
-    is_count = profile.says(cues.COUNT) and not re.search("(?i)how (?:likely|often)", first.title)
     is_rated = profile.says(cues.RATING) and not (sheet.coded and profile.says(cues.CHOICE))
+    is_count = profile.says(cues.COUNT) and not re.search("(?i)how (?:likely|often)", first.title)
+    is_count = is_count or (not is_rated and peters_out(profile))
     if high > MOST_STEPS or -2 * low > MOST_STEPS:
         # Qualtrics numbers options as they are added, so an edited scale can have codes such as 11 to 15.
         is_edited = sheet.platform is Platform.QUALTRICS and first.kind is not Hint.OPEN and len(values) in (4, 5, 6, 7)

@@ -18,6 +18,8 @@ THINNING, THINNING_FROM_ZERO = 5, 3
 """So many values of a count are ever rarer. Fewer codes may be so by chance, but codes seldom start at 0."""
 MOST_BANDS = 4
 """So few values under a name such as "size" may be bands. Only "how many" shows that they are not."""
+IN_A_TAIL = 0.01
+"""More people than this give any rating a 7 or more."""
 _YEARS = range(1900, 2050)
 
 
@@ -46,6 +48,16 @@ def are_amounts(counted: Mapping[str, float], profile: Profile) -> bool:
     if commonest < THINNING and all(more > fewer > 0 for more, fewer in pairwise(falling)):
         return True
     return len(counts) > MOST_STEPS and not _has_no_tail(counts) and _peaks(counts) <= 1
+
+
+def peters_out(profile: Profile) -> bool:
+    """Whether numbers that reach 8 or more thin out long before, as children do. Ratings heap at 5, and at the top."""
+    counts = Counter[float]()
+    for answer, value in profile.numbers.items():
+        counts[value] += profile.tally[answer]
+    top = sum(counts[step] for step in range(7, MOST_STEPS))
+    is_falling = counts[3] > counts[4] >= counts[5] >= counts[6]
+    return max(counts, default=0) > 7 and top < IN_A_TAIL * counts.total() and is_falling
 
 
 def _has_no_tail(counts: Counter[float]) -> bool:
