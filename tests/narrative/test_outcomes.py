@@ -278,7 +278,7 @@ def test_a_word_counts_within_a_phrase_that_some_typed_solid(told, habits, answe
     counts = {"battery life": 200, "batterylife": 4, "the battery": 96, "price": 150, "design": 150}
     habits["What to improve?"] = [f"{text} {'and ' * (n % 90)}" for n, text in enumerate(answers(counts))]
     results = {each.name: each for each in told(habits, language="en").questions}
-    for name, word in (("What to improve?", "battery"), ("What to improve? themes", "Battery")):
+    for name, word in (("What to improve?", "battery"), ("What to improve? themes", "Battery life, battery")):
         assert {row.label.name: row.values[0] for row in results[name].table.rows}[word] == pytest.approx(0.5)
 
 

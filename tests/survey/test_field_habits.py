@@ -917,3 +917,32 @@ def test_a_slip_among_keyed_ticks(spss, rng, slips, kind):
 def test_numbers_that_peter_out_before_ten_are_no_ratings(spss, tail, kind):
     values = np.repeat(range(11), [400, 200, 100, 50, 20, 10, *tail])
     assert spss(pet=(values % 2, {0: "Cat", 1: "Dog"}), q12=(values, {}))["q12"].kind == kind
+
+
+def test_a_signed_scale_keeps_its_lower_half_though_minus_one_is_rare(spss):
+    values = np.repeat([*range(-5, 6), 8], [25, 23, 42, 40, 9, 397, 41, 71, 128, 88, 226, 128])
+    survey = spss(pay=(values, {0: "Just right", 8: "Don't know"}))
+    assert survey.scores("pay").mean().item() == pytest.approx(values[values < 8].mean())
+
+
+def test_wording_above_the_names(rng, tmp_path):
+    asked = {"like_a": "Do you like cats?", "fav_b": "Do you like dogs?", "q3": "Do you like fish?"}
+    frame = pd.DataFrame([list(asked), *rng.choice(["Ash", "Oak", "Elm"], (50, 3))], columns=asked.values())
+    frame.to_csv(tmp_path / "s.csv", index=False)
+    assert {question.name: question.wording for question in read_survey(tmp_path / "s.csv").questions} == asked
+
+
+@pytest.mark.parametrize(("own", "role"), [("Age", "paradata"), ("Height", "demographic")])
+def test_a_households_listing_yields_to_the_respondents_own_age(rng, own, role):
+    frame = pd.DataFrame({own: rng.integers(18, 90, 300)})
+    for n, pet in enumerate(["Cat", "Dog", "Fish"], 1):
+        frame[f"Age{n}"] = np.where(np.arange(300) < 300 / n, rng.integers(18, 90, 300), np.nan)
+        frame[pet] = rng.choice(["Oak", "Elm"], 300)
+    assert read_survey(frame)["Age1"].role == role
+
+
+def test_numbered_names_and_telephone_numbers_of_several_lengths_are_personal(rng):
+    first = [f"{a}{b}" for a in ("An", "Jo", "Li", "Ma", "To") for b in ("na", "ne", "ry", "ko", "sa", "la")] * 2
+    phones = [str(rng.integers(10**digits, 10 ** (digits + 1))) for digits in [6, 7, 8] * 18]
+    frame = pd.DataFrame({"First name 2": first[:54], "Contact phone": [*phones[:44], *[None] * 10]})
+    assert [question.role for question in read_survey(frame).questions] == ["personal", "personal"]

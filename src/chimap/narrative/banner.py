@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from chimap.algebra.arrays import Booleans
 from chimap.analysis.variables import as_categories, find_variables
 from chimap.narrative.obvious import is_recode
@@ -22,7 +20,7 @@ MOST_COLUMNS = 16
 POOLED = f" + {RARE}"
 _MOST_DEMOGRAPHICS, _FEW_GROUPS, _MOST_GROUPS = 4, 7, 11
 _LEAST_SHARE, _MOST_IN_ONE, _LEAST_COVERED = 0.02, 0.8, 0.7
-_FEW_TABLES, _LEAST_REACH = 0.25, 0.4
+_LEAST_REACH = 0.25
 _ASKED_ONCE = ("age", "gender", "education")
 _SAME_GROUPS = 0.9
 """Bands of age and of year of birth agree on this many people, though their edges differ."""
@@ -114,14 +112,14 @@ class Banner:
             for group in (source.recoded(part, recoded[part]) if part in recoded else source.answers(part))
         ]
         kept = [group for group in groups if group.telling and source.count(group) >= fewest]
-        return with_handfuls(kept, source.population, FEWEST_NAMED / self._reach)
+        return with_handfuls(kept, source.population, self._bases)
 
     @cached_property
-    def _reach(self) -> float:
-        """The share who are in most tables. Ten people may be a handful in each half of a split questionnaire."""
+    def _bases(self) -> list[Booleans]:
+        """Who answered each closed question that is worth breaking down."""
         survey = self.source.survey
-        shares = [survey.variable(question).answered.mean() for question in survey.select(Kind.SINGLE, Kind.SCALE)]
-        return float(np.clip(np.quantile(shares or [1], _FEW_TABLES), _LEAST_REACH, 1))
+        answered = (survey.variable(question).answered for question in survey.select(Kind.SINGLE, Kind.SCALE))
+        return [rows for rows in answered if rows.mean() > _LEAST_REACH]
 
 
 def _subject(source: Traits, group: Trait) -> str:
@@ -129,10 +127,10 @@ def _subject(source: Traits, group: Trait) -> str:
     return demographic_subject(question, source.names.questionnaire) if question.role is Role.DEMOGRAPHIC else ""
 
 
-def with_handfuls(groups: Sequence[Trait], population: Population, fewest: float = FEWEST_NAMED) -> list[Trait]:
+def with_handfuls(groups: Sequence[Trait], population: Population, bases: Sequence[Booleans] = ()) -> list[Trait]:
     """The groups, where a handful of people that a question's groups leave out are counted with one, and named."""
     pooled = list(groups)
-    for place, people in handfuls(groups, population, fewest):
+    for place, people in handfuls(groups, population, bases):
         if (host := groups[place]).form is Form.ANSWER:
             name, deed = f"{host.name} + {spoken(RARE)}", host.deed._replace(is_pooled=True)
             label = host.label._replace(name=name)

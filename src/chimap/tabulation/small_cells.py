@@ -13,6 +13,7 @@ from chimap.tabulation.measures import Answer, Score, none_given
 from chimap.variables import WRITE_IN, Key
 
 _TRIED_FIRST, _LONE = 32, 2
+_MOST_POOLED, _MANY_TABLES = 15, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,17 +114,18 @@ def nests(groups: Sequence[Answer], found: Sequence[Partition]) -> list[Nest]:
 
 
 def handfuls(
-    groups: Sequence[Answer], population: Population, fewest: float = FEWEST_NAMED
+    groups: Sequence[Answer], population: Population, bases: Sequence[Booleans] = ()
 ) -> Iterator[tuple[int, Answer]]:
-    """Where a question's groups leave out under `fewest`: the group that would be withheld for them, and who they are.
+    """Where a question's groups leave out only a handful: the group that would be withheld for them, and who they are.
 
-    Counted with that group, they cost a table no column.
+    Counted with that group, they cost a table no column. A few more are a handful if they are one in many `bases`.
     """
     for each in (each for each in partitions(groups, population) if each.places[1:]):
         first, *others = (groups[place] for place in sorted(each.places))
         left = first.combined(none_given, *others)
         unlisted, n_left = (count(people, population, weighted=True) for people in (each.unlisted, left))
-        if unlisted and n_left < fewest:
+        few = (0 < np.count_nonzero(left.has & base) < FEWEST_NAMED for base in bases if n_left < _MOST_POOLED)
+        if unlisted and (n_left < FEWEST_NAMED or sum(few) > _MANY_TABLES * len(bases)):
             yield each.places[0], left
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -31,6 +32,15 @@ _NAMED_BESIDE_FIRST, _MOST_IN_A_NAME = 0.25, 3
 _ANSWERS_A_MEMBER, _MANY, _FEW, _STEADY_BASE = 20, 0.25, 0.05, 100
 
 
+class _Theme(NamedTuple):
+    """The places of its terms, the most used first; the languages that it covers, and about how many wrote in them."""
+
+    name: str
+    members: Integers
+    languages: list[str]
+    base: int
+
+
 def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
     """The groups of terms that most answers use. Without `meaning`, only terms that are spelled alike are grouped."""
     every, places = terms, np.flatnonzero(~terms.is_empty)[:_MOST_TERMS]
@@ -51,22 +61,30 @@ def propose(terms: Terms, n_themes: int, meaning: Meaning | None) -> Frame:
     chosen = [place for place in np.argsort(-sizes / bases, kind="stable") if sizes[place] >= fewest][:n_themes]
     if not chosen:
         raise ChimapError("Too few people used the same words to make a theme. Check that these are open answers.")
+    found = [_Theme(_name(terms, groups[at], spelled), places[groups[at]], covered[at], bases[at]) for at in chosen]
+    found = found if meaning else _with_phrases(found, every)
     names, themes = list[str](), list[dict[str, object]]()
-    members = {place: places[groups[place]] for place in chosen}
-    if not meaning:
-        # Such a theme is only its word, so it has that word's share: "battery life" counts for "battery" too.
-        members = {place: every.with_phrases(own) for place, own in members.items()}
-        chosen.sort(key=lambda place: -len(np.unique(every.used[:, members[place]].indices)) / bases[place])
-    for place in chosen:
-        words, name = every.by_language(members[place]), _name(terms, groups[place], spelled)
-        only = ", ".join(map(language_name, covered[place]))
-        names.append(
-            name if len(covered[place]) == len(words) else tr("{name} (in {language})", name=name, language=only)
-        )
-        themes.append({"words": {language: words[language] for language in covered[place]}})
+    for name, members, languages, _ in found:
+        words, only = every.by_language(members), ", ".join(map(language_name, languages))
+        names.append(name if len(languages) == len(words) else tr("{name} (in {language})", name=name, language=only))
+        themes.append({"words": {language: words[language] for language in languages}})
     model = meaning.name if meaning else ""
-    named = dict(zip(distinct(names), themes, strict=True)) | every.shields(np.concatenate([*members.values()]))
+    named = dict(zip(distinct(names), themes, strict=True)) | every.shields(
+        np.concatenate([each.members for each in found])
+    )
     return Frame.read({"model": model, "themes": named, "seen": every.common})
+
+
+def _with_phrases(themes: list[_Theme], terms: Terms) -> list[_Theme]:
+    """A theme that is only a word has its share: "battery life" counts for "battery", and is no second theme."""
+    found = {int(theme.members[0]): theme._replace(members=terms.with_phrases(theme.members)) for theme in themes}
+    for first in [first for first in found if " " in terms.texts[first]]:
+        hosts = [other for other, theme in found.items() if other != first and first in theme.members]
+        if len(hosts) == 1:
+            phrase, word = found.pop(first), found[hosts[0]]
+            name = f"{phrase.name}, {word.name.lower()}" if first < hosts[0] else word.name
+            found[hosts[0]] = word._replace(name=name, members=np.union1d(word.members, phrase.members))
+    return sorted(found.values(), key=lambda theme: -len(np.unique(terms.used[:, theme.members].indices)) / theme.base)
 
 
 def _groups(likeness: Floats, among: Integers) -> list[Integers]:

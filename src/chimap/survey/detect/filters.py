@@ -203,9 +203,7 @@ class _Finder:
             if source.question.kind is Kind.MULTIPLE:
                 passing, n_in, a_in = self._passing_boxes(source, n[span], a[span], answered, present, leak)
             else:
-                # The non-answers of a source that has a filter of its own may be those who were routed past it.
-                may_be_unsure = not (leak or known.get(source.question.name))
-                passing = _passing_levels(source, leading[span], n[span], may_be_unsure)
+                passing = _passing_levels(source, leading[span], n[span], leak)
                 n_in, a_in = float(n[span] @ passing), float(a[span] @ passing)
             n_out, a_out = n[span.stop] - n_in, a[span.stop] - a_in
             allowed = leak * total + (total >= 8) if leak else 0.005 * total
@@ -284,14 +282,14 @@ class _Finder:
         return passing, float(_shared(union, present)), float(_shared(union, answered))
 
 
-def _passing_levels(source: _Source, passing: Mask, n: Floats, may_be_unsure: bool) -> Mask:
+def _passing_levels(source: _Source, passing: Mask, n: Floats, leak: float) -> Mask:
     """The levels that a filter would let through, given those that seem to lead on."""
     if source.question.kind is Kind.NUMBER and passing.any():
         # A number filters by a threshold.
         values = source.numbers
         low, high = np.fmin.reduce(values[passing]), np.fmax.reduce(values[passing])
         passing = values >= low if n @ (values < low) >= n @ (values > high) else values <= high
-    if may_be_unsure:
+    if not leak:
         # Who has no opinion on one question often has none on the next; that is no filter.
         silent = np.array([level in source.question.non_answers for level in source.levels])
         if n @ (~passing & ~silent) < n @ (~passing & silent):

@@ -48,7 +48,7 @@ def add_roles(questions: Sequence[Question], columns: Sequence[Column], question
         marked.append(replace(question, role=role))
     for place in known_by_answers(marked, questionnaire):
         marked[place] = replace(marked[place], role=Role.DEMOGRAPHIC)
-    records = set(_interviewers_notes(marked))
+    records = {*_interviewers_notes(marked), *_listed_members(marked, columns, questionnaire)}
     return [
         replace(question, role=Role.PARADATA) if place in records else question for place, question in enumerate(marked)
     ]
@@ -99,6 +99,19 @@ def _interviewers_notes(questions: Sequence[Question]) -> Iterator[int]:
         unmarked = [place for place in stretch if questions[place].role is None]
         if not any("?" in questions[place].wording for place in unmarked):
             yield from unmarked
+
+
+def _listed_members(questions: Sequence[Question], columns: Sequence[Column], asked: Questionnaire) -> Iterator[int]:
+    """The places of "Age 1", "Age 2" and so on, which ever fewer have, if the respondent's own is asked apart."""
+    series: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for place, question in enumerate(questions):
+        if question.role is Role.DEMOGRAPHIC and question.columns:
+            series[demographic_subject(question, asked), re.sub(r"\d+$", "#", question.name)].append(place)
+    for (subject, _), places in series.items():
+        sizes = [columns[questions[place].columns[0] - 1].filled.sum() for place in places]
+        is_listing = len(sizes) > 2 and sizes == sorted(sizes, reverse=True) and 2 * sizes[-1] < sizes[0]
+        if is_listing and any(other == subject and len(own) == 1 for (other, _), own in series.items()):
+            yield from places
 
 
 def _section_after(place: int, questions: Sequence[Question]) -> range:

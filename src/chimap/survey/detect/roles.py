@@ -224,7 +224,7 @@ def _contact(column: Column) -> Proposal | None:
     if column.labels or not (_is_varied(column) or len(column.tally) > MOST_CODES):
         return None
     parts = [*re.split("[&/(,:]", unnumbered(column.title)), *re.findall(r"\d_(\w+)$", column.header)]
-    is_named = any(role_by_name(part) is Role.PERSONAL for part in parts)
+    is_named = any(role_by_name(part.rstrip(" 0123456789")) is Role.PERSONAL for part in parts)  # "First name 2"
     if not (is_named or cues.says(words("roles.contact"), column)):
         return None
     terse = sum(len(value.split()) <= NAME_WORDS for value in column.tally) > MOST_CELLS * len(column.tally)
@@ -237,11 +237,11 @@ def _long_numbers(column: Column) -> Proposal | None:
         return None
     commonest = dict.fromkeys(_commonest(column), 1)  # all who have none may write 0
     digits = median_low(map(len, commonest))
-    if digits < PHONE_DIGITS or not _mostly(re.compile(rf"\d{{{digits}}}(?<!00)"), commonest, MOST_CELLS):
+    is_phone = cues.says(words("roles.phone"), column)  # some give the area code, and some do not
+    long = re.compile(r"\d+(?<!00)" if is_phone else rf"\d{{{digits}}}(?<!00)")
+    if digits < PHONE_DIGITS or not _mostly(long, commonest, MOST_CELLS):
         return None
-    is_long = (digits >= CODE_DIGITS and len(commonest) >= FEWEST_IDENTIFIERS) or cues.says(
-        words("roles.phone"), column
-    )
+    is_long = is_phone or (digits >= CODE_DIGITS and len(commonest) >= FEWEST_IDENTIFIERS)
     return _propose(Role.PERSONAL, "telephone or document numbers") if is_long else None
 
 

@@ -129,6 +129,8 @@ def _has_lower_half(numbers: Mapping[str, float], profile: Profile, reach: float
     counts = {value: profile.tally[answer] for answer, value in numbers.items()}
     if -reach not in counts:
         return False
+    if reach > 2 and all(-step in counts for step in range(1, int(reach))):
+        return True
     is_rare = counts.get(-1, 0) < OFFERED_SHARE * sum(counts.values()) and counts.get(-1, 0) <= counts[-reach]
     # Beside a 0 and a 1, the file's other columns show what -1 is used for.
     others = (set(column.numbers.tolist()) for column in profile.sheet.columns if len(column.numbers) <= MOST_STEPS)

@@ -52,6 +52,15 @@ def has_wording_row(sheet: Sheet) -> bool:
     return bool(sum(votes) >= max(3, 0.85 * len(votes)))
 
 
+def names_and_wordings(sheet: Sheet) -> list[tuple[Column, str]]:
+    """Each column with its wording, from two header rows. Whoever edits an export may put the names second."""
+    second = sheet.row(0)
+    pairs = list(zip(sheet.columns, second, strict=True))
+    spaced = [np.mean([" " in cell for cell in row]) for row in (sheet.headers, second)]
+    is_turned = spaced[0] > 0.5 + spaced[1] and all(second) and len(set(second)) == len(second)
+    return [(replace(column, header=name), column.header) for column, name in pairs] if is_turned else pairs
+
+
 def has_sections(sheet: Sheet) -> bool:
     """Whether the header only names some sections, above a row that gives every column a name of its own."""
     names = sheet.row(0)
@@ -82,5 +91,5 @@ def read(sheet: Sheet) -> Sheet:
         return replace(sheet, columns=columns).below(1).noting("The first header row names sections.")
     if not has_wording_row(sheet):
         return sheet.below(1).noting("The second header row holds units.") if _has_units_row(sheet) else sheet
-    columns = [replace(column, wording=cell) for column, cell in zip(sheet.columns, sheet.row(0), strict=True)]
-    return replace(sheet, columns=columns).below(1).noting("The second header row holds the wording.")
+    columns = [replace(column, wording=cell) for column, cell in names_and_wordings(sheet)]
+    return replace(sheet, columns=columns).below(1).noting("The two header rows hold names and wording.")

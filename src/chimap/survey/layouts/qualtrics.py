@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from chimap.errors import warn
-from chimap.survey.layouts.plain import count_added, has_wording_row, key, mark_added
+from chimap.survey.layouts.plain import count_added, has_wording_row, key, mark_added, names_and_wordings
 from chimap.survey.sheet import Column, Hint, Mask, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
@@ -55,8 +55,9 @@ def read(sheet: Sheet) -> Sheet:
     imports, first = _import_row(sheet), sheet.row(0)
     worded = imports == 1 or (imports is None and ("startdate" in map(key, first) or has_wording_row(sheet)))
     nothing = [""] * len(first)
-    stated = list(zip(first if worded else nothing, nothing if imports is None else sheet.row(imports), strict=True))
-    sheet = sheet.below(worded + (imports is not None))
+    named, wordings = zip(*names_and_wordings(sheet), strict=True) if worded else (sheet.columns, nothing)
+    stated = list(zip(wordings, nothing if imports is None else sheet.row(imports), strict=True))
+    sheet = replace(sheet, columns=list(named)).below(worded + (imports is not None))
     columns = [_column(column, *cells) for column, cells in zip(sheet.columns, stated, strict=True)]
     sheet = _without_tests(replace(sheet, columns=columns, coded=True, write_ins=False))
     loops: dict[str, list[int]] = {}
