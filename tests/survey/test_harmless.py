@@ -7,8 +7,9 @@ import pyreadstat
 import pytest
 
 from chimap import read_survey, tabulate
+from chimap.survey.cells import Cells
 from chimap.survey.read import assemble
-from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.survey.sheet import Column, Sheet
 from chimap.variables import Kind
 
 N = 400

@@ -20,9 +20,7 @@ class _Interrupted(BaseException):
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Whatever goes wrong ends in one message; `python -X dev -m chimap` shows a fault's traceback."""
     handlers = {number: signal.signal(number, _interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
-    statuses: list[object] = []
     if arguments is None:
-        atexit.register(_leave_at_once, statuses)
         # The libraries and dictionaries are millions of lasting objects, and searching them for cycles takes a second.
         gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
@@ -36,9 +34,6 @@ def main(arguments: list[str] | None = None) -> None:
 
         with collect_warnings():  # a command tells those that matter
             app(arguments, prog_name="chimap")
-    except SystemExit as end:
-        statuses.append(end.code)
-        raise
     except _Interrupted:
         _stop("Interrupted. No report was left half written.", INTERRUPTED)
     except (ChimapError, OSError) as error:
@@ -52,14 +47,6 @@ def main(arguments: list[str] | None = None) -> None:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-
-
-def _leave_at_once(statuses: list[object]) -> None:
-    """After a success, and after the libraries' own exit handlers, spare Python freeing every module one by one."""
-    if statuses == [0]:
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(0)
 
 
 def _interrupt(number: int, _: object) -> NoReturn:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Floats
-from chimap.survey.sheet import Mask
+from chimap.survey.cells import Mask
 from chimap.variables import Key, Kind, Multiple, Single, Status, Variable
 
 

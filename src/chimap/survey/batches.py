@@ -12,6 +12,7 @@ import pyarrow as pa
 from chimap.algebra.arrays import Integers
 from chimap.errors import ChimapError
 from chimap.survey import files
+from chimap.survey.cells import Cells
 from chimap.survey.detect import DETECTION_ROWS
 from chimap.survey.detect.long_form import find_long_form
 from chimap.survey.files import Format, delimited, frames
@@ -20,7 +21,7 @@ from chimap.survey.limits import LARGE_CSV_BYTES, LARGE_PARQUET_CELLS
 from chimap.survey.loading import interpret
 from chimap.survey.origin import Origin, Row
 from chimap.survey.read import assemble
-from chimap.survey.sheet import Cells, Sheet
+from chimap.survey.sheet import Sheet
 from chimap.survey.stated import Reading
 from chimap.survey.survey import Survey
 

@@ -23,8 +23,9 @@ from chimap.lexicon import (
     plain,
 )
 from chimap.lexicon.vocabulary import words
+from chimap.survey.cells import Codes, Floats, Mask, look_up
 from chimap.survey.precedents import Precedents
-from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
+from chimap.survey.sheet import Column
 from chimap.variables.answers import MOST_SKIPPED
 from chimap.variables.question import WRITE_IN, Kind, Question
 

@@ -6,7 +6,8 @@ from enum import Enum, auto
 import numpy as np
 import pandas as pd
 
-from chimap.survey.sheet import Codes, Column, Floats, look_up
+from chimap.survey.cells import Codes, Floats, look_up
+from chimap.survey.sheet import Column
 
 _MOSTLY = 0.9
 # In days since 1970: from 1955 to 2100. Outside them a number is no date.

@@ -7,8 +7,9 @@ import numpy as np
 
 from chimap.lexicon import plain
 from chimap.lexicon.vocabulary import words
+from chimap.survey.cells import Codes, Floats
 from chimap.survey.dates import Order, days_by_file
-from chimap.survey.sheet import Codes, Column, Floats
+from chimap.survey.sheet import Column
 from chimap.variables import Kind, Question, Role
 
 _ROWS_READ = 2_000

@@ -9,6 +9,7 @@ import numpy as np
 
 from chimap.errors import ChimapError, Note, Topic, listing, warn
 from chimap.lexicon.unique import distinct
+from chimap.survey.cells import Codes
 from chimap.survey.detect import detect, detection_sample
 from chimap.survey.detect.long_form import MOST_OBJECTS, LongForm, find_long_form, is_weight
 from chimap.survey.detect.long_questions import by_object
@@ -16,7 +17,7 @@ from chimap.survey.detect.naming import add_labels, questionnaire_of
 from chimap.survey.limits import check_width
 from chimap.survey.origin import Origin
 from chimap.survey.overrides import find_column
-from chimap.survey.sheet import Codes, Column, Sheet
+from chimap.survey.sheet import Column, Sheet
 from chimap.variables import Question, Role
 
 _UNNAMED = "(blank)"

@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow as pa
 
 from chimap.lexicon import fold, is_yes_or_no, plain
+from chimap.survey.cells import Cells
 from chimap.survey.files.labelled import clean_labels
 from chimap.survey.rare import SHORT_CODE
 from chimap.survey.samples.by_name import same_labels, same_questions, terms
-from chimap.survey.sheet import Cells, Column
+from chimap.survey.sheet import Column
 from chimap.variables import Kind, Question
 
 # Under one name, two wordings are of one question if the shorter has this share of its words in the other.

@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from chimap.lexicon import is_non_answer, is_none_of_these, plain
 from chimap.lexicon.vocabulary import words
+from chimap.survey.cells import Cells, Mask
 from chimap.survey.coding import Coder, ticks, was_shown
 from chimap.survey.precedents import Precedents
-from chimap.survey.sheet import Cells, Column, Mask
+from chimap.survey.sheet import Column
 from chimap.variables import WRITE_IN, Grid, Key, Kind, Question
 
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chimap.survey.cells import Floats, Mask
 from chimap.survey.dates import as_dates
 from chimap.survey.precedents import Precedents
-from chimap.survey.sheet import Floats, Mask
 from chimap.translation import dated, later
 from chimap.variables import Key, Kind, Multiple, Single, Variable
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chimap.survey.cells import Codes, Floats
 from chimap.survey.dates import as_dates
-from chimap.survey.sheet import Codes, Floats
 from chimap.translation import dated, later, tr
 
 MOST_WAVES, FEWEST_IN_A_WAVE = 40, 30

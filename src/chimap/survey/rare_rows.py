@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from chimap.algebra.arrays import Integers
-from chimap.survey.sheet import Cells, Column
+from chimap.survey.cells import Cells
+from chimap.survey.sheet import Column
 from chimap.survey.survey import CLOSED, Survey
 from chimap.tables.limits import FEWEST_NAMED
 from chimap.variables import Key, Kind, Question

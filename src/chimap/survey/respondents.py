@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from chimap.survey.cells import Codes, Floats
 from chimap.survey.dates import Order, days_by_file
 from chimap.survey.fieldwork import Dated, find_dates
-from chimap.survey.sheet import Codes, Column, Floats
+from chimap.survey.sheet import Column
 from chimap.survey.weights import first_weights
 from chimap.text.languages import language_key
 from chimap.variables import SampleDesign

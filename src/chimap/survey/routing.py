@@ -15,8 +15,9 @@ from chimap.lexicon import (
     is_unanswered,
 )
 from chimap.survey import coding, grids
+from chimap.survey.cells import Codes, Mask, look_up
 from chimap.survey.precedents import Precedents
-from chimap.survey.sheet import Codes, Column, Mask, look_up
+from chimap.survey.sheet import Column
 from chimap.variables import Status
 from chimap.variables.answers import MOST_SKIPPED
 from chimap.variables.question import WRITE_IN, Filter, Kind, Question, Role

@@ -12,6 +12,7 @@ import pandas as pd
 
 from chimap.errors import ChimapError, listing
 from chimap.survey import answer_frames, coding, grids
+from chimap.survey.cells import Mask
 from chimap.survey.detect.bilingual import in_two_languages
 from chimap.survey.lookup import find_question
 from chimap.survey.offers import LEAST_DAYS, Clock, while_offered
@@ -20,7 +21,7 @@ from chimap.survey.precedents import Precedents
 from chimap.survey.respondents import Respondents
 from chimap.survey.routing import Routing
 from chimap.survey.samples import Rewording, unmatched_answers
-from chimap.survey.sheet import Column, Mask, Sheet
+from chimap.survey.sheet import Column, Sheet
 from chimap.survey.typed_answers import variable_of
 from chimap.survey.wave_recipe import WAVE, Waves
 from chimap.text.answers import joined_boxes

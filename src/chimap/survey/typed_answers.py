@@ -5,9 +5,9 @@ import pandas as pd
 
 from chimap.lexicon import is_denial, is_none_of_these, is_off_scale
 from chimap.survey import coding, grids
+from chimap.survey.cells import Codes, Mask
 from chimap.survey.precedents import Precedents
 from chimap.survey.routing import Routing
-from chimap.survey.sheet import Codes, Mask
 from chimap.tables.limits import FEWEST_NAMED
 from chimap.variables import Grid, Multiple, Number, Ranking, Scale, Single, Status, Text, Variable
 from chimap.variables.question import WRITE_IN, Key, Kind, Question

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from chimap.survey.cells import Codes, Floats
 from chimap.survey.dates import Order
-from chimap.survey.sheet import Codes, Floats
 from chimap.variables import Question, Single, Status
 from chimap.variables.answers import OUTSIDE
 from chimap.variables.question import Derivation

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from chimap.errors import ChimapError, Note, Topic, listing, warn
-from chimap.survey.sheet import Cells, Codes, Column, Floats, look_up
+from chimap.survey.cells import Cells, Codes, Floats, look_up
+from chimap.survey.sheet import Column
 
 # Weights whose means are further apart than this are on different scales.
 _SAME_SCALE = 2

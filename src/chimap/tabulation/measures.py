@@ -12,7 +12,7 @@ from chimap.lexicon import plain
 from chimap.lexicon.steps import has
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
-from chimap.survey.sheet import Codes, look_up
+from chimap.survey.cells import Codes, look_up
 from chimap.tabulation.disclosure import own_words
 from chimap.tabulation.rules import EVERYONE, Combination, Combined, Cut, Numbers, Options, Rule, Split, Statuses
 from chimap.translation import placeholder

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from chimap.algebra.arrays import Integers
 from chimap.survey import Survey
-from chimap.survey.sheet import look_up
+from chimap.survey.cells import look_up
 from chimap.tabulation.variance import Units
 
 MOST_CELLS = 20_000

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from chimap.algebra.arrays import Booleans, Floats
 from chimap.survey import Survey
-from chimap.survey.sheet import look_up
+from chimap.survey.cells import look_up
 from chimap.variables import Key, Status
 
 if TYPE_CHECKING:  # reading a file must not wait for scikit-learn

@@ -10,9 +10,10 @@ import pandas as pd
 from chimap.errors import ChimapError
 from chimap.lexicon import fold, is_total, pattern, plain
 from chimap.lexicon.unique import distinct
+from chimap.survey.cells import Floats, look_up
 from chimap.survey.crosstabs.table import Crosstab, is_base, tidy_table
 from chimap.survey.detect.cues import words_of
-from chimap.survey.sheet import Column, Floats, Sheet, look_up
+from chimap.survey.sheet import Column, Sheet
 from chimap.survey.spelling import points_mark_thousands, settle
 
 _MOST_REMARKS = 25

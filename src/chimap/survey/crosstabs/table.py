@@ -11,8 +11,8 @@ import pandas as pd
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold, is_total, pattern, plain
 from chimap.lexicon.unique import distinct
+from chimap.survey.cells import Floats
 from chimap.survey.crosstabs.blanks import filled
-from chimap.survey.sheet import Floats
 
 _BASE = pattern("""
     (?:total |column )?(?:(?:un)?weighted |effective )?(?:base .*|base|basis|n|sample(?: size)?|respondents)(?: n)?

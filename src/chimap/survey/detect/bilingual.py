@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from chimap.lexicon import is_yes, is_yes_or_no
 from chimap.lexicon.steps import has_translated_steps
+from chimap.survey.cells import Codes, Mask, look_up
 from chimap.survey.detect.design import MOST_CELLS
-from chimap.survey.sheet import Codes, Column, Mask, look_up
+from chimap.survey.sheet import Column
 from chimap.variables.question import Kind, Question
 
 FEWEST_SPEAKERS = 10

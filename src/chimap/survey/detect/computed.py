@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from chimap.lexicon.vocabulary import words
+from chimap.survey.cells import Floats, look_up
 from chimap.survey.detect import cues
 from chimap.survey.detect.design import MOST_CELLS
-from chimap.survey.sheet import Column, Floats, look_up
+from chimap.survey.sheet import Column
 from chimap.variables.question import Kind, Question
 
 EVEN_WITHIN = 4

@@ -6,8 +6,9 @@ import numpy as np
 
 from chimap.lexicon import is_non_answer
 from chimap.lexicon.vocabulary import words
+from chimap.survey.cells import Codes
 from chimap.survey.detect import cues
-from chimap.survey.sheet import Codes, Column
+from chimap.survey.sheet import Column
 from chimap.text.languages import language_code
 from chimap.variables.question import Question, Role
 

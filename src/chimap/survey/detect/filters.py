@@ -11,8 +11,9 @@ import numpy as np
 from chimap.algebra.arrays import as_bits
 from chimap.lexicon import is_not_asked, is_other, is_unanswered, leading_number
 from chimap.survey import coding
+from chimap.survey.cells import Floats, Mask
 from chimap.survey.routing import Routing
-from chimap.survey.sheet import Floats, Mask, Sheet
+from chimap.survey.sheet import Sheet
 from chimap.variables.question import Filter, Kind, Question, Role
 
 # The share of a question's answers that may come from people whom its filter should have stopped. A question that

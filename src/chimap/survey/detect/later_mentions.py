@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from chimap.survey.cells import Floats, look_up
 from chimap.survey.detect.runs import name_stem
-from chimap.survey.sheet import Column, Floats, Sheet, look_up
+from chimap.survey.sheet import Column, Sheet
 
 
 def with_later_mentions_labelled(sheet: Sheet) -> Sheet:

@@ -10,12 +10,13 @@ from chimap.lexicon import fold, is_yes, leading_number, places, plain
 from chimap.lexicon.shortening import capitalised
 from chimap.lexicon.vocabulary import entries
 from chimap.survey import coding
+from chimap.survey.cells import Floats
 from chimap.survey.detect import cues
 from chimap.survey.detect.boxes import are_boxes, real_answers
 from chimap.survey.detect.columns import pooled
 from chimap.survey.detect.rules import Proposal, Strength
 from chimap.survey.detect.runs import Run, are_numbered, is_wording, without_name
-from chimap.survey.sheet import Column, Floats
+from chimap.survey.sheet import Column
 from chimap.variables import Kind, Question
 
 MOST_RANKS = 30

@@ -10,13 +10,14 @@ import pandas as pd
 
 from chimap.lexicon import fold
 from chimap.lexicon.vocabulary import words
+from chimap.survey.cells import Codes, look_up
 from chimap.survey.detect import cues
 from chimap.survey.detect.boxes import is_box
 from chimap.survey.detect.demographics import SUBJECTS
 from chimap.survey.detect.roles import role_by_name
 from chimap.survey.detect.rules import Strength
 from chimap.survey.detect.weighting import weight_evidence
-from chimap.survey.sheet import Codes, Column, look_up
+from chimap.survey.sheet import Column
 from chimap.variables import Role
 
 FEWEST_PEOPLE = 6

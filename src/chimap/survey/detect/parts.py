@@ -12,11 +12,12 @@ from chimap.algebra.arrays import Integers
 from chimap.lexicon import is_non_answer
 from chimap.lexicon.shortening import Questionnaire, asking, unnumbered
 from chimap.lexicon.vocabulary import entries, words
+from chimap.survey.cells import look_up
 from chimap.survey.detect import cues
 from chimap.survey.detect.computed import computed_scores, is_display_order
 from chimap.survey.detect.demographics import demographic_subject, is_rated_like, known_by_answers
 from chimap.survey.detect.profile import MOST_STEPS
-from chimap.survey.sheet import Column, look_up
+from chimap.survey.sheet import Column
 from chimap.variables.question import Kind, Question, Role
 
 FILE_END = 0.2

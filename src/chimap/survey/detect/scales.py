@@ -32,8 +32,9 @@ from chimap.lexicon import (
 from chimap.lexicon.steps import BARE, NONE, strangers
 from chimap.lexicon.words import head
 from chimap.survey import coding
+from chimap.survey.cells import Floats
 from chimap.survey.detect.profile import MOST_STEPS
-from chimap.survey.sheet import Column, Floats
+from chimap.survey.sheet import Column
 from chimap.variables.question import Kind, Question
 
 SLACK = 1.0

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from chimap.survey.cells import Floats
 from chimap.survey.detect.design import MOST_CELLS
-from chimap.survey.sheet import Column, Floats
+from chimap.survey.sheet import Column
 
 EARLIEST_DATE = 20_000
 """As spreadsheets count days."""

@@ -10,11 +10,12 @@ import numpy as np
 from chimap.errors import listing
 from chimap.lexicon.countries import is_country
 from chimap.lexicon.vocabulary import words
+from chimap.survey.cells import Codes, Floats, Mask, look_up
 from chimap.survey.coding import was_shown
 from chimap.survey.detect import cues
 from chimap.survey.detect.design import MOST_CELLS, is_named_as, with_role
 from chimap.survey.detect.rules import Strength
-from chimap.survey.sheet import Codes, Column, Floats, Mask, look_up
+from chimap.survey.sheet import Column
 from chimap.variables.question import Kind, Question, Role
 
 SCALED_WITHIN = 2

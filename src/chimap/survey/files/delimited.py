@@ -13,8 +13,9 @@ import pandas as pd
 import pyarrow as pa
 
 from chimap.errors import ChimapError, listing, warn
+from chimap.survey.cells import Cells
 from chimap.survey.limits import LARGE_CSV_BYTES, check_width
-from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.survey.sheet import Column, Sheet
 
 Quoting = Literal[0, 3]
 

@@ -10,8 +10,9 @@ import pandas as pd
 import pyarrow as pa
 
 from chimap.errors import ChimapError
+from chimap.survey.cells import Cells
 from chimap.survey.limits import check_width
-from chimap.survey.sheet import Cells, Column, Hint, Sheet
+from chimap.survey.sheet import Column, Hint, Sheet
 
 if TYPE_CHECKING:
     from pyarrow.parquet import ParquetFile

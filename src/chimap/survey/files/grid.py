@@ -9,8 +9,9 @@ import numpy as np
 
 from chimap.errors import ChimapError, warn
 from chimap.lexicon import is_total
+from chimap.survey.cells import Cells, Codes
 from chimap.survey.origin import Row
-from chimap.survey.sheet import Cells, Codes, Sheet
+from chimap.survey.sheet import Sheet
 
 _TITLE_ROWS = 30
 _TIMESTAMP = re.compile(r"[\d/.-]{8,10}[ T]\d\d?:\d\d:\d\d.{0,12}")

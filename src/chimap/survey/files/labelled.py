@@ -16,9 +16,10 @@ from chimap.errors import ChimapError
 from chimap.lexicon import leading_number
 from chimap.lexicon.amounts import is_amount
 from chimap.lexicon.shortening import unnumbered
+from chimap.survey.cells import Cells, look_up
 from chimap.survey.files.frames import to_arrow
 from chimap.survey.limits import check_width
-from chimap.survey.sheet import Cells, Column, Hint, Platform, Sheet, look_up
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Kind
 
 # The share of the repeats expected by chance past which the variables of a set are rated one by one.

@@ -10,9 +10,10 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from chimap.errors import ChimapError, listing
+from chimap.survey.cells import Cells
 from chimap.survey.files.grid import fill_merged
 from chimap.survey.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, check_width
-from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.survey.sheet import Column, Sheet
 
 _STRAY = "Delete any stray cell far from the table, or save it as CSV."
 

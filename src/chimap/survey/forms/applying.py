@@ -10,11 +10,12 @@ import pyarrow as pa
 
 from chimap.errors import ChimapError
 from chimap.lexicon import fold
+from chimap.survey.cells import Cells
 from chimap.survey.files.labelled import clean_labels, declaring_missing
 from chimap.survey.forms.fields import Field, Form, in_language
 from chimap.survey.forms.matching import Match, match, spelled
 from chimap.survey.forms.skips import Source, with_skips
-from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.survey.sheet import Column, Sheet
 from chimap.variables import Kind, Role
 
 

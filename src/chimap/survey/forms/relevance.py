@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 
 from chimap.lexicon import leading_number
-from chimap.survey.sheet import Floats
+from chimap.survey.cells import Floats
 
 Truth = Floats | float
 """1 where a rule holds, 0 where it does not, and UNKNOWN where that cannot be told."""

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from chimap.lexicon import is_no
+from chimap.survey.cells import Mask
 from chimap.survey.coding import says_nothing
 from chimap.survey.forms.fields import Field
 from chimap.survey.forms.relevance import UNKNOWN, Truth, conditions, named, truth
-from chimap.survey.sheet import Column, Mask, Sheet
+from chimap.survey.sheet import Column, Sheet
 from chimap.variables import Kind
 
 

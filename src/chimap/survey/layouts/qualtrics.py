@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from chimap.errors import warn
+from chimap.survey.cells import Mask
 from chimap.survey.layouts.plain import count_added, has_wording_row, key, mark_added, names_and_wordings
-from chimap.survey.sheet import Column, Hint, Mask, Platform, Sheet
+from chimap.survey.sheet import Column, Hint, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
 PLATFORM = Platform.QUALTRICS

@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from chimap.errors import Note, Topic, listing, warn
+from chimap.survey.cells import Codes, Mask
 from chimap.survey.layouts.plain import key, mark_added
-from chimap.survey.sheet import Codes, Column, Mask, Platform, Sheet
+from chimap.survey.sheet import Column, Platform, Sheet
 from chimap.variables.question import Kind, Role
 
 PLATFORM = Platform.REDCAP

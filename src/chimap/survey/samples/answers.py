@@ -8,8 +8,9 @@ import numpy as np
 
 from chimap.errors import Audience, Note, Topic, listing
 from chimap.lexicon import fold, leading_number
+from chimap.survey.cells import Cells, Codes
 from chimap.survey.coding import Coder
-from chimap.survey.sheet import Cells, Codes, Column
+from chimap.survey.sheet import Column
 from chimap.tables.limits import FEWEST_NAMED
 from chimap.translation import later, phrase, tr
 from chimap.variables.question import WRITE_IN, Kind, Question, Role

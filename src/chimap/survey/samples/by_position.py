@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from chimap.lexicon import fold, plain
+from chimap.survey.cells import Floats
 from chimap.survey.samples.by_name import Pairs
-from chimap.survey.sheet import Column, Floats
+from chimap.survey.sheet import Column
 
 # The most that a column may have moved, beyond the difference in the files' lengths.
 _SLACK = 3

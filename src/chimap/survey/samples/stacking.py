@@ -9,11 +9,12 @@ import pyarrow as pa
 
 from chimap.errors import ChimapError, listing
 from chimap.lexicon import fold
+from chimap.survey.cells import Cells
 from chimap.survey.samples import by_name
 from chimap.survey.samples.answers import in_one_language
 from chimap.survey.samples.matching import Parts, matched_columns
 from chimap.survey.samples.rewordings import Rewording, reworded
-from chimap.survey.sheet import Cells, Column, Sheet
+from chimap.survey.sheet import Column, Sheet
 
 _MOST_TOLD = 3
 
