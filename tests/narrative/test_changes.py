@@ -250,6 +250,12 @@ def test_a_region_that_fieldwork_reached_late_is_counted_among_everyone():
     assert rows_of(found, "Region")["Region", "Isles"] == (0.15, 2 * N)
 
 
+def test_answers_that_take_turns_are_counted_among_everyone():
+    old, new = {"Euro": 0.2, "Dollar": 0.2, "Peso": 0.6}, {"Euro": 0.2, "Dollar": 0.2, "Sol": 0.6}
+    found = tracker(stacked(wave(Paid=column(old)), wave(Paid=column(new))))
+    assert rows_of(found, "Paid")["Paid", "Sol"] == (0.3, 2 * N)
+
+
 def test_a_yes_that_comes_late_is_counted_among_everyone():
     found = tracker(stacked(wave(Flooded=column({"No": 1})), wave(Flooded=column({"No": 0.5, "Yes": 0.5}))))
     assert rows_of(found, "Flooded")["Flooded", "Yes"] == (0.25, 2 * N)

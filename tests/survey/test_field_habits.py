@@ -946,3 +946,24 @@ def test_numbered_names_and_telephone_numbers_of_several_lengths_are_personal(rn
     phones = [str(rng.integers(10**digits, 10 ** (digits + 1))) for digits in [6, 7, 8] * 18]
     frame = pd.DataFrame({"First name 2": first[:54], "Contact phone": [*phones[:44], *[None] * 10]})
     assert [question.role for question in read_survey(frame).questions] == ["personal", "personal"]
+
+
+def test_a_labelled_code_just_below_zero_is_no_age(spss):
+    survey = spss(age2=([*range(40)] * 4 + [-1] * 90, {-1: "no other further person in hh", 999: "no answer"}))
+    assert survey.scores("age2").mean().item() == pytest.approx(19.5)
+
+
+def test_a_battery_whose_first_label_alone_gives_the_question(spss):
+    items = ["Parks matter to me", "Roads are too loud", "Trains are clean"]
+    wording = {"env_1": f"How far do you agree with these? - {items[0]}", "env_2": items[1], "env_3": items[2]}
+    (grid,) = spss(wording, **dict.fromkeys(wording, each("Strongly agree|Agree|Disagree|Strongly disagree"))).questions
+    assert (grid.wording, list(grid.items)) == ("How far do you agree with these?", items)
+
+
+@pytest.mark.parametrize(("most", "role"), [(3, "paradata"), (5, None)])
+def test_a_draw_of_items_is_no_list_of_answers(rng, most, role):
+    things = ["Flood", "Fire", "War", "Plague", "Drought", "Storm"]
+    drawn = rng.random((300, 6)).argsort(axis=1) < rng.integers(2, most + 1, (300, 1))
+    flags = pd.DataFrame(np.where(drawn, "Yes", "No"), columns=[f"Risks [{thing}]" for thing in things])
+    rated = pd.DataFrame(np.where(drawn, rng.choice(["Oak", "Elm"], (300, 6)), None), columns=things)
+    assert read_survey(flags.join(rated)).questions[0].role == role

@@ -58,7 +58,7 @@ def result_of(tally: Tally, banner: Banner, maps: Sequence[int]) -> QuestionResu
         " ".join([_base(banner, question, people, varies=int(bases.min()) < people), *undecided]),
         doubt_on(survey, question),
         tuple(maps),
-        condition="" if is_split(survey, question.asked_if) else _conditions(survey, question),
+        condition="" if is_split(survey, question.asked_if) or people < FEWEST_NAMED else _conditions(survey, question),
         people=people,
     )
     if people < FEWEST_NAMED or not tally.lines:
@@ -98,7 +98,7 @@ def _base(banner: Banner, question: Question, people: int, varies: bool) -> str:
     else:
         who = trn("{count:,} person who replied", "{count:,} people who replied", people)
     who = tr("up to {who}", who=who) if varies else who
-    conditions = _conditions(survey, question)
+    conditions = _conditions(survey, question) if people >= FEWEST_NAMED else ""  # they would be a handful's answers
     if conditions and (survey.variable(question).answered & ~survey.passes_filter(question)).any():
         who = tr("{who}, nearly all of whom answered {conditions}", who=who, conditions=conditions)
     elif conditions:

@@ -1,4 +1,4 @@
-"""A column's cells, as codes into its distinct values."""
+"""A column's cells, dictionary-encoded, so that all work on values is done once per distinct value."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -23,6 +23,8 @@ BY_CHANCE = 1e-6
 _LASTING = 1 / 3
 # Beside one answer that lasted, a late one tells of an event, as "Yes" to "Interviewed in lockdown" does.
 _FEWEST_LASTING = 2
+# Shares that would so add up to much over 100% show the fieldwork moving on, as from one country to the next.
+_MOST_ADDED = 0.2
 
 
 class Clock(NamedTuple):
@@ -73,6 +75,8 @@ def while_offered(variable: Variable, clock: Clock, precedents: Precedents) -> V
     (breakdown,) = variable.breakdowns.values()
     is_question = breakdown.gave(*periods).sum() < (1 - _LASTING) * breakdown.base.sum()
     is_question &= len(set(variable.question.valid_options) - {key.option for key in periods}) >= _FEWEST_LASTING
+    shares = (breakdown.gave(key).sum() / (breakdown.base & ~outside).sum() for key, outside in unlisted.items())
+    is_question &= sum(shares) - breakdown.gave(*periods).sum() / breakdown.base.sum() < _MOST_ADDED
     is_question = precedents.decide(("lasting", variable.question.name), is_question)
     return replace(variable, periods=periods, unlisted=unlisted) if is_question else variable
 

@@ -1,4 +1,4 @@
-"""A file's columns, dictionary-encoded, so that all work on values is done once per distinct value."""
+"""A file's columns, with what it states about them."""
 
 import math
 from collections import Counter

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from chimap.lexicon.vocabulary import words
+from chimap.survey import coding
 from chimap.survey.cells import Floats, look_up
 from chimap.survey.detect import cues
 from chimap.survey.detect.design import MOST_CELLS
@@ -18,6 +19,7 @@ MOST_SUMMED = 30
 """The most neighbouring ratings that a total is looked for in."""
 FEWEST_TOTALS = 4
 """With fewer different values, a column may equal a sum by chance."""
+FEWEST_DRAWN_FROM = 5
 _ROWS_READ, _FIRST_ROWS = 60, 3
 _ROUNDING = 0.0051  # a mean may be stored with two decimals
 # The names under which SPSS saves clusters, and scores.
@@ -35,6 +37,19 @@ def is_display_order(question: Question, columns: Sequence[Column]) -> bool:
     column = columns[question.columns[0] - 1]
     counts = column.cells.counts[column.valid & (column.cells.counts > 0)]
     return len(counts) > 1 and bool(np.abs(counts - counts.mean()).max() < EVEN_WITHIN * np.sqrt(counts.mean()))
+
+
+def is_random_draw(question: Question, columns: Sequence[Column]) -> bool:
+    """Whether a list records which items each person got: about as many for all, and each leads to its question."""
+    if question.kind is not Kind.MULTIPLE or len(question.options) < FEWEST_DRAWN_FROM:
+        return False
+    ticks = coding.ticked(question, [columns[number - 1] for number in question.columns])
+    boxes = np.array([rows for rows in ticks.values() if rows.any()])
+    sizes = boxes.sum(axis=0)[boxes.any(axis=0)] if len(boxes) else np.zeros(1)
+    if sizes.min() < 2 or np.ptp(sizes) > 1:
+        return False
+    asked = {coding.was_shown(column).tobytes() for column in columns if column.number not in question.columns}
+    return all(box.tobytes() in asked for box in boxes if not box.all())
 
 
 def computed_scores(questions: Sequence[Question], columns: Sequence[Column]) -> Iterator[str]:

@@ -189,10 +189,10 @@ def _worded_numbers(labels: Labels) -> dict[str, float]:
         if spelled and abs(float(spelled) - value) > 1:
             value = float(spelled)
         is_near = value in ends or low - reach <= value <= max(high + reach, largest + 1)
-        # Beyond 10, or coded 97, words are no number unless they say so.
+        # Below 0, beyond 10, or coded 97, words are no number unless they say so.
         is_low = ((places([answer])[0] or 0) < 0 and len(values) == 1) or _follows_counts(labels, answer)
         is_beyond = value > largest and (largest <= 10 < value or is_low or is_missing_code(f"{value:.0f}"))
-        is_beyond |= value < 0 <= low and is_amount(answer)
+        is_beyond |= value < 0 <= low
         is_number = is_near and not (is_beyond or is_off_scale(answer) or is_other(answer))
         # "Never" is 0 times, but no age.
         if is_number or (spelled and not is_never(answer)):

@@ -14,7 +14,7 @@ from chimap.lexicon.shortening import Questionnaire, asking, unnumbered
 from chimap.lexicon.vocabulary import entries, words
 from chimap.survey.cells import look_up
 from chimap.survey.detect import cues
-from chimap.survey.detect.computed import computed_scores, is_display_order
+from chimap.survey.detect.computed import computed_scores, is_display_order, is_random_draw
 from chimap.survey.detect.demographics import demographic_subject, is_rated_like, known_by_answers
 from chimap.survey.detect.profile import MOST_STEPS
 from chimap.survey.sheet import Column
@@ -38,7 +38,7 @@ def add_roles(questions: Sequence[Question], columns: Sequence[Column], question
             neighbours = [*questions[max(place - 1, 0) : place], *questions[place + 1 : place + 2]]
             if _is_other_box(question):
                 role = Role.OTHER_SPECIFY
-            elif _is_paradata(question) or is_display_order(question, columns):
+            elif _is_paradata(question) or is_display_order(question, columns) or is_random_draw(question, columns):
                 role = Role.PARADATA
             elif (subject := demographic_subject(question, questionnaire)) and not is_rated_like(
                 question, subject, neighbours

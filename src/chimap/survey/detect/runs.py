@@ -207,10 +207,12 @@ def common_start(texts: Sequence[str]) -> str:
     return os.path.commonprefix(texts)  # noqa: RUF071 (these are not paths)
 
 
-def _question_last(texts: Sequence[str]) -> tuple[str, list[str]] | None:
-    """Part "item - question" where a limit on a label's length cut the question at different places."""
+def _parted_at_a_dash(texts: Sequence[str]) -> tuple[str, list[str]] | None:
+    """The question and the items, where the labels do not repeat it alike: it is cut short, or stands only once."""
     items, _, tails = zip(*(text.partition(" - ") for text in texts), strict=True)
     wording = max(tails, key=len)
+    if not any(tails[1:]):  # only the first label gives the question, before its item
+        return (items[0], [tails[0], *items[1:]]) if tails[0] and is_wording(items[0]) and texts[2:] else None
     cut = len(set(tails)) > 1 and all(wording.startswith(tail) for tail in tails)
     return (wording, list(items)) if cut and is_wording(wording) and len(set(items)) == len(items) else None
 
@@ -238,8 +240,8 @@ def wording_and_items(columns: Sequence[Column]) -> tuple[str, list[str]]:
         wordings = [found[2] for found in opening]
         if all(map(max(wordings, key=len).startswith, wordings)) and is_wording(min(wordings, key=len)):
             return max(wordings, key=len), [found[1] for found in opening]
-    if question_last := _question_last(texts):
-        return question_last
+    if parted := _parted_at_a_dash(texts):
+        return parted
     if len(set(texts)) == 1:
         # The labels were cut off before the items began.
         return texts[0], [""] * len(texts)
