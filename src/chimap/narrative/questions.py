@@ -98,7 +98,9 @@ def _base(banner: Banner, question: Question, people: int, varies: bool) -> str:
     else:
         who = trn("{count:,} person who replied", "{count:,} people who replied", people)
     who = tr("up to {who}", who=who) if varies else who
-    conditions = _conditions(survey, question) if people >= FEWEST_NAMED else ""  # they would be a handful's answers
+    if people < FEWEST_NAMED:  # their filter would be a handful's answers
+        return tr("Base: {base}", base=who) + "."
+    conditions = _conditions(survey, question)
     if conditions and (survey.variable(question).answered & ~survey.passes_filter(question)).any():
         who = tr("{who}, nearly all of whom answered {conditions}", who=who, conditions=conditions)
     elif conditions:
@@ -122,7 +124,7 @@ def _base(banner: Banner, question: Question, people: int, varies: bool) -> str:
         said.append(tr("The answer seems to be a whole group's, and counts once for each of its members."))
     if exempted := quoted(survey, question, survey.exempted(question)):
         said.append(tr("Those who answered {names} are left out.", names=series(exempted, "or")))
-    return " ".join(said + [tr("That is too few to rely on.")] * (FEWEST_NAMED <= people < SMALL_BASE))
+    return " ".join(said + [tr("That is too few to rely on.")] * (people < SMALL_BASE))
 
 
 def _left_empty(banner: Banner, question: Question) -> int:

@@ -212,7 +212,8 @@ def _parted_at_a_dash(texts: Sequence[str]) -> tuple[str, list[str]] | None:
     items, _, tails = zip(*(text.partition(" - ") for text in texts), strict=True)
     wording = max(tails, key=len)
     if not any(tails[1:]):  # only the first label gives the question, before its item
-        return (items[0], [tails[0], *items[1:]]) if tails[0] and is_wording(items[0]) and texts[2:] else None
+        is_stem = tails[0] and texts[2:] and is_wording(items[0]) and not is_wording(common_start(texts))
+        return (items[0], [tails[0], *items[1:]]) if is_stem else None
     cut = len(set(tails)) > 1 and all(wording.startswith(tail) for tail in tails)
     return (wording, list(items)) if cut and is_wording(wording) and len(set(items)) == len(items) else None
 
