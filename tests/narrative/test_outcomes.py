@@ -289,3 +289,9 @@ def test_a_few_people_cost_no_column_in_half_a_sample(told, rng, asked, column):
     answers = {f"Pick {n}": np.where(np.arange(1000) < asked, rng.choice(["Oak", "Elm"], 1000), None) for n in "AB"}
     table = told(pd.DataFrame({"Gender": gender, **answers})).questions[-1].table
     assert table.columns[-1].name == column and np.isfinite(table.rows[0].values[-1])
+
+
+@pytest.mark.parametrize(("typed", "has_mean"), [([62, 64, 70, 100], False), ([12, 13, 14, 15], True)])
+def test_a_mean_that_a_handful_would_move_is_not_given(told, habits, typed, has_mean):
+    habits["How many people live with you?"] = [*typed, *np.resize([2, 3, 4, 4, 5, 6], 596)]
+    assert any(row.unit == "mean" for row in told(habits).questions[-1].table.rows) == has_mean

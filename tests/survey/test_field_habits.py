@@ -1,5 +1,7 @@
 """Habits of real questionnaires and their files, on synthetic answers."""
 
+from itertools import product
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -967,3 +969,9 @@ def test_a_draw_of_items_is_no_list_of_answers(rng, most, role):
     flags = pd.DataFrame(np.where(drawn, "Yes", "No"), columns=[f"Risks [{thing}]" for thing in things])
     rated = pd.DataFrame(np.where(drawn, rng.choice(["Oak", "Elm"], (300, 6)), None), columns=things)
     assert read_survey(flags.join(rated)).questions[0].role == role
+
+
+@pytest.mark.parametrize(("different", "role"), [(120, "personal"), (90, None)])
+def test_first_names_that_recur_are_personal(different, role):
+    names = ["".join(letters) for letters in product("BDGKL", "aeiou", "lmnrs", "a")][:different]
+    assert read_survey(pd.DataFrame({"Student name": names * 4})).questions[0].role == role

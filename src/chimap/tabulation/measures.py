@@ -13,6 +13,7 @@ from chimap.lexicon.steps import has
 from chimap.lexicon.vocabulary import words
 from chimap.survey import Survey
 from chimap.survey.cells import Codes, look_up
+from chimap.tables.limits import FEWEST_NAMED
 from chimap.tabulation.disclosure import own_words
 from chimap.tabulation.rules import EVERYONE, Combination, Combined, Cut, Numbers, Options, Rule, Split, Statuses
 from chimap.translation import placeholder
@@ -23,7 +24,7 @@ _WIDEST_BOX, _PROMOTING, _DETRACTING = 3, 2, 7
 _FEW_VALUES, _AT_A_CAP = 8, 0.9
 # A number is extreme at so many times the upper quartile. A mean is the extremes' if they make this share of the sum,
 # or if one alone makes such shares of the sum and of the variance.
-_EXTREME, _OF_SUM, _ONE_OF_SUM, _ONE_OF_VARIANCE = 10, 1 / 3, 1 / 25, 1 / 2
+_EXTREME, _OF_SUM, _FEW_OF_SUM, _FEW_OF_VARIANCE = 10, 1 / 3, 1 / 25, 1 / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,9 +185,12 @@ def _is_made_by_extremes(numbers: Floats) -> bool:
     sizes = np.abs(numbers[numbers != 0])
     if not len(sizes) or not (extremes := sizes[sizes > _EXTREME * np.quantile(sizes, 0.75, method="lower")]).any():
         return False
-    squares = np.square((numbers - numbers.mean()) / extremes.max())
-    is_ones = extremes.max() > _ONE_OF_SUM * sizes.sum() and squares.max() > _ONE_OF_VARIANCE * squares.sum()
-    return bool(is_ones or extremes.sum() > _OF_SUM * sizes.sum())
+    squares, few = (
+        np.sort(np.square((numbers - numbers.mean()) / extremes.max())),
+        np.sort(extremes)[1 - FEWEST_NAMED :],
+    )
+    is_theirs = few.sum() > _FEW_OF_SUM * sizes.sum() and squares[-len(few) :].sum() > _FEW_OF_VARIANCE * squares.sum()
+    return bool(is_theirs or extremes.sum() > _OF_SUM * sizes.sum())
 
 
 def _is_capped(numbers: Floats) -> bool:

@@ -145,7 +145,7 @@ def spelling_variants(valid: Counter[str]) -> dict[str, str]:
         # Short words differ by an accent alone: "ano" and "año".
         bare = unaccented(fold(answer))
         is_plain = bare == "si" or (has_no and bare.isalpha() and (len(bare) > 1 or not bare.isascii()))
-        same = "yes" if is_plain and is_yes(answer) else "no" if is_plain and is_no(answer) else bare * (len(bare) > 5)
+        same = "yes" if is_plain and is_yes(answer) else "no" if is_plain and is_no(answer) else bare * (len(bare) > 3)
         if same and commonest.setdefault(same, answer) != answer:
             variants[answer] = commonest[same]
     for pair in _INITIALLED:

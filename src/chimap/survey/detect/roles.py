@@ -31,6 +31,8 @@ FEWEST_IDENTIFIERS = 8
 CODE_DIGITS, PHONE_DIGITS = 9, 7
 """Numbers of one such length that are not round are no quantities; the second, under a telephone's name."""
 NAME_WORDS = 3
+FEWEST_NAMES = 100
+"""First names recur, but so many different answers under a heading that says "name" are no options."""
 ANSWERS_READ = 200
 """Only the commonest answers are matched, which is quick."""
 MOSTLY_PASSED = 0.6
@@ -221,7 +223,7 @@ def _clock_times(column: Column) -> Proposal | None:
 
 
 def _contact(column: Column) -> Proposal | None:
-    if column.labels or not (_is_varied(column) or len(column.tally) > MOST_CODES):
+    if column.labels or not (_is_varied(column) or len(column.tally) > FEWEST_NAMES):
         return None
     parts = [*re.split("[&/(,:]", unnumbered(column.title)), *re.findall(r"\d_(\w+)$", column.header)]
     is_named = any(role_by_name(part.rstrip(" 0123456789")) is Role.PERSONAL for part in parts)  # "First name 2"
