@@ -49,7 +49,7 @@ class Outcome(StrEnum):
 
     def is_asked_by(self, question: Question) -> bool:
         """Whether a whole question is about it, and not beside it as a past vote or a second choice is."""
-        if not (self.suits(question) and self.cue.search(plain(question.wording))) or question.has_objects:
+        if not (self.cue.search(plain(question.wording)) and self.suits(question)) or question.has_objects:
             return False
         return not words("outcomes.aside").search(plain(_IN_PARENTHESES.sub("", question.wording)))
 
