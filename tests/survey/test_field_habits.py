@@ -975,3 +975,9 @@ def test_a_draw_of_items_is_no_list_of_answers(rng, most, role):
 def test_first_names_that_recur_are_personal(different, role):
     names = ["".join(letters) for letters in product("BDGKL", "aeiou", "lmnrs", "a")][:different]
     assert read_survey(pd.DataFrame({"Student name": names * 4})).questions[0].role == role
+
+
+def test_a_row_of_units_above_tick_boxes_is_no_respondent(tmp_path):
+    rows = ["Pet,Height,Why: cheap,Why: near", ",cm,-,-", *(f"Cat,{150 + n},{n % 2},{n % 3 % 2}" for n in range(30))]
+    (tmp_path / "s.csv").write_text("\n".join(rows))
+    assert read_survey(tmp_path / "s.csv").respondents == 30

@@ -72,7 +72,7 @@ def _has_units_row(sheet: Sheet) -> bool:
     """Whether the first row holds nothing but the only word of each of several columns of numbers."""
     filled = [(column, cell) for column, cell in zip(sheet.columns, sheet.row(0), strict=True) if cell]
     return len(filled) > 1 and all(
-        len(column.numbers) > 3
+        len(column.numbers) > 2
         and column.cells.counts[np.isnan(column.numbers)].sum() == 1
         and np.isnan(column.numbers[column.cells.codes[0]])
         and not is_non_answer(cell)
