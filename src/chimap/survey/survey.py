@@ -289,12 +289,14 @@ class Survey(Respondents):
             # A derived answer quotes the answers that it is made of, and is as rare as the rarest.
             quoting = question.options if question.recipe.quotes_sources else ()
             return Counter({o: n for answer, n in sources.most_common() for o in quoting if answer in o})
-        if question not in self._typed and question.joins_boxes:
-            # One person may have typed the same in every column.
-            listed = grids.in_each_cell(question)
-            self._typed[question] = reduce(or_, (coding.typed(listed, [c]) for c in self.columns_of(question)))
-        elif question not in self._typed:
-            self._typed[question] = coding.typed(question, self.columns_of(question))
+        if question not in self._typed:
+            columns = self.columns_of(question)
+            if question.joins_boxes:
+                # One person may have typed the same in every column.
+                listed = grids.in_each_cell(question)
+                self._typed[question] = reduce(or_, (coding.typed(listed, [column]) for column in columns))
+            else:
+                self._typed[question] = coding.typed(question, columns)
         return self._typed[question].copy()
 
     def reading(self) -> dict[str, Any]:

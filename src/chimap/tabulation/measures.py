@@ -23,7 +23,7 @@ RARE = placeholder("(rare answers)")
 _WIDEST_BOX, _PROMOTING, _DETRACTING = 3, 2, 7
 _FEW_VALUES, _AT_A_CAP = 8, 0.9
 # A number is extreme at so many times the upper quartile. A mean is the extremes' if they make this share of the sum,
-# or if one alone makes such shares of the sum and of the variance.
+# or if the largest, too few to name, make such shares of the sum and of the variance.
 _EXTREME, _OF_SUM, _FEW_OF_SUM, _FEW_OF_VARIANCE = 10, 1 / 3, 1 / 25, 1 / 2
 
 
@@ -185,10 +185,8 @@ def _is_made_by_extremes(numbers: Floats) -> bool:
     sizes = np.abs(numbers[numbers != 0])
     if not len(sizes) or not (extremes := sizes[sizes > _EXTREME * np.quantile(sizes, 0.75, method="lower")]).any():
         return False
-    squares, few = (
-        np.sort(np.square((numbers - numbers.mean()) / extremes.max())),
-        np.sort(extremes)[1 - FEWEST_NAMED :],
-    )
+    few = np.sort(extremes)[1 - FEWEST_NAMED :]
+    squares = np.sort(np.square((numbers - numbers.mean()) / extremes.max()))
     is_theirs = few.sum() > _FEW_OF_SUM * sizes.sum() and squares[-len(few) :].sum() > _FEW_OF_VARIANCE * squares.sum()
     return bool(is_theirs or extremes.sum() > _OF_SUM * sizes.sum())
 

@@ -25,9 +25,7 @@ _YEARS = range(1900, 2050)
 
 def are_amounts(counted: Mapping[str, float], profile: Profile) -> bool:
     """Whether the wording, a label or the shape of the counts shows that some whole numbers are quantities."""
-    counts = Counter[float]()
-    for answer, value in counted.items():
-        counts[value] += profile.tally[answer]
+    counts = _people_by_value(counted, profile)
     are_many = len(counts) > MOST_BANDS
     if profile.says(words("cues.how_many")):
         return True
@@ -52,12 +50,18 @@ def are_amounts(counted: Mapping[str, float], profile: Profile) -> bool:
 
 def peters_out(profile: Profile) -> bool:
     """Whether numbers that reach 8 or more thin out long before, as children do. Ratings heap at 5, and at the top."""
-    counts = Counter[float]()
-    for answer, value in profile.numbers.items():
-        counts[value] += profile.tally[answer]
+    counts = _people_by_value(profile.numbers, profile)
     top = sum(counts[step] for step in range(7, MOST_STEPS))
     is_falling = counts[3] > counts[4] >= counts[5] >= counts[6]
     return max(counts, default=0) > 7 and top < IN_A_TAIL * counts.total() and is_falling
+
+
+def _people_by_value(numbers: Mapping[str, float], profile: Profile) -> Counter[float]:
+    """How many gave each number, however it is spelled."""
+    counts = Counter[float]()
+    for answer, value in numbers.items():
+        counts[value] += profile.tally[answer]
+    return counts
 
 
 def _has_no_tail(counts: Counter[float]) -> bool:
